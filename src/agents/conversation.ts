@@ -20,6 +20,8 @@ export interface UserEvent {
   midTurn?: boolean;
   /** The user's wish, but no prompt: a custom slash command, or the reason for refusing a tool. */
   indirect?: boolean;
+  /** Set for a goal that the user set, or a plan that they accepted. `text` is then the goal or the plan alone. */
+  form?: 'goal' | 'plan';
 }
 
 export interface CommandEvent {

@@ -1,16 +1,6 @@
 import type { Ending, Todo } from '../agents/index.ts';
 import type { Instruction } from '../memory/index.ts';
-
-/** The last run of a test or build command. */
-export interface Check {
-  command: string;
-  outcome: 'passed' | 'failed' | 'unknown';
-  exitCode?: number;
-  /** The lines of its output that tell what happened. */
-  excerpt: string;
-  /** Files were edited after it ran. */
-  isOutdated: boolean;
-}
+import type { Check } from './digest/checks.ts';
 
 export interface Exchange {
   speaker: string;

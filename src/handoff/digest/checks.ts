@@ -1,7 +1,17 @@
 import type { CommandEvent } from '../../agents/index.ts';
-import type { Check } from '../state.ts';
 import { checkKey, coversCheck, hidesExitCode } from './commands.ts';
 import { excerptOf, reportsFailure } from './output.ts';
+
+/** The last run of a test or build command. */
+export interface Check {
+  command: string;
+  outcome: 'passed' | 'failed' | 'unknown';
+  exitCode?: number;
+  /** The lines of its output that tell what happened. */
+  excerpt: string;
+  /** Files were edited after it ran. */
+  isOutdated: boolean;
+}
 
 const MAX_CHECKS = 40;
 /** Such a run says nothing of the code, and no edit would make it pass. */

@@ -1,27 +1,15 @@
 import type { Todo } from '../../agents/index.ts';
 import { markFencedLines, unquoteBlock } from '../../markdown/index.ts';
 import { asInstruction, handoffSections, listItems } from '../../memory/index.ts';
-import type { CarriedWork, Check } from '../state.ts';
-import { FOLLOW_UPS_INTRO, IN_PROGRESS, OUTCOMES, OUTDATED } from './sections.ts';
-
-const codeSpanIn = (text: string): string | undefined => /(`+) ?(.*?) ?\1(?!`)/.exec(text.slice(0, 2000))?.[2];
+import type { CarriedWork } from '../state.ts';
+import { codeSpanIn, parseCheck } from './checks.ts';
+import { FOLLOW_UPS_INTRO, IN_PROGRESS } from './sections.ts';
 
 function parseTodo(item: string): Todo[] {
   if (!item.startsWith('[ ] ')) return [];
   const isStarted = item.endsWith(IN_PROGRESS);
   return [
     { text: item.slice(4, isStarted ? -IN_PROGRESS.length : undefined), status: isStarted ? 'in_progress' : 'pending' },
-  ];
-}
-
-function parseCheck(item: string): Check[] {
-  const [line = '', ...rest] = item.split('\n');
-  const command = codeSpanIn(line);
-  const outcome = (Object.keys(OUTCOMES) as Check['outcome'][]).find((key) => line.startsWith(OUTCOMES[key]));
-  if (!command || !outcome) return [];
-  const exitCode = Number(/^[^`]*\(exit (-?\d+)\)/.exec(line)?.[1]) || undefined;
-  return [
-    { command, outcome, exitCode, excerpt: unquoteBlock(rest.join('\n')) ?? '', isOutdated: line.endsWith(OUTDATED) },
   ];
 }
 

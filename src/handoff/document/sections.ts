@@ -1,11 +1,12 @@
 import type { EndedBy } from '../../agents/index.ts';
-import { codeBlock, inlineCode, inlineText, quoteBlock } from '../../markdown/index.ts';
+import { inlineCode, inlineText, quoteBlock } from '../../markdown/index.ts';
 import { HANDOFF_SECTIONS } from '../../memory/index.ts';
 import { clip, minuteOf, plural, redact } from '../../project/index.ts';
-import type { Check, Exchange, WorkState } from '../state.ts';
+import type { Exchange, WorkState } from '../state.ts';
 import type { GitState } from '../workplace/git-state.ts';
 import type { Patch } from '../workplace/patch.ts';
 import { type DocumentSection, type Item, type Part, ranked, single } from './budget.ts';
+import { checksPart, stepForChecks } from './checks.ts';
 
 /** Everything in it has been redacted: clipping a secret first could hide it from redaction. */
 export interface HandoffFacts {
@@ -21,16 +22,9 @@ export interface HandoffFacts {
 
 export const FOLLOW_UPS_INTRO = 'Since then, the user has asked:';
 export const IN_PROGRESS = ' (in progress)';
-export const OUTDATED = ' Files were edited after this run.';
-export const OUTCOMES: Record<Check['outcome'], string> = {
-  passed: 'Passed',
-  failed: '**Failed**',
-  unknown: 'No result',
-};
 
 /** What goes in first when space is short: which end of each list, its first item's priority, and the step to the next. */
 const RANKS = {
-  latestFailedCheck: ['first', 0, 1.5],
   firmInstructions: ['ends', 0.5, 0.04],
   todos: ['first', 0.6, 0.1],
   notes: ['ends', 0.8, 0.2],
@@ -40,7 +34,6 @@ const RANKS = {
   decisions: ['ends', 1.2, 0.25],
   exchanges: ['last', 1.2, 1.2],
   statedSteps: ['first', 1.3, 0.4],
-  otherChecks: ['first', 1.5, 0.5],
   failures: ['last', 1.6, 0.5],
   requirements: ['ends', 2, 0.1],
   memory: ['first', 2, 0.3],
@@ -128,11 +121,7 @@ function nextParts({ work: { todos, nextSteps, checks }, note }: HandoffFacts): 
   const todoLines = todos.map(
     ({ text, status }) => `- [ ] ${inlineText(clip(text, 400))}${status === 'in_progress' ? IN_PROGRESS : ''}`,
   );
-  const failing = checks.find(({ outcome }) => outcome === 'failed');
-  const command = inlineCode(clip(failing?.command ?? '', 160));
-  const mend =
-    failing &&
-    (failing.isOutdated ? `- Run ${command} again: it failed before the last edits.` : `- Make ${command} pass.`);
+  const mend = stepForChecks(checks);
   const stated = nextSteps.slice(0, MAX_STATED_STEPS).map((step) => bullet(step));
   return [
     { intro: "The user's note for you:", ...single(note && quoteBlock(note)) },
@@ -150,16 +139,6 @@ function filesPart({ work, git }: HandoffFacts): Part {
     return `- ${inlineCode(path)}${change && change !== 'modified' ? ` (${change})` : ''}`;
   });
   return { items: rank('files', lines), more: andMore };
-}
-
-function checksPart({ checks }: WorkState): Part {
-  const describe = ({ command, outcome, exitCode, excerpt, isOutdated }: Check): string => {
-    const line = `- ${OUTCOMES[outcome]}${exitCode ? ` (exit ${exitCode})` : ''}: ${inlineCode(clip(command, 200))}.${isOutdated ? OUTDATED : ''}`;
-    return excerpt ? `${line}\n${codeBlock(excerpt).replace(/^/gm, '  ')}` : line;
-  };
-  const failed = checks.filter(({ outcome }) => outcome === 'failed').map(describe);
-  const others = checks.filter(({ outcome }) => outcome !== 'failed').map(describe);
-  return { items: [...rank('latestFailedCheck', failed), ...rank('otherChecks', others)], more: andMore };
 }
 
 export function describeGit({ branch, commit, uncommitted }: GitState): string {
@@ -257,7 +236,7 @@ export function draftSections(facts: HandoffFacts, objective: string): DocumentS
       ],
     },
     { heading: HANDOFF_SECTIONS.files, parts: [filesPart(facts)] },
-    { heading: HANDOFF_SECTIONS.checks, parts: [checksPart(work)] },
+    { heading: HANDOFF_SECTIONS.checks, parts: [checksPart(work.checks)] },
     { heading: HANDOFF_SECTIONS.git, parts: gitParts(facts) },
     { heading: HANDOFF_SECTIONS.memory, parts: [{ items: rank('memory', facts.memory ?? []) }] },
     { heading: HANDOFF_SECTIONS.exchanges, parts: exchangesParts(facts) },
