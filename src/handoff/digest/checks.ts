@@ -1,4 +1,4 @@
-import type { CommandEvent } from '../../agents/index.ts';
+import type { CommandEvent, ConversationEvent } from '../../agents/index.ts';
 import { checkKey, coversCheck, hidesExitCode } from './commands.ts';
 import { excerptOf, reportsFailure } from './output.ts';
 
@@ -11,7 +11,12 @@ export interface Check {
   excerpt: string;
   /** Files were edited after it ran. */
   isOutdated: boolean;
+  /** The sentence that said that its failure was there before, or is to be left. */
+  excuse?: string;
 }
+
+/** True for a failure that nobody has explained away. */
+export const isStandingFailure = ({ outcome, excuse }: Check): boolean => outcome === 'failed' && !excuse;
 
 const MAX_CHECKS = 40;
 /** Such a run says nothing of the code, and no edit would make it pass. */
@@ -23,6 +28,7 @@ interface Run {
   /** Put off, because most runs are replaced by a later one. */
   describe(): Check;
   failed: boolean;
+  excuse?: string;
 }
 
 /** The last result of each test or build command. */
@@ -37,14 +43,21 @@ export class CheckList {
 
   /** Newest first. */
   get all(): Check[] {
-    return [...this.runs.values()].reverse().map(({ describe, editCount }) => {
+    return [...this.runs.values()].reverse().map(({ describe, editCount, excuse }) => {
       const check = describe();
-      return { ...check, isOutdated: check.isOutdated || editCount < this.editCount };
+      return { excuse, ...check, isOutdated: check.isOutdated || editCount < this.editCount };
     });
   }
 
-  noteEdit(): void {
-    this.editCount++;
+  noteEdit(path?: string): void {
+    if (!path?.endsWith('.md')) this.editCount++;
+  }
+
+  /** Takes every message of the user and the agent, in order. */
+  hear(event: ConversationEvent): void {
+    if (!this.lastRunFailed || (event.kind !== 'user' && event.kind !== 'assistant')) return;
+    const run = [...this.runs.values()].at(-1);
+    if (run) run.excuse ??= event.text.split('\n').find((line) => line.includes('pre-existing'));
   }
 
   /** Returns false when the command is no test or build, or never started. */
