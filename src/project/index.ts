@@ -59,8 +59,10 @@ export {
   STORE_FOLDER,
 } from './project.ts';
 export { currentBranch, findRepository, headCommit, type Repository, worktreeRoots } from './repository.ts';
+export { withoutPrivate } from './secrets/private-text.ts';
 export { findSecrets, redact } from './secrets/redact.ts';
 export { scrub, scrubDeep } from './secrets/scrub.ts';
+export { looksLikeCredential, type MaskedText, type MaskedValue, maskForSharing } from './secrets/sharing.ts';
 export { changeSetting, getSetting, isSettingKey, listSettings, planTeamSettingsFile } from './settings/edit.ts';
 export type { MachineSettings } from './settings/machine.ts';
 export { NewerFormatError } from './settings/read.ts';

@@ -1,4 +1,5 @@
-import { isPlaceholder, isRandom, looksGenerated, type Secret } from './detector.ts';
+import type { Secret } from './detector.ts';
+import { isLocation, isName, isPlaceholder, isRandom, looksGenerated } from './shapes.ts';
 import { readValue, type Value } from './values.ts';
 
 /** What closes a name in JSON, in `env["NAME"]` and in markdown. */
@@ -26,6 +27,11 @@ const ABOUT_A_SECRET = /_(?:id|name|path|file|dir|url|uri|arn|hash|sha\d*|prefix
 const NUMBER_OR_PATH = /^(?:\d{1,5}$|\.{0,2}\/[\w.-]+\/|~\/)/;
 /** `<your key>`, `(optional)` and `[base64]`, or the first word of one. A generated password may open with a bracket too. */
 const BRACKETED_WORDS = /^[<[(]+(?:[\p{L}_.,:'/|… -]*$|\d*$|[\p{L}\d_.,:'/|… -]*[>\])](?![\w$#!%^*]))/u;
+
+const SWITCH = /^(?:true|false|yes|no|on|off|enabled?|disabled?|always|never|auto|include|omit|same-origin)[.:)]?$/i;
+/** Names in which the secret's word means something else: a compiler's pass, a tokenizer's token, or an action. */
+const NO_PASSWORD =
+  /(?:^|_)(?:(?:first|second|third|last|next|final|single|multi|render|must|should)_pass|(?:pad|eos|bos|unk|sep|cls|mask|start|end|stop)_token|(?:forgot|reset|change|show|hide|confirm|enter|invalid|wrong|require|allow|use|skip)_(?:password|token|credentials))$/;
 
 interface Name {
   /** In snake case. */
@@ -58,12 +64,21 @@ function standsIn(value: string, isLiteral: boolean): boolean {
   return BRACKETED_WORDS.test(value) || isPlaceholder(inner);
 }
 
+/** True for a switch, a file, a route or a label that only shares its name with a secret. */
+function isSetting(words: string, value: string): boolean {
+  if (SWITCH.test(value) || (isLocation(value) && !isRandom(value) && !value.includes('://'))) return true;
+  if (NO_PASSWORD.test(words) || /^<\|?\/?\w+\|?>$/.test(value)) return !looksGenerated(value);
+  if (/^(?:secret|credentials?)$/.test(words)) return isName(value) && value === value.toLowerCase();
+  return false;
+}
+
 function isSecret({ words, isVariable, isEnv, saysSecret }: Name, { head, isQuoted }: Value): boolean {
   const value = head.trim();
   const first = isQuoted ? value : value.slice(0, value.search(/[\s"'`]|[,;]?$/));
   const isCode = !isQuoted && (CALL_OR_INDEX.test(first) || PROPERTY.test(first));
   if (isCode && !(isVariable && isRandom(first))) return false;
   if ([first, value].some((text) => standsIn(text, isEnv || isQuoted))) return false;
+  if (isSetting(words, first)) return false;
   if (!saysSecret) return words.endsWith('_key') ? value.length >= 16 && looksGenerated(value) : isRandom(value);
   if (isEnv) return value.length >= 4 && !NUMBER_OR_PATH.test(first);
   if (/\s/.test(head)) return false;

@@ -25,22 +25,24 @@ export function detector(kind: string, pattern: RegExp, confirm: (secret: string
   };
 }
 
-const VARIABLE = /^(?:\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d)\b|\$[({]|%\w+%|%[(s]|\{(?!\s*\\?"))|\$\{/;
-const STAND_IN = /^(?:[<[(]|\*{3}|\.\.\.|…|x{3}|your[-_ ]|(?:my|the|some)[-_ ][a-z_ -]*$)|[-_]here$|\.\.\.$/i;
-const GENERIC_WORD =
-  /^(?:true|false|null|nil|none|undefined|required|optional|string|number|boolean|password|secret|token|pass|changeme|placeholder|example)$/i;
-
-/** A variable, or what documentation writes where a secret would go. */
-export function isPlaceholder(value: string): boolean {
-  return VARIABLE.test(value) || STAND_IN.test(value) || GENERIC_WORD.test(value);
+/** In order and without overlaps. Where two start together, the earlier in the list names the finding. */
+export function mergeOverlaps(secrets: Secret[]): Secret[] {
+  const merged: Secret[] = [];
+  for (const secret of secrets.sort((a, b) => a.start - b.start)) {
+    const previous = merged.at(-1);
+    if (previous && secret.start < previous.end) previous.end = Math.max(previous.end, secret.end);
+    else merged.push(secret);
+  }
+  return merged;
 }
 
-/** Letters mixed with digits, as generated credentials are and words are not. */
-export function looksGenerated(value: string): boolean {
-  return /\d/.test(value) && /[a-z]/i.test(value);
-}
-
-/** Long, and with digits among its letters again and again, as no name in code is. */
-export function isRandom(value: string): boolean {
-  return value.length >= 16 && (value.match(/\d[A-Za-z]/g)?.length ?? 0) >= 3;
+/** Puts `[redacted KIND]` in place of each finding. They must be in order and not overlap. */
+export function replaceSecrets(text: string, secrets: Secret[]): string {
+  let result = '';
+  let position = 0;
+  for (const { kind, start, end } of secrets) {
+    result += `${text.slice(position, start)}[redacted ${kind}]`;
+    position = end;
+  }
+  return result + text.slice(position);
 }

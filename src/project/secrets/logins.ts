@@ -1,13 +1,15 @@
-import { type Detector, detector, isPlaceholder, looksGenerated } from './detector.ts';
+import { type Detector, detector } from './detector.ts';
+import { isPlaceholder, looksGenerated } from './shapes.ts';
 
 const CREDENTIAL = String.raw` +(?<secret>[\w.~+/-]{7,}[\w~+/-]=*)`;
 const PASSWORD = String.raw`(?<secret>[^\s"'\x60]{5,200}[^\s"'\x60.,;)])`;
 
-const isGenerated = (secret: string): boolean => !isPlaceholder(secret) && looksGenerated(secret);
+const isGenerated = (secret: string): boolean =>
+  !isPlaceholder(secret) && looksGenerated(secret) && !secret.startsWith('--');
 const isLongAndGenerated = (secret: string): boolean => secret.length >= 16 && isGenerated(secret);
 
 /** Commands whose `-p` takes a password. To most others it means a port or a parent folder. */
-const PASSWORD_FLAG = String.raw`(?:(?:mysql|mariadb)\w{0,8} (?:[^\n|;&]{0,200}? )?-p|(?:sshpass|docker login) (?:[^\n|;&]{0,200}? )??-p ?)`;
+const PASSWORD_FLAG = String.raw`(?:(?:mysql|mariadb)\w{0,8} (?:[^\n|;&]{0,200}? )?-p(?!(?:rotocol|ort|assword)\b)|(?:sshpass|docker login) (?:[^\n|;&]{0,200}? )??-p ?)`;
 /** A name and its value with only a word or a space between: in prose, a Dockerfile or `aws configure set`. */
 const NAMED_KEY =
   '(?:(?:api[ _-]?key|access[ _]key|token|secret(?: key)?) is:?|(?:the|my|api) key:|_(?:access_key|api_key|token|secret|password))';

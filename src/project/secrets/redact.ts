@@ -1,5 +1,5 @@
 import { findAssignments } from './assignments.ts';
-import type { Detector, Secret } from './detector.ts';
+import { type Detector, mergeOverlaps, replaceSecrets, type Secret } from './detector.ts';
 import { LOGIN_DETECTORS } from './logins.ts';
 import { findPrivateKeys } from './private-keys.ts';
 import { findTokens } from './tokens.ts';
@@ -12,23 +12,7 @@ export function findSecrets(text: string): Secret[] {
   return mergeOverlaps(DETECTORS.flatMap((find) => find(text)));
 }
 
-function mergeOverlaps(secrets: Secret[]): Secret[] {
-  const merged: Secret[] = [];
-  for (const secret of secrets.sort((a, b) => a.start - b.start)) {
-    const previous = merged.at(-1);
-    if (previous && secret.start < previous.end) previous.end = Math.max(previous.end, secret.end);
-    else merged.push(secret);
-  }
-  return merged;
-}
-
 /** Replaces each credential with `[redacted KIND]`. A second pass changes nothing. */
 export function redact(text: string): string {
-  let result = '';
-  let position = 0;
-  for (const { kind, start, end } of findSecrets(text)) {
-    result += `${text.slice(position, start)}[redacted ${kind}]`;
-    position = end;
-  }
-  return result + text.slice(position);
+  return replaceSecrets(text, findSecrets(text));
 }

@@ -1,24 +1,9 @@
 import { memoize, unique } from '../collections.ts';
 import type { Project } from '../project.ts';
 import { stripControls } from '../text.ts';
+import { replaceSecrets } from './detector.ts';
+import { findEmails } from './emails.ts';
 import { redact } from './redact.ts';
-
-const MAIL_DOMAIN = /@(?!\dx\.)[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,6}\.[A-Za-z]{2,24}(?![\w-])/g;
-/** Not the user of an SSH address or of a URL. */
-const MAILBOX = /(?<![\w.%+/-]|:\/\/[^\s/]*)(?!git$)[\w.%+-]{1,64}$/;
-
-/** Starts from each `@`, which is rare, and leaves a retina image such as logo@2x.png. */
-function withoutEmails(text: string): string {
-  let result = '';
-  let position = 0;
-  for (const { 0: domain, index } of text.matchAll(MAIL_DOMAIN)) {
-    const mailbox = MAILBOX.exec(text.slice(Math.max(position, index - 100), index))?.[0];
-    if (!mailbox) continue;
-    result += `${text.slice(position, index - mailbox.length)}[redacted email]`;
-    position = index + domain.length;
-  }
-  return result + text.slice(position);
-}
 
 /** The folder's path is only the end of a longer one. An escaped newline does not count. */
 const LONGER_BEFORE = /(?<!\\(?=n))[\w.~-]$/;
@@ -65,13 +50,18 @@ function withoutFolder(text: string, folder: string, alone: string, asPrefix: st
   return spellingsOf(folder).reduce((rest, spelling) => replaceFolder(rest, spelling, alone, asPrefix), text);
 }
 
-/** Makes text fit to commit: no credential, no email address, and no path of this machine. */
-export function scrub({ root, host }: Pick<Project, 'root' | 'host'>, text: string): string {
-  const portable = withoutFolder(withoutFolder(redact(text), root, '.', ''), host.home, '~', '~/');
-  return withoutEmails(portable);
+/** Makes the project's paths relative, and the home folder `~`. */
+export function withPortablePaths({ root, host }: Pick<Project, 'root' | 'host'>, text: string): string {
+  return withoutFolder(withoutFolder(text, root, '.', ''), host.home, '~', '~/');
 }
 
-/** A copy of `value` in which every string is fit to commit. */
+/** The filter for evidence and prompts: no likely credential, no email address, and no path of this machine. */
+export function scrub(project: Pick<Project, 'root' | 'host'>, text: string): string {
+  const portable = withPortablePaths(project, redact(text));
+  return replaceSecrets(portable, findEmails(portable));
+}
+
+/** A copy of `value` in which every string is scrubbed. */
 export function scrubDeep<T>(project: Project, value: T): T {
   if (typeof value === 'string') return scrub(project, stripControls(value)) as T;
   if (Array.isArray(value)) return value.map((item: unknown) => scrubDeep(project, item)) as T;

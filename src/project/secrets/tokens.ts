@@ -1,4 +1,5 @@
-import { isRandom, type Secret } from './detector.ts';
+import type { Secret } from './detector.ts';
+import { isName, isRandom } from './shapes.ts';
 
 /** Credentials that announce themselves: the kind, its prefixes, and what follows. Specific kinds come first. */
 const TOKEN_FORMATS: [kind: string, prefixes: string, rest: RegExp][] = [
@@ -45,6 +46,8 @@ export function findTokens(text: string): Secret[] {
     const rest = format.rest.exec(text)?.[0];
     if (!rest) continue;
     ANY_PREFIX.lastIndex += rest.length;
+    // A class such as `sk-folding-cube-wrapper-2` has the prefix by chance.
+    if (match[0] === 'sk-' && isName(rest) && rest === rest.toLowerCase()) continue;
     if (!BLANKED_OUT.test(rest)) found.push({ kind: format.kind, start: match.index, end: ANY_PREFIX.lastIndex });
   }
   return found;

@@ -1,0 +1,39 @@
+const TAG = /<(?<slash>\\?\/)?private(?:\s[^<>\n]{0,80})?>/gi;
+const MARKER = '[private]';
+
+/** The tag alone between quotes or slashes, as documentation, a string or a regular expression has it. */
+function isQuoted(text: string, start: number, end: number): boolean {
+  const before = text.charAt(start - 1);
+  return /["'`/]/.test(before) && text.charAt(text[end] === '\\' ? end + 1 : end) === before;
+}
+
+/** A tag with no partner is only mentioned when it is a type argument (`Key<Private>`) or is called a tag. */
+function isMentioned(text: string, start: number, end: number): boolean {
+  const isTypeArgument = /\w<Private>/y.test(text.slice(Math.max(0, start - 1), end));
+  return isTypeArgument || /^ (?:tags?|elements?|markers?)\b/.test(text.slice(end, end + 12));
+}
+
+/**
+ * Replaces what is between `<private>` and `</private>` with `[private]`. A tag that is never closed hides the rest of
+ * the text, and one that was never opened hides all before it, since agents clip long text.
+ */
+export function withoutPrivate(text: string): string {
+  TAG.lastIndex = 0;
+  if (!TAG.test(text)) return text;
+  TAG.lastIndex = 0;
+  const tags = [...text.matchAll(TAG)]
+    .map(({ 0: tag, index, groups }) => ({ start: index, end: index + tag.length, closes: !!groups?.slash }))
+    .filter(({ start, end }) => !isQuoted(text, start, end));
+  const lastClosing = tags.findLast(({ closes }) => closes)?.start ?? -1;
+  let result = '';
+  let position = 0;
+  let depth = 0;
+  for (const { start, end, closes } of tags) {
+    const hasPartner = closes ? depth > 0 : start < lastClosing;
+    if (!hasPartner && isMentioned(text, start, end)) continue;
+    if (depth === 0) result += (closes ? '' : text.slice(position, start)) + MARKER;
+    depth = Math.max(0, depth + (closes ? -1 : 1));
+    position = end;
+  }
+  return depth > 0 ? result : result + text.slice(position);
+}

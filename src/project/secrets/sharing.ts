@@ -1,0 +1,51 @@
+import type { Project } from '../project.ts';
+import { mergeOverlaps, replaceSecrets, type Secret } from './detector.ts';
+import { findUserName, PERSONAL_DETECTORS } from './personal.ts';
+import { withoutPrivate } from './private-text.ts';
+import { findSecrets } from './redact.ts';
+import { withPortablePaths } from './scrub.ts';
+import { SUSPECT_DETECTORS } from './suspects.ts';
+
+export interface MaskedValue {
+  /** Counted from 1, in the masked text. */
+  line: number;
+  kind: string;
+  original: string;
+}
+
+export interface MaskedText {
+  text: string;
+  masked: MaskedValue[];
+}
+
+function findCredentials(text: string): Secret[] {
+  return [...findSecrets(text), ...SUSPECT_DETECTORS.flatMap((find) => find(text))];
+}
+
+/** True when sharing would mask a credential in the text. Addresses and personal numbers do not count. */
+export function looksLikeCredential(text: string): boolean {
+  return findCredentials(text).length > 0;
+}
+
+/**
+ * Masks all that may be a credential or may belong to a person, and makes this machine's paths portable.
+ * `keep` holds the `original` of each finding that the user wants left as it is.
+ */
+export function maskForSharing(
+  project: Pick<Project, 'root' | 'host'>,
+  given: string,
+  keep: readonly string[] = [],
+): MaskedText {
+  const text = withPortablePaths(project, withoutPrivate(given));
+  const findings = mergeOverlaps([
+    ...findCredentials(text),
+    ...PERSONAL_DETECTORS.flatMap((find) => find(text)),
+    ...findUserName(text, project.host.home),
+  ]).filter(({ start, end }) => !keep.includes(text.slice(start, end)));
+  let line = 1;
+  const masked = findings.map(({ kind, start, end }, index) => {
+    line += text.slice(findings[index - 1]?.end ?? 0, start).split('\n').length - 1;
+    return { line, kind, original: text.slice(start, end) };
+  });
+  return { text: replaceSecrets(text, findings), masked };
+}
