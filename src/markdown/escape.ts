@@ -29,17 +29,26 @@ export function inlineText(text: string): string {
   return hasMarkup(line) || /^(?:#{1,6} |>|`{3}[^`]*$|~~~|[-=]{3})/.test(line) ? inlineCode(line) : line;
 }
 
+function needsFence(text: string): boolean {
+  return [...markFencedLines(text)].some(({ line, fenced }) => !fenced && hasMarkup(line));
+}
+
 /** Someone's words, letter for letter, as a block that they cannot break out of. */
 export function quoteBlock(text: string): string {
-  const lines = [...markFencedLines(text)];
-  if (lines.some(({ line, fenced }) => !fenced && hasMarkup(line))) return codeBlock(text);
-  return lines.map(({ line }) => (line ? `> ${line}` : '>')).join('\n');
+  const safe = needsFence(text) ? codeBlock(text, '') : text;
+  return safe
+    .split('\n')
+    .map((line) => (line ? `> ${line}` : '>'))
+    .join('\n');
 }
 
 /** The text of the `quoteBlock` with which `markdown` starts. */
 export function unquoteBlock(markdown: string): string | undefined {
-  const fenced = /^(`{3,})\w*\n([\s\S]*?)\n\1(?:\n|$)/.exec(markdown)?.[2];
-  return fenced ?? /^(?:>.*(?:\n|$))+/.exec(markdown)?.[0].replace(/^> ?/gm, '').replace(/\n$/, '');
+  const quoted = /^(?:>.*(?:\n|$))+/.exec(markdown)?.[0].replace(/^> ?/gm, '').replace(/\n$/, '');
+  // Stored handoffs of format 1 have the fence without a quotation around it.
+  if (quoted === undefined) return /^(`{3,})\w*\n([\s\S]*?)\n\1(?:\n|$)/.exec(markdown)?.[2];
+  const fenced = /^(`{3,})\n([\s\S]*)\n\1$/.exec(quoted)?.[2];
+  return fenced !== undefined && needsFence(fenced) ? fenced : quoted;
 }
 
 const CODE_SPAN_OR_TAG = /(?<!`)(`+)[^`]+\1|(?<!\\)<(?=[a-zA-Z/!?])/g;

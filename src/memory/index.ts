@@ -60,6 +60,6 @@ export { durableDecision, durableInstruction } from './statements/durable.ts';
 export { asInstruction, type Instruction, liftsInstruction } from './statements/instructions.ts';
 export { findLasting } from './statements/lasting.ts';
 export { saveStatedRecords, saveStatements } from './statements/save.ts';
-export { anyOf, plainWords, type Sentence, sentencesOf } from './statements/sentences.ts';
+export { anyOf, isPastedLine, plainWords, type Sentence, sentencesOf, splitSentences } from './statements/sentences.ts';
 export { memoryStats, renderStats } from './stats.ts';
 export { readMemoryFile, renderMemoryFile } from './store/read-file.ts';

@@ -23,6 +23,11 @@ interface Paragraph {
   under?: string;
 }
 
+/** True for a line of a log, a diff, code or a quotation, which someone pasted and did not say. */
+export function isPastedLine(line: string): boolean {
+  return PASTED_LINE.test(line.slice(0, 2000));
+}
+
 function isWrapped(previous: string, line: string): boolean {
   return (
     !/[.!?:。！？]$/.test(previous) &&
@@ -39,7 +44,7 @@ function* paragraphsOf(text: string): Generator<Paragraph> {
   for (const { line: typed, fenced } of markFencedLines(text)) {
     // A backslash is how a new line is typed in some terminals.
     const line = typed.endsWith('\\') ? typed.slice(0, -1) : typed;
-    isPasted = PASTED_LINE.test(line.slice(0, 2000)) || (isPasted && LOG_LEVEL.test(line));
+    isPasted = isPastedLine(line) || (isPasted && LOG_LEVEL.test(line));
     const isItem = LIST_MARKER.test(line);
     const isProse = !fenced && line.trim() !== '' && !isPasted && (isItem || !/^(?: {4}|\t)/.test(line));
     if (current && isProse && !isItem && isWrapped(current.text, line) && current.text.length < MAX_PARAGRAPH_CHARS) {
@@ -67,11 +72,12 @@ function* paragraphsOf(text: string): Generator<Paragraph> {
 /** What someone said in their own voice, sentence by sentence, without what they pasted or quoted. */
 export function sentencesOf(text: string): Sentence[] {
   return [...paragraphsOf(text)].flatMap(({ text: words, under }, paragraph) =>
-    splitOutsideCode(words).map((sentence) => ({ text: sentence, paragraph, under })),
+    splitSentences(words).map((sentence) => ({ text: sentence, paragraph, under })),
   );
 }
 
-function splitOutsideCode(paragraph: string): string[] {
+/** The sentences of one paragraph. A full stop inside a code span ends none. */
+export function splitSentences(paragraph: string): string[] {
   const sentences: string[] = [];
   let isInCode = false;
   for (const piece of paragraph.split(SENTENCE_END)) {
