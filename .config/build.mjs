@@ -18,7 +18,11 @@ const WASM_FILES = [
 ];
 
 // Heavy modules behind synchronous functions, where import() cannot serve. They export functions only, and import no room.
-const LOADED_AT_FIRST_CALL = ['src/markdown/yaml.ts', 'src/project/settings/validate.ts'];
+const LOADED_AT_FIRST_CALL = [
+  'src/markdown/yaml-reader.ts',
+  'src/markdown/yaml-writer.ts',
+  'src/project/settings/validate.ts',
+];
 
 // Modules that export only plain data, which is dear to work out.
 const EVALUATED_AT_BUILD = ['src/project/settings/defaults.ts'];

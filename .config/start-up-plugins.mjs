@@ -79,12 +79,12 @@ export const parserWithoutStreams = {
   },
 };
 
-/** gray-matter is always given another YAML engine. Its own would load any `esprima` that is installed nearby. */
-const withoutJsYaml = {
-  name: 'without-js-yaml',
+/** js-yaml would load any `esprima` that is installed nearby, for functions that mixai never reads. Nor does it write. */
+const jsYamlReaderOnly = {
+  name: 'js-yaml-reader-only',
   setup(plugin) {
-    plugin.onLoad({ filter: /node_modules[\\/]js-yaml[\\/]index\.js$/ }, () => ({
-      contents: "exports.safeLoad = exports.safeDump = () => { throw new Error('js-yaml is not bundled'); };",
+    plugin.onLoad({ filter: /js-yaml[\\/](?:dumper|schema[\\/]default_full)\.js$/ }, () => ({
+      contents: 'exports.safeDump = () => {};',
     }));
   },
 };
@@ -99,7 +99,7 @@ export function loadAtFirstCall(modules, options, inputs) {
       entryPoints: [path],
       outfile: join('dist/chunks', file),
       format: 'cjs',
-      plugins: [withoutJsYaml],
+      plugins: [jsYamlReaderOnly],
     });
     inputs.push(...Object.keys(metafile.inputs));
     const names = readFileSync(path, 'utf8').match(/(?<=^export function )\w+/gm);

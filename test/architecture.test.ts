@@ -6,7 +6,8 @@ import { CHECKOUT } from './support/workspace.mjs';
 
 const ROWS = [
   ['project'],
-  ['markdown', 'code', 'agents', 'ledger'],
+  ['markdown'],
+  ['code', 'agents', 'ledger'],
   ['memory'],
   ['drift', 'handoff'],
   ['tasks', 'routing', 'workspace'],

@@ -1,6 +1,6 @@
-import { normalizeNewlines } from '../project/index.ts';
-import { parsePlainYaml } from './plain-yaml.ts';
-import { editYaml, readYaml, withFrontMatter, type YamlReading } from './yaml.ts';
+import { normalizeNewlines, UserError } from '../project/index.ts';
+import { readFrontMatter, type YamlReading } from './yaml-reader.ts';
+import { editYaml, writeYaml } from './yaml-writer.ts';
 
 export type FrontMatter = Record<string, unknown>;
 
@@ -26,6 +26,7 @@ interface Fences {
   bodyStart?: number;
 }
 
+/** gray-matter gives no offsets, and takes an unclosed block or a page's opening rule for front matter. */
 function findFences(text: string): Fences | undefined {
   if (!text.trimStart().startsWith('---')) return undefined;
   const opening = OPENING_FENCE.exec(text);
@@ -75,8 +76,7 @@ export function parseFrontMatter(source: string): MarkdownFile {
 }
 
 function readData(yaml: string): YamlReading {
-  const data = parsePlainYaml(yaml);
-  const reading = data ? { data } : readYaml(yaml);
+  const reading = readFrontMatter(yaml);
   // Text pasted from a web page has these, and no editor shows them.
   const offset = 'data' in reading ? -1 : yaml.search(/[:-]\u00a0/);
   return offset < 0 ? reading : { offset, cause: 'it has a no-break space where YAML needs a space' };
@@ -86,7 +86,7 @@ function readData(yaml: string): YamlReading {
 export function stringifyFrontMatter(data: FrontMatter, body: string): string {
   const entries = Object.entries(data).filter(([, value]) => !isEmpty(value));
   if (entries.length === 0) return findFences(body) ? `---\n---\n${body}` : body;
-  return withFrontMatter(Object.fromEntries(entries), body);
+  return `---\n${writeYaml(Object.fromEntries(entries)).trim()}\n---\n${body.endsWith('\n') ? body : `${body}\n`}`;
 }
 
 function isEmpty(value: unknown): boolean {
@@ -109,5 +109,11 @@ export function updateFrontMatter(source: string, changes: FrontMatter): string 
     isEmpty(value) ? undefined : value,
   ]);
   const yaml = editYaml(text.slice(start, end), values);
+  // The reader forgives some wrong indentation that the editor does not.
+  if (yaml === undefined)
+    throw new UserError(
+      'The front matter is not valid YAML, so it was not changed.',
+      'Mend its indentation in an editor.',
+    );
   return withLineEndings(`${text.slice(0, start)}${yaml}---\n${text.slice(bodyStart)}`);
 }

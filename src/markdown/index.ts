@@ -24,4 +24,4 @@ export { type InlineSpan, scanInline } from './inline.ts';
 export { markFencedLines, type Section, splitSections } from './sections.ts';
 export { NestedTooDeeply } from './skeleton.ts';
 export { goneCells, looksInvented, type Stance, stanceAt, stanceUnder, tellsOfChange, weakest } from './stance.ts';
-export { parseYamlFile } from './yaml.ts';
+export { parseYamlFile } from './yaml-reader.ts';

@@ -6,8 +6,6 @@ import { findSpans, stripComments } from '../../src/code/lexer/index.ts';
 import { parsePage } from '../../src/drift/pages/page.ts';
 import { checkKey, mayWriteFiles, onlyLooksAround } from '../../src/handoff/digest/commands.ts';
 import { parseDate, parseFrontMatter, updateFrontMatter } from '../../src/markdown/index.ts';
-import { parsePlainYaml } from '../../src/markdown/plain-yaml.ts';
-import { readYaml } from '../../src/markdown/yaml.ts';
 import { findLasting } from '../../src/memory/index.ts';
 import { findSecrets, redact, UserError } from '../../src/project/index.ts';
 import { parseRule, renderRule } from '../../src/workspace/sync/rules/format.ts';
@@ -81,22 +79,6 @@ test('front matter is read or its damage is placed, and an update keeps the rest
     expect([updated.problem, updated.body, updated.data.title]).toEqual([undefined, body, 'New']);
     expect(Object.keys(updated.data)).toEqual([...Object.keys(data), 'title']);
   });
-});
-
-test('the quick reader of front matter agrees with the YAML library', () => {
-  const line = fc.tuple(
-    fc.constantFrom(...YAML),
-    textOf(['note', 'a, b']).map((text) => text.slice(0, 6)),
-  );
-  let count = 0;
-  holds(44, fc.array(line, { maxLength: 3 }), (lines) => {
-    const yaml = `by: ana${lines.flat().join('')}\n`;
-    const data = parsePlainYaml(yaml);
-    if (!data) return;
-    count++;
-    expect({ data }).toEqual(readYaml(yaml));
-  });
-  expect(count).toBeGreaterThan(RUNS / 10);
 });
 
 test('a date is valid or none, and a moment reads back from how JavaScript writes it', () => {

@@ -26,6 +26,9 @@ test('a body that looks like front matter is neither run nor swallowed when writ
 test.each([
   ['---\ntype: note\na: &a [x]\nb: [*a, *a]\n---\n', 4],
   ['---\ntype: note\ntype: risk\n---\n', 3],
+  ['---\ntype: note\nType: risk\n---\n', 3],
+  ['---\ntype: note\nno colon\nby: ana\n---\n', 3],
+  ['---\ntype: note\n----x\nby: ana\n---\n', 3],
   ['\n---\ntype: note\nBody with no closing fence', 2],
   ['---\ntype: note\n----x\nBody', 1],
 ])('damage in %j is named with its line', (text, line) => {
@@ -108,7 +111,25 @@ test('dates are read in the usual spellings, and an ambiguous one is not guessed
   for (const text of ['01/03/2026', '[YYYY-MM-DD]', '2026-13-01']) expect(parseDate(text)).toBeUndefined();
 });
 
-test('a key in camel case is lowered, whichever reader takes the file', () => {
+test('a key in camel case is lowered', () => {
   for (const value of ['true', "'true'"])
     expect(parseFrontMatter(`---\nalwaysApply: ${value}\n---\n`).data).toEqual({ alwaysapply: 'true' });
+});
+
+test('only keys are lowered, a missing value is empty, and a control character costs only itself', () => {
+  const yaml = 'Tags:\nEdges:\n  - { Target: A.md, why: }\nTitle: "Use: This"\nby: A\x1bB\nn: 0123\nok: true';
+  expect(parseFrontMatter(`---\n${yaml}\n---\n`).data).toEqual({
+    tags: '',
+    edges: [{ target: 'A.md', why: '' }],
+    title: 'Use: This',
+    by: 'A\ufffdB',
+    n: '0123',
+    ok: 'true',
+  });
+});
+
+test('front matter that is read only by leniency is not edited', () => {
+  const text = '---\ntags: [a,\nb]\n---\n';
+  expect(parseFrontMatter(text).data).toEqual({ tags: ['a', 'b'] });
+  expect(() => updateFrontMatter(text, { title: 'New' })).toThrow(/not valid YAML, so it was not changed/);
 });

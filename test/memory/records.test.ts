@@ -2,8 +2,6 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parsePlainYaml } from '../../src/markdown/plain-yaml.ts';
-import { readYaml } from '../../src/markdown/yaml.ts';
 import {
   editRecord,
   listRecords,
@@ -285,44 +283,6 @@ test('any text, title and fact survive saving, reading and editing, redaction as
     }),
     { seed: 4, numRuns: 100 },
   );
-});
-
-test('the quick reader of front matter agrees with the YAML parser wherever it answers', () => {
-  const value = fc
-    .array(fc.constantFrom('a', 'é', '1', ' ', ':', '#', '"', "'", '[', ']', ',', '-', '\\', '&', '/', '—', '\u00a0'), {
-      maxLength: 5,
-    })
-    .map((parts) => parts.join(''));
-  const line = fc
-    .tuple(
-      fc.constantFrom(
-        'k: ',
-        'j: ',
-        'k: a',
-        'j: "',
-        'm: [a',
-        'n:\n  - a',
-        '  - ',
-        'k:',
-        'e:\n  - t: a',
-        '  - t: ',
-        '    c: a',
-        '    t: ',
-        'o:\n  t: a',
-        '  c: a',
-        "q: 'a",
-      ),
-      value,
-    )
-    .map((parts) => `${parts.join('')}\n`);
-  const answered = fc
-    .sample(fc.array(line, { minLength: 1, maxLength: 3 }), { seed: 4, numRuns: 24_000 })
-    .map((lines) => lines.join(''))
-    .filter(parsePlainYaml);
-  expect(answered.length).toBeGreaterThan(300);
-  expect(answered.filter((yaml) => yaml.includes('    c: ')).length).toBeGreaterThan(3);
-  for (const form of ['o:\n  t: ', "q: '"]) expect(answered.some((yaml) => yaml.includes(form))).toBe(true);
-  for (const yaml of answered) expect({ yaml, data: parsePlainYaml(yaml) }).toEqual({ yaml, ...readYaml(yaml) });
 });
 
 test('text that starts with a dash is no flag', () => {

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { parseYamlFile } from '../../markdown/index.ts';
 import { type Host, readText } from '../../project/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
@@ -11,18 +12,18 @@ import { userWords } from './messages.ts';
 import { eventFiles } from './store.ts';
 
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
-  const files = eventFiles(host);
-  if (files.length === 0) return [];
-  const { default: yaml } = await import('yaml');
-  const workspaceOf = (path: string): Json => {
-    try {
-      return asObject(yaml.parse(readText(join(dirname(path), 'workspace.yaml')) ?? '', { logLevel: 'error' }));
-    } catch {
-      // The first event names the folder too.
-      return {};
-    }
-  };
-  return files.flatMap((path) => skipIfUnreadable(host, path, () => describe(path, workspaceOf(path), folders)) ?? []);
+  return eventFiles(host).flatMap(
+    (path) => skipIfUnreadable(host, path, () => describe(path, workspaceOf(path), folders)) ?? [],
+  );
+}
+
+function workspaceOf(path: string): Json {
+  try {
+    return asObject(parseYamlFile(readText(join(dirname(path), 'workspace.yaml')) ?? ''));
+  } catch {
+    // The first event names the folder too.
+    return {};
+  }
 }
 
 /** Reads only as far as the first thing that the user asked for. */
