@@ -221,7 +221,7 @@ test.each([
     'tools.update_plan({plan:[{step:"Old",status:"pending"}]}); tools.update_plan({plan:[{step:"New",status:"pending"}]})',
     ['New'],
   ],
-  ['tools.update_plan({ plan: names.map((step) => ({ step, status: (globalThis.ran = "pending") })) })', undefined],
+  ['tools.update_plan({ plan: names.map((step) => ({ step, status: (globalThis.ran = "pending") })) })', []],
   ["tools.apply_patch(\"+tools.update_plan({plan:[{step:'x',status:'pending'}]})\") // update_plan(", undefined],
 ])('the plan in %s is read, never run', (source, steps) => {
   expect(planInSource(source)?.map(({ text }) => text)).toEqual(steps);

@@ -5,11 +5,13 @@ import { eventsOfCall, type ToolCall, type ToolResult, UNFINISHED } from '../rea
 import { InferredEndings } from '../reading/endings.ts';
 import { asObjects, asString, type Json } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';
+import { acceptedPlanIn } from '../reading/prompts.ts';
 import { SkippedRecords } from '../reading/skipped.ts';
-import { readArtifacts, todosIn } from './artifacts.ts';
+import { PLAN_FILE, readArtifacts, todosIn } from './artifacts.ts';
 import { callsOf, endingOfStep, promptOf, resultOf, TOOLS } from './steps.ts';
 
 const BACKGROUND_TASK = /task id: (\S+)/i;
+const PLAN_APPROVAL = /implementation_plan\.md\s+The user has approved this document\./;
 const TASK_RESULT = /sender=(\S+) .*?finished with result:/;
 
 export async function read(host: Host, { path }: Conversation, emit: EmitEvent): Promise<void> {
@@ -50,6 +52,9 @@ export class StepReader {
   read(step: Json): void {
     const [prompt, content] = [promptOf(step), asString(step.content) ?? ''];
     this.at = asString(step.created_at);
+    const isApproval = step.source === 'USER_EXPLICIT' && PLAN_APPROVAL.test(content);
+    const plan = isApproval ? acceptedPlanIn(join(this.path, '..', '..', '..'), PLAN_FILE) : undefined;
+    if (plan) this.emit({ ...plan, at: this.at });
     if (prompt || step.type === 'PLANNER_RESPONSE') {
       this.abandonCalls();
       if (prompt) this.emit({ kind: 'user', text: prompt, at: this.at });

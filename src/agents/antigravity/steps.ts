@@ -9,6 +9,7 @@ export const TOOLS: ToolNames = {
   edit: /^(?:write_to_file|(?:multi_)?replace_file_content|write_file|edit_file)$/,
 };
 
+const APPROVAL = /^Comments on artifact URI: \S+\s+The user has approved this document\./;
 const TIMES = /^(?:(?:Created|Completed) At: .*\n?)+/;
 const EXIT =
   /^(?:The command|Command) (?:completed successfully|(?:failed with exit code:|exited with code) (-?\d+))\.?/m;
@@ -19,7 +20,7 @@ const RESET = /(?:resets? (?:in|after)|retry in) (?=\d)(?:(\d+)h)?(?:(\d+)m(?!s)
 export function promptOf({ source, type = 'USER_INPUT', content }: Json): string | undefined {
   if (source !== 'USER_EXPLICIT' || type !== 'USER_INPUT') return undefined;
   const text = withoutBlocks(['ADDITIONAL_METADATA', 'USER_SETTINGS_CHANGE'], asString(content) ?? '');
-  return (wrappedIn('USER_REQUEST', text) ?? text) || undefined;
+  return (wrappedIn('USER_REQUEST', text) ?? text).replace(APPROVAL, '').trim() || undefined;
 }
 
 /** `transcript.jsonl` encodes each argument as JSON a second time, and may cut a long one short. */

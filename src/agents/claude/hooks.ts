@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type Host, listFolder, readText } from '../../project/index.ts';
 import { type ConversationEvent, openTodos, type Todo } from '../conversation.ts';
 import type { Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
-import { commonFields, nestedAnswer, promptSteps, replySteps, toolCall } from '../reading/hook-payload.ts';
+import { commonFields, nestedAnswer, replySteps, toolCall } from '../reading/hook-payload.ts';
 import { asObject, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { RowReader } from './rows.ts';
 import { claudeHome } from './store.ts';
@@ -34,7 +34,7 @@ function stepsOf(payload: Json, { name, kind }: WantedHook): ConversationEvent[]
   if (kind === 'prompt') {
     // A background task's report comes as a prompt too.
     const said = classifyUserRow({ message: { content: payload.prompt } });
-    return said.is === 'prompt' ? promptSteps(said.text) : [];
+    return said.is === 'prompt' ? said.requests : [];
   }
   if (name === 'Stop') return replySteps(payload.last_assistant_message);
   if (name !== 'StopFailure') return [];

@@ -3,11 +3,12 @@ import { basename, join } from 'node:path';
 import { type Host, listFolder } from '../../project/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
-import { asString, parseObject } from '../reading/json.ts';
+import { asObject, asString, parseObject } from '../reading/json.ts';
 import { readLastLines, readLines } from '../reading/lines.ts';
+import { requestOf, titleOfRequest } from '../reading/prompts.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
 import { folderPrefix, projectsFolder, transcriptsIn } from './store.ts';
-import { classifyUserRow, toolResultsOf } from './user-rows.ts';
+import { asKnownRow, classifyUserRow, goalSetBy, toolResultsOf } from './user-rows.ts';
 
 const TITLE_SEARCH_BYTES = 64 * 1024;
 
@@ -42,7 +43,8 @@ function readOpening(path: string, folders: ProjectFolders): { cwd: string; titl
   let slashCommand: string | undefined;
   let [readable, damaged] = [false, false];
   for (const line of readLines(path)) {
-    const row = parseObject(line);
+    const record = parseObject(line);
+    const row = record && (asKnownRow(record) ?? record);
     readable ||= row !== undefined;
     damaged ||= !row && line.trim() !== '';
     if (!row || row.isSidechain) continue;
@@ -50,10 +52,13 @@ function readOpening(path: string, folders: ProjectFolders): { cwd: string; titl
     if (cwd === undefined) continue;
     if (!folders.contains(cwd)) return undefined;
     if (row.type === 'assistant') return { cwd, title: slashCommand ?? '' };
+    const goal = goalSetBy(asString(row.content ?? asObject(row.message).content) ?? '');
+    if (goal) return { cwd, title: goal.text };
     if (row.type !== 'user' || toolResultsOf(row).length > 0) continue;
     const user = classifyUserRow(row);
-    if (user.is === 'prompt' || user.is === 'summary') return { cwd, title: user.text };
-    if (user.is === 'slash-command') slashCommand = user.text;
+    if (user.is === 'prompt' && user.requests[0]) return { cwd, title: titleOfRequest(user.requests[0]) };
+    if (user.is === 'summary') return { cwd, title: user.text };
+    if (user.is === 'slash-command') slashCommand = requestOf(user.text)?.text;
   }
   if (damaged && !readable) throw new Error('it is damaged: no line is a JSON record');
   return undefined;

@@ -1,24 +1,43 @@
-import { dirname, join } from 'node:path';
-import { type Host, readText } from '../../project/index.ts';
+import { basename, dirname, join } from 'node:path';
+import { type Host, readText, realPath } from '../../project/index.ts';
 import type { Conversation, EmitEvent } from '../conversation.ts';
 import { subagentEdits } from '../reading/calls.ts';
 import { asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { readLines, readObjects } from '../reading/lines.ts';
 import { newestFirst } from '../reading/newest.ts';
+import { ownFile } from '../reading/prompts.ts';
 import { SkippedRecords, skipIfUnreadable } from '../reading/skipped.ts';
 import { markAncestors, type RowLinks, readLinks } from './chain.ts';
 import { RowReader } from './rows.ts';
-import { claudeHome, transcriptsIn } from './store.ts';
-import { toolResultsOf } from './user-rows.ts';
+import { claudeHome, projectsFolder, transcriptsIn } from './store.ts';
+import { asKnownRow, BOOKKEEPING_ROW, CONVERSATION_ROWS, toolResultsOf } from './user-rows.ts';
 
-const CONVERSATION_ROWS = new Set<unknown>(['user', 'assistant', 'attachment', 'system']);
-const BOOKKEEPING_ROW =
-  /^(?:api-request|file-history|call-started|tools-used|last-prompt|mode|permission-mode|atis-latch|agent-|queue-operation|custom-title|ai-title|cost-state|summary|progress|pr-link|tag)/;
 const FORK_ORIGINS_TRIED = 30;
+const MAX_PLANNING_TRANSCRIPTS = 3;
 
-export async function read(host: Host, conversation: Conversation, emit: EmitEvent): Promise<void> {
-  const { path, id } = conversation;
-  const thread = new RowReader(emit, (task) => taskSubject(host, id, task));
+export async function read(host: Host, { path }: Conversation, emit: EmitEvent): Promise<void> {
+  readTranscript(host, path, emit, []);
+}
+
+/** A plan that is carried out in a fresh conversation was made in another, under the rules that the user gave there. */
+function readPlanning(host: Host, named: string, emit: EmitEvent, later: string[]): void {
+  const path = ownFile(projectsFolder(host), named);
+  if (!path?.endsWith('.jsonl') || later.includes(path) || later.length > MAX_PLANNING_TRANSCRIPTS) return;
+  skipIfUnreadable(host, path, () => readTranscript(host, path, emit, later));
+}
+
+/** `later` are the transcripts that go on from this one. */
+function readTranscript(host: Host, path: string, emit: EmitEvent, later: string[]): void {
+  const id = basename(path, '.jsonl');
+  const thread = new RowReader(
+    emit,
+    (task) => taskSubject(host, id, task),
+    (planning, until) => {
+      // The planning conversation may have been resumed for something else since.
+      const emitIfEarlier: EmitEvent = (event) => (event.at && until && event.at > until ? undefined : emit(event));
+      readPlanning(host, planning, emitIfEarlier, [...later, realPath(path)]);
+    },
+  );
   const subagents = new RowReader((event) => subagentEdits(event).forEach(emit));
   const links = readLinks(path);
   const origin = links.openingCompaction && findForkOrigin(host, path, links.openingCompaction);
@@ -53,8 +72,10 @@ function readThread(
     if (++lineNumber > links.lineCount) break;
     // These copies of the request are most of a transcript's bytes.
     if (line.startsWith('{"type":"api-request') && line.endsWith('}')) continue;
-    const row = skipped.parse(line, lineNumber);
-    if (!row) continue;
+    const record = skipped.parse(line, lineNumber);
+    if (!record) continue;
+    const row = asKnownRow(record) ?? record;
+    if (row !== record) skipped.tookPlainMessage();
     if (!CONVERSATION_ROWS.has(row.type) && !BOOKKEEPING_ROW.test(stringOf(row.type))) skipped.unknown(row.type);
     if (row.isSidechain) subagents.read(row);
     else if (

@@ -1,8 +1,9 @@
 import type { EmitEvent } from '../conversation.ts';
 import { asObject, asObjects, asString, type Json, stringOf } from '../reading/json.ts';
+import { requestOf } from '../reading/prompts.ts';
 import { endingOfError } from './limits.ts';
 import { ToolCalls } from './tools.ts';
-import { classifyUserRow, promptText, toolResultsOf } from './user-rows.ts';
+import { classifyUserRow, goalSetBy, ownWords, toolResultsOf } from './user-rows.ts';
 
 /** Turns the rows of one thread, in order, into events. */
 export class RowReader {
@@ -10,10 +11,13 @@ export class RowReader {
   /** A slash command is a request only if the model then answers it; `/model` and `/clear` are not. */
   private slashCommand?: string;
   private shellCommand?: string;
+  private hasRequest = false;
 
   constructor(
     private readonly emit: EmitEvent,
     lookUpTask: (id: string) => string | undefined = () => undefined,
+    /** Called before the plan with which a fresh conversation opens. */
+    private readonly readPlanning?: (transcript: string, until?: string) => void,
   ) {
     this.tools = new ToolCalls(emit, lookUpTask);
   }
@@ -23,15 +27,23 @@ export class RowReader {
     if (row.type === 'assistant') this.readReply(row, at);
     else if (row.type === 'user') this.readUserRow(row, at);
     else if (row.type === 'attachment') this.readAttachment(asObject(row.attachment), row, at);
-    else if (row.subtype === 'local_command') this.slashCommand = undefined;
+    else if (row.subtype === 'local_command') this.readCommandOutput(stringOf(row.content), at);
   }
 
   finish(): void {
     this.tools.finish();
   }
 
+  /** Output means that the program ran the command itself. Only a goal goes on to the model after that. */
+  private readCommandOutput(output: string, at?: string): void {
+    const goal = goalSetBy(output);
+    if (goal) this.emit({ ...goal, at });
+    this.slashCommand = undefined;
+  }
+
   private readReply(row: Json, at?: string): void {
-    if (this.slashCommand) this.emit({ kind: 'user', text: this.slashCommand, indirect: true, at });
+    const request = requestOf(this.slashCommand ?? '');
+    if (request) this.emit({ ...request, ...(request.form ? {} : { indirect: true }), at });
     this.slashCommand = undefined;
     const message = asObject(row.message);
     if (row.isApiErrorMessage) this.emit({ kind: 'stop', ...endingOfError(row), at });
@@ -57,8 +69,11 @@ export class RowReader {
     if (user.is !== 'injected') this.slashCommand = user.is === 'slash-command' ? user.text : undefined;
     if (user.is === 'prompt') {
       this.tools.finish();
-      this.emit({ kind: 'user', text: user.text, at });
-    } else if (user.is === 'summary') this.emit({ kind: 'summary', text: user.text, at });
+      if (user.planning && !this.hasRequest) this.readPlanning?.(user.planning, at);
+      this.hasRequest = true;
+      for (const request of user.requests) this.emit({ ...request, at });
+    } else if (user.is === 'command-output') this.readCommandOutput(user.text, at);
+    else if (user.is === 'summary') this.emit({ kind: 'summary', text: user.text, at });
     else if (user.is === 'interruption') this.emit({ kind: 'stop', endedBy: 'interrupted', at });
     else if (user.is === 'shell-command') this.shellCommand = user.text;
     else if (user.is === 'shell-output' && this.shellCommand) {
@@ -68,11 +83,12 @@ export class RowReader {
 
   private readAttachment(attachment: Json, row: Json, at?: string): void {
     if (attachment.type !== 'queued_command') return;
-    const text = promptText(attachment.prompt);
+    const text = ownWords(attachment.prompt);
     const origin = asObject(attachment.origin ?? row.origin).kind;
     const isHuman = origin
       ? origin === 'human'
       : (attachment.commandMode ?? 'prompt') === 'prompt' && !text.startsWith('<task-');
-    if (isHuman && text.trim()) this.emit({ kind: 'user', text, midTurn: true, at });
+    const request = isHuman && !attachment.isMeta ? requestOf(text) : undefined;
+    if (request) this.emit({ ...request, midTurn: true, at });
   }
 }

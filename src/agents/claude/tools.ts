@@ -1,9 +1,14 @@
 import { type ConversationEvent, type EmitEvent, openTodos } from '../conversation.ts';
 import { asObject, asObjects, asString, describeInput, type Json, stringOf, textOf } from '../reading/json.ts';
+import { acceptedPlan } from '../reading/prompts.ts';
+import { ownWords, remark } from './user-rows.ts';
 
 const EDIT_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit']);
 const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
 const REFUSAL = /^The user doesn't want to proceed[\s\S]*?(?:the user said:\s*(?<reason>[\s\S]+))?$/;
+/** Claude Code's own words, where the user's reason would be or after it. */
+const ADDED_TO_REASON =
+  /^The user wants to clarify these questions\.[\s\S]*|\n\nNote: The user's next message may[\s\S]*/;
 
 interface Call {
   name: string;
@@ -52,6 +57,7 @@ export class ToolCalls {
   finish(): void {
     for (const { name, input } of this.waiting.values()) {
       if (name === 'TodoWrite') this.emit(todoList(input));
+      if (name === 'ExitPlanMode') for (const event of proposedPlan(input)) this.emit(event);
     }
     this.waiting.clear();
   }
@@ -59,7 +65,7 @@ export class ToolCalls {
   private eventsOf({ name, input }: Call, { output, failed, details }: Result): ConversationEvent[] {
     const refusal = failed ? REFUSAL.exec(output) : null;
     if (refusal) {
-      const target = asString(input.command) ?? describeInput(input);
+      const target = name === 'ExitPlanMode' ? 'the plan' : (asString(input.command) ?? describeInput(input));
       const refused: ConversationEvent = {
         kind: 'tool',
         name,
@@ -67,8 +73,8 @@ export class ToolCalls {
         output: 'The user refused this.',
         failed,
       };
-      const reason = refusal.groups?.reason?.trim();
-      return reason ? [refused, { kind: 'user', text: reason, indirect: true, midTurn: true }] : [refused];
+      const reason = ownWords(refusal.groups?.reason?.replace(ADDED_TO_REASON, ''));
+      return [...(name === 'ExitPlanMode' ? proposedPlan(input) : []), refused, ...(reason ? [remark(reason)] : [])];
     }
     const path = asString(input.file_path ?? input.notebook_path);
     if (EDIT_TOOLS.has(name) && path) {
@@ -79,8 +85,12 @@ export class ToolCalls {
     if (SHELL_TOOLS.has(name)) return [commandEvent(input, { output, failed, details })];
     if (!failed && name === 'TodoWrite') return [todoList(input)];
     if (!failed && (name === 'TaskCreate' || name === 'TaskUpdate')) return [this.updateTask(input, output, details)];
-    if (!failed && name === 'ExitPlanMode')
-      return [{ kind: 'assistant', text: asString(input.plan ?? details.plan) ?? output }];
+    if (name === 'ExitPlanMode') {
+      // The result has the plan as the user edited it.
+      const plan =
+        asString(details.plan) ?? /^## Approved Plan.*\n([\s\S]+)/m.exec(output)?.[1] ?? asString(input.plan);
+      return failed ? proposedPlan(input) : [acceptedPlan(plan) ?? []].flat();
+    }
     if (!failed && name === 'AskUserQuestion' && details.answers) {
       return Object.entries(asObject(details.answers)).map(([question, answer]) => ({
         kind: 'answer',
@@ -102,6 +112,11 @@ export class ToolCalls {
     const tasks = [...this.openTasks].map(([task, state]) => ({ text: this.subjects.get(task), status: state }));
     return { kind: 'todos', todos: openTodos(tasks) };
   }
+}
+
+/** A plan that the user has not accepted is only the agent's words. */
+function proposedPlan({ plan }: Json): ConversationEvent[] {
+  return typeof plan === 'string' && plan.trim() ? [{ kind: 'assistant', text: plan }] : [];
 }
 
 function todoList(input: Json): ConversationEvent {

@@ -1,8 +1,9 @@
 import { type ConversationEvent, openTodos } from '../conversation.ts';
 import type { Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
 import { patchedFiles } from '../reading/calls.ts';
-import { commonFields, nestedAnswer, promptSteps, replySteps, toolCall } from '../reading/hook-payload.ts';
+import { commonFields, nestedAnswer, replySteps, toolCall } from '../reading/hook-payload.ts';
 import { asObjects, asString, type Json } from '../reading/json.ts';
+import { requestIn } from './messages.ts';
 
 function toolSteps(payload: Json): ConversationEvent[] {
   const { name, input, result } = toolCall(payload.tool_name, payload.tool_input, payload.tool_response);
@@ -17,7 +18,7 @@ function toolSteps(payload: Json): ConversationEvent[] {
 
 function stepsOf(payload: Json, { kind }: WantedHook): ConversationEvent[] {
   if (kind === 'tool') return toolSteps(payload);
-  if (kind === 'prompt') return promptSteps(payload.prompt);
+  if (kind === 'prompt') return [requestIn(asString(payload.prompt) ?? '') ?? []].flat();
   return kind === 'response' ? replySteps(payload.last_assistant_message) : [];
 }
 

@@ -1,12 +1,13 @@
 import { statSync } from 'node:fs';
 import type { Host } from '../../project/index.ts';
 import type { ProjectFolders } from '../agent.ts';
-import type { Conversation } from '../conversation.ts';
+import type { Conversation, UserEvent } from '../conversation.ts';
 import { asNumber, asObject, asString, parseObject } from '../reading/json.ts';
 import { readObjects, readStart } from '../reading/lines.ts';
+import { requestOf, titleOfRequest } from '../reading/prompts.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
-import { historyOf, latestSegmentFirst } from './history.ts';
-import { userWords } from './messages.ts';
+import { type HistoryPart, historyOf, latestSegmentFirst } from './history.ts';
+import { goalOf, plainWords, requestIn, userPrompt } from './messages.ts';
 import { type Rollout, readRollout, rolloutFiles } from './store.ts';
 
 // The first line runs to about 19 KB, but names its folder near the start.
@@ -38,12 +39,22 @@ export function rolloutsIn(host: Host, files: string[], isWanted: (cwd: string) 
 
 function describe(host: Host, rollout: Rollout, files: string[]): Conversation | undefined {
   const { threadId: id, cwd, path } = rollout;
-  for (const part of historyOf(host, rollout, files)) {
+  const request = firstRequest(historyOf(host, rollout, files));
+  return request && { agent: 'codex', id, title: titleOfRequest(request), cwd, updatedAt: statSync(path).mtime, path };
+}
+
+function firstRequest(parts: HistoryPart[]): UserEvent | undefined {
+  let plain: UserEvent | undefined;
+  for (const part of parts) {
     for (const record of readObjects(part.path)) {
       if ((asNumber(record.ordinal) ?? 0) >= part.endOrdinal) break;
-      const title = record.type === 'event_msg' ? userWords(asObject(record.payload)) : undefined;
-      if (title) return { agent: 'codex', id, title, cwd, updatedAt: statSync(path).mtime, path };
+      const payload = record.type === 'event_msg' ? asObject(record.payload) : {};
+      const goal = goalOf(payload);
+      const request = goal ? requestOf(goal) : requestIn(userPrompt(payload) ?? '');
+      if (request) return request;
+      const message = plain ? undefined : plainWords(record);
+      if (message?.kind === 'user') plain = requestIn(message.text);
     }
   }
-  return undefined;
+  return plain;
 }

@@ -30,10 +30,11 @@ function literalSteps(tokens: string[]): { text: string; status?: string }[] {
 
 /**
  * The open steps of the last plan that a code-mode script sets. The plan exists only as JavaScript,
- * which is read as text and never run. Undefined when there is no plan, or its steps are computed.
+ * which is read as text and never run. Undefined when it sets no plan, and empty when its steps are computed.
  */
 export function planInSource(source: string): Todo[] | undefined {
-  if (!source.includes('update_plan') || source.length > MAX_SOURCE_CHARS) return undefined;
+  if (!source.includes('update_plan')) return undefined;
+  if (source.length > MAX_SOURCE_CHARS) return [];
   const tokens = (source.match(TOKEN) ?? []).filter((token) => !/^\/[/*]/.test(token));
   const call = tokens.findLastIndex((token, index) => token === 'update_plan' && tokens[index + 1] === '(');
   if (call < 0) return undefined;
@@ -41,6 +42,5 @@ export function planInSource(source: string): Todo[] | undefined {
   // The steps may have been put in a variable, after any earlier call.
   const earlierCall = tokens.slice(0, call).lastIndexOf('update_plan');
   const steps = inCall.length > 0 ? inCall : literalSteps(tokens.slice(earlierCall + 1, call));
-  if (steps.length === 0) return undefined;
   return openTodos([...new Map(steps.map(({ text, status }) => [text, { text, status }])).values()]);
 }

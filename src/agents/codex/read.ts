@@ -6,6 +6,7 @@ import { readLines, readObjects } from '../reading/lines.ts';
 import { SkippedRecords, skipIfUnreadable } from '../reading/skipped.ts';
 import { type HistoryPart, historyOf } from './history.ts';
 import { rolloutsIn } from './list.ts';
+import { outlineOf } from './outline.ts';
 import { RecordReader } from './records.ts';
 import { type Rollout, readRollout, rolloutFiles } from './store.ts';
 
@@ -35,15 +36,21 @@ export async function read(host: Host, conversation: Conversation, emit: EmitEve
   }
 }
 
-function readPart(host: Host, { path, endOrdinal }: HistoryPart, reader: RecordReader, emit: EmitEvent): void {
+function readPart(host: Host, part: HistoryPart, reader: RecordReader, emit: EmitEvent): void {
+  const { path, endOrdinal } = part;
+  const { undone, silentSides } = outlineOf(part);
   const skipped = new SkippedRecords(host, path);
   let lineNumber = 0;
   for (const line of readLines(path)) {
     const record = skipped.parse(line, ++lineNumber);
     if (!record) continue;
     if ((asNumber(record.ordinal) ?? lineNumber - 1) >= endOrdinal) break;
-    if (!KNOWN_RECORDS.has(record.type)) skipped.unknown(record.type);
-    for (const event of reader.eventsOf(record)) {
+    if (undone.some(([first, last]) => first <= lineNumber && lineNumber <= last)) continue;
+    const events = reader.eventsOf(record);
+    const plain = events.length > 0 ? [] : reader.plainEventsOf(record, silentSides);
+    if (plain.length > 0) skipped.tookPlainMessage();
+    else if (!KNOWN_RECORDS.has(record.type)) skipped.unknown(record.type);
+    for (const event of plain.length > 0 ? plain : events) {
       event.at = asString(record.timestamp);
       emit(event);
     }

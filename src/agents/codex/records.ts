@@ -2,7 +2,7 @@ import { isObject } from '../../project/index.ts';
 import type { ConversationEvent } from '../conversation.ts';
 import { asObject, asString, describeInput, type Json, stringOf, textOf } from '../reading/json.ts';
 import { endingOfError } from './limits.ts';
-import { agentWords, userWords } from './messages.ts';
+import { agentWords, goalOf, plainWords, requestIn, userPrompt } from './messages.ts';
 import { commandOfItem, editsOfItem, eventsOfOutput, planOfCall } from './tools.ts';
 
 /** Turns the records of one thread, in order, into events. */
@@ -13,6 +13,8 @@ export class RecordReader {
   private isMidTurn = false;
   private turnError?: Json;
   private lastMessage?: { form: unknown; text: string };
+  private goal?: string;
+  private proposedPlan?: string;
 
   eventsOf(record: Json): ConversationEvent[] {
     const payload = asObject(record.payload);
@@ -24,9 +26,17 @@ export class RecordReader {
     return summary ? [{ kind: 'summary', text: summary.trim() }] : [];
   }
 
+  /** The record as a message, if it is a plain one of a side whose events are missing. */
+  plainEventsOf(record: Json, sides: Set<string>): ConversationEvent[] {
+    const message = sides.size > 0 ? plainWords(record) : undefined;
+    if (!message || !sides.has(message.kind)) return [];
+    return message.kind === 'user' ? [requestIn(message.text) ?? []].flat() : [message];
+  }
+
   private readEvent(payload: Json): ConversationEvent[] {
-    const [prompt, reply] = [userWords(payload), agentWords(payload)];
-    if (prompt) return this.unlessRepeated(payload, prompt, { kind: 'user', text: prompt, midTurn: this.isMidTurn });
+    const [prompt, reply] = [userPrompt(payload), agentWords(payload)];
+    if (prompt) return this.readPrompt(payload, prompt);
+    if (asObject(payload.item).type === 'Plan') this.proposedPlan = reply;
     if (reply?.trim()) return this.unlessRepeated(payload, reply, { kind: 'assistant', text: reply });
     switch (payload.type) {
       case 'item_completed':
@@ -35,6 +45,10 @@ export class RecordReader {
         return this.readItem({ ...payload, type: 'CommandExecution', id: payload.call_id });
       case 'patch_apply_end':
         return this.readItem({ ...payload, type: 'FileChange', id: payload.call_id });
+      case 'thread_goal_updated':
+        return this.readGoal(goalOf(payload));
+      case 'thread_goal_cleared':
+        return this.readGoal(undefined);
       case 'token_count':
         if (isObject(payload.rate_limits)) this.rateLimits = payload.rate_limits;
         return [];
@@ -51,6 +65,20 @@ export class RecordReader {
       default:
         return [];
     }
+  }
+
+  private readPrompt(payload: Json, prompt: string): ConversationEvent[] {
+    const request = requestIn(prompt, this.proposedPlan);
+    if (!request) return [];
+    this.proposedPlan = undefined;
+    if (request.form === 'goal') return this.readGoal(request.text);
+    return this.unlessRepeated(payload, prompt, { ...request, midTurn: this.isMidTurn });
+  }
+
+  private readGoal(goal: string | undefined): ConversationEvent[] {
+    const isNew = goal !== this.goal;
+    this.goal = goal;
+    return goal && isNew ? [{ kind: 'user', text: goal, form: 'goal' }] : [];
   }
 
   /** A thread that was migrated can hold a message in both its forms. */

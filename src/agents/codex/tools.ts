@@ -53,7 +53,6 @@ export function editsOfItem(item: Json): ConversationEvent[] {
 export function planOfCall(call: Json): ConversationEvent | undefined {
   if (call.name === 'update_plan') {
     const plan = parseObject(asString(call.arguments) ?? '')?.plan;
-    if (!Array.isArray(plan)) return undefined;
     return { kind: 'todos', todos: openTodos(asObjects(plan).map(({ step, status }) => ({ text: step, status }))) };
   }
   const todos = call.name === 'exec' ? planInSource(asString(call.input) ?? '') : undefined;

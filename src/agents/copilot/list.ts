@@ -8,7 +8,7 @@ import { asObject, asString, type Json } from '../reading/json.ts';
 import { readObjects } from '../reading/lines.ts';
 import { lastRecordTime } from '../reading/newest.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
-import { userWords } from './messages.ts';
+import { asKnownEvent, userWords } from './messages.ts';
 import { eventFiles } from './store.ts';
 
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
@@ -35,7 +35,7 @@ function describe(path: string, workspace: Json, folders: ProjectFolders): Conve
     isReadable = true;
     cwd ??= asString(asObject(asObject(event.data).context).cwd);
     if (!cwd || !folders.contains(cwd)) return undefined;
-    const words = userWords(event);
+    const words = userWords(asKnownEvent(event) ?? event);
     if (!words) continue;
     const title = (workspace.user_named === true && asString(workspace.name)) || words;
     return { agent: 'copilot', id: basename(dirname(path)), title, cwd, updatedAt: lastRecordTime(path), path };

@@ -5,14 +5,11 @@ import { asObject, asObjects, asString, type Json, stringOf } from '../reading/j
 import { readLines } from '../reading/lines.ts';
 import { SkippedRecords } from '../reading/skipped.ts';
 import { failureOf } from './limits.ts';
-import { userWords } from './messages.ts';
+import { asKnownEvent, KNOWN_EVENT, userWords } from './messages.ts';
 import { isSubagents } from './store.ts';
 import { TodoStatements } from './todo-sql.ts';
 import { readTodos } from './todos.ts';
 import { eventsOfCall } from './tools.ts';
-
-const KNOWN_EVENT =
-  /^(?:session|user|assistant|tool|model|system|hook|skill|subagent|permission|mcp|external_tool|human_response|tool_search)\.|^abort$/;
 
 /** A rewind cuts the file itself, and a compaction leaves the earlier events in it, so one pass is enough. */
 export async function read(host: Host, { path }: Conversation, emit: EmitEvent): Promise<void> {
@@ -21,7 +18,9 @@ export async function read(host: Host, { path }: Conversation, emit: EmitEvent):
   const skipped = new SkippedRecords(host, path);
   let lineNumber = 0;
   for (const line of readLines(path)) {
-    const record = skipped.parse(line, ++lineNumber);
+    const parsed = skipped.parse(line, ++lineNumber);
+    const record = parsed && (asKnownEvent(parsed) ?? parsed);
+    if (record !== parsed) skipped.tookPlainMessage();
     if (record && !KNOWN_EVENT.test(stringOf(record.type))) skipped.unknown(record.type);
     for (const event of record ? reader.eventsOf(record) : []) {
       event.at = asString(record?.timestamp);

@@ -1,6 +1,7 @@
 import type { ConversationEvent } from '../conversation.ts';
 import { describeCall, patchedFiles } from '../reading/calls.ts';
 import { asNumber, asObject, asObjects, asString, type Json, stringOf } from '../reading/json.ts';
+import { acceptedPlan } from '../reading/prompts.ts';
 
 const SHELL_TOOLS = new Set(['bash', 'powershell', 'local_shell']);
 const EDIT_TOOLS = new Set(['edit', 'create', 'str_replace', 'insert', 'str_replace_editor', 'apply_patch']);
@@ -32,6 +33,9 @@ export function eventsOfCall(call: Json, outcome: Json): ConversationEvent[] {
   const paths = written.length > 0 ? written : targetsOf(call);
   const error = failed && written.length === 0 ? output || 'failed' : undefined;
   if (paths.length > 0) return paths.map((path) => ({ kind: 'edit', path, error }));
+
+  const isApproval = name === 'exit_plan_mode' && !failed && /^Plan approved/i.test(output);
+  if (isApproval) return [acceptedPlan(asString(asObject(call.arguments).summary)) ?? tool];
 
   const question = asString(asObject(call.arguments).question ?? asObject(call.arguments).message);
   const answer = /^User (?:selected|responded): ([\s\S]+)/.exec(output)?.[1];

@@ -3,7 +3,7 @@ import type { Hooks, WantedHook } from '../hooks.ts';
 import { eventsOfCall } from '../reading/calls.ts';
 import { commonFields, promptSteps, replySteps, toolCall } from '../reading/hook-payload.ts';
 import { asString, type Json, lookUp } from '../reading/json.ts';
-import { TOOLS } from './steps.ts';
+import { BUILD_PLAN, TOOLS } from './steps.ts';
 
 const ENDINGS: Record<string, EndedBy> = { aborted: 'interrupted', error: 'error' };
 /** Claude Code's names, where they differ by more than case. */
@@ -13,7 +13,7 @@ function stepsOf(payload: Json, { name }: WantedHook): ConversationEvent[] {
   const path = asString(payload.file_path);
   switch (name) {
     case 'beforeSubmitPrompt':
-      return promptSteps(payload.prompt);
+      return promptSteps(asString(payload.prompt)?.split(BUILD_PLAN)[0]);
     case 'afterFileEdit':
       return path ? [{ kind: 'edit', path }] : [];
     case 'postToolUse':

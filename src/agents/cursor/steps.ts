@@ -2,6 +2,7 @@ import { type ConversationEvent, type EmitEvent, type Ending, openTodos } from '
 import { eventsOfCall, type ToolCall, type ToolNames } from '../reading/calls.ts';
 import { endingOfFailure } from '../reading/endings.ts';
 import { asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
+import { acceptedPlan } from '../reading/prompts.ts';
 import { withoutBlocks, wrappedIn } from '../reading/tags.ts';
 
 /** Cursor keeps a chat in up to three stores. Each is read into these. */
@@ -16,13 +17,16 @@ export const TOOLS: ToolNames = {
 const CONTEXT_TAGS = [
   ...['user_info', 'rules', 'timestamp', 'system_reminder', 'system_notification', 'git_status', 'project_layout'],
   ...['attached_files', 'open_and_recently_viewed_files', 'agent_transcripts', 'agent_skills', 'mcp_instructions'],
+  ...['cursor_commands', 'manually_attached_skills', 'image_files', 'code_selection', 'additional_data'],
 ];
+/** The Build button sends this after the plan's name. */
+export const BUILD_PLAN = /^Implement the plan as specified, it is attached for your reference\./m;
 const SUMMARY = /^(?:\[Previous conversation summary\]|Your conversation was summarized)/;
 
 /** A message in the user's name: a prompt among context, context alone, or the summary of a compaction. */
 export function userSteps(message: string): Step[] {
   if (SUMMARY.test(message.trimStart())) return [{ kind: 'summary', text: message.trim() }];
-  const text = wrappedIn('user_query', message) ?? withoutBlocks(CONTEXT_TAGS, message);
+  const text = withoutBlocks(CONTEXT_TAGS, wrappedIn('user_query', message) ?? message);
   return text ? [{ kind: 'user', text }] : [];
 }
 
@@ -48,16 +52,25 @@ export function endingOfError(message: string): Ending {
 /** Turns steps into events. A todo call may hold only the entries, and the fields, that changed. */
 export function stepEmitter(emit: EmitEvent): (step: Step) => void {
   const todos = new Map<unknown, { text: unknown; status: unknown }>();
+  let plan: string | undefined;
   return (step) => {
+    if (step.kind === 'user' && BUILD_PLAN.test(step.text)) {
+      const accepted = acceptedPlan(plan ?? step.text.split(BUILD_PLAN)[0]);
+      return accepted && emit({ ...accepted, at: step.at });
+    }
     if (step.kind !== 'call') return emit(step);
     const { name, input, result, at } = step;
-    if (/^create_?plan$/i.test(name) && asString(input.plan))
-      emit({ kind: 'assistant', text: stringOf(input.plan), at });
-    if (!/^(?:todo_?write|create_?plan)$/i.test(name) || !Array.isArray(input.todos) || result?.failed) {
+    if (/^create_?plan$/i.test(name) && asString(input.plan)) {
+      plan = stringOf(input.plan);
+      emit({ kind: 'assistant', text: plan, at });
+    }
+    // A list that cannot be read has still replaced the one before it.
+    const setsTodos = /^todo_?write$/i.test(name) || (/^create_?plan$/i.test(name) && Array.isArray(input.todos));
+    if (!setsTodos || result?.failed) {
       for (const event of eventsOfCall(TOOLS, step)) emit(event);
       return;
     }
-    if (input.merge !== true) todos.clear();
+    if (input.merge !== true || !Array.isArray(input.todos)) todos.clear();
     for (const { id, content, status } of asObjects(input.todos)) {
       const known = todos.get(id ?? content);
       todos.set(id ?? content, { text: content || known?.text, status: status ?? known?.status });

@@ -5,6 +5,7 @@ import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { asDate, asString } from '../reading/json.ts';
 import { lastRecordTime } from '../reading/newest.ts';
+import { plainMessage } from '../reading/plain.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
 import { rawRecords } from './log.ts';
 import { chatFolders, chatsIn } from './store.ts';
@@ -31,7 +32,8 @@ function describe(path: string, cwd: string): Conversation | undefined {
     isReadable = true;
     id ??= asString(record.sessionId);
     lastUpdated ??= asString(record.lastUpdated);
-    const event = record.type === 'user' ? eventOfUserMessage(record) : undefined;
+    const isUsers = record.type === 'user' || plainMessage(record)?.kind === 'user';
+    const event = isUsers ? eventOfUserMessage(record) : undefined;
     if (event?.kind !== 'user' && event?.kind !== 'summary') continue;
     // Not the file's time: a later start adds a summary to an older chat.
     const documentTime = path.endsWith('.json') ? Date.parse(lastUpdated ?? '') : undefined;

@@ -2,11 +2,12 @@ import type { Host } from '../../project/index.ts';
 import type { Conversation, ConversationEvent, EmitEvent } from '../conversation.ts';
 import { subagentEdits } from '../reading/calls.ts';
 import { asObjects, asString, type Json, textOf } from '../reading/json.ts';
+import { plainMessage } from '../reading/plain.ts';
 import { SkippedRecords, skipIfUnreadable } from '../reading/skipped.ts';
 import { endingOfError } from './limits.ts';
 import { standingMessages } from './log.ts';
 import { subagentChats } from './store.ts';
-import { eventsOfCall } from './tools.ts';
+import { acceptedPlanOf, eventsOfCall } from './tools.ts';
 import { eventOfUserMessage } from './user-messages.ts';
 
 /** What Gemini CLI itself answers to a summary, or to its opening context. */
@@ -21,7 +22,7 @@ export async function read(host: Host, { path, id }: Conversation, emit: EmitEve
 function readChat(host: Host, path: string, emit: EmitEvent): void {
   const skipped = new SkippedRecords(host, path);
   for (const message of standingMessages(path, skipped)) {
-    for (const event of eventsOf(message, skipped)) {
+    for (const event of eventsOf(host, message, skipped)) {
       event.at = asString(message.timestamp);
       emit(event);
     }
@@ -29,12 +30,12 @@ function readChat(host: Host, path: string, emit: EmitEvent): void {
   skipped.report();
 }
 
-function eventsOf(message: Json, skipped: SkippedRecords): ConversationEvent[] {
+function eventsOf(host: Host, message: Json, skipped: SkippedRecords): ConversationEvent[] {
   switch (message.type) {
     case 'user':
       return [eventOfUserMessage(message) ?? []].flat();
     case 'gemini':
-      return eventsOfReply(message);
+      return eventsOfReply(host, message);
     case 'error': {
       const ending = endingOfError(message);
       return ending ? [{ kind: 'stop', ...ending }] : [];
@@ -42,18 +43,23 @@ function eventsOf(message: Json, skipped: SkippedRecords): ConversationEvent[] {
     case 'info':
     case 'warning':
       return textOf(message.content) === 'Request cancelled.' ? [{ kind: 'stop', endedBy: 'interrupted' }] : [];
-    default:
-      skipped.unknown(message.type);
-      return [];
+    default: {
+      const plain = plainMessage(message);
+      if (plain) skipped.tookPlainMessage();
+      else skipped.unknown(message.type);
+      return [(plain?.kind === 'user' ? eventOfUserMessage({ content: plain.text }) : plain) ?? []].flat();
+    }
   }
 }
 
-function eventsOfReply({ content, toolCalls }: Json): ConversationEvent[] {
+function eventsOfReply(host: Host, { content, toolCalls }: Json): ConversationEvent[] {
   const parts = asObjects(content);
   const text = textOf(typeof content === 'string' ? content : parts.filter((part) => !part.thought));
   if (STOCK_REPLY.test(text)) return [];
   const said: ConversationEvent[] = text.trim() ? [{ kind: 'assistant', text }] : [];
   const calls = asObjects(toolCalls);
   const goesOn = calls.length > 0 || parts.some((part) => part.functionCall);
-  return goesOn ? [...said, ...calls.flatMap(eventsOfCall)] : [...said, { kind: 'stop', endedBy: 'completed' }];
+  return goesOn
+    ? [...said, ...calls.flatMap((call) => acceptedPlanOf(host, call) ?? eventsOfCall(call))]
+    : [...said, { kind: 'stop', endedBy: 'completed' }];
 }

@@ -1,18 +1,28 @@
+import type { Host } from '../../project/index.ts';
 import { type ConversationEvent, openTodos } from '../conversation.ts';
 import { describeCall } from '../reading/calls.ts';
 import { asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
+import { acceptedPlanIn } from '../reading/prompts.ts';
+import { geminiHome } from './home.ts';
 
 const EDIT_TOOLS = new Set(['replace', 'write_file']);
 const UNTRUSTED_TAGS = /^<untrusted_context>\n|\n<\/untrusted_context>$/g;
 // These follow a command's output. Older versions give each of them, with "(none)".
 const SHELL_FACT = /^(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)$/;
 const UNFINISHED = /^Command (?:was (?:automatically )?cancelled|moved to background)/;
+const APPROVED_PLAN = /^The approved implementation plan is stored at: (.+)$/m;
 
 function outputOf({ result, resultDisplay }: Json): string {
   const response = asObject(
     asObject(asObjects(result).find((part) => part.functionResponse)?.functionResponse).response,
   );
   return (asString(response.error ?? response.output ?? resultDisplay) ?? '').replace(UNTRUSTED_TAGS, '');
+}
+
+/** The plan that the user approved in this call. */
+export function acceptedPlanOf(host: Host, call: Json): ConversationEvent | undefined {
+  const path = call.name === 'exit_plan_mode' ? APPROVED_PLAN.exec(outputOf(call))?.[1] : undefined;
+  return path ? acceptedPlanIn(geminiHome(host), path) : undefined;
 }
 
 /** What one of a message's `toolCalls` did. */

@@ -1,8 +1,9 @@
 import type { ConversationEvent } from '../conversation.ts';
 import { asObjects, asString, type Json } from '../reading/json.ts';
+import { withoutBlocks } from '../reading/tags.ts';
 
-const HOOK_CONTEXT = { start: '<hook_context>', end: '</hook_context>' };
-const REFERENCED_FILES = '--- Content from referenced files ---';
+const ADDED_TAGS = ['hook_context', 'session_context', 'system_note', 'activated_skill'];
+const REFERENCED_FILES = /^--- Content from referenced files ---/m;
 const INJECTED =
   /^(?:<session_context>|<system_note>|System: (?:Please continue|Potential loop)|This is the Gemini CLI\. We are setting up|Here is (?:a summary of changes in )?the user's editor context)/;
 const SUMMARY = /^(?:<scratchpad>[\s\S]*?)?<state_snapshot>/;
@@ -10,24 +11,16 @@ const STEERING = /^User steering update:\n<user_input>\n([\s\S]*?)\n<\/user_inpu
 const SHELL_COMMAND =
   /^I ran the following shell command:\n```sh\n([\s\S]*?)\n```\n\nThis produced the following result:\n```\n/;
 
-function withoutHookContext(text: string): string {
-  let rest = text.trimStart();
-  while (rest.startsWith(HOOK_CONTEXT.start) && rest.includes(HOOK_CONTEXT.end))
-    rest = rest.slice(rest.indexOf(HOOK_CONTEXT.end) + HOOK_CONTEXT.end.length).trimStart();
-  return rest;
-}
-
 function ownText(content: unknown): string {
   const parts = typeof content === 'string' ? [{ text: content }] : asObjects(content);
   const texts = parts.map((part: Json) =>
-    part.inlineData ? '[image]' : withoutHookContext(asString(part.text) ?? ''),
+    part.inlineData ? '[image]' : withoutBlocks(ADDED_TAGS, asString(part.text) ?? ''),
   );
-  const filesFrom = texts.findIndex((text) => text.startsWith(REFERENCED_FILES));
-  return texts
-    .slice(0, filesFrom < 0 ? undefined : filesFrom)
+  const [own = ''] = texts
     .filter((text) => text && !INJECTED.test(text))
     .join('\n')
-    .trimEnd();
+    .split(REFERENCED_FILES);
+  return own.trimEnd();
 }
 
 const withoutEscapes = (text: string): string => text.replace(/\\([\\`])/g, '$1');

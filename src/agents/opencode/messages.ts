@@ -1,6 +1,7 @@
 import type { SqlQuery, SqlRow } from '../../project/index.ts';
 import { hasTable, objectInColumn } from '../reading/database.ts';
 import { asNumber, asObject, asObjects, asString, type Json, stringOf } from '../reading/json.ts';
+import { withoutBlocks } from '../reading/tags.ts';
 
 const MESSAGES_AT_ONCE = 50;
 
@@ -114,7 +115,8 @@ export function wordsOf({ parts }: Message): string {
 
 /** `opencode run` stores an argument that has spaces in double quotes, with the inner ones escaped. */
 export function promptOf(message: Message): string {
-  const text = message.type === 'user' ? wordsOf(message).replace(MIGRATION_NOTES, '') : '';
+  const text =
+    message.type === 'user' ? withoutBlocks(['system-reminder'], wordsOf(message).replace(MIGRATION_NOTES, '')) : '';
   const inner = text.slice(1, -1);
   const isQuoted = text === `"${inner}"` && inner.includes(' ') && !/(?<!\\)"/.test(inner);
   return isQuoted ? inner.replaceAll('\\"', '"') : text;

@@ -1,7 +1,10 @@
+import { basename, join } from 'node:path';
 import type { Host, SqlQuery } from '../../project/index.ts';
 import type { Conversation, ConversationEvent, EmitEvent, Ending } from '../conversation.ts';
 import { eventsOfCall, subagentEdits, type ToolNames, type ToolResult, UNFINISHED } from '../reading/calls.ts';
 import { asDate, asNumber, asObject, asObjects, asString, type Json, stringOf, textOf } from '../reading/json.ts';
+import { xdgDataFolder } from '../reading/places.ts';
+import { acceptedPlanIn } from '../reading/prompts.ts';
 import { failureOfMessage, isAbort } from './errors.ts';
 import { type Message, messagesOf, promptOf, type Session, sessionTree, timeOf, wordsOf } from './messages.ts';
 import { readStore } from './store.ts';
@@ -12,24 +15,25 @@ export const TOOLS: ToolNames = {
   edit: /^(?:edit|multiedit|write|patch|apply_patch)$/,
   todos: /^todowrite$/,
 };
+const APPROVED_PLAN = /^The plan at (.+) has been approved/;
 
 export async function read(host: Host, { id }: Conversation, emit: EmitEvent): Promise<void> {
   const events = await readStore(host, (query) =>
     sessionTree(query, id).flatMap((session) =>
       session.id === id
-        ? eventsOfSession(query, session)
-        : eventsOfSession(query, session).flatMap((event) => subagentEdits({ ...event, at: undefined })),
+        ? eventsOfSession(host, query, session)
+        : eventsOfSession(host, query, session).flatMap((event) => subagentEdits({ ...event, at: undefined })),
     ),
   );
   for (const event of events) emit(event);
 }
 
-function eventsOfSession(query: SqlQuery, session: Session): ConversationEvent[] {
+function eventsOfSession(host: Host, query: SqlQuery, session: Session): ConversationEvent[] {
   const events: ConversationEvent[] = [];
   for (const message of messagesOf(query, session)) {
     if (message.id === session.undoneFrom) break;
     const at = asDate(timeOf(message))?.toISOString();
-    for (const event of eventsOfMessage(message)) {
+    for (const event of [acceptedPlanOf(host, session, message) ?? eventsOfMessage(message)].flat()) {
       // A user who gives up waiting for a limit to reset was still stopped by that limit.
       const last = events.at(-1);
       if (event.kind !== 'stop' || last?.kind !== 'stop' || last.endedBy !== 'usage_limit')
@@ -37,6 +41,13 @@ function eventsOfSession(query: SqlQuery, session: Session): ConversationEvent[]
     }
   }
   return events;
+}
+
+function acceptedPlanOf(host: Host, { directory }: Session, { type, parts }: Message): ConversationEvent | undefined {
+  const named = type === 'user' && APPROVED_PLAN.exec(textOf(parts.filter(({ synthetic }) => synthetic)))?.[1];
+  if (!named) return undefined;
+  const folders = [join(directory, '.opencode', 'plans'), join(xdgDataFolder(host, 'opencode'), 'plans')];
+  return folders.map((folder) => acceptedPlanIn(folder, basename(named))).find(Boolean);
 }
 
 function eventsOfMessage(message: Message): ConversationEvent[] {

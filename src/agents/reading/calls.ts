@@ -65,7 +65,8 @@ export function eventsOfCall(names: ToolNames, { name, input, result, at }: Tool
   const paths = names.edit.test(name) && !isUnfinished ? pathsOfInput(input) : [];
   if (paths.length > 0)
     return paths.map((path) => ({ kind: 'edit', path, error: failed ? output || 'failed' : undefined, at }));
-  if (names.todos?.test(name) && !failed && Array.isArray(input.todos)) {
+  // A list that cannot be read has still replaced the one before it.
+  if (names.todos?.test(name) && !failed && (!isUnfinished || Array.isArray(input.todos))) {
     const todos = asObjects(input.todos).map(({ content, status }) => ({ text: content, status }));
     return [{ kind: 'todos', todos: openTodos(todos), at }];
   }

@@ -7,6 +7,7 @@ const MAX_NAMED = 5;
 export class SkippedRecords {
   private damagedLines = 0;
   private firstDamagedLine = 0;
+  private plainMessages = 0;
   private readonly unknownKinds = new Set<string>();
 
   constructor(
@@ -24,7 +25,16 @@ export class SkippedRecords {
     if (this.unknownKinds.size < MAX_NAMED) this.unknownKinds.add(jsonOf(kind).slice(0, 40));
   }
 
+  /** Counts a message that was taken from a record that is not understood. */
+  tookPlainMessage(): void {
+    this.plainMessages++;
+  }
+
   report(): void {
+    if (this.plainMessages > 0) {
+      const taken = plural(this.plainMessages, 'plain message');
+      this.host.warn(`Part of ${this.path} is in an unknown format. Of that part, only ${taken} could be used.`);
+    }
     if (this.damagedLines > 0) {
       const where = `${this.damagedLines > 1 ? 'from ' : ''}line ${this.firstDamagedLine}`;
       this.host.warn(`Skipped ${plural(this.damagedLines, 'torn or damaged line')} of ${this.path} (${where}).`);

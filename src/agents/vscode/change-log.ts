@@ -1,12 +1,12 @@
 import { readText } from '../../project/index.ts';
-import { asObject, type Json, parseObject } from '../reading/json.ts';
+import { asObject, asObjects, asString, type Json, parseObject } from '../reading/json.ts';
 import { MAX_DOCUMENT_MEBIBYTES, readLines } from '../reading/lines.ts';
 import type { SkippedRecords } from '../reading/skipped.ts';
 
 const [WHOLE, SET, APPEND, REMOVE] = [0, 1, 2, 3];
 const FORBIDDEN_KEYS = new Set<unknown>(['__proto__', 'constructor', 'prototype', 'length']);
 /** Nearly all of a log's bytes are changes within one request. */
-const WITHIN_REQUEST = /^\{"kind":\d,"k":\["requests",\d+,"(?!message")/;
+const WITHIN_REQUEST = /^\{"kind":\d,"k":\["requests",\d+,"(?!message"|shouldBeRemovedOnSend")/;
 
 /** A chat as it stands. A `.jsonl` is a log of changes to one object, and the older `.json` is that object. */
 export function replayChat(path: string, skipped: SkippedRecords): Json {
@@ -16,6 +16,17 @@ export function replayChat(path: string, skipped: SkippedRecords): Json {
 /** The chat's own fields and its prompts. Replies may be missing. */
 export function replayOutline(path: string): Json {
   return replay(path, (line) => (WITHIN_REQUEST.test(line) ? undefined : parseObject(line)));
+}
+
+/** A chat's requests, but for those that were undone, which stay in it until the next prompt is sent. */
+export function standingRequests({ requests }: Json): Json[] {
+  // A request that was undone only back to one of its edits keeps its prompt.
+  return asObjects(requests).filter(({ shouldBeRemovedOnSend: undo }) => !undo || asObject(undo).afterUndoStop);
+}
+
+/** The "Continue" button and a finished terminal send requests too. */
+export function promptOf({ message, confirmation, isSystemInitiated }: Json): string | undefined {
+  return confirmation || isSystemInitiated ? undefined : asString(asObject(message).text)?.trim();
 }
 
 function replay(path: string, parse: (line: string, lineNumber: number) => Json | undefined): Json {

@@ -3,10 +3,10 @@ import { join, parse } from 'node:path';
 import { type Host, listFolder } from '../../project/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
-import { asObject, asObjects, asString } from '../reading/json.ts';
+import { asString } from '../reading/json.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
 import { projectWorkspaces } from '../reading/workspaces.ts';
-import { replayOutline } from './change-log.ts';
+import { promptOf, replayOutline, standingRequests } from './change-log.ts';
 import { userFolders } from './store.ts';
 
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
@@ -29,11 +29,9 @@ function chatFiles(folder: string): string[] {
 }
 
 function describe(path: string, cwd: string): Conversation | undefined {
-  const { requests, customTitle } = replayOutline(path);
-  const prompt = asObjects(requests)
-    .map(({ message }) => asString(asObject(message).text)?.trim())
-    .find(Boolean);
+  const chat = replayOutline(path);
+  const prompt = standingRequests(chat).map(promptOf).find(Boolean);
   if (!prompt) return undefined;
-  const title = asString(customTitle) || prompt;
+  const title = asString(chat.customTitle) || prompt;
   return { agent: 'vscode', id: parse(path).name, title, cwd, updatedAt: statSync(path).mtime, path };
 }

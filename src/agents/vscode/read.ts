@@ -3,20 +3,27 @@ import { type Conversation, type ConversationEvent, type EmitEvent, type Ending,
 import { endingOfFailure } from '../reading/endings.ts';
 import { asDate, asNumber, asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { pathOfUri } from '../reading/places.ts';
+import { acceptedPlan } from '../reading/prompts.ts';
 import { SkippedRecords } from '../reading/skipped.ts';
-import { replayChat } from './change-log.ts';
+import { promptOf, replayChat, standingRequests } from './change-log.ts';
 
 /** Of `modelState.value`. */
 const [COMPLETE, CANCELLED] = [1, 2];
+/** The button under the Plan agent's reply sends this. */
+const START_IMPLEMENTATION = 'Start implementation';
 
 export async function read(host: Host, { path }: Conversation, emit: EmitEvent): Promise<void> {
   const skipped = new SkippedRecords(host, path);
-  for (const request of asObjects(replayChat(path, skipped).requests)) {
+  let lastReply: string | undefined;
+  for (const request of standingRequests(replayChat(path, skipped))) {
     const at = asDate(request.timestamp)?.toISOString();
-    const text = asString(asObject(request.message).text)?.trim();
-    // The "Continue" button and a finished terminal send requests too.
-    if (text && !request.confirmation && !request.isSystemInitiated) emit({ kind: 'user', text, at });
-    for (const event of eventsOfResponse(host, request)) emit({ ...event, at });
+    const text = promptOf(request);
+    const plan = text === START_IMPLEMENTATION ? acceptedPlan(lastReply) : undefined;
+    if (text) emit({ kind: 'user', text, ...plan, at });
+    for (const event of eventsOfResponse(host, request)) {
+      if (event.kind === 'assistant') lastReply = event.text;
+      emit({ ...event, at });
+    }
     const ending = endingOf(request);
     const endedAt = asDate(asObject(request.modelState).completedAt)?.toISOString() ?? at;
     if (ending) emit({ kind: 'stop', ...ending, at: endedAt });
@@ -83,7 +90,7 @@ function eventOfAction(host: Host, item: Json): ConversationEvent | undefined {
 }
 
 function todosOf({ todoList }: Json): ConversationEvent | undefined {
-  if (!Array.isArray(todoList)) return undefined;
+  if (todoList === undefined) return undefined;
   return { kind: 'todos', todos: openTodos(asObjects(todoList).map(({ title, status }) => ({ text: title, status }))) };
 }
 

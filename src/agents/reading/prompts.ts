@@ -1,0 +1,38 @@
+import { statSync } from 'node:fs';
+import { readText, realPath, resolveInside } from '../../project/index.ts';
+import type { UserEvent } from '../conversation.ts';
+
+const GOAL_COMMAND = /^\/goal(?:\s+|$)/;
+const GOAL_CONTROL = /^(?:clear|stop|off|reset|none|cancel|pause|resume|status|edit)?$/i;
+
+/** What a prompt asks for. `/goal X` asks for X, and `/goal clear` for nothing. */
+export function requestOf(prompt: string): UserEvent | undefined {
+  if (!GOAL_COMMAND.test(prompt)) return prompt.trim() ? { kind: 'user', text: prompt } : undefined;
+  const goal = prompt.replace(GOAL_COMMAND, '').trim();
+  return GOAL_CONTROL.test(goal) ? undefined : { kind: 'user', text: goal, form: 'goal' };
+}
+
+export function acceptedPlan(plan: string | undefined): UserEvent | undefined {
+  return plan?.trim() ? { kind: 'user', text: plan.trim(), form: 'plan' } : undefined;
+}
+
+/** What a listing calls a conversation that opens with this request. */
+export function titleOfRequest({ text, form }: UserEvent): string {
+  return (form === 'plan' && /^#+ +(?:Plan: +)?(.+)/m.exec(text)?.[1]) || text;
+}
+
+/** The real path of a file that a transcript names, if it is inside the agent's own folder. A pasted text can name any. */
+export function ownFile(folder: string, path: string): string | undefined {
+  try {
+    const file = resolveInside(realPath(folder), path);
+    return file && statSync(file).isFile() ? file : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** An accepted plan that the agent keeps in a markdown file of its own. */
+export function acceptedPlanIn(folder: string, path: string): UserEvent | undefined {
+  const file = ownFile(folder, path);
+  return file?.endsWith('.md') ? acceptedPlan(readText(file)) : undefined;
+}
