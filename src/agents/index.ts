@@ -20,6 +20,7 @@ export {
   type InstructionBlock,
   planInstructionRemoval,
   planInstructions,
+  withInstructionBlock,
 } from './instructions/place.ts';
 export {
   type Activation,
@@ -35,6 +36,6 @@ export {
 export type { ImportedConversation, NativeConversation, NativeMessage } from './native.ts';
 export { readGrowth } from './reading/growth.ts';
 export { asObject, asString, type Json, parseObject } from './reading/json.ts';
-export { callsOnlyMixai, type HookFile, hookCommand, type Plugin } from './registration.ts';
+export { CHECKSUM_LINE, callsOnlyMixai, type HookFile, hookCommand, type Plugin } from './registration.ts';
 export { AGENTS, agentOfClient, findAgent, requireAgent } from './registry.ts';
 export type { Usage, UsageRecord } from './usage.ts';

@@ -71,3 +71,6 @@ export function callsOnlyMixai(command: string): boolean {
 export function commandHandler({ posix }: HookCommand): Json {
   return { type: 'command', command: posix, timeout: HOOK_TIMEOUT_SECONDS };
 }
+
+/** The last line of a plugin. It tells a version that another mixai wrote from one that the user edited. */
+export const CHECKSUM_LINE = /(?<=\n)\/\/ mixai:checksum (\w+)\n?$/;

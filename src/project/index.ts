@@ -1,3 +1,4 @@
+export { addedLines } from './added-lines.ts';
 export { dig, groupBy, isObject, lazy, memoize, only, unique } from './collections.ts';
 export { decodeText, encodeText } from './encoding.ts';
 export { asUserError, errorCode, errorMessage, isMissing, UserError } from './errors.ts';
@@ -21,7 +22,14 @@ export { type Host, processHost, stateFolder } from './host.ts';
 export { appendJournal, journalBytes, listJournals, readJournal, removeJournal, rewriteJournal } from './journal.ts';
 export { DAY_MS, hasTooManyWildcards, MAX_INPUT_MEBIBYTES, MEBIBYTE, nestingProblem } from './limits.ts';
 export { withLock } from './lock.ts';
-export { type Markers, markdownMarkers, readMarkedBlock, withMarkedBlock, withoutMarkedBlock } from './marked-block.ts';
+export {
+  type Markers,
+  markdownMarkers,
+  moveAddedLinesOut,
+  readMarkedBlock,
+  withMarkedBlock,
+  withoutMarkedBlock,
+} from './marked-block.ts';
 export {
   ancestors,
   confine,

@@ -1,3 +1,4 @@
+import { addedLines } from './added-lines.ts';
 import { UserError } from './errors.ts';
 import { escapeRegExp, newlineOf, normalizeNewlines } from './text.ts';
 
@@ -55,4 +56,14 @@ export function withMarkedBlock(text: string, markers: Markers, file: string, co
 export function withoutMarkedBlock(text: string, markers: Markers, file: string): string {
   const span = findBlock(text, markers, file);
   return span ? text.slice(0, span.from) + text.slice(span.to).replace(/^(?:\r\n?|\n)/, '') : text;
+}
+
+/** Puts what a person wrote in the block just below it. Call it before the block is replaced or removed. */
+export function moveAddedLinesOut(text: string, markers: Markers, file: string, versions: () => string[]): string {
+  const span = findBlock(text, markers, file);
+  const added = span && addedLines(span.inner, versions());
+  if (!span || !added) return text;
+  const [head, rest] = [text.slice(0, span.to), text.slice(span.to)];
+  const moved = `${/[\r\n]$/.test(head) ? '' : '\n'}\n${added}\n`;
+  return head + moved.replaceAll('\n', newlineOf(text)) + rest;
 }

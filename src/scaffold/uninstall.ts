@@ -1,23 +1,20 @@
 import { existsSync } from 'node:fs';
-import { AGENTS, planInstructionRemoval } from '../agents/index.ts';
+import { AGENTS, planInstructionRemoval, withInstructionBlock } from '../agents/index.ts';
 import {
   type Change,
   decodeText,
   describePlan,
   encodeText,
-  markdownMarkers,
   type Plan,
   type Project,
-  planBytes,
   projectPath,
   shownPath,
   UserError,
-  withoutMarkedBlock,
 } from '../project/index.ts';
 import { applyIntegration, type Integration, type IntegrationOptions, planIntegration } from '../workspace/index.ts';
-import { ANCHOR_BLOCK } from './anchor.ts';
-import { WORKFLOW } from './setup/workflow.ts';
-import { isWatching, uninstallWatch } from './watch/hook.ts';
+import { anchorBlock } from './anchor.ts';
+import { planWorkflowRemoval } from './setup/workflow.ts';
+import { editedWatchProblem, isWatching, uninstallWatch } from './watch/hook.ts';
 import { locateHook } from './watch/location.ts';
 
 export interface Uninstall extends Integration {
@@ -29,13 +26,14 @@ export interface Uninstall extends Integration {
 
 /** An instruction file may lose both its blocks, so the anchor is taken from what the first edit leaves. */
 function withAnchorRemoved(project: Project, edits: Plan): Plan {
-  const untouched = planInstructionRemoval(project, ANCHOR_BLOCK)
+  const block = anchorBlock(project, '');
+  const untouched = planInstructionRemoval(project, block)
     .filter(({ path }) => !edits.some((edit) => edit.path === path))
     .map((edit) => ({ ...edit, after: edit.before }));
   return [...edits, ...untouched].map((edit) => {
     if (!edit.after || edit.hidden) return edit;
     const saved = decodeText(edit.after);
-    const text = withoutMarkedBlock(saved.text, markdownMarkers(ANCHOR_BLOCK), shownPath(project, edit.path));
+    const text = withInstructionBlock(project, shownPath(project, edit.path), saved.text, block, undefined);
     return text === saved.text ? edit : { ...edit, after: text ? encodeText({ ...saved, text }) : undefined };
   });
 }
@@ -58,10 +56,15 @@ export async function planUninstall(
   options: Pick<IntegrationOptions, 'global' | 'toApply'>,
 ): Promise<Uninstall> {
   const integration = await planIntegration(project, { ...options, agents: AGENTS, remove: true });
+  const workflow = planWorkflowRemoval(project);
+  const hook = watchedHook(project, options.global !== undefined);
+  const hookProblem = hook && editedWatchProblem(project);
   return {
     ...integration,
-    edits: [...withAnchorRemoved(project, integration.edits), ...planBytes(project, WORKFLOW, undefined)],
-    hook: watchedHook(project, options.global !== undefined),
+    warnings: [...integration.warnings, ...workflow.warnings],
+    problems: [...integration.problems, ...(hookProblem ? [hookProblem.message] : [])],
+    edits: [...withAnchorRemoved(project, integration.edits), ...workflow.edits],
+    hook: hookProblem ? undefined : hook,
     kept: existsSync(project.store) ? projectPath(project, project.store) : undefined,
   };
 }

@@ -92,7 +92,7 @@ test('in any mix of files and agents: once each, nothing hidden, stable, and rem
     }
     for (const again of [first, second, []])
       expect(planInstructions(project, BLOCK, again.map(requireAgent))).toEqual([]);
-    applyPlan(project, planInstructionRemoval(project, 'test'));
+    applyPlan(project, planInstructionRemoval(project, BLOCK));
     expect(contentsOf(workspace)).toEqual(before);
   };
   fc.assert(fc.property(files, ids, ids, holds), { seed: 5, numRuns: 40 });

@@ -73,7 +73,7 @@ test('a literal secret becomes a variable wherever it stands, and nothing else d
     },
     harmless,
   });
-  const { workspace, sync, json } = scene({ '.gitignore': '.cursor/\n', '.cursor/mcp.json': source });
+  const { workspace, sync, json } = scene({ '.cursor/mcp.json': source });
   const { said } = await sync('claude,codex,gemini,opencode,windsurf,antigravity');
   const written = json('.mcp.json').mcpServers;
   expect(written.env.env).toEqual({
@@ -91,14 +91,25 @@ test('a literal secret becomes a variable wherever it stands, and nothing else d
     headers: { Authorization: 'Bearer ${WEB_TOKEN}', Cookie: '${WEB_COOKIE}' },
   });
   expect(written.harmless).toEqual(harmless);
-  expect(said).toContain('the secret in GITHUB_TOKEN was not copied. Set GITHUB_TOKEN in the environment.');
+  expect(said).toContain('in GITHUB_TOKEN looks like a secret, so the variable GITHUB_TOKEN stands for it.');
   workspace.commit('Sync');
   expect(workspace.git('show') + said).not.toMatch(new RegExp(`hunter2|short|${key}|redacted`));
   expect(workspace.read('.cursor/mcp.json')).toBe(source);
+});
 
-  // A clone has no ignored source, and that is no reason to delete the copies.
-  workspace.git('clean', '-fdxq');
-  expect((await sync('claude')).changes).toEqual([]);
+test.each([
+  ['given again with no name', { env: { DB_PASSWORD: 'plum-monkey' }, args: ['login', 'plum-monkey'] }],
+  ['given again as a default', { env: { DB_PW: 'plum-monkey', OTHER: '${env:OTHER:-plum-monkey}' } }],
+  ['after a colon', { args: ['SK0a1b2c3d4e5f60718293a4b5c6d7e8f9:q8Zr3LmT0vXw5NcY7bKd2monkey9fGa4PeU'] }],
+  ['with a space', { args: ['-e', 'PASSWORD=plum monkey'] }],
+  ['in quotes in a script', { args: ['-c', "PASSWORD='plum monkey' serve"] }],
+  ['in a second cookie', { args: ['--header', 'Cookie: theme=dark; id=monkey'] }],
+  ['in a connection string', { env: { CONN: 'Server=db;Uid=sa;Pwd=monkey;' } }],
+])('no part of a secret %s is left in the copy', async (_, entry) => {
+  const { workspace, sync } = scene({ '.cursor/mcp.json': servers({ db: { command: 'db-server', ...entry } }) });
+  expect((await sync('claude')).said).toContain('looks like a secret');
+  expect(workspace.read('.mcp.json')).toContain('db-server');
+  expect(workspace.read('.mcp.json')).not.toContain('monkey');
 });
 
 test("what cannot be said is reported, no approval is carried over, and this machine's paths stay out", async () => {

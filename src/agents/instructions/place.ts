@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import {
   markdownMarkers,
+  moveAddedLinesOut,
   type Plan,
   type Project,
   planText,
@@ -19,6 +20,8 @@ export interface InstructionBlock {
   text: string;
   /** A file of the project that says the same, for agents that can import it. */
   source?: string;
+  /** Other texts that mixai may have put in this block. Any line that is in none of them is the user's. */
+  earlier?(): string[];
 }
 
 /** The file that most agents read. It holds the text whenever more than one file is involved. */
@@ -27,6 +30,9 @@ const BLOCK_START = /^<!-- mixai:([\w-]+) -->/gm;
 const FRONT_MATTER = /^---\r?\n(?:.*\r?\n)*?---[ \t]*\r?\n/;
 
 const importLine = (from: string, target: string): string => `@${posix.relative(posix.dirname(from), target)}`;
+
+const imports = (inner: string | undefined, from: string, target: string): boolean =>
+  inner?.split('\n').includes(importLine(from, target)) ?? false;
 
 /** Each file that holds this block, by its real name, with the agent that is likeliest to own it. */
 function filesWithBlock(project: Project, name: string): Map<string, { inner: string; owner: Instructions }> {
@@ -86,8 +92,7 @@ function placeBlock(project: Project, block: InstructionBlock, agents: Agent[]):
     placed.set(file, undefined);
     if (loadsShared(owner) && readOwn(file) !== undefined) continue;
     // Someone else's AGENTS.md may repeat this file, so it is imported only where it was loaded before, or is all ours.
-    const importsShared =
-      loadsShared(owner) || !readOwn(shared) || present.get(file)?.inner === importLine(file, SHARED);
+    const importsShared = loadsShared(owner) || !readOwn(shared) || imports(present.get(file)?.inner, file, SHARED);
     const target = owner.expandsImports && (importsShared ? SHARED : block.source);
     const unshared = repeating.includes(file) && owner.files.find((path) => !repeating.includes(path));
     const home = (target && unshared && realName(project, unshared)) || file;
@@ -96,20 +101,38 @@ function placeBlock(project: Project, block: InstructionBlock, agents: Agent[]):
   return placed;
 }
 
-function planBlock(project: Project, file: string, name: string, content: string | undefined): Plan {
-  const markers = markdownMarkers(name);
+/** A file's text with `content` in the block, or with no block. Lines that the user put in the block go below it. */
+export function withInstructionBlock(
+  { host }: Project,
+  file: string,
+  saved: string,
+  block: InstructionBlock,
+  content: string | undefined,
+): string {
+  const markers = markdownMarkers(block.name);
+  if (readMarkedBlock(saved, markers, file) === content?.trim()) return saved;
+  const text = moveAddedLinesOut(saved, markers, file, () => [
+    block.text,
+    ...[SHARED, block.source ?? SHARED].map((target) => importLine(file, target)),
+    ...(block.earlier?.() ?? []),
+  ]);
+  if (text !== saved)
+    host.warn(`${file} has lines in the block mixai:${block.name} that are not mixai's. They are kept, outside it.`);
+  // At the top, because Codex cuts the end off a long file.
+  if (content) return withMarkedBlock(text, markers, file, content, FRONT_MATTER.exec(text)?.[0].length);
+  return withoutMarkedBlock(text, markers, file);
+}
+
+function planBlock(project: Project, file: string, block: InstructionBlock, content: string | undefined): Plan {
   return planText(project, file, (text) => {
-    // At the top, because Codex cuts the end off a long file.
-    if (content) return withMarkedBlock(text ?? '', markers, file, content, FRONT_MATTER.exec(text ?? '')?.[0].length);
-    return text && (withoutMarkedBlock(text, markers, file) || undefined);
+    if (!content && !text) return text;
+    return withInstructionBlock(project, file, text ?? '', block, content) || undefined;
   });
 }
 
 /** Gets a text to each of these agents once, and brings its copies up to date. With no agent, it goes to AGENTS.md. */
 export function planInstructions(project: Project, block: InstructionBlock, agents: Agent[]): Plan {
-  return [...placeBlock(project, block, agents)].flatMap(([file, content]) =>
-    planBlock(project, file, block.name, content),
-  );
+  return [...placeBlock(project, block, agents)].flatMap(([file, content]) => planBlock(project, file, block, content));
 }
 
 /** Another block in AGENTS.md that reaches an agent only through this block's import, and so must take it over. */
@@ -121,14 +144,15 @@ function heirOfImport(project: Project, name: string, file: string, owner: Instr
 }
 
 /** Takes a block out of the instruction files that none of `keptFor` loads, and deletes a file that held nothing else. */
-export function planInstructionRemoval(project: Project, name: string, keptFor: Agent[] = []): Plan {
+export function planInstructionRemoval(project: Project, block: InstructionBlock, keptFor: Agent[] = []): Plan {
+  const { name } = block;
   const kept = keptFor.flatMap(({ instructions }) =>
     instructions ? [...loadedFiles(project, instructions, diskReader(project))] : [],
   );
   return [...filesWithBlock(project, name)].flatMap(([file, { inner, owner }]) => {
     if (kept.includes(file)) return [];
-    const heir = inner === importLine(file, SHARED) && heirOfImport(project, name, file, owner);
-    if (!heir) return planBlock(project, file, name, undefined);
+    const heir = imports(inner, file, SHARED) && heirOfImport(project, name, file, owner);
+    if (!heir) return planBlock(project, file, block, undefined);
     const [from, to] = [markdownMarkers(name), markdownMarkers(heir)];
     return planText(project, file, (text) => text?.replace(from.start, to.start).replace(from.end, to.end));
   });

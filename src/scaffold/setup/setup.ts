@@ -1,4 +1,4 @@
-import { type Agent, planInstructions } from '../../agents/index.ts';
+import type { Agent } from '../../agents/index.ts';
 import {
   applyUndoablePlan,
   type Change,
@@ -19,7 +19,7 @@ import {
   undoLastPlan,
   warnIfStoreHidden,
 } from '../../project/index.ts';
-import { anchorBlock } from '../anchor.ts';
+import { anchorBlock, planAnchor } from '../anchor.ts';
 import { ANCHOR, hasPage, type Mode, modeOf, ROUTER, stockPages } from '../pages.ts';
 import { renderPages } from './render-pages.ts';
 import { planWorkflow } from './workflow.ts';
@@ -76,7 +76,7 @@ export async function planSetup(project: Project, options: SetupOptions): Promis
     ...planIgnoreFile(project, isPrivate),
     ...planTeamSettingsFile(project),
     ...[...pages].flatMap(([page, text]) => planText(project, storePath(project, page), () => text)),
-    ...planInstructions(project, block, agents),
+    ...planAnchor(project, block, agents),
     ...(options.ci ? await planWorkflow(project, options.ci.install) : []),
   ];
   // A clone lacks the schemas, which is no reason for a run that has nothing else to do to ask or write.

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import {
   findSecrets,
   isInside,
+  normalizeNewlines,
   oneLine,
   type Plan,
   type Project,
@@ -14,7 +15,7 @@ import {
 } from '../../project/index.ts';
 import { scanProject } from '../scan/scan.ts';
 
-export const WORKFLOW = '.github/workflows/mixai.yml';
+const WORKFLOW = '.github/workflows/mixai.yml';
 const PACKAGE_LINE = /(?<=^ +MIXAI_PACKAGE: ).*/m;
 // Never `npx`, which would fetch whatever has this name on the registry.
 const LOCAL_PROGRAM = 'node_modules/.bin/mixai';
@@ -68,7 +69,26 @@ function quoteSpec({ root, host }: Project, spec: string): string {
   return JSON.stringify(isLocal ? `./${relativePath(root, path)}` : spec);
 }
 
-async function fromDependencies(project: Project): Promise<{ install: string; mixai: string }> {
+/** How the workflow installs mixai, and how it then calls it. */
+interface Steps {
+  install: string;
+  mixai: string;
+}
+
+function packageSteps(spec: string): Steps {
+  return { install: renderTemplate('ci/install-package.yml', { spec }), mixai: 'mixai' };
+}
+
+function dependencySteps({ frozen, unlocked, program = LOCAL_PROGRAM }: Manager, isLocked: boolean): Steps {
+  const command = isLocked ? frozen : unlocked;
+  return { install: renderTemplate('ci/install-dependencies.yml', { command }), mixai: program };
+}
+
+function renderWorkflow({ install, mixai }: Steps): string {
+  return renderTemplate('ci/github.yml', { install: install.trimEnd(), mixai });
+}
+
+async function fromDependencies(project: Project): Promise<Steps> {
   const { packages } = await scanProject(project);
   const top = packages.find(({ ecosystem, folder }) => ecosystem === 'node' && folder === '');
   if (!top?.dependencies.some(({ name }) => name === 'mixai'))
@@ -76,13 +96,10 @@ async function fromDependencies(project: Project): Promise<{ install: string; mi
       'The workflow has no mixai to run: it is not a dependency in package.json, and is not published on npm.',
       'Add it as a dependency, or say where CI gets it: --install git+https://HOST/mixai.git#COMMIT.',
     );
-  const { lockFiles, frozen, unlocked, program = LOCAL_PROGRAM } = MANAGERS[top.packageManager] ?? NPM;
-  const isLocked = lockFiles.some((file) => existsSync(join(project.root, file)));
+  const manager = MANAGERS[top.packageManager] ?? NPM;
+  const isLocked = manager.lockFiles.some((file) => existsSync(join(project.root, file)));
   if (!isLocked) project.host.warn('There is no lock file, so only package.json pins the mixai that CI runs.');
-  return {
-    install: renderTemplate('ci/install-dependencies.yml', { command: isLocked ? frozen : unlocked }),
-    mixai: program,
-  };
+  return dependencySteps(manager, isLocked);
 }
 
 /** A workflow that is there is the user's. Only its package changes, and only when another is named. */
@@ -108,10 +125,25 @@ export async function planWorkflow(project: Project, install: string | undefined
     );
   const spec = install === undefined ? undefined : quoteSpec(project, install);
   if (existsSync(join(root, WORKFLOW))) return planUpdate(project, spec);
-  const steps = spec
-    ? { install: renderTemplate('ci/install-package.yml', { spec }), mixai: 'mixai' }
-    : await fromDependencies(project);
-  return planText(project, WORKFLOW, () =>
-    renderTemplate('ci/github.yml', { ...steps, install: steps.install.trimEnd() }),
+  const steps = spec ? packageSteps(spec) : await fromDependencies(project);
+  return planText(project, WORKFLOW, () => renderWorkflow(steps));
+}
+
+function isAsWritten(saved: string): boolean {
+  const ways = [NPM, ...Object.values(MANAGERS)].flatMap((manager) =>
+    [true, false].map((isLocked) => dependencySteps(manager, isLocked)),
   );
+  const spec = PACKAGE_LINE.exec(saved)?.[0] ?? '';
+  return [packageSteps(spec), ...ways].some((steps) => renderWorkflow(steps).trim() === saved.trim());
+}
+
+/** Deletes the workflow, unless the user has changed it: other jobs may be in it, or depend on ours. */
+export function planWorkflowRemoval(project: Project): { edits: Plan; warnings: string[] } {
+  const warnings: string[] = [];
+  const edits = planText(project, WORKFLOW, (saved) => {
+    if (saved === undefined || isAsWritten(normalizeNewlines(saved))) return undefined;
+    warnings.push(`${WORKFLOW} was edited, so it stays. Delete it, or the steps in it that run mixai.`);
+    return saved;
+  });
+  return { edits, warnings };
 }

@@ -37,6 +37,9 @@ export interface WatchResult {
 const NEW_HOOK = '#!/bin/sh\n';
 const SHELL_SCRIPT = /^#!.*\b(?:ba|da|k|z)?sh\b[^\n]*\n/;
 const EXECUTABLE = 0o755;
+/** What `blockFor` writes, with any paths. */
+const OUR_STATEMENT =
+  /^if .*command -v mixai >\/dev\/null 2>&1; then\n {2}mixai watch --once(?: --cwd '.*')? \|\| true\n(?:elif .*; then\n {2}'.*' watch --once(?: --cwd '.*')? \|\| true\n)?fi$/;
 const REGENERATED = /lefthook|simple.git.hooks/i;
 
 const quote = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
@@ -79,7 +82,21 @@ function readShellHook({ path }: HookLocation): ReturnType<typeof decodeText> | 
   return isShell ? decoded : undefined;
 }
 
+/** Lines of a script may depend on where they stand, so a block that the user edited is never rewritten or removed. */
+export function editedWatchProblem(project: Project): UserError | undefined {
+  const location = locateHook(project);
+  const markers = markersFor(folderOf(project, location));
+  const inner = readMarkedBlock(readShellHook(location)?.text ?? '', markers, location.path);
+  if (!inner || OUR_STATEMENT.test(inner)) return undefined;
+  return new UserError(
+    `${projectPath(project, location.path)} was edited between "${markers.start}" and "${markers.end}", so it was left alone.`,
+    'Move your lines out of that block, or delete the block, and run the command again.',
+  );
+}
+
 function refuseUnsafeEdit(project: Project, location: HookLocation, name: string, isForeign: boolean): void {
+  const edited = editedWatchProblem(project);
+  if (edited) throw edited;
   const stats = statOf(location.path);
   if (isForeign && (location.place === 'tree' || stats?.isDirectory() || statOf(movedPath(location.path))))
     throw new UserError(`${name} is not a shell script that mixai can add to.`, 'Make it run: mixai watch --once');
@@ -145,6 +162,8 @@ function moveBack(path: string): void {
 
 /** Leaves the hook as it was before `installWatch`, with any edits made since. */
 export function uninstallWatch(project: Project): WatchResult {
+  const edited = editedWatchProblem(project);
+  if (edited) throw edited;
   const location = locateHook(project);
   const { path } = location;
   const name = projectPath(project, path);

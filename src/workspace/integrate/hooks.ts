@@ -5,14 +5,13 @@ import {
   type HookFile,
   hookCommand,
   type Json,
-  type Plugin,
   type WantedHook,
 } from '../../agents/index.ts';
-import { normalizeNewlines, renderTemplate, UserError } from '../../project/index.ts';
 import type { Draft } from '../editing/draft.ts';
 import type { KeyPath } from '../editing/syntax.ts';
 import type { Editor } from './editor.ts';
 import { addHeader, dropHeader } from './header.ts';
+import { addPlugin, holdsPlugin, removePlugin } from './plugin.ts';
 
 const commandOf = (handler: unknown): string => String(asObject(handler).command ?? asObject(handler).bash);
 const isOurs = (handler: unknown): boolean => callsOnlyMixai(commandOf(handler));
@@ -58,14 +57,18 @@ function setHandler(draft: Draft, agent: Agent, file: HookFile, hook: WantedHook
   const list = [...file.key, hook.name];
   const [place, ...surplus] = placesIn(draft, file, list);
   removeHandlers(draft, file, surplus);
-  const handler = handlerFor(draft, agent, file, hook, place && draft.value(file.path, place));
+  const current = place && draft.value(file.path, place);
+  // Fields that the user added, such as a status message, stay.
+  const handler = { ...asObject(current), ...handlerFor(draft, agent, file, hook, current) };
   const item = file.isGrouped ? { matcher: hook.matcher, hooks: [handler] } : handler;
   if (!place) {
     draft.setItem(file.path, list, item, () => false);
     return;
   }
   const extent = extentOf(draft, file, place);
-  draft.setMember(file.path, extent, extent.length === list.length + 1 ? item : handler);
+  const replacement = extent.length === list.length + 1 ? item : handler;
+  const isGroup = extent.length < place.length && file.isGrouped;
+  draft.setMember(file.path, extent, isGroup ? { ...asObject(draft.value(file.path, extent)), ...item } : replacement);
 }
 
 /** Leaves exactly these hooks of ours in a file. */
@@ -80,30 +83,17 @@ function setHooks(editor: Editor, agent: Agent, file: HookFile, wanted: WantedHo
   });
 }
 
-/** Every version of a plugin has the same first line. */
-function holdsPlugin(draft: Draft, { path, template }: Plugin): boolean {
-  const [firstLine = ''] = renderTemplate(template).split('\n');
-  return draft.text(path)?.startsWith(firstLine) ?? false;
-}
-
-function writePlugin(draft: Draft, plugin: Plugin): void {
-  const [saved, text] = [draft.text(plugin.path), renderTemplate(plugin.template)];
-  if (saved !== undefined && !holdsPlugin(draft, plugin))
-    throw new UserError(`${plugin.path} is not mixai's, so it was left alone.`, 'Rename it and run the command again.');
-  if (normalizeNewlines(saved ?? '') !== text) draft.setText(plugin.path, text);
-}
-
 export async function addHooks(editor: Editor, agent: Agent): Promise<void> {
   const { hookFiles = [], plugin } = await agent.registration();
   const events = (await agent.hooks?.())?.events ?? [];
   for (const file of hookFiles) setHooks(editor, agent, file, file.takes ? events.filter(file.takes) : events);
-  if (plugin) editor.edit(plugin.path, (draft) => writePlugin(draft, plugin));
+  if (plugin) addPlugin(editor, plugin);
 }
 
 export async function removeHooks(editor: Editor, agent: Agent): Promise<void> {
   const { hookFiles = [], plugin } = await agent.registration();
   for (const file of hookFiles) if (editor.mentionsMixai(file.path)) setHooks(editor, agent, file, []);
-  if (plugin && editor.peek((draft) => holdsPlugin(draft, plugin))) editor.draft.setText(plugin.path, undefined);
+  if (plugin) removePlugin(editor, plugin);
 }
 
 /** The files that hold any hook of ours for this agent. */

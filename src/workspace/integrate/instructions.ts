@@ -1,20 +1,32 @@
-import { type Agent, agentsReceiving, planInstructionRemoval, planInstructions } from '../../agents/index.ts';
 import {
+  type Agent,
+  agentsReceiving,
+  type InstructionBlock,
+  planInstructionRemoval,
+  planInstructions,
+  withInstructionBlock,
+} from '../../agents/index.ts';
+import {
+  addedLines,
   decodeText,
-  markdownMarkers,
   normalizeNewlines,
   type Plan,
   type Project,
   renderTemplate,
   shownPath,
-  withMarkedBlock,
-  withoutMarkedBlock,
 } from '../../project/index.ts';
 import type { Editor } from './editor.ts';
 
 const BLOCK = 'memory';
 /** Written only where a second copy of the text would reach some agent twice. The store may be private, or elsewhere. */
 const SOURCE = '.agents/mixai.md';
+
+const projectBlock = (): InstructionBlock => ({
+  name: BLOCK,
+  text: renderTemplate('integrate/instruction.md'),
+  source: SOURCE,
+});
+const userBlock = (): InstructionBlock => ({ name: BLOCK, text: renderTemplate('integrate/user-instruction.md') });
 
 const textOf = (bytes: Buffer | undefined): string | undefined => bytes && decodeText(bytes).text;
 const wasEmpty = (editor: Editor, path: string): string => `${shownPath(editor.project, path)} was empty`;
@@ -34,29 +46,41 @@ export function agentsWithInstruction(project: Project): Agent[] {
 /** Call it before any other edit of an instruction file. */
 export function addInstructions(editor: Editor, agents: Agent[]): void {
   if (!agents.some(({ instructions }) => instructions)) return;
-  const text = renderTemplate('integrate/instruction.md');
+  const block = projectBlock();
+  const { text } = block;
   editor.attempt(() => {
-    const plan = planInstructions(editor.project, { name: BLOCK, text, source: SOURCE }, agents);
+    const plan = planInstructions(editor.project, block, agents);
     const saved = editor.draft.text(SOURCE);
     const isImported = saved !== undefined || plan.some(({ after }) => textOf(after)?.includes(SOURCE));
-    if (isImported && normalizeNewlines(saved ?? '') !== text) editor.draft.setText(SOURCE, text);
+    if (isImported && !normalizeNewlines(saved ?? '').includes(text)) {
+      const added = addedLines(saved ?? '', [text]);
+      editor.draft.setText(SOURCE, added ? `${text}\n${added}\n` : text);
+    }
     include(editor, plan);
   });
 }
 
 export function removeInstructions(editor: Editor, keptFor: Agent[]): void {
   editor.attempt(() => {
-    include(editor, planInstructionRemoval(editor.project, BLOCK, keptFor));
-    if (!keptFor.some(({ instructions }) => instructions)) editor.draft.setText(SOURCE, undefined);
+    const block = projectBlock();
+    include(editor, planInstructionRemoval(editor.project, block, keptFor));
+    const saved = editor.draft.text(SOURCE);
+    if (saved === undefined || keptFor.some(({ instructions }) => instructions)) return;
+    const added = addedLines(saved, [block.text]);
+    editor.draft.setText(SOURCE, added ? `${added}\n` : undefined);
+    if (added) editor.warnings.push(`${SOURCE} keeps the lines that you added, but no agent loads it any more.`);
   });
 }
 
 /** For a file that applies to all projects. It says only what a project's instruction cannot. */
 export function addUserInstructions(editor: Editor, path: string): void {
   editor.edit(path, (draft) => {
-    const [saved, text] = [draft.text(path), renderTemplate('integrate/user-instruction.md')];
+    const [saved, block] = [draft.text(path), userBlock()];
     if (saved === '') editor.remember(wasEmpty(editor, path), true);
-    draft.setText(path, withMarkedBlock(saved ?? '', markdownMarkers(BLOCK), shownPath(editor.project, path), text));
+    draft.setText(
+      path,
+      withInstructionBlock(editor.project, shownPath(editor.project, path), saved ?? '', block, block.text),
+    );
   });
 }
 
@@ -64,7 +88,7 @@ export function removeUserInstructions(editor: Editor, path: string): void {
   editor.edit(path, (draft) => {
     const saved = draft.text(path);
     if (!saved) return;
-    const rest = withoutMarkedBlock(saved, markdownMarkers(BLOCK), shownPath(editor.project, path));
+    const rest = withInstructionBlock(editor.project, shownPath(editor.project, path), saved, userBlock(), undefined);
     draft.setText(path, rest || (editor.recall(wasEmpty(editor, path)) ? '' : undefined));
   });
 }

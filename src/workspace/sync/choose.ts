@@ -1,9 +1,19 @@
 import { posix } from 'node:path';
 import type { Agent } from '../../agents/index.ts';
 import { asUserError, UserError } from '../../project/index.ts';
-import { type Copy, describeItem, type Item, type Kind, portableName, type Reader, spotId } from './item.ts';
+import {
+  type Copy,
+  cannotCopy,
+  describeItem,
+  type Item,
+  type Kind,
+  portableName,
+  type Reader,
+  spotId,
+} from './item.ts';
 import type { CopyRecord } from './records.ts';
 import { hasRuleFolder } from './rules/copy.ts';
+import { mainFileOf } from './skills.ts';
 import { covers, isUsers, type Survey } from './survey.ts';
 
 export interface Selection {
@@ -77,6 +87,15 @@ function recordsInScope({ site, records, copies }: Survey, selection: Selection)
   });
 }
 
+/** What is kept out of git may be personal or secret in ways that no pattern finds, so its copies stay out too. */
+function refuseExposure({ site: { visibility } }: Survey, source: Item, copy: Copy): void {
+  if (visibility.isCommitted(mainFileOf(source)) || !copy.files.some((file) => visibility.isCommitted(file))) return;
+  throw cannotCopy(
+    `it is kept out of git, and ${copy.spot.path} is not.`,
+    `To copy it, have git ignore ${copy.spot.path} too, or move it to a file that is committed.`,
+  );
+}
+
 /** Decides which copies there should be. It edits nothing. */
 export function chooseCopies(found: Survey, selection: Selection): Choice {
   const { site, records, sources, disagreements } = found;
@@ -87,6 +106,8 @@ export function chooseCopies(found: Survey, selection: Selection): Choice {
       selects(selection, named(source)) &&
       (selection.from?.some((agent) => source.readers.some((reader) => reader.agent === agent)) ?? true),
   );
+  // One call to git answers for all sources.
+  site.visibility.ignoredAmong(sources.map(mainFileOf));
   const wanted: Wanted[] = [];
   const blocked = new Set<CopyRecord>();
 
@@ -113,7 +134,9 @@ export function chooseCopies(found: Survey, selection: Selection): Choice {
       // A copy that exists goes on following its source, whatever has come to disagree with it.
       if (!record && rivals.some((rival) => offered.includes(rival) || held.includes(rival))) continue;
       try {
-        wanted.push({ source, reader, copy: source.copyFor(reader) });
+        const copy = source.copyFor(reader);
+        refuseExposure(found, source, copy);
+        wanted.push({ source, reader, copy });
       } catch (error) {
         reportNotCopied(found, source, reader, error);
         if (record) blocked.add(record);

@@ -26,6 +26,8 @@ export interface Spot {
 export interface Copy {
   spot: Spot;
   digest: string;
+  /** The real names of the files that `write` fills. */
+  files: string[];
   write(): void;
   /** Those who need no copy of their own once this is written. */
   readers: Reader[];

@@ -4,7 +4,6 @@ import { AGENTS, type Folder } from '../../agents/index.ts';
 import {
   asUserError,
   confine,
-  gitIgnored,
   isProjectFolder,
   listFolder,
   MEBIBYTE,
@@ -20,6 +19,7 @@ import {
 import { Draft } from '../editing/draft.ts';
 import type { Reader } from './item.ts';
 import type { Files } from './spots.ts';
+import { Visibility } from './visibility.ts';
 
 /** What tools leave in a folder. It is never copied, and is no edit of a copy. */
 const LITTER = /^(?:\.git|node_modules|__pycache__|\.venv|\.env(?:\.local)?|\.DS_Store|Thumbs\.db)$/i;
@@ -54,13 +54,15 @@ export class Site {
   private readonly unreadable: string[] = [];
   private readonly notes = new Map<string, { subject: string; note: string; agents: Set<string> }>();
   private readonly answers = new Map<string, unknown>();
-  private readonly ignored = new Map<string, boolean>();
+  readonly visibility: Visibility;
 
   constructor(
     readonly project: Project,
     readonly draft: Draft,
     readonly readers: Reader[],
-  ) {}
+  ) {
+    this.visibility = new Visibility(project);
+  }
 
   /** One name for a file and every link to it. Only a file of the user's is given by an absolute path. */
   realName(path: string): string {
@@ -181,18 +183,8 @@ export class Site {
 
   /** The files of a folder that git would commit. A folder that it ignores whole keeps them all. */
   withoutIgnored(folder: string, names: string[]): string[] {
-    const ignored = new Set(this.ignoredAmong(names.map((name) => posix.join(folder, name))));
+    const ignored = new Set(this.visibility.ignoredAmong(names.map((name) => posix.join(folder, name))));
     return ignored.size === names.length ? names : names.filter((name) => !ignored.has(posix.join(folder, name)));
-  }
-
-  /** Those of these real names that git would not commit. */
-  ignoredAmong(paths: string[]): string[] {
-    const unknown = paths.filter((path) => !this.ignored.has(path));
-    if (this.project.repository) {
-      const listed = new Set(gitIgnored(this.project, unknown));
-      for (const path of unknown) this.ignored.set(path, listed.has(path));
-    }
-    return paths.filter((path) => this.ignored.get(path));
   }
 
   private walk(folder: string): { files: string[]; links: string[] } {

@@ -21,6 +21,10 @@ export interface SkillText {
   hasNearer(reader: Reader): boolean;
 }
 
+/** The file that tells whether git would commit an item. A pattern may ignore a folder's files and not the folder. */
+export const mainFileOf = ({ kind, spot }: Item): string =>
+  kind === 'skill' ? posix.join(spot.path, MANIFEST) : spot.path;
+
 const skillPlaces = (site: Site): Place<{ path: string }>[] =>
   site.places(({ layout, isUser }) => (isUser ? [] : (layout.skills ?? []).map((path) => ({ path }))));
 

@@ -16,7 +16,7 @@ import { type Copy, cannotCopy, type Spot } from './item.ts';
 import type { Site } from './site.ts';
 
 /** The part of a copy that depends only on its spot and its content. */
-export type Filling = Pick<Copy, 'spot' | 'digest' | 'write'>;
+export type Filling = Pick<Copy, 'spot' | 'digest' | 'files' | 'write'>;
 
 /** A folder's files by their paths in it. */
 export type Files = Map<string, { bytes: Buffer; mode?: number }>;
@@ -52,7 +52,7 @@ export function fileFilling(site: Site, path: string, text: string): Filling {
     const newline = newlineOf(site.draft.text(path) ?? '');
     if (spot.digest() !== digest) site.draft.setText(path, text.replaceAll('\n', newline));
   };
-  return { spot, digest, write };
+  return { spot, digest, files: [spot.path], write };
 }
 
 export function blockSpot(site: Site, path: string, name: string): Spot {
@@ -75,7 +75,7 @@ export function blockFilling(site: Site, path: string, name: string, content: st
     // At the end, so that an agent that cuts a long file loses a copy, and not the user's own text.
     site.draft.setText(path, withMarkedBlock(isPresent ? text : ended, markers, path, content, ended.length));
   };
-  return { spot: blockSpot(site, path, name), digest: digestOf(content), write };
+  return { spot: blockSpot(site, path, name), digest: digestOf(content), files: [site.realName(path)], write };
 }
 
 export function entrySpot(site: Site, { path, key }: McpFile, name: string): Spot {
@@ -91,6 +91,7 @@ export function entryFilling(site: Site, file: McpFile, name: string, entry: obj
   return {
     spot: entrySpot(site, file, name),
     digest: digestOf(canonicalJson(entry)),
+    files: [site.realName(file.path)],
     write: () => site.draft.setMember(file.path, [...file.key, name], entry),
   };
 }
@@ -139,5 +140,7 @@ export function folderFilling(site: Site, path: string, files: Files): Filling {
       if (!isCurrent) site.draft.setBytes(posix.join(folder, name), bytes, mode);
     }
   };
-  return { spot: folderSpot(site, path), digest: filesDigest(files), write };
+  const spot = folderSpot(site, path);
+  const names = [...files.keys()].map((name) => posix.join(spot.path, name));
+  return { spot, digest: filesDigest(files), files: names, write };
 }

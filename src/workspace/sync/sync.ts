@@ -15,6 +15,7 @@ import {
 import { chooseCopies, reportNotCopied, type Selection, type Wanted } from './choose.ts';
 import { type Conflict, describeItem, nounOf, type Spot, spotId } from './item.ts';
 import type { CopyRecord, Keeping } from './records.ts';
+import { mainFileOf } from './skills.ts';
 import { covers, isUsers, type Survey, survey } from './survey.ts';
 
 const HISTORY = 'workspace';
@@ -55,7 +56,7 @@ function removeCopy(found: Survey, record: CopyRecord): Conflict[] {
 
 function keepingOf({ site }: Survey, { source, reader, copy }: Wanted): Keeping {
   if (reader.isUser) return 'user';
-  return site.ignoredAmong([source.spot.path, copy.spot.path]).length > 0 ? 'local' : 'shared';
+  return site.visibility.ignoredAmong([mainFileOf(source), ...copy.files]).length > 0 ? 'local' : 'shared';
 }
 
 function writeCopy(found: Survey, wanted: Wanted, taken: Set<string>): Conflict[] {
@@ -129,9 +130,7 @@ export async function planSync(
   const selection = { ...options, to: targetsOf(found, options.to) };
   const { wanted, obsolete, selected } = chooseCopies(found, selection);
   // One call to git, instead of one for each copy.
-  site.ignoredAmong(
-    wanted.flatMap(({ reader, source, copy }) => (reader.isUser ? [] : [source.spot.path, copy.spot.path])),
-  );
+  site.visibility.ignoredAmong(wanted.flatMap(({ reader, copy }) => (reader.isUser ? [] : copy.files)));
   const conflicts = found.disagreements.flatMap(({ items, conflict }) =>
     items.some((item) => selected.includes(item)) ? conflict : [],
   );

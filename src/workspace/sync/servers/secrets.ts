@@ -1,16 +1,24 @@
-import { findSecrets } from '../../../project/index.ts';
+import { escapeRegExp, findSecrets } from '../../../project/index.ts';
 import { mapTexts, mapValues, type Server, VARIABLE, variable, variableName } from './server.ts';
 
 // In a server's entry, a name is evidence enough: nothing there is prose or an example.
 const SECRET_NAME =
-  /(?:TOKEN|SECRET|PASSWORD|PASSWD|APIKEY|(?:^|_)(?:KEY|PASS|PWD|PAT|AUTH|AUTHORIZATION|COOKIE|CREDENTIALS?|SIGNATURE|SIG|DSN))(?:_?\d+)?$/;
+  /(?:TOKEN|SECRET|PASSWORD|PASSWD|APIKEY|(?:^|_)(?:KEY|PASS|PASSPHRASE|PWD|PW|PAT|AUTH|AUTHORIZATION|COOKIE|CREDENTIALS?|SIGNATURE|SIG|DSN))(?:_?\d+)?$/;
 const HARMLESS_VALUE =
   /^(?:true|false|none|oauth|\d{1,3}|)$|^(?:\.{0,2}|~)\/[\w.-]+(?:\/|\.\w+$)|^\$\{(?:workspaceFolder|userHome)/i;
 const SCHEME = /^(?:bearer|basic|token) +/i;
 /** A long run of letters and digits, as in an address that is its own key. */
 const OPAQUE = /[\w=-]{24,}/g;
 /** The name in `--token=x`, `TOKEN=x`, `?key=x`, `X-Api-Key: x` and `"apiKey":"x"`, and ahead of it, the value. */
-const NAMED_VALUE = /(?<=^|[?&\s=;"])([\w.-]{1,60})(?:=|"?: ?"?)(?=((?:(?:bearer|basic|token) +)?[^&\s"]{1,4096}))/gi;
+const NAMED_VALUE =
+  /(?<=^|[?&\s=;"])([\w.-]{1,60})(?:=|"?: ?"?)(?=((?:(?:bearer|basic|token) +)?(?:'[^']{1,4096}'|[^&\s"]{1,4096})))/gi;
+/** An argument that is one setting, as after `-e` or `--header`. Its value runs to the end, spaces and all. */
+const WHOLE_SETTING = /^((?:--[\w-]+=)??([\w.-]{1,60})(?:=|: ))(.+)$/s;
+const SCRIPT_FLAG = /^(?:-\w?c|\/c|-command)$/i;
+/** What stands before a digest that pins an image, or a commit that pins a package. */
+const PIN = /(?:\bsha\d{1,3}:|[@#])$/;
+/** A shorter secret, such as "admin", may stand elsewhere as an ordinary word. */
+const MIN_REPEATED_CHARS = 6;
 const IDENTIFIER_NAME = /(?:^|_)(?:ID|SHA|HASH|COMMIT|REV)$/;
 
 const hasReference = (text: string): boolean => text.search(VARIABLE) >= 0;
@@ -22,7 +30,8 @@ const isNamedSecret = (name: string, value: string): boolean =>
 function holdsSecret(name: string, value: string): boolean {
   const literal = value.replace(VARIABLE, '$VAR');
   const hasKeyShape = !IDENTIFIER_NAME.test(variableName(name)) && (literal.match(OPAQUE) ?? []).some(isOpaque);
-  return isNamedSecret(name, value) || hasKeyShape || findSecrets(`${name}=${literal}`).length > 0;
+  const hasNamedPart = [...value.matchAll(NAMED_VALUE)].some(([, key = '', part = '']) => isNamedSecret(key, part));
+  return isNamedSecret(name, value) || hasKeyShape || hasNamedPart || findSecrets(`${name}=${literal}`).length > 0;
 }
 
 /** The server with a variable in the place of each literal secret, and a note for each. */
@@ -33,7 +42,9 @@ export function withoutSecrets(serverName: string, original: Server): { server: 
     let name = wanted;
     for (let count = 2; (names.get(name) ?? secret) !== secret; count++) name = `${wanted}_${count}`;
     names.set(name, secret);
-    notes.push(`the secret in ${where} was not copied. Set ${name} in the environment.`);
+    notes.push(
+      `a value in ${where} looks like a secret, so the variable ${name} stands for it. Set that in the environment.`,
+    );
     return variable(name);
   };
   const referAfterScheme = (key: string, value: string, where: string): string => {
@@ -50,6 +61,9 @@ export function withoutSecrets(serverName: string, original: Server): { server: 
     const flag = server.target[index - 1] ?? '';
     if (/^--?[\w-]+$/.test(flag) && !text.startsWith('-') && isNamedSecret(flag, text))
       return referAfterScheme(flag, text, where);
+    const [, label = '', key = '', value = ''] = WHOLE_SETTING.exec(text) ?? [];
+    if (server.transport === 'stdio' && !SCRIPT_FLAG.test(flag) && isNamedSecret(key, value))
+      return label + referAfterScheme(key, value, where);
     const named = [...text.matchAll(NAMED_VALUE)].reduceRight(
       (rest, { 0: label, 1: key = '', 2: value = '', index }) => {
         const at = index + label.length;
@@ -66,9 +80,10 @@ export function withoutSecrets(serverName: string, original: Server): { server: 
       return secret.includes('${') ? rest : rest.slice(0, start) + refer(name, secret, where) + rest.slice(end);
     }, named);
     if (flag.startsWith('-') && IDENTIFIER_NAME.test(variableName(flag))) return shaped;
-    // Not a digest that pins an image or a commit.
     return shaped.replace(OPAQUE, (run, at) =>
-      isOpaque(run) && !/[@#:]/.test(shaped[at - 1] ?? '') ? refer(variableName(serverName, 'key'), run, where) : run,
+      isOpaque(run) && !(PIN.test(shaped.slice(0, at)) && /^[\da-f]+$/.test(run))
+        ? refer(variableName(serverName, 'key'), run, where)
+        : run,
     );
   };
   const env = mapValues(server.env, (value, key) =>
@@ -77,5 +92,20 @@ export function withoutSecrets(serverName: string, original: Server): { server: 
   const headers = mapValues(server.headers, (value, key) =>
     holdsSecret(key, value) ? referAfterScheme(key, value, `the header ${key}`) : value,
   );
-  return { server: { ...server, env, headers, target: server.target.map(cleanPart) }, notes };
+  const cleaned = { ...server, env, headers, target: server.target.map(cleanPart) };
+  return { server: mapTexts(cleaned, (text) => withoutRepeats(text, names)), notes };
+}
+
+/** A secret that its name gave away in one place may stand in another with no name. */
+function withoutRepeats(text: string, secrets: Map<string, string>): string {
+  return [...secrets]
+    .filter(([, secret]) => secret.length >= MIN_REPEATED_CHARS)
+    .sort(([, a], [, b]) => b.length - a.length)
+    .reduce((rest, [name, secret]) => {
+      const standing = new RegExp(`${VARIABLE.source}|(?<![\\w-])${escapeRegExp(secret)}(?![\\w-])`, 'g');
+      return rest.replace(standing, (whole, referred, fallback) => {
+        if (referred === undefined) return variable(name);
+        return fallback?.includes(secret) ? variable(referred) : whole;
+      });
+    }, text);
 }

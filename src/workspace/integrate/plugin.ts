@@ -1,0 +1,41 @@
+import { CHECKSUM_LINE, type Plugin } from '../../agents/index.ts';
+import { normalizeNewlines, renderTemplate, shortHash, UserError } from '../../project/index.ts';
+import type { Draft } from '../editing/draft.ts';
+import type { Editor } from './editor.ts';
+
+const checksumOf = (code: string): string => shortHash(code, 12);
+
+/** Every version of a plugin has the same first line. */
+export function holdsPlugin(draft: Draft, { path, template }: Plugin): boolean {
+  const [firstLine = ''] = renderTemplate(template).split('\n');
+  return draft.text(path)?.startsWith(firstLine) ?? false;
+}
+
+function stateOf(draft: Draft, { path, template }: Plugin): 'current' | 'outdated' | 'edited' {
+  const saved = normalizeNewlines(draft.text(path) ?? '');
+  const code = saved.replace(CHECKSUM_LINE, '');
+  if (code === renderTemplate(template)) return 'current';
+  return CHECKSUM_LINE.exec(saved)?.[1] === checksumOf(code) ? 'outdated' : 'edited';
+}
+
+export function addPlugin(editor: Editor, plugin: Plugin): void {
+  const { path, template } = plugin;
+  editor.edit(path, (draft) => {
+    const isPresent = draft.text(path) !== undefined;
+    if (isPresent && !holdsPlugin(draft, plugin))
+      throw new UserError(`${path} is not mixai's, so it was left alone.`, 'Rename it and run the command again.');
+    const state = isPresent ? stateOf(draft, plugin) : 'outdated';
+    const code = renderTemplate(template);
+    if (state === 'outdated') draft.setText(path, `${code}// mixai:checksum ${checksumOf(code)}\n`);
+    if (state === 'edited')
+      editor.warnings.push(
+        `${path} differs from what mixai writes, so it stays as it is. Delete it to have it written again.`,
+      );
+  });
+}
+
+export function removePlugin(editor: Editor, plugin: Plugin): void {
+  if (!editor.peek((draft) => holdsPlugin(draft, plugin))) return;
+  if (stateOf(editor.draft, plugin) !== 'edited') editor.draft.setText(plugin.path, undefined);
+  else editor.warnings.push(`${plugin.path} was edited, so it stays. Delete it if you need none of it.`);
+}
