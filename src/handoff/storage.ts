@@ -5,7 +5,6 @@ import {
   createStoreFile,
   currentBranch,
   isInside,
-  localPath,
   MEBIBYTE,
   type Project,
   projectPath,
@@ -13,11 +12,11 @@ import {
   readStoreFile,
   readText,
   removeJournal,
-  replaceFile,
   rewriteJournal,
   type StoreFileWriter,
   storePath,
   temporaryPathBeside,
+  writeLocalFile,
   writeStoreFile,
 } from '../project/index.ts';
 import { mirrorHandoff } from './branches.ts';
@@ -88,7 +87,7 @@ export function storeCheckpoint(
   const id = same?.id ?? beginCheckpoint(project, fingerprint, newId(date, draft.rendered.title));
   // The HANDOFF.md comes last: once it exists, so does all that it mentions.
   if (draft.transcript.length) draft.transcript.keepAs(`handoffs/${id}/${TRANSCRIPT_FILE}`);
-  if (draft.patch?.length) replaceFile(localPath(project, `handoffs/${id}/${PATCH_FILE}`), draft.patch);
+  if (draft.patch?.length) writeLocalFile(project, `handoffs/${id}/${PATCH_FILE}`, draft.patch);
   if (!same) {
     const earlier = recent.find(({ data }) => textField(data, 'session') === draft.source.session);
     if (earlier) foldTranscript(project, earlier.id, id);

@@ -1,18 +1,25 @@
 import {
   accessSync,
+  appendFileSync,
   chmodSync,
   chownSync,
+  closeSync,
   constants,
+  copyFileSync,
   type Dirent,
   existsSync,
+  fstatSync,
   linkSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
+  readSync,
   renameSync,
   rmSync,
   type Stats,
   statSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -22,6 +29,9 @@ import { DAY_MS, MAX_INPUT_MEBIBYTES, MEBIBYTE, tooLarge } from './limits.ts';
 import { hasOwnerMark, isAbandoned, ownerMark, type Patience } from './owner.ts';
 import { ancestors, realPath } from './paths.ts';
 import { normalizeNewlines } from './text.ts';
+
+export const OWNER_ONLY = 0o600;
+export const OWNER_ONLY_FOLDER = 0o700;
 
 interface SizeLimit {
   maxMebibytes?: number;
@@ -70,9 +80,10 @@ export function sweepTemporaries(folder: string): void {
   }
 }
 
-export function makeFolder(path: string): void {
+/** Makes a folder for files of this mode: one for the owner's files is the owner's too. */
+export function makeFolder(path: string, fileMode?: number): void {
   try {
-    mkdirSync(path, { recursive: true });
+    mkdirSync(path, { recursive: true, mode: fileMode === OWNER_ONLY ? OWNER_ONLY_FOLDER : undefined });
   } catch (error) {
     // On a read-only disk Node reports a missing folder. The nearest one that exists gives the real cause.
     if (errorCode(error) === 'ENOENT') accessSync([...ancestors(path)].find(existsSync) ?? path, constants.W_OK);
@@ -87,7 +98,7 @@ function throughTemporary<T>(
   mode: number | undefined,
   place: (temporary: string) => T,
 ): T {
-  makeFolder(dirname(path));
+  makeFolder(dirname(path), mode);
   const temporary = temporaryPathBeside(path);
   try {
     writeFileSync(temporary, content, { flag: 'wx', mode, flush: true });
@@ -122,14 +133,48 @@ export function replaceFile(path: string, content: string | Buffer, mode?: numbe
 
 /** Creates a file in one step. Returns false, and changes nothing, when the name is taken. */
 export function createFile(path: string, content: string | Buffer, mode?: number): boolean {
-  return throughTemporary(path, content, mode, (temporary) => {
-    try {
-      linkSync(temporary, path);
-    } catch (error) {
-      if (errorCode(error) === 'EEXIST' || existsSync(path)) return false;
-      // FAT and some network disks have no hard links.
-      renameSync(temporary, path);
-    }
+  return throughTemporary(path, content, mode, (temporary) => takeName(temporary, path));
+}
+
+function takeName(temporary: string, path: string): boolean {
+  try {
+    linkSync(temporary, path);
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST' || existsSync(path)) return false;
+    // FAT and some network disks have no hard links.
+    renameSync(temporary, path);
+  }
+  return true;
+}
+
+/** Gives a file a second name in one step, even on another disk, with its times. False when the name is taken. */
+export function linkOrCopy(source: string, path: string, mode: number): boolean {
+  makeFolder(dirname(path), mode);
+  unlessRefused(() => chmodSync(source, mode));
+  try {
+    linkSync(source, path);
     return true;
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+  }
+  return throughTemporary(path, '', mode, (temporary) => {
+    const { atime, mtime } = statSync(source);
+    copyFileSync(source, temporary);
+    utimesSync(temporary, atime, mtime);
+    return takeName(temporary, path);
   });
+}
+
+/** Adds whole lines to a file of the owner's. One short append is atomic, so it needs no lock. */
+export function appendLines(path: string, lines: string): void {
+  makeFolder(dirname(path), OWNER_ONLY);
+  const file = openSync(path, 'a+', OWNER_ONLY);
+  try {
+    // A full disk can cut a line short, and the next one must not become part of it.
+    const last = Buffer.from('\n');
+    readSync(file, last, 0, 1, Math.max(0, fstatSync(file).size - 1));
+    appendFileSync(file, `${last.toString() === '\n' ? '' : '\n'}${lines}`);
+  } finally {
+    closeSync(file);
+  }
 }

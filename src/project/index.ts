@@ -3,7 +3,17 @@ export { dig, groupBy, isObject, lazy, memoize, only, unique } from './collectio
 export { decodeText, encodeText } from './encoding.ts';
 export { asUserError, errorCode, errorMessage, isMissing, UserError } from './errors.ts';
 export { findExecutable } from './executables.ts';
-export { createFile, listFolder, readBytes, readText, replaceFile, temporaryPathBeside } from './files.ts';
+export {
+  createFile,
+  linkOrCopy,
+  listFolder,
+  makeFolder,
+  OWNER_ONLY,
+  readBytes,
+  readText,
+  replaceFile,
+  temporaryPathBeside,
+} from './files.ts';
 export { type GitPlace, git, gitIgnored, gitList, requireSupportedGit, runGit, runGitAsync, startGit } from './git.ts';
 export {
   CAT_FILE,
@@ -56,7 +66,7 @@ export {
   sameBytes,
   shownPath,
 } from './plan.ts';
-export { isPlanted } from './planted.ts';
+export { isLocal, isPrivatePath, storeFileOf } from './private-state.ts';
 export {
   isProjectFolder,
   locateProject,
@@ -81,13 +91,18 @@ export { type BuiltinSqlite, builtinSqlite, readDatabase, type SqlQuery, type Sq
 export {
   createStoreFile,
   ensureStore,
+  hasMemory,
   isStoreCommitted,
+  listedPath,
+  listStoreFolder,
   localPath,
   readLocalFile,
   readStoreFile,
+  resolveInProject,
   storePath,
   unlinkedLocalPath,
   warnIfStoreHidden,
+  writeLocalFile,
   writeStoreFile,
 } from './store.ts';
 export { StoreFileWriter } from './store-writer.ts';

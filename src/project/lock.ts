@@ -1,9 +1,11 @@
 import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { unique } from './collections.ts';
 import { UserError } from './errors.ts';
-import { listFolder, makeFolder } from './files.ts';
-import { isAbandoned, ownerMark, type Patience } from './owner.ts';
-import { isPlanted } from './planted.ts';
+import { listFolder, makeFolder, OWNER_ONLY } from './files.ts';
+import { hasOwnerMark, isAbandoned, ownerMark, type Patience } from './owner.ts';
+import { realPath } from './paths.ts';
+import { fallbackFolder } from './private-state.ts';
 import type { Project } from './project.ts';
 import { localPath } from './store.ts';
 
@@ -16,11 +18,16 @@ const MAX_PAUSE_MS = 60;
 
 /** Another process's ticket for the same lock. No name is ever used twice, so clearing away a dead one is safe. */
 function findRival(project: Project, folder: string, lock: string, own: string): string | undefined {
-  for (const entry of listFolder(folder)) {
-    const path = join(folder, entry.name);
-    if (path === own || !entry.isFile() || isPlanted(project, path)) continue;
-    if (isAbandoned(path, PATIENCE)) rmSync(path, { force: true });
-    else if (entry.name.startsWith(`${lock}.`)) return path;
+  // A process in a sandbox puts its ticket in the worktree. Neither kind of process clears away the other's.
+  const folders = [project.privateFolder, fallbackFolder(project)].map((parent) => join(parent, 'locks'));
+  for (const entry of unique(folders)
+    .filter((one) => realPath(one) === one)
+    .flatMap(listFolder)) {
+    const path = join(entry.parentPath, entry.name);
+    if (path === own || !entry.isFile() || !hasOwnerMark(entry.name)) continue;
+    if (!isAbandoned(path, PATIENCE)) {
+      if (entry.name.startsWith(`${lock}.`)) return path;
+    } else if (entry.parentPath === folder) rmSync(path, { force: true });
   }
   return undefined;
 }
@@ -28,13 +35,13 @@ function findRival(project: Project, folder: string, lock: string, own: string):
 /** Each process puts down a ticket and then looks for another. Of two that do so at once, at least one sees one. */
 async function takeTicket(project: Project, lock: string): Promise<string> {
   const folder = localPath(project, 'locks');
-  makeFolder(folder);
+  makeFolder(folder, OWNER_ONLY);
   const start = performance.now();
   for (let attempt = 1; ; attempt++) {
     const ticket = join(folder, `${lock}.${ownerMark()}`);
     let rival = findRival(project, folder, lock, ticket);
     if (!rival) {
-      writeFileSync(ticket, '', { flag: 'wx' });
+      writeFileSync(ticket, '', { flag: 'wx', mode: OWNER_ONLY });
       rival = findRival(project, folder, lock, ticket);
       if (!rival) return ticket;
       rmSync(ticket, { force: true });

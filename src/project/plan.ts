@@ -2,9 +2,11 @@ import { readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { decodeText, encodeText } from './encoding.ts';
 import { UserError } from './errors.ts';
-import { readBytes, replaceFile, sweepTemporaries } from './files.ts';
+import { OWNER_ONLY, readBytes, replaceFile, sweepTemporaries } from './files.ts';
 import { ancestors, confine, isInside, realPath, relativePath } from './paths.ts';
+import { isPrivatePath, storeFileOf } from './private-state.ts';
 import { type Project, projectPath } from './project.ts';
+import { localPath, storePath } from './store.ts';
 
 /** One file's change. No `before` creates it, and no `after` deletes it. */
 export interface FileEdit {
@@ -27,7 +29,9 @@ export interface Change {
 
 /** The real location of a file that a plan may edit: in the project or its store. */
 export function editablePath(project: Project, path: string): string {
-  return confine(isAbsolute(path) && isInside(project.store, path) ? project.store : project.root, path);
+  if (isAbsolute(path) && isInside(project.store, path)) return confine(project.store, path);
+  const file = isAbsolute(path) ? storeFileOf(project, path) : undefined;
+  return file === undefined ? confine(project.root, path) : storePath(project, file);
 }
 
 /** Plans to give a file these bytes, or to delete it. Empty when it is so already. */
@@ -60,7 +64,7 @@ export function sameBytes(a: Buffer | undefined, b: Buffer | undefined): boolean
 
 /** True for a file of the user's, outside the project and its store. Only `--global` plans one. */
 export function isGlobalPath(project: Project, path: string): boolean {
-  return !isInside(project.root, path) && !isInside(project.store, path);
+  return !isInside(project.root, path) && storeFileOf(project, path) === undefined;
 }
 
 /** A path as a plan shows it: relative to the project root, or from `~` for a file of the user's. */
@@ -139,7 +143,10 @@ export function modeOf(path: string): number {
 
 function writeEdit(project: Project, { path, after, mode }: FileEdit): void {
   if (after) {
-    replaceFile(path, after, mode);
+    const isPrivate = isPrivatePath(project, path);
+    // Asking for a private path makes its folder, with the ignore file that it may need.
+    if (isPrivate) localPath(project, '');
+    replaceFile(path, after, isPrivate ? OWNER_ONLY : mode);
     return;
   }
   rmSync(path, { force: true });

@@ -3,7 +3,9 @@ import { UserError } from './errors.ts';
 import { git } from './git.ts';
 import { shortHash } from './hash.ts';
 import type { Host } from './host.ts';
+import { collectPrivateState } from './move-local.ts';
 import { ancestors, confine, expandHome, isFolder, isInside, realPath, relativePath } from './paths.ts';
+import { findPrivateFolder } from './private-state.ts';
 import { findRepository, type Repository } from './repository.ts';
 import { DEFAULTS } from './settings/defaults.ts';
 import { readSettings } from './settings/read.ts';
@@ -17,14 +19,18 @@ export interface Project {
   root: string;
   /** The real path of `.mixai/`, or of this project's folder under `MIXAI_DIR`. It may not exist yet. */
   store: string;
+  /** The real path of what the store calls `local/`: state that is this machine's alone. It may not exist yet. */
+  privateFolder: string;
   repository?: Repository;
   settings: Settings;
 }
 
-/** Finds the project around `host.cwd`, or with `here`, takes that folder for one. Creates nothing. */
+/** Finds the project around `host.cwd`, or with `here`, takes that folder for one. It starts no store. */
 export function openProject(host: Host, { here = false } = {}): Project {
   const place = findPlace(host, here);
-  return { ...place, settings: readSettings(host, place.store) };
+  const project = { ...place, settings: readSettings(host, place.store) };
+  collectPrivateState(project);
+  return project;
 }
 
 /** Like `openProject`, with the default settings: for what must work while the settings are broken. */
@@ -38,7 +44,7 @@ function findPlace(host: Host, here: boolean): Omit<Project, 'settings'> {
   const repository = findRepository(cwd);
   const root = here ? cwd : findRoot(cwd, realPath(host.home), repository);
   const store = host.env.MIXAI_DIR ? movedStore(host, root, repository) : confine(root, STORE_FOLDER);
-  return { host, root, store, repository };
+  return { host, root, store, privateFolder: findPrivateFolder({ root, store, repository }), repository };
 }
 
 /** A path as answers show it: relative to the project root, with `/`. */

@@ -1,7 +1,7 @@
-import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { atPath } from './errors.ts';
-import { sweepTemporaries, temporaryPathBeside } from './files.ts';
+import { makeFolder, OWNER_ONLY, sweepTemporaries, temporaryPathBeside } from './files.ts';
 import type { Project } from './project.ts';
 import { scrub } from './secrets/scrub.ts';
 import { localPath } from './store.ts';
@@ -19,7 +19,7 @@ export class StoreFileWriter {
   constructor(private readonly project: Project) {
     this.temporary = temporaryPathBeside(localPath(project, 'any'));
     sweepTemporaries(dirname(this.temporary));
-    this.file = openSync(this.temporary, 'wx', 0o600);
+    this.file = openSync(this.temporary, 'wx', OWNER_ONLY);
   }
 
   /** A secret is found only within one piece, so never split a message over two. */
@@ -34,7 +34,7 @@ export class StoreFileWriter {
     this.flush();
     this.close();
     const target = localPath(this.project, path);
-    mkdirSync(dirname(target), { recursive: true });
+    makeFolder(dirname(target), OWNER_ONLY);
     renameSync(this.temporary, target);
   }
 

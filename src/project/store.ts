@@ -1,26 +1,32 @@
-import { existsSync } from 'node:fs';
+import { type Dirent, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UserError } from './errors.ts';
-import { createFile, readText, replaceFile } from './files.ts';
+import { createFile, listFolder, makeFolder, OWNER_ONLY, readText, replaceFile } from './files.ts';
 import { git } from './git.ts';
-import { confine, isInside, linkOnTheWay } from './paths.ts';
-import { isPlanted, noteNothingPlanted } from './planted.ts';
+import { confine, isInside, linkOnTheWay, relativePath, resolveInside } from './paths.ts';
+import {
+  fallbackFolder,
+  isGitFolderReadOnly,
+  isInGitFolder,
+  isLocal,
+  LOCAL,
+  privateFolderFor,
+  tryGitFolder,
+} from './private-state.ts';
 import { type Project, projectPath } from './project.ts';
 import { scrub } from './secrets/scrub.ts';
 import { FORMAT_VERSION } from './settings/format.ts';
 import { SETTINGS_FILE } from './settings/read.ts';
+import { mayBeTracked } from './settings/read-machine.ts';
 import { renderTemplate } from './templates.ts';
 
 const IGNORE_ALL = '*\n';
 
-/**
- * The real location of a path in the store. Refuses `..`, and any link: even one that stays in the store
- * could put a transcript where git takes it, or a copy in the place of a record.
- */
-export function storePath(project: Project, path: string): string {
-  const real = confine(project.store, path);
-  const literal = resolve(project.store, path);
-  const link = real !== literal && linkOnTheWay(project.store, literal);
+/** Refuses `..`, and any link: even one that stays in the store could put a copy in the place of a record. */
+function withoutLinks(project: Project, folder: string, path: string): string {
+  const real = confine(folder, path);
+  const literal = resolve(folder, path);
+  const link = real !== literal && linkOnTheWay(folder, literal);
   if (!link) return real;
   throw new UserError(
     `${projectPath(project, link)} is a symbolic link, and mixai follows none in its store.`,
@@ -28,47 +34,110 @@ export function storePath(project: Project, path: string): string {
   );
 }
 
+/** A path in the store's folder itself, even one under `local/`. */
+export const inStoreFolder = (project: Project, path: string): string => withoutLinks(project, project.store, path);
+
+function inPrivateFolder(project: Project, path: string): string {
+  if (!isInGitFolder(project)) return inStoreFolder(project, join(LOCAL, path));
+  return withoutLinks(project, privateFolderFor(project, path), path);
+}
+
+const trackedFallbacks = new WeakMap<Project, boolean>();
+
+/** What git tracks there came from someone else, and what is written beside it could be committed. */
+function hasTrackedFallback(project: Project): boolean {
+  if (!trackedFallbacks.has(project)) trackedFallbacks.set(project, mayBeTracked(project, fallbackFolder(project)));
+  return trackedFallbacks.get(project) === true;
+}
+
+const usesFallback = (project: Project): boolean => isGitFolderReadOnly(project) && !hasTrackedFallback(project);
+
+/** The real location of a path in the store. One under `local/` is in the project's private state. */
+export function storePath(project: Project, path: string): string {
+  const file = relativePath(project.store, resolve(project.store, path));
+  if (!isLocal(file)) return inStoreFolder(project, path);
+  const real = inPrivateFolder(project, file.slice(LOCAL.length + 1));
+  if (!usesFallback(project)) return real;
+  const waiting = inStoreFolder(project, file);
+  return existsSync(waiting) || !existsSync(real) ? waiting : real;
+}
+
+/** Like `storePath`, and faster, for a file that a listing has shown to be no link. */
+export function listedPath(project: Project, file: string): string {
+  if (!isLocal(file)) return `${project.store}/${file}`;
+  const kept = `${project.privateFolder}${file.slice(LOCAL.length)}`;
+  const waiting = `${project.store}/${file}`;
+  return existsSync(waiting) && usesFallback(project) ? waiting : kept;
+}
+
+/** Where an absolute path really leads. Undefined unless that is in the project, its store or its private state. */
+export function resolveInProject(project: Project, path: string): string | undefined {
+  const within = (folder: string): string | undefined => resolveInside(folder, path);
+  return within(project.root) ?? within(project.store) ?? within(project.privateFolder);
+}
+
+/** The entries of a folder of the store, wherever they are. */
+export function listStoreFolder(project: Project, folder: string): Dirent[] {
+  if (!isLocal(folder)) return listFolder(inStoreFolder(project, folder));
+  const kept = inPrivateFolder(project, folder.slice(LOCAL.length + 1));
+  if (!usesFallback(project)) return listFolder(kept);
+  const entries = [...listFolder(kept), ...listFolder(inStoreFolder(project, folder))];
+  return [...new Map(entries.map((entry) => [entry.name, entry])).values()];
+}
+
 export function readStoreFile(project: Project, path: string): string | undefined {
   return readText(storePath(project, path));
 }
 
-/**
- * The real location of a path under `local/`, which git ignores. That folder ignores itself,
- * so a cache or a hook can write there without changing `git status`.
- */
+/** Makes `.mixai/local/`, which ignores itself, so that what is written there does not change `git status`. */
+function prepareLocalFolder(project: Project): void {
+  const ignoreFile = inStoreFolder(project, `${LOCAL}/.gitignore`);
+  if (readText(ignoreFile) === IGNORE_ALL) return;
+  makeFolder(project.store);
+  replaceFile(ignoreFile, IGNORE_ALL, OWNER_ONLY);
+}
+
+/** Where to write a path of private state. Write it with `OWNER_ONLY`, or through `writeLocalFile`. */
 export function localPath(project: Project, path: string): string {
-  const ignoreFile = storePath(project, 'local/.gitignore');
-  const real = storePath(project, join('local', path));
-  const isIgnoring = readText(ignoreFile) === IGNORE_ALL;
-  const planted = [real, ...(isIgnoring ? [] : [ignoreFile])].find((file) => isPlanted(project, file));
-  if (planted) {
-    const folder = projectPath(project, join(project.store, 'local'));
+  if (isInGitFolder(project) && tryGitFolder(project)) return inPrivateFolder(project, path);
+  if (isInGitFolder(project) && hasTrackedFallback(project)) {
+    const folder = projectPath(project, fallbackFolder(project));
     throw new UserError(
-      `git tracks ${projectPath(project, planted)}, so what mixai keeps there for this machine could be committed.`,
+      `The git folder is read-only here, and git tracks files in ${folder}, so mixai has no private place to write.`,
       `Run "git rm -r ${folder}", with --cached if those files are your own.`,
     );
   }
-  if (!isIgnoring) replaceFile(ignoreFile, IGNORE_ALL);
-  noteNothingPlanted(project);
-  return real;
+  prepareLocalFolder(project);
+  return inStoreFolder(project, join(LOCAL, path));
 }
 
 /**
  * Like `localPath`, for caches and journals, which nobody asked to write and which must never cost an answer.
- * Undefined without a store, and wherever `localPath` fails: on a read-only disk, behind a link, for a tracked file.
+ * Undefined in a project with no memory, and where `localPath` fails. A sandbox may refuse the write itself.
  */
 export function unlinkedLocalPath(project: Project, path: string): string | undefined {
   try {
-    return existsSync(project.store) ? localPath(project, path) : undefined;
+    if (!hasMemory(project)) return undefined;
+    if (!isInGitFolder(project)) prepareLocalFolder(project);
+    return inPrivateFolder(project, path);
   } catch {
     return undefined;
   }
 }
 
-/** The text of a file that this machine put under `local/`. One that came through git counts as missing. */
+/** True once mixai has kept anything for this project, in its store or privately. */
+export const hasMemory = ({ store, privateFolder }: Project): boolean => existsSync(store) || existsSync(privateFolder);
+
+/** The text of a file of private state. */
 export function readLocalFile(project: Project, path: string): string | undefined {
-  const real = storePath(project, join('local', path));
-  return existsSync(real) && !isPlanted(project, real) ? readText(real) : undefined;
+  return readStoreFile(project, `${LOCAL}/${path}`);
+}
+
+/** Writes a file of private state as it is given, with no filter. */
+export function writeLocalFile(project: Project, path: string, content: string | Buffer): string {
+  const target = localPath(project, path);
+  replaceFile(target, content, OWNER_ONLY);
+  return target;
 }
 
 /** Gives the store its format version and ignore rules, if it lacks them. Only deliberate writes call this. */
@@ -106,18 +175,20 @@ function ruleHidingStore(project: Project): string | undefined {
 /** Writes memory, replacing the file. With `createStoreFile`, the one path to the store's text, so both redact. */
 export function writeStoreFile(project: Project, path: string, text: string): string {
   const target = prepareWrite(project, path);
-  replaceFile(target, scrub(project, text));
+  replaceFile(target, scrub(project, text), modeFor(path));
   return target;
 }
 
 /** Writes memory under a new name. Returns undefined, and changes nothing, when the name is taken. */
 export function createStoreFile(project: Project, path: string, text: string): string | undefined {
   const target = prepareWrite(project, path);
-  return createFile(target, scrub(project, text)) ? target : undefined;
+  return createFile(target, scrub(project, text), modeFor(path)) ? target : undefined;
 }
 
+const modeFor = (path: string): number | undefined => (isLocal(path) ? OWNER_ONLY : undefined);
+
 function prepareWrite(project: Project, path: string): string {
-  if (path.startsWith('local/')) return localPath(project, path.slice('local/'.length));
+  if (isLocal(path)) return localPath(project, path.slice(LOCAL.length + 1));
   ensureStore(project);
   return storePath(project, path);
 }

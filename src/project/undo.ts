@@ -3,7 +3,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { UserError } from './errors.ts';
-import { createFile, listFolder, readBytes, readText } from './files.ts';
+import { createFile, listFolder, OWNER_ONLY, readBytes, readText } from './files.ts';
 import { shortHash } from './hash.ts';
 import { stateFolder } from './host.ts';
 import { isAbandoned, isOwn, ownerMark, type Patience } from './owner.ts';
@@ -19,9 +19,9 @@ import {
   shownPath,
   sweepAround,
 } from './plan.ts';
+import { isPrivatePath, storeFileOf, worktreeName } from './private-state.ts';
 import { type Project, projectPath } from './project.ts';
-import { mayBeTracked } from './settings/read-machine.ts';
-import { localPath, storePath } from './store.ts';
+import { listStoreFolder, localPath, storePath } from './store.ts';
 
 const savedEditSchema = z.object({
   path: z.string(),
@@ -34,8 +34,6 @@ const savedEditSchema = z.object({
 const backupSchema = z.array(z.union([savedEditSchema, z.object({ global: z.uuid() })]));
 type SavedEdit = z.infer<typeof savedEditSchema>;
 
-/** A backup holds whole files, with whatever secrets are in them. */
-const OWNER_ONLY = 0o600;
 const PATIENCE: Patience = { runningMs: 60_000, unseenMs: 10_000 };
 
 /** The user's own files are backed up outside the project, so nothing planted in a project can name one. */
@@ -81,7 +79,7 @@ export function applyUndoablePlan(project: Project, history: string, plan: Plan)
 /** An empty file beside a backup, for as long as the project may be somewhere between its two states. */
 function markUnfinished(backup: string): string {
   const mark = `${backup}.${ownerMark()}.unfinished`;
-  writeFileSync(mark, '', { flag: 'wx' });
+  writeFileSync(mark, '', { flag: 'wx', mode: OWNER_ONLY });
   return mark;
 }
 
@@ -113,11 +111,31 @@ function holds(path: string, bytes: Buffer | undefined): boolean {
   return sameBytes(readBytes(path), bytes);
 }
 
+/** Private state is named as `.mixai/local/…`, which means the same file from every worktree. */
+function savedPath(project: Project, path: string): string {
+  const file = storeFileOf(project, path);
+  return projectPath(project, file === undefined ? path : join(project.store, file));
+}
+
+function restoredPath(project: Project, saved: string): string {
+  const path = resolve(project.root, saved);
+  const file = storeFileOf(project, path);
+  return file === undefined || file.endsWith('.schema.json') ? editablePath(project, path) : storePath(project, file);
+}
+
+/** A backup's name says where it can be undone: in the worktree whose files it holds, or in any. */
+const ANY_WORKTREE = '-private';
+
+function worktreeSuffix(project: Project): string {
+  const name = worktreeName(project);
+  return name ? `-worktree-${name}` : '';
+}
+
 function saveBackup(project: Project, history: string, reverse: Plan): string[] {
   const global = reverse.filter(({ path }) => isGlobalPath(project, path));
   const backup: z.infer<typeof backupSchema> = reverse
     .filter((edit) => !global.includes(edit))
-    .map((edit) => toSaved({ ...edit, path: projectPath(project, edit.path) }));
+    .map((edit) => toSaved({ ...edit, path: savedPath(project, edit.path) }));
   const files: string[] = [];
   if (global.length > 0) {
     const id = randomUUID();
@@ -125,9 +143,10 @@ function saveBackup(project: Project, history: string, reverse: Plan): string[] 
     createFile(globalBackupPath(project, id), JSON.stringify(global.map(toSaved)), OWNER_ONLY);
     backup.push({ global: id });
   }
-  let step = backupNumbers(project, history).at(-1) ?? 0;
+  const suffix = reverse.every(({ path }) => isPrivatePath(project, path)) ? ANY_WORKTREE : worktreeSuffix(project);
+  let step = listBackups(project, history).at(-1)?.step ?? 0;
   let file: string;
-  do file = localPath(project, `backups/${history}/${++step}.json`);
+  do file = localPath(project, `backups/${history}/${++step}${suffix}.json`);
   while (!createFile(file, JSON.stringify(backup), OWNER_ONLY));
   return [...files, file];
 }
@@ -169,15 +188,18 @@ export function undoLastPlan(
 }
 
 function lastBackup(project: Project, history: string): string | undefined {
-  const step = backupNumbers(project, history).at(-1);
-  return step === undefined ? undefined : storePath(project, `local/backups/${history}/${step}.json`);
+  return listBackups(project, history).at(-1)?.path;
 }
 
-function backupNumbers(project: Project, history: string): number[] {
-  return listFolder(storePath(project, join('local/backups', history)))
-    .flatMap(({ name }) => name.match(/^(\d+)\.json$/)?.[1] ?? [])
-    .map(Number)
-    .sort((a, b) => a - b);
+/** Those that can be undone here, oldest first. */
+function listBackups(project: Project, history: string): { step: number; path: string }[] {
+  const suffixes = [ANY_WORKTREE, worktreeSuffix(project)];
+  return listStoreFolder(project, `local/backups/${history}`)
+    .flatMap(({ name, parentPath }) => {
+      const [, step, suffix = ''] = /^(\d+)(.*)\.json$/.exec(name) ?? [];
+      return step && suffixes.includes(suffix) ? { step: Number(step), path: join(parentPath, name) } : [];
+    })
+    .sort((a, b) => a.step - b.step);
 }
 
 function readBackup(project: Project, file: string): { edits: Plan; files: string[] } {
@@ -190,10 +212,9 @@ function readBackup(project: Project, file: string): { edits: Plan; files: strin
       throw refuse('is damaged');
     }
   };
-  if (mayBeTracked(project, file)) throw refuse('came from git, not from this machine');
   const files = [file];
   const edits = read(file, backupSchema).flatMap((saved) => {
-    if ('path' in saved) return fromSaved({ ...saved, path: editablePath(project, resolve(project.root, saved.path)) });
+    if ('path' in saved) return fromSaved({ ...saved, path: restoredPath(project, saved.path) });
     const globalPart = globalBackupPath(project, saved.global);
     files.push(globalPart);
     return read(globalPart, z.array(savedEditSchema)).map(fromSaved);

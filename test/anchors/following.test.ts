@@ -246,7 +246,7 @@ test('an unchanged file is not parsed again, and a damaged cache changes no answ
   workspace.write({ 'src/discount.js': RATES + DISCOUNT.replace('round', 'floor') });
   const expected = [{ text, status: 'changed' }];
   expect(driftOf(workspace)).toEqual(expected);
-  const [table] = workspace.list('.mixai/local/cache/anchors/symbols');
+  const [table] = workspace.list('.git/mixai/cache/anchors/symbols');
   const { ino } = statSync(workspace.path(table));
   expect(driftOf(workspace)).toEqual(expected);
   expect(statSync(workspace.path(table)).ino).toBe(ino);

@@ -52,7 +52,7 @@ function* speed(workspace, scale) {
   };
   const edit = { tool_name: 'Edit', tool_input: { file_path: workspace.path('src/cart.js') } };
   const command = { tool_name: 'Bash', tool_input: { command: 'npm test' }, tool_response: { stdout: TEST_LOG } };
-  const forgetCheckpoint = () => rmSync(workspace.path('.mixai/local/rolling'), { recursive: true, force: true });
+  const forgetCheckpoint = () => rmSync(workspace.path('.git/mixai/rolling'), { recursive: true, force: true });
 
   workspace.mixai(['memory', 'search', PROMPT]);
   yield timed('session start, 1,000 records', 10, 'SessionStart', { source: 'startup' });
@@ -63,7 +63,7 @@ function* speed(workspace, scale) {
   yield timed('a prompt', 7, 'UserPromptSubmit', { prompt: PROMPT });
   const forgetCaptures = () => {
     for (const name of ['inbox', 'hooks/claims.jsonl'])
-      rmSync(workspace.path(`.mixai/local/${name}`), { recursive: true, force: true });
+      rmSync(workspace.path(`.git/mixai/${name}`), { recursive: true, force: true });
   };
   const rule = { prompt: 'Always retry a payment in the worker queue.' };
   yield timed('a prompt that is captured', 7, 'UserPromptSubmit', rule, forgetCaptures);
@@ -86,7 +86,7 @@ function* speed(workspace, scale) {
 function* resuming(workspace) {
   const edit = (from, text) =>
     workspace.write(Object.fromEntries(Array.from({ length: 10 }, (_, n) => [`src/part${from + n}.js`, text])));
-  rmSync(workspace.path('.mixai/local/rolling'), { recursive: true });
+  rmSync(workspace.path('.git/mixai/rolling'), { recursive: true });
   const { id } = new ClaudeTranscript(workspace).user(PROMPT).save();
   for (let task = 0; task < 10; task++) workspace.json(['task', 'start', `Tidy part ${task}`]);
   edit(0, 'export const done = false;\n');

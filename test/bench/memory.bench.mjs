@@ -17,14 +17,14 @@ function* speed(workspace, count, atMost, scale) {
   workspace.write(records);
   const isHuge = count * scale > 10_000;
   const search = (name, options) => timed(workspace, name, SEARCH, { runs: isHuge ? 3 : 9, ...options });
-  const clear = () => rmSync(workspace.path('.mixai/local'), { recursive: true, force: true });
+  const clear = () => rmSync(workspace.path('.git/mixai'), { recursive: true, force: true });
   const change = (round) => workspace.write({ [paths[round]]: `# Changed in round ${round}\n` });
   if (count < 10_000) workspace.mixai(SEARCH);
   else yield* search(`First index, ${size}`, { atMost: 120, runs: isHuge ? 1 : 3, before: clear, memory: true });
   yield* search(`Search, ${size}`, { atMost });
   yield* search(`Search after a change, ${size}`, { atMost, before: change, memory: 120 });
   if (count < 10_000 || scale > 1) return;
-  workspace.write({ '.mixai/local/handoffs/2026-01-01-long/TRANSCRIPT.md': syntheticTranscript(TRANSCRIPT_MIB << 20) });
+  workspace.write({ '.git/mixai/handoffs/2026-01-01-long/TRANSCRIPT.md': syntheticTranscript(TRANSCRIPT_MIB << 20) });
   yield* search(`First index of a transcript of ${TRANSCRIPT_MIB} MiB`, { runs: 1 });
   yield* search(`Search, ${size} and that transcript`, { memory: 120 });
 }

@@ -12,12 +12,15 @@ export function onFaultyDisk(workspace, fault, args, options = {}) {
   return workspace.run(process.execPath, ['--require', preload, CLI, ...args], { ...options, env });
 }
 
-/** Every file and link under a folder, with its content. Links are not followed, and `.git` is left out. */
+const withoutGit = (name) => (name === '.git' ? '.git/mixai' : name);
+
+/** Every file and link under a folder, with its content. Links are not followed, and of `.git` only mixai's folder is taken. */
 export function snapshot(folder, prefix = '') {
   const files = {};
-  for (const name of readdirSync(folder).filter((one) => one !== '.git')) {
+  for (const name of readdirSync(folder).map(withoutGit)) {
     const path = join(folder, name);
-    const stats = lstatSync(path);
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (!stats) continue;
     if (stats.isDirectory()) Object.assign(files, snapshot(path, `${prefix}${name}/`));
     else files[prefix + name] = stats.isSymbolicLink() ? `-> ${readlinkSync(path)}` : readFileSync(path, 'utf8');
   }
@@ -29,11 +32,12 @@ export const only = (files, isWanted) => Object.fromEntries(Object.entries(files
 /** Returns a function that puts the project back as it is now. */
 export function savepoint(workspace) {
   const copy = join(workspace.base, 'savepoint');
-  const options = { recursive: true, verbatimSymlinks: true, filter: (path) => !path.endsWith('/.git') };
+  const filter = (path) => !/\/\.git\/(?!mixai)/.test(path);
+  const options = { filter, recursive: true, verbatimSymlinks: true };
   cpSync(workspace.root, copy, options);
   return () => {
-    for (const name of readdirSync(workspace.root))
-      if (name !== '.git') rmSync(workspace.path(name), { recursive: true });
+    for (const name of readdirSync(workspace.root).map(withoutGit))
+      rmSync(workspace.path(name), { recursive: true, force: true });
     cpSync(copy, workspace.root, options);
   };
 }

@@ -50,24 +50,24 @@ test('commands, hooks and servers at once on one store lose nothing and double n
   expect([own, same, progress, exports].map((answers) => distinct(answers).length)).toEqual([4, 1, 1, 1]);
   expect(workspace.list('.mixai/notes').sort()).toEqual([...own, same[0]].map(({ path }) => path).sort());
   expect(workspace.list('.mixai/digests')).toHaveLength(1);
-  expect(workspace.list('.mixai/local/archive')).toHaveLength(3);
+  expect(workspace.list('.git/mixai/archive')).toHaveLength(3);
   const steps = workspace.list('.mixai/tasks').map((file) => workspace.read(file));
   expect(new Set(steps.join().match(/Step of \w+ \d/g)).size).toBe(4);
-  for (const prompt of prompts) expect(workspace.read('.mixai/local/rolling/claude-one.jsonl')).toContain(prompt);
+  for (const prompt of prompts) expect(workspace.read('.git/mixai/rolling/claude-one.jsonl')).toContain(prompt);
   const found = search(workspace, 'walrus from', '--limit', '20');
   expect(found).toEqual(expect.arrayContaining(distinct([...own, ...same])));
   for (const server of servers) {
     const { hits } = await server.call('memory_search', { query: 'walrus from', limit: 20 });
     expect(hits.map(({ id }) => id)).toEqual(found);
   }
-  expect(workspace.list('.mixai/local/locks')).toEqual([]);
+  expect(workspace.list('.git/mixai/locks')).toEqual([]);
 });
 
 test('a lock is kept from others while its holder runs, and passes on as soon as it is killed', async () => {
   const workspace = sandbox({ files: CENTS });
   const holder = spawn(process.execPath, ['-e', 'process.stdin.resume()']);
   onTestFinished(() => holder.kill());
-  const ticket = `.mixai/local/locks/graph.${ownerMark().replace(String(process.pid), holder.pid)}`;
+  const ticket = `.git/mixai/locks/graph.${ownerMark().replace(String(process.pid), holder.pid)}`;
   workspace.write({ [ticket]: '' });
   // Older than a holder that cannot be seen may be, as after a long synchronous step.
   const then = new Date(Date.now() - 15_000);
@@ -80,17 +80,17 @@ test('a lock is kept from others while its holder runs, and passes on as soon as
   await once(holder, 'exit');
   await waiting;
   expect(events).toEqual(['killed', 'taken']);
-  expect(workspace.list('.mixai/local/locks')).toEqual([]);
+  expect(workspace.list('.git/mixai/locks')).toEqual([]);
 });
 
 test.each([-1, 1])("another machine's lock, an hour off the clock (%i), holds nothing up", (side) => {
   const workspace = sandbox({ files: CENTS });
-  const ticket = '.mixai/local/locks/tasks.mixai-1-00000000-00000000';
+  const ticket = '.git/mixai/locks/tasks.mixai-1-00000000-00000000';
   workspace.write({ [ticket]: '' });
   const then = new Date(Date.now() + side * 3_600_000);
   utimesSync(workspace.path(ticket), then, then);
   expect(workspace.json(['task', 'progress', 'Counted the walruses']).created).toBe(true);
-  expect(workspace.list('.mixai/local/locks')).toEqual([]);
+  expect(workspace.list('.git/mixai/locks')).toEqual([]);
 });
 
 test('damage to every cache and journal changes no answer', async () => {
@@ -104,7 +104,7 @@ test('damage to every cache and journal changes no answer', async () => {
     () => 'null\n[]\n{"steps":7,"told":{},"date":[],"id":{},"transcript":1,"to":"x"}\n',
   ];
   for (const damage of damages) {
-    const files = workspace.list('.mixai/local').filter((file) => !file.endsWith('.md'));
+    const files = workspace.list('.git/mixai').filter((file) => !file.endsWith('.md'));
     expect(files.join()).toMatch(/cache.*rolling/);
     for (const file of files) writeFileSync(workspace.path(file), damage(readFileSync(workspace.path(file))));
     expect(workspace.json(['memory', 'search', 'cents'])).toEqual(expected);
@@ -117,7 +117,7 @@ test('damage to every cache and journal changes no answer', async () => {
 test('a line that a full disk cut short does not take the next one with it', () => {
   const workspace = sandbox({ files: CENTS });
   const prompt = (text) => hookCall(workspace, 'UserPromptSubmit', { prompt: text });
-  workspace.write({ '.mixai/local/rolling/claude-one.jsonl': '{"agent":"claude","steps":[{"kind":"us' });
+  workspace.write({ '.git/mixai/rolling/claude-one.jsonl': '{"agent":"claude","steps":[{"kind":"us' });
   expect(onFaultyDisk(workspace, 'full:1', ...prompt('Rename the cart.')).status).toBe(0);
   workspace.mixai(...prompt('Sort the basket.'));
   expect(workspace.json(['export']).userTurns).toEqual(['Sort the basket.']);

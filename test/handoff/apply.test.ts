@@ -43,7 +43,7 @@ test('a teammate gets the work byte for byte, unstaged, and a repeat changes not
     expect(readFileSync(clone.path(file))).toEqual(readFileSync(workspace.path(file)));
   expect(statSync(clone.path('run.sh')).mode & 0o100).toBe(0o100);
   expect(clone.json(['continue', '--apply']).applied.changes).toEqual([]);
-  expect(readdirSync(clone.path('.mixai/local')).filter((name) => name.endsWith('.tmp'))).toEqual([]);
+  expect(readdirSync(clone.path('.git/mixai')).filter((name) => name.endsWith('.tmp'))).toEqual([]);
 });
 
 test('a checkout with CRLF takes it too', () => {

@@ -164,13 +164,13 @@ test("doctor shows the last week's hook failures", () => {
   const workspace = shop();
   const concern = () => workspace.json(['doctor']).concerns.find(({ id }) => id === 'hooks');
   const old = { date: '2020-01-01T00:00:00Z', agent: 'codex', event: 'Stop', problem: 'Long ago' };
-  workspace.write({ '.mixai/local/hooks/problems.jsonl': `${JSON.stringify(old)}\n`, '.mixai/config.json': '{,' });
+  workspace.write({ '.git/mixai/hooks/problems.jsonl': `${JSON.stringify(old)}\n`, '.mixai/config.json': '{,' });
   expect(concern()).toBeUndefined();
   workspace.mixai(['hook', 'claude'], { input: '{"hook_event_name":"SessionStart"}' });
   expect(concern()).toMatchObject({
     status: 'warn',
     message: expect.stringMatching(/^1 failure .*claude's SessionStart: .*config\.json/),
-    fix: expect.stringContaining('.mixai/local/hooks/problems.jsonl'),
+    fix: expect.stringContaining('.git/mixai/hooks/problems.jsonl'),
   });
 });
 

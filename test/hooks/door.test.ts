@@ -53,7 +53,7 @@ test('bad input, unknown names and broken settings all exit 0 with nothing for t
     [['claude'], JSON.stringify(START)],
   ])
     expect(workspace.mixai(['hook', ...args], { input })).toMatchObject({ status: 0, stdout: '' });
-  expect(workspace.read('.mixai/local/hooks/problems.jsonl')).toContain('config.json is not valid JSON');
+  expect(workspace.read('.git/mixai/hooks/problems.jsonl')).toContain('config.json is not valid JSON');
 });
 
 test('a payload is read with a BOM, in UTF-16, and from a pipe that stays open', async () => {
@@ -147,7 +147,7 @@ test('each behaviour can be turned off', async () => {
   ]);
   await chat.edit('src/cart.js');
   expect(await chat.event('StopFailure', { error: 'rate_limit' })).toEqual({});
-  expect(workspace.list('.mixai/local')).toEqual(['.mixai/local/.gitignore']);
+  expect(workspace.list('.git/mixai')).toEqual([]);
   expect(viaCli(shop(RULE), ['claude'], START, { env: { MIXAI_HOOKS: 'off' } })).toBeUndefined();
 });
 

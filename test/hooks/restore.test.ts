@@ -109,7 +109,7 @@ test('a long conversation keeps a small checkpoint, with its first request, its 
     appendFileSync(transcript.path, transcript.text());
     await chat.reply();
   }
-  const [journal] = workspace.list('.mixai/local/rolling');
+  const [journal] = workspace.list('.git/mixai/rolling');
   expect(statSync(workspace.path(journal)).size).toBeLessThan(270_000);
   const brief = await chat.start('compact');
   expectWork(brief);
@@ -129,6 +129,8 @@ test.each([
 test('a checkpoint that came through git is not used', async () => {
   const workspace = shop();
   await atWork(workspace).chat.reply();
+  const [journal] = workspace.list('.git/mixai/rolling');
+  workspace.write({ [journal.replace('.git/mixai', '.mixai/local')]: workspace.read(journal), [journal]: null });
   workspace.git('add', '--force', '.mixai/local/rolling');
   expect(await conversation(workspace, { id: 'next' }).start()).not.toContain('discount');
 });
@@ -179,7 +181,7 @@ const MEMORY = {
   '.mixai/decisions/old.md': '---\nstatus: superseded\n---\n# Webhook retries are linear\n',
   '.mixai/notes/fen.md': '# 微信支付回调的金额单位是分\n',
   '.mixai/notes/ci.md': '# The test suite needs Docker\n\nRun the build first.\n',
-  '.mixai/local/inbox/guess.md': '# Discount codes may be case sensitive\n',
+  '.git/mixai/inbox/guess.md': '# Discount codes may be case sensitive\n',
 };
 
 test('a prompt gets the records that clearly bear on it, and usually none', async () => {

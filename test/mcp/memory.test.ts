@@ -79,7 +79,7 @@ test('memory_read_file reads the store in parts, and nothing else', async () => 
   const workspace = sandbox({
     files: { '.mixai/ROUTER.md': `# Router\r\nkey ${KEY}\r\n`, '.mixai/context/long.md': long, 'private.md': 'hidden' },
   });
-  workspace.write({ '.mixai/gateway.config.json': '{}', '.mixai/local/backups/a/1.json': '[]' });
+  workspace.write({ '.mixai/gateway.config.json': '{}', '.git/mixai/backups/a/1.json': '[]' });
   symlinkSync(workspace.path('private.md'), workspace.path('.mixai/link.md'));
   symlinkSync(workspace.root, workspace.path('.mixai/up'));
   const { call, refusal, ask } = await serve(workspace);

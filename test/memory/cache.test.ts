@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { buildParts, INDEX_VERSION } from '../../src/memory/catalog/segment.ts';
@@ -11,7 +11,7 @@ import { projectOf, sandbox } from '../support/sandbox.ts';
 import { idsOf, inStore, record, search, settle } from './support.ts';
 import { syntheticRecords } from './synthetic.mjs';
 
-const cacheFiles = (workspace) => workspace.list('.mixai/local/cache').filter((file) => file.includes('/index-'));
+const cacheFiles = (workspace) => workspace.list('.git/mixai/cache').filter((file) => file.includes('/index-'));
 
 async function indexed(files) {
   const workspace = sandbox({ files });
@@ -42,14 +42,14 @@ test('cached and uncached answers are equal, through any changes', async () => {
   });
   await fc.assert(
     fc.asyncProperty(fc.array(step, { minLength: 12, maxLength: 12 }), async (steps) => {
-      const [cached, uncached] = [sandbox({ git: false }), sandbox({ git: false })];
+      const [cached, uncached] = [sandbox(), sandbox()];
       for (const { edits, query } of steps) {
         for (const workspace of [cached, uncached]) {
           for (const [file, content] of edits)
             if (content !== null || workspace.exists(file)) workspace.write({ [file]: content });
         }
         await settle();
-        rmSync(uncached.path('.mixai/local/cache'), { recursive: true, force: true });
+        rmSync(uncached.path('.git/mixai/cache'), { recursive: true, force: true });
         const answer = (workspace) => searchMemory(projectOf(workspace), { query });
         expect(await answer(cached)).toEqual(await answer(uncached));
       }
@@ -109,17 +109,15 @@ test('a cache that came through git is neither believed nor deleted', async () =
   );
   new Shelf(project, `index-${INDEX_VERSION}`).write(forged);
   expect((await find('payment')).hits[0].title).toContain('Forged');
-  workspace.git('add', '--force', '.mixai/local/cache');
+  renameSync(workspace.path('.git/mixai'), workspace.path('.mixai/local'));
   workspace.commit('Plant');
-  workspace.write({ '.mixai/local/cache': null });
-  workspace.git('checkout', '--', '.mixai/local/cache');
   expect(await find('payment')).toEqual(expected);
   expect(workspace.git('status', '--short')).toBe('');
 });
 
 test.each(['local', 'local/cache'])('with %s linked to the records, search works and writes nothing there', (link) => {
   const workspace = sandbox({
-    files: inStore({ 'notes/a.md': 'walrus', ...(link === 'local' ? {} : { 'local/x': '' }) }),
+    files: { '.mixai/notes/a.md': 'walrus', ...(link === 'local' ? {} : { '.mixai/local/x': '' }) },
   });
   symlinkSync(workspace.path('.mixai/notes'), workspace.path(`.mixai/${link}`));
   expect(search(workspace, 'walrus')).toEqual(['a']);

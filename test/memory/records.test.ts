@@ -164,7 +164,7 @@ test('reindex derives a missing record again, but none that was forgotten, edite
   workspace.json(['memory', 'forget', forgotten.id]);
   workspace.json(['memory', 'edit', edited.id, '--title', 'Lock files']);
   add(workspace, 'Use npm', '--supersedes', superseded.id);
-  workspace.write({ [lost.path]: null, '.mixai/local': null });
+  workspace.write({ [lost.path]: null, '.git/mixai': null });
   expect(workspace.json(['memory', 'reindex']).derived.map(({ title }) => title)).toEqual([lost.title]);
 });
 

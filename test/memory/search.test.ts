@@ -12,7 +12,7 @@ import { daysAgo, idsOf, inStore, record, search } from './support.ts';
 import { syntheticRecords, syntheticTranscript } from './synthetic.mjs';
 
 function storeOf(files) {
-  const workspace = sandbox({ git: false, files: inStore(files) });
+  const workspace = sandbox({ git: false, files: inStore(files, { git: false }) });
   return { workspace, find: (query, filters) => searchMemory(projectOf(workspace), { query, ...filters }) };
 }
 

@@ -58,7 +58,6 @@ test('compaction rolls up what is old, keeps what must stay, and loses nothing',
   });
   const oldest = workspace.list('.mixai/handoffs').find((path) => path.includes('main-0'));
   workspace.write({
-    '.mixai/local/.gitignore': '*',
     [oldest.replace('handoffs', 'local/handoffs').replace('HANDOFF', 'TRANSCRIPT')]: 'whispered',
   });
   const planned = workspace.json(['memory', 'compact', '--dry-run']);
@@ -75,7 +74,7 @@ test('compaction rolls up what is old, keeps what must stay, and loses nothing',
   expect(digest).not.toContain('own matter');
   const { hits } = workspace.json(['memory', 'search', 'chatter1 whispered']);
   expect(hits.slice(0, 2).map(({ path }) => path)).toEqual(
-    Array(2).fill(expect.stringContaining('local/archive/handoffs/')),
+    Array(2).fill(expect.stringContaining('.git/mixai/archive/handoffs/')),
   );
   expect(workspace.json(['memory', 'compact']).changes).toEqual([]);
   expect(workspace.json(['memory', 'savings']).kinds.find(({ kind }) => kind === 'digest').count).toBe(1);

@@ -7,8 +7,14 @@ export function record(text, fields = {}) {
 }
 
 /** Files by their path in the store. */
-export const inStore = (files) =>
-  Object.fromEntries(Object.entries(files).map(([path, text]) => [`.mixai/${path}`, text]));
+/** Files by their paths in the store. Without git, `local/` is where its name says. */
+export const inStore = (files, { git = true } = {}) =>
+  Object.fromEntries(
+    Object.entries(files).map(([path, text]) => [
+      git && path.startsWith('local/') ? path.replace('local', '.git/mixai') : `.mixai/${path}`,
+      text,
+    ]),
+  );
 
 export const idsOf = ({ hits }) => hits.map(({ id }) => id);
 export const search = (workspace, ...args) => idsOf(workspace.json(['memory', 'search', ...args]));

@@ -29,10 +29,10 @@ const AGENTS = {
 const timesIn = (request, text) => JSON.stringify(request.body).split(text).length - 1;
 const mostIn = (requests, text) => Math.max(0, ...requests.map((request) => timesIn(request, text)));
 const remember = (workspace, text) => workspace.json(['memory', 'add', text, '--type', 'decision']);
-const inbox = (workspace) => workspace.list('.mixai/local/inbox').map((file) => workspace.read(file));
+const inbox = (workspace) => workspace.list('.git/mixai/inbox').map((file) => workspace.read(file));
 const keptByHooks = (workspace) =>
   workspace
-    .list('.mixai/local')
+    .list('.git/mixai')
     .filter((file) => file.endsWith('.jsonl'))
     .map((file) => workspace.read(file))
     .join('');

@@ -53,7 +53,7 @@ describe('the prompt', () => {
     expect(prompt).toContain('Discount codes are upper case');
     expect(prompt.match(/Check the discount codes/g)).toHaveLength(1);
     expect(prompt + args.join(' ')).not.toContain(KEY);
-    expect(workspace.read('.mixai/local/ledger/calls.jsonl')).not.toContain('discount');
+    expect(workspace.read('.git/mixai/ledger/calls.jsonl')).not.toContain('discount');
   });
 
   test.each([

@@ -39,7 +39,7 @@ test('goes by the local day, keeps a call that never ended, and skips damaged li
   const usage = [{ inputTokens: 10, outputTokens: 1 }];
   const workspace = sandbox();
   workspace.write({
-    '.mixai/local/ledger/calls.jsonl': jsonLines([
+    '.git/mixai/ledger/calls.jsonl': jsonLines([
       call('a', '2026-03-02T23:30:00Z'),
       call('a', '2026-03-02T23:30:00Z', { usage }),
       call('b', '2026-03-01T08:00:00Z'),

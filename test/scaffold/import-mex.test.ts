@@ -71,7 +71,7 @@ test('after setup, unfinished pages are set aside and finished ones are kept', (
     items: ['context/stack.md'],
   });
   expect(workspace.read('.mixai/ROUTER.md')).toBe(workspace.read('.mex/ROUTER.md'));
-  expect(workspace.read('.mixai/local/replaced/ROUTER.md')).toBe(router);
+  expect(workspace.read('.git/mixai/replaced/ROUTER.md')).toBe(router);
   expect(workspace.read('.mixai/patterns/INDEX.md')).toContain(
     '| [add-command.md](add-command.md) | Adding a subcommand |',
   );

@@ -183,13 +183,13 @@ test('a file in the home folder is reached only by its own name, and only when t
   expect(() => change(project, add('link.json'), [file])).toThrow(/leads outside/);
 
   expect(change(project, add(file), [file])).toEqual([{ path: '~/mcp.json', action: 'update' }]);
-  expect(workspace.read('.mixai/local/backups/edits/1.json')).toMatch(/^\[\{"global":"[\w-]+"\}\]$/);
+  expect(workspace.read('.git/mixai/backups/edits/1.json')).toMatch(/^\[\{"global":"[\w-]+"\}\]$/);
   expect(() => undoLastPlan(project, 'edits')).toThrow(/--global/);
   undoLastPlan(project, 'edits', { global: true });
   expect(readFileSync(file, 'utf8')).toBe('{ "token": "private" }');
 
   for (const planted of [{ path: '../home/planted', after: 'eA==' }, { global: '../../planted' }]) {
-    workspace.write({ '.mixai/local/backups/edits/1.json': JSON.stringify([planted]) });
+    workspace.write({ '.git/mixai/backups/edits/1.json': JSON.stringify([planted]) });
     expect(() => undoLastPlan(project, 'edits', { global: true })).toThrow(/leads outside|is damaged/);
   }
 });

@@ -37,7 +37,7 @@ test('whatever there is and was synced before, a repeat changes nothing, and cop
     expect(await sync(second)).toMatchObject({ changes: [], conflicts: [] });
     workspace.write(Object.fromEntries(paths.map((path) => [path, null])));
     await sync(IDS.join());
-    expect(workspace.list('.').filter((path) => !path.startsWith('.mixai/local/'))).toEqual([]);
+    expect(workspace.list('.').filter((path) => !path.startsWith('.git/mixai/'))).toEqual([]);
   });
   await fc.assert(property, { seed: 8, numRuns: 12 });
 });
@@ -52,7 +52,7 @@ test('a failure at any write leaves every file as it was', async () => {
     expect(() => applySync(project, { ...planned, edits: planned.edits.toSpliced(index, 1, impossible) })).toThrow();
     expect(status(workspace)).toBe('');
   }
-  expect(workspace.list('.mixai/local/backups')).toEqual([]);
+  expect(workspace.list('.git/mixai/backups')).toEqual([]);
 });
 
 test('copies follow an edit, a rename and a deletion, in a clone with other line endings', async () => {

@@ -9,6 +9,7 @@ import {
   type Project,
   projectPath,
   realPath,
+  resolveInProject,
   resolveInside,
   UserError,
   unique,
@@ -118,7 +119,7 @@ export function namedPages(project: Project, snapshot: Snapshot, names: string[]
   const store = projectPath(project, project.store);
   const paths = names.flatMap((name) => {
     const full = resolve(realPath(project.host.cwd), name);
-    const real = resolveInside(project.root, full) ?? resolveInside(project.store, full);
+    const real = resolveInProject(project, full);
     if (!real) throw new UserError(`${name} is outside the project.`, 'Name a file in it, or pass --cwd.');
     const path = projectPath(project, real);
     if (existsSync(real) && !statSync(real).isDirectory()) return [path];

@@ -9,7 +9,7 @@ import {
   isSymbolicLink,
   normalizeNewlines,
   type Project,
-  resolveInside,
+  resolveInProject,
   runGit,
   splitObjects,
   unique,
@@ -103,8 +103,7 @@ export async function workingTree(project: Project): Promise<Snapshot> {
 }
 
 function diskReader(project: Project): Snapshot['readBytes'] {
-  const confined = (path: string): string | undefined =>
-    resolveInside(project.root, path) ?? resolveInside(project.store, path);
+  const confined = (path: string): string | undefined => resolveInProject(project, path);
   const realFolders = new Map<string, string | undefined>();
   const readOne = (path: string, maxBytes: number): Buffer | Unreadable => {
     try {

@@ -1,22 +1,25 @@
-import { existsSync, mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { ConversationEvent, HookEvent, HookReply } from '../../agents/index.ts';
 import { USER_PURPOSE } from '../../ledger/index.ts';
-import { isProjectFolder, type Project, projectPath, resolveInside, unlinkedLocalPath } from '../../project/index.ts';
+import {
+  hasMemory,
+  isProjectFolder,
+  localPath,
+  type Project,
+  projectPath,
+  resolveInside,
+} from '../../project/index.ts';
 import { appendEntries, type ConversationKey, whereabouts } from '../rolling/journal.ts';
 import { isNoise, stepInShort } from '../rolling/steps.ts';
 import { isUpkeepPrompt } from '../task-prompt.ts';
 import { ConversationNotes } from './notes.ts';
 import type { LiveEvent } from './restore.ts';
 
-/** Hooks that were registered for the user fire in any folder. A store starts only at the top of a checkout. */
+/** Hooks that were registered for the user fire in any folder. Memory starts only in a checkout. */
 function hasRoomToWrite(project: Project): boolean {
-  if (!existsSync(project.store)) {
-    if (!project.repository || !isProjectFolder(project)) return false;
-    mkdirSync(project.store, { recursive: true });
-  }
-  // Made first, because it is what keeps all else out of `git status`.
-  unlinkedLocalPath(project, '.gitignore');
+  if (hasMemory(project)) return true;
+  if (!project.repository || !isProjectFolder(project)) return false;
+  localPath(project, '');
   return true;
 }
 

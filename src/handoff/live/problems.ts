@@ -1,6 +1,13 @@
-import { join } from 'node:path';
 import type { HookEvent } from '../../agents/index.ts';
-import { errorMessage, type Project, projectPath, readJournal, rewriteJournal, scrub } from '../../project/index.ts';
+import {
+  errorMessage,
+  listedPath,
+  type Project,
+  projectPath,
+  readJournal,
+  rewriteJournal,
+  scrub,
+} from '../../project/index.ts';
 
 const JOURNAL = 'hooks/problems.jsonl';
 const KEPT_PROBLEMS = 50;
@@ -20,7 +27,7 @@ export function hookProblems(project: Project): { path: string; problems: HookPr
     event: String(event),
     problem: String(problem),
   }));
-  return { path: projectPath(project, join(project.store, 'local', JOURNAL)), problems };
+  return { path: projectPath(project, listedPath(project, `local/${JOURNAL}`)), problems };
 }
 
 /** Agents hide what a successful hook prints, so its troubles are also kept where a person can find them. */

@@ -1,5 +1,5 @@
 import { findAgent } from '../../agents/index.ts';
-import { currentBranch, listJournals, mayBeTracked, type Project, storePath } from '../../project/index.ts';
+import { currentBranch, listJournals, type Project } from '../../project/index.ts';
 import type { WorkSource } from '../gather.ts';
 import { type ConversationKey, ROLLING_FOLDER, type RollingCheckpoint, readRollingFile } from './journal.ts';
 import { catchUp } from './update.ts';
@@ -12,11 +12,6 @@ export function workedAt({ steps }: RollingCheckpoint): number {
 /** The time of the last step of any kind. What happened up to then is the conversation's own doing. */
 export function lastHeardAt({ steps }: RollingCheckpoint): Date {
   return new Date(steps.reduce((latest, { at }) => Math.max(latest, Date.parse(at ?? '') || 0), 0));
-}
-
-/** One that came in a pull request could name any file as its transcript. */
-export function areJournalsForeign(project: Project): boolean {
-  return mayBeTracked(project, storePath(project, `local/${ROLLING_FOLDER}`));
 }
 
 /** This branch's rolling checkpoint with the newest work, among those that `fits`, brought up to date. */
@@ -32,7 +27,7 @@ export async function latestRolling(
     const hasRequest = findAgent(String(checkpoint.agent)) && checkpoint.steps.some(({ kind }) => kind === 'user');
     if (hasRequest && fits(checkpoint) && (!latest || workedAt(checkpoint) > workedAt(latest))) latest = checkpoint;
   }
-  if (!latest || areJournalsForeign(project)) return undefined;
+  if (!latest) return undefined;
   await catchUp(project, latest);
   return latest;
 }

@@ -4,7 +4,7 @@ import type { StoredHandoff } from '../../memory/index.ts';
 import { errorMessage, listJournals, type Project, projectPath, storePath } from '../../project/index.ts';
 import { previewHandoff } from '../preview.ts';
 import { readGitState } from '../workplace/git-state.ts';
-import { areJournalsForeign, lastHeardAt, rollingSource, workedAt } from './find.ts';
+import { lastHeardAt, rollingSource, workedAt } from './find.ts';
 import { ROLLING_FOLDER, type RollingCheckpoint, readRollingFile } from './journal.ts';
 import { lastTurn } from './steps.ts';
 import { catchUp } from './update.ts';
@@ -40,7 +40,7 @@ function withoutIdleTurn(checkpoint: RollingCheckpoint): RollingCheckpoint {
 /** Of the latest conversations on any branch. */
 export async function unfinishedWork(project: Project, handoffs: StoredHandoff[]): Promise<UnfinishedWork[]> {
   const journals = project.settings.hooks.checkpoint ? listJournals(project, ROLLING_FOLDER) : [];
-  if (journals.length === 0 || areJournalsForeign(project)) return [];
+  if (journals.length === 0) return [];
   const git = readGitState(project);
   const found: UnfinishedWork[] = [];
   for (const { name } of journals) {

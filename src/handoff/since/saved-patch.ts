@@ -1,7 +1,6 @@
 import { lstatSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { isInside, MEBIBYTE, type Project, resolveInside, STORE_FOLDER } from '../../project/index.ts';
-import { rootsOf } from '../workplace/folders.ts';
+import { resolve } from 'node:path';
+import { listedPath, MEBIBYTE, type Project, realPath } from '../../project/index.ts';
 import { PATCH_FILE, pathOfSection, sectionsOf } from '../workplace/patch-file.ts';
 
 /** A handoff's patch. It may have come in a pull request, so nothing in it is to be trusted. */
@@ -42,19 +41,15 @@ function asWritten(bytes: Buffer): string {
   return /^[^\n]*\r\n/.test(text) ? text.replaceAll('\r\n', '\n') : text;
 }
 
-/** From this machine's own copy, in any worktree, or else from beside the HANDOFF.md. */
+/** This machine's own copy, or else the one beside a shared HANDOFF.md. */
 export function findSavedPatch(project: Project, id: string): SavedPatch | undefined {
-  const worktrees = isInside(project.root, project.store) ? rootsOf(project) : [];
-  const stores = new Set([project.store, ...worktrees.map((root) => join(root, STORE_FOLDER))]);
   for (const folder of ['local/handoffs', 'handoffs']) {
-    for (const store of stores) {
-      const path = resolveInside(store, `${folder}/${id}/${PATCH_FILE}`);
-      const stats = path ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
-      if (!path || !stats?.isFile() || stats.size > MAX_PATCH_BYTES) continue;
-      const text = asWritten(readFileSync(path));
-      const isFromElsewhere = folder === 'handoffs';
-      return { path, isFromElsewhere, bytes: Buffer.from(text, 'latin1'), files: parseFiles(project, text) };
-    }
+    const path = listedPath(project, `${folder}/${id}/${PATCH_FILE}`);
+    const stats = realPath(path) === resolve(path) ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
+    if (!stats?.isFile() || stats.size > MAX_PATCH_BYTES) continue;
+    const text = asWritten(readFileSync(path));
+    const isFromElsewhere = folder === 'handoffs';
+    return { path, isFromElsewhere, bytes: Buffer.from(text, 'latin1'), files: parseFiles(project, text) };
   }
   return undefined;
 }

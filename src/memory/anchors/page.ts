@@ -13,13 +13,12 @@ import {
 import { listField, parseFrontMatter, updateFrontMatter } from '../../markdown/index.ts';
 import {
   applyPlan,
-  isInside,
   type Project,
   planText,
   projectPath,
   readText,
-  relativePath,
-  resolveInside,
+  resolveInProject,
+  storeFileOf,
   storePath,
   UserError,
 } from '../../project/index.ts';
@@ -44,7 +43,7 @@ const MARKDOWN = /\.(?:mdc?|mdx|markdown)$/i;
 function findPage(project: Project, given: string): string {
   const places = [resolve(project.host.cwd, given), resolve(project.store, given)];
   const file = places
-    .map((place) => resolveInside(project.root, place) ?? resolveInside(project.store, place))
+    .map((place) => resolveInProject(project, place))
     .find((real) => real && existsSync(real) && statSync(real).isFile());
   const real =
     file ??
@@ -57,11 +56,8 @@ function findPage(project: Project, given: string): string {
       `${given} is not markdown.`,
       'Name the page first, then the code: mixai anchor PAGE PATH#SYMBOL',
     );
-  const inStore = relativePath(project.store, real);
-  if (
-    isInside(project.store, real) &&
-    (inStore === 'HANDOFF.md' || /^(?:handoff|transcript)$/.test(locate(inStore).kind))
-  )
+  const inStore = storeFileOf(project, real);
+  if (inStore !== undefined && (inStore === 'HANDOFF.md' || /^(?:handoff|transcript)$/.test(locate(inStore).kind)))
     throw new UserError('A handoff is never edited.', 'Write a new one with "mixai export".');
   return real;
 }

@@ -1,7 +1,14 @@
-import { lstatSync, mkdirSync, renameSync, rmSync, type Stats } from 'node:fs';
+import { chmodSync, lstatSync, renameSync, rmSync, type Stats } from 'node:fs';
 import { basename, join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { listFolder, mayBeTracked, type Project, temporaryPathBeside, unlinkedLocalPath } from '../../project/index.ts';
+import {
+  listFolder,
+  makeFolder,
+  OWNER_ONLY,
+  type Project,
+  temporaryPathBeside,
+  unlinkedLocalPath,
+} from '../../project/index.ts';
 import { type PartFormat, partFormat } from './part-files.ts';
 
 const CHECKSUM_BYTES = 8;
@@ -25,10 +32,7 @@ export class Shelf {
   private readonly format: PartFormat = partFormat();
   private readonly folder: string | undefined;
 
-  constructor(
-    private readonly project: Project,
-    name: string,
-  ) {
+  constructor(project: Project, name: string) {
     this.folder = unlinkedLocalPath(project, `cache/${name}-${this.format.name}`);
   }
 
@@ -44,7 +48,7 @@ export class Shelf {
       const isBeingWritten = (name: string, { mtimeMs }: Stats): boolean =>
         name.startsWith('.') && Date.now() - mtimeMs < ABANDONED_AFTER_MS;
       const strays = files.filter(({ name, stats, sealed }) => !sealed && !isBeingWritten(name, stats));
-      if (strays.length > 0 && !mayBeTracked(this.project, folder)) for (const { name } of strays) this.remove(name);
+      for (const { name } of strays) this.remove(name);
       const own = files.filter(({ sealed }) => sealed);
       return own.sort((a, b) => b.stats.size - a.stats.size).map(({ name }) => name);
     } catch {
@@ -70,12 +74,13 @@ export class Shelf {
     if (!this.folder) return undefined;
     const temporary = temporaryPathBeside(join(this.folder, 'part'));
     try {
-      mkdirSync(this.folder, { recursive: true });
+      makeFolder(this.folder, OWNER_ONLY);
       const contents = parts.map((part) => Buffer.from(part));
       this.format.write(
         temporary,
         contents.map((content) => Buffer.concat([checksum(content), content])),
       );
+      chmodSync(temporary, OWNER_ONLY);
       const name = sealOf(lstatSync(temporary));
       renameSync(temporary, join(this.folder, name));
       return name;

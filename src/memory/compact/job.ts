@@ -1,13 +1,16 @@
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, rmSync } from 'node:fs';
 import {
+  isSymbolicLink,
+  linkOrCopy,
+  listedPath,
   listFolder,
   localPath,
+  OWNER_ONLY,
   type Project,
   readLocalFile,
-  replaceFile,
   scrub,
   storePath,
+  writeLocalFile,
   writeStoreFile,
 } from '../../project/index.ts';
 
@@ -24,8 +27,10 @@ export interface CompactionJob {
 /** Moves a file of the store. What a change of branch brought back replaces its archived copy. */
 function archive(project: Project, path: string): void {
   const to = localPath(project, `archive/${path.replace(/^local\//, '')}`);
-  mkdirSync(dirname(to), { recursive: true });
-  renameSync(join(project.store, path), to);
+  const from = listedPath(project, path);
+  rmSync(to, { force: true });
+  if (!isSymbolicLink(from)) linkOrCopy(from, to, OWNER_ONLY);
+  rmSync(from);
 }
 
 function archiveFolder(project: Project, folder: string): void {
@@ -49,7 +54,7 @@ export function runJob(project: Project, job: CompactionJob): void {
   // Refuses an archive that cannot be used before anything is written.
   localPath(project, 'archive');
   const digests = job.digests.map(({ file, text }) => ({ file, text: scrub(project, text) }));
-  replaceFile(localPath(project, JOB_FILE), JSON.stringify({ ...job, digests }));
+  writeLocalFile(project, JOB_FILE, JSON.stringify({ ...job, digests }));
   carryOut(project, job);
 }
 

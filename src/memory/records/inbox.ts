@@ -1,4 +1,4 @@
-import { listFolder, type Project, readStoreFile, storePath, unlinkedLocalPath } from '../../project/index.ts';
+import { listStoreFolder, type Project, readStoreFile, unlinkedLocalPath } from '../../project/index.ts';
 import { slugify } from '../ids.ts';
 import { parseDocument } from '../store/document.ts';
 import { ARCHIVE } from '../store/layout.ts';
@@ -19,7 +19,7 @@ function isSaved(project: Project, { type, shownTitle, fingerprint }: Draft): bo
   };
   const folders = ['local/inbox', ...['', 'local/', `${ARCHIVE}/`].map((place) => place + folderOf(type))];
   return folders.some((folder) =>
-    listFolder(storePath(project, folder)).some(({ name }) => name.includes(slug) && hasWords(`${folder}/${name}`)),
+    listStoreFolder(project, folder).some(({ name }) => name.includes(slug) && hasWords(`${folder}/${name}`)),
   );
 }
 

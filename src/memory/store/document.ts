@@ -1,6 +1,14 @@
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import { dateField, type FrontMatter, listField, parseFrontMatter, textField } from '../../markdown/index.ts';
-import { decodeText, MEBIBYTE, normalizeNewlines, oneLine, type Project, unique } from '../../project/index.ts';
+import {
+  decodeText,
+  listedPath,
+  MEBIBYTE,
+  normalizeNewlines,
+  oneLine,
+  type Project,
+  unique,
+} from '../../project/index.ts';
 import { fingerprintOf, splitTitle, type TitledText } from '../records/format.ts';
 import { citedFiles, tidyPath } from '../records/mentions.ts';
 import { defaultImportance, matchType, RECORD_TYPES } from '../records/types.ts';
@@ -127,7 +135,7 @@ function readTranscript(path: string, { file, slice }: Source): MemoryDocument {
 
 /** Reads a file that the scan found, and so is no link. A `known` summary is not made again. */
 export function readDocument(project: Project, source: Source, known?: Summary): MemoryDocument {
-  const path = `${project.store}/${source.file}`;
+  const path = listedPath(project, source.file);
   if (locate(source.file).kind === 'transcript') return readTranscript(path, source);
   if (source.bytes > MAX_FILE_BYTES) throw new DamagedFile('it is larger than 16 MiB');
   return parseDocument(source.file, decodeText(readFileSync(path)).text, known);

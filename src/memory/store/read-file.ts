@@ -1,11 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
 import type { Drift } from '../../code/index.ts';
 import { parseFrontMatter } from '../../markdown/index.ts';
 import {
   confine,
-  isInside,
-  listFolder,
+  listStoreFolder,
   MEBIBYTE,
   type Project,
   projectPath,
@@ -13,7 +12,10 @@ import {
   redact,
   relativePath,
   STORE_FOLDER,
+  storeFileOf,
+  storePath,
   UserError,
+  unique,
 } from '../../project/index.ts';
 import { citedIn, driftLine, toGrounds, withDrift } from '../anchors/drift.ts';
 import { mayHoldMemory } from './layout.ts';
@@ -39,14 +41,15 @@ function isReadable(file: string): boolean {
   return !isPrivate && names.every((name, depth) => mayHoldMemory(names.slice(0, depth).join('/'), name));
 }
 
-function contentOf(project: Project, path: string, given: string): string {
+function contentOf(project: Project, file: string, given: string): string {
+  const path = storePath(project, file);
   const stats = statSync(path);
   if (stats.isDirectory()) {
-    const entries = listFolder(path).filter(({ name }) => isReadable(relativePath(project.store, resolve(path, name))));
-    return entries
-      .map((entry) => `${entry.name}${entry.isDirectory() ? '/' : ''}`)
-      .sort()
-      .join('\n');
+    const names = listStoreFolder(project, file)
+      .filter(({ name }) => isReadable(posix.join(file, name)))
+      .map((entry) => `${entry.name}${entry.isDirectory() ? '/' : ''}`);
+    if (!file && existsSync(project.privateFolder)) names.push('local/');
+    return unique(names).sort().join('\n');
   }
   const text = stats.isFile() && stats.size <= MAX_MEGABYTES * MEBIBYTE ? readText(path) : undefined;
   if (text !== undefined && !text.slice(0, 8000).includes('\0')) return text;
@@ -58,13 +61,14 @@ export async function readMemoryFile(project: Project, given: string, offset = 0
   const name = given.trim().replaceAll('\\', '/');
   const fromRoot = resolve(project.root, name);
   const inStore = name.replace(new RegExp(`^(?:\\./)?\\${STORE_FOLDER}(?:/|$)`), '');
-  const path = confine(project.store, isInside(project.store, fromRoot) ? fromRoot : inStore);
-  if (!isReadable(relativePath(project.store, path))) {
+  const named = storeFileOf(project, fromRoot) ?? relativePath(project.store, confine(project.store, inStore));
+  const path = storePath(project, named);
+  if (!isReadable(named)) {
     throw new UserError(`${given} is not memory, and may hold credentials.`, 'Name a page, a record or a handoff.');
   }
   if (!existsSync(path)) throw new UserError(`The memory has no ${given}.`, 'Read "." to see what it has.');
   // Before it is cut: half a secret would not be known for one.
-  const whole = redact(contentOf(project, path, given));
+  const whole = redact(contentOf(project, named, given));
   const text = whole.slice(offset, offset + MAX_ANSWER_CHARS).replace(/[\ud800-\udbff]$/, '');
   const end = offset + text.length;
   const file = { path: projectPath(project, path), text, nextOffset: end < whole.length ? end : undefined };

@@ -1,6 +1,5 @@
 import { lstatSync, type Stats } from 'node:fs';
-import { join } from 'node:path';
-import { errorMessage, listFolder, type Project, projectPath } from '../../project/index.ts';
+import { errorMessage, listedPath, listStoreFolder, type Project, projectPath } from '../../project/index.ts';
 import { mayHoldMemory } from './layout.ts';
 
 /** A transcript is indexed in slices of this size, so that memory use does not grow with it. */
@@ -21,7 +20,7 @@ const MARKDOWN = /\.(?:md|markdown)$/i;
 
 /** A file of the store as answers show it. */
 export function shownPath(project: Project, file: string): string {
-  return projectPath(project, join(project.store, file));
+  return projectPath(project, listedPath(project, file));
 }
 
 export function warnSkipped(project: Project, file: string, cause: string): void {
@@ -52,14 +51,14 @@ export function scanStore(project: Project, beforeListing?: (folder: string) => 
   const sources: Source[] = [];
   const visit = (folder: string): void => {
     beforeListing?.(folder);
-    for (const entry of listFolder(join(project.store, folder))) {
-      if (!mayHoldMemory(folder, entry.name)) continue;
+    for (const entry of listStoreFolder(project, folder)) {
       const file = folder ? `${folder}/${entry.name}` : entry.name;
+      if (file === 'local' || !mayHoldMemory(folder, entry.name)) continue;
       try {
         if (entry.isSymbolicLink()) warnSkipped(project, file, 'it is a symbolic link');
         else if (entry.isDirectory()) visit(file);
         else if (entry.isFile() && MARKDOWN.test(file)) {
-          const stats = lstatSync(`${project.store}/${file}`, { throwIfNoEntry: false });
+          const stats = lstatSync(`${entry.parentPath}/${entry.name}`, { throwIfNoEntry: false });
           if (stats) sources.push(...sourcesOf(file, stats));
         }
       } catch (error) {
@@ -68,5 +67,10 @@ export function scanStore(project: Project, beforeListing?: (folder: string) => 
     }
   };
   visit('');
+  try {
+    visit('local');
+  } catch (error) {
+    warnSkipped(project, 'local', errorMessage(error));
+  }
   return sources;
 }

@@ -1,7 +1,7 @@
-import { type FSWatcher, lstatSync, statfsSync, watch } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, type FSWatcher, lstatSync, statfsSync, watch } from 'node:fs';
+import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Project } from '../../project/index.ts';
+import { listedPath, type Project } from '../../project/index.ts';
 import { mayHoldMemory } from './layout.ts';
 import { type Source, scanStore, sourcesOf } from './scan.ts';
 
@@ -14,6 +14,8 @@ const TRUSTED_EVENTS = 1000;
 
 let eventCount = 0;
 
+const topFolders = ({ store, privateFolder }: Project): string[] => [store, privateFolder].filter(existsSync);
+
 /**
  * Knows a store's files without looking at each of them again. Only on Linux, which queues an event before the write
  * returns: elsewhere an event can come after the question that it bears on. In any doubt, it scans.
@@ -24,7 +26,7 @@ export class StoreWatch {
   private readonly changed = new Set<string>();
   private warnings: string[] = [];
   private eventsSeen = 0;
-  private inode: number | undefined;
+  private inodes = '';
   private hasGivenUp = false;
 
   /** Lets every event that is queued now arrive. The second turn is sure to follow a poll. */
@@ -35,12 +37,14 @@ export class StoreWatch {
 
   /** What `scanStore` would give after `catchUp`; the very same array while nothing changes. */
   scan(project: Project): Source[] {
-    const inode = lstatSync(project.store, { throwIfNoEntry: false })?.ino;
-    const isTrusted = inode === this.inode && eventCount - this.eventsSeen < TRUSTED_EVENTS;
-    const sources = (isTrusted && this.applyChanges(project)) || this.scanAfresh(project, inode !== undefined);
+    const inodes = topFolders(project)
+      .map((folder) => `${folder} ${lstatSync(folder).ino}`)
+      .join();
+    const isTrusted = inodes === this.inodes && eventCount - this.eventsSeen < TRUSTED_EVENTS;
+    const sources = (isTrusted && this.applyChanges(project)) || this.scanAfresh(project);
     this.sources = this.watchers.size > 0 ? sources : undefined;
     this.changed.clear();
-    [this.inode, this.eventsSeen] = [inode, eventCount];
+    [this.inodes, this.eventsSeen] = [inodes, eventCount];
     for (const warning of this.warnings) project.host.warn(warning);
     return sources;
   }
@@ -58,7 +62,7 @@ export class StoreWatch {
     const sources = this.sources.filter(({ file }) => !this.changed.has(file));
     for (const file of this.changed) {
       try {
-        const stats = lstatSync(join(project.store, file), { throwIfNoEntry: false });
+        const stats = lstatSync(listedPath(project, file), { throwIfNoEntry: false });
         if (this.watchers.has(file) || (stats && !stats.isFile())) return undefined;
         if (stats) sources.push(...sourcesOf(file, stats));
       } catch {
@@ -68,15 +72,20 @@ export class StoreWatch {
     return sources;
   }
 
-  private scanAfresh(project: Project, exists: boolean): Source[] {
+  private scanAfresh(project: Project): Source[] {
     this.close();
     this.warnings = [];
     const host = { ...project.host, warn: (warning: string): void => void this.warnings.push(warning) };
-    const canWatch = exists && host.platform === 'linux' && LOCAL_DISKS.has(statfsSync(project.store).type >>> 0);
+    const canWatch =
+      host.platform === 'linux' &&
+      topFolders(project).every((folder) => LOCAL_DISKS.has(statfsSync(folder).type >>> 0));
     return scanStore({ ...project, host }, (folder) => canWatch && this.watchFolder(project, folder));
   }
 
   private watchFolder(project: Project, folder: string): void {
+    const path = listedPath(project, folder);
+    // `scan` notices when one of the top folders appears.
+    if ((folder === '' || folder === 'local') && !existsSync(path)) return;
     const giveUp = (): void => {
       this.hasGivenUp = true;
       this.close();
@@ -87,12 +96,13 @@ export class StoreWatch {
     }
     const note = (_: string, name: string | null): void => {
       eventCount++;
-      // An event about the store's own folder comes under that folder's name.
-      if (name === null || name === basename(project.store)) this.sources = undefined;
+      // An event about a watched folder itself comes under that folder's name.
+      if (name === null || name === basename(path)) this.sources = undefined;
+      else if (!folder && name === 'local') return;
       else if (mayHoldMemory(folder, name)) this.changed.add(folder ? `${folder}/${name}` : name);
     };
     try {
-      this.watchers.set(folder, watch(join(project.store, folder), { persistent: false }, note).on('error', giveUp));
+      this.watchers.set(folder, watch(path, { persistent: false }, note).on('error', giveUp));
     } catch {
       giveUp();
     }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { type Plan, planText } from '../plan.ts';
 import type { Project } from '../project.ts';
-import { storePath } from '../store.ts';
+import { inStoreFolder } from '../store.ts';
 import { machineSettingsSchema } from './machine.ts';
 import { SETTINGS_FILE } from './read.ts';
 import { MACHINE_SETTINGS_FILE } from './read-machine.ts';
@@ -32,6 +32,10 @@ export const schemaPathOf = ({ name }: SettingsFile): string => `local/${name.re
 
 export function planSchemaFiles(project: Project): Plan {
   return [TEAM_FILE, MACHINE_FILE].flatMap((file) =>
-    planText(project, storePath(project, schemaPathOf(file)), () => `${JSON.stringify(jsonSchemaOf(file), null, 2)}\n`),
+    planText(
+      project,
+      inStoreFolder(project, schemaPathOf(file)),
+      () => `${JSON.stringify(jsonSchemaOf(file), null, 2)}\n`,
+    ),
   );
 }

@@ -6,7 +6,6 @@ import {
   editablePath,
   encodeText,
   type FileEdit,
-  isPlanted,
   modeOf,
   type Plan,
   type Project,
@@ -105,11 +104,10 @@ export class Draft {
     });
   }
 
-  /** One of mixai's own notes under `local/`; undefined when it is missing, damaged, or came through git. */
+  /** One of mixai's own notes under `local/`; undefined when it is missing or damaged. */
   note<T>(name: string, schema: z.ZodType<T>): T | undefined {
     try {
-      const path = this.notePath(name);
-      return isPlanted(this.project, path) ? undefined : schema.parse(JSON.parse(this.text(path) ?? ''));
+      return schema.parse(JSON.parse(this.text(this.notePath(name)) ?? ''));
     } catch {
       return undefined;
     }
@@ -117,9 +115,7 @@ export class Draft {
 
   /** A note is written with the plan, and undone with it. An empty one is deleted. */
   setNote(name: string, note: object): void {
-    const path = this.notePath(name);
-    if (isPlanted(this.project, path)) return;
-    const edit = this.open(path);
+    const edit = this.open(this.notePath(name));
     edit.hidden = true;
     edit.after = Object.keys(note).length > 0 ? Buffer.from(JSON.stringify(note)) : undefined;
   }

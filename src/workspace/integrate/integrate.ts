@@ -8,6 +8,7 @@ import {
   type Plan,
   type Project,
   projectPath,
+  storeFileOf,
   UserError,
   undoLastPlan,
   undoUnfinishedPlan,
@@ -130,7 +131,7 @@ function warnOfIgnored(editor: Editor): void {
   if (!project.repository) return;
   const written = editor
     .plan()
-    .filter(({ path, after }) => after && isInside(project.root, path) && !isInside(project.store, path))
+    .filter(({ path, after }) => after && isInside(project.root, path) && storeFileOf(project, path) === undefined)
     .map(({ path }) => projectPath(project, path));
   const ignored = gitIgnored(project, written);
   if (ignored.length > 0)

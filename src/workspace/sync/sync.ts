@@ -4,10 +4,10 @@ import {
   type Change,
   describePlan,
   diffPlan,
-  isInside,
   type Plan,
   type Project,
   redact,
+  storeFileOf,
   UserError,
   undoLastPlan,
   undoUnfinishedPlan,
@@ -166,7 +166,7 @@ export async function diffSync(project: Project, { edits }: PlannedSync): Promis
   return redact(
     await diffPlan(
       project,
-      edits.filter(({ path }) => !isInside(project.store, path)),
+      edits.filter(({ path }) => storeFileOf(project, path) === undefined),
     ),
   );
 }
