@@ -1,4 +1,5 @@
 export { addedLines } from './added-lines.ts';
+export { BranchHistory } from './branches.ts';
 export { dig, groupBy, isObject, lazy, memoize, only, unique } from './collections.ts';
 export { decodeText, encodeText } from './encoding.ts';
 export { asUserError, errorCode, errorMessage, isMissing, UserError } from './errors.ts';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { parseDate } from '../markdown/index.ts';
 import { matchById } from '../memory/index.ts';
 import {
-  currentBranch,
+  BranchHistory,
   errorMessage,
   listFolder,
   type Project,
@@ -57,9 +57,11 @@ export function readTasks(project: Project): Task[] {
 
 /** The unfinished task that was last worked on in this branch. */
 export function branchTask(project: Project, tasks = readTasks(project)): Task | undefined {
-  const branch = currentBranch(project);
+  const { isHere } = new BranchHistory(project);
   const worked = tasks.flatMap((task) => {
-    const entry = task.status !== 'completed' && task.timeline.findLast((entry) => entry.branch === branch);
+    const entry =
+      task.status !== 'completed' &&
+      task.timeline.findLast(({ branch, date }) => isHere({ branch, date: new Date(date) }));
     return entry ? { task, updatedAt: entry.date } : [];
   });
   return worked.sort(lastUpdatedFirst)[0]?.task;

@@ -13,6 +13,8 @@ export interface GitState {
   commit?: { id: string; subject: string; committedAt: number };
   /** Without mixai's own files. */
   uncommitted: UncommittedFile[];
+  /** Set when `branch` is not the one that is checked out, so the files in the folder say nothing of its work. */
+  isNotCheckedOut?: true;
 }
 
 /** Pathspecs for the project's own files: not the store, and not the rest of a monorepo. */
@@ -26,9 +28,17 @@ function changeOf(code: string): UncommittedFile['change'] {
   return code.includes('D') ? 'deleted' : /[?A]/.test(code) ? 'new' : 'modified';
 }
 
-/** Undefined outside a repository, or when git cannot be run. */
-export function readGitState(project: Project): GitState | undefined {
+function commitAt(project: Project, revision: string): GitState['commit'] {
+  const [id, seconds, subject = ''] =
+    git(project, ['log', '-1', '--format=%H%n%ct%n%s', revision, '--'])?.split('\n') ?? [];
+  return id ? { id, subject, committedAt: Number(seconds) * 1000 } : undefined;
+}
+
+/** Of the checkout, or else of the `branch` that is named. Undefined outside a repository, or when git cannot be run. */
+export function readGitState(project: Project, branch?: string): GitState | undefined {
   if (!project.repository) return undefined;
+  if (branch && branch !== currentBranch(project))
+    return { branch, commit: commitAt(project, `refs/heads/${branch}`), uncommitted: [], isNotCheckedOut: true };
   const status = ['status', '--porcelain=v1', '-z', '--untracked-files=all', '--no-renames'];
   const entries = gitList(project, [...status, '--', ...projectPathspecs(project)]);
   if (!entries) {
@@ -36,10 +46,9 @@ export function readGitState(project: Project): GitState | undefined {
     return undefined;
   }
   const prefix = relativePath(project.repository.root, project.root);
-  const [id, seconds, subject = ''] = git(project, ['log', '-1', '--format=%H%n%ct%n%s'])?.split('\n') ?? [];
   return {
     branch: currentBranch(project),
-    commit: id ? { id, subject, committedAt: Number(seconds) * 1000 } : undefined,
+    commit: commitAt(project, 'HEAD'),
     uncommitted: entries
       .map((entry) => ({
         path: entry.slice(3 + (prefix ? prefix.length + 1 : 0)),

@@ -1,5 +1,5 @@
 import { topicTerms } from '../../memory/index.ts';
-import { currentBranch, lazy, only, type Project, UserError } from '../../project/index.ts';
+import { BranchHistory, lazy, only, type Project, UserError } from '../../project/index.ts';
 import { otherProjects, type Whereabouts } from '../known-projects.ts';
 import { matchIds } from '../read.ts';
 import { renderSummary } from '../render.ts';
@@ -89,10 +89,12 @@ function byWords(subject: string, here: Candidate[], elsewhere: () => Candidate[
 
 /** With no words to go by: this branch's latest work, else the only open piece. A project is never left unasked. */
 function byPlace(project: Project | undefined, here: Candidate[], elsewhere: () => Candidate[]): Choice {
-  const branch = project && currentBranch(project);
+  const history = project && new BranchHistory(project);
   const open = (project ? here : elsewhere()).filter(isOpen);
   const onBranch = here.filter(({ listing, task }) =>
-    (task?.timeline ?? [listing]).some((step) => step.branch === branch),
+    (task?.timeline ?? [{ branch: listing.branch, date: listing.updatedAt }]).some(({ branch, date }) =>
+      history?.isHere({ branch, date: new Date(date) }),
+    ),
   );
   const chosen = onBranch.find(isOpen) ?? only(open);
   if (chosen) return chosen;
