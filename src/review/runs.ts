@@ -1,4 +1,11 @@
-import { type Check, checkKey, compareWithTree, coversCheck, findSavedPatch } from '../handoff/index.ts';
+import {
+  type Check,
+  checksIn,
+  compareWithTree,
+  coversCheck,
+  findSavedPatch,
+  isStandingFailure,
+} from '../handoff/index.ts';
 import { textField } from '../markdown/index.ts';
 import { listItems, type StoredHandoff } from '../memory/index.ts';
 import { git, gitList, type Project } from '../project/index.ts';
@@ -23,10 +30,7 @@ export interface RunDisagreements {
   outdated?: Run;
 }
 
-const TEST = /test|spec|\b(?:jest|mocha|ava|tox|nox|phpunit|cypress|e2e|verify)\b|\b(?:npm|pnpm|yarn) t\b/i;
 const PROSE = /\.(?:md|mdx|markdown|rst|adoc)$/i;
-
-const keyOf = ({ command }: Check): string => checkKey(command) ?? command;
 
 const commitOf = ({ data }: StoredHandoff): string | undefined =>
   /^[\da-f]{7,64}$/.exec(textField(data, 'commit') ?? '')?.[0];
@@ -85,10 +89,7 @@ function lastRuns(project: Project, branch: Branch, latest: Account[]): Run[] {
     const checks = (work?.checks ?? []).filter(({ outcome }) => outcome !== 'unknown');
     const changedSince = checks.length > 0 ? changedAfter(project, branch, account) : [];
     const hasEdits = (work?.files ?? []).some((path) => !PROSE.test(path));
-    const isReplaced = (run: Run): boolean =>
-      checks.some(
-        (check) => keyOf(check) === keyOf(run) || (check.outcome === 'passed' && coversCheck(keyOf(check), keyOf(run))),
-      );
+    const isReplaced = (run: Run): boolean => checks.some(({ command }) => coversCheck(command, run.command));
     runs = [
       ...checks.map((check) => ({
         ...check,
@@ -106,12 +107,12 @@ function lastRuns(project: Project, branch: Branch, latest: Account[]): Run[] {
 export function compareRuns(project: Project, branch: Branch, latest: Account[]): RunDisagreements & { runs: Run[] } {
   const runs = lastRuns(project, branch, latest);
   // A linter that ran after the last edit says nothing for the tests.
-  const tests = runs.filter((run) => TEST.test(keyOf(run)));
+  const tests = runs.filter(({ command }) => checksIn(command).some(({ isTest }) => isTest));
   const candidates = tests.length > 0 ? tests : runs;
   const isUnproven = candidates.every(({ isOutdated }) => isOutdated);
   return {
     runs,
-    failed: runs.filter(({ outcome }) => outcome === 'failed'),
+    failed: runs.filter(isStandingFailure),
     outdated: isUnproven ? candidates.find(({ outcome }) => outcome === 'passed') : undefined,
   };
 }

@@ -16,7 +16,7 @@ export interface Story {
 }
 
 /** A handoff adds this step for a failing run, which a review reports by itself. */
-const MENDS_A_RUN = /^(?:Make `.*` pass|Run `.*` again: .*)\.$/;
+const MENDS_A_RUN = /^(?:Make `.*` pass|Run `.*` again: .*|`.*` failed on its last run.*)\.$/;
 
 export const authorOf = ({ data }: StoredHandoff): string => textField(data, 'by') ?? 'user';
 

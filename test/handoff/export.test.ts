@@ -37,7 +37,7 @@ test('a handoff has its sections in order, and none that is empty', () => {
     ['Objective', expect.stringContaining(GOAL)],
     ['Standing instructions', "- We always use integer cents.\n- Don't touch cart.js for now."],
     ['Where it stopped', expect.stringContaining('usage limit. It resets at 2100-01-01 00:00 UTC')],
-    ['Next steps', expect.stringMatching(/flaky test is not ours[\s\S]*- \[ \] Document it\n- Make `npm test` pass/)],
+    ['Next steps', expect.stringMatching(/flaky test is not ours[\s\S]*- \[ \] Document it\n- `npm test` failed on/)],
     ['Decisions', '- Decision: codes live in a plain object, because there are only a handful.'],
     ['Tried and failed', '- I tried a lookup table in Redis, but the tests have no server.'],
     ['Files changed', '- `src/discount.js`'],

@@ -1,7 +1,7 @@
 import type { CommandEvent, ConversationEvent } from '../../agents/index.ts';
 import { codeBlock, inlineCode } from '../../markdown/index.ts';
 import { clip, oneLine, type Project, redact, unique } from '../../project/index.ts';
-import { checkKey } from '../digest/commands.ts';
+import { checkKey, coversCheck } from '../digest/commands.ts';
 import { TouchedFiles } from '../digest/files.ts';
 import { causeOf } from '../digest/output.ts';
 import { type ConversationKey, readRolling } from '../rolling/journal.ts';
@@ -11,7 +11,6 @@ const MAX_CHANGES = 6;
 const COMMAND_CHARS = 120;
 const TITLE_CHARS = 100;
 
-const keyOf = (command: string): string => checkKey(command) ?? command;
 const shown = (command: string): string => inlineCode(clip(oneLine(redact(command)), COMMAND_CHARS));
 
 /** The project's files that these steps changed. */
@@ -25,10 +24,13 @@ export async function captureFix(project: Project, key: ConversationKey): Promis
   const { steps, cwd } = readRolling(project, key);
   const successAt = steps.findLastIndex(({ kind }) => kind === 'command');
   const success = steps[successAt];
-  if (success?.kind !== 'command') return;
-  const subject = keyOf(success.command);
+  if (success?.kind !== 'command' || success.failed !== false) return;
+  const subject = checkKey(success.command) ?? success.command;
   const isRun = (step: ConversationEvent): step is CommandEvent =>
-    step.kind === 'command' && step.failed !== undefined && keyOf(step.command) === subject;
+    step.kind === 'command' &&
+    step.failed !== undefined &&
+    coversCheck(success.command, step.command) &&
+    coversCheck(step.command, success.command);
   const failure = steps.slice(0, successAt).findLast(isRun);
   if (!failure?.failed || !failure.output) return;
 

@@ -1,6 +1,11 @@
-import type { CommandEvent, ConversationEvent } from '../../agents/index.ts';
-import { checkKey, coversCheck, hidesExitCode } from './commands.ts';
-import { excerptOf, reportsFailure } from './output.ts';
+import { posix } from 'node:path';
+import type { CommandEvent, ConversationEvent, UserEvent } from '../../agents/index.ts';
+import { lazy, redact } from '../../project/index.ts';
+import { type CheckCommand, checksIn, commits, covers, isTask, isWholeSuite } from './commands.ts';
+import { Excuses, type Failure } from './excuses.ts';
+import { excerptOf, failedTests, obstacleIn } from './output.ts';
+import { filesAtFault, resultOf } from './result.ts';
+import { simpleCommands } from './shell.ts';
 
 /** The last run of a test or build command. */
 export interface Check {
@@ -13,90 +18,224 @@ export interface Check {
   isOutdated: boolean;
   /** The sentence that said that its failure was there before, or is to be left. */
   excuse?: string;
+  /** Why it may say nothing about the work as it stands. */
+  doubt?: 'unstarted' | 'rerun' | 'overtaken' | 'preexisting' | 'earlier';
 }
 
-/** True for a failure that nobody has explained away. */
-export const isStandingFailure = ({ outcome, excuse }: Check): boolean => outcome === 'failed' && !excuse;
+/** True for a failure that nothing since has explained or put in doubt. */
+export const isStandingFailure = ({ outcome, excuse, doubt }: Check): boolean =>
+  outcome === 'failed' && !excuse && !doubt;
 
-const MAX_CHECKS = 40;
-/** Such a run says nothing of the code, and no edit would make it pass. */
-const COMMAND_NOT_FOUND = 127;
-
-interface Run {
-  /** The number of edits before it. */
-  editCount: number;
+interface Run extends Omit<Check, 'excerpt' | 'excuse'>, Failure {
+  /** Its checks that have not been run again. */
+  parts: CheckCommand[];
+  /** The number of requests before it. */
+  request: number;
   /** Put off, because most runs are replaced by a later one. */
-  describe(): Check;
-  failed: boolean;
-  excuse?: string;
+  excerpt(): string;
 }
+
+const MAX_RUNS = 40;
+const COMMAND_NOT_FOUND = 127;
+const PROSE = /\.(?:mdx?|rst|adoc)$/i;
+const TEST_FOLDER = /(?:^|\/)_*(?:tests?|spec|scripts)_*\//;
+const GOES_ON =
+  /\b(?:tests?|fail\w*|errors?|still|again|continue|go (?:on|ahead)|keep going|lint\w*|build|pass\w*|also|instead)\b/i;
+const MOVES_ON =
+  /\b(?:(?:new|next|different|separate|unrelated) (?:task|topic|thing)|something else|mov(?:e|ing) on)\b/i;
+
+/** False also when the output names no failed test. */
+const allTests = (run: Run, holds: (test: string) => boolean): boolean =>
+  run.failedTests().length > 0 && run.failedTests().every(holds);
 
 /** The last result of each test or build command. */
 export class CheckList {
-  private readonly runs = new Map<string, Run>();
-  private editCount = 0;
-  private lastRunFailed = false;
+  private runs: Run[] = [];
+  private readonly excuses = new Excuses();
+  private readonly edited = new Set<string>();
+  private lastEditingRequest?: number;
+  private edits = 0;
+  private request = 0;
+  private hasReplied = false;
+  private hasCommitted = false;
+  /** While the work is stashed, a run tells of the code without it. */
+  private isStashed = false;
 
   get isFailing(): boolean {
-    return this.lastRunFailed;
+    return this.runs.at(-1)?.outcome === 'failed';
   }
 
   /** Newest first. */
   get all(): Check[] {
-    return [...this.runs.values()].reverse().map(({ describe, editCount, excuse }) => {
-      const check = describe();
-      return { excuse, ...check, isOutdated: check.isOutdated || editCount < this.editCount };
+    return this.runs.toReversed().map((run) => {
+      const { command, outcome, exitCode, doubt } = run;
+      const excuse = outcome === 'failed' ? this.excuses.find(run) : undefined;
+      const isOutdated = run.isOutdated || run.edits < this.edits;
+      return {
+        command,
+        outcome,
+        exitCode,
+        excerpt: run.excerpt(),
+        isOutdated,
+        excuse: excuse && redact(excuse),
+        doubt,
+      };
     });
   }
 
+  private get failures(): Run[] {
+    return this.runs.filter(({ outcome }) => outcome === 'failed');
+  }
+
   noteEdit(path?: string): void {
-    if (!path?.endsWith('.md')) this.editCount++;
+    this.isStashed = false;
+    if (!path || !PROSE.test(path)) this.edits++;
+    if (!path) return;
+    // A request whose first edit is to a file that none before it has touched is taken for another task.
+    if ((this.lastEditingRequest ?? this.request) < this.request && !this.edited.has(path)) this.endTask();
+    this.lastEditingRequest = this.request;
+    this.edited.add(path);
   }
 
   /** Takes every message of the user and the agent, in order. */
   hear(event: ConversationEvent): void {
-    if (!this.lastRunFailed || (event.kind !== 'user' && event.kind !== 'assistant')) return;
-    const run = [...this.runs.values()].at(-1);
-    if (run) run.excuse ??= event.text.split('\n').find((line) => line.includes('pre-existing'));
+    if (event.kind !== 'user' && event.kind !== 'assistant') return;
+    const [isFromUser, { failures }] = [event.kind === 'user', this];
+    if (isFromUser || failures.length > 0) this.excuses.hear(event.text, isFromUser, failures);
+    if (event.kind === 'user') this.hearUser(event);
+    this.hasReplied = !isFromUser;
   }
 
-  /** Returns false when the command is no test or build, or never started. */
-  add({ command, output, exitCode, failed: exitedBadly }: CommandEvent): boolean {
-    const key = checkKey(command);
-    if (!key || exitCode === COMMAND_NOT_FOUND) return false;
-    const failed =
-      exitedBadly === true || ((exitedBadly === undefined || hidesExitCode(command)) && reportsFailure(output));
-    const outcome = failed ? 'failed' : exitedBadly === undefined ? 'unknown' : 'passed';
-    // A run with no result must not hide the last one that had one.
-    if (outcome === 'unknown' && this.runs.has(key)) return true;
-    if (outcome === 'passed') this.dropMended(key);
-    this.put(key, failed, () => ({
+  /** Returns false when the command is no test or build, or its program is not installed. */
+  add(event: CommandEvent): boolean {
+    const { command, output } = event;
+    const parts = checksIn(command);
+    const isOfOtherCode = this.followSideEffects(event, parts[0]);
+    this.hasReplied = false;
+    if (parts.length === 0 || event.exitCode === COMMAND_NOT_FOUND) return false;
+    if (isOfOtherCode) {
+      const before = failedTests(output);
+      this.doubt('preexisting', (run) => allTests(run, (test) => before.includes(test)));
+      return true;
+    }
+
+    const result = resultOf(event);
+    // A test that cannot be loaded because of a file that was just edited has failed.
+    const isBroken = result.outcome === 'unstarted' && this.blamesEditedFile(output);
+    const isUnstarted = result.outcome === 'unstarted' && !isBroken;
+    const outcome = isBroken ? 'failed' : result.outcome === 'unstarted' ? 'unknown' : result.outcome;
+    const run: Run = {
       command,
       outcome,
-      exitCode: exitCode || undefined,
-      excerpt: excerptOf(output, failed),
+      exitCode: event.exitCode || undefined,
       isOutdated: false,
-    }));
+      doubt: isUnstarted ? 'unstarted' : undefined,
+      parts,
+      isTest: parts.some(({ isTest }) => isTest),
+      edits: this.edits,
+      request: this.request,
+      excerpt: () => (isUnstarted ? obstacleIn(output, result.evidence) : excerptOf(output, outcome === 'failed')),
+      failedTests: lazy(() => failedTests(output)),
+    };
+    // In `build && test`, failed tests show that the build went through.
+    if (outcome === 'failed' && parts.length > 1 && run.isTest && run.failedTests().length > 0)
+      run.parts = parts.filter(({ isTest }) => isTest);
+    if (outcome === 'unknown') this.addUnclear(run, !isUnstarted && event.failed !== undefined);
+    else this.put(run);
+    if (outcome === 'passed' && run.isTest) this.doubt('overtaken', (old) => this.overtakes(run, output, old));
     return true;
   }
 
   carry(check: Check): void {
-    this.put(checkKey(check.command) ?? check.command, check.outcome === 'failed', () => check);
+    const [parts, { edits, request }] = [checksIn(check.command), this];
+    const [isTest, excerpt] = [parts.some(({ isTest }) => isTest), () => check.excerpt];
+    const run = { ...check, parts, isTest, edits, request, excerpt, failedTests: () => failedTests(check.excerpt) };
+    if (check.excuse) this.excuses.add(check.excuse, [run]);
+    this.runs = [...this.runs.filter(({ command }) => command !== check.command), run];
   }
 
-  /** A failure is over when, after an edit, a run that includes it passes. */
-  private dropMended(passed: string): void {
-    for (const [key, { failed, editCount }] of this.runs)
-      if (failed && editCount < this.editCount && coversCheck(passed, key)) this.runs.delete(key);
+  private put(run: Run): void {
+    const hasResult = run.outcome !== 'unknown' || run.doubt === 'rerun';
+    this.runs = this.runs.filter((old) => {
+      if (old.command === run.command || (old.doubt === 'unstarted' && old.isTest === run.isTest)) return false;
+      if (old.parts.length === 0 || (!hasResult && old.outcome !== 'unknown')) return true;
+      old.parts = old.parts.filter((part) => !run.parts.some((whole) => covers(whole, part)));
+      return old.parts.length > 0;
+    });
+    if (this.runs.push(run) <= MAX_RUNS) return;
+    const oldest = this.runs.find((old) => old !== run && old.outcome !== 'failed') ?? this.runs[0];
+    this.runs = this.runs.filter((old) => old !== oldest);
   }
 
-  private put(key: string, failed: boolean, describe: () => Check): void {
-    this.runs.delete(key);
-    if (this.runs.size >= MAX_CHECKS) {
-      const runs = [...this.runs];
-      this.runs.delete((runs.find(([, run]) => !run.failed) ?? runs[0])?.[0] ?? '');
+  /** A run with no result hides the last one that had one only if that failed, and files were edited in between. */
+  private addUnclear(run: Run, hasEnded: boolean): void {
+    const earlier = this.runs.filter(
+      ({ outcome, doubt, parts }) =>
+        (outcome !== 'unknown' || doubt === 'rerun') &&
+        parts.some((part) => run.parts.some((one) => covers(one, part) && covers(part, one))),
+    );
+    const mayBeMended = hasEnded && earlier.some(({ outcome, edits }) => outcome !== 'passed' && edits < this.edits);
+    if (mayBeMended) run.doubt = 'rerun';
+    if (mayBeMended || earlier.length === 0) this.put(run);
+  }
+
+  private doubt(reason: Check['doubt'], applies: (failure: Run) => boolean): void {
+    for (const run of this.failures) if (!run.doubt && applies(run)) run.doubt = reason;
+  }
+
+  /** A pass of another command may include what failed, or take the place of a script that the agent wrote. */
+  private overtakes({ command, parts }: Run, output: string, old: Run): boolean {
+    const isScratch = ({ isScript, runner }: CheckCommand): boolean =>
+      isScript && [...this.edited].some((path) => posix.basename(path) === runner && !TEST_FOLDER.test(path));
+    const isInSuite = (part: CheckCommand): boolean =>
+      part.isTest && !part.isScript && !part.options && !isTask(part) && parts.some(isWholeSuite);
+    return (
+      (old.isTest && old.parts.every((part) => isScratch(part) || isInSuite(part))) ||
+      allTests(old, (test) => command.includes(test) || output.includes(test))
+    );
+  }
+
+  private blamesEditedFile(output: string): boolean {
+    const sources = [...this.edited].filter((path) => !/test|spec/i.test(posix.basename(path)));
+    return filesAtFault(output).some((file) => sources.some((path) => `/${file}`.endsWith(`/${path}`)));
+  }
+
+  private hearUser({ text, midTurn }: UserEvent): void {
+    this.isStashed = false;
+    const opening = text.slice(0, 400);
+    const movesOn = MOVES_ON.test(opening);
+    if (midTurn || !this.hasReplied || (!movesOn && (GOES_ON.test(opening) || opening.length < 20))) return;
+    this.request++;
+    if (movesOn || this.hasCommitted) this.endTask();
+  }
+
+  private endTask(): void {
+    this.hasCommitted = false;
+    for (const run of this.runs) if (run.request < this.request) run.doubt ??= 'earlier';
+  }
+
+  /** Follows stashes, commits and deletions. Returns true when the work was stashed as `check` started. */
+  private followSideEffects({ command, failed }: CommandEvent, check: CheckCommand | undefined): boolean {
+    let wasStashed = this.isStashed;
+    if (check) this.hasCommitted = false;
+    if (!/\b(?:rm|git) /.test(command)) return wasStashed;
+    if (failed === false && commits(command)) this.hasCommitted = true;
+    for (const { words } of simpleCommands(command)) {
+      const [program, verb, action = 'push'] = words;
+      if (words.join() === check?.source.words.join()) wasStashed = this.isStashed;
+      if (program === 'git' && verb === 'stash' && !/^(?:list|show)$/.test(action))
+        this.isStashed = /^(?:push|save|-)/.test(action);
+      if (failed || (program !== 'rm' && verb !== 'rm')) continue;
+      const names = words.slice(1).map((path) => posix.basename(path));
+      const isDeleted = (file: string): boolean =>
+        names.some((name) => {
+          const [start = '', end] = name.split('*');
+          return end === undefined ? file === name : start !== '' && file.startsWith(start) && file.endsWith(end);
+        });
+      const isGone = ({ runner, targets }: CheckCommand): boolean =>
+        isDeleted(runner) || targets.every((target) => isDeleted(/([^/]+\.\w+)(?:::.*)?$/.exec(target)?.[1] ?? ''));
+      this.runs = this.runs.filter(({ parts }) => parts.length === 0 || !parts.every(isGone));
     }
-    this.runs.set(key, { editCount: this.editCount, describe, failed });
-    this.lastRunFailed = failed;
+    return wasStashed;
   }
 }

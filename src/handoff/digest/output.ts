@@ -14,11 +14,21 @@ const DETAIL = anyOf(
 );
 const TALLY =
   /^# (?:pass|fail) \d|^ℹ (?:pass|fail) \d|\b\d+ (?:passed|failed|passing|failing|errors?|problems?|failures?)\b|^test result:|^ok\s+\S+\s+[\d(]|^OK\b|BUILD (?:SUCCESS|FAIL)/i;
-const FAILED_TALLY =
-  /^[#ℹ] fail [1-9]|\b[1-9]\d* (?:failed|failing|errors?|failures?)\b|^[ \t]*(?:not ok\b|FAIL(?:ED)?\b|--- FAIL)|\berror TS\d+|^npm (?:ERR!|error)|^error(?:\[\w+\])?:/m;
+/** The name of a failed test as pytest, unittest, Go and Cargo give it, or its file as Jest and Vitest do. */
+const FAILED_TEST =
+  /^(?:FAILED \S+::(\w+)|(?:FAIL|ERROR): (\w+) \(|--- FAIL: (\w+)|test (\S+) \.\.\. FAILED| ?FAIL +(\S+\.\w+\b.*)|\s*(?:[●✖]|not ok \d+ -) ([^(\n]+))/gm;
 
-export function reportsFailure(output: string): boolean {
-  return FAILED_TALLY.test(stripControls(output.slice(-MAX_SCANNED_CHARS)));
+export function failedTests(output: string): string[] {
+  const matches = stripControls(output.slice(-MAX_SCANNED_CHARS)).matchAll(FAILED_TEST);
+  return unique(
+    [...matches].map((match) =>
+      match
+        .slice(1)
+        .join('')
+        .replace(/ \([\d.]+ ?m?s\)$/, '')
+        .trim(),
+    ),
+  );
 }
 
 function linesOf(output: string): string[] {
@@ -49,4 +59,10 @@ export function excerptOf(output: string, failed: boolean, maxLines = 12): strin
 export function causeOf(output: string): string {
   const lines = linesOf(output);
   return (lines.find((line) => /error|fatal|denied|not found|cannot|failed/i.test(line)) ?? lines.at(-1) ?? '').trim();
+}
+
+/** Why a check could not start: the first exception from the line that showed it on, else that line. */
+export function obstacleIn(output: string, evidence = ''): string {
+  const lines = linesOf(output.slice(Math.max(0, output.indexOf(evidence))));
+  return (lines.find((line) => /^(?:E +)?[\w.]*(?:Error|Exception)\b/.test(line)) ?? lines[0] ?? '').trim();
 }

@@ -1,7 +1,8 @@
 import type { CommandEvent, ConversationEvent } from '../../agents/index.ts';
-import { redact, stripControls } from '../../project/index.ts';
-import { checkKey, hidesExitCode, mayWriteFiles, onlyLooksAround } from '../digest/commands.ts';
-import { excerptOf, reportsFailure } from '../digest/output.ts';
+import { redact, stripControls, unique } from '../../project/index.ts';
+import { checkKey, mayWriteFiles, onlyLooksAround } from '../digest/commands.ts';
+import { excerptOf } from '../digest/output.ts';
+import { resultOf } from '../digest/result.ts';
 import { clipMiddle } from '../transcript.ts';
 
 const MAX_CHARS = { user: 20_000, assistant: 8000, summary: 8000, detail: 1000 };
@@ -16,18 +17,14 @@ export function isNoise(step: ConversationEvent): boolean {
 
 /** Some agents give no exit code, and a pipe hides it. A test or a build then tells by its output. */
 function commandInShort(step: CommandEvent): CommandEvent {
-  const { command, output } = step;
-  const isCheck = checkKey(command) !== undefined;
-  const goesByOutput = isCheck && !step.failed && (step.failed === undefined || hidesExitCode(command));
-  const failed = (goesByOutput && reportsFailure(output)) || step.failed;
-  const excerpt = failed || isCheck ? excerptOf(output, failed === true) : '';
-  const hasPassingTally = failed === undefined && excerpt !== '';
-  return {
-    ...step,
-    command: clean(command, MAX_CHARS.detail),
-    output: excerpt,
-    failed: hasPassingTally ? false : failed,
-  };
+  const command = clean(step.command, MAX_CHARS.detail);
+  if (!checkKey(step.command)) return { ...step, command, output: step.failed ? excerptOf(step.output, true) : '' };
+  const { outcome, evidence = '' } = resultOf(step);
+  if (outcome === 'unknown') return { ...step, command, output: '', failed: undefined };
+  const failed = outcome !== 'passed';
+  // The line that told the result stays, so that the checkpoint is read as the transcript would be.
+  const lines = [...excerptOf(step.output, failed).split('\n'), clean(evidence, MAX_CHARS.detail)];
+  return { ...step, command, output: unique(lines).filter(Boolean).join('\n'), failed };
 }
 
 /** A step as the checkpoint keeps it: redacted, and with only the telling lines of any output. */
