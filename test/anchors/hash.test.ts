@@ -134,3 +134,26 @@ test.each([
   expect(parseAnchor(written)).toEqual(anchor);
   expect(formatAnchor(anchor)).toBe(written);
 });
+
+// The first release wrote the hashes below, when tree-sitter also found TypeScript's definitions.
+const STORED_SOURCE = `export const total = debounce((a: number) => a + 1, 50), LIMIT = 3;
+@Injectable() export class Cart { @Input() size = 1; get price() { return 1; } set price(v) {} }
+export default { methods: { save() { return 1; } } };
+describe('total', () => { function helper() { return 2; } });
+declare module 'shop' { interface Item { id: string } }
+namespace Shop.Tax { export const RATE = 0.2; }
+interface Routes { home: string }
+const Routes = { home: homePath };
+const { open } = make({ close() {} });
+app.Queue.prototype.push = function () {};
+module.exports.parse = require('./parse');`;
+
+test('the names and hashes of stored TypeScript anchors still hold', async () => {
+  const symbols = await hashSymbols('a.ts', STORED_SOURCE);
+  const stored = `total@f4ee79f8 LIMIT@d3acf0d9 Cart@f5e29a8f Cart.size@00b2523d
+    Cart.price@2187d70a methods@068fd7ff methods.save@b23031f8 helper@548d0fdf
+    Item@06a2c811 Item.id@be5a3e42 Shop.Tax@641beccc Shop.Tax.RATE@1a592fad
+    Routes@717a3a25 Routes.home@be5a3e42 close@4bf5122f app.Queue.push@22885e26
+    parse@499d0a04`;
+  expect(symbols.map(({ name, hash }) => `${name}@${hash}`)).toEqual(expect.arrayContaining(stored.split(/\s+/)));
+});

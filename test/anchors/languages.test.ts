@@ -68,3 +68,36 @@ test.each(Object.entries(LANGUAGES))(
     });
   },
 );
+
+test('every name that an outline lists can be anchored, and its removal is seen', () => {
+  const files = {
+    'a.ts': `export const { alpha, beta: [gamma] } = makeStore();
+export enum Color { Red }
+export class Cart { #count = 0; constructor(private readonly taxRate: number) {} }
+export const routes = { '/users/:id': showUser };
+type Event = { kind: 'a'; at: { line: number } } | { kind: 'b' };
+declare module 'shop/cart' { const version: string; }
+export default { data() {} };
+describe('Cart#total()', () => {
+  function helper() {}
+  it('answers GET /a: "b" \\\\ c', () => {});
+});`,
+    'lib.rs': 'mod cart;\n',
+  };
+  const workspace = sandbox({ files: { ...files, 'AGENTS.md': '# Shop\n' } });
+  const places = Object.keys(files).flatMap((file) =>
+    workspace
+      .json(['code', 'outline', file, '--fields'])
+      .symbols.map(({ parent, name }) => `${file}#${parent ? `${parent}.` : ''}${name}`),
+  );
+  expect(places).toEqual(expect.arrayContaining(['a.ts#gamma', 'a.ts#Color.Red', 'a.ts#Cart.taxRate', 'lib.rs#cart']));
+  const { anchors } = workspace.json(['anchor', 'AGENTS.md', ...places]);
+  expect(anchors).toHaveLength(new Set(places).size);
+  expect(anchorIssues(workspace)).toEqual([]);
+
+  workspace.write({ 'a.ts': files['a.ts'].replace('makeStore', 'makeCart') });
+  expect(anchorIssues(workspace)).toMatchObject([{ message: expect.stringMatching(/^alpha, gamma have changed/) }]);
+  workspace.write({ 'a.ts': '', 'lib.rs': '' });
+  const { changes } = workspace.json(['anchor', 'AGENTS.md']);
+  expect(changes.map(({ action }) => action)).toEqual(anchors.map(() => 'removed'));
+});

@@ -72,7 +72,7 @@ async function* replay([source, tip = 'HEAD'], { commits = 200, doubts }) {
     for (const path of changedIn(start, later.at(-1)).filter((file) => SOURCE.test(file) && workspace.exists(file))) {
       // By hash, which is as good as at random, and the same in each run.
       const symbols = (await view.symbols(path))
-        .filter(({ kind }) => kind !== 'field')
+        .filter(({ kind, isSecondary }) => kind !== 'field' && !isSecondary)
         .sort((a, b) => a.hash.localeCompare(b.hash));
       for (const symbol of [undefined, ...symbols.slice(0, DEFINITIONS_PER_FILE).map(({ name }) => name)]) {
         const [{ hash }] = await anchorsAt(view, { path, symbol });

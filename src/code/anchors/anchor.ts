@@ -1,3 +1,7 @@
+import { oneLine, shortHash } from '../../project/index.ts';
+import { languageOf } from '../languages.ts';
+import type { SymbolKind } from '../outline/declaration.ts';
+
 /** Code that a text rests on, written `PATH#SYMBOL@HASH`. */
 export interface Anchor {
   path: string;
@@ -20,24 +24,52 @@ export interface Drift {
   message: string;
 }
 
-export const HASH_CHARS = 8;
+/** A definition that can be anchored. */
+export interface AnchoredSymbol {
+  /** Its name, after those that enclose it. */
+  name: string;
+  /** What its outline calls it, where that differs. */
+  aliases: string[];
+  /** True when it only labels or passes on code, so that it is never taken for a definition of the same name. */
+  isSecondary: boolean;
+  kind: SymbolKind;
+  hash: string;
+  /** Its length in tokens. */
+  size: number;
+  start: number;
+  /** Where its body or value starts. */
+  body: number;
+  end: number;
+}
+
+const HASH_CHARS = 8;
+
+export const anchorHash = (text: string): string => shortHash(text, HASH_CHARS);
 
 /** A file's name can hold `#` and `@`, so only a name's or a hash's shape at the end counts. */
 export function parseAnchor(written: string): Anchor {
   const hash = /@([\da-f]{8})$/i.exec(written)?.[1]?.toLowerCase();
   const place = hash ? written.slice(0, -HASH_CHARS - 1) : written;
-  const mark = place.indexOf('#', place.lastIndexOf('/') + 2);
+  // After a source file's name, a slash is part of the symbol, as in a route or a test's title.
+  const first = place.indexOf('#');
+  const followsSource = first > 0 && languageOf(place.slice(0, first), '')?.outline;
+  const mark = followsSource ? first : place.indexOf('#', place.lastIndexOf('/') + 2);
   const endsInExtension =
     mark > 0 && !place.slice(0, mark).split('/').at(-1)?.includes('.') && /\.\w{1,4}$/.test(place);
   const hasSymbol = mark > 0 && !endsInExtension;
   const path = (hasSymbol ? place.slice(0, mark) : place).replaceAll('\\', '/').replace(/^(?:\.\/)+|\/$/g, '');
-  return { path, symbol: hasSymbol ? tidySymbol(place.slice(mark + 1)) : undefined, hash };
+  const symbol = hasSymbol ? place.slice(mark + 1) : '';
+  // A link to lines names nothing.
+  return { path, symbol: /^(?:L\d+(?:-L?\d+)?)?$/.test(symbol) ? undefined : tidySymbol(symbol) || undefined, hash };
 }
 
-/** People also write `Cart::total` and `total()`, or link to lines, which name nothing. */
-function tidySymbol(written: string): string | undefined {
-  if (/^L\d+(?:-L?\d+)?$/.test(written)) return undefined;
-  return written.replace(/\(\)$/, '').replace(/::|(?<=\w)#/g, '.') || undefined;
+/** Gives a name one spelling, since people also write `Cart::total` and `total()`, and a title may hold any text. */
+export function tidySymbol(written: string): string {
+  return oneLine(written)
+    .replace(/(?:\(\))+$/, '')
+    .replace(/::|(?<=\w)#/g, '.')
+    .replaceAll('\\', '/')
+    .trim();
 }
 
 export function placeOf({ path, symbol }: Anchor): string {

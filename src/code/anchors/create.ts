@@ -2,8 +2,8 @@ import { escapeRegExp, gitIgnored, gitList, isInside, lazy, only, projectPath, u
 import { languageOf } from '../languages.ts';
 import { listSources } from '../sources.ts';
 import { countWord } from '../words.ts';
-import { type Anchor, bareName, placeOf } from './anchor.ts';
-import { type AnchoredSymbol, symbolsNamed } from './lookup.ts';
+import { type Anchor, type AnchoredSymbol, bareName, placeOf } from './anchor.ts';
+import { symbolsNamed } from './lookup.ts';
 import { hashFile } from './symbols.ts';
 import type { CodeView } from './view.ts';
 
@@ -40,7 +40,9 @@ export async function anchorsAt(view: CodeView, { path, symbol }: Anchor): Promi
 async function soleDefinition(view: CodeView, name: string, paths: string[]): Promise<Anchor | undefined> {
   const found: Anchor[] = [];
   for (const path of paths) {
-    const symbols = symbolsNamed(await view.symbols(path), name).filter(({ kind }) => !NO_RIVAL.includes(kind));
+    const symbols = symbolsNamed(await view.symbols(path), name).filter(
+      ({ kind, isSecondary }) => !isSecondary && !NO_RIVAL.includes(kind),
+    );
     found.push(...symbols.map((symbol) => anchorTo(path, symbol)));
   }
   return only(found) ?? only(found.filter(({ path }) => !NOT_THE_PRODUCT.test(path)));

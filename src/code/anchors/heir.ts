@@ -2,9 +2,9 @@ import { type FileChange, only } from '../../project/index.ts';
 import { isSameLanguage } from '../languages.ts';
 import { nearestTo } from '../successors.ts';
 import { countWord } from '../words.ts';
+import type { AnchoredSymbol } from './anchor.ts';
 import { type Anchor, bareName } from './anchor.ts';
 import { DISTINCTIVE, isSameNamesake, type Located, likeness, shareWithin, TELLING_SIZE } from './likeness.ts';
-import type { AnchoredSymbol } from './lookup.ts';
 import { changesBeside, readVersions, successorOf, type Versions } from './versions.ts';
 import type { CodeView } from './view.ts';
 
@@ -22,6 +22,7 @@ const spelling = (name: string): string => name.toLowerCase().replaceAll('_', ''
 /** How surely `heir` is `old` in another place; 0 when it is not. A kept name outweighs a like body. */
 function claimOf(old: Located, heir: Located, isAtHome: boolean): number {
   const [was, is] = [old.symbol, heir.symbol];
+  if (is.isSecondary && !was.isSecondary) return 0;
   // Exporting a name changes its case in Go, and its underscore in Python.
   const keepsName = spelling(bareName(was.name)) === spelling(bareName(is.name));
   const isTelling = was.size >= TELLING_SIZE;

@@ -1,6 +1,6 @@
 import { similarity } from '../words.ts';
+import type { AnchoredSymbol } from './anchor.ts';
 import { bareName } from './anchor.ts';
-import type { AnchoredSymbol } from './lookup.ts';
 import { tokensOfText } from './shape.ts';
 
 /** A definition in one version of its file. */

@@ -3,7 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { memoize, type Project, readJournal, resolveInside, rewriteJournal } from '../../project/index.ts';
 import { languageOf } from '../languages.ts';
 import { readSourceIfAny } from '../sources.ts';
-import type { AnchoredSymbol } from './lookup.ts';
+import type { AnchoredSymbol } from './anchor.ts';
 import { CACHE, Past } from './past.ts';
 
 interface ViewOptions {
@@ -17,7 +17,7 @@ interface ViewOptions {
 type Slot = 'now' | 'past';
 
 /** Raise this whenever the same text would give other symbols. */
-const TABLE_VERSION = 3;
+const TABLE_VERSION = 4;
 
 /** The code at one moment. Make a new one for each question: it reads a file once. */
 export class CodeView {

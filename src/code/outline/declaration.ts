@@ -27,6 +27,13 @@ export interface Declaration {
   bodyStart?: number;
   /** The type that it belongs to, when it is written outside that type, as a Go method is. */
   owner?: string;
+  /** The range that an anchor hashes, where that differs: a variable's name and value, without `const`. */
+  hashed?: { start: number; end: number };
+  /**
+   * True for what only labels or passes on code, such as a test's title, `default` or a destructured name. Anchors
+   * leave it out of the names of what it encloses, and out of a namesake's hash. Stored anchors depend on both.
+   */
+  isSecondary?: boolean;
 }
 
 export interface Parsed {

@@ -1,28 +1,64 @@
 import { clip } from '../../project/index.ts';
+import { type Language, languageOf } from '../languages.ts';
+import { blankOut, findSpans } from '../lexer/index.ts';
 import type { Declaration, Parsed, SymbolKind } from './declaration.ts';
-import { type Method, parseWith } from './parse.ts';
+import type { Node } from './grammars/nodes.ts';
+import { findByKeywords } from './keywords.ts';
 
 /** A declaration in its place among the others. */
 export interface Definition extends Declaration {
   /** The names that enclose it, joined with dots. */
   parent?: string;
+  /** The same without the secondary ones, as anchors write it. */
+  namedParent?: string;
   depth: number;
 }
+
+/** Receives a file's tree-sitter tree before it is freed, and the text that was parsed. */
+type TreeVisitor = (root: Node, source: string) => void;
 
 const TYPES: SymbolKind[] = ['class', 'struct', 'interface', 'trait', 'enum', 'extension'];
 const CALLABLES: SymbolKind[] = ['function', 'method', 'test'];
 const VALUES: SymbolKind[] = ['constant', 'variable', 'field'];
 const MAX_PARENT_LENGTH = 200;
 
-/** Parsers load at first use. */
-async function runBestParser(method: Method, path: string, text: string): Promise<Parsed | undefined> {
-  if (method !== 'typescript' && method !== 'component') {
-    const { parseWithGrammar } = await import('./tree-sitter.ts');
-    return parseWithGrammar(method, text);
-  }
-  const { parseTypeScript } = await import('./typescript.ts');
+/** What a file defines, in order, without local variables. Outlines, references and anchors all ask here. */
+export async function findDefinitions(
+  path: string,
+  text: string,
+  visit?: TreeVisitor,
+): Promise<{ definitions: Definition[]; hasErrors: boolean }> {
+  const { outline: method, syntax } = languageOf(path, text) ?? {};
+  if (!method || !syntax) return { definitions: [], hasErrors: false };
+  const [sourcePath, source] = method === 'component' ? ['script.ts', scriptsOf(text)] : [path, text];
+  const parsed = await runParser(method, sourcePath, source, visit);
+  if (parsed && !parsed.hasErrors) return { definitions: placeDeclarations(parsed.declarations), hasErrors: false };
+  const guessed = findByKeywords(blankOut(source, findSpans(sourcePath, source)), syntax);
+  if (!parsed) return { definitions: placeDeclarations(guessed), hasErrors: method !== 'keywords' };
+  // A parser skips text to recover from an error. Values are left to it: by keyword, a local looks like a global.
+  const known = new Set(parsed.declarations.map(({ nameStart }) => nameStart));
+  const skipped = guessed.filter(
+    ({ kind, nameStart, start, end }) =>
+      !known.has(nameStart) && !VALUES.includes(kind) && !source.slice(start, end).endsWith(';'),
+  );
+  return { definitions: placeDeclarations([...parsed.declarations, ...skipped]), hasErrors: true };
+}
+
+/** Loads the language's parser at first use. The result is undefined when there is none, or it gives up. */
+async function runParser(
+  method: NonNullable<Language['outline']>,
+  path: string,
+  text: string,
+  visit?: TreeVisitor,
+): Promise<Parsed | undefined> {
+  if (method === 'keywords') return undefined;
+  if (method !== 'typescript' && method !== 'component')
+    return (await import('./tree-sitter.ts')).parseWithGrammar(method, text, visit);
+  // Only TypeScript proper may write a cast like a tag.
+  const grammar = /\.[cm]?ts$/i.test(path) ? 'typescript' : 'tsx';
+  if (visit) await (await import('./tree-sitter.ts')).withTree(grammar, text, (root) => visit(root, text));
   try {
-    return parseTypeScript(path, text);
+    return (await import('./typescript.ts')).parseTypeScript(path, text);
   } catch (error) {
     // Absurd nesting overflows the parser's stack.
     if (error instanceof RangeError) return undefined;
@@ -30,16 +66,23 @@ async function runBestParser(method: Method, path: string, text: string): Promis
   }
 }
 
-/** What a file defines, in order, without local variables. */
-export async function findDefinitions(
-  path: string,
-  text: string,
-): Promise<{ definitions: Definition[]; hasErrors: boolean }> {
-  const { declarations, hasErrors } = await parseWith(path, text, runBestParser);
-  return { definitions: placeDeclarations(declarations), hasErrors };
+const SCRIPT_START =
+  /(?<![\s\S])---|<script\b(?![^<>]*\btype=["'](?:application|importmap|text\/(?!javascript)))[^<>]*>/g;
+
+/** A component or page with everything but its scripts blanked. */
+function scriptsOf(text: string): string {
+  const markup: { start: number; end: number }[] = [];
+  let position = 0;
+  for (const { 0: opener, index } of text.matchAll(SCRIPT_START)) {
+    if (index < position) continue;
+    markup.push({ start: position, end: index + opener.length });
+    const end = text.indexOf(opener === '---' ? '\n---' : '</script', index + opener.length);
+    position = end < 0 ? text.length : end;
+  }
+  return blankOut(text, [...markup, { start: position, end: text.length }]);
 }
 
-export function placeDeclarations(declarations: Declaration[]): Definition[] {
+function placeDeclarations(declarations: Declaration[]): Definition[] {
   const definitions: Definition[] = [];
   const open: Definition[] = [];
   for (const declaration of declarations.sort(
@@ -78,11 +121,13 @@ function placeIn(outer: Definition | undefined, declaration: Declaration): Defin
   let { kind } = declaration;
   if (isMember && kind === 'function') kind = 'method';
   if (isMember && kind === 'variable') kind = 'field';
-  const parent = [outer?.parent, outer?.name, declaration.owner].filter(Boolean).join('.');
+  const join = (...names: (string | undefined)[]): string | undefined =>
+    clip([...names, declaration.owner].filter(Boolean).join('.'), MAX_PARENT_LENGTH) || undefined;
   return {
     ...declaration,
     kind,
-    parent: clip(parent, MAX_PARENT_LENGTH) || undefined,
+    parent: join(outer?.parent, outer?.name),
+    namedParent: join(outer?.namedParent, outer?.isSecondary ? '' : outer?.name),
     depth: outer ? outer.depth + 1 : 0,
   };
 }

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { Language, Parser } from 'web-tree-sitter';
+import { memoize } from '../../project/index.ts';
 import { readWasm } from '../wasm.ts';
 import type { Declaration, Parsed } from './declaration.ts';
 import { GRAMMARS, type GrammarName } from './grammars/index.ts';
@@ -9,7 +10,6 @@ import type { Found, Grammar, Node } from './grammars/nodes.ts';
 const MAX_PARSE_MS = 10_000;
 
 let runtime: Promise<void> | undefined;
-const parsers = new Map<GrammarName, Promise<Parser>>();
 
 function startRuntime(): Promise<void> {
   // Optimising a grammar costs more than a short process wins back, and Node waits for it before it exits.
@@ -17,43 +17,42 @@ function startRuntime(): Promise<void> {
   return Parser.init({ wasmBinary: readWasm('web-tree-sitter') });
 }
 
-async function createParser(name: GrammarName): Promise<Parser> {
+const parserFor = memoize(async (name: string): Promise<Parser> => {
   runtime ??= startRuntime();
   await runtime;
   const language = await Language.load(readWasm(`tree-sitter-${name}`));
   return new Parser().setLanguage(language);
+});
+
+/** Gives `read` a text's tree, and frees it afterwards. The result is undefined when the parser gives up. */
+export async function withTree<T>(grammar: string, text: string, read: (root: Node) => T): Promise<T | undefined> {
+  const parser = await parserFor(grammar);
+  const deadline = performance.now() + MAX_PARSE_MS;
+  const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+  if (!tree) parser.reset();
+  try {
+    return tree ? read(tree.rootNode) : undefined;
+  } finally {
+    tree?.delete();
+  }
 }
 
-/** Undefined when the parser gave up. `visit` gets the tree before it is freed. */
-export async function parseWithGrammar(
+export function parseWithGrammar(
   name: GrammarName,
   text: string,
-  visit?: (root: Node) => void,
+  visit?: (root: Node, text: string) => void,
 ): Promise<Parsed | undefined> {
-  const loading = parsers.get(name) ?? createParser(name);
-  parsers.set(name, loading);
-  const parser = await loading;
   const grammar: Grammar = GRAMMARS[name];
-  const deadline = performance.now() + MAX_PARSE_MS;
-  const tree = parser.parse(grammar.prepare?.(text) ?? text, null, {
-    progressCallback: () => performance.now() > deadline,
-  });
-  if (!tree) {
-    parser.reset();
-    return undefined;
-  }
-  try {
-    visit?.(tree.rootNode);
-    const declarations = tree.rootNode.descendantsOfType(Object.keys(grammar.nodes)).flatMap((node) => {
+  return withTree(name, grammar.prepare?.(text) ?? text, (root) => {
+    visit?.(root, text);
+    const declarations = root.descendantsOfType(Object.keys(grammar.nodes)).flatMap((node) => {
       const rule = grammar.nodes[node.type];
       if (!rule || !node.isNamed) return [];
       const found = typeof rule === 'string' ? [{ kind: rule, name: node.childForFieldName('name') }] : rule(node);
       return found.flatMap((each) => toDeclaration({ whole: node, body: node.childForFieldName('body'), ...each }));
     });
-    return { declarations, hasErrors: tree.rootNode.hasError };
-  } finally {
-    tree.delete();
-  }
+    return { declarations, hasErrors: root.hasError };
+  });
 }
 
 function toDeclaration({ kind, name, whole, first = whole, body, owner }: Found): Declaration[] {

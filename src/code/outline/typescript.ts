@@ -1,10 +1,19 @@
-import { ts } from 'ts-morph';
+import {
+  type BinaryExpression,
+  type BindingElement,
+  type CallExpression,
+  type ModuleDeclaration,
+  Node,
+  Project,
+  type PropertySignature,
+  SyntaxKind,
+  ts,
+  type VariableDeclaration,
+} from 'ts-morph';
+import { lazy } from '../../project/index.ts';
 import type { Declaration, Parsed, SymbolKind } from './declaration.ts';
 
-const { SyntaxKind } = ts;
-
-const KINDS = new Map<ts.SyntaxKind, SymbolKind>([
-  [SyntaxKind.ModuleDeclaration, 'module'],
+const KINDS = new Map<SyntaxKind, SymbolKind>([
   [SyntaxKind.ClassDeclaration, 'class'],
   [SyntaxKind.InterfaceDeclaration, 'interface'],
   [SyntaxKind.TypeAliasDeclaration, 'type'],
@@ -18,67 +27,86 @@ const KINDS = new Map<ts.SyntaxKind, SymbolKind>([
 ]);
 
 const TEST_CALL = /^(?:describe|suite|test|it)(?:\.(?:only|skip|concurrent|serial|describe|each)\b|$)/;
-const EXPORT_OR_PROTOTYPE = /^(?:(?:module\.)?exports|([\w$]+)\.prototype)$/;
-const FUNCTION_WRAPPER = /(?:^|\.)(?:memo|forwardRef|useCallback)$/;
+const EXPORT_OR_PROTOTYPE = /^(?:(?:module\.)?exports|([\w$.]+)\.prototype)$/;
+/** These return a function. `useMemo`, `setTimeout` and most other takers of a callback return a value. */
+const FUNCTION_WRAPPER = /(?:^|\.)(?:use\w*(?:Callback|Event)|memo|memoize|forwardRef|debounce|throttle|once|cache)$/;
 
-/** Syntax only: a type checker would need the project's dependencies, and seconds. */
+/** Only syntax is read: a type checker would need the project's dependencies, and seconds. */
+const project = lazy(() => new Project({ useInMemoryFileSystem: true, skipLoadingLibFiles: true }));
+
 export function parseTypeScript(path: string, text: string): Parsed {
-  const file = ts.createSourceFile(
-    path,
-    text,
-    { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone },
-    true,
-  );
-  const declarations: Declaration[] = [];
-  const pending: ts.Node[] = [file];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    const declaration = describe(node);
-    if (declaration) declarations.push(declaration);
-    ts.forEachChild(node, (child) => void pending.push(child));
+  const name = `source${/(?:\.d)?\.[cm]?[jt]sx?$/i.exec(path)?.[0] ?? '.ts'}`;
+  // ts-morph drops a byte order mark, which would shift every offset.
+  const file = project().createSourceFile(name, text.replace(/^\uFEFF/, ' '), { overwrite: true });
+  try {
+    const declarations: Declaration[] = [];
+    // A long chain of calls or sums would overflow the stack of `forEachDescendant`.
+    const pending: Node[] = [file];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      const declaration = describe(node);
+      if (declaration) declarations.push(declaration);
+      node.forEachChild((child) => void pending.push(child));
+    }
+    // The parser's own errors have no public accessor short of a whole program.
+    const { parseDiagnostics } = file.compilerNode as ts.SourceFile & { parseDiagnostics: unknown[] };
+    return { declarations, hasErrors: parseDiagnostics.length > 0 };
+  } finally {
+    file.forget();
   }
-  // The parser's own errors have no public accessor short of a whole program.
-  const { parseDiagnostics } = file as ts.SourceFile & { parseDiagnostics: unknown[] };
-  return { declarations, hasErrors: parseDiagnostics.length > 0 };
 }
 
-function describe(node: ts.Node): Declaration | undefined {
-  const kind = KINDS.get(node.kind);
-  if (kind) return declare(kind, node, ts.getNameOfDeclaration(node as ts.Declaration) ?? keyword(node, 'default'));
-  if (ts.isConstructorDeclaration(node)) return declare('method', node, keyword(node, 'constructor'));
-  if (ts.isFunctionExpression(node) && !isNamedByItsHolder(node)) return declare('function', node, node.name);
-  if (ts.isVariableDeclaration(node) || ts.isBindingElement(node)) return describeVariable(node);
-  if (ts.isPropertyDeclaration(node)) return declare(callableKind(node.initializer) ?? 'field', node, node.name);
-  if (ts.isParameterPropertyDeclaration(node, node.parent)) return declare('field', node, node.name);
-  if (ts.isPropertySignature(node) && isMemberOfNamedType(node)) return declare('field', node, node.name);
-  if (ts.isPropertyAssignment(node) && isMemberOfNamedObject(node)) {
-    return declare(callableKind(node.initializer) ? 'method' : 'field', node, node.name);
+function describe(node: Node): Declaration | undefined {
+  const kind = KINDS.get(node.getKind());
+  if (kind) {
+    const name = (node as Node & { getNameNode(): Node | undefined }).getNameNode();
+    return name ? declare(kind, node, name) : declareDefault(kind, node);
   }
-  if (ts.isExportAssignment(node) && !ts.isIdentifier(node.expression)) {
-    return declare(callableKind(node.expression) ?? 'constant', node, keyword(node, 'default'));
+  if (Node.isModuleDeclaration(node)) return describeModule(node);
+  if (Node.isConstructorDeclaration(node))
+    return declare('method', node, node.getFirstChildByKind(SyntaxKind.ConstructorKeyword));
+  if (Node.isFunctionExpression(node) && !isNamedByItsHolder(node))
+    return asSecondary(declare('function', node, node.getNameNode()));
+  if (Node.isVariableDeclaration(node) || Node.isBindingElement(node)) return describeVariable(node);
+  if (Node.isPropertyDeclaration(node))
+    return declare(callableKind(node.getInitializer()) ?? 'field', node, node.getNameNode());
+  if (Node.isParameterDeclaration(node) && node.isParameterProperty())
+    return asSecondary(declare('field', node, node.getNameNode()));
+  if (Node.isPropertySignature(node)) return describeMemberOfType(node);
+  if (Node.isPropertyAssignment(node) && isNamedObject(node.getParent())) {
+    const declaration = declare(callableKind(node.getInitializer()) ? 'method' : 'field', node, node.getNameNode());
+    return asSecondary(declaration, Node.isIdentifier(node.getInitializer()));
   }
-  if (ts.isBinaryExpression(node) && node.operatorToken.kind === SyntaxKind.EqualsToken)
+  if (Node.isExportAssignment(node) && !Node.isIdentifier(node.getExpression()))
+    return declareDefault(callableKind(node.getExpression()) ?? 'constant', node);
+  if (Node.isBinaryExpression(node) && node.getOperatorToken().isKind(SyntaxKind.EqualsToken))
     return describeAssignment(node);
-  return ts.isCallExpression(node) ? describeTest(node) : undefined;
+  return Node.isCallExpression(node) ? describeTest(node) : undefined;
 }
 
-function declare(kind: SymbolKind, whole: ts.Node, name: ts.Node | undefined, node = whole): Declaration | undefined {
+function declare(kind: SymbolKind, whole: Node, name: Node | undefined, node = whole): Declaration | undefined {
   if (!name || name.getWidth() === 0) return undefined;
-  const quote = ts.isStringLiteralLike(name) || ts.isTemplateExpression(name) ? 1 : 0;
-  const nameStart = name.getStart() + quote;
+  const quote = isText(name) ? 1 : 0;
   return {
-    name: whole.getSourceFile().text.slice(nameStart, name.end - quote),
+    name: name.getText().slice(quote, name.getWidth() - quote),
     kind,
-    nameStart,
+    nameStart: name.getStart() + quote,
     start: whole.getStart(),
-    end: whole.end,
-    bodyStart: bodyStart(node),
+    end: whole.getEnd(),
+    bodyStart: bodyStart(node.compilerNode),
   };
 }
 
-function keyword(node: ts.Node, word: 'default' | 'constructor'): ts.Node | undefined {
-  const modifiers = ts.canHaveModifiers(node) ? (ts.getModifiers(node) ?? []) : [];
-  const kind = word === 'default' ? SyntaxKind.DefaultKeyword : SyntaxKind.ConstructorKeyword;
-  return [...modifiers, ...node.getChildren()].find((child) => child.kind === kind);
+const isText = ({ compilerNode }: Node): boolean =>
+  ts.isStringLiteralLike(compilerNode) || ts.isTemplateExpression(compilerNode);
+
+const asSecondary = (declaration: Declaration | undefined, isSecondary = true): Declaration | undefined =>
+  declaration && { ...declaration, isSecondary };
+
+function declareDefault(kind: SymbolKind, node: Node): Declaration | undefined {
+  const keyword = Node.isExportable(node)
+    ? node.getDefaultKeyword()
+    : node.getFirstChildByKind(SyntaxKind.DefaultKeyword);
+  return asSecondary(declare(kind, node, keyword));
 }
 
 function bodyStart(node: ts.Node): number | undefined {
@@ -86,81 +114,91 @@ function bodyStart(node: ts.Node): number | undefined {
   if (initializer) return bodyStart(initializer) ?? initializer.pos;
   if (ts.isTypeAliasDeclaration(node)) return bodyStart(node.type);
   if (ts.isExportAssignment(node)) return bodyStart(node.expression) ?? node.expression.pos;
-  return body?.pos ?? members?.pos;
+  return body && ts.isModuleDeclaration(body) ? bodyStart(body) : (body?.pos ?? members?.pos);
 }
 
-function withoutCasts(node: ts.Node): ts.Node {
-  const isCast = ts.isAsExpression(node) || ts.isSatisfiesExpression(node) || ts.isParenthesizedExpression(node);
-  return isCast ? withoutCasts(node.expression) : node;
+function describeMemberOfType(node: PropertySignature): Declaration | undefined {
+  const holder = node.getParent();
+  const isDirect = Node.isInterfaceDeclaration(holder) || Node.isTypeAliasDeclaration(holder.getParent());
+  if (!isDirect && !node.getFirstAncestor(Node.isTypeAliasDeclaration)) return undefined;
+  return asSecondary(declare('field', node, node.getNameNode()), !isDirect);
 }
 
-function callableKind(value: ts.Node | undefined): 'function' | 'class' | undefined {
-  const bare = value && withoutCasts(value);
-  if (!bare) return undefined;
-  if (ts.isClassExpression(bare)) return 'class';
-  if (ts.isCallExpression(bare) && FUNCTION_WRAPPER.test(bare.expression.getText()))
-    return callableKind(bare.arguments[0]);
-  return ts.isArrowFunction(bare) || ts.isFunctionExpression(bare) ? 'function' : undefined;
+/** `namespace a.b {}` is one declaration, though the compiler nests two. */
+function describeModule(node: ModuleDeclaration): Declaration | undefined {
+  const declaration = Node.isModuleDeclaration(node.getParent())
+    ? undefined
+    : declare('module', node, node.getNameNode());
+  if (!declaration || !node.hasNamespaceKeyword()) return asSecondary(declaration);
+  return { ...declaration, name: node.getName() };
+}
+
+const isCast = (node: Node): node is Node & { getExpression(): Node } =>
+  Node.isAsExpression(node) || Node.isSatisfiesExpression(node) || Node.isParenthesizedExpression(node);
+
+function callableKind(value: Node | undefined): 'function' | 'class' | undefined {
+  if (value && isCast(value)) return callableKind(value.getExpression());
+  if (Node.isClassExpression(value)) return 'class';
+  if (Node.isCallExpression(value) && FUNCTION_WRAPPER.test(value.getExpression().getText()))
+    return callableKind(value.getArguments()[0]);
+  return Node.isArrowFunction(value) || Node.isFunctionExpression(value) ? 'function' : undefined;
 }
 
 /** `const a = function b() {}` is listed once, as `a`. */
-function isNamedByItsHolder(node: ts.FunctionExpression): boolean {
-  const holder = ts.findAncestor(node.parent, (above) => withoutCasts(above) === above && !ts.isCallExpression(above));
-  return (
-    holder !== undefined && ['function', 'method'].includes(describe(holder)?.kind ?? '') && !ts.isFunctionLike(holder)
-  );
+function isNamedByItsHolder(node: Node): boolean {
+  const holder = node.getFirstAncestor((above) => !isCast(above) && !Node.isCallExpression(above));
+  return !!holder && !ts.isFunctionLike(holder.compilerNode) && /function|method/.test(describe(holder)?.kind ?? '');
 }
 
-function describeVariable(node: ts.VariableDeclaration | ts.BindingElement): Declaration | undefined {
-  const root = ts.isBindingElement(node) ? ts.walkUpBindingElementsAndPatterns(node) : node;
-  const list = root.parent;
-  if (!ts.isIdentifier(node.name) || !ts.isVariableDeclarationList(list) || isImport(root.initializer))
-    return undefined;
-  const statement = list.parent;
-  const isTopLevel =
-    ts.isVariableStatement(statement) && (ts.isSourceFile(statement.parent) || ts.isModuleBlock(statement.parent));
-  const valueKind = list.flags & ts.NodeFlags.Const ? 'constant' : 'variable';
-  const kind = callableKind(node.initializer) ?? (isTopLevel ? valueKind : undefined);
-  const isAlone = root === node && list.declarations.length === 1;
-  return kind && declare(kind, isAlone ? statement : node, node.name, node);
+function describeVariable(node: VariableDeclaration | BindingElement): Declaration | undefined {
+  const root = Node.isBindingElement(node)
+    ? node.getParentWhile((above) => /Binding|VariableDeclaration$/.test(above.getKindName()))
+    : node;
+  if (!Node.isVariableDeclaration(root) || !Node.isIdentifier(node.getNameNode())) return undefined;
+  const list = root.getParentIfKind(SyntaxKind.VariableDeclarationList);
+  if (!list || isImport(root.getInitializer())) return undefined;
+  const statement = list.getParentIfKind(SyntaxKind.VariableStatement);
+  const isTopLevel = Node.isSourceFile(statement?.getParent()) || Node.isModuleBlock(statement?.getParent());
+  const valueKind = list.getFlags() & ts.NodeFlags.Const ? 'constant' : 'variable';
+  const kind = callableKind(node.getInitializer()) ?? (isTopLevel ? valueKind : undefined);
+  const isAlone = root === node && list.getDeclarations().length === 1;
+  const declaration = kind && declare(kind, (isAlone && statement) || node, node.getNameNode(), node);
+  const isInner = !Node.isSourceFile(statement?.getParent()) && !statement?.getModifiers().length;
+  const isSecondary = root !== node || (isInner && kind === valueKind);
+  return declaration && { ...declaration, isSecondary, hashed: { start: root.getStart(), end: root.getEnd() } };
 }
 
-function isImport(value: ts.Expression | undefined): boolean {
-  return value !== undefined && /^(?:require|await import)\(/.test(value.getText());
-}
-
-function isMemberOfNamedType({ parent }: ts.PropertySignature): boolean {
-  return ts.isInterfaceDeclaration(parent) || ts.findAncestor(parent, ts.isTypeAliasDeclaration) !== undefined;
-}
+const isImport = (value: Node | undefined): boolean => /^(?:require|await import)\(/.test(value?.getText() ?? '');
 
 /** A key of `const routes = {…}` or `module.exports = {…}` defines a name. A key of an argument only uses one. */
-function isMemberOfNamedObject({ parent: object }: ts.PropertyAssignment): boolean {
-  const holder = ts.findAncestor(object.parent, (node) => withoutCasts(node) === node);
-  if (holder && ts.isBinaryExpression(holder)) return holder.left.getText() === 'module.exports';
-  if (holder && ts.isVariableDeclaration(holder)) return describeVariable(holder) !== undefined;
-  return holder !== undefined && ts.isExportAssignment(holder);
+function isNamedObject(object: Node): boolean {
+  const holder = object.getFirstAncestor((node) => !isCast(node));
+  if (Node.isBinaryExpression(holder)) return holder.getLeft().getText() === 'module.exports';
+  return Node.isVariableDeclaration(holder) ? describeVariable(holder) !== undefined : Node.isExportAssignment(holder);
 }
 
-/** CommonJS and prototypes: `exports.x = …`, `Type.prototype.x = …`, `app.x = function () {}`. */
-function describeAssignment({ left, right, parent }: ts.BinaryExpression): Declaration | undefined {
-  if (!ts.isPropertyAccessExpression(left) || !ts.isExpressionStatement(parent)) return undefined;
-  const holder = left.expression.getText();
+/** CommonJS and prototypes define names by assignment: `exports.x = …`, `Type.prototype.x = …`, `app.x = () => {}`. */
+function describeAssignment(node: BinaryExpression): Declaration | undefined {
+  const [left, right, statement] = [node.getLeft(), node.getRight(), node.getParent()];
+  if (!Node.isPropertyAccessExpression(left) || !Node.isExpressionStatement(statement)) return undefined;
+  const holder = left.getExpression().getText();
   const known = EXPORT_OR_PROTOTYPE.exec(holder);
   const callable = callableKind(right);
+  const isTopLevel = Node.isSourceFile(statement.getParent());
   if (holder === 'module') {
-    const name = callable && ts.getNameOfDeclaration(right);
-    return callable && declare(callable, parent, name, right);
+    const ownName = Node.isNameable(right) ? right.getNameNode() : undefined;
+    const declaration = callable && declare(callable, statement, ownName, right);
+    return asSecondary(declaration, !isTopLevel);
   }
-  const isTopLevel = ts.isSourceFile(parent.parent);
-  if (!(callable ? known || isTopLevel : known && !ts.isIdentifier(right) && !isImport(right))) return undefined;
-  const declaration = declare(callable ?? 'constant', parent, left.name, right);
-  return declaration && { ...declaration, owner: known ? known[1] : holder };
+  if (!(callable ? known || isTopLevel : known && !Node.isIdentifier(right))) return undefined;
+  const declaration = declare(callable ?? 'constant', statement, left.getNameNode(), right);
+  return declaration && { ...declaration, owner: known ? known[1] : holder, isSecondary: !isTopLevel };
 }
 
-function describeTest(call: ts.CallExpression): Declaration | undefined {
-  const [title] = call.arguments;
-  const isTitled = title && (ts.isStringLiteralLike(title) || ts.isTemplateExpression(title));
-  if (!isTitled || !call.arguments.some(callableKind) || !TEST_CALL.test(call.expression.getText())) return undefined;
+function describeTest(call: CallExpression): Declaration | undefined {
+  const [title, ...rest] = call.getArguments();
+  if (!title || !isText(title) || !rest.some(callableKind) || !TEST_CALL.test(call.getExpression().getText()))
+    return undefined;
   const declaration = declare('test', call, title);
-  return declaration && { ...declaration, bodyStart: title.end };
+  return declaration && { ...declaration, bodyStart: title.getEnd(), isSecondary: true };
 }

@@ -6,9 +6,8 @@ import { php } from './php.ts';
 import { python } from './python.ts';
 import { ruby } from './ruby.ts';
 import { rust } from './rust.ts';
-import { typescript } from './typescript.ts';
 
 /** By the name of the grammar's .wasm file, which `.config/build.mjs` must copy. */
-export const GRAMMARS = { 'c-sharp': cSharp, cpp, go, java, php, python, ruby, rust, tsx: typescript, typescript };
+export const GRAMMARS = { 'c-sharp': cSharp, cpp, go, java, php, python, ruby, rust };
 
 export type GrammarName = keyof typeof GRAMMARS;
