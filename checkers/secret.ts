@@ -1,10 +1,5 @@
-import { type Checker, type Finding, findSecrets } from '../src/drift/index.ts';
+import { type Checker, type Finding, findSecrets, isCertain } from '../src/drift/index.ts';
 
-const MADE_UP = /(?:^|[-_])(?:your|my|dummy|fake|placeholder)[-_]|x{8}/i;
-const WORDS_AND_A_NUMBER = /^[a-z_-]{1,24}(?:123\d*)?$/;
-const NAMES_ITSELF =
-  /^(?=.*(?:test|demo|example|sample|local|secret|token|password))[a-z][a-z\d]{0,11}(?:[-_][a-z]+)+$/;
-const COMPUTED = /\$[({]/;
 /** A shorter value, in no vendor's format and in a text for any project, only shows what a key looks like. */
 const SHORTEST_KEY = 20;
 
@@ -26,14 +21,11 @@ export const secret: Checker = {
   },
   *check({ pages }): Iterable<Finding> {
     for (const page of pages) {
-      for (const { kind, start, end } of findSecrets(page.text)) {
-        const value = page.text.slice(start, end);
-        const isLocal = /^@(?:localhost|127\.0\.0\.1)\b/.test(page.text.slice(end, end + 12));
-        const isTeachingSample = page.kind === 'skill' && kind === 'secret' && value.length < SHORTEST_KEY;
-        const isStandIn = kind === 'secret' && (NAMES_ITSELF.test(value) || COMPUTED.test(value));
-        // Redaction errs on the side of hiding; a check that fails CI must not.
-        const suspicious =
-          MADE_UP.test(value) || isLocal || isTeachingSample || isStandIn || WORDS_AND_A_NUMBER.test(value);
+      for (const found of findSecrets(page.text)) {
+        const { kind, start, end } = found;
+        const isTeachingSample = page.kind === 'skill' && kind === 'secret' && end - start < SHORTEST_KEY;
+        // Only what saving would have replaced fails a check.
+        const suspicious = isTeachingSample || !isCertain(page.text, found);
         yield {
           page,
           offset: start,

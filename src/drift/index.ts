@@ -1,7 +1,7 @@
 export { countWord, replaceWord } from '../code/index.ts';
 export { dateField, looksInvented, textField } from '../markdown/index.ts';
 export { matchType, RECORD_TYPES, withIndexRow } from '../memory/index.ts';
-export { findSecrets, groupBy, lazy, only, plural, unique } from '../project/index.ts';
+export { findSecrets, groupBy, isCertain, lazy, only, plural, unique } from '../project/index.ts';
 export { type CheckOptions, checkDrift, updateBaseline } from './check.ts';
 export type { LibraryClaim, LinkClaim, PathClaim, Runner, ScriptClaim } from './claims/claim.ts';
 export { isCompound, isEnvironmentVariable } from './claims/names.ts';

@@ -22,6 +22,7 @@ export { agentsInOrder, NEARLY_SPENT_PERCENT, proposeTarget } from './propose.ts
 export { type UnfinishedWork, unfinishedWork } from './rolling/unfinished.ts';
 export { type AppliedPatch, applyHandoffPatch } from './since/apply.ts';
 export { describeSince, SINCE_HEADING } from './since/describe.ts';
+export { describePatchGaps } from './since/patch-gaps.ts';
 export { compareWithTree } from './since/patch-state.ts';
 export { findSavedPatch } from './since/saved-patch.ts';
 export { type Milestone, milestoneOf, type Since, whatHappenedSince } from './since/since.ts';

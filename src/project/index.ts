@@ -78,7 +78,8 @@ export {
   STORE_FOLDER,
 } from './project.ts';
 export { currentBranch, findRepository, headCommit, type Repository, worktreeRoots } from './repository.ts';
-export { withoutPrivate } from './secrets/private-text.ts';
+export { findCertainSecrets, isCertain, prepareToSave, savedForm } from './secrets/certain.ts';
+export { withoutPrivate, withoutPrivateDeep } from './secrets/private-text.ts';
 export { findSecrets, redact } from './secrets/redact.ts';
 export { scrub, scrubDeep } from './secrets/scrub.ts';
 export { looksLikeCredential, type MaskedText, type MaskedValue, maskForSharing } from './secrets/sharing.ts';

@@ -1,6 +1,6 @@
 export { briefWithTask } from './brief.ts';
 export { type Continuation, continueWork, renderContinuation } from './continue/continue.ts';
-export { describePlaceholders, type Resumption } from './continue/resume.ts';
+export type { Resumption } from './continue/resume.ts';
 export { handOffTask, sourceOfTask, workOf } from './hand-over.ts';
 export { projectOfTask, rememberProject, type Whereabouts } from './known-projects.ts';
 export { listTasks, type ShownTask, showTask } from './list.ts';

@@ -82,10 +82,52 @@ test("a patch's own move, and a namesake elsewhere, are not taken for a rename s
   for (const file of ['lib/cart.js', 'lib/tax.js']) expect(clone.read(file)).toBe(work[file]);
 });
 
-test('each placeholder that redaction left is named, and words that only look like one are not', () => {
-  const work = { 'src/key.js': `// Client\nconst key = '${API_KEY}';\n`, 'src/log.js': "mask('[redacted email]');\n" };
-  const { workspace } = handedOver({ work });
-  expect(sinceIn(workspace)).toBeUndefined();
+test('code is never altered, and a file with a certain secret or private text is left out whole and named', () => {
+  const kept = {
+    'src/routes.js':
+      "export const routes = { forgotPassword: '/forgot-password', css: 'sk-folding-cube-wrapper-2' };\n",
+    'src/de.js': "export const labels = { password: 'Passwort', help: 'ana@acme.io' };\n",
+    'test/login.js': "login({ password: 'Password123!', token: 'test-token-123456' });\n",
+    'src/tags.jsx': 'const hidden = /<private>.*<\\/private>/;\nconst page = <Private><Cart /></Private>;\n',
+  };
+  const leftOut = {
+    'key.dat': `key = ${API_KEY}\n`,
+    'notes.md': 'Ask <private>Quillfeather</private> first.\n',
+    'src/key.js': `// Client\nconst key = '${API_KEY}';\n`,
+    'wide.ps1': Buffer.from(`\uFEFF$key = '${API_KEY}'\r\n`, 'utf16le'),
+    'wide.txt': Buffer.from(`${API_KEY}\n`, 'utf16le'),
+  };
+  const { workspace } = handedOver({ work: { ...kept, ...leftOut }, files: { '.gitattributes': '*.dat binary\n' } });
+  const clone = cloneOf(workspace);
+  const { stdout, stderr } = clone.mixai(['continue', '--apply', '--json']);
+  const { applied, resume_prompt } = JSON.parse(stdout);
+  for (const [path, text] of Object.entries(kept)) expect(clone.read(path)).toBe(text);
+  expect(Object.keys(leftOut).filter((path) => clone.exists(path))).toEqual([]);
+  expect(applied.leftOut.map(({ path }) => path)).toEqual(Object.keys(leftOut));
+  for (const text of [stderr, resume_prompt]) expect(text).toMatch(/not restored.*`src\/key.js` \(holds a secret\)/);
+});
+
+test.each([
+  ['an edit', {}, false],
+  ['a commit, beside other work,', WORK, true],
+])('%s in a submodule is named as not carried', (_, work, isCommitted) => {
+  const before = (workspace) => {
+    workspace.git('clone', '--quiet', sandbox({ files: { 'lib.js': 'old\n' } }).root, 'vendor');
+    workspace.write({ '.gitmodules': '[submodule "vendor"]\npath = vendor\nurl = ./vendor\n' });
+    workspace.commit('Add vendor');
+    workspace.write({ 'vendor/lib.js': 'new\n' });
+    if (isCommitted) workspace.git('-C', 'vendor', 'commit', '--quiet', '--all', '--message', 'Fix');
+  };
+  const clone = cloneOf(handedOver({ work, before }).workspace);
+  const { stderr } = clone.mixai(['continue', '--apply']);
+  expect(stderr).toMatch(/not restored: `vendor` \(a submodule/);
+  for (const [path, text] of Object.entries(work)) expect(clone.read(path)).toBe(text);
+});
+
+test('a stored patch with a placeholder still applies and names it, and words that only look like one are not named', () => {
+  const work = { 'src/key.js': "// Client\nconst key = 'KEY';\n", 'src/log.js': "mask('[redacted email]');\n" };
+  const { workspace, patch } = handedOver({ work });
+  workspace.write({ [patch]: workspace.read(patch).replace('KEY', '[redacted anthropic-key]') });
   const { stdout, stderr } = cloneOf(workspace).mixai(['continue', '--apply', '--json']);
   const { applied, resume_prompt, since } = JSON.parse(stdout);
   expect(applied.placeholders).toEqual([{ path: 'src/key.js', line: 2 }]);

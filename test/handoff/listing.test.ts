@@ -11,10 +11,10 @@ test('a handoff is chosen as a record is: in any letter case, and by its whole i
   expect(workspace.json(['handoffs', 'TAX']).id).toBe('2026-01-01-cart-tax');
 });
 
-test("a file that is not whole in the patch is listed by its name in the project, without git's escapes", () => {
+test("a file that is left out of the patch is listed by its name in the project, without git's escapes", () => {
   const name = 'a b/say "hi".js';
   const workspace = sandbox({ files: { 'app/.mixai/ROUTER.md': '# Router\n', [`app/${name}`]: '' } });
   workspace.write({ [`app/${name}`]: `const token = 'ghp_${'a1B2'.repeat(9)}';\n` });
   const { path } = workspace.json(['export', '--note', 'Finish the greeting'], { cwd: 'app' });
-  expect(workspace.read(`app/${path}`)).toContain(`- \`${name}\`: a secret in it is redacted`);
+  expect(workspace.read(`app/${path}`)).toContain(`- \`${name}\`: holds a secret`);
 });

@@ -1,6 +1,7 @@
 import { Command, Option } from 'clipanion';
+import { describePatchGaps } from '../../handoff/index.ts';
 import { isProjectFolder } from '../../project/index.ts';
-import { continueWork, describePlaceholders, renderContinuation } from '../../tasks/index.ts';
+import { continueWork, renderContinuation } from '../../tasks/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { renderChanges } from '../views/changes.ts';
 
@@ -26,14 +27,10 @@ export class ContinueCommand extends MixaiCommand {
     const where = { host: project.host, project: isProjectFolder(project) ? project : undefined };
     const result = await continueWork(where, { request: this.words.join(' '), apply: this.apply });
     if (result.found && result.applied) {
-      const { changes } = result.applied;
-      this.say(
-        changes.length > 0
-          ? `Restored from the patch:\n${renderChanges(changes, false)}`
-          : 'The patch is already applied.',
-      );
-      const placeholders = describePlaceholders(result.applied);
-      if (placeholders) project.host.warn(placeholders);
+      const { changes, leftOut } = result.applied;
+      if (changes.length > 0) this.say(`Restored from the patch:\n${renderChanges(changes, false)}`);
+      else this.say(leftOut.length > 0 ? 'The patch has nothing more to restore.' : 'The patch is already applied.');
+      for (const gap of describePatchGaps(result.applied)) project.host.warn(gap);
     }
     this.print(result, renderContinuation);
     return result.found ? 0 : 1;

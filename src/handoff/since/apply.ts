@@ -27,16 +27,15 @@ import {
 import { readGitState } from '../workplace/git-state.ts';
 import { statsInside } from '../workplace/stats.ts';
 import { historySince } from './history.ts';
+import { describeLeftOut, leftOutOf, type PatchGaps } from './patch-gaps.ts';
 import { compareAcrossMoves } from './patch-state.ts';
 import { findSavedPatch, hasPlaceholder, hunkLines, type SavedPatch } from './saved-patch.ts';
 
-export interface AppliedPatch {
+export interface AppliedPatch extends PatchGaps {
   /** The handoff whose patch it is. */
   handoff: string;
   /** None when the tree had the work already. */
   changes: Change[];
-  /** Lines that have `[redacted …]` where the work had a secret. */
-  placeholders: { path: string; line: number }[];
 }
 
 /** One file as git itself reads the patch, whatever its headers claim. */
@@ -132,7 +131,7 @@ function applyThroughScratch(
   repository: Repository,
   patch: SavedPatch,
   base: string | undefined,
-): Omit<AppliedPatch, 'handoff'> {
+): Omit<AppliedPatch, 'handoff' | 'leftOut'> {
   const top = { host: project.host, root: repository.root };
   const scratch = temporaryPathBeside(localPath(project, 'apply'));
   try {
@@ -173,7 +172,10 @@ export async function applyHandoffPatch(project: Project, handoff: StoredHandoff
   const state = readGitState(project);
   if (!project.repository || !state) throw new UserError('A patch needs a git repository.', 'Leave out --apply.');
   const patch = findSavedPatch(project, id);
+  const leftOut = leftOutOf(project, handoff, state);
+  const missing = describeLeftOut(leftOut);
   if (!patch) {
+    if (missing) throw new UserError(`The handoff ${id} has no patch here.`, missing);
     throw new UserError(
       `The handoff ${id} has no patch here.`,
       'If it had uncommitted work, run "mixai export --share" where it was written, and commit the result.',
@@ -182,7 +184,7 @@ export async function applyHandoffPatch(project: Project, handoff: StoredHandoff
   const { history } = historySince(project, state, { date, handoff });
   const files = await compareAcrossMoves(project, patch.files, state, history);
   if (files.length > 0 && files.every(({ hasWork, isEdited }) => hasWork && !isEdited))
-    return { handoff: id, changes: [], placeholders: [] };
+    return { handoff: id, changes: [], leftOut, placeholders: [] };
   const [first] = state.uncommitted;
   if (first) {
     throw new UserError(
@@ -193,5 +195,5 @@ export async function applyHandoffPatch(project: Project, handoff: StoredHandoff
   // Git would find the old name free, and make a second copy there.
   const moved = files.find(({ movedFrom }) => movedFrom);
   if (moved) throw refusal(project, patch, `writes ${moved.movedFrom}, which has moved to ${moved.path}`);
-  return { handoff: id, ...applyThroughScratch(project, project.repository, patch, state.commit?.id) };
+  return { handoff: id, leftOut, ...applyThroughScratch(project, project.repository, patch, state.commit?.id) };
 }

@@ -3,6 +3,20 @@ import { type Project, relativePath } from '../../project/index.ts';
 
 export const PATCH_FILE = 'WORKSPACE.patch';
 
+/** Why a changed file is not in the patch. HANDOFF.md lists the file with these words, and `--apply` reads them back. */
+export const LEFT_OUT = {
+  secretFile: 'may hold secrets',
+  secret: 'holds a secret',
+  privateText: 'holds private text',
+  tooLarge: 'too large',
+  submodule: 'a submodule, whose changes are not carried',
+};
+
+export interface LeftOutFile {
+  path: string;
+  reason: string;
+}
+
 const HEADER = /^diff --git ("?)a\/(.+)\1 \1b\/\2\1\n/;
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };
 

@@ -1,25 +1,14 @@
 import { copyFileSync, existsSync, lstatSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  decodeText,
-  findSecrets,
-  git,
-  localPath,
-  MEBIBYTE,
-  type Project,
-  readBytes,
-  redact,
-  runGit,
-  temporaryPathBeside,
-  UserError,
-} from '../../project/index.ts';
+import { git, localPath, MEBIBYTE, type Project, runGit, temporaryPathBeside, UserError } from '../../project/index.ts';
 import { type GitState, projectPathspecs, type UncommittedFile } from './git-state.ts';
-import { pathOfSection, sectionsOf } from './patch-file.ts';
+import { LEFT_OUT, type LeftOutFile, pathOfSection, sectionsOf } from './patch-file.ts';
+import { reasonToLeaveOut } from './patch-secrets.ts';
 
 export interface Patch {
   bytes: Buffer;
-  /** Changed files that the patch does not hold as they are, and why. */
-  leftOut: { path: string; reason: string }[];
+  /** Changed files that the patch does not hold, and why. */
+  leftOut: LeftOutFile[];
 }
 
 const MAX_FILE_BYTES = 2 * MEBIBYTE;
@@ -37,16 +26,12 @@ const DIFF =
   'diff --binary --no-color --no-ext-diff --no-textconv --no-renames --no-relative --submodule=short --unified=3 --src-prefix=a/ --dst-prefix=b/'.split(
     ' ',
   );
+/** A submodule that was removed, or is not checked out, shows only in the diff. */
+const SUBMODULE_HEADER = /^.*\n(?:index \S+|(?:new|deleted) file mode) 160000\n/;
 const ANNOUNCE = '-c core.splitIndex=false add --intent-to-add --pathspec-from-file=- --pathspec-file-nul'.split(' ');
 
 function mayHoldSecrets(path: string): boolean {
   return KEY_EXTENSION.test(path) || KEY_NAME.test(path) || (ENV_FILE.test(path) && !ENV_SAMPLE.test(path));
-}
-
-/** Git would encode a binary file, and a UTF-16 one, so that redaction could not see into it. */
-function isBinaryWithSecret(path: string): boolean {
-  const bytes = readBytes(path);
-  return bytes?.includes(0) === true && findSecrets(decodeText(bytes).text).length > 0;
 }
 
 interface SortedFiles {
@@ -62,9 +47,9 @@ function sortOut(root: string, files: UncommittedFile[]): SortedFiles {
     const size = stats?.size ?? 0;
     const isTooMuch = totalBytes + size > MAX_TOTAL_BYTES || (!file.isTracked && ++untracked > MAX_UNTRACKED_FILES);
     let reason: string | undefined;
-    if (mayHoldSecrets(file.path)) reason = 'may hold secrets';
-    else if (size > MAX_FILE_BYTES || isTooMuch) reason = 'too large';
-    else if (stats?.isFile() && isBinaryWithSecret(join(root, file.path))) reason = 'holds a secret';
+    if (mayHoldSecrets(file.path)) reason = LEFT_OUT.secretFile;
+    else if (size > MAX_FILE_BYTES || isTooMuch) reason = LEFT_OUT.tooLarge;
+    else if (stats?.isDirectory() && existsSync(join(root, file.path, '.git'))) reason = LEFT_OUT.submodule;
     if (reason) result.leftOut.push({ ...file, reason });
     else result.kept.push(file);
     if (!reason) totalBytes += size;
@@ -113,19 +98,11 @@ export function makePatch(project: Project, workplace: Project, state: GitState)
     project.host.warn(`No patch was saved, because ${error.message.trim()}`);
     return undefined;
   }
-  const sections = sectionsOf(diff.toString('latin1')).map((section) => redactSection(workplace, section, patch));
+  const sections = sectionsOf(diff.toString('latin1')).filter((section) => {
+    const path = pathOfSection(workplace, section) ?? '';
+    const reason = SUBMODULE_HEADER.test(section) ? LEFT_OUT.submodule : reasonToLeaveOut(workplace, path, section);
+    if (reason) patch.leftOut.push({ path, reason });
+    return !reason;
+  });
   return { ...patch, bytes: Buffer.from(sections.join(''), 'latin1') };
-}
-
-/** A placeholder in an added line still applies. In any other line it would not, so that file is left out. */
-function redactSection(workplace: Project, section: string, patch: Patch): string {
-  if (/^GIT binary patch$/m.test(section)) return section;
-  const redacted = redact(section);
-  if (redacted === section) return section;
-  const [before, after] = [section.split('\n'), redacted.split('\n')];
-  const stillApplies =
-    before.length === after.length && before.every((line, index) => line === after[index] || /^[+@]/.test(line));
-  const path = pathOfSection(workplace, section) ?? '';
-  patch.leftOut.push({ path, reason: stillApplies ? 'a secret in it is redacted' : 'holds a secret' });
-  return stillApplies ? redacted : '';
 }

@@ -37,3 +37,19 @@ export function withoutPrivate(text: string): string {
   }
   return depth > 0 ? result : result + text.slice(position);
 }
+
+const MAX_DEPTH = 100;
+
+/** `withoutPrivate` for every string in a value. Most values hold no tag, and are given back without a copy. */
+export function withoutPrivateDeep<T>(value: T, depth = 0): T {
+  if (typeof value === 'string') return withoutPrivate(value) as T;
+  if (typeof value !== 'object' || value === null || depth > MAX_DEPTH) return value;
+  let copy: T | undefined;
+  for (const key in value) {
+    const item = withoutPrivateDeep(value[key], depth + 1);
+    if (Object.is(item, value[key])) continue;
+    copy ??= (Array.isArray(value) ? [...value] : { ...value }) as T;
+    copy[key] = item;
+  }
+  return copy ?? value;
+}

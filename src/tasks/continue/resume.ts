@@ -3,6 +3,7 @@ import {
   type AppliedPatch,
   allHandoffs,
   applyHandoffPatch,
+  describePatchGaps,
   describeSince,
   handoffPrompts,
   type Milestone,
@@ -13,7 +14,7 @@ import {
   type Since,
   whatHappenedSince,
 } from '../../handoff/index.ts';
-import { inlineCode, textField } from '../../markdown/index.ts';
+import { textField } from '../../markdown/index.ts';
 import type { StoredHandoff } from '../../memory/index.ts';
 import { type Project, renderTemplate, scrub, stripControls, UserError } from '../../project/index.ts';
 import { taskSource } from '../source.ts';
@@ -29,8 +30,6 @@ export interface Resumption {
   since?: Since;
   applied?: AppliedPatch;
 }
-
-const SHOWN_PLACEHOLDERS = 20;
 
 export function quickInstruction(id: string): string {
   return renderTemplate('quick-continue.md', { id }).trim();
@@ -51,13 +50,6 @@ function restorePatch(project: Project, handoff: StoredHandoff | undefined, id: 
   throw new UserError(`No handoff was made of ${id}, so it has no patch.`, 'Leave out --apply.');
 }
 
-export function describePlaceholders({ placeholders }: AppliedPatch): string | undefined {
-  if (placeholders.length === 0) return undefined;
-  const places = placeholders.slice(0, SHOWN_PLACEHOLDERS).map(({ path, line }) => inlineCode(`${path}:${line}`));
-  const rest = placeholders.length - places.length;
-  return `Secrets were removed from the patch. Put the real value in place of "[redacted …]" at ${places.join(', ')}${rest > 0 ? ` and ${rest} more` : ''}.`;
-}
-
 async function bodyOf(candidate: Candidate): Promise<string> {
   const { project, task, handoff, conversation } = candidate;
   return task ? previewHandoff(project, taskSource(project, task)) : (handoff ?? conversation).body;
@@ -75,8 +67,8 @@ export async function resumptionOf(candidate: Candidate, apply = false): Promise
   const handoff = handoffOf(candidate);
   const applied = apply ? await restorePatch(project, handoff, listing.id) : undefined;
   const since = await whatHappenedSince(project, readGitState(project), milestone(candidate, handoff));
-  const placeholders = applied && describePlaceholders(applied);
-  const news = [...(placeholders ? [`- ${placeholders}`] : []), ...describeSince(since)];
+  const gaps = applied ? describePatchGaps(applied) : [];
+  const news = [...gaps.map((gap) => `- ${gap}`), ...describeSince(since)];
   const markdown = await bodyOf(candidate);
   const body = news.length > 0 ? `## ${SINCE_HEADING}\n\n${news.join('\n')}\n\n${markdown.trim()}` : markdown;
   const clean = (text: string): string => scrub(project, stripControls(text));
