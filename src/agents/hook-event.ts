@@ -1,4 +1,4 @@
-import type { Host } from '../project/index.ts';
+import { type Host, withoutPrivateDeep } from '../project/index.ts';
 import type { Agent } from './agent.ts';
 import type { HookPayload, Hooks, WantedHook } from './hooks.ts';
 import { asString, type Json } from './reading/json.ts';
@@ -31,6 +31,6 @@ export async function readHookEvent(
   const hook =
     hooks.events.find(({ name }) => lettersOf(name) === wanted) ??
     hooks.events.find(({ kind }) => lettersOf(kind) === wanted);
-  const said = hook && hooks.parse(payload, hook, host);
+  const said = hook && withoutPrivateDeep(hooks.parse(payload, hook, host));
   return said && { ...said, session: said.session || 'unnamed', agent, route: addressee.id, hooks, hook };
 }

@@ -8,6 +8,7 @@ import { copilot } from './copilot/index.ts';
 import { cursor } from './cursor/index.ts';
 import { gemini } from './gemini/index.ts';
 import { opencode } from './opencode/index.ts';
+import { hidingPrivateText } from './private-text.ts';
 import { vscode } from './vscode/index.ts';
 import { windsurf } from './windsurf/index.ts';
 
@@ -22,7 +23,7 @@ export const AGENTS: Agent[] = [
   windsurf,
   vscode,
   claudeDesktop,
-];
+].map(hidingPrivateText);
 
 /** An agent by its id, name or alias, in any letter case. */
 export function findAgent(name: string): Agent | undefined {

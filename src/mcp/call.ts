@@ -1,4 +1,4 @@
-import { asUserError, errorMessage, redact, stripControls } from '../project/index.ts';
+import { asUserError, errorMessage, redact, stripControls, withoutPrivateDeep } from '../project/index.ts';
 import { readArguments } from './arguments.ts';
 import type { Session } from './session.ts';
 import type { Tool } from './tool.ts';
@@ -30,7 +30,7 @@ function bounded(notices: Set<string>): string[] {
 export async function callTool(session: Session, tool: Tool, given: Record<string, unknown>): Promise<ToolAnswer> {
   const warnings = new Set<string>();
   try {
-    const { input, projectRoot, ignored } = readArguments(tool, given);
+    const { input, projectRoot, ignored } = readArguments(tool, withoutPrivateDeep(given));
     if (ignored.length > 0) warnings.add(`Ignored, since ${tool.name} does not take them: ${ignored.join(', ')}.`);
     const context = await session.open(projectRoot, warnings);
     const result = await tool.run(input, context);

@@ -12,7 +12,7 @@ import {
 } from '../agents/index.ts';
 import { runBriefly } from '../handoff/index.ts';
 import { type ModelCall, recordCall } from '../ledger/index.ts';
-import { clip, oneLine, type Project, redact, stripControls } from '../project/index.ts';
+import { clip, oneLine, type Project, redact, stripControls, withoutPrivateDeep } from '../project/index.ts';
 import { type Exit, runAgentProcess } from './agent-process.ts';
 import type { Candidate } from './candidates.ts';
 import { consultTranscript } from './transcript.ts';
@@ -93,7 +93,8 @@ async function watchRun(
   recordCall(project, call);
   const steps: Step[] = [];
   const watchdog = new Watchdog(request);
-  const hear = (event: HeadlessEvent): void => {
+  const hear = (heard: HeadlessEvent): void => {
+    const event = withoutPrivateDeep(heard);
     if (event.kind === 'text' || event.kind === 'tool') steps.push(event);
     if (event.kind === 'session' && !call.session) {
       call.session = event.id;
@@ -116,7 +117,7 @@ async function watchRun(
     watchdog.dismiss();
   });
 
-  const result = run.finish(exit.status);
+  const result = withoutPrivateDeep(run.finish(exit.status));
   const { verdict } = watchdog;
   const hasBegun = call.session !== undefined || steps.length > 0;
   // What the agent said of the same trouble is fuller than a word of a retry.

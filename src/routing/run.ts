@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { buildBrief, taskPrompt } from '../handoff/index.ts';
 import { totalUsage, USER_PURPOSE, type UsageTotal } from '../ledger/index.ts';
-import { errorMessage, type Project, redact, UserError } from '../project/index.ts';
+import { errorMessage, type Project, redact, UserError, withoutPrivate } from '../project/index.ts';
 import { type Attempt, attemptTask, type Outcome } from './attempt.ts';
 import { type Candidate, Candidates, type PassedOver } from './candidates.ts';
 import { Progress } from './progress.ts';
@@ -60,7 +60,8 @@ const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
  * Has the best ready agent do a task, and the next one if it cannot go on. The only place where mixai starts a model.
  * A failed run is a result. It throws a `UserError` only when no agent was started.
  */
-export async function runTask(project: Project, task: Task): Promise<TaskResult> {
+export async function runTask(project: Project, given: Task): Promise<TaskResult> {
+  const task = { ...given, prompt: withoutPrivate(given.prompt) };
   if (!task.prompt.trim())
     throw new UserError('The task is empty.', 'Say what to do, as in: mixai run "Explain src/cart.js"');
   const candidates = await Candidates.open(project, task.write, task.provider);

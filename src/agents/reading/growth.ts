@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { type Host, MEBIBYTE } from '../../project/index.ts';
+import { type Host, MEBIBYTE, withoutPrivateDeep } from '../../project/index.ts';
 import type { ConversationEvent } from '../conversation.ts';
 import type { Hooks } from '../hooks.ts';
 import { parseObject } from './json.ts';
@@ -46,7 +46,7 @@ export async function readGrowth(
   const whole = parseObject(tail.toString('utf8', lastLineAt)) ? tail.length : lastLineAt;
 
   const steps: ConversationEvent[] = [];
-  const follower = await hooks.follow(host, conversation, (step) => steps.push(step));
+  const follower = await hooks.follow(host, conversation, (step) => steps.push(withoutPrivateDeep(step)));
   for (const line of [head, tail.subarray(0, whole)].flatMap((bytes) => bytes.toString().split('\n'))) {
     const record = line && !follower.skips?.(line) && parseObject(line.trimStart());
     if (record) follower.read(record);

@@ -1,5 +1,7 @@
 const TAG = /<(?<slash>\\?\/)?private(?:\s[^<>\n]{0,80})?>/gi;
 const MARKER = '[private]';
+/** What a regular expression puts between the two tags. */
+const WILDCARD = /^(?:\((?:\?:)?)?(?:\.|\[[^\]\n]{1,8}\])[*+]\??\)?$/;
 
 /** The tag alone between quotes or slashes, as documentation, a string or a regular expression has it. */
 function isQuoted(text: string, start: number, end: number): boolean {
@@ -21,9 +23,15 @@ export function withoutPrivate(text: string): string {
   TAG.lastIndex = 0;
   if (!TAG.test(text)) return text;
   TAG.lastIndex = 0;
-  const tags = [...text.matchAll(TAG)]
-    .map(({ 0: tag, index, groups }) => ({ start: index, end: index + tag.length, closes: !!groups?.slash }))
-    .filter(({ start, end }) => !isQuoted(text, start, end));
+  const all = [...text.matchAll(TAG)].map(({ 0: tag, index, groups }) => ({
+    start: index,
+    end: index + tag.length,
+    closes: Boolean(groups?.slash),
+  }));
+  const isPatternAt = (at: number): boolean => WILDCARD.test(text.slice(all[at]?.end ?? 0, all[at + 1]?.start ?? 0));
+  const tags = all.filter(
+    ({ start, end, closes }, at) => !isQuoted(text, start, end) && !isPatternAt(closes ? at - 1 : at),
+  );
   const lastClosing = tags.findLast(({ closes }) => closes)?.start ?? -1;
   let result = '';
   let position = 0;
