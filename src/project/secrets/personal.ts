@@ -25,7 +25,7 @@ const alone = (pattern: string): RegExp => new RegExp(String.raw`(?<![\w./-])(?:
 
 /** A number of any form, when the words before it say what it is. */
 function labelled(kind: string, labels: string, minDigits: number): Detector {
-  const lead = String.raw`(?:[ _-]?(?:number|num|no|nr|id|code)\b\.?)?(?: (?:is|was|at|on|me|him|her|them))*["'\x60*]*[ \t:=#|]{1,6}["'\x60]?`;
+  const lead = String.raw`(?:[ _-]?(?:number|num|no|nr|id|code)\b\.?)?(?: (?:is|was|at|on|me|him|her|them))*["'\x60*]*[ \t:=#|：是]{1,6}["'\x60]?`;
   const number = String.raw`(?<secret>(?:[A-Z]{1,5} ?)?[+(]{0,2}\d(?:[\dA-Z]|[ ().-]{1,2}(?=\d)){2,32})`;
   const pattern = new RegExp(`(?<![a-z])(?:${labels})${lead}${number}`, 'gi');
   return detector(kind, pattern, (value) => digitsOf(value).length >= minDigits);
@@ -65,7 +65,7 @@ export const PERSONAL_DETECTORS: Detector[] = [
     alone(String.raw`0[1-9]\d{0,3}[ -]\d{2,8}(?:[ -]\d{2,4}){0,3}`),
     (number) => /^\d{10,11}$/.test(digitsOf(number)) && !/-(?:19|20)\d\d /.test(number),
   ),
-  labelled('phone', 'phone|telephone|tel|mobile|cell|fax|whatsapp|msisdn|call|reach', 7),
+  labelled('phone', 'phone|telephone|tel|mobile|cell|fax|whatsapp|msisdn|call|reach|手机号?|电话|電話', 7),
   labelled('card', 'card|cc|pan|visa|mastercard|amex', 12),
   labelled('card', 'cvv2?|cvc', 3),
   labelled('bank-account', 'iban|account|acct|routing|sort[ _-]?code|aba|bsb', 6),

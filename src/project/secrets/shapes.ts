@@ -36,7 +36,9 @@ const PATH_OR_URL =
 
 /** A file, a folder, a route, a media type or an address. */
 export function isLocation(value: string): boolean {
-  return value.length <= 300 && (FILE_NAME.test(value) || PATH_OR_URL.test(value));
+  if (value.length > 300) return false;
+  const folders = value.match(/(?<=^|[\\/])\.?[A-Z]?[a-z]{3,}(?=[\\/])/g)?.length ?? 0;
+  return folders >= 2 || FILE_NAME.test(value) || PATH_OR_URL.test(value);
 }
 
 /** Whole words and whole numbers, joined as the names of resources, classes and settings are: `shop-tls-2026`. */
@@ -53,13 +55,17 @@ export function isHash(value: string): boolean {
 const CODE =
   /^[!&*@]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)*(?:[([<{]|\?$)|^[A-Za-z_$]+(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)+!?$|^[&*@!#]+[A-Za-z_][A-Za-z_/-]*$|=>|&&|\|\||\*\*|^--?[a-z]|\w@[\w-]+\.\w|@[\d^~]+(?:\.|$)/;
 const MEASURE =
-  /^[#~^v+-]?\d[\d.,:_TZ+-]*(?:[a-z]{1,3}|[KMGT]i?B?|%)?$|^0x[\da-f]{1,8}$|^#[\da-f]{3,8}$|^[A-Z]{1,8}-?\d{1,5}$/;
+  /^[#~^v+-]?\d[\d.,:_TZ+-]*(?:[a-z]{1,3}|[KMGT]i?B?|%)?$|^0x[\da-f]{1,8}$|^#[\da-f]{3,8}$|^[A-Z]{1,8}-?\d{1,5}$|^\d+-\d+[A-Z]$/;
+
+/** A commit as git names it: `a1b2c3d^`, a range, or the end of a branch's or an action's name. */
+const REVISION = /^(?:[\w./-]+[/@])?[\da-f]{7,40}(?:[~^]\d*|\.{2,3}[\da-f]{7,40})$|^[a-z./-]+[/@][\da-f]{7,40}$/;
 
 /** What a person might choose or be given as a password: letters with digits or signs, and no piece of code. */
 export function looksLikePassword(value: string): boolean {
   if (value.length < 6 || value.length > 200 || !/\p{L}/u.test(value)) return false;
   if (!looksGenerated(value) && !/[!@#$%^&*]/.test(value)) return false;
-  return !(isPlaceholder(value) || isLocation(value) || isName(value) || MEASURE.test(value) || CODE.test(value));
+  if ([MEASURE, CODE, REVISION].some((pattern) => pattern.test(value))) return false;
+  return !(isPlaceholder(value) || isLocation(value) || isName(value));
 }
 
 /**

@@ -1,10 +1,14 @@
 import type { Project } from '../project.ts';
-import { mergeOverlaps, replaceSecrets, type Secret } from './detector.ts';
+import { escapeRegExp } from '../text.ts';
+import { detector, mergeOverlaps, replaceSecrets, type Secret } from './detector.ts';
 import { findUserName, PERSONAL_DETECTORS } from './personal.ts';
 import { withoutPrivate } from './private-text.ts';
 import { findSecrets } from './redact.ts';
 import { withPortablePaths } from './scrub.ts';
-import { SUSPECT_DETECTORS } from './suspects.ts';
+import { COMMAND_DETECTORS } from './suspects/commands.ts';
+import { findNearKeywords } from './suspects/nearby.ts';
+import { PLAIN_WORD_DETECTORS } from './suspects/plain-words.ts';
+import { findPasswordLikeWords, findRandomTokens } from './suspects/random.ts';
 
 export interface MaskedValue {
   /** Counted from 1, in the masked text. */
@@ -16,6 +20,28 @@ export interface MaskedValue {
 export interface MaskedText {
   text: string;
   masked: MaskedValue[];
+}
+
+/** These find what only may be a credential. They are for sharing, where a false alarm costs a glance. */
+const SUSPECT_DETECTORS = [
+  ...COMMAND_DETECTORS,
+  ...PLAIN_WORD_DETECTORS,
+  findRandomTokens,
+  findNearKeywords,
+  findPasswordLikeWords,
+];
+const SHORTEST_REPEAT = 6;
+const MAX_REPEATED_VALUES = 200;
+
+/** A password that one sentence gives away may stand bare in the next. A plain word would mask too much. */
+function findRepeats(text: string, found: Secret[]): Secret[] {
+  const kinds = new Map(found.map(({ kind, start, end }) => [text.slice(start, end), kind]));
+  return [...kinds]
+    .filter(([value]) => value.length >= SHORTEST_REPEAT && value.length <= 200 && !/^[A-Za-z][a-z]{0,10}$/.test(value))
+    .slice(0, MAX_REPEATED_VALUES)
+    .flatMap(([value, kind]) =>
+      detector(kind, new RegExp(`(?<![A-Za-z\\d])${escapeRegExp(value)}(?![A-Za-z\\d])`, 'g'), () => true)(text),
+    );
 }
 
 function findCredentials(text: string): Secret[] {
@@ -37,8 +63,10 @@ export function maskForSharing(
   keep: readonly string[] = [],
 ): MaskedText {
   const text = withPortablePaths(project, withoutPrivate(given));
+  const credentials = mergeOverlaps(findCredentials(text));
   const findings = mergeOverlaps([
-    ...findCredentials(text),
+    ...credentials,
+    ...findRepeats(text, credentials),
     ...PERSONAL_DETECTORS.flatMap((find) => find(text)),
     ...findUserName(text, project.host.home),
   ]).filter(({ start, end }) => !keep.includes(text.slice(start, end)));

@@ -1,0 +1,109 @@
+import { type Detector, detector } from '../detector.ts';
+import { isLocation, isPlaceholder } from '../shapes.ts';
+import { PASSWORD_WORD } from './keywords.ts';
+
+/** What people say of a password, and what code declares one to be. */
+const ORDINARY_WORDS = new Set(
+  `a about above absent admin-only after again all already also always an and any anything are as at back bad bcrypt be before below
+  blank blob bool both broken by bytes case char clear cleartext complex correct different either else empty encrypted enough env
+  error fine first for forgotten from given gone good hash here hidden how if in incorrect input inside int into invalid is it its
+  just kept known last later left like long longer lost made mandatory match may more must my never new next no not nothing now of off
+  ok okay old on once one only open or other our out over plain plaintext present private prompt public random read reset right safe
+  same secure see sent set short shorter should shown simple so something still str strong such text than that the their then there
+  they this to too twice under unique unknown unset unsafe up use user valid value varchar via weak what when where which will with
+  without written wrong yes you your
+  confidential critical constant current equal essential external identical important insufficient internal irrelevant
+  local necessary normal permanent redundant shared stale temporary trivial`.split(/\s+/),
+);
+const ENGLISH_ENDING = /(?:[^e]ed|ing|[^fi]ly|able|ible|[st]ion|ive|less|ful|ous|crypt)$/;
+/** A variable or a label has the thing's name in it, in any language. */
+const NAMES_THE_THING = new RegExp(`${PASSWORD_WORD}|pass|secret|token|cred|hash|env|config|field|input`, 'i');
+
+/** A word with no digit or sign in it is a password only when it could be nothing else. */
+function isChosenWord(value: string): boolean {
+  if (value.length < 4 || isPlaceholder(value) || isLocation(value)) return false;
+  if (/^\d+$/.test(value)) return true;
+  const parts = value.toLowerCase().split(/[-_]/);
+  if (parts.length >= 4 && !value.includes('_')) return !parts.every((part) => ORDINARY_WORDS.has(part));
+  if (/^[A-Z\d]+(?:_[A-Z\d]+)+$|^[A-Z]+-?\d+$/.test(value) || NAMES_THE_THING.test(value)) return false;
+  const isOrdinary = (part: string): boolean =>
+    ORDINARY_WORDS.has(part) || (part.length < 15 && ENGLISH_ENDING.test(part));
+  return parts.length > 2 ? !isOrdinary(parts.at(-1) ?? '') : !parts.some(isOrdinary);
+}
+
+/** Words in a row with none of the small words that a sentence has. */
+function isChosenPhrase(value: string): boolean {
+  const words = value.split(' ');
+  if (words.length === 1) return isChosenWord(value) && !/[(<{$]/.test(value);
+  return (
+    !isPlaceholder(value) &&
+    !NAMES_THE_THING.test(value) &&
+    words.filter((word) => ORDINARY_WORDS.has(word.toLowerCase())).length * 3 < words.length
+  );
+}
+
+const NAME = String.raw`(?:${PASSWORD_WORD}|(?<![a-z])pass(?=[:=])|(?<=(?:client|jwt|session|app|api|webhook|signing|shared)[ _-]?|\{ )secret)(?<!(?:forgot|reset|change|show|hide|confirm|enter|first)[_ ]?\w{4,8}|/passwd)`;
+const OF_WHAT = String.raw`(?: (?:for|of|to|on|de|für) (?:[\w.@'-]+ ){0,3}?[\w.@'-]+)?`;
+const IS = String.raw`(?: (?:is|was|to|ist|est|es|é|är)(?: now| still| just)?:? | ?(?:是|为|は|는|：) ?)`;
+const ASSIGNED = String.raw`(?:\\?["']\]?|\*\*|\x60)?[ \t]{0,8}(?::\*\*|:=|=>|[:=]|\?\?|\|\|)[ \t]{0,8}`;
+const BARE = String.raw`(?<secret>[A-Za-z\d][\w-]{2,60}[A-Za-z\d])`;
+const QUOTED = String.raw`\\?["'\x60“](?<secret>[^\n"'\x60”\\]{4,80})(?=\\?["'\x60”])`;
+const CLAUSE_END = String.raw`(?=[.!,;)]?(?:[ \t]*(?:$|#)|\\n)|[.,;] | (?:and|but|if|so|for|on|now|btw|-|—|\()|[^\x00-\x7f])`;
+
+/** In a list of names and values, in a Terraform variable, and as a YAML block. */
+const ON_NEXT_LINE = String.raw`(?:["']?(?:,| \{)?\r?\n[\s>+]{0,40}"?(?:value|default)"? ?[:=] ?["']?|: [|>]-?\r?\n[\s>+]{1,40})`;
+
+const pattern = (source: string): RegExp => new RegExp(source, 'gim');
+
+/** Passwords of letters alone or digits alone, which only their place in a sentence or a setting gives away. */
+export const PLAIN_WORD_DETECTORS: Detector[] = [
+  detector('password', pattern(String.raw`${NAME}${ON_NEXT_LINE}(?<secret>[^\s"'\x60]{4,200})`), isChosenWord),
+  // Google's app passwords are four groups of four letters.
+  detector('password', pattern(String.raw`${NAME}[^\n]{1,30}?\b(?<secret>[a-z]{4}(?: [a-z]{4}){3})\b`), isChosenPhrase),
+  detector('password', pattern(`${NAME}${OF_WHAT}${IS}${BARE}${CLAUSE_END}`), isChosenWord),
+  detector(
+    'password',
+    pattern(String.raw`${NAME}${ASSIGNED}${BARE}(?=[ \t]*(?:$|#)|\\n|[;&]\w|\. |\.$| \w+[=:])`),
+    isChosenWord,
+  ),
+  detector(
+    'password',
+    pattern(String.raw`(?:${NAME}(?:${OF_WHAT}${IS}|${ASSIGNED}|["'], ?|["']? value=|\(| )|identified by )${QUOTED}`),
+    isChosenPhrase,
+  ),
+  detector(
+    'password',
+    pattern(
+      String.raw`(?:(?:login|user(?:name)?|as) \S{1,40} (?:and |with )?(?:the )?password|requirepass|<password) ?>?${BARE}(?![\w(])`,
+    ),
+    isChosenWord,
+  ),
+  detector(
+    'password',
+    pattern(
+      String.raw`(?:(?:log|sign) ?in (?:as|with|is)|login:|cred(?:ential)?s(?: are|:)) [\w.@+-]{2,60}(?: / |:)${BARE}${CLAUSE_END}`,
+    ),
+    isChosenWord,
+  ),
+  detector(
+    'password',
+    pattern(
+      String.raw`pass(?:phrase|word)${OF_WHAT}(?:${IS}|${ASSIGNED})(?<secret>[a-z]{3,12}(?: [a-z]{3,12}){3,7})(?=[.,]|$)`,
+    ),
+    isChosenPhrase,
+  ),
+  detector(
+    'password',
+    pattern(
+      String.raw`(?:mnemonic|(?:seed|recovery) (?:phrase|words))[^\n]{0,20}?[\s"'\x60:=](?<secret>(?!is )[a-z]{3,8}(?: [a-z]{3,8}){11,23})\b`,
+    ),
+    isChosenPhrase,
+  ),
+  detector(
+    'password',
+    pattern(
+      String.raw`(?<![a-z])(?:pin(?: code)?(?! (?:19|20)\d\d )|otp|(?:2fa|mfa|totp|verification|backup|recovery|access|door|security|one-time) codes?)${OF_WHAT}(?:${IS}| are |${ASSIGNED}| )["'\x60]?(?<secret>\d{3,8}(?:[ -]\d{3,6}){1,3}|\d{4,10}|(?=\S*\d)[a-z\d]{4,6}(?:-[a-z\d]{4,6})+)(?![\w-]|\.\d)`,
+    ),
+    () => true,
+  ),
+];

@@ -1,0 +1,69 @@
+import type { Secret } from '../detector.ts';
+import { choppiness, isHash, isLocation, looksGenerated, looksLikePassword } from '../shapes.ts';
+
+const RUN = /[\w+/~-]{16,}={0,2}/g;
+const WORD = /(?<![^\s"'`(=:,\u3000-\u9fff])[A-Za-z][\w!@#$%^&*+-]{7,39}(?![^\s"'`),;.\u3000-\u9fff]|\.\w)/g;
+/** The ids of agents' calls and messages, ULIDs, and the checksums in lock files. */
+export const KNOWN_ID =
+  /^(?:(?:toolu|srvtoolu|call|msg|req|resp|ses|prt|chatcmpl|sha\d+)[_-]|01[\dA-HJKMNP-TV-Z]{24}$)/;
+const HASH_BEFORE =
+  /(?:commit|sha-?\d*|md5|hash|checksum|digest|etag|trace|integrity|h1|base64|[\W_]id|[a-z]Id)\W{0,4}$/i;
+/** The lengths of a commit's id and of SHA-256. */
+const HASH_LENGTHS = [40, 64];
+
+function isRandomPiece(piece: string): boolean {
+  if (isHash(piece))
+    return piece.length >= 32 && !HASH_LENGTHS.includes(piece.length) && /\d/.test(piece) && /[a-f]/i.test(piece);
+  if (piece.length < 16 || KNOWN_ID.test(piece)) return false;
+  const hasBothCases = /[a-z]/.test(piece) && /[A-Z]/.test(piece);
+  return choppiness(piece) >= (hasBothCases ? 0.26 : 0.2) && (hasBothCases || !/^[\da-f]+$/i.test(piece));
+}
+
+/** A token may have dashes and slashes of its own. Among names, as in a path, only its random pieces go. */
+function randomPartsOf(run: string, start: number): Secret[] {
+  const pieces = [...run.matchAll(/[A-Za-z\d]+/g)];
+  const isWord = (piece: string): boolean =>
+    isHash(piece) || /^(?:[a-z]{3,}|[A-Z]{3,}|(?:[A-Z]?[a-z]{3,})+)\d?$|^\d+$/.test(piece);
+  const noisy = pieces.filter(([piece]) => !isWord(piece) || isRandomPiece(piece));
+  const joined = noisy.map(([piece]) => piece).join('');
+  const isToken =
+    pieces.some(([piece]) => isRandomPiece(piece)) ||
+    (joined.length >= 20 &&
+      /[a-z]/.test(joined) &&
+      /[A-Z]/.test(joined) &&
+      choppiness(joined) >= 0.35 &&
+      joined.length > run.length * 0.7);
+  const [first, last] = [noisy[0], noisy.at(-1)];
+  if (!isToken || !first || !last) return [];
+  if (!run.includes('/')) return [{ kind: 'token', start, end: start + run.length }];
+  const end = last === pieces.at(-1) ? run.length : last.index + last[0].length;
+  return [{ kind: 'token', start: start + first.index, end: start + end }];
+}
+
+/** High-entropy tokens, wherever they stand. Commits, checksums, UUIDs and the names of files stay. */
+export function findRandomTokens(text: string): Secret[] {
+  return [...text.matchAll(RUN)].flatMap(({ 0: run, index }) => {
+    const [before, after] = [
+      text.slice(Math.max(0, index - 200), index),
+      text.slice(index + run.length, index + run.length + 8),
+    ];
+    const isInUrl = /:\/\/\S*$/.test(before + run.slice(0, 2));
+    const isFile =
+      isLocation(run) ||
+      (/^\w{0,8}\/?[\da-f]+\/?$/.test(run) && run.includes('/')) ||
+      /^\.[a-z]{1,5}\b/.test(after) ||
+      /(?:^|\s)\.{1,2}$/.test(before);
+    if (KNOWN_ID.test(run) || HASH_BEFORE.test(before.slice(-16)) || (isFile && !isInUrl)) return [];
+    return randomPartsOf(run, index);
+  });
+}
+
+/** Words that only a password looks like: digits in place of letters, or a word with a number and a sign. */
+export function findPasswordLikeWords(text: string): Secret[] {
+  return [...text.matchAll(WORD)].flatMap(({ 0: word, index }) => {
+    if (!/[a-z]{2}/.test(word) || !looksGenerated(word) || KNOWN_ID.test(word) || !looksLikePassword(word)) return [];
+    const hasSign = /[!$%^&*]|[@#]\D/.test(word) || /^[A-Z][a-z]+[@#]\d{4}$/.test(word);
+    const isLeet = /[A-Z]/.test(word) && (word.match(/[A-Za-z][013457][a-z]/g)?.length ?? 0) >= 2;
+    return hasSign || isLeet ? { kind: 'password', start: index, end: index + word.length } : [];
+  });
+}
