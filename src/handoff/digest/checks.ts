@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { CommandEvent, ConversationEvent, UserEvent } from '../../agents/index.ts';
 import { lazy, redact } from '../../project/index.ts';
-import { type CheckCommand, checksIn, commits, covers, isTask, isWholeSuite } from './commands.ts';
+import { type CheckCommand, checksIn, commits, covers, isTask, isWholeSuite, runsOnly } from './commands.ts';
 import { Excuses, type Failure } from './excuses.ts';
 import { excerptOf, failedTests, obstacleIn } from './output.ts';
 import { filesAtFault, resultOf } from './result.ts';
@@ -37,12 +37,19 @@ interface Run extends Omit<Check, 'excerpt' | 'excuse'>, Failure {
 
 const MAX_RUNS = 40;
 const COMMAND_NOT_FOUND = 127;
+const EXCLUDES = /\bnot |-(?:deselect|skip|ignore|exclude|invert)/;
 const PROSE = /\.(?:mdx?|rst|adoc)$/i;
 const TEST_FOLDER = /(?:^|\/)_*(?:tests?|spec|scripts)_*\//;
 const GOES_ON =
   /\b(?:tests?|fail\w*|errors?|still|again|continue|go (?:on|ahead)|keep going|lint\w*|build|pass\w*|also|instead)\b/i;
 const MOVES_ON =
   /\b(?:(?:new|next|different|separate|unrelated) (?:task|topic|thing)|something else|mov(?:e|ing) on)\b/i;
+
+const names = (text: string, test: string): boolean =>
+  text
+    .split(test)
+    .slice(1)
+    .some((after) => !/^\w/.test(after));
 
 /** False also when the output names no failed test. */
 const allTests = (run: Run, holds: (test: string) => boolean): boolean =>
@@ -52,7 +59,8 @@ const allTests = (run: Run, holds: (test: string) => boolean): boolean =>
 export class CheckList {
   private runs: Run[] = [];
   private readonly excuses = new Excuses();
-  private readonly edited = new Set<string>();
+  /** The paths of the edited files, by file name. */
+  private readonly edited = new Map<string, Set<string>>();
   private lastEditingRequest?: number;
   private edits = 0;
   private request = 0;
@@ -91,17 +99,19 @@ export class CheckList {
     this.isStashed = false;
     if (!path || !PROSE.test(path)) this.edits++;
     if (!path) return;
+    const name = posix.basename(path);
+    const namesakes = this.edited.get(name) ?? new Set();
     // A request whose first edit is to a file that none before it has touched is taken for another task.
-    if ((this.lastEditingRequest ?? this.request) < this.request && !this.edited.has(path)) this.endTask();
+    if ((this.lastEditingRequest ?? this.request) < this.request && !namesakes.has(path)) this.endTask();
     this.lastEditingRequest = this.request;
-    this.edited.add(path);
+    this.edited.set(name, namesakes.add(path));
   }
 
   /** Takes every message of the user and the agent, in order. */
   hear(event: ConversationEvent): void {
     if (event.kind !== 'user' && event.kind !== 'assistant') return;
     const [isFromUser, { failures }] = [event.kind === 'user', this];
-    if (isFromUser || failures.length > 0) this.excuses.hear(event.text, isFromUser, failures);
+    if (isFromUser || failures.some(({ doubt }) => !doubt)) this.excuses.hear(event.text, isFromUser, failures);
     if (event.kind === 'user') this.hearUser(event);
     this.hasReplied = !isFromUser;
   }
@@ -186,18 +196,22 @@ export class CheckList {
   /** A pass of another command may include what failed, or take the place of a script that the agent wrote. */
   private overtakes({ command, parts }: Run, output: string, old: Run): boolean {
     const isScratch = ({ isScript, runner }: CheckCommand): boolean =>
-      isScript && [...this.edited].some((path) => posix.basename(path) === runner && !TEST_FOLDER.test(path));
+      isScript && this.editedAs(runner).some((path) => !TEST_FOLDER.test(path));
     const isInSuite = (part: CheckCommand): boolean =>
       part.isTest && !part.isScript && !part.options && !isTask(part) && parts.some(isWholeSuite);
     return (
       (old.isTest && old.parts.every((part) => isScratch(part) || isInSuite(part))) ||
-      allTests(old, (test) => command.includes(test) || output.includes(test))
+      allTests(old, (test) => names(output, test) || (!EXCLUDES.test(command) && names(command, test)))
     );
   }
 
+  private editedAs(file: string): string[] {
+    return [...(this.edited.get(posix.basename(file)) ?? [])];
+  }
+
   private blamesEditedFile(output: string): boolean {
-    const sources = [...this.edited].filter((path) => !/test|spec/i.test(posix.basename(path)));
-    return filesAtFault(output).some((file) => sources.some((path) => `/${file}`.endsWith(`/${path}`)));
+    const sources = filesAtFault(output).filter((file) => !/(?:test|spec)[^/]*$/i.test(file));
+    return sources.some((file) => this.editedAs(file).some((path) => `/${file}`.endsWith(`/${path}`)));
   }
 
   private hearUser({ text, midTurn }: UserEvent): void {
@@ -218,7 +232,7 @@ export class CheckList {
   private followSideEffects({ command, failed }: CommandEvent, check: CheckCommand | undefined): boolean {
     let wasStashed = this.isStashed;
     if (check) this.hasCommitted = false;
-    if (!/\b(?:rm|git) /.test(command)) return wasStashed;
+    if (!/\b(?:rm|git stash|git commit)\b/.test(command)) return wasStashed;
     if (failed === false && commits(command)) this.hasCommitted = true;
     for (const { words } of simpleCommands(command)) {
       const [program, verb, action = 'push'] = words;
@@ -226,14 +240,8 @@ export class CheckList {
       if (program === 'git' && verb === 'stash' && !/^(?:list|show)$/.test(action))
         this.isStashed = /^(?:push|save|-)/.test(action);
       if (failed || (program !== 'rm' && verb !== 'rm')) continue;
-      const names = words.slice(1).map((path) => posix.basename(path));
-      const isDeleted = (file: string): boolean =>
-        names.some((name) => {
-          const [start = '', end] = name.split('*');
-          return end === undefined ? file === name : start !== '' && file.startsWith(start) && file.endsWith(end);
-        });
-      const isGone = ({ runner, targets }: CheckCommand): boolean =>
-        isDeleted(runner) || targets.every((target) => isDeleted(/([^/]+\.\w+)(?:::.*)?$/.exec(target)?.[1] ?? ''));
+      const deleted = words.slice(1).map((path) => posix.basename(path));
+      const isGone = (part: CheckCommand): boolean => deleted.some((name) => runsOnly(part, name));
       this.runs = this.runs.filter(({ parts }) => parts.length === 0 || !parts.every(isGone));
     }
     return wasStashed;

@@ -85,7 +85,13 @@ function asCheck(source: SimpleCommand): CheckCommand[] {
 }
 
 /** The test and build commands of a shell line. */
-export const checksIn = rememberRecent((line): CheckCommand[] => simpleCommands(line).flatMap(asCheck));
+export function checksIn(line: string): CheckCommand[] {
+  // Most lines are a search or a listing, and parsing them would take longer than reading the transcript.
+  const rest = line.replace(/^cd \S+ && /, '');
+  return LOOKS_AROUND.test(rest) && !/[;\n]|&&|\|\||xargs/.test(rest) ? [] : parsedChecks(line);
+}
+
+const parsedChecks = rememberRecent((line): CheckCommand[] => simpleCommands(line).flatMap(asCheck));
 
 /** What tells one test or build command from another, or undefined for any other command. */
 export function checkKey(line: string): string | undefined {
@@ -124,6 +130,16 @@ export function covers(wide: CheckCommand, narrow: CheckCommand): boolean {
 export function coversCheck(wide: string, narrow: string): boolean {
   const [wholes, parts] = [checksIn(wide), checksIn(narrow)];
   return wide === narrow || (parts.length > 0 && parts.every((part) => wholes.some((whole) => covers(whole, part))));
+}
+
+/** True when a check runs nothing but a file of this name, which may have one `*` after its start. */
+export function runsOnly({ runner, targets }: CheckCommand, name: string): boolean {
+  const [start = '', end] = name.split('*');
+  const matches = (target: string): boolean => {
+    const file = target.includes(start) ? posix.basename(target.split('::')[0] ?? '') : '';
+    return file.includes('.', 1) && (end === undefined ? file === name : file.startsWith(start) && file.endsWith(end));
+  };
+  return start !== '' && (matches(runner) || targets.every(matches));
 }
 
 /** True for a script of the project's, which may run anything. */

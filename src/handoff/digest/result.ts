@@ -25,7 +25,7 @@ const UNSTARTED = new RegExp(
     /^(?:ERROR: )?usage:|unrecognized (?:arguments|option)|unknown (?:option|flag|command)|flag provided but not/,
     /ERROR: (?:file or directory )?not found|no tests ran|^Ran 0 tests|No tests? (?:files )?found/,
     /No module named|Cannot find (?:module|package) '[^.]|^(?:E +)?(?:Import|Syntax|Indentation)Error/,
-    /errors? during collection|ERROR at setup of|in <module>\n +(?:from \S+ )?import /,
+    /errors? during collection|ERROR at setup of|found no collectors|loader\._FailedTest|in <module>\n +(?:from \S+ )?import /,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -37,8 +37,10 @@ const KILLED = [124, 130, 137, 143];
 const CANNOT_FAIL = /^(?:cd|echo|export|set|source|\.|pwd|tail|head|tee|cat)$/;
 
 function lineWith(pattern: RegExp, text: string): string | undefined {
-  const at = text.search(pattern);
-  return at < 0 ? undefined : text.slice(text.lastIndexOf('\n', at) + 1).split('\n', 1)[0];
+  const match = pattern.exec(text);
+  if (!match) return undefined;
+  const end = text.indexOf('\n', match.index + match[0].length);
+  return text.slice(text.lastIndexOf('\n', match.index) + 1, end < 0 ? undefined : end);
 }
 
 /** What `; echo "EXIT=$?"` printed right after the check. */

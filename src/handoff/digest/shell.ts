@@ -14,12 +14,15 @@ export interface SimpleCommand {
 }
 
 const MAX_LINE_CHARS = 20_000;
+const MAX_WORDS = 200;
 const WRAPPER =
   /^(?:\w+=\S*|time|sudo|env|nice|nohup|exec|rtk|xvfb-run|g?timeout(?: -\S+)*(?: [\d.]+\w?)+|npx(?: -\S+)*|bunx|uvx|(?:pnpm|yarn|npm|mise) (?:exec|dlx)(?: --)?|(?:uv|poetry|pipenv|pdm|hatch) run(?: --(?:with|extra|group) \S+| -\S+)*|bundle exec|docker[ -]compose (?:exec|run)(?: -e (?!-)\S+| -\S+)* \w\S*|(?:python[\d.]*|py)(?: -[uB3]| -W \S+)* -m) /;
 
 function unwrapped([program = '', ...args]: string[]): string[] {
   const words = [program.includes('=') ? program : program.replace(/^.*[\\/]|\.(?:exe|cmd)$/g, ''), ...args];
-  const wrapper = WRAPPER.exec(words.map((word) => word.replaceAll(' ', '_')).join(' '))?.[0];
+  const wrapper = WRAPPER.exec(
+    words.map((word) => (word.includes(' ') ? word.replace(/ .*/s, '') : word)).join(' '),
+  )?.[0];
   return wrapper ? unwrapped(words.slice(wrapper.split(' ').length - 1)) : words;
 }
 
@@ -33,7 +36,7 @@ export const simpleCommands = rememberRecent((line): SimpleCommand[] => {
   function visit(node: SyntaxNode, isMasked: boolean, isPiped = false): void {
     if (node.type === 'Command') {
       // A shell would drop the backslashes of a Windows path.
-      const typed = [node.name ?? [], node.args].flat().slice(0, 200);
+      const typed = node.name ? [node.name, ...node.args.slice(0, MAX_WORDS)] : [];
       const words = unwrapped(
         typed.map((word) =>
           word.type === 'Word' && !/^[\w.:-]+\\\w/.test(word.text) ? word.value : word.text.replaceAll('\\', '/'),

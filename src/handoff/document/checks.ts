@@ -24,7 +24,10 @@ export const codeSpanIn = (text: string): string | undefined => /(`+) ?(.*?) ?\1
 
 /** A long line keeps its end, where the check usually is. Here-documents lose their text. */
 function shown(command: string): string {
-  const withoutDocuments = redact(command).replace(/(<<-? ?['"]?(\w+).*)\n[\s\S]*?\n\s*\2$/gm, '$1');
+  const withoutDocuments = redact(command).replace(
+    /(<<-? ?['"]?(\w+)\b.{0,200})(?:\n[\s\S]*?(?:\n\t*\2$|(?![\s\S])))/gm,
+    '$1',
+  );
   const line = oneLine(
     withoutDocuments
       .replaceAll('\\\n', '')
