@@ -23,7 +23,7 @@ const UNSTARTED = new RegExp(
     /^\S+: (?:line \d+: )?\S+: (?:No such file or directory|Permission denied)$|can't open file|Missing script/,
     /No rule to make target|Could not read package\.json|could not find `Cargo|\[setup failed\]|cannot find main module/,
     /^(?:ERROR: )?usage:|unrecognized (?:arguments|option)|unknown (?:option|flag|command)|flag provided but not/,
-    /ERROR: (?:file or directory )?not found|no tests ran|^Ran 0 tests|No tests? (?:files )?found/,
+    /ERROR: (?:file or directory )?not found|no tests ran|= \d+ deselected in|^Ran 0 tests|No tests? (?:files )?found/,
     /No module named|Cannot find (?:module|package) '[^.]|^(?:E +)?(?:Import|Syntax|Indentation)Error/,
     /errors? during collection|ERROR at setup of|found no collectors|loader\._FailedTest|in <module>\n +(?:from \S+ )?import /,
   ]
