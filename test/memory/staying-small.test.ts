@@ -172,3 +172,36 @@ test('the latest handoff of a branch is kept only while the branch is recent', a
   await compactMemory(projectOf(workspace));
   expect(workspace.list('.mixai/handoffs').map((file) => /(\w+)-0\//.exec(file)[1])).toEqual(['open', 'main']);
 });
+
+test('compaction leaves what teammates still need, however old it is', async () => {
+  const needed = ['discovery', 'gotcha', 'how-it-works', 'problem-solution', 'risk', 'todo'];
+  const files = [...needed, 'note', 'what-changed'].map((type) => [`notes/${type}.md`, note(type, 900, { type })]);
+  const unfinished = record('# Refunds\n\n## Next steps\n\n- [ ] Round them', {
+    date: daysAgo(300),
+    branch: 'refunds',
+  });
+  const workspace = sandbox({
+    files: {
+      ...settings({ keepHandoffs: 1 }),
+      ...handoffs(1),
+      ...inStore({
+        ...Object.fromEntries(files),
+        'notes/done.md': note('Done', 900, { type: 'todo', status: 'done' }),
+        'handoffs/2001-01-01-refunds/HANDOFF.md': unfinished,
+      }),
+    },
+  });
+  expect(await compactMemory(projectOf(workspace))).toMatchObject({ handoffs: 0, notes: 3 });
+  expect(workspace.list('.mixai/notes')).toEqual(needed.map((type) => `.mixai/notes/${type}.md`));
+});
+
+test('handoffs dated in the future push no live work into the archive', async () => {
+  const workspace = sandbox({
+    files: { ...settings({ keepHandoffs: 1 }), ...handoffs(2, 'main', -400), ...handoffs(1, 'side', 5) },
+  });
+  workspace.write(handoffs(2, 'main', 3));
+  const { changes } = await compactMemory(projectOf(workspace), { dryRun: true });
+  expect(changes.filter(({ action }) => action === 'archive')).toMatchObject([
+    { path: `.mixai/handoffs/${daysAgo(3).slice(0, 10)}-main-0/HANDOFF.md` },
+  ]);
+});

@@ -7,19 +7,27 @@ import { isSideFile } from '../store/layout.ts';
 /** A branch whose latest handoff is this far behind the newest was merged or dropped. Refs differ by clone; dates do not. */
 const IDLE_BRANCH_MS = 30 * DAY_MS;
 
-/** All but the newest, and the latest of each branch that is still worked on. */
+const OPEN_TODO = /^[-*] \[ \] /m;
+
+/** All but the newest, and the latest of each branch that is still worked on or has open todos. */
 function oldHandoffs(project: Project, shared: Entry[]): Entry[] {
   const { keepHandoffs } = project.settings.memory;
-  const handoffs = shared.filter(({ summary }) => summary.kind === 'handoff' && !isSideFile(summary));
+  const now = project.host.now().getTime();
+  // One from a wrong clock stays, and is not counted: it would make all real work look old.
+  const handoffs = shared.filter(
+    ({ summary }) => summary.kind === 'handoff' && !isSideFile(summary) && !(Date.parse(summary.date ?? '') > now),
+  );
   if (handoffs.length <= keepHandoffs) return [];
   const times = new Map(handoffs.map(({ summary }) => [summary.id, Date.parse(summary.date ?? '') || 0]));
   const idleBefore = [...times.values()].reduce((a, b) => Math.max(a, b)) - IDLE_BRANCH_MS;
   const branches = new Set<string | undefined>();
   const old = new Set<string>();
-  for (const [rank, { id, branch, isFork }] of [...handoffsNewestFirst(project)].entries()) {
-    const isLatest = !isFork && !branches.has(branch) && (times.get(id) ?? 0) >= idleBefore;
+  const counted = [...handoffsNewestFirst(project)].filter(({ id }) => times.has(id));
+  for (const [rank, { id, branch, isFork, body }] of counted.entries()) {
+    const isLatest = !isFork && !branches.has(branch);
     if (isLatest) branches.add(branch);
-    else if (rank >= keepHandoffs) old.add(id);
+    const isLive = isLatest && ((times.get(id) ?? 0) >= idleBefore || OPEN_TODO.test(body));
+    if (!isLive && rank >= keepHandoffs) old.add(id);
   }
   return handoffs.filter(({ summary }) => old.has(summary.id) && summary.date);
 }

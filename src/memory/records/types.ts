@@ -64,3 +64,10 @@ export function isHistory(type: string): boolean {
 export function isRetired(status: string | undefined): boolean {
   return /^(?:superseded|deprecated|rejected|archived)/i.test(status ?? '');
 }
+
+/** These stay true until someone says otherwise. Age makes a plain note or a piece of history less useful, but not them. */
+export function outlastsAge(type: string, status: string | undefined): boolean {
+  const isClosed =
+    (type === 'todo' || type === 'risk') && /^(?:done|closed|resolved|complete|cancel)/i.test(status ?? '');
+  return type !== 'note' && !isHistory(type) && !isClosed && !isRetired(status);
+}

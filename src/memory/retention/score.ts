@@ -1,5 +1,5 @@
 import { appendJournal, DAY_MS, type Project, readJournal } from '../../project/index.ts';
-import { isDurable } from '../records/types.ts';
+import { isDurable, outlastsAge } from '../records/types.ts';
 import type { Summary } from '../store/document.ts';
 
 const ACCESS_JOURNAL = 'accesses.jsonl';
@@ -61,7 +61,9 @@ export function retentionRater(project: Project): (summary: Summary) => Retentio
     const boost = Math.min(MAX_BOOST, 1 + BOOST_PER_ACCESS * count);
     const decayed = (summary.importance / 10) * Math.exp(-ageDays / retentionDays) * boost;
     const isActive = immune || now - last <= RECENT_ACCESS_DAYS * DAY_MS || ageDays <= retentionDays / 2;
-    const zone = isActive ? 'active' : ageDays <= retentionDays ? 'stale' : 'archive-candidate';
+    // The archive is on one machine, so teammates would lose what goes there.
+    const isKept = ageDays <= retentionDays || outlastsAge(summary.type, summary.status);
+    const zone = isActive ? 'active' : isKept ? 'stale' : 'archive-candidate';
     const score = immune ? Math.max(IMMUNE_FLOOR, decayed) : decayed;
     return { score, zone, immune, accesses: count, ageDays, retentionDays };
   };
