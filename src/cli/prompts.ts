@@ -36,8 +36,14 @@ export function askYesNo(message: string, initialValue = true): Promise<boolean>
   return ask<boolean>(({ confirm }, shared) => confirm({ message: stripControls(message), initialValue, ...shared }));
 }
 
-export async function askText(message: string): Promise<string> {
-  return (await ask<string | undefined>(({ text }, shared) => text({ message, ...shared })))?.trim() ?? '';
+export async function askText(message: string, initial = ''): Promise<string> {
+  return (
+    (
+      await ask<string | undefined>(({ text }, shared) =>
+        text({ message, initialValue: stripControls(initial), ...shared }),
+      )
+    )?.trim() ?? ''
+  );
 }
 
 export function askOne(message: string, options: Choice<string>[], initialValue?: string): Promise<string> {

@@ -144,7 +144,10 @@ export async function createCheckpoint(
         sourceTokens: Math.round(gathered.sourceChars / CHARS_PER_TOKEN),
       });
     if (isFirst) explainPrivacy(project);
-    const stated = { instructions: work.instructions.map(({ text }) => text), decisions: work.decisions };
+    const stated = {
+      instructions: work.instructions.map(({ text }) => text),
+      decisions: work.decisions.map((text) => ({ text })),
+    };
     const records = await saveStatements(project, handoff, stated, workplace);
     if (created) await compactWhenDue(project);
     const result: Exported = {

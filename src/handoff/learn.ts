@@ -1,5 +1,12 @@
 import { type Conversation, type ConversationEvent, requireAgent } from '../agents/index.ts';
-import { durableDecision, durableInstruction, findDecisions, type NewRecord, sentencesOf } from '../memory/index.ts';
+import {
+  BY_USER,
+  durableDecision,
+  durableInstruction,
+  findDecisions,
+  type NewRecord,
+  sentencesOf,
+} from '../memory/index.ts';
 import { errorMessage, type Project, scrub, stripControls } from '../project/index.ts';
 import { listConversations } from './conversations.ts';
 import { DecisionList } from './digest/decisions.ts';
@@ -21,7 +28,8 @@ export async function findPastStatements(project: Project): Promise<NewRecord[]>
     if (event.kind === 'user') instructions.hear(sentencesOf(text));
     const date = new Date(Date.parse(event.at ?? '') || updatedAt);
     for (const statement of [...decisions.all, ...instructions.all.map((one) => one.text)])
-      if (!origins.has(statement)) origins.set(statement, { by: agent, source: `${agent}:${id}`, date });
+      if (!origins.has(statement))
+        origins.set(statement, { by: event.kind === 'user' ? BY_USER : agent, source: `${agent}:${id}`, date });
   };
 
   for (const conversation of (await listConversations(project)).slice(0, MAX_CONVERSATIONS).reverse()) {
@@ -34,7 +42,7 @@ export async function findPastStatements(project: Project): Promise<NewRecord[]>
   }
   const lasting = (texts: string[], judge: typeof durableDecision): NewRecord[] =>
     texts.flatMap((text) => {
-      const statement = judge(scrub(project, text));
+      const statement = judge(scrub(project, text), origins.get(text)?.by === BY_USER ? 'user' : 'assistant');
       return statement ? { ...statement, ...origins.get(text) } : [];
     });
   const rules = instructions.all.map(({ text }) => text);

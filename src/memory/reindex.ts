@@ -9,12 +9,12 @@ export interface Reindexing {
   files: number;
   passages: number;
   damaged: number;
-  /** The records that checkpoints state and the store lacked. */
+  /** What checkpoints state and the store lacked, now in the inbox. */
   derived: SavedRecord[];
   embeddings: EmbeddingReport;
 }
 
-/** Rebuilds the index, and derives missing records from checkpoints. Vectors go by content, and are kept. */
+/** Rebuilds the index, and proposes missing records from checkpoints. Vectors go by content, and are kept. */
 export async function reindexMemory(project: Project): Promise<Reindexing> {
   clearIndex(project);
   const derived: SavedRecord[] = [];
@@ -33,7 +33,8 @@ export async function reindexMemory(project: Project): Promise<Reindexing> {
 export function renderReindexing({ files, passages, damaged, derived, embeddings }: Reindexing): string {
   const skipped = damaged > 0 ? `, and skipped ${plural(damaged, 'damaged file')}` : '';
   return [
-    ...derived.map(({ path }) => `Derived ${path}`),
+    ...derived.map(({ path }) => `Proposed ${path}`),
+    ...(derived.length > 0 ? ['To accept or reject: mixai memory review'] : []),
     `Indexed ${plural(files, 'file')} as ${plural(passages, 'passage')}${skipped}.`,
     embeddings.problem
       ? `Search goes by words only: ${embeddings.problem}.`

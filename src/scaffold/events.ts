@@ -32,8 +32,12 @@ export interface Timeline {
 }
 
 /** An event is an ordinary record. A record's own `source` is a key for importers, so this one goes to `by`. */
-export function logEvent(project: Project, { source, ...entry }: LogEntry): ReturnType<typeof saveRecord> {
-  return saveRecord(project, { ...entry, by: source });
+export function logEvent(
+  project: Project,
+  { source, ...entry }: LogEntry,
+  save = saveRecord,
+): ReturnType<typeof saveRecord> {
+  return save(project, { ...entry, by: source });
 }
 
 export async function readTimeline(

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { type Checker, checkDrift, type DriftReport } from '../drift/index.ts';
 import { type AgentStatus, agentStatuses, currentHandoff } from '../handoff/index.ts';
 import { textField } from '../markdown/index.ts';
+import { inboxSize } from '../memory/index.ts';
 import { currentBranch, type Project } from '../project/index.ts';
 import { recentActivity } from './events.ts';
 import { checkHeartbeat, type Heartbeat } from './heartbeat.ts';
@@ -16,6 +17,8 @@ export interface Overview {
   /** Only for an environment's memory. */
   heartbeat?: Heartbeat;
   handoff?: { id: string; title: string; by?: string; date: string };
+  /** How many proposals wait for review. */
+  inbox: number;
   agents: AgentStatus[];
   /** Records and handoffs saved on each day, oldest first. */
   activity: number[];
@@ -45,6 +48,7 @@ export async function readOverview(project: Project, checkers: Checker[]): Promi
       by: textField(handoff.data, 'by'),
       date: handoff.date.toISOString(),
     },
+    inbox: inboxSize(project),
     agents,
     activity: recentActivity(project, ACTIVITY_DAYS),
   };

@@ -231,7 +231,7 @@ test('exports with nothing new make one checkpoint, at once or after committing 
   ).toHaveLength(1);
 });
 
-test('what is plainly stated and lasting becomes a record, once, linked to its handoff', () => {
+test('what is plainly stated and lasting is proposed, once, linked to its handoff', () => {
   const workspace = sandbox();
   const transcript = workedOn(workspace).save();
   const { id, records } = workspace.json(['export']);
@@ -242,7 +242,7 @@ test('what is plainly stated and lasting becomes a record, once, linked to its h
   expect(workspace.read(records[1].path)).toContain(`source: ${id}`);
   transcript.user('Remember, we always use integer cents.').says('Yes.').save();
   expect(workspace.json(['export']).records).toEqual([]);
-  expect(workspace.list('.mixai/decisions')).toHaveLength(2);
+  expect([workspace.json(['memory', 'review']).inbox.length, workspace.exists('.mixai/decisions')]).toEqual([2, false]);
 });
 
 test.each([

@@ -40,6 +40,12 @@ test.each([
   [undefined, 'assistant', 'Turns out your editor had not saved the file before the run.'],
   [undefined, 'assistant', 'I disabled the linter config for now so that the build goes through.'],
   [undefined, 'assistant', 'Fixed by reverting.'],
+  [undefined, 'assistant', "I'll use the review workflow instead of reading each file, because the change is large."],
+  [undefined, 'assistant', "I'm using the testing skill because this is a bug fix, not a feature."],
+  [undefined, 'assistant', 'The problem is that the handler reads the cart before the lock is taken.'],
+  [undefined, 'assistant', 'Both merge conflicts were resolved by taking the version on the branch.'],
+  [undefined, 'assistant', 'Changes:\n- Replaced the inline check in `total` with `isEmpty`.'],
+  [undefined, 'assistant', 'Cleanup:\n- Used `MAX_ITEMS` instead of a literal since it exists'],
   [undefined, 'user', '```\nRoot cause: the pool was exhausted by long running reports\n```'],
   [undefined, 'assistant', '我会把日志级别的配置从 debug 改为 info。'],
   [undefined, 'user', '请实现基于角色的权限检查，所有管理接口都要经过它。'],
@@ -59,7 +65,9 @@ test('a capture is searchable at once, and reaches git only when accepted', asyn
   const workspace = shop();
   await conversation(workspace).prompt(`${DECISION}\n\n${GOTCHA}`);
   const [decision, gotcha] = ['Redis', 'tax'].map((word) => workspace.json(['memory', 'search', word]).hits[0]);
-  expect(workspace.mixai(['memory', 'review']).stdout).toMatch(/\(decision, claude\)[\s\S]*has 2 captures/);
+  expect(workspace.mixai(['memory', 'review']).stdout).toMatch(
+    /Said by the user on \S+ in Claude Code conversation one:[\s\S]*has 2 proposals/,
+  );
   expect(workspace.git('status', '--porcelain')).toBe('');
 
   const path = `.mixai/decisions/${decision.id}.md`;
@@ -76,13 +84,13 @@ test('a capture is searchable at once, and reaches git only when accepted', asyn
   expect(inboxOf(workspace)).toEqual([]);
 });
 
-test('a capture does not keep export from sharing the same decision', async () => {
+test('export does not propose again what a hook has captured', async () => {
   const workspace = shop();
   const { id, path } = new ClaudeTranscript(workspace).user('Add sessions.').says(DECISION).save();
   await conversation(workspace, { id, path }).reply(DECISION);
   expect(inboxOf(workspace)).toHaveLength(1);
-  expect(workspace.json(['export']).records).toMatchObject([{ path: expect.stringMatching(/^\.mixai\/decisions/) }]);
-  expect(inboxOf(workspace)).toEqual([]);
+  expect(workspace.json(['export']).records).toEqual([]);
+  expect(inboxOf(workspace)).toMatchObject([{ by: 'claude', source: `claude:${id}` }]);
 });
 
 test('an error is captured with what fixed it, and looking around is noise', async () => {

@@ -160,7 +160,13 @@ test('reindex derives a missing record again, but none that was forgotten, edite
     type: 'handoff',
   });
   const workspace = sandbox({ files: inStore({ 'handoffs/2026-01-01-work-aaaa/HANDOFF.md': handoff }) });
-  const [forgotten, edited, superseded, lost] = workspace.json(['memory', 'reindex']).derived;
+  const proposed = workspace.json(['memory', 'reindex']).derived.map(({ id }) => id);
+  const [forgotten, edited, superseded, lost] = workspace.json([
+    'memory',
+    'review',
+    '--accept',
+    proposed.join(),
+  ]).accepted;
   workspace.json(['memory', 'forget', forgotten.id]);
   workspace.json(['memory', 'edit', edited.id, '--title', 'Lock files']);
   add(workspace, 'Use npm', '--supersedes', superseded.id);

@@ -81,14 +81,14 @@ test('setup asks its questions at 80 columns', async () => {
   expect(await terminal.waitFor('Write these files?')).toMatch(/create {2}CLAUDE\.md/);
   expect(workspace.exists('.mixai')).toBe(false);
   terminal.press('Enter');
-  expect(await terminal.waitFor('Save 1 record?')).toContain('constraint: We always store prices as integer cents');
-  terminal.press('Enter');
   await terminal.waitFor('That spends tokens.');
   terminal.press('Enter');
   expect(await terminal.waitFor('Integrate mixai with these agents?')).toMatch(/create {2}\.mcp\.json/);
   terminal.press('Enter');
   expect(await terminal.waitFor('[exit 0]')).toContain('drift score 100/100');
-  expect(workspace.list('.mixai/decisions')).toHaveLength(1);
+  expect(workspace.json(['memory', 'review']).inbox).toMatchObject([
+    { title: 'We always store prices as integer cents' },
+  ]);
 });
 
 test('Ctrl-C at a question of setup writes nothing', async () => {

@@ -14,6 +14,7 @@ interface MenuEntry {
   command(): string[] | Promise<string[] | undefined>;
   /** What it does may change the overview. */
   refreshes?: boolean;
+  isOffered?(overview: Overview): boolean;
 }
 
 async function withText(question: string, command: string[]): Promise<string[] | undefined> {
@@ -22,9 +23,20 @@ async function withText(question: string, command: string[]): Promise<string[] |
 }
 
 const MENU: Record<string, MenuEntry> = {
-  setup: { label: 'Set this project up', command: () => ['setup'], refreshes: true },
+  setup: {
+    label: 'Set this project up',
+    command: () => ['setup'],
+    refreshes: true,
+    isOffered: ({ isSetUp }) => !isSetUp,
+  },
   switch: { label: 'Switch to another agent', command: () => ['switch'], refreshes: true },
   search: { label: 'Search memory', command: () => withText('Search for', ['memory', 'search', '--limit', '5']) },
+  review: {
+    label: 'Review the inbox',
+    command: () => ['memory', 'review'],
+    refreshes: true,
+    isOffered: ({ inbox }) => inbox > 0,
+  },
   check: { label: 'Check for drift', command: () => ['check'] },
   log: {
     label: 'Log a decision, note, risk or todo',
@@ -64,7 +76,7 @@ export class DashboardCommand extends MixaiCommand {
     const host = this.host();
     const [program, script] = selfCommand();
     for (let overview = first; ; ) {
-      const entries = Object.entries(MENU).filter(([key]) => key !== 'setup' || !overview.isSetUp);
+      const entries = Object.entries(MENU).filter(([, { isOffered }]) => isOffered?.(overview) ?? true);
       const options = [...entries.map(([value, { label }]) => ({ value, label })), { value: 'quit', label: 'Quit' }];
       const entry = MENU[await askOne('What next?', options)];
       if (!entry) return 0;

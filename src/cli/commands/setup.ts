@@ -5,7 +5,7 @@ import { CHECKERS } from '../../../checkers/index.ts';
 import { type Agent, requireAgent } from '../../agents/index.ts';
 import { summarize } from '../../drift/index.ts';
 import { agentStatuses, findPastStatements } from '../../handoff/index.ts';
-import { saveRecords } from '../../memory/index.ts';
+import { proposeRecords } from '../../memory/index.ts';
 import {
   describePlan,
   diffPlan,
@@ -13,7 +13,6 @@ import {
   isProjectFolder,
   openProject,
   type Project,
-  plural,
   realPath,
   UserError,
 } from '../../project/index.ts';
@@ -34,7 +33,7 @@ import { oneOf } from '../options.ts';
 import { askMany, askYesNo, unlessCancelled } from '../prompts.ts';
 import { isInteractive, paint } from '../terminal.ts';
 import { renderChanges } from '../views/changes.ts';
-import { renderLearned, renderSetup, type SetupResult } from '../views/setup.ts';
+import { renderSetup, type SetupResult } from '../views/setup.ts';
 
 export class SetupCommand extends MixaiCommand {
   static override paths = [['setup']];
@@ -57,7 +56,7 @@ export class SetupCommand extends MixaiCommand {
   here = Option.Boolean('--here', false, { description: 'Give this folder of a monorepo a memory of its own' });
   dryRun = Option.Boolean('--dry-run', false, { description: 'Show what would be written, and write nothing' });
   learn = Option.Boolean('--learn', {
-    description: "Save past conversations' decisions; on at first, unless --no-learn",
+    description: "Put past conversations' decisions in the inbox; on at first, unless --no-learn",
   });
   fill = Option.Boolean('--fill', false, { description: 'Have an installed agent fill in the pages' });
   provider = Option.String('--provider', { description: 'The agent for --fill' });
@@ -158,16 +157,9 @@ export class SetupCommand extends MixaiCommand {
   }
 
   private async learnFromPast(project: Project): Promise<SetupResult['learned']> {
-    const statements = await findPastStatements(project);
-    const save = async (dryRun: boolean): Promise<SetupResult['learned']> =>
-      (await saveRecords(project, statements, { dryRun }))
-        .filter(({ duplicate }) => !duplicate)
-        .map(({ type, title, path }) => ({ type, title, path: dryRun ? undefined : path }));
-    if (!this.asks) return save(this.dryRun);
-    const offered = await save(true);
-    if (offered.length === 0) return [];
-    this.say(`Said in past conversations here:\n${renderLearned(offered)}`);
-    return (await askYesNo(`Save ${plural(offered.length, 'record')}?`)) ? save(false) : [];
+    const { dryRun } = this;
+    const proposed = await proposeRecords(project, await findPastStatements(project), { dryRun });
+    return proposed.map(({ type, title, path }) => ({ type, title, path: dryRun ? undefined : path }));
   }
 
   private async fillPages(project: Project): Promise<SetupResult['run']> {

@@ -14,7 +14,8 @@ export function renderCheckpoint(result: Exported, now: Date, native?: NativeOut
     ['Objective', result.title],
     ['From', describeSource(result, now)],
     ['State', state.filter(Boolean).join(', ')],
-    ...records.map(({ type, title }, index) => [index === 0 ? 'Remembered' : '', `${type}: ${title}`]),
+    ...records.map(({ type, title }, index) => [index === 0 ? 'Proposed' : '', `${type}: ${title}`]),
+    ...(records.length > 0 ? [['', 'To accept or reject: mixai memory review']] : []),
     ['Handoff', `${result.path} (${result.created ? `about ${result.tokens} tokens` : 'nothing new since'})`],
     ...(native?.resumed ? [['Conversation', describeReplay(native)]] : []),
   ];

@@ -22,7 +22,7 @@ function gauge(drift: NonNullable<Overview['drift']>): string {
 }
 
 export function renderDashboard(
-  { name, branch, drift, heartbeat, handoff, agents, activity }: Overview,
+  { name, branch, drift, heartbeat, handoff, inbox, agents, activity }: Overview,
   now: Date,
   columns: number,
 ): string {
@@ -40,6 +40,7 @@ export function renderDashboard(
         ? [fit(handoff.title), paint('dim', fit(`${handoff.by ?? 'saved'}, ${timeAgo(handoff.date, now)}`))]
         : ['none on this branch'],
     ],
+    ['Inbox', inbox > 0 ? [`${plural(inbox, 'proposal')} to review: mixai memory review`] : []],
     ['Agents', shown.length > 0 ? agentLines : ['none is installed']],
     [
       'Activity',

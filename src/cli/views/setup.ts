@@ -24,7 +24,7 @@ export interface SetupResult {
 
 const LEARNED_SHOWN = 15;
 
-export function renderLearned(learned: SetupResult['learned']): string {
+function renderLearned(learned: SetupResult['learned']): string {
   const lines = learned.slice(0, LEARNED_SHOWN).map(({ type, title }) => `  ${clip(`${type}: ${title}`, 76)}`);
   return [...lines, ...(learned.length > LEARNED_SHOWN ? [`  and ${learned.length - LEARNED_SHOWN} more`] : [])].join(
     '\n',
@@ -35,12 +35,12 @@ export function renderLearned(learned: SetupResult['learned']): string {
 export function renderSetup(result: SetupResult, drift?: string, wasShown = false): string {
   const { dryRun, changes, learned, diff, run, integration, prompt } = result;
   const list = (text: string): string => (wasShown ? '.' : `:\n${text}`);
-  const records = `${dryRun ? 'Would save' : 'Saved'} ${plural(learned.length, 'record')} from past conversations`;
+  const records = `${dryRun ? 'Would put' : 'Put'} ${plural(learned.length, 'proposal')} from past conversations in your private inbox`;
   return [
     changes.length > 0
       ? `${dryRun ? 'Would write' : 'Wrote'} ${plural(changes.length, 'file')}${list(renderChanges(changes, dryRun))}`
       : 'Set up already: no file needs a change.',
-    learned.length > 0 && records + list(renderLearned(learned)),
+    learned.length > 0 && `${records}:\n${renderLearned(learned)}\nTo accept or reject them: mixai memory review`,
     diff,
     run &&
       (run.outcome === 'completed'

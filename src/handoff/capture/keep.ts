@@ -1,4 +1,4 @@
-import { addToInbox, type NewRecord } from '../../memory/index.ts';
+import { addToInbox, BY_USER, type NewRecord } from '../../memory/index.ts';
 import type { Project } from '../../project/index.ts';
 import { startCooldown } from '../live/claims.ts';
 import type { ConversationKey } from '../rolling/journal.ts';
@@ -6,6 +6,8 @@ import type { ConversationKey } from '../rolling/journal.ts';
 export interface Capture extends NewRecord {
   /** What the cooldown applies to: a file, a command or a statement. */
   subject: string;
+  /** The user said it, and not the agent. */
+  isUsers?: boolean;
 }
 
 /** Puts captures in the inbox, but for those whose subject was captured a moment ago. */
@@ -13,6 +15,10 @@ export function keepCaptures(project: Project, { agent, session }: ConversationK
   const { cooldownSeconds } = project.settings.hooks;
   const records = captures
     .filter(({ subject }) => startCooldown(project, subject, cooldownSeconds))
-    .map(({ subject: _, ...record }) => ({ ...record, by: agent, source: `${agent}:${session}` }));
+    .map(({ subject: _, isUsers, ...record }) => ({
+      ...record,
+      by: isUsers ? BY_USER : agent,
+      source: `${agent}:${session}`,
+    }));
   if (records.length > 0) addToInbox(project, records);
 }

@@ -7,6 +7,7 @@ import {
   renderRetention,
   renderSaved,
   reportRetention,
+  saveForAgent,
 } from '../../memory/index.ts';
 import { clip, redact } from '../../project/index.ts';
 import {
@@ -37,7 +38,7 @@ const memoryLog = defineTool({
   },
   aliases: { summary: 'text', message: 'text', kind: 'type' },
   async run(entry, { project, caller }): Promise<EnrichedRecord> {
-    const saved = await logEvent(project(), { ...entry, source: entry.source ?? caller });
+    const saved = await logEvent(project(), { ...entry, source: entry.source ?? caller }, saveForAgent);
     await compactNowAndThen(project());
     return saved;
   },

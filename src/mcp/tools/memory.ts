@@ -10,7 +10,7 @@ import {
   renderTimeline,
   type SearchResult,
   type ShownRecord,
-  saveRecord,
+  saveForAgent,
   searchMemory,
   showRecords,
   timelineAround,
@@ -95,7 +95,7 @@ export const memorySave = defineTool({
   },
   aliases: { narrative: 'text', content: 'text', category: 'type', filesModified: 'files', concepts: 'tags' },
   async run(record, { project, caller }): Promise<EnrichedRecord> {
-    const saved = await saveRecord(project(), { ...record, by: caller });
+    const saved = await saveForAgent(project(), { ...record, by: caller });
     await compactNowAndThen(project());
     return saved;
   },

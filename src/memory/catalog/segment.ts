@@ -116,7 +116,9 @@ function readRow(project: Project, source: Source): { row: Row; document?: Memor
   try {
     const document = readDocument(project, source);
     if (saysNothing(document)) return { row };
-    if (document.summary.supersedes.length > 0) row.supersedes = document.summary.supersedes;
+    // A proposal replaces nothing until it is accepted.
+    if (document.summary.supersedes.length > 0 && document.summary.place !== 'inbox')
+      row.supersedes = document.summary.supersedes;
     if (document.summary.kind === 'transcript') row.lines = countLines(document.body);
     return { row, document };
   } catch (error) {

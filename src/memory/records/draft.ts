@@ -23,6 +23,8 @@ export interface NewRecord {
   by?: string;
   /** The handoff's id, or an importer's key. A record with a source is not saved again once edited or forgotten. */
   source?: string;
+  /** `AGENT:SESSION`, for a record that came from a conversation by way of a handoff. */
+  conversation?: string;
   date?: Date;
   /** `local` keeps it on this machine, and `inbox` until it is reviewed. */
   place?: 'shared' | 'local' | 'inbox';
@@ -71,6 +73,7 @@ export function formatDraft(project: Project, draft: Draft): string {
     date: draft.date.toISOString().replace('.000Z', 'Z'),
     by: cleanLine(project, draft.by),
     source: cleanLine(project, draft.source),
+    conversation: cleanLine(project, draft.conversation),
     origin: draft.source ? draft.fingerprint : undefined,
     status: cleanLine(project, draft.status),
     supersedes: draft.supersedes.length === 1 ? draft.supersedes[0] : draft.supersedes,

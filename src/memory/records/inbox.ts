@@ -1,23 +1,70 @@
-import { listStoreFolder, type Project, readStoreFile, unlinkedLocalPath } from '../../project/index.ts';
+import { rmSync } from 'node:fs';
+import { findAgent } from '../../agents/index.ts';
+import { listStoreFolder, type Project, readStoreFile, storePath, unlinkedLocalPath } from '../../project/index.ts';
+import { byDate } from '../catalog/catalog.ts';
 import { slugify } from '../ids.ts';
-import { parseDocument } from '../store/document.ts';
+import { parseDocument, type Summary } from '../store/document.ts';
 import { ARCHIVE } from '../store/layout.ts';
 import { type Draft, type NewRecord, toDraft } from './draft.ts';
 import { readTombstones } from './tombstones.ts';
 import { folderOf } from './types.ts';
 import { writeDraft } from './write.ts';
 
+const INBOX = 'local/inbox';
+
+/** More than this would never be read. What is dropped can still be found in its conversation. */
+export const INBOX_LIMIT = 200;
+
+/** The `by` of a proposal that is in the user's words. Any other names an agent. */
+export const BY_USER = 'user';
+
+const waitingFiles = (project: Project): string[] =>
+  listStoreFolder(project, INBOX).flatMap(({ name }) => (name.endsWith('.md') ? `${INBOX}/${name}` : []));
+
+export const inboxSize = (project: Project): number => waitingFiles(project).length;
+
+/** Undefined for a damaged file, which the catalog reports. */
+function summaryOf(project: Project, file: string): Summary | undefined {
+  try {
+    return parseDocument(file, readStoreFile(project, file) ?? '').summary;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The agent and the conversation that a `source` names, if it names one. */
+export function conversationOf(source: string | undefined): { agent: string; session: string } | undefined {
+  const [, name = '', session = ''] = /^([\w-]+):(.+)/.exec(source ?? '') ?? [];
+  const agent = findAgent(name)?.name;
+  return agent ? { agent, session } : undefined;
+}
+
+/** A handoff's id starts with its day, and goes on with words of its request. */
+export const isHandoffId = (source: string | undefined): boolean => /^\d{4}-\d\d-\d\d-/.test(source ?? '');
+
+/** False for what was imported, saved on purpose or edited, of which the inbox may hold the only copy. */
+function isAsDerived({ source, fingerprints: [now, first] }: Summary): boolean {
+  return now === first && (isHandoffId(source) || conversationOf(source) !== undefined);
+}
+
+/** Drops the oldest proposals, the agents' before the user's, until at most `limit` wait. Returns their ids. */
+export function trimInbox(project: Project, limit = INBOX_LIMIT): string[] {
+  const files = waitingFiles(project);
+  if (files.length <= limit) return [];
+  const dropped = files
+    .flatMap((file) => summaryOf(project, file) ?? [])
+    .filter(isAsDerived)
+    .sort((a, b) => Number(a.by === BY_USER) - Number(b.by === BY_USER) || byDate(a, b))
+    .slice(0, files.length - limit);
+  for (const { file } of dropped) rmSync(storePath(project, file), { force: true });
+  return dropped.map(({ id }) => id);
+}
+
 /** The same words have the same title, and so the same slug in their file's name. That spares opening the catalog. */
 function isSaved(project: Project, { type, shownTitle, fingerprint }: Draft): boolean {
   const slug = slugify(shownTitle);
-  const hasWords = (file: string): boolean => {
-    try {
-      return parseDocument(file, readStoreFile(project, file) ?? '').summary.fingerprints.includes(fingerprint);
-    } catch {
-      return false;
-    }
-  };
-  const folders = ['local/inbox', ...['', 'local/', `${ARCHIVE}/`].map((place) => place + folderOf(type))];
+  const hasWords = (file: string): boolean => summaryOf(project, file)?.fingerprints.includes(fingerprint) ?? false;
+  const folders = [INBOX, ...['', 'local/', `${ARCHIVE}/`].map((place) => place + folderOf(type))];
   return folders.some((folder) =>
     listStoreFolder(project, folder).some(({ name }) => name.includes(slug) && hasWords(`${folder}/${name}`)),
   );
@@ -31,4 +78,5 @@ export function addToInbox(project: Project, inputs: NewRecord[]): void {
     const draft = toDraft(project, { ...input, place: 'inbox' }, project.host.now());
     if (!tombstones.has(draft.fingerprint) && !isSaved(project, draft)) writeDraft(project, draft, false);
   }
+  trimInbox(project);
 }

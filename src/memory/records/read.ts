@@ -1,4 +1,5 @@
 import type { Drift } from '../../code/index.ts';
+import { textField } from '../../markdown/index.ts';
 import { isMissing, type Project } from '../../project/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { type Filters, filterBy } from '../catalog/filters.ts';
@@ -30,6 +31,7 @@ export interface MemoryRecord extends Listing {
   importance: number;
   supersedes: string[];
   source?: string;
+  conversation?: string;
   anchors?: string[];
   /** Set by `checkRecords`. */
   drift?: Drift[];
@@ -41,9 +43,24 @@ export function toListing(project: Project, catalog: Catalog, summary: Summary):
   return { id, path: shownPath(project, file), type, title, date, by, place, supersededBy, status };
 }
 
-export function toRecord(project: Project, catalog: Catalog, { summary, body, facts }: MemoryDocument): MemoryRecord {
+export function toRecord(
+  project: Project,
+  catalog: Catalog,
+  { summary, body, facts, data }: MemoryDocument,
+): MemoryRecord {
   const { files, tags, importance, supersedes, source, anchors } = summary;
-  return { ...toListing(project, catalog, summary), body, facts, files, tags, importance, supersedes, source, anchors };
+  const origin = { source, conversation: textField(data, 'conversation') };
+  return {
+    ...toListing(project, catalog, summary),
+    body,
+    facts,
+    files,
+    tags,
+    importance,
+    supersedes,
+    ...origin,
+    anchors,
+  };
 }
 
 /** Undefined when another process has just removed or damaged the file. */

@@ -1,11 +1,14 @@
+import { updateFrontMatter } from '../../markdown/index.ts';
 import {
   applyPlan,
   ensureStore,
   type Plan,
   type Project,
   planBytes,
+  planText,
   plural,
   readBytes,
+  readStoreFile,
   storePath,
   UserError,
   unique,
@@ -16,7 +19,10 @@ import { selectRecord } from '../catalog/select.ts';
 import { shownPath } from '../store/scan.ts';
 import { forgetRecords, planForgetting } from './forget.ts';
 import { opensWithTitle } from './format.ts';
+import { BY_USER, conversationOf, isHandoffId } from './inbox.ts';
+import { mayHoldCredential } from './propose.ts';
 import { type Listing, type MemoryRecord, readRecords, toListing } from './read.ts';
+import { saveRecord } from './save.ts';
 import { folderOf } from './types.ts';
 
 export interface Review {
@@ -28,9 +34,20 @@ export interface Review {
 
 /** Ids, or unique starts or ends of ids. */
 export interface Verdicts {
+  /** For the team. */
   accept?: string[];
+  /** For this machine only. */
+  acceptLocally?: string[];
   reject?: string[];
 }
+
+type Audience = 'shared' | 'local';
+
+const open = <T>(project: Project, read: (catalog: Catalog) => T): T =>
+  withCatalog(project, read, { withTranscripts: false });
+
+const isSuspect = ({ title, body, facts, tags, files }: MemoryRecord): boolean =>
+  mayHoldCredential({ title, text: body, facts, tags, files });
 
 function waiting(project: Project, catalog: Catalog): MemoryRecord[] {
   const entries = catalog.records().filter(({ summary }) => summary.place === 'inbox');
@@ -48,59 +65,126 @@ function selectWaiting(project: Project, catalog: Catalog, selectors: string[]):
   throw new UserError(`${stray.summary.id} is not in the inbox.`, 'Run "mixai memory review" for what is.');
 }
 
-/** Moves a capture to where git sees it. It keeps its id, and any edit made to it. */
-function planAcceptance(project: Project, catalog: Catalog, { summary }: Entry): { record: Listing; plan: Plan } {
-  const [from, file] = [storePath(project, summary.file), `${folderOf(summary.type)}/${summary.id}.md`];
-  if (readBytes(storePath(project, file)))
+/** Moves a proposal out of the inbox. It keeps its id, and any edit made to it. */
+function planAcceptance(
+  project: Project,
+  catalog: Catalog,
+  { summary }: Entry,
+  place: Audience,
+): { record: Listing; plan: Plan } {
+  const file = `${place === 'local' ? 'local/' : ''}${folderOf(summary.type)}/${summary.id}.md`;
+  const [from, to] = [storePath(project, summary.file), storePath(project, file)];
+  if (readBytes(to))
     throw new UserError(
       `${shownPath(project, file)} already exists.`,
       `Rename or reject ${shownPath(project, summary.file)}.`,
     );
+  // A handoff's id holds words of its conversation that were not accepted.
+  const written =
+    place === 'shared' && isHandoffId(summary.source)
+      ? planText(project, to, () =>
+          updateFrontMatter(readStoreFile(project, summary.file) ?? '', { source: 'handoff' }),
+        )
+      : planBytes(project, to, readBytes(from));
   return {
-    record: toListing(project, catalog, { ...summary, file, place: 'shared' }),
-    plan: [...planBytes(project, storePath(project, file), readBytes(from)), ...planBytes(project, from, undefined)],
+    record: toListing(project, catalog, { ...summary, file, place }),
+    plan: [...written, ...planBytes(project, from, undefined)],
   };
 }
 
-/** Accepts and rejects captures, and lists the rest. A rejected one is forgotten, so it is not captured again. */
-export function reviewInbox(project: Project, { accept = [], reject = [] }: Verdicts = {}): Review {
-  const open = <T>(read: (catalog: Catalog) => T): T => withCatalog(project, read, { withTranscripts: false });
-  const { acceptances, refused } = open((catalog) => {
-    const [wanted, unwanted] = [selectWaiting(project, catalog, accept), selectWaiting(project, catalog, reject)];
-    const both = wanted.find((entry) => unwanted.includes(entry));
+function reject(project: Project, ids: string[]): Listing[] {
+  return ids.length > 0 ? forgetRecords(project, planForgetting(project, ids)).forgotten : [];
+}
+
+/** Accepts and rejects proposals, and lists the rest. A rejected one is forgotten, so it is not proposed again. */
+export function reviewInbox(project: Project, verdicts: Verdicts = {}): Review {
+  const { acceptances, refused, suspects } = open(project, (catalog) => {
+    const select = (selectors: string[] = []): Entry[] => selectWaiting(project, catalog, selectors);
+    const [shared, local, unwanted] = [
+      select(verdicts.accept),
+      select(verdicts.acceptLocally),
+      select(verdicts.reject),
+    ];
+    const both = [...shared, ...local].find((entry) => unwanted.includes(entry));
     if (both) throw new UserError(`${both.summary.id} cannot be both accepted and rejected.`, 'Name it once.');
     return {
-      acceptances: wanted.map((entry) => planAcceptance(project, catalog, entry)),
+      acceptances: [
+        ...shared.map((entry) => planAcceptance(project, catalog, entry, 'shared')),
+        ...local.map((entry) => planAcceptance(project, catalog, entry, 'local')),
+      ],
       refused: unwanted.map(({ summary }) => summary.id),
+      suspects: readRecords(project, catalog, shared).filter(isSuspect),
     };
   });
-  if (acceptances.length > 0) ensureStore(project);
+  if (verdicts.accept?.length) ensureStore(project);
   applyPlan(
     project,
     acceptances.flatMap(({ plan }) => plan),
   );
-  const rejected = refused.length > 0 ? forgetRecords(project, planForgetting(project, refused)).forgotten : [];
+  for (const { id } of suspects)
+    project.host.warn(`${id} looks as if it holds a credential. Read it before you commit it.`);
   return {
     accepted: acceptances.map(({ record }) => record),
-    rejected,
-    inbox: open((catalog) => waiting(project, catalog)),
+    rejected: reject(project, refused),
+    inbox: open(project, (catalog) => waiting(project, catalog)),
   };
 }
 
-export function renderCapture({ id, type, by, title, body }: MemoryRecord): string {
+/** Accepts a proposal in other words. The record is a new one, so that its name keeps none of the old words either. */
+export async function rewordProposal(
+  project: Project,
+  selector: string,
+  text: string,
+  place: Audience,
+): Promise<Listing> {
+  const [proposal] = open(project, (catalog) =>
+    readRecords(project, catalog, selectWaiting(project, catalog, [selector])),
+  );
+  if (!proposal)
+    throw new UserError(`${selector} has just left the inbox.`, 'Run "mixai memory review" for what is there.');
+  const { type, tags, files, supersedes, importance } = proposal;
+  const { id } = await saveRecord(project, { text, type, tags, files, supersedes, importance, place });
+  // Saving its very words has taken it out of the inbox already.
+  if (open(project, (catalog) => waiting(project, catalog)).some((one) => one.id === proposal.id))
+    reject(project, [proposal.id]);
+  return open(project, (catalog) => toListing(project, catalog, selectRecord(project, catalog, id).summary));
+}
+
+/** All that a proposal says, as one text. */
+export function wordsOf({ title, body, facts }: MemoryRecord): string {
   const text = opensWithTitle(body, title) ? body : `${title}\n${body}`;
-  return `${id}  (${[type, by].filter(Boolean).join(', ')})\n${text.trim().replace(/^(?=.)/gm, '  ')}`;
+  return [text.trim(), ...facts.map((fact) => `- ${fact}`)].join('\n');
+}
+
+function provenanceOf({ by, source, date, conversation: key }: MemoryRecord): string {
+  const conversation = conversationOf(key ?? source);
+  const where = conversation
+    ? `in ${conversation.agent} conversation ${conversation.session}`
+    : source && `in ${isHandoffId(source) ? 'handoff ' : ''}${source}`;
+  const who = by && `by ${by === BY_USER ? 'the user' : by}`;
+  return [source ? 'Said' : 'Saved', who, date && `on ${date.slice(0, 10)}`, where].filter(Boolean).join(' ');
+}
+
+export function renderProposal(proposal: MemoryRecord): string {
+  const { id, type, supersedes } = proposal;
+  const lines = [
+    `${provenanceOf(proposal)}:`,
+    wordsOf(proposal),
+    ...(supersedes.length > 0 ? [`It would replace ${supersedes.join(', ')}.`] : []),
+    ...(isSuspect(proposal) ? ['This looks as if it holds a credential. Reword it before you share it.'] : []),
+  ];
+  return `${id}  (${type})\n${lines.join('\n').replace(/^(?=.)/gm, '  ')}`;
 }
 
 export function renderReview({ accepted, rejected, inbox }: Review): string {
   const outcomes = [
-    ...accepted.map(({ path }) => `Accepted ${path}`),
+    ...accepted.map(({ path, place }) => `Accepted ${path}${place === 'local' ? ', for this machine only' : ''}`),
     ...rejected.map(({ id }) => `Rejected ${id}`),
     ...(rejected.length > 0 ? ['To bring back what was rejected: mixai memory forget --undo'] : []),
   ];
   const rest =
     inbox.length === 0
       ? 'The inbox is empty.'
-      : `The inbox has ${plural(inbox.length, 'capture')}. To decide: mixai memory review --accept ID, or --reject ID`;
-  return outcomes.length > 0 ? [...outcomes, rest].join('\n') : [...inbox.map(renderCapture), rest].join('\n\n');
+      : `The inbox has ${plural(inbox.length, 'proposal')}. To decide: mixai memory review --accept ID, or --reject ID\nWith --accept, --text "…" rewords one, and --local keeps it out of git.`;
+  return outcomes.length > 0 ? [...outcomes, rest].join('\n') : [...inbox.map(renderProposal), rest].join('\n\n');
 }

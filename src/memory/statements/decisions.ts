@@ -14,6 +14,7 @@ function mayHoldDecision(message: string): boolean {
 }
 
 export const DECISION_LABEL = /^\**(?:(?:design|key|final|architecture) )?(?:decision|decided|决定)\**\s*[:：]\**\s*/i;
+const DECISIONS_HEADING = /^(?:\w+ )?decisions?(?: made| so far)?$/i;
 const WE = "(?:I|we)(?:'ve| have|'m| am|'re| are|'ll| will)?";
 export const REASON =
   /\b(?:because|since|so that|so (?:we|it|they|the)|to (?:avoid|keep)|as (?:it|they|we|there))\b|因为/i;
@@ -55,7 +56,7 @@ const ERRAND =
 function isDecision({ text, under }: Sentence, next: Sentence | undefined): boolean {
   const words = plainWords(text);
   if (UNDECIDED.test(words) || words.length < 12 || /[:：]$/.test(words)) return false;
-  if (DECISION_LABEL.test(words) || /^(?:\w+ )?decisions?(?: made| so far)?$/i.test(under ?? '')) return true;
+  if (DECISION_LABEL.test(words) || DECISIONS_HEADING.test(under ?? '')) return true;
   if (ERRAND.test(words)) return false;
   if (CHOICE.test(words) || AGREED.test(words)) return true;
   if (!WEAK_CHOICE.test(words)) return false;
@@ -80,8 +81,10 @@ export function findDecisions(message: string): string[] {
     const words = plainWords(sentence.text);
     if (isDecision(sentence, sentences[index + 1])) {
       open = { sentence, isLabelled: DECISION_LABEL.test(words), lacksReason: !REASON.test(words) };
+      // A bare item under "Decisions" is a line of a plan. With a reason or an alternative, it stands by itself.
+      const isListed = DECISIONS_HEADING.test(sentence.under ?? '') && (REASON.test(words) || CONTRAST.test(words));
       decisions.push(
-        sentence.under && !open.isLabelled && !CHOICE.test(words) ? `Decision: ${sentence.text}` : sentence.text,
+        isListed && !open.isLabelled && !CHOICE.test(words) ? `Decision: ${sentence.text}` : sentence.text,
       );
       continue;
     }

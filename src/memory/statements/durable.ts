@@ -1,6 +1,7 @@
 import { clipProse } from '../../markdown/index.ts';
 import type { RecordType } from '../records/types.ts';
 import { CHOICE, CONTRAST, DECISION_LABEL, REASON } from './decisions.ts';
+import type { Speaker } from './findings.ts';
 import { anyOf, plainWords, sentencesOf } from './sentences.ts';
 
 /** A statement that will still be true, and make sense, when its conversation is forgotten. */
@@ -47,6 +48,24 @@ const OBSERVATION = anyOf(
 );
 const PREFERENCE = /^(?:I|we) (?:always |generally |strongly |much |usually )?prefer\b/i;
 
+/** How an agent goes about its work, which says nothing of the project. */
+const WORKING_METHOD = anyOf(
+  String.raw`\b(?:skills?|workflows?|sub-?agents?|tools?|worktrees?|sandbox|plan(?: mode)?|todos?|review\w*|patch(?:es)?|diff|commits?|branch|rebase|merge|conflicts?|transcripts?|web search|read-only)\b`,
+  String.raw`\b(?:you|your|the user|this (?:turn|pass|request|is an?)|here|locally|first)\b`,
+);
+const ANNOUNCEMENT = /^(?:\w+, )?(?:I(?:'ll| will|'m| am)|let me|let's|(?:using|keeping|switching|going))\b/i;
+/** A line of an agent's summary of its edits: "Used `a` instead of `b`". */
+const EDIT_REPORT = /\b(?:used|kept|stored|put|switched|uses?|using)\b/i;
+
+/** An agent says what it is doing all the time. That is a decision only when it weighs the project's options. */
+function isNarration(words: string): boolean {
+  const [choice = ''] = words.split(/(?<=[.!])\s/);
+  if (ANNOUNCEMENT.test(choice))
+    return WORKING_METHOD.test(choice) || !(REASON.test(words) && (CONTRAST.test(words) || CHOICE.test(words)));
+  if (/^(?:used|kept|stored|put|switched)\b/i.test(choice)) return true;
+  return !CHOICE.test(words) && EDIT_REPORT.test(choice) && (!REASON.test(words) || WORKING_METHOD.test(choice));
+}
+
 function capitalized(text: string): string {
   // An identifier keeps its case.
   return /^[a-z]+[\s,']/.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
@@ -75,10 +94,11 @@ export function durableInstruction(instruction: string): Statement | undefined {
 }
 
 /** A decision is kept when it is called one, or weighs a choice against another or gives its reason. */
-export function durableDecision(decision: string): Statement | undefined {
+export function durableDecision(decision: string, speaker: Speaker): Statement | undefined {
   const text = decision.replace(DECISION_LABEL, '').replace(PREAMBLE, '');
   const words = plainWords(text);
   if (text.includes('[redacted ') || !standsAlone(words)) return undefined;
+  if (speaker === 'assistant' && !DECISION_LABEL.test(decision) && isNarration(words)) return undefined;
   const [hasReason, hasAlternative] = [REASON.test(words), CONTRAST.test(words)];
   const isChoice =
     CHOICE.test(words) && (hasReason || hasAlternative || /^we(?:'ve| have)? decided\b|决定/i.test(words));

@@ -27,6 +27,17 @@ const PASSING = anyOf(
   String.raw`\b(?:for now|temporar\w+|scratch|today|this (?:time|session|conversation|will take)|typos?|debug (?:output|log\w*|statements?)|to (?:see|check|debug|reproduce|rule))\b`,
   '暂时|临时|你(?:已经|的|刚)|我刚才',
 );
+/** The chores of the work in hand, which are over when it is. */
+const CHORE = anyOf(
+  String.raw`\b(?:merge conflicts?|conflicts? (?:was|were)|rebase|lint\w*|gofmt|(?:TS|type|compile|compilation|syntax) errors?|unused|pre-existing|sandbox|currently|regression|PR|line ~?\d+)\b`,
+  String.raw`\bthis (?:checkout|worktree|branch|machine|environment|refactor|only)\b|\btests? (?:\w+ )?fail|\btest failures?\b|\bI (?:\w+n't|did not|could not|caught)\b|\]\((?:/|~)|#\d`,
+);
+/** An agent that is still debugging states each guess as a fact, in the present tense. */
+const DIAGNOSIS = /\b(?:cause|problem|issue|bug|culprit|fix|solution) (?:\S+ ){0,2}?is\b|^(?:fix|solution):/i;
+const BEHAVIOUR =
+  /\b(?:must|only|never|always|requires?|needs?|cannot|can't|does(?: not|n't)|won't|will not|ignores?)\b|[\u4e00-\u9fff]/i;
+const POINTS_BACK = /^(?:fixed|resolved|failed|both|and|so|but|this|that|it(?! turn))\b(?! the)/i;
+const WHOLE_SENTENCE = /[.!。！]\W{0,3}$/;
 const PLAN_HEADING =
   /\b(?:plan|next|to-?do|steps|remaining|options?|suggest\w*|propos\w+|could|would|will)\b|计划|下一步|待办|建议/i;
 
@@ -84,6 +95,17 @@ function isFact({ text, under }: Sentence, words: string): boolean {
   return text.length <= MAX_SENTENCE_CHARS && !isPlanned && !UNSETTLED.test(words) && !PASSING.test(words);
 }
 
+/** True for an agent's account of its own progress, which is most of what it writes. */
+function isNarration(type: Finding['type'], parts: (Sentence & { words: string })[]): boolean {
+  const [first, last] = [parts[0], parts.at(-1)];
+  if (!first || !last || !WHOLE_SENTENCE.test(last.text)) return true;
+  if (parts.some(({ words }) => CHORE.test(words)) || POINTS_BACK.test(first.words)) return true;
+  if (type === 'what-changed') return first.under !== undefined || first.text.includes('**');
+  if (type === 'gotcha')
+    return /^(?:one )?(?:\w+ )?(?:note|caveat):/i.test(first.words) && !BEHAVIOUR.test(first.words);
+  return type === 'problem-solution' && parts.length === 1 && DIAGNOSIS.test(first.words);
+}
+
 function typeOf(text: string, words: string, speaker: Speaker): Finding['type'] | undefined {
   if (CAUSE.test(words) || FIX.test(words)) return 'problem-solution';
   if (GOTCHA.test(words)) return 'gotcha';
@@ -118,6 +140,7 @@ export function findFindings(message: string, speaker: Speaker): Finding[] {
       if (!hasCause && before && isExplained && wordCount(before.words) >= MIN_WORDS) parts.unshift(before);
     }
     if (wordCount(parts.map(({ words }) => words).join(' ')) < MIN_WORDS) continue;
+    if (speaker === 'assistant' && isNarration(type, parts)) continue;
     findings.push({ type, text: parts.map(({ text }) => text).join(' ') });
   }
   return findings;

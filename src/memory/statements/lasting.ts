@@ -6,14 +6,17 @@ import { sentencesOf } from './sentences.ts';
 
 /** Each is compared with every other. */
 const MAX_STATEMENTS = 1000;
+/** A longer message of the user's is a plan, a log or a review, whose findings are not theirs. */
+const MAX_TYPED_CHARS = 2000;
 
 /** What a message says that will still matter when its conversation is forgotten. Each sentence counts once. */
 export function findLasting(message: string, speaker: Speaker): Statement[] {
   const rules = speaker === 'user' ? sentencesOf(message).flatMap((sentence) => asInstruction(sentence) ?? []) : [];
+  const isPasted = speaker === 'user' && message.length > MAX_TYPED_CHARS;
   const found = [
-    ...findDecisions(message).map(durableDecision),
+    ...findDecisions(message).map((decision) => durableDecision(decision, speaker)),
     ...rules.map(({ text }) => durableInstruction(text)),
-    ...findFindings(message, speaker).map(({ type, text }) => statement(type, text)),
+    ...(isPasted ? [] : findFindings(message, speaker)).map(({ type, text }) => statement(type, text)),
   ]
     .filter((one) => one !== undefined)
     .slice(0, MAX_STATEMENTS);

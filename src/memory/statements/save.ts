@@ -4,32 +4,52 @@ import { anchorsFor } from '../anchors/cite.ts';
 import { handoffSections, listItems, wholeHandoff } from '../handoff-sections.ts';
 import type { StoredHandoff } from '../handoffs.ts';
 import type { NewRecord } from '../records/draft.ts';
-import { type SavedRecord, saveRecords } from '../records/save.ts';
+import { BY_USER } from '../records/inbox.ts';
+import { proposeRecords } from '../records/propose.ts';
+import type { SavedRecord } from '../records/save.ts';
 import { durableDecision, durableInstruction } from './durable.ts';
 
+interface Stated {
+  /** The user's. */
+  instructions: string[];
+  /** `byUser` is left out where the speaker is not known. */
+  decisions: { text: string; byUser?: boolean }[];
+}
+
 /**
- * Saves those of a checkpoint's instructions and decisions that last, and returns the records that are new.
+ * Proposes those of a checkpoint's instructions and decisions that last, and returns the proposals that are new.
  * They are anchored only to a `workplace` whose code is as the checkpoint saw it.
  */
 export async function saveStatements(
   project: Project,
   handoff: StoredHandoff,
-  { instructions, decisions }: { instructions: string[]; decisions: string[] },
+  { instructions, decisions }: Stated,
   workplace?: Project,
 ): Promise<SavedRecord[]> {
   if (!project.settings.handoff.saveRecords) return [];
-  const statements = [...instructions.map(durableInstruction), ...decisions.map(durableDecision)];
-  const records = statements
-    .filter((statement) => statement !== undefined)
-    .map((statement) => ({ ...statement, by: textField(handoff.data, 'by'), source: handoff.id, date: handoff.date }));
-  const anchored: NewRecord[] = [];
-  for (const record of records)
-    anchored.push({ ...record, anchors: workplace && (await anchorsFor(workplace, record)) });
-  return (await saveRecords(project, anchored)).filter(({ duplicate }) => !duplicate);
+  const [agent, session] = [textField(handoff.data, 'by'), textField(handoff.data, 'session')];
+  const conversation = agent && session && `${agent}:${session}`;
+  const said = [
+    ...instructions.map((text) => ({ statement: durableInstruction(text), by: BY_USER })),
+    ...decisions.map(({ text, byUser }) => ({
+      statement: durableDecision(text, byUser ? 'user' : 'assistant'),
+      by: byUser === undefined ? undefined : byUser ? BY_USER : agent,
+    })),
+  ];
+  const records: NewRecord[] = [];
+  for (const { statement, by } of said) {
+    if (!statement) continue;
+    const anchors = workplace && (await anchorsFor(workplace, statement));
+    records.push({ ...statement, by, source: handoff.id, conversation, date: handoff.date, anchors });
+  }
+  return proposeRecords(project, records);
 }
 
-/** Derives the records of a stored checkpoint again. */
+/** Derives the proposals of a stored checkpoint again. */
 export function saveStatedRecords(project: Project, handoff: StoredHandoff): Promise<SavedRecord[]> {
   const { instructions, decisions } = handoffSections(wholeHandoff(project, handoff));
-  return saveStatements(project, handoff, { instructions: listItems(instructions), decisions: listItems(decisions) });
+  return saveStatements(project, handoff, {
+    instructions: listItems(instructions),
+    decisions: listItems(decisions).map((text) => ({ text })),
+  });
 }

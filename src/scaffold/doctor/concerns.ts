@@ -1,7 +1,7 @@
 import { type Checker, checkDrift, summarize } from '../../drift/index.ts';
 import { agentStatuses, hookProblems } from '../../handoff/index.ts';
 import { estimateTokens } from '../../ledger/index.ts';
-import { browseMemory } from '../../memory/index.ts';
+import { browseMemory, INBOX_LIMIT, inboxSize } from '../../memory/index.ts';
 import {
   clip,
   DAY_MS,
@@ -117,10 +117,25 @@ const heartbeat: Concern = async (project) => {
 const records: Concern = (project) => {
   let total = 0;
   const [skipped] = warningsOf(project, (quiet) => {
-    total = browseMemory(quiet, { limit: 0 }).total;
+    total = browseMemory(quiet, { limit: 0 }).total - inboxSize(project);
   });
   if (skipped) return warn(skipped, 'mend that file in an editor');
-  return total > 0 ? ok(plural(total, 'record')) : { status: 'info', message: 'none yet', fix: 'mixai setup --learn' };
+  return total > 0
+    ? ok(plural(total, 'record'))
+    : {
+        status: 'info',
+        message: 'none yet',
+        fix: inboxSize(project) > 0 ? 'mixai memory review' : 'mixai setup --learn',
+      };
+};
+
+const inbox: Concern = (project) => {
+  const size = inboxSize(project);
+  if (size === 0) return undefined;
+  const [message, fix] = [`${plural(size, 'proposal')} to review`, 'mixai memory review'];
+  return size < INBOX_LIMIT
+    ? { status: 'info', message, fix }
+    : warn(`${message}; it is full, so old ones are dropped`, fix);
 };
 
 const agents: Concern = async (project) => {
@@ -169,6 +184,7 @@ export const CONCERNS: Record<string, Concern> = {
   drift,
   heartbeat,
   records,
+  inbox,
   agents,
   integration,
   hooks,
