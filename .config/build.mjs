@@ -19,6 +19,7 @@ const WASM_FILES = [
 
 // Heavy modules behind synchronous functions, where import() cannot serve. They export functions only, and import no room.
 const LOADED_AT_FIRST_CALL = [
+  'src/markdown/blocks.ts',
   'src/markdown/yaml-reader.ts',
   'src/markdown/yaml-writer.ts',
   'src/project/settings/validate.ts',

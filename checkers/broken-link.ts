@@ -31,7 +31,7 @@ function checkAnchor(link: LinkClaim, repo: Repo): Finding | undefined {
   const { fragment, page } = link;
   if (!fragment || !target || !/\.(?:md|markdown)$/i.test(target) || /^(?:L\d|top$|user-content-|:~:)/.test(fragment))
     return undefined;
-  const anchors = repo.anchorsIn(target);
+  const anchors = repo.fragmentsIn(target);
   if (!anchors || anchors.has(fragment.toLowerCase())) return undefined;
   // Each site makes its own slugs, so a difference in punctuation alone may work somewhere.
   const near = only(withSameLetters(anchors, fragment.toLowerCase()));

@@ -36,7 +36,8 @@ export const wellFormed: Checker = {
   severity: 'error',
   why: 'A damaged page is skipped or misread, and nothing else says so.',
   codes: {
-    UNREADABLE_PAGE: 'A page cannot be opened, is not text, is over 1 MiB or is nested too deeply',
+    UNREADABLE_PAGE:
+      'A page cannot be opened, is not text, is over 1 MiB, is nested too deeply or takes over a minute to parse',
     BROKEN_FRONT_MATTER: 'The front matter of a scaffold page, a record or a document is not valid YAML',
     UNREADABLE_FIELD: "A date is ambiguous or does not exist, or a decision's type is unknown",
     CONFLICT_MARKER: 'A page holds a merge conflict',

@@ -55,7 +55,7 @@ export async function runCheckers(
     // Git works meanwhile only if the event loop gets to close its input and take its output.
     await setImmediate();
     const source = sources[index];
-    if (source) pages.push(parsePage(source, text));
+    if (source) pages.push(parsePage(source, text, repo.pageCache.parse));
   }
   const lineStarts = new Map(
     pages.map((page) => [page, [0, ...[...page.text.matchAll(/\n/g)].map(({ index }) => index + 1)]]),

@@ -1,102 +1,165 @@
-import type { Root, RootContent } from 'mdast';
+// remark parses pages here. The build loads this module at its first call, so a page that is cached never loads it.
+import { createContext, runInContext } from 'node:vm';
+import type { Nodes, Parents } from 'mdast';
+import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
+import { gfmTable } from 'micromark-extension-gfm-table';
 import { remark } from 'remark';
-import { type Skeleton, type SkeletonLine, skeletonOf } from './skeleton.ts';
+import type { Plugin } from 'unified';
+import { MAX_DEPTH, markFencedLines } from './lines.ts';
+import type { Block, InlineSpan, ParsedMarkdown, Range, Unparsed } from './parsed.ts';
 
-export interface Block {
-  kind: 'heading' | 'paragraph' | 'row' | 'code';
-  /** Offsets of its content: without the `#`, the list marker or the fences. */
-  start: number;
-  end: number;
-  /** A heading's level. */
-  level?: number;
-  /** A code block's language, in lower case; empty when it names none. */
-  language?: string;
-  /** True for the first block of a list item. */
-  opensItem?: boolean;
-  /** The first block of the enclosing list item, or a row's header. */
-  parent?: Block;
+/** remark takes quadratic time over many things, such as unclosed brackets. An ordinary page of 1 MiB takes six seconds. */
+const MAX_SECONDS = 60;
+/** Only `node:vm` can stop synchronous code. Nothing of a page is run in it. */
+const context = createContext();
+const TABLE_DIVIDER = /-:? ?\||\| ?:?-/;
+const TAG_OR_FOOTNOTE = /<(?<!\][(:] ?<)(?!!--)|\[(?=\^)/g;
+const HTML_LINK = /\b(?:href|src)=(?<=<(?:a|img|source)\s[^<>]{0,300})["']([^"'\n]{1,500})["']/g;
+
+/** The syntax tree does not say where in a link its destination stands. */
+function keepDestination(this: { stack: object[] }, token: Nodes['position']): undefined {
+  Object.assign(this.stack.at(-1) ?? {}, { destination: rangeOf({ position: token }) });
 }
 
-export interface ParsedMarkdown extends Pick<Skeleton, 'visible' | 'comments'> {
-  /** In the order of the page. */
-  blocks: Block[];
-}
-
-const MAX_REMEMBERED_CHUNKS = 5000;
-/** remark is slower than linear on a long list, so a longer chunk is parsed in pieces. */
-const MAX_CHUNK_LINES = 400;
-const TABLE_DIVIDER = /^(?=.*\|)(?=.*-)[\s|:-]+$/;
-
-const parser = remark().freeze();
-const trees = new Map<string, Root>();
-
-function parseBones(lines: SkeletonLine[]): Root {
-  const bones = lines
-    .map((line) => line.bones)
-    .join('\n')
-    .trimEnd();
-  if (trees.size > MAX_REMEMBERED_CHUNKS) trees.clear();
-  const tree = trees.get(bones) ?? parser.parse(bones);
-  trees.set(bones, tree);
-  return tree;
-}
+/** Leaves out what no checker reads. Emphasis is the slowest: 21 KB of it, nested, takes nine seconds. */
+const pageSyntax: Plugin<[{ tables: boolean }]> = function ({ tables }): void {
+  const unread = { disable: { null: ['attention', 'autolink', 'characterReference', 'hardBreakEscape'] } };
+  const destinations = { enter: { resourceDestination: keepDestination, definitionDestination: keepDestination } };
+  this.data('micromarkExtensions', tables ? [unread, gfmTable()] : [unread]);
+  this.data('fromMarkdownExtensions', [destinations, gfmTableFromMarkdown()]);
+};
 
 /**
- * The blocks of a page whose lines end in `\n`, from `bodyStart` on. Throws `NestedTooDeeply`.
- *
- * remark takes half a second for 100 KB, so it is given only the skeleton of each chunk, such as `- x\n  - x`.
- * Skeletons repeat, and each is parsed once. `scanInline` reads the words.
+ * Agents read what stands in a tag such as `<example>`, or in a footnote, like any other text. remark would skip it,
+ * so their first character is hidden. So is that of a comment that never ends, which would take the rest of the page.
  */
-export function parseBlocks(text: string, bodyStart = 0): ParsedMarkdown {
-  const { visible, comments, chunks } = skeletonOf(text, bodyStart);
-  const blocks: Block[] = [];
-  const collect = (nodes: RootContent[], lines: SkeletonLine[], parent?: Block, inItem = false): void => {
-    let enclosing = parent;
-    for (const [index, node] of nodes.entries()) {
-      if (node.type === 'list' || node.type === 'listItem' || node.type === 'blockquote') {
-        collect(node.children, lines, enclosing, node.type === 'listItem');
-        continue;
-      }
-      const own = lines.slice((node.position?.start.line ?? 1) - 1, node.position?.end.line);
-      for (const block of leafBlocks(node, own, visible)) {
-        block.parent ??= enclosing;
-        block.opensItem = inItem && index === 0 && enclosing === parent;
-        if (block.opensItem) enclosing = block;
-        blocks.push(block);
-      }
-    }
-  };
-  for (const chunk of chunks) {
-    for (let first = 0; first < chunk.length; first += MAX_CHUNK_LINES) {
-      const lines = chunk.slice(first, first + MAX_CHUNK_LINES);
-      collect(parseBones(lines).children, lines);
-    }
-  }
-  return { visible, comments, blocks };
+function withoutTags(text: string): string {
+  const closed = text.lastIndexOf('-->') + 1;
+  return (text.slice(0, closed) + text.slice(closed).replaceAll('<!--', '%!--')).replace(TAG_OR_FOOTNOTE, '%');
 }
 
-function leafBlocks(node: RootContent, lines: SkeletonLine[], text: string): Block[] {
-  const [first, last = first] = [lines[0], lines.at(-1)];
-  if (!first || !last) return [];
-  if (node.type === 'paragraph') return paragraphOrTable(lines, text);
-  if (node.type === 'heading') {
-    const hashes = /^#+[ \t]+/.exec(text.slice(first.contentStart, first.end))?.[0].length ?? 0;
-    return [
-      { kind: 'heading', level: node.depth, start: first.contentStart + hashes, end: (lines.at(-2) ?? first).end },
-    ];
-  }
-  if (node.type !== 'code') return [];
-  if (!node.lang) return [{ kind: 'code', language: '', start: first.start, end: last.end }];
-  const language = /^[`~]+\s*([\w+#-]*)/.exec(text.slice(first.contentStart, first.end))?.[1]?.toLowerCase();
-  return [{ kind: 'code', language, start: first.end + 1, end: last === first ? text.length : last.start }];
+const rangeOf = ({ position }: Pick<Nodes, 'position'>): Range => ({
+  start: position?.start.offset ?? 0,
+  end: position?.end.offset ?? 0,
+});
+
+function codeContent(text: string, { start, end }: Range): Pick<Block, 'start' | 'end' | 'language'> {
+  const [opening, language] = /^(?:`{3,}|~{3,})[ \t]*([\w+#-]*).*\n?/.exec(text.slice(start, end)) ?? [];
+  if (!opening) return { start, end, language: '' };
+  const lastLine = text.lastIndexOf('\n', end - 1) + 1;
+  const isClosed = lastLine > start && /^[\s>]*(?:`{3,}|~{3,})\s*$/.test(text.slice(lastLine, end));
+  return { start: start + opening.length, end: isClosed ? lastLine : end, language: language?.toLowerCase() };
 }
 
-function paragraphOrTable(lines: SkeletonLine[], text: string): Block[] {
-  const span = (kind: Block['kind'], some: SkeletonLine[], parent?: Block): Block[] =>
-    some[0] ? [{ kind, start: some[0].contentStart, end: some.at(-1)?.end ?? 0, parent }] : [];
-  const divider = lines.findIndex(({ contentStart, end }) => TABLE_DIVIDER.test(text.slice(contentStart, end)));
-  if (divider < 1) return span('paragraph', lines);
-  const header = span('row', lines.slice(divider - 1, divider));
-  const rows = lines.slice(divider + 1).flatMap((line) => span('row', [line], header[0]));
-  return [...span('paragraph', lines.slice(0, divider - 1)), ...header, ...rows];
+/** Turns remark's tree into a flat list. */
+class PageReader {
+  readonly page: ParsedMarkdown = { blocks: [], comments: [] };
+  private readonly masked: string;
+  private readonly parser;
+  /** Where the text that remark was given starts in the page. */
+  private origin = 0;
+
+  constructor(private readonly text: string) {
+    // remark would leave a byte order mark out of its offsets.
+    this.masked = withoutTags(text).replaceAll('\ufeff', ' ');
+    this.parser = remark().use(pageSyntax, { tables: TABLE_DIVIDER.test(text) });
+  }
+
+  read({ start, end }: Range, parent?: number, opensItem = false): void {
+    const outer = this.origin;
+    this.origin = start;
+    this.addChildren(this.parser.parse(this.masked.slice(start, end)), parent, opensItem);
+    this.origin = outer;
+  }
+
+  private inPage({ start, end }: Range): Range {
+    return { start: this.origin + start, end: this.origin + end };
+  }
+
+  /** The first block of a list item or a table is the parent of the others. */
+  private addChildren({ children }: Parents, parent: number | undefined, opensItem: boolean): void {
+    const { blocks } = this.page;
+    const first = blocks.length;
+    for (const child of children) {
+      const leads =
+        blocks[first]?.parent === parent && (opensItem ? blocks[first]?.opensItem : child.type === 'tableRow');
+      this.add(child, leads && first < blocks.length ? first : parent, opensItem && blocks.length === first);
+    }
+  }
+
+  private add(node: Nodes, parent: number | undefined, opensItem: boolean): void {
+    const range = this.inPage(rangeOf(node));
+    const { blocks, comments } = this.page;
+    if (range.end <= (comments.at(-1)?.end ?? 0)) return;
+    if (node.type === 'html') {
+      // remark takes the rest of a comment's last line for HTML too.
+      const start = this.skipComments(range);
+      if (start < range.end) this.read({ start, end: range.end }, parent, opensItem);
+    } else if (node.type === 'code') {
+      blocks.push({ kind: 'code', ...codeContent(this.text, range), parent, opensItem, spans: [] });
+    } else if (node.type === 'heading') {
+      const [first = node, last = first] = [node.children[0], node.children.at(-1)];
+      const words = this.inPage({ start: rangeOf(first).start, end: rangeOf(last).end });
+      blocks.push({ kind: 'heading', level: node.depth, ...words, parent, opensItem, spans: this.spansOf(node) });
+    } else if (node.type === 'paragraph' || node.type === 'definition' || node.type === 'tableRow') {
+      const kind = node.type === 'tableRow' ? 'row' : 'paragraph';
+      blocks.push({ kind, ...range, parent, opensItem, spans: this.spansOf(node) });
+    } else if ('children' in node) this.addChildren(node, parent, node.type === 'listItem');
+  }
+
+  /** Notes the comments that a range starts with, and returns where they end. One may run past its list item. */
+  private skipComments({ start, end }: Range): number {
+    let offset = start;
+    while (offset < end && /\s/.test(this.masked.charAt(offset))) offset++;
+    if (offset >= end || !this.masked.startsWith('<!--', offset)) return offset;
+    const comment = { start: offset, end: this.text.indexOf('-->', offset + 2) + 3 };
+    this.page.comments.push(comment);
+    return this.skipComments({ start: comment.end, end });
+  }
+
+  private spansOf(node: Nodes): InlineSpan[] {
+    const { start, end } = this.inPage(rangeOf(node));
+    if (node.type === 'html') this.skipComments({ start, end });
+    if (node.type === 'inlineCode') {
+      const content = this.text.slice(start, end).replace(/^`+\s*/, '');
+      const ticks = this.text.slice(start, end).search(/[^`]/);
+      const from = end - content.length;
+      return [
+        { kind: 'code', start: from, end: from + content.slice(0, -ticks).trimEnd().length, markup: { start, end } },
+      ];
+    }
+    if (node.type === 'text') {
+      return [...this.text.slice(start, end).matchAll(HTML_LINK)].map(({ index, 0: whole, 1: address = '' }) => {
+        const markup = { start: start + index, end: start + index + whole.length };
+        return { kind: 'link', start: markup.end - 1 - address.length, end: markup.end - 1, markup };
+      });
+    }
+    const inner = 'children' in node ? node.children.flatMap((child) => this.spansOf(child)) : [];
+    if (!('destination' in node)) return inner;
+    const written = this.inPage(node.destination as Range);
+    const angle = this.text[written.start] === '<' ? 1 : 0;
+    const markup = { start: node.type === 'definition' ? start : this.text.lastIndexOf('](', written.start - 1), end };
+    return [...inner, { kind: 'link', start: written.start + angle, end: written.end - angle, markup }];
+  }
+}
+
+/** The blocks of a page whose lines end in `\n`, from `bodyStart` on, or why it cannot be parsed. */
+export function parseBlocks(text: string, bodyStart = 0): ParsedMarkdown | Unparsed {
+  const tooDeep = 'its lists or quotes are nested too deeply';
+  let offset = bodyStart;
+  // remark's cost grows much faster than the depth of a list: 5 KB of nested items take seconds.
+  for (const { line, depth } of markFencedLines(text.slice(bodyStart))) {
+    if (depth > MAX_DEPTH) return { offset, message: tooDeep };
+    offset += line.length + 1;
+  }
+  const reader = new PageReader(text);
+  try {
+    const read = (): void => reader.read({ start: bodyStart, end: text.length });
+    runInContext('read()', Object.assign(context, { read }), { timeout: MAX_SECONDS * 1000 });
+    return reader.page;
+  } catch (error) {
+    if (error instanceof RangeError) return { offset: 0, message: tooDeep };
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    return { offset: 0, message: `its markdown takes more than ${MAX_SECONDS} seconds to parse` };
+  }
 }

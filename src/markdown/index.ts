@@ -1,17 +1,19 @@
-export { anchorsOf } from './anchors.ts';
-export { type Block, type ParsedMarkdown, parseBlocks } from './blocks.ts';
+export { parseBlocks } from './blocks.ts';
 export { formatDate, parseDate } from './dates.ts';
 export {
   clipProse,
+  code,
   codeBlock,
   escapeHtml,
   inlineCode,
   inlineText,
+  prose,
   quoteBlock,
   unescapeHtml,
   unquoteBlock,
 } from './escape.ts';
 export { dateField, listField, textField } from './fields.ts';
+export { fragmentsOf } from './fragments.ts';
 export {
   type FrontMatter,
   type MarkdownFile,
@@ -19,9 +21,15 @@ export {
   stringifyFrontMatter,
   updateFrontMatter,
 } from './front-matter.ts';
-export { code, prose } from './inert.ts';
-export { type InlineSpan, scanInline } from './inline.ts';
-export { markFencedLines, type Section, splitSections } from './sections.ts';
-export { NestedTooDeeply } from './skeleton.ts';
+export { markFencedLines } from './lines.ts';
+export {
+  type Block,
+  type InlineSpan,
+  type ParsedMarkdown,
+  type Range,
+  type Unparsed,
+  withoutComments,
+} from './parsed.ts';
+export { type Section, splitSections } from './sections.ts';
 export { goneCells, looksInvented, type Stance, stanceAt, stanceUnder, tellsOfChange, weakest } from './stance.ts';
 export { parseYamlFile } from './yaml-reader.ts';

@@ -1,3 +1,5 @@
+import { markFencedLines } from './lines.ts';
+
 export interface Section {
   /** Empty, with level 0, for the text before the first heading. */
   heading: string;
@@ -6,17 +8,6 @@ export interface Section {
   line: number;
   /** What follows the heading, up to the next heading of any level. */
   text: string;
-}
-
-/** Each line with whether it belongs to a fenced code block, fences included. */
-export function* markFencedLines(text: string): Generator<{ line: string; fenced: boolean }> {
-  let openFence: string | undefined;
-  for (const line of text.split('\n')) {
-    const fence = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
-    yield { line, fenced: Boolean(openFence ?? fence) };
-    if (!openFence) openFence = fence;
-    else if (fence?.startsWith(openFence) && line.trim() === fence) openFence = undefined;
-  }
 }
 
 /** Splits markdown at its `#` headings, without remark, which is too slow for search and hooks. */

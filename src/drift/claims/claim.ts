@@ -1,6 +1,32 @@
 import type { Anchor } from '../../code/index.ts';
-import type { Stance } from '../../markdown/index.ts';
-import type { Page } from '../pages/page.ts';
+import type { FrontMatter, ParsedMarkdown, Stance } from '../../markdown/index.ts';
+
+/**
+ * `skill` is text that may be written for any project, and `document` any other file that the user named.
+ * A `note` is a record of which only the anchors are checked.
+ */
+export type PageKind = 'scaffold' | 'record' | 'note' | 'handoff' | 'instructions' | 'skill' | 'document';
+
+export interface PageSource {
+  path: string;
+  kind: PageKind;
+  /** The folder of the scaffold that it belongs to. */
+  scaffold?: string;
+}
+
+export interface Page extends PageSource, ParsedMarkdown {
+  /** With `\n` line endings. Empty when the file could not be read. */
+  text: string;
+  /** The text with its HTML comments blanked. */
+  visible: string;
+  /** The folder that the page is about: the one that holds it, or that holds its dot folder. */
+  scope: string;
+  data: FrontMatter;
+  frontMatterProblem?: { offset: number; message: string };
+  /** Why none of the page was checked. */
+  unreadable?: { offset: number; message: string };
+  claims: Claims;
+}
 
 export interface Claim {
   page: Page;

@@ -1,8 +1,7 @@
 import type { Block } from '../../markdown/index.ts';
 import { type Stance, stanceAt, stanceUnder, weakest } from '../../markdown/index.ts';
 import { unique } from '../../project/index.ts';
-import type { Page } from '../pages/page.ts';
-import type { Setting } from './claim.ts';
+import type { Page, Setting } from './claim.ts';
 import { readCodeBlock } from './code-block.ts';
 import { readFields } from './fields.ts';
 import { STACK_HEADING } from './libraries.ts';
@@ -35,14 +34,14 @@ function supersededSections({ blocks, visible }: Page): Set<Block | undefined> {
 export function extractClaims(page: Page, bodyStart: number): void {
   readFields(page, bodyStart);
   const superseded = supersededSections(page);
-  const passedOn = new Map<Block | undefined, Context>();
+  const passedOn = new Map<number | undefined, Context>();
   let headings: (Context & { level: number; isStack: boolean })[] = [];
   let leadIn: Context | undefined;
-  for (const block of page.blocks) {
+  for (const [index, block] of page.blocks.entries()) {
     const { level = 0 } = block;
+    const standsAlone = block.kind === 'paragraph' && !block.opensItem && block.parent === undefined;
     if (block.kind === 'heading') headings = headings.filter((heading) => heading.level < level);
-    if (block.kind === 'heading' || (block.kind === 'paragraph' && !block.opensItem && !block.parent))
-      leadIn = undefined;
+    if (block.kind === 'heading' || standsAlone) leadIn = undefined;
     const around = [passedOn.get(block.parent), leadIn, ...headings.toReversed()].flatMap((context) => context ?? []);
     const setting: Setting = {
       page,
@@ -65,8 +64,8 @@ export function extractClaims(page: Page, bodyStart: number): void {
     const introduces = /[:：][*_]*$/.test(words.slice(-200).trimEnd());
     const own = block.kind === 'row' ? stanceUnder(words) : introduces ? stanceAt(words, end, end) : 'asserted';
     const context = { stance: weakest(setting.stance, own), folders: [...folders, ...setting.folders] };
-    passedOn.set(block, context);
-    if (block.kind === 'paragraph' && !block.opensItem && !block.parent) leadIn = context;
+    passedOn.set(index, context);
+    if (standsAlone) leadIn = context;
     // A later paragraph of a list item introduces the item's next block.
     else if (block.kind === 'paragraph' && !block.opensItem && introduces) passedOn.set(block.parent, context);
   }

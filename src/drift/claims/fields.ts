@@ -1,7 +1,6 @@
 import { parseAnchor } from '../../code/index.ts';
 import { listField } from '../../markdown/index.ts';
-import type { Page } from '../pages/page.ts';
-import type { PathClaim } from './claim.ts';
+import type { Page, PathClaim } from './claim.ts';
 
 /** As for a link's destination. What reads a path is slower than linear in its length. */
 const MAX_FIELD_CHARS = 500;

@@ -1,4 +1,4 @@
-import type { InlineSpan } from '../../markdown/index.ts';
+import type { Block } from '../../markdown/index.ts';
 import type { LibraryClaim } from './claim.ts';
 
 export const STACK_HEADING =
@@ -13,12 +13,18 @@ const VERSIONED = new RegExp(
 const PACKAGE_NAME = /^(?:@[a-z\d][\w.-]*\/)?[a-z][a-z\d_.-]*$|^[a-z\d.-]+\.[a-z]+\/[\w./-]+$/;
 const REQUIRES =
   /\b(?:requires?|needs?|uses?|using|targets?|runs on|built (?:with|on)|written in|(?:language|runtime|toolchain)\**:)[\s*`]+$/i;
-const ENTRY_NAME = new RegExp(`^\`?(${NAME})\`?$`);
+const BOLD = /\*\*(?=\S)([^*\n]{1,120})\*\*/g;
+const ENTRY_NAME = new RegExp(`^${NAME}$`);
 
 type Mention = Omit<LibraryClaim, 'page' | 'stance' | 'inStack'>;
 
-/** The libraries that a block names: with a version, as an entry of a list, or as a package in code. */
-export function mentionedLibraries(text: string, offset: number, spans: InlineSpan[], isEntry: boolean): Mention[] {
+/** The libraries that a block names: with a version, in bold or as a package in code. `words` is its text without code. */
+export function mentionedLibraries(
+  text: string,
+  words: string,
+  { start: offset, spans }: Block,
+  isEntry: boolean,
+): Mention[] {
   const headsEntry = (start: number, end: number): boolean =>
     isEntry && /^[|\s*`[]*$/.test(text.slice(0, start)) && !/^[*`]*:[*\s]*(?:[A-Z`]|$)/.test(text.slice(end, end + 9));
   const versioned = [...(/\d/.test(text) ? text.matchAll(VERSIONED) : [])].map(({ 0: whole, index, groups = {} }) => ({
@@ -33,12 +39,15 @@ export function mentionedLibraries(text: string, offset: number, spans: InlineSp
     listed: headsEntry(index, index + whole.length) && /[*`]$/.test(text.slice(0, index)),
   }));
   const taken = new Set(versioned.map((mention) => mention.offset));
-  const named = spans.flatMap(({ kind, text: written, start }) => {
-    const name =
-      kind === 'strong'
-        ? !written.includes('`') && ENTRY_NAME.exec(written)?.[1]
-        : kind === 'code' && PACKAGE_NAME.exec(written)?.[0];
-    if (!name || taken.has(start)) return [];
+  const inBold = [...words.matchAll(BOLD)]
+    .map(({ index, 1: name = '' }) => ({ name, start: offset + index + 2 }))
+    .filter(({ name }) => ENTRY_NAME.test(name));
+  const inCode = spans
+    .filter(({ kind }) => kind === 'code')
+    .map(({ start, end }) => ({ name: text.slice(start - offset, end - offset), start }))
+    .filter(({ name }) => PACKAGE_NAME.test(name));
+  const named = [...inBold, ...inCode].flatMap(({ name, start }) => {
+    if (taken.has(start)) return [];
     const listed = headsEntry(start - offset, start - offset + name.length);
     return { offset: start, text: name, name, orLater: false, isRequirement: false, listed };
   });

@@ -1,12 +1,4 @@
-import {
-  type Block,
-  goneCells,
-  type InlineSpan,
-  type Stance,
-  scanInline,
-  stanceAt,
-  weakest,
-} from '../../markdown/index.ts';
+import { type Block, goneCells, type InlineSpan, type Stance, stanceAt, weakest } from '../../markdown/index.ts';
 import { lazy } from '../../project/index.ts';
 import type { LinkClaim, NameClaim, PathClaim, Setting } from './claim.ts';
 import { mentionedLibraries } from './libraries.ts';
@@ -27,14 +19,15 @@ const FILE_THEN_NAME = /^[*\s]*(?:exports|defines)\s+\**$/;
 function wordsOf(text: string, offset: number, spans: InlineSpan[]): string {
   let result = '';
   for (const { kind, markup } of spans) {
-    if (!markup || markup[0] - offset < result.length) continue;
+    if (markup.start - offset < result.length) continue;
     result +=
-      text.slice(result.length, markup[0] - offset) + (kind === 'code' ? '`' : ' ').repeat(markup[1] - markup[0]);
+      text.slice(result.length, markup.start - offset) +
+      (kind === 'code' ? '`' : ' ').repeat(markup.end - markup.start);
   }
   return result + text.slice(result.length);
 }
 
-function readLink({ text: written, start }: InlineSpan, setting: Setting): LinkClaim | undefined {
+function readLink(written: string, start: number, setting: Setting): LinkClaim | undefined {
   // Cursor writes links from the root as `mdc:path`.
   const scheme = /^mdc:/.exec(written)?.[0] ?? '';
   const [, text = '', fragment] = /^([^#?]*)[^#]*(?:#(.*))?$/s.exec(written.slice(scheme.length)) ?? [];
@@ -68,7 +61,7 @@ function placeNames(names: NameClaim[], paths: PathClaim[], spans: InlineSpan[],
   for (const [index, second] of code.entries()) {
     const first = code[index - 1];
     if (!first) continue;
-    const between = text.slice(first.markup?.[1], second.markup?.[0]);
+    const between = text.slice(first.markup.end, second.markup.start);
     if (between.length > 40) continue;
     const [nameSpan, fileSpan] = NAME_THEN_FILE.test(between)
       ? [first, second]
@@ -79,7 +72,7 @@ function placeNames(names: NameClaim[], paths: PathClaim[], spans: InlineSpan[],
     if (!name || !fileSpan || name.file) continue;
     name.file = fileAt.get(fileSpan.start);
     const [left, right] = nameSpan === first ? [code[index - 2], first] : [second, code[index + 1]];
-    name.isOneOfSeveral = left && right && JOINS_A_LIST.test(text.slice(left.markup?.[1], right.markup?.[0]));
+    name.isOneOfSeveral = left && right && JOINS_A_LIST.test(text.slice(left.markup.end, right.markup.start));
   }
 }
 
@@ -87,12 +80,13 @@ function placeNames(names: NameClaim[], paths: PathClaim[], spans: InlineSpan[],
 export function readProse(block: Block, setting: Setting, inStack: boolean): { words: string; folders: string[] } {
   const { page } = setting;
   const text = page.visible.slice(block.start, block.end);
-  const spans = scanInline(text, block.start);
+  const spans = block.spans.map((span) => ({ ...span, text: page.text.slice(span.start, span.end) }));
   const words = wordsOf(text, block.start, spans);
   const folders: string[] = [];
   const paths: PathClaim[] = [];
   const names: NameClaim[] = [];
-  const header = block.kind === 'row' && block.parent?.kind === 'row' ? block.parent : undefined;
+  const parent = page.blocks[block.parent ?? -1];
+  const header = block.kind === 'row' && parent?.kind === 'row' ? parent : undefined;
   const gone = header ? goneCells(page.visible.slice(header.start, header.end), words) : [];
   const ownStance = (start: number, end: number): Stance =>
     gone.some(([from, to]) => start >= from && start < to) ? 'absent' : stanceAt(words, start, end);
@@ -110,10 +104,9 @@ export function readProse(block: Block, setting: Setting, inStack: boolean): { w
   };
 
   for (const span of spans) {
-    if (!span.markup) continue;
-    const here = settingAt(...span.markup);
+    const here = settingAt(span.markup.start, span.markup.end);
     if (span.kind === 'link') {
-      const link = readLink(span, here);
+      const link = readLink(span.text, span.start, here);
       if (link) page.claims.links.push(link);
       continue;
     }
@@ -126,7 +119,7 @@ export function readProse(block: Block, setting: Setting, inStack: boolean): { w
     else if (!speaksOfOutside || found.claim.path.includes('/')) {
       const { claim, symbol } = found;
       claim.isReferral = REFERRAL.test(
-        words.slice(Math.max(0, span.markup[0] - block.start - 20), span.markup[0] - block.start),
+        words.slice(Math.max(0, span.markup.start - block.start - 20), span.markup.start - block.start),
       );
       paths.push(claim);
       if (!hasFileName(claim.path)) folders.unshift(claim.path);
@@ -148,7 +141,7 @@ export function readProse(block: Block, setting: Setting, inStack: boolean): { w
   for (const path of paths) page.claims.paths.push(path);
   for (const name of names) page.claims.names.push(name);
   const isEntry = inStack && (block.kind === 'row' ? block.parent !== undefined : block.opensItem === true);
-  for (const mention of mentionedLibraries(text, block.start, spans, isEntry)) {
+  for (const mention of mentionedLibraries(text, words, block, isEntry)) {
     // Outside a stack, only a version or a scope shows that a word is a package.
     if (!inStack && !mention.version && !mention.name.startsWith('@')) continue;
     const ticks = text[mention.offset - block.start - 1] === '`' ? 1 : 0;

@@ -1,6 +1,10 @@
 import { joinPath } from '../paths.ts';
 import type { Runner, ScriptClaim, Setting } from './claim.ts';
-import type { Word } from './shell.ts';
+
+export interface Word {
+  text: string;
+  offset: number;
+}
 
 const set = (list: string): Set<string> => new Set(list.split(/\s+/));
 

@@ -2,12 +2,7 @@ import { weakest } from '../../markdown/index.ts';
 import { joinPath } from '../paths.ts';
 import type { Setting } from './claim.ts';
 import { MAX_PATH_CHARS, readPath } from './path-text.ts';
-import { readScript } from './scripts.ts';
-
-export interface Word {
-  text: string;
-  offset: number;
-}
+import { readScript, type Word } from './scripts.ts';
 
 /** Programs whose arguments name files that must exist. */
 const READERS = new Set(

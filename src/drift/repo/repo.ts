@@ -1,6 +1,7 @@
-import { anchorsOf, NestedTooDeeply, parseBlocks, parseFrontMatter } from '../../markdown/index.ts';
 import { type Commit, gitList, lazy, memoize, type Project, projectPath, unique } from '../../project/index.ts';
 import type { AnchorClaim, PathClaim } from '../claims/claim.ts';
+import { PageCache } from '../pages/cache.ts';
+import { fragmentsIn } from '../pages/page.ts';
 import { folderOf, foldersUpFrom, joinPath, leavesProject } from '../paths.ts';
 import type { AnchorFinding } from './anchors.ts';
 import { CodeSearch } from './code-search.ts';
@@ -22,9 +23,9 @@ export class Repo {
   readonly history: History;
   readonly renames: Renames;
   readonly code: CodeSearch;
+  readonly pageCache: PageCache;
   readonly manifests = lazy(() => readManifests(this.snapshot));
   private readonly rulesIn = memoize((folder: string) => ignoreRules(this.read(joinPath(folder, '.gitignore')) ?? ''));
-  private readonly anchors = new Map<string, Set<string> | undefined>();
 
   /** `pagePaths` count as files even where git ignores them, as it does a private store. */
   constructor(
@@ -33,6 +34,7 @@ export class Repo {
     pagePaths: string[],
   ) {
     this.history = new History(project, snapshot, pagePaths);
+    this.pageCache = new PageCache(project);
     this.files = new PathIndex(unique([...snapshot.files, ...pagePaths]));
     const untracked = lazy(
       () => gitList(project, ['ls-files', '-z', '--others', '--exclude-standard', '--exclude=node_modules']) ?? [],
@@ -70,17 +72,10 @@ export class Repo {
   }
 
   /** The fragments that lead somewhere in a markdown file. Undefined when it cannot be read. */
-  anchorsIn(path: string): Set<string> | undefined {
-    if (!this.anchors.has(path)) {
-      const text = this.read(path);
-      try {
-        this.anchors.set(path, text === undefined ? undefined : anchorsOf(parseBlocks(parseFrontMatter(text).body)));
-      } catch (error) {
-        if (!(error instanceof NestedTooDeeply)) throw error;
-      }
-    }
-    return this.anchors.get(path);
-  }
+  readonly fragmentsIn = memoize((path: string): Set<string> | undefined => {
+    const text = this.read(path);
+    return text === undefined ? undefined : fragmentsIn(text, this.pageCache.parse);
+  });
 
   /** "in abc1234, 3 March", for a message. */
   when(commit: Commit | undefined): string {
@@ -107,5 +102,6 @@ export async function withRepo<T>(
     return await work(repo);
   } finally {
     repo.history.close();
+    repo.pageCache.save();
   }
 }
