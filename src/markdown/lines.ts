@@ -62,10 +62,12 @@ export function* markFencedLines(text: string): Generator<MarkedLine> {
     const [, indent = '', run] = FENCE.exec(rest) ?? [];
     const isText = !run && rest.trim() !== '' && !HEADING.test(rest) && !RULE.test(rest);
     // A paragraph may go on without the marks of its containers.
-    if (!(inParagraph && isText && all === kept)) containers = all;
+    const goesOn: boolean = inParagraph && isText && all === kept;
+    if (!goesOn) containers = all;
     // A fence that is indented too far is code all the same, and ends with its indentation.
     if (indent.length >= CODE_INDENT) containers = [...all, indent.length];
-    [fence, inParagraph] = [run, isText];
+    fence = run;
+    inParagraph = goesOn || (isText && !rest.startsWith('    '));
     yield { line, fenced: run !== undefined, depth: containers.length };
   }
 }
