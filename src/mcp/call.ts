@@ -4,7 +4,7 @@ import type { Session } from './session.ts';
 import type { Tool } from './tool.ts';
 
 export type ToolAnswer = {
-  content: [{ type: 'text'; text: string }];
+  content: { type: 'text'; text: string }[];
   structuredContent?: Record<string, unknown>;
   isError?: true;
 };
@@ -35,12 +35,17 @@ export async function callTool(session: Session, tool: Tool, given: Record<strin
     const context = await session.open(projectRoot, warnings);
     const result = await tool.run(input, context);
     const text = tool.render(result, context);
-    if (tool.verbatim) return { ...textAnswer(text), structuredContent: { ...result } };
-    // Some clients show the model only the text, and others only the structured content.
     const notices = bounded(warnings);
+    const notes = notices.map((notice) => `Note: ${notice}`);
+    if (tool.verbatim) {
+      // The first part stays as the official server gives it, since clients parse it.
+      const parts = [text, ...notes.map(fitForModel)].flatMap((part) => textAnswer(part).content);
+      return { content: parts, structuredContent: { ...result } };
+    }
+    // Some clients show the model only the text, and others only the structured content.
     const content = JSON.stringify({ ...result, notices: notices.length > 0 ? notices : undefined });
     return {
-      ...textAnswer(fitForModel([text, ...notices.map((notice) => `Note: ${notice}`)].join('\n'))),
+      ...textAnswer(fitForModel([text, ...notes].join('\n'))),
       structuredContent: JSON.parse(content, (_, value) => (typeof value === 'string' ? fitForModel(value) : value)),
     };
   } catch (error) {

@@ -8,7 +8,7 @@ import { localPath } from './store.ts';
 
 const BATCH_CHARS = 32 * 1024;
 
-/** Writes a file under `local/` that is too large to hold in memory, redacted as `writeStoreFile` would. */
+/** Writes a file under `local/` that is too large to hold in memory, and scrubs it as evidence. */
 export class StoreFileWriter {
   /** Characters taken so far. */
   length = 0;

@@ -14,7 +14,6 @@ import {
   tryGitFolder,
 } from './private-state.ts';
 import { type Project, projectPath } from './project.ts';
-import { scrub } from './secrets/scrub.ts';
 import { FORMAT_VERSION } from './settings/format.ts';
 import { SETTINGS_FILE } from './settings/read.ts';
 import { mayBeTracked } from './settings/read-machine.ts';
@@ -172,17 +171,17 @@ function ruleHidingStore(project: Project): string | undefined {
   return git(project, ['check-ignore', '--verbose', '--', probe])?.match(/^(.+?:\d+):(?!!)/)?.[1];
 }
 
-/** Writes memory, replacing the file. With `createStoreFile`, the one path to the store's text, so both redact. */
-export function writeStoreFile(project: Project, path: string, text: string): string {
+/** Writes memory as given, replacing the file. Callers pass evidence through `scrub`, and authors' text through `prepareToSave`. */
+export function writeStoreFile(project: Project, path: string, text: string | Buffer): string {
   const target = prepareWrite(project, path);
-  replaceFile(target, scrub(project, text), modeFor(path));
+  replaceFile(target, text, modeFor(path));
   return target;
 }
 
 /** Writes memory under a new name. Returns undefined, and changes nothing, when the name is taken. */
-export function createStoreFile(project: Project, path: string, text: string): string | undefined {
+export function createStoreFile(project: Project, path: string, text: string | Buffer): string | undefined {
   const target = prepareWrite(project, path);
-  return createFile(target, scrub(project, text), modeFor(path)) ? target : undefined;
+  return createFile(target, text, modeFor(path)) ? target : undefined;
 }
 
 const modeFor = (path: string): number | undefined => (isLocal(path) ? OWNER_ONLY : undefined);

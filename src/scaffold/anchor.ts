@@ -11,7 +11,7 @@ import {
   readStoreFile,
   renderTemplate,
   STORE_FOLDER,
-  scrub,
+  savedForm,
   unique,
 } from '../project/index.ts';
 import { Draft } from '../workspace/index.ts';
@@ -27,7 +27,7 @@ const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 const PAGE_OF_STORE = /(?<=`|\]\()(?:\.\/)?((?:ROUTER|HEARTBEAT|(?:context|patterns)\/[\w./-]{1,200})\.md)(?=[`)#])/g;
 
 /** The anchor as it reads from the project's root. Codex cannot import a file, so it needs a copy. */
-function copyOf(project: Project, anchor: string): string {
+function copyOf(anchor: string): string {
   const text = parseFrontMatter(anchor)
     .body.replace(COMMENT, '')
     .replace(PAGE_OF_STORE, `${STORE_FOLDER}/$1`)
@@ -35,7 +35,7 @@ function copyOf(project: Project, anchor: string): string {
     .replace(/\n{3,}/g, '\n\n')
     .trim();
   const lead = text.includes(ROUTER) ? '' : `\n\nBefore any task, read \`${STORE_FOLDER}/${ROUTER}\`.`;
-  return scrub(project, `<!-- A copy: edit ${SOURCE}, then run mixai sync -->\n${text}${lead}`);
+  return savedForm(`<!-- A copy: edit ${SOURCE}, then run mixai sync -->\n${text}${lead}`);
 }
 
 const writtenHere = (project: Project): string[] => new Draft(project).note(WRITTEN_NOTE, z.array(z.string())) ?? [];
@@ -46,7 +46,7 @@ function earlierCopies(project: Project): string[] {
   const committed = commits.filter(Boolean).flatMap((commit) => git(project, ['show', `${commit}:./${SOURCE}`]) ?? []);
   return [
     ...Object.values(POINTERS).map((template) => renderTemplate(template)),
-    ...[readStoreFile(project, ANCHOR) ?? '', ...committed].map((anchor) => copyOf(project, anchor)),
+    ...[readStoreFile(project, ANCHOR) ?? '', ...committed].map((anchor) => copyOf(anchor)),
     ...writtenHere(project),
     `@${SOURCE}`,
   ];
@@ -58,7 +58,7 @@ export function anchorBlock(project: Project, anchor: string, isPrivate = false)
   if (!isInside(project.root, project.store)) return { ...block, text: renderTemplate(POINTERS.moved) };
   const isIgnored = (): boolean => !isStoreCommitted(project) || gitIgnored(project, [SOURCE]).length > 0;
   if (isPrivate || (project.repository && isIgnored())) return { ...block, text: renderTemplate(POINTERS.private) };
-  return { ...block, text: copyOf(project, anchor), source: SOURCE };
+  return { ...block, text: copyOf(anchor), source: SOURCE };
 }
 
 /** Places the block, and notes its text, so that a later run can tell these lines from any that the user adds. */

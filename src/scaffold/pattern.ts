@@ -6,8 +6,8 @@ import {
   oneLine,
   type Project,
   planText,
+  prepareToSave,
   renderTemplate,
-  scrub,
   storePath,
   stripControls,
   UserError,
@@ -47,7 +47,7 @@ function fileNameFor(project: Project, given: string): string {
 /** Starts a pattern, or in an environment's memory a runbook, and lists it in the index. */
 export function addPattern(project: Project, pattern: NewPattern): { name: string; path: string } {
   requireScaffold(project);
-  const clean = (text: string): string => oneLine(scrub(project, stripControls(text)));
+  const clean = (text: string): string => oneLine(prepareToSave(project, stripControls(text)));
   const file = fileNameFor(project, pattern.name);
   const name = file.replace(/\.md$/, '');
   const words = name.replaceAll('-', ' ');

@@ -93,7 +93,7 @@ test('any text survives as a name, a type, an observation or a relation, in a na
   await fc.assert(property, { seed: 1, numRuns: 120 });
 });
 
-test('secrets and addresses are redacted, and the given spelling still finds them', async () => {
+test('a secret is replaced and the given spelling still finds it, and an address stays', async () => {
   const workspace = sandbox();
   const project = projectOf(workspace);
   const secret = `token is ghp_${'a1B2'.repeat(9)}`;
@@ -105,7 +105,8 @@ test('secrets and addresses are redacted, and the given spelling still finds the
   expect(results[0].addedObservations).toEqual([]);
   expect(readGraph(project).entities).toHaveLength(2);
   const stored = workspace.list('.mixai/entities').map((file) => file + workspace.read(file));
-  expect(stored.join()).not.toMatch(/ghp|a1b2|corp/i);
+  expect(stored.join()).not.toMatch(/ghp|a1b2/i);
+  expect(stored.join()).toContain('# ann@corp.com');
   await deleteObservations(project, { deletions: [{ entityName: 'ann@corp.com', observations: [secret] }] });
   expect(openNodes(project, { names: ['ann@corp.com'] }).entities).toMatchObject([{ observations: [] }]);
 });

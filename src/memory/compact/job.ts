@@ -8,7 +8,7 @@ import {
   OWNER_ONLY,
   type Project,
   readLocalFile,
-  scrub,
+  savedForm,
   storePath,
   writeLocalFile,
   writeStoreFile,
@@ -53,9 +53,9 @@ function carryOut(project: Project, { digests, files, folders }: CompactionJob):
 export function runJob(project: Project, job: CompactionJob): void {
   // Refuses an archive that cannot be used before anything is written.
   localPath(project, 'archive');
-  const digests = job.digests.map(({ file, text }) => ({ file, text: scrub(project, text) }));
+  const digests = job.digests.map(({ file, text }) => ({ file, text: savedForm(text) }));
   writeLocalFile(project, JOB_FILE, JSON.stringify({ ...job, digests }));
-  carryOut(project, job);
+  carryOut(project, { ...job, digests });
 }
 
 /** The job of a compaction that is under way, or was cut short. A damaged one counts as none. */

@@ -1,4 +1,4 @@
-import { createStoreFile, type Project, scrub, UserError, withLock } from '../../project/index.ts';
+import { createStoreFile, type Project, prepareToSave, UserError, withLock } from '../../project/index.ts';
 import { slugify } from '../ids.ts';
 import { addFile, ENTITIES, ENTITY_FILE, LOOSE_RELATIONS } from './files.ts';
 import { formatEntity, formatObservations, formatRelations } from './format.ts';
@@ -18,14 +18,14 @@ function dateSource(project: Project, { files }: Snapshot): () => Date {
 }
 
 export function knownName(project: Project, { byName }: Snapshot, name: string): string {
-  return byName.has(name) ? name : storedName(project, name);
+  return byName.has(name) ? name : storedName(name, prepareToSave(project, name));
 }
 
 export function storedRelation(project: Project, snapshot: Snapshot, { from, to, relationType }: Relation): Relation {
   return {
     from: knownName(project, snapshot, from),
     to: knownName(project, snapshot, to),
-    relationType: scrub(project, relationType),
+    relationType: prepareToSave(project, relationType),
   };
 }
 
@@ -33,14 +33,14 @@ function writeObservations(project: Project, folder: string, name: string, obser
   addFile(project, folder, date, observations[0] ?? 'created', formatObservations(name, observations, date));
 }
 
-/** A known name is skipped, with its observations. Returns those added, redacted as they were stored. */
+/** A known name is skipped, with its observations. Returns those added, as they were stored. */
 export function createEntities(project: Project, input: { entities: Entity[] }): Promise<{ entities: Entity[] }> {
   return changeGraph(project, (snapshot) => {
     const entities = input.entities
       .map(({ name, entityType, observations }) => ({
         name: knownName(project, snapshot, name),
-        entityType: scrub(project, entityType),
-        observations: observations.map((text) => scrub(project, text)),
+        entityType: prepareToSave(project, entityType),
+        observations: observations.map((text) => prepareToSave(project, text)),
       }))
       .filter(({ name }) => !snapshot.byName.has(name));
     const nextDate = dateSource(project, snapshot);
@@ -75,7 +75,7 @@ export function addObservations(
       // The official server's message, to the letter.
       if (!entity) throw new UserError(`Entity with name ${entityName} not found`, '');
       const known = new Set(entity.observations);
-      const added = contents.map((text) => scrub(project, text)).filter((text) => !known.has(text));
+      const added = contents.map((text) => prepareToSave(project, text)).filter((text) => !known.has(text));
       entity.observations = entity.observations.concat(added);
       return { entity, added };
     });

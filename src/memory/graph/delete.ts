@@ -1,4 +1,4 @@
-import { type Project, scrub } from '../../project/index.ts';
+import { type Project, savedForm } from '../../project/index.ts';
 import { changeGraph, storedRelation } from './add.ts';
 import { rememberDeletion } from './deleted-names.ts';
 import { addFile, LOOSE_RELATIONS, removeFile, removeItems, type StoredFile } from './files.ts';
@@ -36,7 +36,7 @@ function removeWhole(project: Project, file: StoredFile, touching: StoredFile['r
 /** Also deletes the relations that touch these names. */
 export function deleteEntities(project: Project, { entityNames }: { entityNames: string[] }): Promise<Deleted> {
   return changeGraph(project, (snapshot) => {
-    const names = nameSet(project, entityNames);
+    const names = nameSet(entityNames);
     const doomed = new Set(snapshot.entities.flatMap(({ name, files }) => (names.has(name) ? files : [])));
     const lasting = lastingFiles(snapshot);
     for (const file of snapshot.files) {
@@ -56,12 +56,12 @@ export function deleteObservations(
   return changeGraph(project, (snapshot) => {
     const lasting = lastingFiles(snapshot);
     const requests = deletions.map(({ entityName, observations }) => ({
-      names: nameSet(project, [entityName]),
+      names: nameSet([entityName]),
       observations,
     }));
     for (const { name, files } of snapshot.byName.values()) {
       const given = requests.flatMap(({ names, observations }) => (names.has(name) ? observations : []));
-      const texts = new Set(given.flatMap((text) => [text, scrub(project, text)]));
+      const texts = new Set(given.flatMap((text) => [text, savedForm(text)]));
       for (const file of files) {
         const items = file.observations.filter(({ value }) => texts.has(value));
         removeItems(project, file, items, lasting.has(file));

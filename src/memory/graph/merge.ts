@@ -1,4 +1,4 @@
-import { type Project, scrub, unique } from '../../project/index.ts';
+import { type Project, prepareToSave, unique } from '../../project/index.ts';
 import { addObservations, createEntities, createRelations, knownName, storedRelation } from './add.ts';
 import { tombstoneOf, wasDeleted } from './deleted-names.ts';
 import { readSnapshot } from './snapshot.ts';
@@ -33,7 +33,7 @@ export async function mergeGraph(
       onDeleted(name, tombstoneOf(name));
       continue;
     }
-    const entityType = scrub(project, entity.entityType);
+    const entityType = prepareToSave(project, entity.entityType);
     const earlier = merged.get(name) ?? {
       name,
       entityType: snapshot.byName.get(name)?.entityType ?? entityType,
@@ -41,7 +41,7 @@ export async function mergeGraph(
     };
     if (earlier.entityType !== entityType) onOtherType({ ...entity, name });
     const known = new Set(snapshot.byName.get(name)?.observations);
-    const texts = [...earlier.observations, ...entity.observations.map((text) => scrub(project, text))];
+    const texts = [...earlier.observations, ...entity.observations.map((text) => prepareToSave(project, text))];
     merged.set(name, { ...earlier, observations: unique(texts).filter((text) => !known.has(text)) });
   }
   const unseen = new Map(

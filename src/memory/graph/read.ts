@@ -30,11 +30,11 @@ export function searchNodes(project: Project, { query }: { query: string }): Gra
 }
 
 /** Names as given and as they would be stored. A handwritten file can hold one that mixai would redact. */
-export function nameSet(project: Project, names: string[]): Set<string> {
-  return new Set(names.flatMap((name) => [name, storedName(project, name)]));
+export function nameSet(names: string[]): Set<string> {
+  return new Set(names.flatMap((name) => [name, storedName(name)]));
 }
 
 export function openNodes(project: Project, { names }: { names: string[] }): Graph {
-  const wanted = nameSet(project, names);
+  const wanted = nameSet(names);
   return subgraph(readGraph(project), ({ name }) => wanted.has(name));
 }

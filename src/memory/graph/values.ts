@@ -1,5 +1,5 @@
 import { escapeHtml } from '../../markdown/index.ts';
-import { type Project, scrub, shortHash } from '../../project/index.ts';
+import { savedForm, shortHash } from '../../project/index.ts';
 
 /** What an editor, git or a terminal would change or hide. */
 const FRAGILE = /[^\P{C}\n\u200c\u200d]|[\u2028\u2029]|[^\S\n]$/mu;
@@ -33,9 +33,8 @@ export function hashOfParts(...parts: (string | number)[]): string {
   return shortHash(JSON.stringify(parts), 8);
 }
 
-/** A name as it is stored. Two names that redaction would make equal, such as email addresses, stay apart. */
-export function storedName(project: Project, name: string): string {
-  const clean = scrub(project, name);
+/** A name as it is stored. Two names that redaction would make equal stay apart. */
+export function storedName(name: string, clean = savedForm(name)): string {
   const lostSomething = clean.split('[redacted').length > name.split('[redacted').length;
   return lostSomething ? `${clean} ${hashOfParts(name)}` : clean;
 }

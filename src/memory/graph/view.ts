@@ -24,7 +24,7 @@ const OBSERVATION_CHARS_IN_A_LIST = 200;
 export function viewGraph(project: Project, { names = [], search, limit = Infinity }: GraphViewOptions): GraphView {
   let graph = readGraph(project);
   if (names.length > 0) {
-    const wanted = new Set(names.flatMap((name) => resolveName(project, graph, name)));
+    const wanted = new Set(names.flatMap((name) => resolveName(graph, name)));
     graph = subgraph(graph, ({ name }) => wanted.has(name));
   }
   if (search !== undefined) graph = subgraph(graph, (entity) => mentions(entity, search));
@@ -38,9 +38,9 @@ export function viewGraph(project: Project, { names = [], search, limit = Infini
   return { entities, relations, omitted };
 }
 
-function resolveName(project: Project, { entities }: Graph, given: string): string[] {
+function resolveName({ entities }: Graph, given: string): string[] {
   const known = entities.map(({ name }) => name);
-  const spellings = nameSet(project, [given]);
+  const spellings = nameSet([given]);
   const exact = known.filter((name) => spellings.has(name));
   const found = exact.length > 0 ? exact : known.filter((name) => foldCase(name) === foldCase(given));
   if (found.length > 0) return found;

@@ -15,7 +15,7 @@ export interface Harvest {
   from: string[];
   records?: IncomingRecord[];
   graph?: Graph;
-  /** Whole files, by their path in the store. They are redacted, and one that exists is kept. */
+  /** Whole files, by their path in the store. They are written as given, and one that exists is kept. */
   files?: { path: string; text: string }[];
   /** Edits that are made before anything is saved. */
   plan?: Plan;

@@ -10,12 +10,12 @@ import {
   type Project,
   planTeamSettingsFile,
   planText,
+  prepareToSave,
   readStoreFile,
   realPath,
   renderTemplate,
   resolveInside,
   STORE_FOLDER,
-  scrub,
   storePath,
   UserError,
 } from '../../project/index.ts';
@@ -105,7 +105,7 @@ function readPages(
       skip(path, "mex's instructions for itself");
       continue;
     }
-    const text = scrub(project, convertPage(path, saved, ground));
+    const text = prepareToSave(project, convertPage(path, saved, ground));
     const ours = readStoreFile(project, path);
     if (ours === undefined) files.push({ path, text });
     else if (path === INDEX)

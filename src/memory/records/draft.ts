@@ -1,4 +1,4 @@
-import { type Project, UserError } from '../../project/index.ts';
+import { type Project, scrub, UserError } from '../../project/index.ts';
 import { unanchored } from '../anchors/cite.ts';
 import { cleanFiles, cleanLine, cleanList, cleanText } from './fields.ts';
 import { fingerprintOf, formatRecord, joinTitle, splitTitle } from './format.ts';
@@ -42,7 +42,20 @@ export interface Draft extends NewRecord {
   folder: string;
 }
 
-export function toDraft(project: Project, input: NewRecord, now: Date): Draft {
+/** A record that mixai derived from a conversation is evidence, which nobody typed to be saved. */
+function scrubbedIfDerived(project: Project, input: NewRecord): NewRecord {
+  if (input.place !== 'inbox' || !input.source) return input;
+  const clean = (text: string): string => scrub(project, text);
+  return {
+    ...input,
+    text: clean(input.text),
+    title: input.title && clean(input.title),
+    facts: input.facts?.map(clean),
+  };
+}
+
+export function toDraft(project: Project, given: NewRecord, now: Date): Draft {
+  const input = scrubbedIfDerived(project, given);
   const text = cleanText(project, input.text);
   const title = cleanLine(project, input.title);
   if (!text && !title) throw new UserError('There is no text to save.', 'Give the text, or pipe it in.');

@@ -70,6 +70,14 @@ function withWords(project: Project, source: string, document: MemoryDocument, c
   return result.replaceAll('\n', newlineOf(source));
 }
 
+/** The file with other front matter. The body keeps every byte, even where its line endings are mixed. */
+function withFields(source: string, fields: FrontMatter): string {
+  const lines = source.split(/(?<=\n|\r(?!\n))/);
+  const head = lines.splice(0, parseFrontMatter(normalizeNewlines(source)).bodyLine - 1).join('');
+  const updated = updateFrontMatter(normalizeNewlines(head), fields).replace(/\n+$/, '\n');
+  return updated.replaceAll('\n', newlineOf(head || source)) + lines.join('');
+}
+
 /** Where a record belongs once it has this type. */
 function fileFor(file: string, was: string, type: string): string {
   if (isDurable(was) === isDurable(type)) return file;
@@ -88,7 +96,7 @@ function rewrite(project: Project, file: string, changes: RecordChanges): Memory
   }
   const fields = changedFields(project, before, changes);
   const worded = withWords(project, source, before, changes);
-  const text = Object.keys(fields).length > 0 ? updateFrontMatter(worded, fields) : worded;
+  const text = Object.keys(fields).length > 0 ? withFields(worded, fields) : worded;
   const target = fileFor(file, type, String(fields.type ?? type));
   const after = parseDocument(target, text);
   if (target === file) {

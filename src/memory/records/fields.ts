@@ -5,9 +5,9 @@ import {
   MEBIBYTE,
   oneLine,
   type Project,
+  prepareToSave,
   projectPath,
   realPath,
-  scrub,
   UserError,
   unique,
 } from '../../project/index.ts';
@@ -24,11 +24,11 @@ function withinLimit(text: string): string {
 }
 
 export function cleanText(project: Project, text: string): string {
-  return tidyText(scrub(project, tidyText(withinLimit(text))));
+  return tidyText(prepareToSave(project, tidyText(withinLimit(text))));
 }
 
 export function cleanLine(project: Project, text: string | undefined): string | undefined {
-  return scrub(project, oneLine(scrub(project, withinLimit(text ?? '')))) || undefined;
+  return prepareToSave(project, oneLine(prepareToSave(project, withinLimit(text ?? '')))) || undefined;
 }
 
 export function cleanList(project: Project, items: string[] = []): string[] {

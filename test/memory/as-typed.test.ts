@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { serve } from '../mcp/serve.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { API_KEY } from '../support/secrets.ts';
+
+const typed = (workspace) =>
+  `Mail security@acme.io, restart worker@emails.service, read ${workspace.home}/notes and set DB_PASSWORD=postgres`;
+const stored = (workspace) =>
+  workspace
+    .list('.mixai')
+    .map((file) => `${file}\n${workspace.read(file)}`)
+    .join('\n');
+const REPLACED = /Replaced a secret of 53 characters with "\[redacted anthropic-key\]"/;
+
+test.each([
+  ['memory add', (text) => ['memory', 'add', text]],
+  ['log', (text) => ['log', text]],
+  ['task start', (text) => ['task', 'start', text]],
+  [
+    'import',
+    (text, workspace) => {
+      workspace.write({ '../adr/0001-mail.md': `# 1. Mail\n\n## Status\n\nAccepted\n\n## Decision\n\n${text}\n` });
+      return ['import', 'adr', '../adr'];
+    },
+  ],
+])('%s stores its text as typed, but for a certain secret, which it reports', (_, command) => {
+  const workspace = sandbox();
+  const { status, stderr } = workspace.mixai(command(`${typed(workspace)} with ${API_KEY}`, workspace));
+  expect({ status, stderr }).toEqual({ status: 0, stderr: expect.stringMatching(REPLACED) });
+  expect(stored(workspace)).toContain(`${typed(workspace)} with [redacted anthropic-key]`);
+  expect(stored(workspace) + stderr).not.toMatch(/Zq7Lm2/i);
+});
+
+test("the graph's tools report a replacement after the answer that the official server gives", async () => {
+  const workspace = sandbox();
+  const { client } = await serve(workspace, { args: ['--tools', 'graph'] });
+  const entities = [{ name: 'Mail', entityType: 'service', observations: [typed(workspace), API_KEY] }];
+  const { content } = await client.callTool({ name: 'create_entities', arguments: { entities } });
+  expect(JSON.parse(content[0].text)[0].observations).toEqual([typed(workspace), '[redacted anthropic-key]']);
+  expect(content[1].text).toMatch(REPLACED);
+  expect(stored(workspace)).toContain(typed(workspace));
+});
+
+test.each([
+  ['no front matter', ''],
+  ['front matter', '---\ntags: [a]\n---\n'],
+])('memory edit --tag changes no byte of the body of a record with %s', (_, head) => {
+  const body = `\n# Deploys\r\n\nRun \`ssh deploy@prod.acme.io\`,  \rwith ${API_KEY} <private>x</private>\n\n\n  `;
+  const workspace = sandbox({ files: { '.mixai/notes/deploys.md': head + body } });
+  expect(workspace.json(['memory', 'edit', 'deploys', '--tag', 'ops']).tags).toContain('ops');
+  expect(workspace.read('.mixai/notes/deploys.md').replace(/^---.*?\n---\r?\n/s, '')).toBe(body);
+});
+
+test('check fails only on what saving would have replaced', () => {
+  const workspace = sandbox({
+    files: { 'AGENTS.md': `Set DB_PASSWORD=postgres, or \`password: "Password123"\`.\n\nUse ${API_KEY}\n` },
+  });
+  const found = workspace.json(['check']).issues.filter(({ checker }) => checker === 'secret');
+  expect(found).toMatchObject([{ line: 3, severity: 'error' }]);
+});
