@@ -22,11 +22,17 @@ export interface ProjectFolders {
   /** The project's root in each worktree, as real paths. */
   roots: string[];
   contains(cwd: string): boolean;
+  /** Set when a conversation is looked for in every folder: whether this id may be the one. */
+  wants?(id: string): boolean;
 }
 
 /** How much of its allowance an agent has used, as its newest transcript tells. */
 export interface Allowance {
   limitedUntil?: Date;
+  /** The time of its last model call, in any project. */
+  lastCallAt?: Date;
+  /** That call met a limit, and the agent gave no reset time. */
+  hasOpenLimit?: boolean;
   usedPercent?: number;
 }
 

@@ -1,4 +1,4 @@
-import { stringOf } from './reading/json.ts';
+import { asDate, stringOf } from './reading/json.ts';
 
 export type EndedBy = 'completed' | 'usage_limit' | 'interrupted' | 'error';
 
@@ -68,12 +68,25 @@ export interface Conversation {
   id: string;
   /** The name that the user gave it, else its first prompt. Not redacted. */
   title: string;
-  /** Where the agent was started. */
+  /** Where it is now. */
   cwd: string;
+  /** Where the agent was started, where the transcript tells that apart. */
+  startedIn?: string;
+  /** The last branch that the transcript names, and when it did. */
+  branch?: { name: string; at: Date };
+  /** The time of its last message. */
   updatedAt: Date;
+  /** A copy of another agent's conversation, in which nothing has happened since. */
+  isImport?: boolean;
   path: string;
   /** `launch` cannot go on in it, as with one that began in the agent's app. */
   isNotResumable?: boolean;
+}
+
+/** A branch as a transcript's record names it. A detached HEAD is none. */
+export function branchNamed(name: unknown, time: unknown): Conversation['branch'] {
+  const at = asDate(time);
+  return typeof name === 'string' && name && name !== 'HEAD' && at ? { name, at } : undefined;
 }
 
 /** Keeps the open todos of an agent's list, whatever it calls their states. */

@@ -9,6 +9,7 @@ export type {
   Todo,
   UserEvent,
 } from './conversation.ts';
+export { branchNamed } from './conversation.ts';
 export type { FailureReason, Headless, HeadlessEvent, HeadlessResult, HeadlessRun } from './headless.ts';
 export { failureReason } from './headless.ts';
 export { type HookEvent, readHookEvent } from './hook-event.ts';

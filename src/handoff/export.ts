@@ -1,22 +1,34 @@
-import { type Conversation, requireAgent } from '../agents/index.ts';
-import { asUserError, errorMessage, type Project, UserError } from '../project/index.ts';
+import { existsSync } from 'node:fs';
+import { isAbsolute, join, relative } from 'node:path';
+import { type Conversation, type ConversationEvent, requireAgent } from '../agents/index.ts';
+import { asUserError, errorMessage, isInside, type Project, UserError } from '../project/index.ts';
 import { type Checkpoint, type CheckpointOptions, createCheckpoint } from './checkpoint.ts';
-import { type ConversationChoice, chooseConversation, NoConversationError } from './conversations.ts';
+import { type ConversationChoice, chooseConversation, NoConversationError, OtherWorkError } from './choose.ts';
 import type { WorkSource } from './gather.ts';
 import { rollingInstead } from './rolling/fallback.ts';
 import { readRolling } from './rolling/journal.ts';
+import { locator } from './whereabouts.ts';
+import { workplaceOf } from './workplace/folders.ts';
 
 export interface ExportOptions extends ConversationChoice, CheckpointOptions {
   /** Work that is kept elsewhere, to take instead of a conversation. */
   source?: WorkSource;
+  /** Asks whether to take another branch's or worktree's conversation, when there is no other. */
+  confirm?(question: string): Promise<boolean>;
 }
 
 /** The `by` of a checkpoint that comes from no agent. */
 const BY_USER = 'user';
 
-/** Checkpoints a conversation: the one asked for, or else this project's newest. */
+/** Checkpoints a conversation: the one asked for, or else the latest of this branch and worktree. */
 export async function exportConversation(project: Project, options: ExportOptions = {}): Promise<Checkpoint> {
-  return createCheckpoint(project, options.source ?? (await findSource(project, options)), options);
+  const source: WorkSource & { branch?: string } = options.source ?? (await findSource(project, options));
+  if (source.branch) {
+    project.host.warn(
+      `That work is on the branch ${source.branch}, so the handoff is that branch's and has no uncommitted changes. To go on with it, first run: git switch ${source.branch}`,
+    );
+  }
+  return createCheckpoint(project, source, options);
 }
 
 async function findSource(project: Project, options: ExportOptions): Promise<WorkSource> {
@@ -33,9 +45,15 @@ async function findSource(project: Project, options: ExportOptions): Promise<Wor
     if (!(error instanceof NoConversationError)) throw error;
     const rolling = await rollingInstead(project, options);
     if (rolling) return rolling;
+    const isOtherWork = error instanceof OtherWorkError;
+    if (isOtherWork && (await options.confirm?.(`${error.problem} Hand that one over?`)))
+      return conversationSource(project, error.conversation);
     const agent = options.from ? requireAgent(options.from) : undefined;
     const hasWords = Boolean(options.note?.trim() || options.objective?.trim());
+    if (isOtherWork && !hasWords) throw error;
+    if (isOtherWork) host.warn(error.message);
     const unread =
+      (isOtherWork && 'No conversation was found for this branch.') ||
       (troubles.length > 0 && `No conversation could be read. ${troubles[0]}`) ||
       agent?.unreadable ||
       (hasWords && 'No conversation was found for this project.');
@@ -44,7 +62,7 @@ async function findSource(project: Project, options: ExportOptions): Promise<Wor
     if (!unread)
       throw new UserError(error.problem, `${error.nextStep} To hand over without one, say what is next with --note.`);
     host.warn(
-      `${troubles.length > 0 ? 'No conversation could be read.' : unread} The handoff is made from git state, memory and --note.`,
+      `${troubles.length > 0 && !isOtherWork ? 'No conversation could be read.' : unread} The handoff is made from git state, memory and --note.`,
     );
     return {
       by: agent?.id ?? BY_USER,
@@ -56,12 +74,30 @@ async function findSource(project: Project, options: ExportOptions): Promise<Wor
   }
 }
 
+/** An edit in a folder that has been renamed since, with the path that its file has now. */
+function inRenamedFolder(project: Project, oldRoot: string, event: ConversationEvent): ConversationEvent {
+  if (event.kind !== 'edit' || !isAbsolute(event.path) || !isInside(oldRoot, event.path)) return event;
+  const path = join(project.root, relative(oldRoot, event.path));
+  return existsSync(path) ? { ...event, path } : event;
+}
+
 function conversationSource(project: Project, conversation: Conversation): WorkSource {
   const { host } = project;
   const agent = requireAgent(conversation.agent);
-  const { id: session, cwd } = conversation;
+  const { id: session, startedIn = conversation.cwd } = conversation;
+  const { workplace, otherBranch: branch } = locator(project)(conversation);
+  const cwd = workplaceOf(project, startedIn).root === workplace.root ? startedIn : conversation.cwd;
+  const isRenamed = !isInside(project.root, startedIn) && !existsSync(startedIn);
   const { inherited } = readRolling(project, { agent: agent.id, session });
-  const source: WorkSource = { by: agent.id, name: agent.name, session, cwd, inherited, read };
+  const source: WorkSource & { branch?: string } = {
+    by: agent.id,
+    name: agent.name,
+    session,
+    cwd,
+    branch,
+    inherited,
+    read,
+  };
 
   async function read(emit: Parameters<WorkSource['read']>[0]): Promise<void> {
     let events = 0;
@@ -69,7 +105,7 @@ function conversationSource(project: Project, conversation: Conversation): WorkS
     try {
       await (await agent.transcripts?.())?.read(host, conversation, (event) => {
         isEmitting = true;
-        emit(event);
+        emit(isRenamed ? inRenamedFolder(project, startedIn, event) : event);
         isEmitting = false;
         events++;
       });

@@ -1,5 +1,6 @@
 import { AGENTS, type Agent, findAgent } from '../agents/index.ts';
 import { type MachineSettings, type Project, readMachineSettings, unique } from '../project/index.ts';
+import { latestHere } from './choose.ts';
 import { listConversations } from './conversations.ts';
 import { type AgentStatus, agentStatuses } from './status.ts';
 
@@ -25,7 +26,7 @@ export async function proposeTarget(
     agentStatuses(project),
     from ? [] : listConversations(project),
   ]);
-  const source = from ? findAgent(from)?.id : conversations[0]?.agent;
+  const source = from ? findAgent(from)?.id : (latestHere(project, conversations) ?? conversations[0])?.agent;
   const order = agentsInOrder(project, readMachineSettings(project)).map(({ id }) => id);
   const drawbacks = ({ id, installed, ready, appOnly, usedPercent = 0 }: AgentStatus): boolean[] => [
     !installed,

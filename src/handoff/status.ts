@@ -1,10 +1,10 @@
-import { AGENTS, type Agent, type Allowance, type Auth } from '../agents/index.ts';
-import { rememberedLimit } from '../ledger/index.ts';
-import { clockTime, errorMessage, type Host, type Project, readMachineSettings } from '../project/index.ts';
+import { AGENTS, type Agent, type Auth } from '../agents/index.ts';
+import { type Project, readMachineSettings } from '../project/index.ts';
 import { isAppInstalled } from './desktop.ts';
+import { describeLimit, type Limit, limitOf } from './limits.ts';
 import { findProgram, programVersion, runBriefly } from './programs.ts';
 
-export interface AgentStatus {
+export interface AgentStatus extends Limit {
   id: string;
   name: string;
   installed: boolean;
@@ -14,29 +14,6 @@ export interface AgentStatus {
   auth: Auth;
   /** Installed, not known to be signed out, and not at a limit. */
   ready: boolean;
-  limitedUntil?: string;
-  /** The agent gave no reset time, so `limitedUntil` is the end of the cooldown. */
-  limitIsEstimate?: true;
-  usedPercent?: number;
-}
-
-async function allowanceOf(host: Host, agent: Agent): Promise<Allowance> {
-  try {
-    return (await (await agent.transcripts?.())?.allowance?.(host)) ?? {};
-  } catch (error) {
-    host.warn(`Cannot tell whether ${agent.name} is at a limit: ${errorMessage(error)}`);
-    return {};
-  }
-}
-
-/** A limit with its reset time from the agent's transcripts, or else the one that mixai's last run of it met. */
-async function limitOf(
-  project: Project,
-  agent: Agent,
-): Promise<Pick<AgentStatus, 'limitedUntil' | 'limitIsEstimate' | 'usedPercent'>> {
-  const { limitedUntil, usedPercent } = await allowanceOf(project.host, agent);
-  const limit = limitedUntil ? { until: limitedUntil, isEstimate: false } : rememberedLimit(project, agent.id);
-  return { limitedUntil: limit?.until.toISOString(), limitIsEstimate: limit?.isEstimate || undefined, usedPercent };
 }
 
 /** Whether an agent can take work. `path` is its program, if that is installed. */
@@ -71,11 +48,10 @@ export async function agentStatuses(project: Project): Promise<{ agents: AgentSt
 }
 
 /** Whether an agent can take work, in a few words. */
-export function readiness(
-  { installed, appOnly, auth, limitedUntil, limitIsEstimate, usedPercent }: AgentStatus,
-  now: Date,
-): string {
-  if (limitedUntil) return `limited until ${limitIsEstimate ? 'about ' : ''}${clockTime(limitedUntil, now)}`;
+export function readiness(status: AgentStatus, now: Date): string {
+  const { installed, appOnly, auth, usedPercent } = status;
+  const limit = describeLimit(status, now);
+  if (limit) return limit;
   if (!installed) return 'not installed';
   if (auth === 'no') return 'not signed in';
   if (appOnly) return 'ready, in its app';

@@ -4,12 +4,15 @@ import { textField } from '../markdown/index.ts';
 import { readHandoff, type StoredHandoff } from '../memory/index.ts';
 import { asUserError, errorMessage, type Project, projectPath, UserError } from '../project/index.ts';
 import type { Checkpoint } from './checkpoint.ts';
-import { chooseConversation, listConversations } from './conversations.ts';
+import { chooseConversation } from './choose.ts';
+import { listConversations } from './conversations.ts';
 import { type ExportOptions, exportConversation } from './export.ts';
 import { chooseSurface, type LaunchPlan, planLaunch, type Surface } from './launch.ts';
+import { describeLimit, limitOf } from './limits.ts';
 import { Replay, type ReplaySize } from './native/replay.ts';
 import { type NativeLaunch, type NativeOptions, resumeNatively } from './native/resume.ts';
 import { handoffPrompts } from './prompt.ts';
+import { projectFolders } from './workplace/folders.ts';
 
 export interface SwitchOptions extends Omit<ExportOptions, 'except' | 'listen'> {
   /** An agent's id. */
@@ -71,6 +74,8 @@ export async function prepareSwitch(project: Project, options: SwitchOptions): P
   const plan = planLaunch(project, target, surface, prompts, { resume, extraArgs, cwd: workplace.root });
   const warning = result.endedBy === 'usage_limit' ? findAgent(result.from)?.limitWarning : undefined;
   if (warning) project.host.warn(warning);
+  const limit = describeLimit(await limitOf(project, target), project.host.now());
+  if (limit) project.host.warn(`${target.name} is ${limit}.`);
   const prepared = { ...checkpoint, target, plan, resumes };
   return replay ? goNative(project, prepared, { opening: prompts.opening, replay, extraArgs }) : prepared;
 }
@@ -101,8 +106,8 @@ async function goNative(
 }
 
 async function conversationNamed(project: Project, target: Agent, session: string): Promise<string> {
-  const { id, isNotResumable } = await chooseConversation(project, { from: target.id, session });
-  if (!isNotResumable) return id;
+  const { id, cwd, isNotResumable } = await chooseConversation(project, { from: target.id, session });
+  if (!isNotResumable && projectFolders(project).contains(cwd)) return id;
   throw new UserError(
     `mixai cannot open the conversation ${id} in ${target.name} with a prompt.`,
     'Leave out --to-session, or open it there and paste the handoff that "mixai export" writes.',

@@ -45,13 +45,10 @@ function movesIn(entries: ReflogEntry[], pattern: RegExp): Move[] {
   });
 }
 
-/** The checkout that started a branch from the one that it left. A branch started from any other is new work. */
+/** The `checkout -b` that made a branch. One that was given a start point, such as `main`, is for new work. */
 function startOf(name: string, { at, message }: ReflogEntry, checkouts: Move[]): Move | undefined {
-  const base = /^branch: Created from (.+)/.exec(message)?.[1];
-  const first = base && checkouts.find((checkout) => checkout.to === name && checkout.at >= at);
-  if (!first) return undefined;
-  const isFromHere = base === 'HEAD' ? first.at <= at + 2 * SECOND : `/${base}`.endsWith(`/${first.from}`);
-  return isFromHere ? first : undefined;
+  if (message !== 'branch: Created from HEAD') return undefined;
+  return checkouts.find((checkout) => checkout.to === name && checkout.at >= at && checkout.at <= at + 2 * SECOND);
 }
 
 /** What became of branches in one checkout, from git's reflogs. They are read only when a name alone does not tell. */

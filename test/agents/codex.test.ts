@@ -112,7 +112,7 @@ describe('history', () => {
     const fork = new CodexTranscript(workspace, { meta: base.asBase() }).user('Also log it.');
     base.user('Only in the base').save();
     fork.save();
-    expect(workspace.json(['export']).userTurns).toEqual([GOAL, 'Also log it.']);
+    expect(workspace.json(['export', '--session', fork.id]).userTurns).toEqual([GOAL, 'Also log it.']);
     rmSync(base.path);
     const { stdout, stderr } = workspace.mixai(['export', '--json']);
     expect(JSON.parse(stdout).userTurns).toEqual(['Also log it.']);

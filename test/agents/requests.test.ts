@@ -64,9 +64,10 @@ describe('Claude Code', () => {
     const workspace = sandbox();
     const [planning, fresh] = [new ClaudeTranscript(workspace), new ClaudeTranscript(workspace)];
     planning.userRow(implement(fresh.path).replace(PLAN, 'Older')).user('Never touch tax.');
-    planning.says('Ready.').says('Later.').user('Resumed for something else').save();
+    planning.says('Ready.');
     fresh.userRow('[Request interrupted by user for tool use]').row({ type: 'system' });
     fresh.userRow(`${implement(planning.path)}\n\nUser feedback on this plan: Keep it small.`);
+    planning.user('Resumed for something else').save();
     expect(await read(fresh)).toMatchObject({
       title: 'Discount codes',
       requests: ['plan: Older', 'Never touch tax.', `plan: ${PLAN}`, 'Keep it small.'],

@@ -32,7 +32,7 @@ test('the work comes back after a compaction, a clear, and in the next agent, wi
   await other.prompt('Translate the landing page into French.');
   expectWork(await chat.start('compact'));
   expect(workspace.json(['brief']).text).toContain('into French');
-  workspace.git('switch', '--quiet', '--create', 'elsewhere');
+  workspace.git('switch', '--quiet', '--create', 'elsewhere', 'main');
   expect(await conversation(workspace, { id: 'third' }).start()).not.toMatch(/discount|French/);
 });
 

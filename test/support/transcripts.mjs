@@ -9,6 +9,14 @@ export const jsonLines = (rows) =>
   rows.map((row) => `${typeof row === 'string' ? row : JSON.stringify(row)}\n`).join('');
 
 let savedFiles = 0;
+const rowCounts = new WeakMap();
+
+/** Each row in a workspace is a second later than the one before, so the conversation written last is the latest. */
+function nextTime(workspace) {
+  const count = rowCounts.get(workspace) ?? 0;
+  rowCounts.set(workspace, count + 1);
+  return new Date(START + count * 1000).toISOString();
+}
 
 /** Each file saved is newer than the one before, however coarse the disk's clock. */
 function saveFile(workspace, path, content) {
@@ -57,7 +65,7 @@ export class ClaudeTranscript {
   }
 
   row(fields) {
-    const timestamp = new Date(START + this.rows.length * 1000).toISOString();
+    const timestamp = nextTime(this.workspace);
     const row = {
       parentUuid: this.leaf,
       isSidechain: false,
@@ -161,7 +169,7 @@ export class CodexTranscript {
 
   row(type, payload) {
     this.rows.push({
-      timestamp: new Date(START + this.ordinal * 1000).toISOString(),
+      timestamp: nextTime(this.workspace),
       ordinal: this.ordinal++,
       type,
       payload,

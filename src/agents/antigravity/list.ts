@@ -6,7 +6,7 @@ import type { Conversation } from '../conversation.ts';
 import { pathsOfInput } from '../reading/calls.ts';
 import { asString } from '../reading/json.ts';
 import { readObjects } from '../reading/lines.ts';
-import { newestFirst } from '../reading/newest.ts';
+import { lastMessageTime, newestFirst } from '../reading/newest.ts';
 import { pathOfUri, rootHoldingAny } from '../reading/places.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
 import { PLAN_FILE, readArtifacts, TASK_FILE } from './artifacts.ts';
@@ -36,7 +36,10 @@ export async function list(host: Host, folders: ProjectFolders): Promise<Convers
         transcript ? byTranscript(search, basename(brain), transcript) : byArtifacts(search, brain),
       );
       if (!found) continue;
-      const [updatedAt, isNotResumable] = [statSync(found.path).mtime, basename(root) !== CLI_ROOT];
+      const [updatedAt, isNotResumable] = [
+        lastMessageTime(found.path, (step) => step.created_at),
+        basename(root) !== CLI_ROOT,
+      ];
       conversations.push({ agent: 'antigravity', id: basename(brain), ...found, updatedAt, isNotResumable });
     }
   }

@@ -1,8 +1,9 @@
 import type { Host } from '../../project/index.ts';
 import type { Allowance } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
-import { asNumber, asString, type Json, parseObject } from '../reading/json.ts';
-import { readLastLines, readObjects } from '../reading/lines.ts';
+import { allowanceAfter } from '../reading/endings.ts';
+import { asDate, asNumber, asString, type Json, parseObject } from '../reading/json.ts';
+import { readLinesBackwards, readObjects } from '../reading/lines.ts';
 import { newestFirst } from '../reading/newest.ts';
 import type { Usage, UsageRecord } from '../usage.ts';
 import { endingOfStep } from './steps.ts';
@@ -35,9 +36,9 @@ export async function allowance(host: Host): Promise<Allowance> {
       .flatMap(brainFolders)
       .flatMap((brain) => transcriptIn(brain) ?? []),
   );
-  const last = (newest ? readLastLines(newest, TAIL_BYTES) : [])
+  const last = [...(newest ? readLinesBackwards(newest, TAIL_BYTES) : [])]
     .map(parseObject)
     .find((step) => step?.type === 'ERROR_MESSAGE' || step?.type === 'PLANNER_RESPONSE');
-  const resetsAt = last?.type === 'ERROR_MESSAGE' ? endingOfStep(last).resetsAt : undefined;
-  return resetsAt && resetsAt > host.now() ? { limitedUntil: resetsAt } : {};
+  const failure = last?.type === 'ERROR_MESSAGE' ? endingOfStep(last) : undefined;
+  return allowanceAfter(asDate(last?.created_at), failure, host.now());
 }

@@ -1,8 +1,8 @@
 // Only Cowork: Chat keeps nothing on disk, and the Code tab's conversations are listed as Claude Code's.
-import { statSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { type Host, listFolder, readText } from '../../project/index.ts';
 import type { ProjectFolders } from '../agent.ts';
+import { readEnd } from '../claude/end.ts';
 import { read as readClaudeTranscript } from '../claude/read.ts';
 import { transcriptsIn } from '../claude/store.ts';
 import type { Conversation, EmitEvent } from '../conversation.ts';
@@ -54,7 +54,7 @@ function describe(session: string, folders: ProjectFolders): Conversation | unde
     id: stringOf(cliSessionId),
     title: name,
     cwd,
-    updatedAt: statSync(path).mtime,
+    updatedAt: readEnd(path).updatedAt,
     path,
   };
 }

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { type Host, listFolder } from '../../project/index.ts';
 import type { Allowance } from '../agent.ts';
 import type { Ending } from '../conversation.ts';
-import { asObject, fromEpochSeconds, type Json, textOf } from '../reading/json.ts';
+import { allowanceAfter } from '../reading/endings.ts';
+import { asDate, asObject, fromEpochSeconds, type Json, textOf } from '../reading/json.ts';
 import { latestRecord } from '../reading/newest.ts';
 import { projectsFolder, transcriptsIn } from './store.ts';
 
@@ -20,8 +21,8 @@ export function endingOfError(row: Json): Ending {
 export async function allowance(host: Host): Promise<Allowance> {
   const paths = listFolder(projectsFolder(host)).flatMap(({ name }) => transcriptsIn(join(projectsFolder(host), name)));
   const latest = latestRecord(host, paths, isReply);
-  const resetsAt = latest?.isApiErrorMessage ? endingOfError(latest).resetsAt : undefined;
-  return resetsAt && resetsAt > host.now() ? { limitedUntil: resetsAt } : {};
+  const failure = latest?.isApiErrorMessage ? endingOfError(latest) : undefined;
+  return allowanceAfter(asDate(latest?.timestamp), failure, host.now());
 }
 
 function isReply(row: Json): boolean {

@@ -1,38 +1,42 @@
-import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type Host, listFolder } from '../../project/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { asObject, asString, parseObject } from '../reading/json.ts';
-import { readLastLines, readLines } from '../reading/lines.ts';
+import { readLines } from '../reading/lines.ts';
 import { requestOf, titleOfRequest } from '../reading/prompts.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
+import { readEnd } from './end.ts';
 import { folderPrefix, projectsFolder, transcriptsIn } from './store.ts';
 import { asKnownRow, classifyUserRow, goalSetBy, toolResultsOf } from './user-rows.ts';
-
-const TITLE_SEARCH_BYTES = 64 * 1024;
 
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
   // Lower case, because a drive letter and a macOS folder can be typed in either.
   const prefixes = folders.roots
     .flatMap((root) => [root, root.normalize('NFC')])
     .map((root) => folderPrefix(root).toLowerCase());
+  const mayHold = (name: string): boolean =>
+    prefixes.some((prefix) => `${name.toLowerCase()}-`.startsWith(`${prefix}-`));
   return listFolder(projectsFolder(host))
-    .filter(({ name }) => prefixes.some((prefix) => `${name.toLowerCase()}-`.startsWith(`${prefix}-`)))
+    .filter(({ name }) => folders.wants || mayHold(name) || name === host.env.CLAUDE_CODE_PROJECT_DIR_NAME)
     .flatMap(({ name }) => transcriptsIn(join(projectsFolder(host), name)))
+    .filter((path) => folders.wants?.(basename(path, '.jsonl')) ?? true)
     .flatMap((path) => skipIfUnreadable(host, path, () => describe(path, folders)) ?? []);
 }
 
 function describe(path: string, folders: ProjectFolders): Conversation | undefined {
   const opening = readOpening(path, folders);
   if (!opening) return undefined;
-  const title = customTitle(path) ?? opening.title;
+  const { cwd = opening.cwd, leftFolder, branch, updatedAt, customTitle } = readEnd(path);
+  const isInProject = folders.contains(cwd);
   return {
     agent: 'claude',
     id: basename(path, '.jsonl'),
-    title,
-    cwd: opening.cwd,
-    updatedAt: statSync(path).mtime,
+    title: customTitle ?? opening.title,
+    cwd: isInProject ? cwd : opening.cwd,
+    startedIn: leftFolder ?? opening.cwd,
+    branch: isInProject ? branch : undefined,
+    updatedAt,
     path,
   };
 }
@@ -62,9 +66,4 @@ function readOpening(path: string, folders: ProjectFolders): { cwd: string; titl
   }
   if (damaged && !readable) throw new Error('it is damaged: no line is a JSON record');
   return undefined;
-}
-
-function customTitle(path: string): string | undefined {
-  const line = readLastLines(path, TITLE_SEARCH_BYTES).find((candidate) => candidate.includes('"custom-title"'));
-  return asString(parseObject(line ?? '')?.customTitle);
 }

@@ -1,8 +1,10 @@
 import { type Host, isObject } from '../../project/index.ts';
 import type { Allowance } from '../agent.ts';
 import type { Ending } from '../conversation.ts';
-import { asNumber, asObject, asString, fromEpochSeconds, type Json } from '../reading/json.ts';
+import { allowanceAfter } from '../reading/endings.ts';
+import { asDate, asNumber, asObject, asString, fromEpochSeconds, type Json } from '../reading/json.ts';
 import { latestRecord } from '../reading/newest.ts';
+import { agentWords, isImportedTurn } from './messages.ts';
 import { rolloutFiles } from './store.ts';
 
 interface Window {
@@ -41,7 +43,22 @@ export function endingOfError(error: Json, rateLimits: Json): Ending {
 export async function allowance(host: Host): Promise<Allowance> {
   const paths = rolloutFiles(host).filter((path) => path.endsWith('.jsonl'));
   const latest = latestRecord(host, paths, (record) => isObject(asObject(record.payload).rate_limits));
-  return allowanceOf(asObject(asObject(latest?.payload).rate_limits), host.now());
+  const rateLimits = asObject(asObject(latest?.payload).rate_limits);
+  const outcome = latestRecord(host, paths, isOutcome);
+  const payload = asObject(outcome?.payload);
+  const error = payload.type === 'error' ? payload : payload.error;
+  const failure = isObject(error) ? endingOfError(error, rateLimits) : undefined;
+  return { ...allowanceAfter(asDate(outcome?.timestamp), failure, host.now()), ...allowanceOf(rateLimits, host.now()) };
+}
+
+/** An older turn that failed still ends with a plain `task_complete`, which then has no reply. */
+function isOutcome(record: Json): boolean {
+  const { type, error, last_agent_message: reply, turn_id: turn } = asObject(record.payload);
+  if (record.type !== 'event_msg' || isImportedTurn(turn)) return false;
+  return (
+    type === 'error' ||
+    (type === 'task_complete' ? Boolean(error ?? reply) : Boolean(agentWords(asObject(record.payload))))
+  );
 }
 
 export function allowanceOf(rateLimits: Json, now: Date): Allowance {

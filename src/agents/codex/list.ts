@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import type { Host } from '../../project/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation, UserEvent } from '../conversation.ts';
@@ -6,6 +5,7 @@ import { asNumber, asObject, asString, parseObject } from '../reading/json.ts';
 import { readObjects, readStart } from '../reading/lines.ts';
 import { requestOf, titleOfRequest } from '../reading/prompts.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
+import { readEnd } from './end.ts';
 import { type HistoryPart, historyOf, latestSegmentFirst } from './history.ts';
 import { goalOf, plainWords, requestIn, userPrompt } from './messages.ts';
 import { type Rollout, readRollout, rolloutFiles } from './store.ts';
@@ -23,7 +23,7 @@ export async function list(host: Host, folders: ProjectFolders): Promise<Convers
     if (rollout && !rollout.subagent && !threads.has(rollout.threadId)) threads.set(rollout.threadId, rollout);
   }
   return [...threads.values()].flatMap(
-    (rollout) => skipIfUnreadable(host, rollout.path, () => describe(host, rollout, files)) ?? [],
+    (rollout) => skipIfUnreadable(host, rollout.path, () => describe(host, rollout, files, folders)) ?? [],
   );
 }
 
@@ -37,10 +37,14 @@ export function rolloutsIn(host: Host, files: string[], isWanted: (cwd: string) 
   return files.flatMap((path) => skipIfUnreadable(host, path, () => readIfWanted(path)) ?? []);
 }
 
-function describe(host: Host, rollout: Rollout, files: string[]): Conversation | undefined {
-  const { threadId: id, cwd, path } = rollout;
-  const request = firstRequest(historyOf(host, rollout, files));
-  return request && { agent: 'codex', id, title: titleOfRequest(request), cwd, updatedAt: statSync(path).mtime, path };
+function describe(host: Host, rollout: Rollout, files: string[], folders: ProjectFolders): Conversation | undefined {
+  const { threadId: id, cwd: startedIn, branch, path } = rollout;
+  const request = folders.wants?.(id) === false ? undefined : firstRequest(historyOf(host, rollout, files));
+  if (!request) return undefined;
+  const { updatedAt, cwd, isImport } = readEnd(path, host.now(), folders.roots.length > 1);
+  const hasMoved = cwd !== undefined && cwd !== startedIn && folders.contains(cwd);
+  const place = hasMoved ? { cwd, startedIn } : { cwd: startedIn, branch };
+  return { agent: 'codex', id, title: titleOfRequest(request), ...place, updatedAt, isImport, path };
 }
 
 function firstRequest(parts: HistoryPart[]): UserEvent | undefined {

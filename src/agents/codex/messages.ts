@@ -14,6 +14,7 @@ const ADDED_TAGS = [
 const INSTRUCTIONS = /^# AGENTS\.md instructions/;
 const WHOLLY_TAGGED = /^<([\w-]+)[\s\S]*<\/\1[^<>]*>$/;
 const PLAN_WRAPPER = /^(?:PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below[^\n]*\n)/;
+const IMPORT_MARK = '<EXTERNAL SESSION IMPORTED>';
 const PLAN_ACCEPTANCE = 'Implement the plan.';
 
 /** What a prompt asks for, without what Codex put around it. `plan` is the one that it has just proposed. */
@@ -47,7 +48,17 @@ export function plainWords(record: Json): PlainMessage | undefined {
   return message?.kind === 'user' && WHOLLY_TAGGED.test(withoutBlocks(ADDED_TAGS, message.text)) ? undefined : message;
 }
 
+/** Codex can import another agent's conversation. The copied turns get ids of this form, and the time of the import. */
+export function isImportedTurn(id: unknown): boolean {
+  return typeof id === 'string' && id.startsWith('external-import-turn');
+}
+
 export function agentWords(payload: Json): string | undefined {
+  const words = replyIn(payload);
+  return words === IMPORT_MARK ? undefined : words;
+}
+
+function replyIn(payload: Json): string | undefined {
   const item = asObject(payload.item);
   if (payload.type === 'agent_message') return asString(payload.message);
   if (payload.type !== 'item_completed') return undefined;

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { type Host, isObject, listFolder } from '../../project/index.ts';
+import { branchNamed, type Conversation } from '../conversation.ts';
 import { asNumber, asObject, asString, parseObject, stringOf } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';
 import { codexHome } from './home.ts';
@@ -11,6 +12,8 @@ export interface Rollout {
   path: string;
   threadId: string;
   cwd: string;
+  /** The one that it was started on. */
+  branch: Conversation['branch'];
   firstOrdinal: number;
   /** Set for a subagent: the thread that started it, and where its own records begin. */
   subagent?: { parentId?: string; startOrdinal: number };
@@ -52,6 +55,7 @@ export function readRollout(path: string): Rollout | undefined {
       path,
       threadId,
       cwd,
+      branch: branchNamed(asObject(meta.git).branch, record.timestamp),
       firstOrdinal: asNumber(record.ordinal) ?? 0,
       subagent: isSubagent
         ? { parentId: asString(meta.session_id), startOrdinal: asNumber(meta.subagent_history_start_ordinal) ?? 0 }

@@ -1,7 +1,8 @@
 import type { Host } from '../../project/index.ts';
 import type { Allowance } from '../agent.ts';
 import { type Failure, type FailureReason, failureReason } from '../headless.ts';
-import { asNumber, asObject, asString, type Json, lookUp, stringOf } from '../reading/json.ts';
+import { allowanceAfter } from '../reading/endings.ts';
+import { asDate, asNumber, asObject, asString, type Json, lookUp, stringOf } from '../reading/json.ts';
 import { latestRecord } from '../reading/newest.ts';
 import { resetInMessage } from '../reading/reset-time.ts';
 import { eventFiles } from './store.ts';
@@ -25,6 +26,6 @@ export function failureOf(event: Json): Failure {
 export async function allowance(host: Host): Promise<Allowance> {
   const isOutcome = ({ type }: Json): boolean => type === 'session.error' || type === 'session.usage_record';
   const latest = latestRecord(host, eventFiles(host), isOutcome);
-  const resetsAt = latest?.type === 'session.error' ? failureOf(latest).resetsAt : undefined;
-  return resetsAt && resetsAt > host.now() ? { limitedUntil: resetsAt } : {};
+  const failure = latest?.type === 'session.error' ? failureOf(latest) : undefined;
+  return allowanceAfter(asDate(latest?.timestamp), failure, host.now());
 }

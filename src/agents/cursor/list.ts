@@ -47,8 +47,11 @@ function projectLogs(host: Host, folders: ProjectFolders): Map<string, Log> {
   for (const parent of projectsFolders(host)) {
     for (const { name } of listFolder(parent)) {
       const candidates = unique(folders.roots.flatMap((root) => foldersWithSlug(root, slugOf(name))));
-      if (!candidates.some((folder) => folders.contains(folder))) continue;
-      for (const [id, path] of logsIn(join(parent, name, 'agent-transcripts'))) logs.set(id, { path, candidates });
+      const isProjects = candidates.some((folder) => folders.contains(folder));
+      if (!isProjects && !folders.wants) continue;
+      for (const [id, path] of logsIn(join(parent, name, 'agent-transcripts'))) {
+        if (folders.wants?.(id) !== false) logs.set(id, { path, candidates: isProjects ? candidates : folders.roots });
+      }
     }
   }
   return logs;

@@ -2,7 +2,8 @@ import type { Host } from '../../project/index.ts';
 import type { Allowance } from '../agent.ts';
 import type { Ending } from '../conversation.ts';
 import { type Failure, failureReason } from '../headless.ts';
-import { asString, type Json, textOf } from '../reading/json.ts';
+import { allowanceAfter } from '../reading/endings.ts';
+import { asDate, asString, type Json, textOf } from '../reading/json.ts';
 import { latestRecord } from '../reading/newest.ts';
 import { resetInMessage } from '../reading/reset-time.ts';
 import { chatFolders, chatsIn } from './store.ts';
@@ -30,6 +31,6 @@ export async function allowance(host: Host): Promise<Allowance> {
   const isReply = (record: Json): boolean =>
     record.type === 'error' ? endingOfError(record) !== undefined : record.type === 'gemini' && 'model' in record;
   const latest = latestRecord(host, paths, isReply);
-  const resetsAt = latest?.type === 'error' ? endingOfError(latest)?.resetsAt : undefined;
-  return resetsAt && resetsAt > host.now() ? { limitedUntil: resetsAt } : {};
+  const failure = latest?.type === 'error' ? endingOfError(latest) : undefined;
+  return allowanceAfter(asDate(latest?.timestamp), failure, host.now());
 }

@@ -4,7 +4,7 @@ import type { Host } from '../../project/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { asDate, asString } from '../reading/json.ts';
-import { lastRecordTime } from '../reading/newest.ts';
+import { lastMessageTime } from '../reading/newest.ts';
 import { plainMessage } from '../reading/plain.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
 import { rawRecords } from './log.ts';
@@ -12,7 +12,7 @@ import { chatFolders, chatsIn } from './store.ts';
 import { eventOfUserMessage } from './user-messages.ts';
 
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
-  const found = chatFolders(host, folders.roots).flatMap(({ folder, cwd }) =>
+  const found = chatFolders(host, folders.roots).flatMap(({ folder, cwd = folders.wants && folders.roots[0] }) =>
     cwd && folders.contains(cwd)
       ? chatsIn(folder).flatMap((path) => skipIfUnreadable(host, path, () => describe(path, cwd)) ?? [])
       : [],
@@ -37,7 +37,8 @@ function describe(path: string, cwd: string): Conversation | undefined {
     if (event?.kind !== 'user' && event?.kind !== 'summary') continue;
     // Not the file's time: a later start adds a summary to an older chat.
     const documentTime = path.endsWith('.json') ? Date.parse(lastUpdated ?? '') : undefined;
-    const updatedAt = asDate(documentTime) ?? lastRecordTime(path);
+    const updatedAt =
+      asDate(documentTime) ?? lastMessageTime(path, ({ type, timestamp }) => type !== 'info' && timestamp);
     return { agent: 'gemini', id: id ?? parse(path).name, title: event.text, cwd, updatedAt, path };
   }
   if (!isReadable && statSync(path).size > 0) throw new Error('it is damaged: no line is a JSON record');

@@ -1,9 +1,10 @@
 import type { Host } from '../../project/index.ts';
 import type { Allowance } from '../agent.ts';
 import type { Failure } from '../headless.ts';
-import { asNumber, asObject } from '../reading/json.ts';
+import { allowanceAfter } from '../reading/endings.ts';
+import { asDate, asNumber, asObject } from '../reading/json.ts';
 import { failureOf, failureOfMessage } from './errors.ts';
-import { allSessions, lastReplyOf } from './messages.ts';
+import { allSessions, lastReplyOf, timeOf } from './messages.ts';
 import { readStore } from './store.ts';
 
 /** The request that a session is waiting to repeat, as version 2 stores it. */
@@ -23,6 +24,6 @@ export async function allowance(host: Host): Promise<Allowance> {
     const [newest] = allSessions(query).sort((a, b) => b.updatedMs - a.updatedMs);
     return [(newest && lastReplyOf(query, newest)) ?? []].flat();
   });
-  const resetsAt = reply && failureOfMessage(reply)?.resetsAt;
-  return resetsAt && resetsAt > host.now() ? { limitedUntil: resetsAt } : {};
+  const failure = reply && failureOfMessage(reply);
+  return allowanceAfter(asDate(reply && timeOf(reply)), failure, host.now());
 }

@@ -1,7 +1,7 @@
 import type { Host, SqlQuery } from '../../project/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
-import { allSessions, messagesOf, promptOf, type Session } from './messages.ts';
+import { allSessions, lastReplyOf, messagesOf, promptOf, type Session, timeOf } from './messages.ts';
 import { databasePath, readStore } from './store.ts';
 
 export const RUN_TITLE = 'mixai run';
@@ -13,10 +13,13 @@ const isNamed = (title: string): boolean => title !== '' && title !== RUN_TITLE 
 export function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
   return readStore(host, (query) =>
     allSessions(query).flatMap((session): Conversation[] => {
-      const { id, directory: cwd, parentId, updatedMs } = session;
+      const { id, directory: cwd, parentId } = session;
       const prompt = !parentId && folders.contains(cwd) && firstPrompt(query, session);
       if (!prompt) return [];
       const title = isNamed(session.title) ? session.title : prompt;
+      // Renaming or sharing a session changes its own time.
+      const reply = lastReplyOf(query, session);
+      const updatedMs = (reply && timeOf(reply)) ?? session.updatedMs;
       // Version 1 drops an opening prompt when it opens a session.
       const isNotResumable = session.version === 1;
       return [

@@ -1,10 +1,22 @@
+import type { Allowance } from '../agent.ts';
 import type { ConversationEvent, EmitEvent, Ending } from '../conversation.ts';
-import { failureReason } from '../headless.ts';
+import { type Failure, failureReason } from '../headless.ts';
 
 /** How an error of the model's API ended a turn. */
 export function endingOfFailure(message: string, httpStatus?: number, resetsAt?: Date): Ending {
   const isLimit = failureReason(message, httpStatus) === 'usage_limit';
   return isLimit ? { endedBy: 'usage_limit', message, resetsAt } : { endedBy: 'error', message };
+}
+
+/** What the agent's last model call tells. `failure` is how that call failed, if it did. */
+export function allowanceAfter(
+  lastCallAt: Date | undefined,
+  failure: Ending | Failure | undefined,
+  now: Date,
+): Allowance {
+  if (failure?.resetsAt) return { lastCallAt, limitedUntil: failure.resetsAt > now ? failure.resetsAt : undefined };
+  const cause = failure && ('endedBy' in failure ? failure.endedBy : failure.reason);
+  return { lastCallAt, hasOpenLimit: cause === 'usage_limit' };
 }
 
 /** For a transcript that does not mark the end of a turn: one that ends on the agent's words was completed. */

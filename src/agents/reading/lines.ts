@@ -100,14 +100,23 @@ export function readStart(path: string, bytes: number): string {
   return '';
 }
 
-/** The lines within the last `bytes` of an uncompressed file, last first. The earliest may be partial. */
-export function readLastLines(path: string, bytes: number): string[] {
+/** A file's whole lines, last first, as far back as `maxBytes`. It reads more only as they are asked for. */
+export function* readLinesBackwards(path: string, maxBytes: number): Generator<string> {
   const file = openSync(path, 'r');
   try {
     const { size } = fstatSync(file);
-    const buffer = Buffer.allocUnsafe(Math.min(size, bytes));
-    const read = readSync(file, buffer, 0, buffer.length, size - buffer.length);
-    return buffer.toString('utf8', 0, read).split('\n').reverse();
+    let partial = Buffer.alloc(0);
+    for (let [end, step] = [size, FIRST_READ_BYTES]; end > 0 && size - end < maxBytes; step *= 2) {
+      const chunk = Buffer.alloc(Math.min(end, step, maxBytes - (size - end)));
+      end -= chunk.length;
+      readSync(file, chunk, 0, chunk.length, end);
+      partial = Buffer.concat([chunk, partial]);
+      for (let at = partial.lastIndexOf(NEWLINE); at >= 0; at = partial.lastIndexOf(NEWLINE)) {
+        yield partial.toString('utf8', at + 1);
+        partial = partial.subarray(0, at);
+      }
+      if (end === 0) yield partial.toString().trimStart();
+    }
   } finally {
     closeSync(file);
   }

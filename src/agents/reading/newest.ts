@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
-import type { Host } from '../../project/index.ts';
-import { asString, type Json, parseObject, stringOf } from './json.ts';
-import { readLastLines } from './lines.ts';
+import { type Host, MEBIBYTE } from '../../project/index.ts';
+import { asDate, type Json, parseObject, stringOf } from './json.ts';
+import { readLinesBackwards } from './lines.ts';
 import { skipIfUnreadable } from './skipped.ts';
 
 const RECENT_TRANSCRIPTS = 5;
-const TAIL_BYTES = 256 * 1024;
+/** How far back the last message is looked for. One image or tool result can take megabytes. */
+export const TAIL_BYTES = 4 * MEBIBYTE;
 
 /** Files by the time of their last change, newest first. One that has just vanished is left out. */
 export function newestFirst(paths: string[]): string[] {
@@ -21,7 +22,7 @@ export function newestFirst(paths: string[]): string[] {
 /** The matching record with the latest `timestamp`, among the last lines of the most recent transcripts. */
 export function latestRecord(host: Host, paths: string[], matches: (record: Json) => boolean): Json | undefined {
   const lastMatch = (path: string): Json | undefined => {
-    for (const line of readLastLines(path, TAIL_BYTES)) {
+    for (const line of readLinesBackwards(path, TAIL_BYTES)) {
       const record = parseObject(line);
       if (record && matches(record)) return record;
     }
@@ -34,11 +35,11 @@ export function latestRecord(host: Host, paths: string[], matches: (record: Json
     .sort((a, b) => stringOf(b.timestamp).localeCompare(stringOf(a.timestamp)))[0];
 }
 
-/** The `timestamp` of a transcript's last record that has one. The file's own time moves for other reasons too. */
-export function lastRecordTime(path: string): Date {
-  for (const line of readLastLines(path, TAIL_BYTES)) {
-    const time = new Date(asString(parseObject(line)?.timestamp) ?? Number.NaN);
-    if (!Number.isNaN(time.getTime())) return time;
+/** The time of a transcript's last record that `timeOf` takes for a message. The file's own time moves for other reasons too. */
+export function lastMessageTime(path: string, timeOf: (record: Json) => unknown): Date {
+  for (const line of readLinesBackwards(path, TAIL_BYTES)) {
+    const time = asDate(timeOf(parseObject(line) ?? {}));
+    if (time) return time;
   }
   return statSync(path).mtime;
 }

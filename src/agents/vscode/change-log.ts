@@ -6,7 +6,7 @@ import type { SkippedRecords } from '../reading/skipped.ts';
 const [WHOLE, SET, APPEND, REMOVE] = [0, 1, 2, 3];
 const FORBIDDEN_KEYS = new Set<unknown>(['__proto__', 'constructor', 'prototype', 'length']);
 /** Nearly all of a log's bytes are changes within one request. */
-const WITHIN_REQUEST = /^\{"kind":\d,"k":\["requests",\d+,"(?!message"|shouldBeRemovedOnSend")/;
+const WITHIN_REQUEST = /^\{"kind":\d,"k":\["requests",\d+,"(?!message"|shouldBeRemovedOnSend"|modelState")/;
 
 /** A chat as it stands. A `.jsonl` is a log of changes to one object, and the older `.json` is that object. */
 export function replayChat(path: string, skipped: SkippedRecords): Json {

@@ -3,7 +3,7 @@ import { join, parse } from 'node:path';
 import { type Host, listFolder } from '../../project/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
-import { asString } from '../reading/json.ts';
+import { asDate, asObject, asString } from '../reading/json.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
 import { projectWorkspaces } from '../reading/workspaces.ts';
 import { promptOf, replayOutline, standingRequests } from './change-log.ts';
@@ -30,8 +30,11 @@ function chatFiles(folder: string): string[] {
 
 function describe(path: string, cwd: string): Conversation | undefined {
   const chat = replayOutline(path);
-  const prompt = standingRequests(chat).map(promptOf).find(Boolean);
+  const requests = standingRequests(chat);
+  const prompt = requests.map(promptOf).find(Boolean);
   if (!prompt) return undefined;
   const title = asString(chat.customTitle) || prompt;
-  return { agent: 'vscode', id: parse(path).name, title, cwd, updatedAt: statSync(path).mtime, path };
+  const { modelState, timestamp } = asObject(requests.at(-1));
+  const updatedAt = asDate(asObject(modelState).completedAt ?? timestamp) ?? statSync(path).mtime;
+  return { agent: 'vscode', id: parse(path).name, title, cwd, updatedAt, path };
 }

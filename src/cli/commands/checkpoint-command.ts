@@ -3,6 +3,8 @@ import type { ExportOptions } from '../../handoff/index.ts';
 import { UserError } from '../../project/index.ts';
 import { sourceOfTask } from '../../tasks/index.ts';
 import { MixaiCommand } from '../command.ts';
+import { askYesNo } from '../prompts.ts';
+import { isInteractive } from '../terminal.ts';
 
 /** The flags of every command that checkpoints a conversation. */
 export abstract class CheckpointCommand extends MixaiCommand {
@@ -19,7 +21,8 @@ export abstract class CheckpointCommand extends MixaiCommand {
 
   protected exportOptions(): ExportOptions {
     const { from, session, task, note, objective, share } = this;
-    if (task === undefined) return { from, session, note, objective, share };
+    const confirm = isInteractive() && !this.json ? (question: string) => askYesNo(question, false) : undefined;
+    if (task === undefined) return { from, session, note, objective, share, confirm };
     if (from || session) throw new UserError('--task cannot go with --from or --session.', 'Leave one of them out.');
     return { source: sourceOfTask(this.project(), task), note, objective, share };
   }

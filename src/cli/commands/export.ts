@@ -1,5 +1,6 @@
 import { Command } from 'clipanion';
 import { exportConversation } from '../../handoff/index.ts';
+import { unlessCancelled } from '../prompts.ts';
 import { renderCheckpoint } from '../views/checkpoint.ts';
 import { CheckpointCommand } from './checkpoint-command.ts';
 
@@ -9,7 +10,7 @@ export class ExportCommand extends CheckpointCommand {
     category: 'Hand work over',
     description: 'Write a handoff from a conversation, and start nothing',
     examples: [
-      ["From this project's newest conversation", '$0 export'],
+      ["From this branch's latest conversation", '$0 export'],
       [
         'For a teammate, with the uncommitted changes',
         '$0 export --from claude --share --note "The flaky test is not ours"',
@@ -17,9 +18,12 @@ export class ExportCommand extends CheckpointCommand {
     ],
   });
 
-  async execute(): Promise<void> {
-    const project = this.project();
-    const { result } = await exportConversation(project, this.exportOptions());
-    this.print(result, () => renderCheckpoint(result, project.host.now()));
+  execute(): Promise<number> {
+    return unlessCancelled(async () => {
+      const project = this.project();
+      const { result } = await exportConversation(project, this.exportOptions());
+      this.print(result, () => renderCheckpoint(result, project.host.now()));
+      return 0;
+    });
   }
 }

@@ -25,12 +25,17 @@ export class SessionsCommand extends MixaiCommand {
     const result = await listSessions(project, { agent: this.agent, limit });
     this.print(result, ({ sessions }) =>
       table(
-        sessions.map(({ agent, id, title, updatedAt, worktree }) => [
-          agent,
-          paint('dim', id),
-          timeAgo(updatedAt, project.host.now()),
-          worktree ? `${title} ${paint('dim', `(in ${worktree})`)}` : title,
-        ]),
+        sessions.map(({ agent, id, title, updatedAt, worktree, branch, imported }) => {
+          const place = [worktree && `in ${worktree}`, branch && `on ${branch}`, imported && 'imported']
+            .filter(Boolean)
+            .join(', ');
+          return [
+            agent,
+            paint('dim', id),
+            timeAgo(updatedAt, project.host.now()),
+            place ? `${title} ${paint('dim', `(${place})`)}` : title,
+          ];
+        }),
       ),
     );
     const hidden = result.total - result.sessions.length;

@@ -135,7 +135,7 @@ export class SwitchCommand extends HandOverCommand {
     category: 'Hand work over',
     description: 'Hand the work to another agent, and start it',
     details:
-      "Takes this project's newest conversation in any other agent. No model is called. Arguments after `--` go to the agent.",
+      'Takes the latest conversation of this branch and worktree, in any other agent. No model is called. Arguments after `--` go to the agent.',
     examples: [
       ['When Claude Code hits its limit', '$0 switch codex'],
       ['With the conversation itself, to scroll back in', '$0 switch codex --native'],

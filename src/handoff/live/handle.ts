@@ -13,6 +13,7 @@ import { appendEntries, type ConversationKey, whereabouts } from '../rolling/jou
 import { isNoise, stepInShort } from '../rolling/steps.ts';
 import { isUpkeepPrompt } from '../task-prompt.ts';
 import { ConversationNotes } from './notes.ts';
+import { owningProject } from './owner.ts';
 import type { LiveEvent } from './restore.ts';
 
 /** Hooks that were registered for the user fire in any folder. Memory starts only in a checkout. */
@@ -65,12 +66,13 @@ export async function handleHook(opened: Project, event: LiveEvent): Promise<Hoo
   const { host } = opened;
   const purpose = host.env.MIXAI_RUN;
   if (purpose && purpose !== USER_PURPOSE) return {};
-  const project = purpose ? forOwnRun(opened) : opened;
+  const key = { agent: event.agent.id, session: event.session };
+  const owner = await owningProject(opened, key);
+  const project = purpose ? forOwnRun(owner) : owner;
   const at = host.now().toISOString();
   const steps = event.steps.filter((step) => !isNoise(step)).map((step) => ({ ...stepInShort(step), at }));
   if ((event.hook.kind === 'tool' && steps.length === 0) || !hasRoomToWrite(project)) return {};
 
-  const key = { agent: event.agent.id, session: event.session };
   const notes = new ConversationNotes(project, key);
   if (steps.some((step) => step.kind === 'user' && isUpkeepPrompt(step.text))) notes.add({ isUpkeep: true });
   if (notes.isUpkeep) return {};

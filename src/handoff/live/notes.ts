@@ -6,11 +6,13 @@ const KEPT_CONVERSATIONS = 50;
 
 interface Note {
   /** Why a brief is due at the next event that can carry one, or false once it is not. */
-  briefDue?: 'start' | 'compaction' | false;
+  briefDue?: 'start' | 'resume' | 'compaction' | false;
   /** Ids of records, and keys of notices. */
   told?: string[];
   isUpkeep?: boolean;
 }
+
+export const notesJournalOf = (key: ConversationKey): string => `${NOTES_FOLDER}/${fileNameOf(key)}`;
 
 /** What mixai has told one conversation, and what it still owes it. */
 export class ConversationNotes {
@@ -23,7 +25,7 @@ export class ConversationNotes {
     private readonly project: Project,
     key: ConversationKey,
   ) {
-    this.journal = `${NOTES_FOLDER}/${fileNameOf(key)}`;
+    this.journal = notesJournalOf(key);
     for (const note of readJournal(project, this.journal)) this.apply(note);
   }
 

@@ -14,13 +14,13 @@ export interface LiveEvent extends HookEvent {
   openTaskLine?(project: Project): Promise<string | undefined>;
 }
 
-async function briefFor(project: Project, event: LiveEvent, isCompaction: boolean): Promise<string> {
+async function briefFor(project: Project, event: LiveEvent, hasOwnWork: boolean): Promise<string> {
   const { composeBrief } = await import('../brief.ts');
   const key = { agent: event.agent.id, session: event.session };
   const framed = (brief: string): string => renderTemplate('hook-brief.md', { brief }).trim();
   const { text, ongoing } = await composeBrief(project, {
     maxBytes: event.hooks.maxContextBytes - Buffer.byteLength(framed('')) - 2,
-    own: isCompaction ? key : undefined,
+    own: hasOwnWork ? key : undefined,
     withTranscripts: false,
     lastLine: await event.openTaskLine?.(project),
   });
@@ -34,7 +34,7 @@ function noteBriefDue(project: Project, { hook, hooks, source, agent }: HookEven
   const canInjectAt = (kind: string): boolean => hooks.events.some((one) => one.kind === kind && one.takesContext);
   if (hook.kind === 'before-compaction' || source === 'compact') notes.add({ briefDue: 'compaction' });
   else if (hook.kind === 'session-start') {
-    notes.add({ briefDue: 'start' });
+    notes.add({ briefDue: source === 'resume' || source === 'fork' ? 'resume' : 'start' });
     return takeArrival(project, agent.id) && canInjectAt('prompt');
   } else if (notes.briefDue === undefined && !canInjectAt('session-start')) notes.add({ briefDue: 'start' });
   return false;
@@ -55,7 +55,7 @@ export async function restore(
   if (!event.hook.takesContext || waits) return undefined;
 
   const isDue = settings.restore && notes.briefDue;
-  const brief = isDue ? await briefFor(project, event, notes.briefDue === 'compaction') : '';
+  const brief = isDue ? await briefFor(project, event, notes.briefDue !== 'start') : '';
   if (brief) notes.add({ briefDue: false, told: brief.match(RECORD_ID) ?? [] });
   const words = isResumed ? '' : (handoff?.around ?? prompt);
   if (!settings.recall || event.hook.kind !== 'prompt' || !words) return brief || undefined;

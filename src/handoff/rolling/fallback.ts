@@ -1,8 +1,10 @@
-import { type Conversation, requireAgent } from '../../agents/index.ts';
+import { branchNamed, type Conversation, requireAgent } from '../../agents/index.ts';
 import { matchById } from '../../memory/index.ts';
 import type { Project } from '../../project/index.ts';
-import { type ConversationChoice, listConversations } from '../conversations.ts';
+import type { ConversationChoice } from '../choose.ts';
+import { listConversations } from '../conversations.ts';
 import type { WorkSource } from '../gather.ts';
+import { locator } from '../whereabouts.ts';
 import { isOnThisBranch, latestRolling, rollingSource, workedAt } from './find.ts';
 import type { RollingCheckpoint } from './journal.ts';
 
@@ -20,11 +22,14 @@ export async function rollingInstead(
   const checkpoint = await latestRolling(project, fits);
   if (!checkpoint) return undefined;
   const agent = requireAgent(checkpoint.agent);
-  if (found) {
-    const isNewer = checkpoint.session !== found.id && workedAt(checkpoint) > found.updatedAt.getTime();
-    if (!isNewer || (await listConversations(project, [agent])).some(({ id }) => id === checkpoint.session))
-      return undefined;
-  }
+  const updatedAt = new Date(workedAt(checkpoint));
+  if (found && (checkpoint.session === found.id || updatedAt <= found.updatedAt)) return undefined;
+  if ((await listConversations(project, [agent])).some(({ id }) => id === checkpoint.session)) return undefined;
   project.host.warn(`${agent.name}'s transcript cannot be found, so the handoff is made from the rolling checkpoint.`);
-  return rollingSource(checkpoint);
+  const branch = branchNamed(checkpoint.branch, updatedAt.getTime());
+  const source = {
+    ...rollingSource(checkpoint),
+    branch: locator(project)({ cwd: checkpoint.cwd, branch, updatedAt }).otherBranch,
+  };
+  return source;
 }

@@ -1,6 +1,7 @@
 import { findAgent } from '../../agents/index.ts';
-import { currentBranch, listJournals, type Project } from '../../project/index.ts';
+import { BranchHistory, listJournals, type Project } from '../../project/index.ts';
 import type { WorkSource } from '../gather.ts';
+import { workplaceOf } from '../workplace/folders.ts';
 import { type ConversationKey, ROLLING_FOLDER, type RollingCheckpoint, readRollingFile } from './journal.ts';
 import { catchUp } from './update.ts';
 
@@ -32,9 +33,12 @@ export async function latestRolling(
   return latest;
 }
 
+/** The journals of all worktrees are kept together, and one of a branch that is gone is not this branch's. */
 export function isOnThisBranch(project: Project): (checkpoint: RollingCheckpoint) => boolean {
-  const here = currentBranch(project);
-  return ({ branch }) => branch === here;
+  const { isHere } = new BranchHistory(project);
+  return (checkpoint) =>
+    isHere({ branch: checkpoint.branch, date: new Date(workedAt(checkpoint)) }) &&
+    (checkpoint.branch !== undefined || workplaceOf(project, checkpoint.cwd) === project);
 }
 
 export function isConversation(key: ConversationKey): (checkpoint: ConversationKey) => boolean {

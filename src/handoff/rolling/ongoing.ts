@@ -10,16 +10,15 @@ export interface OngoingWork extends ConversationKey {
   lastHeardAt: Date;
 }
 
-/** That of the conversation `own` if it has any, or else this branch's latest, if it is newer than the handoff. */
+/** That of the conversation `own`. Without one, this branch's latest, if it is newer than the handoff. */
 export async function findOngoingWork(
   project: Project,
   { handoff, git, own }: { handoff?: StoredHandoff; git?: GitState; own?: ConversationKey },
 ): Promise<OngoingWork | undefined> {
   if (!project.settings.hooks.checkpoint) return undefined;
   try {
-    const mine = own && (await latestRolling(project, isConversation(own)));
-    const checkpoint = mine ?? (await latestRolling(project, isOnThisBranch(project)));
-    if (!checkpoint || (!mine && handoff && workedAt(checkpoint) <= handoff.date.getTime())) return undefined;
+    const checkpoint = await latestRolling(project, own ? isConversation(own) : isOnThisBranch(project));
+    if (!checkpoint || (!own && handoff && workedAt(checkpoint) <= handoff.date.getTime())) return undefined;
     const { previewHandoff } = await import('../preview.ts');
     const { agent, session } = checkpoint;
     const body = await previewHandoff(project, rollingSource(checkpoint), git);

@@ -1,4 +1,4 @@
-import { type ConversationEvent, findAgent, type HookEvent, readGrowth } from '../../agents/index.ts';
+import { type ConversationEvent, findAgent, type HookEvent, readGrowth, type UserEvent } from '../../agents/index.ts';
 import { errorMessage, type Project } from '../../project/index.ts';
 import {
   appendEntries,
@@ -19,10 +19,12 @@ async function condensed(steps: ConversationEvent[]): Promise<ConversationEvent[
   return (await import('./condense.ts')).condense(steps, MAX_JOURNAL_BYTES / 4);
 }
 
+const isGoal = (step: ConversationEvent): step is UserEvent => step.kind === 'user' && step.form === 'goal';
+
 /** An entry for what the transcript has gained. One that cannot be read leaves what the hooks themselves tell. */
 async function newInTranscript(
   { host }: Project,
-  { agent, session, offset, transcript: known }: RollingCheckpoint,
+  { agent, session, offset, transcript: known, steps: earlier, readSteps }: RollingCheckpoint,
   transcript = known,
 ): Promise<Entry | undefined> {
   const hooks = await findAgent(agent)?.hooks?.();
@@ -32,7 +34,12 @@ async function newInTranscript(
     const growth = await readGrowth(host, hooks, { session, transcript }, start);
     if (!growth) return undefined;
     const { from, to, usedPercent } = growth;
-    const steps = growth.steps.filter((step) => !isNoise(step)).map(stepInShort);
+    // Codex reports its goal again in every turn, and a stretch does not know of the one before.
+    const goal = from < start ? undefined : earlier.slice(0, readSteps).findLast(isGoal)?.text;
+    const steps = growth.steps
+      .filter((step) => !isNoise(step))
+      .map(stepInShort)
+      .filter((step) => !isGoal(step) || step.text !== goal);
     return {
       transcript,
       from,

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { ProjectFolders } from '../../agents/index.ts';
 import {
   ancestors,
@@ -7,6 +7,7 @@ import {
   isInside,
   memoize,
   type Project,
+  readText,
   realPath,
   relativePath,
   STORE_FOLDER,
@@ -31,15 +32,24 @@ export function rootsOf({ root, repository }: Project): string[] {
     .sort((a, b) => b.length - a.length);
 }
 
+/** Whether the checkout at `root` is a submodule of the one around it. */
+export function isSubmodule(root: string): boolean {
+  const parent = findRepository(dirname(root))?.root;
+  if (!parent) return false;
+  const paths = (readText(join(parent, '.gitmodules')) ?? '').matchAll(/^[ \t]*path *= *"?(.*?)"?\s*$/gm);
+  return [...paths].some(([, path]) => path === relativePath(parent, root));
+}
+
 /** The root of the project in the worktree that holds `cwd`, or undefined when `cwd` belongs to another project. */
-function rootHolding(project: Project, roots: string[], cwd: string): string | undefined {
+function rootHolding(roots: string[], cwd: string): string | undefined {
   const folder = roots.some((root) => isInside(root, cwd)) || !existsSync(cwd) ? cwd : realPathOrSame(cwd);
   const root = roots.find((candidate) => isInside(candidate, folder));
   if (!root) return undefined;
   for (const between of ancestors(folder)) {
     if (isInside(between, root)) break;
-    // A folder with a store is a project of its own, and so is any checkout under a plain folder.
-    if (existsSync(join(between, STORE_FOLDER)) || (!project.repository && existsSync(join(between, '.git'))))
+    // A folder with a store is a project of its own, and so is any other repository but a submodule.
+    if (existsSync(join(between, STORE_FOLDER))) return undefined;
+    if (existsSync(join(between, '.git')) && findRepository(between)?.root === between && !isSubmodule(between))
       return undefined;
   }
   return root;
@@ -47,12 +57,12 @@ function rootHolding(project: Project, roots: string[], cwd: string): string | u
 
 export function projectFolders(project: Project): ProjectFolders {
   const roots = rootsOf(project);
-  return { roots, contains: memoize((cwd: string) => rootHolding(project, roots, cwd) !== undefined) };
+  return { roots, contains: memoize((cwd: string) => rootHolding(roots, cwd) !== undefined) };
 }
 
 /** The project as it is in the worktree where a conversation ran: that is where its files and branch are. */
 export function workplaceOf(project: Project, cwd: string): Project {
-  const root = rootHolding(project, rootsOf(project), cwd);
+  const root = rootHolding(rootsOf(project), cwd);
   if (!root || root === project.root || !existsSync(root)) return project;
   const store = isInside(project.root, project.store) ? join(root, STORE_FOLDER) : project.store;
   return { ...project, root, store, repository: findRepository(root) };

@@ -1,0 +1,116 @@
+import { AGENTS, type Agent, type Conversation, requireAgent } from '../agents/index.ts';
+import { matchById } from '../memory/index.ts';
+import { type Project, projectPath, stripControls, UserError } from '../project/index.ts';
+import { listConversations, searchedPlaces, titleOf } from './conversations.ts';
+import { locator, type Whereabouts } from './whereabouts.ts';
+import { projectFolders } from './workplace/folders.ts';
+
+/** A shorter part of an id could fit a conversation of any other project by chance. */
+const MIN_FOREIGN_ID_CHARS = 8;
+
+export interface ConversationChoice {
+  /** An agent's id. */
+  from?: string;
+  /** A conversation's id, or a unique start or end of it. */
+  session?: string;
+  /** Not a source unless named: the agent that the work goes to. */
+  except?: Agent;
+}
+
+export class NoConversationError extends UserError {}
+
+/** The project has conversations, but none of this branch and worktree. `conversation` is the latest of the others. */
+export class OtherWorkError extends NoConversationError {
+  constructor(
+    problem: string,
+    readonly conversation: Conversation,
+  ) {
+    super(problem, `To hand that one over, add --session ${stripControls(conversation.id)}.`);
+  }
+}
+
+/** The conversation that was asked for, or else the latest of this branch and worktree. */
+export async function chooseConversation(
+  project: Project,
+  { from, session, except }: ConversationChoice,
+): Promise<Conversation> {
+  const agents = from ? [requireAgent(from)] : AGENTS.filter((agent) => session || agent !== except);
+  const conversations = await listConversations(project, agents);
+  const chosen = session
+    ? (selectById(conversations, session) ?? (await findAnywhere(project, agents, session)))
+    : latestHere(project, conversations);
+  const where = agents.length === 1 ? `${agents[0]?.name} ` : '';
+  const latest = session ? undefined : (conversations.find(({ isImport }) => !isImport) ?? conversations[0]);
+  if (chosen) {
+    if (latest && latest !== chosen)
+      project.host.warn(
+        `Passed over a later conversation, ${describeOther(project, latest)}. To take it, add --session ${latest.id}.`,
+      );
+    return chosen;
+  }
+  if (latest) {
+    const problem = `No ${where}conversation has worked on this branch and worktree.`;
+    throw new OtherWorkError(`${problem} The latest is ${describeOther(project, latest)}.`, latest);
+  }
+  const what = session
+    ? `No ${where}conversation of this project has the id "${session}".`
+    : `No ${where}conversation was found for this project.`;
+  const ownCount = except && !from && !session ? (await listConversations(project, [except])).length : 0;
+  const nextStep =
+    ownCount > 0
+      ? `${except?.name} itself has some: add --from ${except?.id} to start from one of those.`
+      : session
+        ? 'Run "mixai sessions" for the list.'
+        : 'Run mixai in the folder where you started the agent, or pass that folder to --cwd.';
+  throw new NoConversationError(`${what} ${await searchedPlaces(project, agents)}`, nextStep);
+}
+
+/** The first of these that is this branch's and this worktree's work, or else that of a worktree inside this one. */
+export function latestHere(project: Project, conversations: Conversation[]): Conversation | undefined {
+  const locate = locator(project);
+  const first = (wanted: Whereabouts['reach']): Conversation | undefined =>
+    conversations.find((conversation) => {
+      const { reach, otherBranch } = locate(conversation);
+      return reach === wanted && !otherBranch && !conversation.isImport;
+    });
+  return first('here') ?? first('below');
+}
+
+function describeOther(project: Project, conversation: Conversation): string {
+  const { workplace, otherBranch } = locator(project)(conversation);
+  const facts = [
+    conversation.isImport && 'imported from another agent',
+    otherBranch && `on the branch ${otherBranch}`,
+    workplace !== project && `in the worktree ${projectPath(project, workplace.root)}`,
+  ].filter(Boolean);
+  const where = facts.join(', ') || `in ${projectPath(project, conversation.cwd)}`;
+  return `"${titleOf(project, conversation)}" (${requireAgent(conversation.agent).name}, ${where})`;
+}
+
+/** A conversation that was begun in a parent folder, or before this folder was renamed, is filed under another. */
+async function findAnywhere(project: Project, agents: Agent[], selector: string): Promise<Conversation | undefined> {
+  const wants = (id: string): boolean =>
+    id === selector || (selector.trim().length >= MIN_FOREIGN_ID_CHARS && matchById([id], selector, String).length > 0);
+  const folders = projectFolders(project);
+  // Other projects' damaged files are not this one's trouble.
+  const quiet = { ...project, host: { ...project.host, warn(): void {} } };
+  const everywhere = await listConversations(quiet, agents, { roots: folders.roots, contains: () => true, wants });
+  const found = selectById(
+    everywhere.filter(({ id }) => wants(id)),
+    selector,
+  );
+  if (found && !folders.contains(found.cwd))
+    project.host.warn(`That conversation ran in ${found.cwd}, which is not a folder of this project.`);
+  return found;
+}
+
+function selectById(conversations: Conversation[], selector: string): Conversation | undefined {
+  const matches = matchById(conversations, selector, ({ id }) => id);
+  // A worktree or a second store can hold a copy of one conversation, and the newest comes first.
+  if (matches.every(({ id }) => id === matches[0]?.id)) return matches[0];
+  const choices = matches.slice(0, 5).map(({ agent, id }) => `${id} (${agent})`);
+  throw new UserError(
+    `"${selector}" fits ${matches.length} conversations.`,
+    `Give more of the id: ${choices.join(', ')}.`,
+  );
+}

@@ -1,0 +1,78 @@
+import type { Agent, Allowance, ConversationEvent } from '../agents/index.ts';
+import { rememberedLimit } from '../ledger/index.ts';
+import { clockTime, errorMessage, listJournals, type Project } from '../project/index.ts';
+import { ROLLING_FOLDER, readRollingFile } from './rolling/journal.ts';
+import { projectFolders } from './workplace/folders.ts';
+
+export interface Limit {
+  limitedUntil?: string;
+  /** The agent gave no reset time, so `limitedUntil` is the end of the cooldown. */
+  limitIsEstimate?: true;
+  usedPercent?: number;
+}
+
+/** What the end of a turn tells, if that is the last step of a conversation. */
+function allowanceAt(last: ConversationEvent | undefined, date: Date, now: Date): Allowance {
+  if (last?.kind !== 'stop') return {};
+  const lastCallAt = last.at ? new Date(last.at) : date;
+  if (last.resetsAt) return { lastCallAt, limitedUntil: last.resetsAt > now ? last.resetsAt : undefined };
+  return { lastCallAt, hasOpenLimit: last.endedBy === 'usage_limit' };
+}
+
+/** By the agent's own account, or for one that keeps none, by its last conversation here if that was after `since`. */
+async function byTranscripts(project: Project, agent: Agent, since: number): Promise<Allowance> {
+  const { host } = project;
+  const transcripts = await agent.transcripts?.();
+  if (!transcripts || transcripts.allowance) return (await transcripts?.allowance?.(host)) ?? {};
+  const quiet = { ...host, warn(): void {} };
+  const [latest] = (await transcripts.list(quiet, projectFolders(project)))
+    .filter(({ updatedAt }) => updatedAt.getTime() > since)
+    .sort((a, b) => b.updatedAt.getTime() - a.updatedAt.getTime());
+  if (!latest) return {};
+  let last: ConversationEvent | undefined;
+  await transcripts.read(quiet, latest, (event) => {
+    if (event.kind !== 'edit') last = event;
+  });
+  return allowanceAt(last, latest.updatedAt, host.now());
+}
+
+/** A hook may have told of a limit that no transcript shows. */
+function byHooks(project: Project, agent: Agent, since: number): Allowance {
+  for (const { name, changedAt } of listJournals(project, ROLLING_FOLDER)) {
+    if (changedAt <= since) break;
+    const checkpoint = name.startsWith(`${agent.id}-`) ? readRollingFile(project, name) : undefined;
+    if (checkpoint?.agent === agent.id && checkpoint.steps.length > 0)
+      return allowanceAt(checkpoint.steps.at(-1), new Date(changedAt), project.host.now());
+  }
+  return {};
+}
+
+/**
+ * The limit that an agent is at, by its transcripts, its hooks or mixai's last run of it.
+ * One with no reset time is taken to last for the cooldown.
+ */
+export async function limitOf(project: Project, agent: Agent): Promise<Limit> {
+  const { host, settings } = project;
+  const cooldown = settings.routing.cooldownMinutes * 60_000;
+  const since = host.now().getTime() - cooldown;
+  const read = await byTranscripts(project, agent, since).catch((error): Allowance => {
+    host.warn(`Cannot tell whether ${agent.name} is at a limit: ${errorMessage(error)}`);
+    return {};
+  });
+  const { usedPercent } = read;
+  const heard = byHooks(project, agent, since);
+  const timeOf = ({ lastCallAt }: Allowance): number => lastCallAt?.getTime() ?? 0;
+  // A transcript that shows the limit too knows more of it than the hook that came after.
+  const last = !read.limitedUntil && timeOf(heard) > timeOf(read) ? heard : read;
+  if (last.limitedUntil) return { limitedUntil: last.limitedUntil.toISOString(), usedPercent };
+  const isCooling = last.hasOpenLimit && timeOf(last) > since;
+  const limit =
+    rememberedLimit(project, agent.id) ??
+    (isCooling ? { until: new Date(timeOf(last) + cooldown), isEstimate: true } : undefined);
+  return { limitedUntil: limit?.until.toISOString(), limitIsEstimate: limit?.isEstimate || undefined, usedPercent };
+}
+
+/** The limit in a few words, if there is one. */
+export function describeLimit({ limitedUntil, limitIsEstimate }: Limit, now: Date): string | undefined {
+  return limitedUntil && `limited until ${limitIsEstimate ? 'about ' : ''}${clockTime(limitedUntil, now)}`;
+}

@@ -1,0 +1,49 @@
+import type { Conversation } from '../agents/index.ts';
+import { BranchHistory, findRepository, git, isInside, memoize, type Project } from '../project/index.ts';
+import { projectFolders, realPathOrSame, workplaceOf } from './workplace/folders.ts';
+
+/** What is known of where a conversation worked. */
+export type Located = Pick<Conversation, 'cwd' | 'startedIn' | 'branch' | 'updatedAt'>;
+
+export interface Whereabouts {
+  /** The project in the worktree where the conversation is now. */
+  workplace: Project;
+  /**
+   * `here` when it is in this worktree or was started in it, `below` when it keeps to a worktree or submodule inside
+   * this folder, and `elsewhere` when it is in any other worktree.
+   */
+  reach: 'here' | 'below' | 'elsewhere';
+  /** The branch of its work, when another is checked out in `workplace`. */
+  otherBranch?: string;
+}
+
+/** Tells where conversations stand to a project. It asks git once for each worktree, however many there are. */
+export function locator(project: Project): (conversation: Located) => Whereabouts {
+  const folders = projectFolders(project);
+  const workplaceAt = memoize((cwd: string) => workplaceOf(project, cwd));
+  const historyAt = memoize((root: string) => new BranchHistory(workplaceAt(root)));
+  const exists = memoize(
+    (branch: string) => git(project, ['show-ref', '--verify', '--quiet', `refs/heads/${branch}`]) !== undefined,
+  );
+  const isInCheckout = (cwd: string, workplace: Project): boolean =>
+    findRepository(realPathOrSame(cwd))?.root === workplace.repository?.root;
+
+  function otherBranchOf({ cwd, branch, updatedAt }: Located, workplace: Project): string | undefined {
+    const history = historyAt(workplace.root);
+    if (!history.current || !folders.contains(cwd)) return undefined;
+    // Inside a submodule, an agent names the submodule's branch.
+    const named = isInCheckout(cwd, workplace) ? branch : undefined;
+    const later = named && named.at >= updatedAt ? undefined : history.checkedOutAt(updatedAt, named?.at);
+    const work = { branch: later ?? named?.name, date: updatedAt };
+    // A branch that is not in this repository says nothing: it was merged and deleted, or is of another clone.
+    return history.isHere(work) ? undefined : history.follow(work).findLast(exists);
+  }
+
+  return (conversation) => {
+    const { cwd, startedIn = cwd } = conversation;
+    const workplace = workplaceAt(cwd);
+    const isHere = [cwd, startedIn].some((folder) => workplaceAt(folder) === project && isInCheckout(folder, project));
+    const reach = isHere ? 'here' : isInside(project.root, workplace.root) ? 'below' : 'elsewhere';
+    return { workplace, reach, otherBranch: otherBranchOf(conversation, workplace) };
+  };
+}
