@@ -11,6 +11,7 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   switch: () => import('./commands/switch.ts'),
   fork: () => import('./commands/switch.ts'),
   export: () => import('./commands/export.ts'),
+  share: () => import('./commands/share.ts'),
   run: () => import('./commands/run.ts'),
   brief: () => import('./commands/brief.ts'),
   status: () => import('./commands/status.ts'),

@@ -1,21 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { textField } from '../markdown/index.ts';
-import { handoffsNewestFirst, latestHandoff, matchById, parseHandoff, type StoredHandoff } from '../memory/index.ts';
-import {
-  currentBranch,
-  errorMessage,
-  isInside,
-  listFolder,
-  type Project,
-  projectPath,
-  readText,
-  relativePath,
-  replaceFile,
-  resolveInside,
-  STORE_FOLDER,
-  shortHash,
-  UserError,
-} from '../project/index.ts';
+import { handoffsNewestFirst, latestHandoff, matchById, type StoredHandoff } from '../memory/index.ts';
+import { type Project, relativePath, resolveInside, STORE_FOLDER, UserError } from '../project/index.ts';
 
 export interface HandoffListing {
   id: string;
@@ -25,69 +11,41 @@ export interface HandoffListing {
   by?: string;
   branch?: string;
   fork: boolean;
-}
-
-const KEY_CHARS = 12;
-
-/** In the git folder that worktrees share, so it outlives any one of them. One subfolder per project of a monorepo. */
-function mirrorFolder({ root, repository }: Project): string | undefined {
-  return repository && join(repository.commonDir, 'mixai', shortHash(relativePath(repository.root, root), KEY_CHARS));
-}
-
-/** A linked worktree's uncommitted files vanish with it, so its branch's latest checkpoint is also kept outside. */
-export function mirrorHandoff(project: Project, handoff: StoredHandoff, text: string): void {
-  const folder = mirrorFolder(project);
-  const isLinked = project.repository?.gitDir !== project.repository?.commonDir;
-  if (!folder || !isLinked || !isInside(project.root, project.store)) return;
-  try {
-    replaceFile(
-      join(folder, `${shortHash(handoff.branch ?? '', KEY_CHARS)}.md`),
-      text.replace(/^---\n/, `---\nid: ${handoff.id}\n`),
-    );
-  } catch (error) {
-    project.host.warn(`The checkpoint is only in this worktree: ${errorMessage(error)}`);
-  }
-}
-
-function mirroredHandoffs(project: Project): StoredHandoff[] {
-  const folder = mirrorFolder(project);
-  if (!folder) return [];
-  return listFolder(folder).flatMap(({ name }) => {
-    const path = projectPath(project, join(folder, name));
-    try {
-      const handoff = parseHandoff(name, path, readText(join(folder, name)) ?? '');
-      return { ...handoff, id: textField(handoff.data, 'id') ?? name };
-    } catch (error) {
-      project.host.warn(`Skipped ${path}: ${errorMessage(error)}`);
-      return [];
-    }
-  });
+  /** It is in `.mixai/handoffs/`, where git sees it. */
+  shared: boolean;
 }
 
 function mainCheckoutHandoffs(project: Project): StoredHandoff[] {
   const { root, repository } = project;
   if (!repository || repository.gitDir === repository.commonDir || basename(repository.commonDir) !== '.git') return [];
   const store = resolveInside(dirname(repository.commonDir), join(relativePath(repository.root, root), STORE_FOLDER));
-  return store ? [...handoffsNewestFirst({ ...project, store })] : [];
+  return store ? [...handoffsNewestFirst({ ...project, store }, 'shared')] : [];
 }
-
-const newestFirst = (a: StoredHandoff, b: StoredHandoff): number => b.date.getTime() - a.date.getTime();
 
 /** This branch's latest checkpoint, even if it was made in a worktree that is gone. */
-export function currentHandoff(project: Project): StoredHandoff | undefined {
-  const branch = currentBranch(project);
-  const mirrored = mirroredHandoffs(project).filter((handoff) => branch && handoff.branch === branch);
-  return [latestHandoff(project) ?? [], mirrored].flat().sort(newestFirst)[0];
-}
+export const currentHandoff = (project: Project): StoredHandoff | undefined => latestHandoff(project);
 
 /** Of every branch and worktree, newest first. */
 export function allHandoffs(project: Project): StoredHandoff[] {
-  const found = [...mirroredHandoffs(project), ...mainCheckoutHandoffs(project), ...handoffsNewestFirst(project)];
-  return [...new Map(found.map((handoff) => [handoff.id, handoff])).values()].sort(newestFirst);
+  const own = [...handoffsNewestFirst(project)];
+  const ids = new Set(own.flatMap(({ id, sharedCopy }) => [id, sharedCopy?.id]));
+  const elsewhere = mainCheckoutHandoffs(project).filter(({ id }) => !ids.has(id));
+  return [...own, ...elsewhere].sort((a, b) => b.date.getTime() - a.date.getTime());
 }
 
-function toListing({ id, path, title, date, branch, isFork, data }: StoredHandoff): HandoffListing {
-  return { id, path, title, date: date.toISOString(), by: textField(data, 'by'), branch, fork: isFork };
+function toListing({
+  id,
+  path,
+  title,
+  date,
+  branch,
+  isFork,
+  isPrivate,
+  sharedCopy,
+  data,
+}: StoredHandoff): HandoffListing {
+  const shared = !isPrivate || sharedCopy !== undefined;
+  return { id, path, title, date: date.toISOString(), by: textField(data, 'by'), branch, fork: isFork, shared };
 }
 
 /** The checkpoints of every branch and worktree, newest first. */

@@ -2,6 +2,7 @@ export { allHandoffs, currentHandoff, listHandoffs, showHandoff } from './branch
 export { type Brief, type BriefOptions, buildBrief } from './brief.ts';
 export { createCheckpoint, type Exported } from './checkpoint.ts';
 export { listConversations, listSessions, searchedPlaces } from './conversations.ts';
+export { pathForAgent } from './copies.ts';
 export { copyToClipboard, isAppInstalled, openApp } from './desktop.ts';
 export { type Check, isStandingFailure } from './digest/checks.ts';
 export { checksIn, coversCheck } from './digest/commands.ts';
@@ -20,6 +21,8 @@ export { findProgram, runBriefly, runInTerminal } from './programs.ts';
 export { handoffPrompts } from './prompt.ts';
 export { agentsInOrder, NEARLY_SPENT_PERCENT, proposeTarget } from './propose.ts';
 export { type UnfinishedWork, unfinishedWork } from './rolling/unfinished.ts';
+export { type HandoffParts, readParts, type SharedFile, sharedHandoff, slugWithoutMasks } from './share/files.ts';
+export { type Mask, Masker } from './share/masker.ts';
 export { type AppliedPatch, applyHandoffPatch } from './since/apply.ts';
 export { describeSince, SINCE_HEADING } from './since/describe.ts';
 export { describePatchGaps } from './since/patch-gaps.ts';

@@ -1,6 +1,15 @@
-import { copyFileSync, existsSync, renameSync, statSync } from 'node:fs';
-import { formatDate, stringifyFrontMatter, textField } from '../markdown/index.ts';
-import { handoffFile, handoffsNewestFirst, newId, parseHandoff, type StoredHandoff } from '../memory/index.ts';
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { formatDate, inlineCode, stringifyFrontMatter, textField } from '../markdown/index.ts';
+import {
+  handoffFile,
+  handoffFolder,
+  handoffsNewestFirst,
+  isOfThisBranch,
+  newId,
+  readHandoff,
+  type StoredHandoff,
+} from '../memory/index.ts';
 import {
   createStoreFile,
   currentBranch,
@@ -9,24 +18,27 @@ import {
   type Project,
   projectPath,
   readJournal,
-  readStoreFile,
   readText,
   removeJournal,
   rewriteJournal,
   type StoreFileWriter,
+  scrub,
   storePath,
-  temporaryPathBeside,
+  toPosix,
+  UserError,
+  worktreeName,
   writeLocalFile,
   writeStoreFile,
 } from '../project/index.ts';
-import { mirrorHandoff } from './branches.ts';
+import { copiesOf, placeCopies, TRANSCRIPT_FILE } from './copies.ts';
 import type { RenderedHandoff } from './document/render.ts';
 import type { WorkSource } from './gather.ts';
+import { pruneHandoffs } from './prune.ts';
 import type { WorkState } from './state.ts';
+import { workplaceOf } from './workplace/folders.ts';
 import type { GitState } from './workplace/git-state.ts';
 import { PATCH_FILE } from './workplace/patch-file.ts';
 
-const TRANSCRIPT_FILE = 'TRANSCRIPT.md';
 const BEGUN_JOURNAL = 'exporting.jsonl';
 
 export interface CheckpointDraft {
@@ -52,10 +64,11 @@ export interface Attachments {
 const FINGERPRINT_CHARS = 16;
 
 /** The branch's checkpoints, back to the one that its work stands on. */
-function recentOnBranch(project: Project, branch: string | undefined): StoredHandoff[] {
+function recentOnBranch(project: Project, workplace: Project): StoredHandoff[] {
+  const isHere = isOfThisBranch(workplace);
   const recent: StoredHandoff[] = [];
   for (const handoff of handoffsNewestFirst(project)) {
-    if (handoff.branch !== branch) continue;
+    if (!isHere(handoff)) continue;
     recent.push(handoff);
     if (!handoff.isFork) break;
   }
@@ -76,8 +89,8 @@ export function storeCheckpoint(
   project: Project,
   draft: CheckpointDraft,
 ): { handoff: StoredHandoff; created: boolean } {
-  const branch = draft.git ? draft.git.branch : currentBranch(project);
-  const recent = recentOnBranch(project, branch);
+  const workplace = workplaceOf(project, draft.source.cwd);
+  const recent = recentOnBranch(project, workplace);
   const fingerprint = draft.fingerprint.slice(0, FINGERPRINT_CHARS);
   const same = recent.find(
     ({ data, isFork }) => textField(data, 'fingerprint') === fingerprint && (draft.isFork || !isFork),
@@ -91,16 +104,13 @@ export function storeCheckpoint(
   if (!same) {
     const earlier = recent.find(({ data }) => textField(data, 'session') === draft.source.session);
     if (earlier) foldTranscript(project, earlier.id, id);
-    if (draft.rendered.full) createStoreFile(project, `handoffs/${id}/FULL.md`, draft.rendered.full);
-    createStoreFile(project, handoffFile(id), handoffText(project, { ...draft, fingerprint }, { id, date, branch }));
+    createStoreFile(workplace, handoffFile(id, 'local'), handoffText(workplace, { ...draft, fingerprint }, id, date));
   }
   removeJournal(project, BEGUN_JOURNAL);
-  const text = readStoreFile(project, handoffFile(id)) ?? '';
-  const handoff = parseHandoff(id, projectPath(project, storePath(project, handoffFile(id))), text);
-  if (!draft.isFork && branch === currentBranch(project)) {
-    writeStoreFile(project, 'HANDOFF.md', text);
-    mirrorHandoff(project, handoff, text);
-  }
+  const handoff = same ?? readHandoff(project, id, 'local');
+  if (!handoff) throw new UserError(`The handoff ${id} cannot be read back.`, 'Delete its folder, and try again.');
+  if (!draft.isFork || handoff.isFork) placeCopies(workplace, handoff);
+  if (!same) pruneHandoffs(project);
   return { handoff, created: !same };
 }
 
@@ -115,12 +125,9 @@ function foldTranscript(project: Project, earlierId: string, laterId: string): v
   writeStoreFile(project, `local/handoffs/${earlierId}/${TRANSCRIPT_FILE}`, `See ../${laterId}/${TRANSCRIPT_FILE}\n`);
 }
 
-function handoffText(
-  project: Project,
-  draft: CheckpointDraft,
-  { id, date, branch }: { id: string; date: Date; branch?: string },
-): string {
+function handoffText(workplace: Project, draft: CheckpointDraft, id: string, date: Date): string {
   const { source, work, git, rendered, fingerprint, isFork } = draft;
+  const branch = currentBranch(workplace);
   const data = {
     type: 'handoff',
     date: date.toISOString(),
@@ -128,6 +135,7 @@ function handoffText(
     session: source.session,
     task: source.tracked?.id,
     branch,
+    worktree: branch ? undefined : worktreeName(workplace),
     commit: git?.commit?.id.slice(0, 12),
     ended_by: work.ending.endedBy,
     resets_at: work.ending.resetsAt && formatDate(work.ending.resetsAt),
@@ -136,33 +144,32 @@ function handoffText(
     fingerprint,
     anchors: draft.anchors,
   };
-  return stringifyFrontMatter(data, rendered.body + attachmentsFooter(project, draft, id));
+  return stringifyFrontMatter(data, rendered.body + closingLine(workplace, draft, id));
 }
 
-function attachmentsFooter(project: Project, { transcript, patch }: CheckpointDraft, id: string): string {
-  const names = [transcript.length ? TRANSCRIPT_FILE : [], patch?.length ? PATCH_FILE : []].flat();
-  if (names.length === 0) return '';
-  const folder = storePath(project, `local/handoffs/${id}`);
-  const where = isInside(project.root, folder)
-    ? `\`${projectPath(project, folder)}/\``
-    : `\`local/handoffs/${id}/\` of mixai's store`;
-  const files = `${names.join(' and ')} ${names.length > 1 ? 'are' : 'is'}`;
-  return `\n---\n\n${files} in ${where} on the machine that wrote this, and beside this file if shared.\n`;
+/** Says how to look up what the page leaves out. It is one line, which sharing replaces. */
+function closingLine(workplace: Project, { transcript, patch }: CheckpointDraft, id: string): string {
+  const shown = (path: string): string =>
+    inlineCode(isInside(workplace.root, path) ? projectPath(workplace, path) : scrub(workplace, toPosix(path)));
+  const folder = join(workplace.privateFolder, 'handoffs', id);
+  const copies = copiesOf(workplace, id);
+  const copy = copies ? ` (copied to ${shown(join(copies, TRANSCRIPT_FILE))})` : '';
+  const sentences = transcript.length
+    ? [
+        `For anything that this page leaves out, run \`mixai memory search WORDS\`, or read the whole conversation in ${shown(join(folder, TRANSCRIPT_FILE))}${copy}.`,
+        ...(patch?.length ? [`${PATCH_FILE} beside it has the uncommitted changes.`] : []),
+      ]
+    : patch?.length
+      ? [`${shown(join(folder, PATCH_FILE))} has the uncommitted changes.`]
+      : [];
+  return sentences.length > 0 ? `\n---\n\n${sentences.join(' ')}\n` : '';
 }
 
-/** Where a checkpoint's transcript and patch are. With `share`, they are first copied beside its HANDOFF.md. */
-export function shareAttachments(project: Project, id: string, share: boolean): Attachments {
+/** Where a checkpoint's transcript and patch are. */
+export function shareAttachments(project: Project, id: string, _share?: boolean): Attachments {
   const place = (name: string): string | undefined => {
-    const [local, shared] = [
-      storePath(project, `local/handoffs/${id}/${name}`),
-      storePath(project, `handoffs/${id}/${name}`),
-    ];
-    if (!existsSync(local)) return undefined;
-    if (!share) return projectPath(project, local);
-    const temporary = temporaryPathBeside(shared);
-    copyFileSync(local, temporary);
-    renameSync(temporary, shared);
-    return projectPath(project, shared);
+    const path = storePath(project, `${handoffFolder(id, 'local')}/${name}`);
+    return existsSync(path) ? projectPath(project, path) : undefined;
   };
   return { transcript: place(TRANSCRIPT_FILE), patch: place(PATCH_FILE) };
 }

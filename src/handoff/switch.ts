@@ -1,11 +1,11 @@
-import { join } from 'node:path';
 import { type Agent, findAgent, type LaunchRequest, requireAgent } from '../agents/index.ts';
 import { textField } from '../markdown/index.ts';
 import { readHandoff, type StoredHandoff } from '../memory/index.ts';
-import { asUserError, errorMessage, type Project, projectPath, UserError } from '../project/index.ts';
+import { asUserError, errorMessage, type Project, UserError } from '../project/index.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import { chooseConversation } from './choose.ts';
 import { listConversations } from './conversations.ts';
+import { pathForAgent } from './copies.ts';
 import { type ExportOptions, exportConversation } from './export.ts';
 import { chooseSurface, type LaunchPlan, planLaunch, type Surface } from './launch.ts';
 import { describeLimit, limitOf } from './limits.ts';
@@ -69,7 +69,7 @@ export async function prepareSwitch(project: Project, options: SwitchOptions): P
   const resumes =
     named || (mayReturn ? await conversationToReturnTo(project, target, handoff, options.fork === true) : undefined);
   const resume: LaunchRequest['resume'] = resumes ? { id: resumes, fork: options.fork === true } : undefined;
-  const prompts = handoffPrompts(handoff, projectPath(workplace, join(project.root, handoff.path)));
+  const prompts = handoffPrompts(handoff, pathForAgent(project, handoff, workplace));
   const extraArgs = options.extraArgs ?? [];
   const plan = planLaunch(project, target, surface, prompts, { resume, extraArgs, cwd: workplace.root });
   const warning = result.endedBy === 'usage_limit' ? findAgent(result.from)?.limitWarning : undefined;

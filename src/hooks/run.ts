@@ -33,7 +33,7 @@ function parseArguments(args: string[]): { words: string[]; cwd?: string } {
 }
 
 async function openTaskLine(project: Project): Promise<string | undefined> {
-  if (!existsSync(join(project.store, 'tasks'))) return undefined;
+  if (![project.store, project.privateFolder].some((folder) => existsSync(join(folder, 'tasks')))) return undefined;
   return (await import('./open-task.ts')).openTaskLine(project);
 }
 

@@ -1,15 +1,17 @@
-import { join } from 'node:path';
 import { dateField, type FrontMatter, parseFrontMatter, splitSections, textField } from '../markdown/index.ts';
 import {
   currentBranch,
   errorMessage,
   groupBy,
-  listFolder,
+  listStoreFolder,
   type Project,
-  projectPath,
   readStoreFile,
-  storePath,
+  worktreeName,
 } from '../project/index.ts';
+import { shownPath } from './store/scan.ts';
+
+/** A handoff is written to `local`. Sharing puts a masked copy in `shared`. */
+export type HandoffPlace = 'local' | 'shared';
 
 export interface StoredHandoff {
   id: string;
@@ -20,28 +22,22 @@ export interface StoredHandoff {
   branch?: string;
   /** A fork's checkpoint never becomes its branch's latest. */
   isFork: boolean;
+  isPrivate: boolean;
+  /** The copy of a private handoff that was shared in this checkout. Masking may have changed its id. */
+  sharedCopy?: StoredHandoff;
   data: FrontMatter;
   body: string;
 }
 
-export function handoffFile(id: string): string {
-  return `handoffs/${id}/HANDOFF.md`;
+/** Relative to the store. */
+export function handoffFolder(id: string, place: HandoffPlace): string {
+  return `${place === 'local' ? 'local/' : ''}handoffs/${id}`;
 }
 
-/** One checkpoint of this store. A damaged one is reported, and gives undefined as a missing one does. */
-export function readHandoff(project: Project, id: string): StoredHandoff | undefined {
-  const path = projectPath(project, join(project.store, handoffFile(id)));
-  try {
-    const text = readStoreFile(project, handoffFile(id));
-    return text === undefined ? undefined : parseHandoff(id, path, text);
-  } catch (error) {
-    project.host.warn(`Skipped ${path}: ${errorMessage(error)}`);
-    return undefined;
-  }
-}
+export const handoffFile = (id: string, place: HandoffPlace): string => `${handoffFolder(id, place)}/HANDOFF.md`;
 
 /** Throws, naming the line, when the front matter is damaged. */
-export function parseHandoff(id: string, path: string, text: string): StoredHandoff {
+function parseHandoff(id: string, path: string, text: string, isPrivate: boolean): StoredHandoff {
   const { data, body, problem } = parseFrontMatter(text);
   if (problem) throw new Error(`line ${problem.line}: ${problem.message}`);
   return {
@@ -51,26 +47,67 @@ export function parseHandoff(id: string, path: string, text: string): StoredHand
     date: dateField(data, 'date') ?? dateField({ date: id.slice(0, 10) }, 'date') ?? new Date(0),
     branch: textField(data, 'branch'),
     isFork: textField(data, 'fork')?.toLowerCase() === 'true',
+    isPrivate,
     data,
     body,
   };
 }
 
-/** Checkpoints by recorded time, newest first. Ids start with the day, so only the days asked for are read. */
-export function* handoffsNewestFirst(project: Project): Generator<StoredHandoff> {
-  const ids = listFolder(storePath(project, 'handoffs')).map(({ name }) => name);
-  const idsByDay = groupBy(ids, (id) => /^\d{4}-\d\d-\d\d/.exec(id)?.[0] ?? '');
-  for (const day of [...idsByDay.keys()].sort().reverse()) {
-    const handoffs = (idsByDay.get(day) ?? []).flatMap((id) => readHandoff(project, id) ?? []);
-    yield* handoffs.sort((a, b) => b.date.getTime() - a.date.getTime() || b.id.localeCompare(a.id));
+/** One checkpoint, by default the private one if there are both. A damaged one is reported, and counts as missing. */
+export function readHandoff(project: Project, id: string, place?: HandoffPlace): StoredHandoff | undefined {
+  if (!place) return readHandoff(project, id, 'local') ?? readHandoff(project, id, 'shared');
+  const path = shownPath(project, handoffFile(id, place));
+  try {
+    const text = readStoreFile(project, handoffFile(id, place));
+    return text === undefined ? undefined : parseHandoff(id, path, text, place === 'local');
+  } catch (error) {
+    project.host.warn(`Skipped ${path}: ${errorMessage(error)}`);
+    return undefined;
   }
 }
 
+/** The random end of an id, which sharing keeps. */
+export const handoffSuffix = (id: string): string => id.slice(id.lastIndexOf('-') + 1);
+
+function isCopyOf(original: StoredHandoff, { id, date }: StoredHandoff): boolean {
+  const isSameMoment = date.getTime() === original.date.getTime();
+  return id === original.id || (isSameMoment && handoffSuffix(id) === handoffSuffix(original.id));
+}
+
+/** A private handoff stands for its shared copy, which says less. */
+function withoutCopies(handoffs: StoredHandoff[]): StoredHandoff[] {
+  const shared = handoffs.filter(({ isPrivate }) => !isPrivate);
+  const originals = handoffs
+    .filter(({ isPrivate }) => isPrivate)
+    .map((original) => ({ ...original, sharedCopy: shared.find((one) => isCopyOf(original, one)) }));
+  return [...originals, ...shared.filter((one) => !originals.some(({ sharedCopy }) => sharedCopy === one))];
+}
+
+/** Checkpoints by recorded time, newest first. Ids start with the day, so only the days asked for are read. */
+export function* handoffsNewestFirst(project: Project, only?: HandoffPlace): Generator<StoredHandoff> {
+  const places: HandoffPlace[] = only ? [only] : ['local', 'shared'];
+  const listed = places.flatMap((place) =>
+    listStoreFolder(project, handoffFolder('', place)).map(({ name: id }) => ({ id, place })),
+  );
+  const byDay = groupBy(listed, ({ id }) => /^\d{4}-\d\d-\d\d/.exec(id)?.[0] ?? '');
+  for (const day of [...byDay.keys()].sort().reverse()) {
+    const handoffs = (byDay.get(day) ?? []).flatMap(({ id, place }) => readHandoff(project, id, place) ?? []);
+    yield* withoutCopies(handoffs).sort((a, b) => b.date.getTime() - a.date.getTime() || b.id.localeCompare(a.id));
+  }
+}
+
+/** Tells the handoffs of the checked-out branch. Worktrees on a detached HEAD each have private ones of their own. */
+export function isOfThisBranch(project: Project): (handoff: StoredHandoff) => boolean {
+  const here = currentBranch(project);
+  return ({ branch, isPrivate, data }) =>
+    branch === here && (here !== undefined || !isPrivate || textField(data, 'worktree') === worktreeName(project));
+}
+
 /** The checkpoint that this branch's work stands on. */
-export function latestHandoff(project: Project): StoredHandoff | undefined {
-  const branch = currentBranch(project);
-  for (const handoff of handoffsNewestFirst(project)) {
-    if (handoff.branch === branch && !handoff.isFork) return handoff;
+export function latestHandoff(project: Project, only?: HandoffPlace): StoredHandoff | undefined {
+  const isHere = isOfThisBranch(project);
+  for (const handoff of handoffsNewestFirst(project, only)) {
+    if (isHere(handoff) && !handoff.isFork) return handoff;
   }
   return undefined;
 }

@@ -21,9 +21,11 @@ export { type GraphView, renderGraph, renderMermaid, viewGraph } from './graph/v
 export { HANDOFF_SECTIONS, type HandoffSection, handoffSections, listItems, wholeHandoff } from './handoff-sections.ts';
 export {
   handoffFile,
+  handoffFolder,
+  handoffSuffix,
   handoffsNewestFirst,
+  isOfThisBranch,
   latestHandoff,
-  parseHandoff,
   readHandoff,
   type StoredHandoff,
 } from './handoffs.ts';
@@ -64,3 +66,4 @@ export { saveStatedRecords, saveStatements } from './statements/save.ts';
 export { anyOf, isPastedLine, plainWords, type Sentence, sentencesOf, splitSentences } from './statements/sentences.ts';
 export { memoryStats, renderStats } from './stats.ts';
 export { readMemoryFile, renderMemoryFile } from './store/read-file.ts';
+export { shownPath } from './store/scan.ts';

@@ -30,6 +30,7 @@ export {
 } from './git-log.ts';
 export { shortHash } from './hash.ts';
 export { type Host, processHost, stateFolder } from './host.ts';
+export { writeIgnoredCopy } from './ignored-copy.ts';
 export { appendJournal, journalBytes, listJournals, readJournal, removeJournal, rewriteJournal } from './journal.ts';
 export { DAY_MS, hasTooManyWildcards, MAX_INPUT_MEBIBYTES, MEBIBYTE, nestingProblem } from './limits.ts';
 export { withLock } from './lock.ts';
@@ -67,7 +68,7 @@ export {
   sameBytes,
   shownPath,
 } from './plan.ts';
-export { isLocal, isPrivatePath, storeFileOf } from './private-state.ts';
+export { COPIES, isLocal, isPrivatePath, storeFileOf, worktreeName } from './private-state.ts';
 export {
   isProjectFolder,
   locateProject,
@@ -104,6 +105,7 @@ export {
   storePath,
   unlinkedLocalPath,
   warnIfStoreHidden,
+  worktreeCopiesFolder,
   writeLocalFile,
   writeStoreFile,
 } from './store.ts';

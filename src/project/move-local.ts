@@ -21,8 +21,8 @@ import { fallbackFolder, isInGitFolder, privateFolderFor, tryGitFolder, worktree
 import type { Project } from './project.ts';
 import { findRepository, worktreeRoots } from './repository.ts';
 
-/** An editor finds the schemas through a path in `config.json`, and a lock is of use only where it was taken. */
-const STAYS = /^(?:\..*|locks|.*\.schema\.json)$/;
+/** Locks, copies for agents and the schemas that `config.json` names are of use only where they are. */
+const STAYS = /^(?:\..*|locks|copies|.*\.schema\.json)$/;
 const CLAIMED = /\.mixai-[\w-]+\.moving$/;
 const PATIENCE: Patience = { runningMs: 60_000, unseenMs: 10_000 };
 const ANY_SIZE = { maxMebibytes: Number.POSITIVE_INFINITY };

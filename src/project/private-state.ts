@@ -9,6 +9,9 @@ import type { Project } from './project.ts';
 /** In the store's own paths, private state goes by `local/`, wherever it really is. */
 export const LOCAL = 'local';
 
+/** In the store's folder itself: ignored copies of private files, for an agent that cannot leave its worktree. */
+export const COPIES = `${LOCAL}/copies`;
+
 /** These describe the files of one worktree, so they are kept with it and removed with it. */
 const PER_WORKTREE = /^(?:cache|edits|compacting\.json|hooks\/arrival\.jsonl)(?:\/|$)/;
 

@@ -5,6 +5,7 @@ import { createFile, listFolder, makeFolder, OWNER_ONLY, readText, replaceFile }
 import { git } from './git.ts';
 import { confine, isInside, linkOnTheWay, relativePath, resolveInside } from './paths.ts';
 import {
+  COPIES,
   fallbackFolder,
   isGitFolderReadOnly,
   isInGitFolder,
@@ -124,6 +125,13 @@ export function unlinkedLocalPath(project: Project, path: string): string | unde
   }
 }
 
+/** The real location of `COPIES`, made safe to write to. Undefined where git could stage what is put there. */
+export function worktreeCopiesFolder(project: Project): string | undefined {
+  if (hasTrackedFallback(project)) return undefined;
+  prepareLocalFolder(project);
+  return inStoreFolder(project, COPIES);
+}
+
 /** True once mixai has kept anything for this project, in its store or privately. */
 export const hasMemory = ({ store, privateFolder }: Project): boolean => existsSync(store) || existsSync(privateFolder);
 
@@ -159,15 +167,15 @@ export function warnIfStoreHidden(project: Project): void {
   }
 }
 
-/** True when what is written to the store shows up in `git status`. */
-export function isStoreCommitted(project: Project): boolean {
-  return project.repository !== undefined && isInside(project.root, project.store) && !ruleHidingStore(project);
+/** True when what is written to the store, or to this file of it, shows up in `git status`. */
+export function isStoreCommitted(project: Project, file?: string): boolean {
+  return project.repository !== undefined && isInside(project.root, project.store) && !ruleHidingStore(project, file);
 }
 
 /** The `file:line` of the ignore rule that hides the store. */
-function ruleHidingStore(project: Project): string | undefined {
+function ruleHidingStore(project: Project, file = 'notes/any.md'): string | undefined {
   if (!project.repository || !isInside(project.root, project.store)) return undefined;
-  const probe = projectPath(project, join(project.store, 'notes', 'any.md'));
+  const probe = projectPath(project, join(project.store, file));
   return git(project, ['check-ignore', '--verbose', '--', probe])?.match(/^(.+?:\d+):(?!!)/)?.[1];
 }
 

@@ -74,8 +74,15 @@ function ownershipTest(project: Project, branch: Branch): (handoff: StoredHandof
   };
 }
 
-export function readHandoffs(project: Project, branch: Branch): BranchHandoffs {
-  const stored = [...handoffsNewestFirst(project)].reverse();
+/** What was shared and, with `withPrivate`, what was not. Only a private original knows what a shared copy goes on from. */
+function storedHandoffs(project: Project, withPrivate: boolean): StoredHandoff[] {
+  return [...handoffsNewestFirst(project, withPrivate ? undefined : 'shared')]
+    .map((handoff) => (handoff.sharedCopy ? { ...handoff.sharedCopy, data: handoff.data } : handoff))
+    .reverse();
+}
+
+export function readHandoffs(project: Project, branch: Branch, withPrivate: boolean): BranchHandoffs {
+  const stored = storedHandoffs(project, withPrivate);
   const own = stored.filter(ownershipTest(project, branch));
   const all = own.map((handoff) => readAccount(project, handoff));
   const inherited = stored.filter(

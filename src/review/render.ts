@@ -10,6 +10,7 @@ import { isSerious } from './drift.ts';
 import type { BranchReview } from './review.ts';
 import type { Run } from './runs.ts';
 import { agentName } from './story.ts';
+import type { Unshared } from './unshared.ts';
 
 /** GitHub refuses a comment over 65,536 characters. No character takes less than a byte, and a marker must fit too. */
 const MAX_BYTES = 60_000;
@@ -102,8 +103,16 @@ function driftGroup({ drift: { issues, scoreBefore, scoreAfter }, decisions }: B
   };
 }
 
+function unsharedLine({ count, isQuoted }: Unshared): string {
+  const [subject, pronoun] = count > 1 ? [`${count} handoffs that are`, 'them'] : ['a handoff that is', 'it'];
+  const report = isQuoted
+    ? `This report quotes ${pronoun}, so read it before you post it`
+    : `\`mixai review --private\` quotes ${pronoun}`;
+  return `This branch has ${subject} not shared. ${report}; \`mixai share\` puts ${pronoun} in the pull request.`;
+}
+
 function concernsOf(review: BranchReview, limit: number): Group[] {
-  const { disagreements, decisions, drift, open } = review;
+  const { disagreements, decisions, drift, open, unshared } = review;
   const { failed, outdated, unmentioned, unchanged } = disagreements;
   const drifted = driftGroup(review);
   return present([
@@ -132,6 +141,10 @@ function concernsOf(review: BranchReview, limit: number): Group[] {
       open.map((text) => prose(text)),
       (count) => `**${plural(count, 'step is', 'steps are')} still open.**`,
     ),
+    unshared?.concerns[0] !== undefined && {
+      lead: `**Counting what is not shared, the handoffs show ${unshared.concerns.join(', ')}.**`,
+      items: [],
+    },
   ]);
 }
 
@@ -200,7 +213,7 @@ function renderWithin(review: BranchReview, limit: number): string {
   const concerns = concernsOf(review, limit);
   const folds = present([storyFold(review, limit), decisionsFold(review, limit), minorDriftFold(review, limit)]);
   const compared = `${branch ? `on ${code(branch)} ` : ''}since ${code(base.ref.replace(/^([\da-f]{7})[\da-f]{33,}$/, '$1'))}`;
-  const caveats = notes.map((note) => prose(note));
+  const caveats = [...notes.map((note) => prose(note)), ...(review.unshared ? [unsharedLine(review.unshared)] : [])];
   if (concerns.length === 0 && folds.length === 0)
     return [`mixai review: nothing to report ${compared}.`, ...caveats].join(' ');
   const verdict = concerns.length > 0 ? plural(concerns.length, 'thing needs', 'things need') : 'nothing needs';

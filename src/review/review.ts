@@ -5,10 +5,10 @@ import { readBranch } from './branch.ts';
 import type { FileChange } from './changes.ts';
 import { compareDecisions, type DecisionChanges } from './decisions.ts';
 import { type BranchDrift, driftSince, isSerious } from './drift.ts';
-import { compareFiles, type FileDisagreements } from './files.ts';
-import { readHandoffs } from './handoffs.ts';
-import { compareRuns, type Run, type RunDisagreements } from './runs.ts';
-import { type Story, tellStory } from './story.ts';
+import type { FileDisagreements } from './files.ts';
+import type { Run, RunDisagreements } from './runs.ts';
+import type { Story } from './story.ts';
+import { describeUnshared, examineHandoffs, isInCi, type Unshared } from './unshared.ts';
 
 export interface BranchReview extends Story {
   branch?: string;
@@ -21,23 +21,34 @@ export interface BranchReview extends Story {
   disagreements: Omit<FileDisagreements, 'unnamed'> & RunDisagreements;
   decisions: DecisionChanges;
   drift: BranchDrift;
+  /** Set when a line of the branch's work ends in a handoff that is not shared. */
+  unshared?: Unshared;
   /** What limits this review. */
   notes: string[];
+}
+
+export interface ReviewOptions {
+  since?: string;
+  /** Quote the handoffs that are not shared. Without it, the report only counts what they say. */
+  showPrivate?: boolean;
 }
 
 /** Holds a branch's handoffs and decisions against its diff. It changes no tracked file. */
 export async function reviewBranch(
   project: Project,
   checkers: Checker[],
-  options: { since?: string } = {},
+  options: ReviewOptions = {},
 ): Promise<BranchReview> {
   const ref = chooseBase(project, options.since);
   const { commit, drift, gaps } = await driftSince(project, checkers, ref);
   const branch = readBranch(project, { ref, commit });
-  const handoffs = readHandoffs(project, branch);
-  const story = tellStory(handoffs);
-  const { unmentioned, unchanged, unnamed } = compareFiles(project, branch, handoffs);
-  const { runs, failed, outdated } = compareRuns(project, branch, handoffs.latest);
+  const isLocal = !isInCi(project.host);
+  const whole = examineHandoffs(project, branch, isLocal);
+  const hidesWords = !options.showPrivate && whole.handoffs.all.some(({ handoff }) => handoff.isPrivate);
+  const { story, unmentioned, unchanged, unnamed, runs, failed, outdated } = hidesWords
+    ? examineHandoffs(project, branch, false)
+    : whole;
+  const unshared = describeUnshared(whole, hidesWords);
   const decisions = await compareDecisions(
     project,
     branch,
@@ -60,13 +71,14 @@ export async function reviewBranch(
   return scrubDeep(project, {
     branch: branch.name,
     base: branch.base,
-    needsAttention: concerns.length > 0 || isSerious(drift),
+    needsAttention: concerns.length > 0 || isSerious(drift) || (unshared?.concerns.length ?? 0) > 0,
     changes: branch.changes.filter(isWork),
     ...story,
     runs,
     disagreements: { unmentioned, unchanged, failed, outdated },
     decisions,
     drift,
+    unshared,
     notes: [
       ...(uncommitted > 0 ? [`It includes uncommitted changes to ${plural(uncommitted, 'file')}.`] : []),
       ...(unnamed > 0 ? [`The handoffs count ${plural(unnamed, 'changed file')} that they had no room to name.`] : []),

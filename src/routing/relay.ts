@@ -1,5 +1,5 @@
 import type { Agent, ConversationEvent, EndedBy } from '../agents/index.ts';
-import { createCheckpoint, handoffPrompts, type WorkSource } from '../handoff/index.ts';
+import { createCheckpoint, handoffPrompts, pathForAgent, type WorkSource } from '../handoff/index.ts';
 import { clip, errorMessage, oneLine, type Project, redact, renderTemplate } from '../project/index.ts';
 import type { Attempt, Step } from './attempt.ts';
 
@@ -30,7 +30,10 @@ export class Relay {
     if (this.mayCheckpoint) {
       try {
         const { handoff } = await createCheckpoint(this.project, this.sourceOf(agent, attempt, prompt));
-        this.handoff = { path: handoff.path, prompt: handoffPrompts(handoff, handoff.path).whole };
+        this.handoff = {
+          path: handoff.path,
+          prompt: handoffPrompts(handoff, pathForAgent(this.project, handoff)).whole,
+        };
         return handoff.path;
       } catch (error) {
         this.project.host.warn(`No checkpoint could be written: ${errorMessage(error)}`);

@@ -5,6 +5,7 @@ import {
   type ExportOptions,
   handoffPrompts,
   listConversations,
+  pathForAgent,
   type WorkSource,
 } from '../handoff/index.ts';
 import { type Project, UserError } from '../project/index.ts';
@@ -30,7 +31,7 @@ export async function handOffTask(
   const { result, handoff } = await createCheckpoint(project, taskSource(project, task), { note });
   return {
     ...result,
-    resume_prompt: handoffPrompts(handoff, handoff.path).whole,
+    resume_prompt: handoffPrompts(handoff, pathForAgent(project, handoff)).whole,
     handoff_markdown: handoff.body,
     quick_continue_instruction: quickInstruction(task.id),
   };

@@ -7,6 +7,17 @@ export { listTasks, type ShownTask, showTask } from './list.ts';
 export { openTaskLine } from './open-task.ts';
 export { selectTask, taskIds } from './read.ts';
 export { renderSavedTask, renderTask, renderTaskList } from './render.ts';
+export {
+  applyShare,
+  describeShare,
+  findPrivateWork,
+  type PrivateWork,
+  planShare,
+  type Shared,
+  type SharePlan,
+  shareWithAttachments,
+  warnOfLimits,
+} from './share.ts';
 export { describeStore, renderStoreInfo } from './store-info.ts';
 export { TASK_STATUSES, type TaskChange, type TaskSummary } from './task.ts';
 export { addProgress, completeTask, deleteTask, startTask, updateTask } from './write.ts';

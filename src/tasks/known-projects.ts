@@ -3,6 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import {
   asUserError,
   createFile,
+  currentBranch,
   type Host,
   listFolder,
   only,
@@ -12,7 +13,7 @@ import {
   shortHash,
   stateFolder,
 } from '../project/index.ts';
-import { matchIds, TASKS, taskIds } from './read.ts';
+import { matchIds, selectTask, TASKS, taskIds } from './read.ts';
 
 /** Where work is looked for. A desktop client, or a shell in the home folder, has no project. */
 export interface Whereabouts {
@@ -36,9 +37,10 @@ function attempt<T>(action: () => T): T | undefined {
 }
 
 /** Notes a project that has tasks, so that they can be found from anywhere. */
-export function rememberProject({ host, root, store }: Project): void {
+export function rememberProject({ host, root, store, privateFolder }: Project): void {
   const file = join(listFolderOf(host), shortHash(root, 16));
-  if (existsSync(join(store, TASKS)) && !existsSync(file)) attempt(() => createFile(file, `${root}\n`));
+  const hasTasks = [store, privateFolder].some((folder) => existsSync(join(folder, TASKS)));
+  if (hasTasks && !existsSync(file)) attempt(() => createFile(file, `${root}\n`));
 }
 
 /** The remembered projects that still have tasks, without this one. */
@@ -63,5 +65,9 @@ export function projectOfTask(where: Whereabouts, selector: string): Project | u
   const owners = otherProjects(where).filter((other) =>
     project ? taskIds(other).includes(selector) : matchIds(taskIds(other), selector).length > 0,
   );
+  // Every worktree of a repository has its private tasks.
+  const isOneRepository = owners.every(({ privateFolder }) => privateFolder === owners[0]?.privateFolder);
+  const task = isOneRepository && owners.length > 1 ? selectTask(owners[0] as Project, selector) : undefined;
+  if (task?.private) return owners.find((owner) => currentBranch(owner) === task.branch) ?? owners[0];
   return only(owners) ?? project;
 }

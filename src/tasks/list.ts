@@ -35,7 +35,12 @@ export function listTasks(where: Whereabouts, { status, query, allProjects, limi
     ...(where.project ? readTasks(where.project) : []),
     ...others.flatMap((other) => readTasks(other).map((task) => ({ ...task, project: other.root }))),
   ];
-  const passing = tasks.filter((task) => !wanted || task.status === wanted).sort(lastUpdatedFirst);
+  // Every worktree of a repository has its private tasks.
+  const isRepeat = (task: Task): boolean => task.private === true && tasks.find(({ id }) => id === task.id) !== task;
+  const passing = tasks
+    .filter((task) => !isRepeat(task))
+    .filter((task) => !wanted || task.status === wanted)
+    .sort(lastUpdatedFirst);
   const found = query?.trim() ? rankByWords(passing, query, wordsOfTask).map(({ item }) => item) : passing;
   return { tasks: found.slice(0, limit).map(summaryOf), total: found.length };
 }

@@ -1,14 +1,14 @@
-import { join } from 'node:path';
+import type { Dirent } from 'node:fs';
 import { parseDate } from '../markdown/index.ts';
 import { matchById } from '../memory/index.ts';
 import {
   BranchHistory,
   errorMessage,
-  listFolder,
+  listedPath,
+  listStoreFolder,
   type Project,
   projectPath,
   readText,
-  storePath,
   UserError,
 } from '../project/index.ts';
 import { parseEntry, TASK_FILE } from './format.ts';
@@ -20,24 +20,37 @@ const CHOICES_SHOWN = 5;
 
 const dayOf = (name: string): string | undefined => parseDate(name.slice(0, 10))?.toISOString();
 
+/** Relative to the store. */
+export const taskFolder = (id: string, isPrivate: boolean): string => `${isPrivate ? 'local/' : ''}${TASKS}/${id}`;
+
+/** What is in a task's private folder and in its shared one, by name. The shared one counts when both have a name. */
+function listBoth(project: Project, id: string): Map<string, { entry: Dirent; isPrivate: boolean }> {
+  const list = (isPrivate: boolean): [string, { entry: Dirent; isPrivate: boolean }][] =>
+    listStoreFolder(project, taskFolder(id, isPrivate)).map((entry) => [entry.name, { entry, isPrivate }]);
+  return new Map([...list(true), ...list(false)]);
+}
+
 /** Links are never followed: one could lead anywhere. */
 export function taskIds(project: Project): string[] {
-  return listFolder(storePath(project, TASKS)).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+  return [...listBoth(project, '')].flatMap(([name, { entry }]) => (entry.isDirectory() ? name : []));
 }
 
 /** A damaged file costs that one entry. Progress that outlived its TASK.md in a merge is still a task. */
 function readTask(project: Project, id: string): Task | undefined {
-  const folder = storePath(project, join(TASKS, id));
-  const files = listFolder(folder).filter((file) => file.isFile() && /^[^.].*\.md$/i.test(file.name));
+  const listed = listBoth(project, id);
+  const files = [...listed.values()].filter(({ entry }) => entry.isFile() && /^[^.].*\.md$/i.test(entry.name));
+  const isPrivate = files.some((file) => file.isPrivate);
+  const pathOf = (name: string): string =>
+    listedPath(project, `${taskFolder(id, listed.get(name)?.isPrivate ?? isPrivate)}/${name}`);
   if (files.length === 0) return undefined;
-  const names = files.map(({ name }) => name).sort();
+  const names = files.map(({ entry }) => entry.name).sort();
   const taskFile = names.find((name) => name.toLowerCase() === TASK_FILE.toLowerCase()) ?? TASK_FILE;
   const read = (name: string, fallbackDate: string): TaskEntry | undefined => {
     try {
-      const entry = parseEntry(readText(join(folder, name)) ?? '', name === taskFile);
+      const entry = parseEntry(readText(pathOf(name)) ?? '', name === taskFile);
       return { ...entry, date: entry.date ?? dayOf(name) ?? fallbackDate };
     } catch (error) {
-      project.host.warn(`Skipped ${projectPath(project, join(folder, name))}: ${errorMessage(error)}`);
+      project.host.warn(`Skipped ${projectPath(project, pathOf(name))}: ${errorMessage(error)}`);
       return undefined;
     }
   };
@@ -45,7 +58,10 @@ function readTask(project: Project, id: string): Task | undefined {
   const start = (names.includes(taskFile) && read(taskFile, firstDay)) || { date: firstDay };
   const later = names.filter((name) => name !== taskFile).flatMap((name) => read(name, start.date) ?? []);
   later.sort((a, b) => Date.parse(a.date) - Date.parse(b.date));
-  return foldTask(id, projectPath(project, join(folder, taskFile)), [start, ...later]);
+  return {
+    ...foldTask(id, projectPath(project, pathOf(taskFile)), [start, ...later]),
+    private: isPrivate || undefined,
+  };
 }
 
 /** The last updated first. */

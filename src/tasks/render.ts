@@ -14,6 +14,7 @@ export function renderSummary(summary: Omit<TaskSummary, 'status'> & { status?: 
   const { id, title, status = summary.kind, by, branch, updatedAt, currentStep, project } = summary;
   const facts = [
     status,
+    summary.private && 'private',
     `${minuteOf(updatedAt)} UTC`,
     by && `by ${by}`,
     branch && `on ${branch}`,
@@ -32,8 +33,9 @@ export function renderTaskList({ tasks, total }: TaskList): string {
   );
 }
 
-export function renderSavedTask({ id, title, status, created }: SavedTask): string {
-  return `${created ? 'Started' : 'Updated'} the task ${id} (${status}): ${clip(title, LINE_CHARS)}`;
+export function renderSavedTask({ id, title, status, created, ...task }: SavedTask): string {
+  const standing = joined([status, created && task.private && 'private until "mixai share"'], ', ');
+  return `${created ? 'Started' : 'Updated'} the task ${id} (${standing}): ${clip(title, LINE_CHARS)}`;
 }
 
 function renderEntry(entry: TaskEntry, isStart: boolean): string {

@@ -17,6 +17,8 @@ export interface TaskChange {
   currentStep?: string;
   nextSteps?: string[];
   by?: string;
+  /** It comes through MCP, where an agent is told to use the user's words. */
+  isFromAgent?: boolean;
 }
 
 /** One file of a task. */
@@ -37,6 +39,8 @@ export interface TaskSummary {
   branch?: string;
   updatedAt: string;
   currentStep?: string;
+  /** It is on this machine alone, until `mixai share`. */
+  private?: true;
   /** The root of its project, where that is not the one that was asked. */
   project?: string;
 }
@@ -103,8 +107,9 @@ export function foldTask(id: string, path: string, timeline: TaskEntry[]): Task 
   };
 }
 
-export function summaryOf({ id, path, title, status, by, branch, updatedAt, currentStep, project }: Task): TaskSummary {
-  return { id, path, title, status, by, branch, updatedAt, currentStep, project };
+export function summaryOf(task: Task): TaskSummary {
+  const { id, path, title, status, by, branch, updatedAt, currentStep, project } = task;
+  return { id, path, title, status, by, branch, updatedAt, currentStep, private: task.private, project };
 }
 
 export const lastUpdatedFirst = (a: { updatedAt: string }, b: { updatedAt: string }): number =>

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { findAgent } from '../agents/index.ts';
+import { slugWithoutMasks } from '../handoff/index.ts';
 import { cleanFiles, cleanLine, cleanText, deriveTitle, newId } from '../memory/index.ts';
 import {
   createStoreFile,
@@ -13,7 +14,8 @@ import {
 import { rankByWords } from './continue/rank.ts';
 import { formatEntry, formatTask, TASK_FILE } from './format.ts';
 import { rememberProject } from './known-projects.ts';
-import { branchTask, selectTask, TASKS } from './read.ts';
+import { maskedTitle, maskForTrackedTask } from './mask.ts';
+import { branchTask, selectTask, TASKS, taskFolder } from './read.ts';
 import { checkStatus, summaryOf, type Task, type TaskChange, type TaskEntry, type TaskSummary } from './task.ts';
 
 export interface SavedTask extends TaskSummary {
@@ -44,6 +46,17 @@ function cleanContent(project: Project, change: TaskChange): Content {
   };
 }
 
+type Author = Pick<TaskChange, 'by' | 'isFromAgent'>;
+
+/** An agent that `mixai run` started may use the commands instead of the tools. */
+const isUnasked = ({ host }: Project, { isFromAgent }: Author): boolean => Boolean(isFromAgent || host.env.MIXAI_RUN);
+
+/** A person's text reaches git as typed, and an agent's as sharing would mask it. */
+function fitForPlace(project: Project, file: string, author: Author, isPrivate: boolean): string {
+  const isAgents = isUnasked(project, author) || findAgent(author.by ?? '') !== undefined;
+  return isAgents && !isPrivate ? maskForTrackedTask(project, file) : file;
+}
+
 function stamped(project: Project, content: Content, by: string | undefined, date: Date): TaskEntry {
   return { ...content, date: date.toISOString(), by: cleanLine(project, by), branch: currentBranch(project) };
 }
@@ -54,30 +67,34 @@ function saved(project: Project, id: string, created: boolean): SavedTask {
   return { ...summaryOf(task), nextSteps: task.nextSteps, created };
 }
 
-function create(project: Project, { text, ...content }: Content, by: string | undefined): SavedTask {
+function create(project: Project, { text, ...content }: Content, author: Author): SavedTask {
   const goal = content.goal ?? content.title ?? text;
   if (!goal) throw new UserError('A task needs a goal.', 'Say in a sentence what is to be done.');
   const title = content.title ?? deriveTitle(goal);
   const date = project.host.now();
-  const file = formatTask(stamped(project, { ...content, goal, title }, by, date));
+  const isPrivate = isUnasked(project, author);
+  const written = formatTask(stamped(project, { ...content, goal, title }, author.by, date));
+  const file = fitForPlace(project, written, author, isPrivate);
+  const name = isPrivate || file !== written ? slugWithoutMasks(maskedTitle(project, title, written)) : title;
   let id: string;
-  do id = newId(date, title);
-  while (!createStoreFile(project, `${TASKS}/${id}/${TASK_FILE}`, file));
-  if (text) append(project, selectTask(project, id), { text }, by);
+  do id = newId(date, name);
+  while (!createStoreFile(project, `${taskFolder(id, isPrivate)}/${TASK_FILE}`, file));
+  if (text) append(project, selectTask(project, id), { text }, author);
   return saved(project, id, true);
 }
 
 /** Each change is a new file, so that neither two processes nor two branches write the same one. */
-function append(project: Project, task: Task, content: Content, by: string | undefined): void {
+function append(project: Project, task: Task, content: Content, author: Author): void {
   // Later than the last entry even if a teammate's clock is ahead, or this one would not count.
   const date = new Date(Math.max(project.host.now().getTime(), Date.parse(task.updatedAt) + 1));
-  const file = formatEntry(stamped(project, content, by, date));
+  const isPrivate = task.private === true;
+  const file = fitForPlace(project, formatEntry(stamped(project, content, author.by, date)), author, isPrivate);
   const time = date.toISOString().slice(11, 19).replaceAll(':', '');
-  for (;;) if (createStoreFile(project, `${TASKS}/${task.id}/${newId(date, time)}.md`, file)) return;
+  for (;;) if (createStoreFile(project, `${taskFolder(task.id, isPrivate)}/${newId(date, time)}.md`, file)) return;
 }
 
 export function startTask(project: Project, change: TaskChange): SavedTask {
-  return create(project, cleanContent(project, change), change.by);
+  return create(project, cleanContent(project, change), change);
 }
 
 /** Changes the task with this id or, without one, this branch's. */
@@ -87,7 +104,7 @@ export function updateTask(project: Project, selector: string | undefined, chang
     throw new UserError('There is nothing to change.', 'Give progress, a status, a step, notes or files.');
   }
   const task = selectTask(project, selector);
-  append(project, task, content, change.by);
+  append(project, task, content, change);
   return saved(project, task.id, false);
 }
 
@@ -111,7 +128,7 @@ export async function addProgress(
   return withLock(project, TASKS, () => {
     const task = branchTask(project);
     const continues = task && (!content.goal || servesGoal(task, content.goal));
-    return continues ? updateTask(project, task.id, change) : create(project, content, change.by);
+    return continues ? updateTask(project, task.id, change) : create(project, content, change);
   });
 }
 
@@ -122,6 +139,11 @@ export function completeTask(project: Project, selector: string | undefined, cha
 /** Removes a task with all its progress. Handoffs made from it stay. */
 export function deleteTask(project: Project, selector: string): TaskSummary & { deleted: true } {
   const task = selectTask(project, selector);
-  rmSync(storePath(project, join(TASKS, task.id)), { recursive: true, force: true });
+  for (const folder of [
+    taskFolder(task.id, true),
+    `local/archive/${taskFolder(task.id, false)}`,
+    taskFolder(task.id, false),
+  ])
+    rmSync(storePath(project, folder), { recursive: true, force: true });
   return { ...summaryOf(task), deleted: true };
 }

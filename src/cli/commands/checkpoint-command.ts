@@ -1,10 +1,12 @@
+import { basename, dirname, join } from 'node:path';
 import { Option } from 'clipanion';
-import type { ExportOptions } from '../../handoff/index.ts';
-import { UserError } from '../../project/index.ts';
-import { sourceOfTask } from '../../tasks/index.ts';
+import type { Exported, ExportOptions } from '../../handoff/index.ts';
+import { type Project, projectPath, UserError } from '../../project/index.ts';
+import { type Shared, shareWithAttachments, sourceOfTask } from '../../tasks/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { askYesNo } from '../prompts.ts';
 import { isInteractive } from '../terminal.ts';
+import { renderMasks } from '../views/share.ts';
 
 /** The flags of every command that checkpoints a conversation. */
 export abstract class CheckpointCommand extends MixaiCommand {
@@ -16,14 +18,36 @@ export abstract class CheckpointCommand extends MixaiCommand {
     description: 'The objective, instead of the one found in the conversation',
   });
   share = Option.Boolean('--share', false, {
-    description: 'Put the transcript and the patch beside HANDOFF.md, to be committed',
+    description: 'Share the handoff, with the transcript and the patch, to be committed',
   });
 
   protected exportOptions(): ExportOptions {
-    const { from, session, task, note, objective, share } = this;
+    const { from, session, task, note, objective } = this;
     const confirm = isInteractive() && !this.json ? (question: string) => askYesNo(question, false) : undefined;
-    if (task === undefined) return { from, session, note, objective, share, confirm };
+    if (task === undefined) return { from, session, note, objective, confirm };
     if (from || session) throw new UserError('--task cannot go with --from or --session.', 'Leave one of them out.');
-    return { source: sourceOfTask(this.project(), task), note, objective, share };
+    return { source: sourceOfTask(this.project(), task), note, objective };
+  }
+
+  /** With `--share`, it shares the handoff in the worktree of the work, and the result names the shared files. */
+  protected async withSharing(
+    project: Project,
+    result: Exported,
+    workplace: Project,
+  ): Promise<Exported & Partial<Pick<Shared, 'masked'>>> {
+    if (!this.share) return result;
+    const { shared, plan } = await shareWithAttachments(workplace, result.id);
+    this.say(renderMasks(plan));
+    const beside = (path: string): string =>
+      projectPath(project, join(workplace.root, dirname(shared.path), basename(path)));
+    const { path, transcript, patch } = result;
+    return {
+      ...result,
+      id: shared.id,
+      path: beside(path),
+      transcript: transcript && beside(transcript),
+      patch: patch && beside(patch),
+      masked: shared.masked,
+    };
   }
 }

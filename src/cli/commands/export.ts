@@ -21,7 +21,8 @@ export class ExportCommand extends CheckpointCommand {
   execute(): Promise<number> {
     return unlessCancelled(async () => {
       const project = this.project();
-      const { result } = await exportConversation(project, this.exportOptions());
+      const checkpoint = await exportConversation(project, this.exportOptions());
+      const result = await this.withSharing(project, checkpoint.result, checkpoint.workplace);
       this.print(result, () => renderCheckpoint(result, project.host.now()));
       return 0;
     });

@@ -24,10 +24,11 @@ export class HandoffsCommand extends MixaiCommand {
     const result = listHandoffs(project, wholeNumber('--limit', this.limit) ?? DEFAULT_LIMIT);
     this.print(result, ({ handoffs }) =>
       table(
-        handoffs.map(({ id, branch = '-', by = '-', date, fork }) => [
+        handoffs.map(({ id, branch = '-', by = '-', date, fork, shared }) => [
           id,
           fork ? `${branch} (fork)` : branch,
           by,
+          shared ? 'shared' : 'private',
           paint('dim', timeAgo(date, project.host.now())),
         ]),
       ),

@@ -20,9 +20,13 @@ export class ReviewCommand extends MixaiCommand {
     description: 'The branch or commit to compare with; by default, the default branch',
   });
   check = Option.Boolean('--check', false, { description: 'Exit 1 when anything needs attention' });
+  showPrivate = Option.Boolean('--private', {
+    description: 'Quote handoffs that are not shared; by default, only to a terminal',
+  });
 
   async execute(): Promise<number> {
-    const review = await reviewBranch(this.project(), CHECKERS, { since: this.since });
+    const showPrivate = this.showPrivate ?? process.stdout.isTTY === true;
+    const review = await reviewBranch(this.project(), CHECKERS, { since: this.since, showPrivate });
     this.print(review, renderBranchReview);
     return !review.drift.passed || (this.check && review.needsAttention) ? 1 : 0;
   }

@@ -59,7 +59,8 @@ abstract class HandOverCommand extends CheckpointCommand {
       fork,
       extraArgs,
     });
-    const { result, target, plan } = prepared;
+    const { target, plan } = prepared;
+    const result = await this.withSharing(project, prepared.result, prepared.workplace);
     this.print({ ...result, to: target.id, launch: plan.launch, native: prepared.native }, () =>
       renderCheckpoint(result, project.host.now(), prepared.native),
     );

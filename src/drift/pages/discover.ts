@@ -97,7 +97,8 @@ export async function discoverPages(project: Project, snapshot: Snapshot): Promi
   const records = hasRecords ? (await import('./records.ts')).standingRecords(project) : undefined;
   for (const path of records?.retired ?? []) decisions.delete(path);
   const notes = (records?.anchoredNotes ?? []).map((path): PageSource => ({ path, kind: 'note' }));
-  const handoff = latestHandoff(project)?.path;
+  // A report is posted, and a baseline is committed, so neither may quote a private handoff.
+  const handoff = latestHandoff(project, 'shared')?.path;
   const { exclude } = project.settings.check;
   const slowGlob = exclude.find(hasTooManyWildcards);
   if (slowGlob)

@@ -45,7 +45,7 @@ export function toChange(
   by: string | undefined,
 ): TaskChange {
   const { current_step: currentStep, next_steps: nextSteps, ...rest } = input;
-  return { ...rest, currentStep, nextSteps, by };
+  return { ...rest, currentStep, nextSteps, by, isFromAgent: true };
 }
 
 /** The tools call a task's id `session_id`, so their answers do too. */

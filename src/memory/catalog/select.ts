@@ -8,7 +8,12 @@ const CHOICES_SHOWN = 5;
 /** The one file that a selector names: its id, its path, or a unique start or end of its id. */
 export function selectEntry(catalog: Catalog, selector: string): Entry {
   const wanted = foldCase(tidyPath(selector.trim()));
-  const isPath = (file: string): boolean => `/${wanted}`.endsWith(`/${foldCase(file)}`);
+  // Answers show private state by its real place in the git folder.
+  const path = `/${wanted}`.replace(
+    /^.*\/mixai\/(?:projects\/[^/]+\/)?(?=decisions|notes|inbox|handoffs|tasks|archive)/,
+    '/local/',
+  );
+  const isPath = (file: string): boolean => path.endsWith(`/${foldCase(file)}`);
   const isPart = (id: string): boolean => id.startsWith(wanted) || id.endsWith(wanted);
   const files = wanted ? catalog.entries.filter(({ source }) => source.slice === 0) : [];
   const tests: ((id: string, file: string) => boolean)[] = [
@@ -20,7 +25,9 @@ export function selectEntry(catalog: Catalog, selector: string): Entry {
   ];
   for (const test of tests) {
     const found = files.filter(({ summary }) => test(foldCase(summary.id), summary.file));
-    const kept = found.filter(({ summary }) => summary.place !== 'archive');
+    const isSharedCopy = (file: string): boolean =>
+      file.startsWith('handoffs/') && found.some(({ summary }) => summary.file === `local/${file}`);
+    const kept = found.filter(({ summary }) => summary.place !== 'archive' && !isSharedCopy(summary.file));
     const [only, rival] = kept.length > 0 ? kept : found;
     if (only && !rival) return only;
     if (only) throw ambiguous(selector, found);

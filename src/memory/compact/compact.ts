@@ -57,7 +57,7 @@ function carryOut(project: Project, { sources, writes, rolled }: CompactionPlan)
   runJob(project, {
     digests: writes,
     files: old.flatMap(({ kind, file }) => (kind === 'handoff' ? [] : file)),
-    folders: old.flatMap(({ kind, id }) => (kind === 'handoff' ? [`local/handoffs/${id}`, `handoffs/${id}`] : [])),
+    folders: old.flatMap(({ kind, id }) => (kind === 'handoff' ? `handoffs/${id}` : [])),
   });
   recordSaving(project, {
     kind: 'digest',

@@ -22,7 +22,7 @@ function oldHandoffs(project: Project, shared: Entry[]): Entry[] {
   const idleBefore = [...times.values()].reduce((a, b) => Math.max(a, b)) - IDLE_BRANCH_MS;
   const branches = new Set<string | undefined>();
   const old = new Set<string>();
-  const counted = [...handoffsNewestFirst(project)].filter(({ id }) => times.has(id));
+  const counted = [...handoffsNewestFirst(project, 'shared')].filter(({ id }) => times.has(id));
   for (const [rank, { id, branch, isFork, body }] of counted.entries()) {
     const isLatest = !isFork && !branches.has(branch);
     if (isLatest) branches.add(branch);

@@ -24,8 +24,11 @@ export interface Excerpt extends Match {
 function onePerFile(matches: Match[]): Match[] {
   const taken = new Map<string, number>();
   return matches.filter(({ entry: { summary } }) => {
-    // A handoff's FULL.md repeats it, and an archived copy can sit beside its original.
-    const key = summary.file.replace(`${ARCHIVE}/`, '').replace(/\/FULL\.md$/, '/HANDOFF.md');
+    // A handoff's FULL.md repeats it, and an archived or a shared copy can sit beside its original.
+    const key = summary.file
+      .replace(`${ARCHIVE}/`, '')
+      .replace(/^local\/(?=handoffs)/, '')
+      .replace(/\/FULL\.md$/, '/HANDOFF.md');
     const count = (taken.get(key) ?? 0) + 1;
     taken.set(key, count);
     return count <= (summary.kind === 'transcript' ? PASSAGES_PER_TRANSCRIPT : 1);

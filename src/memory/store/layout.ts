@@ -17,7 +17,7 @@ export const TOMBSTONES = 'forgotten';
 
 /** What the original Mixai CLI keeps here is not redacted, and HANDOFF.md is a copy. */
 const NOT_MEMORY = new Set(['checkpoints', 'current', 'CURRENT.md', 'HANDOFF.md', TOMBSTONES]);
-const LOCAL_MEMORY = new Set(['decisions', 'notes', 'inbox', 'handoffs', 'archive']);
+const LOCAL_MEMORY = new Set(['decisions', 'notes', 'inbox', 'handoffs', 'tasks', 'archive']);
 
 /** Whether a file or folder directly in `parent`, a path in the store, can be or hold memory. */
 export function mayHoldMemory(parent: string, name: string): boolean {

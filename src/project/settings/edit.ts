@@ -1,5 +1,5 @@
 import { applyEdits, modify, parse } from 'jsonc-parser';
-import { dig, isObject } from '../collections.ts';
+import { dig, isObject, memoize } from '../collections.ts';
 import { UserError } from '../errors.ts';
 import { applyPlan, type Plan, planText } from '../plan.ts';
 import { type Project, projectPath } from '../project.ts';
@@ -7,7 +7,7 @@ import { ensureStore, storePath } from '../store.ts';
 import { newlineOf } from '../text.ts';
 import { FORMAT_VERSION } from './format.ts';
 import { readJsonSettings, readSettings, readTeamFile } from './read.ts';
-import { readMachineSettings } from './read-machine.ts';
+import { KEEP_SETTINGS_FILE, readMachineSettings } from './read-machine.ts';
 import {
   type JsonSchema,
   jsonSchemaOf,
@@ -38,7 +38,12 @@ function childOf(schema: JsonSchema | undefined, key: string): JsonSchema | unde
   return typeof additionalProperties === 'object' ? additionalProperties : undefined;
 }
 
+const KEEP_FILE: SettingsFile = { ...MACHINE_FILE, name: KEEP_SETTINGS_FILE };
+
+const fileForKey = (file: SettingsFile, keys: string[]): SettingsFile => (keys[0] === 'keep' ? KEEP_FILE : file);
+
 function newFileText(file: SettingsFile): string {
+  if (file === KEEP_FILE) return '{}\n';
   const format = file === TEAM_FILE ? FORMAT_VERSION : undefined;
   return `${JSON.stringify({ $schema: `./${schemaPathOf(file)}`, format }, null, 2)}\n`;
 }
@@ -74,14 +79,14 @@ function planSettingsFile(project: Project, file: SettingsFile, values: Record<s
 export function listSettings(project: Project): Setting[] {
   const inForce = [readSettings(project.host, project.store), readMachineSettings(project)];
   return FILES.flatMap((file, index) => {
-    const path = storePath(project, file.name);
-    const written = readJsonSettings(project.host, path);
+    const read = memoize((path: string) => readJsonSettings(project.host, path));
     const visit = (schema: JsonSchema | undefined, keys: string[]): Setting[] => {
       const value = dig(inForce[index], ...keys);
       const names = Object.keys(schema?.properties ?? (isObject(value) ? value : {}));
       if (!schema) return [];
       if (names.length > 0) return names.flatMap((name) => visit(childOf(schema, name), [...keys, name]));
-      const [key, isSet] = [keys.join('.'), dig(written, ...keys) !== undefined];
+      const path = storePath(project, fileForKey(file, keys).name);
+      const [key, isSet] = [keys.join('.'), dig(read(path), ...keys) !== undefined];
       return [{ key, value: value ?? null, path: projectPath(project, path), isSet, description: schema.description }];
     };
     return visit(jsonSchemaOf(file), []);
@@ -122,9 +127,9 @@ export function changeSetting(project: Project, key: string, text?: string): Pic
   if (!home) throw new UserError(`There is no setting "${key}".`, 'Run "mixai config list" for the keys.');
   // Even this command leaves a store of a newer format alone.
   readTeamFile(project.host, project.store);
-  const { file, schema } = home;
-  const value = text === undefined ? undefined : typedValue(text, schema);
+  const value = text === undefined ? undefined : typedValue(text, home.schema);
   const keys = key.split('.');
+  const file = fileForKey(home.file, keys);
   const path = storePath(project, file.name);
   const result = { key, value: value ?? null, path: projectPath(project, path) };
   if (text === undefined && dig(readJsonSettings(project.host, path), ...keys) === undefined) return result;

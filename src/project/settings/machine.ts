@@ -24,6 +24,11 @@ export const machineSettingsSchema = z.strictObject({
   routing: z
     .strictObject({ order: z.array(z.string().min(1)).optional().describe("Instead of the team's routing.order.") })
     .prefault({}),
+  keep: z
+    .strictObject({
+      handoffDays: z.number().int().min(0).default(365).describe('How long a private handoff is kept. 0 is for ever.'),
+    })
+    .prefault({}),
   providers: z.record(z.string(), providerSchema).default({}),
 });
 

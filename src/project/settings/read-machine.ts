@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { unique } from '../collections.ts';
+import { isObject, unique } from '../collections.ts';
 import { runGit } from '../git.ts';
 import { confine, relativePath } from '../paths.ts';
 import type { Project } from '../project.ts';
@@ -11,8 +11,20 @@ import { readJsonSettings, validateSettings } from './read.ts';
 
 export const MACHINE_SETTINGS_FILE = 'gateway.config.json';
 
-/** This machine's settings. A file that arrived through git is someone else's choice of programs, and is ignored. */
+/** The `keep` settings decide what is deleted from private state, so they live with it: one file for all worktrees. */
+export const KEEP_SETTINGS_FILE = `local/${MACHINE_SETTINGS_FILE}`;
+
 export function readMachineSettings(project: Project): MachineSettings {
+  const settings = readWorktreeSettings(project);
+  const path = join(project.privateFolder, MACHINE_SETTINGS_FILE);
+  const { keep } = readJsonSettings(project.host, path);
+  if (!isObject(keep)) return settings;
+  const merged = validateSettings(project.host, path, 'machine', { keep: { ...settings.keep, ...keep } });
+  return { ...settings, keep: merged.keep };
+}
+
+/** A file that arrived through git is someone else's choice of programs, and is ignored. */
+function readWorktreeSettings(project: Project): MachineSettings {
   const { host, store } = project;
   const path = confine(store, MACHINE_SETTINGS_FILE);
   if (!existsSync(path)) return DEFAULTS.machine;

@@ -8,6 +8,7 @@ import {
   handoffPrompts,
   type Milestone,
   milestoneOf,
+  pathForAgent,
   previewHandoff,
   readGitState,
   SINCE_HEADING,
@@ -55,8 +56,8 @@ async function bodyOf(candidate: Candidate): Promise<string> {
   return task ? previewHandoff(project, taskSource(project, task)) : (handoff ?? conversation).body;
 }
 
-function promptOf({ listing: { id, path, by }, task, handoff }: Candidate, body: string): string {
-  if (handoff) return handoffPrompts({ ...handoff, body }, path).whole;
+function promptOf({ project, listing: { id, path, by }, task, handoff }: Candidate, body: string): string {
+  if (handoff) return handoffPrompts({ ...handoff, body }, pathForAgent(project, handoff)).whole;
   const values = { id, path, from: findAgent(by ?? '')?.name ?? 'another agent', handoff: body.trim() };
   return renderTemplate(task ? 'continue-task.md' : 'continue-conversation.md', values).trim();
 }

@@ -1,0 +1,88 @@
+import { basename } from 'node:path';
+import { Command, Option } from 'clipanion';
+import { type Project, UserError, unique } from '../../project/index.ts';
+import {
+  applyShare,
+  describeShare,
+  findPrivateWork,
+  type PrivateWork,
+  planShare,
+  type SharePlan,
+  warnOfLimits,
+} from '../../tasks/index.ts';
+import { MixaiCommand } from '../command.ts';
+import { askMany, askOne, unlessCancelled } from '../prompts.ts';
+import { isInteractive } from '../terminal.ts';
+import { renderMasks, renderShared, renderSharedFiles } from '../views/share.ts';
+
+export class ShareCommand extends MixaiCommand {
+  static override paths = [['share']];
+  static override usage = Command.Usage({
+    category: 'Hand work over',
+    description: 'Put a handoff where git sees it, for a reviewer or a teammate',
+    details:
+      "Handoffs are private until shared. Without ID, it takes this branch's latest, and the branch's private task. It masks what may be a credential or personal, prints the result, and asks.",
+    examples: [
+      ['Before a pull request', '$0 share'],
+      ['With line 14 as it was, since it holds no secret', '$0 share --keep 14 --yes'],
+    ],
+  });
+
+  id = Option.String({ name: 'ID', required: false });
+  keep = Option.Array('--keep', { description: 'Unmask this LINE of HANDOFF.md, or FILE:LINE; repeatable' });
+  yes = Option.Boolean('-y,--yes', false, { description: 'Ask nothing' });
+  dryRun = Option.Boolean('--dry-run', false, { description: 'Show what would be committed, and write nothing' });
+
+  execute(): Promise<number> {
+    return unlessCancelled(() => this.share());
+  }
+
+  private async share(): Promise<number> {
+    const { dryRun } = this;
+    const project = this.project();
+    const work = await findPrivateWork(project, this.id);
+    const masked = planShare(project, work);
+    const keep = (this.keep ?? []).flatMap((place) => originalsAt(masked, place));
+    const proposed = keep.length > 0 ? planShare(project, work, keep) : masked;
+    warnOfLimits(project, proposed);
+    const plan = dryRun || this.yes || proposed.files.length === 0 ? proposed : await this.confirm(project, work, keep);
+    if (!plan) return 0;
+    const shared = dryRun ? describeShare(project, work, plan) : applyShare(project, work, plan);
+    const text = dryRun ? renderSharedFiles(project, plan) : undefined;
+    this.print({ ...shared, dryRun, text }, () =>
+      [text, plan.files.length > 0 && renderMasks(plan), renderShared(shared, dryRun)].filter(Boolean).join('\n\n'),
+    );
+    return 0;
+  }
+
+  /** Undefined when the user says no. */
+  private async confirm(project: Project, work: PrivateWork, keep: string[]): Promise<SharePlan | undefined> {
+    if (!isInteractive())
+      throw new UserError(
+        'Share asks before it writes, and this is no terminal.',
+        'Add --yes, or --dry-run to see what would be committed.',
+      );
+    const plan = planShare(project, work, keep);
+    this.say(`${renderSharedFiles(project, plan)}\n\n${renderMasks(plan)}\n`);
+    const originals = unique(plan.files.flatMap(({ masks }) => masks.flatMap(({ original }) => original ?? [])));
+    const answer = await askOne('Share this?', [
+      { value: 'yes', label: 'Yes' },
+      ...(originals.length > 0 ? [{ value: 'restore', label: 'First restore something that was masked' }] : []),
+      { value: 'no', label: 'No' },
+    ]);
+    if (answer !== 'restore') return answer === 'yes' ? plan : undefined;
+    const choices = originals.map((value) => ({ value, label: JSON.stringify(value) }));
+    return this.confirm(project, work, [...keep, ...(await askMany('Which may be committed?', choices, []))]);
+  }
+}
+
+function originalsAt({ files }: SharePlan, place: string): string[] {
+  const [, name = 'HANDOFF.md', line] = /^(?:(.+):)?(\d+)$/.exec(place) ?? [];
+  const masks = files.find(({ file }) => basename(file) === basename(name))?.masks ?? [];
+  const onLine = masks.filter((mask) => mask.line === Number(line));
+  const originals = onLine.flatMap(({ original }) => original ?? []);
+  if (originals.length > 0) return originals;
+  throw onLine.length > 0
+    ? new UserError(`What was masked at ${place} was never stored.`, 'Share the handoff, then edit that line.')
+    : new UserError(`Nothing is masked at "${place}".`, 'Run "mixai share --dry-run" for the masked lines.');
+}

@@ -1,0 +1,22 @@
+import { rmSync } from 'node:fs';
+import { handoffFolder, handoffsNewestFirst } from '../memory/index.ts';
+import { DAY_MS, listStoreFolder, localPath, type Project, readMachineSettings } from '../project/index.ts';
+
+/** These stay whatever their age, so that neither a long pause nor a wrong clock empties the history. */
+const ALWAYS_KEPT = 50;
+
+/** Deletes the private handoffs that are older than `keep.handoffDays`, but the newest and each branch's latest. */
+export function pruneHandoffs(project: Project): void {
+  const ids = listStoreFolder(project, handoffFolder('', 'local')).map(({ name }) => name);
+  if (ids.length <= ALWAYS_KEPT) return;
+  const { handoffDays } = readMachineSettings(project).keep;
+  const oldestKept = project.host.now().getTime() - handoffDays * DAY_MS;
+  if (handoffDays === 0 || !ids.some((id) => Date.parse(id.slice(0, 10)) < oldestKept)) return;
+  const branches = new Set<string | undefined>();
+  for (const [rank, { id, date, branch, isFork }] of [...handoffsNewestFirst(project, 'local')].entries()) {
+    const isLatest = !isFork && !branches.has(branch);
+    if (isLatest) branches.add(branch);
+    else if (rank >= ALWAYS_KEPT && date.getTime() < oldestKept)
+      rmSync(localPath(project, `handoffs/${id}`), { recursive: true, force: true });
+  }
+}
