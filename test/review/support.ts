@@ -38,7 +38,7 @@ export const codexAfter = (workspace, handoff) =>
 export function exportOf(transcript, ...flags) {
   const { workspace, id } = transcript.save();
   const agent = transcript instanceof ClaudeTranscript ? 'claude' : 'codex';
-  return workspace.json(['export', '--from', agent, '--session', id, ...flags]);
+  return workspace.json(['export', '--share', '--from', agent, '--session', id, ...flags]);
 }
 
 /** Claude Code edits the files, sees the tests pass, and is done. */
