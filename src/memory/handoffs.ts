@@ -1,6 +1,6 @@
 import { dateField, type FrontMatter, parseFrontMatter, splitSections, textField } from '../markdown/index.ts';
 import {
-  currentBranch,
+  BranchHistory,
   errorMessage,
   groupBy,
   listStoreFolder,
@@ -98,9 +98,10 @@ export function* handoffsNewestFirst(project: Project, only?: HandoffPlace): Gen
 
 /** Tells the handoffs of the checked-out branch. Worktrees on a detached HEAD each have private ones of their own. */
 export function isOfThisBranch(project: Project): (handoff: StoredHandoff) => boolean {
-  const here = currentBranch(project);
-  return ({ branch, isPrivate, data }) =>
-    branch === here && (here !== undefined || !isPrivate || textField(data, 'worktree') === worktreeName(project));
+  const { current, isHere } = new BranchHistory(project);
+  const isOfThisWorktree = ({ isPrivate, data }: StoredHandoff): boolean =>
+    !isPrivate || textField(data, 'worktree') === worktreeName(project);
+  return (handoff) => isHere(handoff) && (current !== undefined || isOfThisWorktree(handoff));
 }
 
 /** The checkpoint that this branch's work stands on. */

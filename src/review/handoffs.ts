@@ -4,6 +4,7 @@ import {
   type HandoffSection,
   handoffSections,
   handoffsNewestFirst,
+  isOfThisBranch,
   type StoredHandoff,
   wholeHandoff,
 } from '../memory/index.ts';
@@ -62,10 +63,11 @@ function ownershipTest(project: Project, branch: Branch): (handoff: StoredHandof
   const baseBranch = branchNamedBy(project, branch.base.ref) ?? branch.name;
   const baseTime = Number(git(project, ['log', '-1', '--format=%ct', branch.base.commit, '--'])) * 1000;
   const changed = new Set(branch.changes.map(({ path }) => path));
+  const isHere = isOfThisBranch(project);
   return (handoff) => {
     if (branch.storeAtBase.has(handoff.path)) return false;
     if (branch.storeTracked.has(handoff.path)) return true;
-    if (handoff.branch !== baseBranch) return handoff.branch === branch.name;
+    if (handoff.branch !== baseBranch) return handoff.branch === branch.name || isHere(handoff);
     if (handoff.date.getTime() < baseTime) return false;
     // Work often starts on the base, and gets its branch afterwards.
     return (

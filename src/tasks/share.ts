@@ -9,7 +9,15 @@ import {
   sharedHandoff,
 } from '../handoff/index.ts';
 import { textField } from '../markdown/index.ts';
-import { handoffFile, latestHandoff, matchById, newId, type StoredHandoff, shownPath } from '../memory/index.ts';
+import {
+  handoffFile,
+  isOfThisBranch,
+  latestHandoff,
+  matchById,
+  newId,
+  type StoredHandoff,
+  shownPath,
+} from '../memory/index.ts';
 import {
   currentBranch,
   ensureStore,
@@ -93,7 +101,7 @@ function select(project: Project, tasks: Task[], selector: string): { handoff?: 
 function taskGoingWith(project: Project, tasks: Task[], handoff: StoredHandoff | undefined): Task | undefined {
   const madeOf = handoff && textField(handoff.data, 'task');
   if (madeOf) return tasks.find(({ id }) => id === madeOf);
-  return !handoff || handoff.branch === currentBranch(project) ? branchTask(project, tasks) : undefined;
+  return !handoff || isOfThisBranch(project)(handoff) ? branchTask(project, tasks) : undefined;
 }
 
 function filesOfTask(project: Project, { id }: Task): Map<string, string> {

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { estimateTokens } from '../../src/ledger/index.ts';
@@ -162,7 +162,7 @@ describe('the patch', () => {
     const before = workspace.git('status', '--porcelain');
     workedOn(workspace).save();
     const { patch } = workspace.json(['export']);
-    expect(patch).toMatch(/^\.mixai\/local\//);
+    expect(patch).toMatch(/^\.git\/mixai\//);
     expect(workspace.git('status', '--porcelain', '--', '.', ':!.mixai')).toBe(before);
 
     const clone = join(workspace.base, 'clone');
@@ -185,7 +185,7 @@ describe('the patch', () => {
       workspace
         .git('ls-files', '--others', '--exclude-standard', '.mixai/handoffs', '.mixai/local', '.mixai/HANDOFF.md')
         .split('\n');
-    expect(visible()).toEqual([`.mixai/handoffs/${id}/HANDOFF.md`]);
+    expect(visible()).toEqual(['']);
     expect(workspace.read(transcript)).toContain(`${'word '.repeat(3000)}end`);
     expect(workspace.read(transcript).length).toBeLessThan(18_000);
     expect(workspace.json(['export', '--share']).id).toBe(id);
@@ -223,10 +223,10 @@ test('exports with nothing new make one checkpoint, at once or after committing 
   ids.add(workspace.json(['export']).id);
   transcript.says('More.').save();
   ids.add(workspace.json(['export']).id);
-  expect([ids.size, workspace.list('.mixai/handoffs').length]).toEqual([3, 3]);
+  expect([ids.size, readdirSync(workspace.path('.git/mixai/handoffs')).length]).toEqual([3, 3]);
   expect(
     workspace
-      .list('.mixai/local/handoffs')
+      .list('.git/mixai/handoffs')
       .filter((file) => /TRANSCRIPT/.test(file) && workspace.read(file).includes(GOAL)),
   ).toHaveLength(1);
 });

@@ -108,6 +108,7 @@ test('a rebase is not new work, and a clone that lacks the commit goes by time',
 
 test('a clone is told when the work never arrived, and not when it came in a commit', () => {
   const { workspace } = handedOver({ share: false });
+  workspace.json(['share', '--yes']);
   const clone = cloneOf(workspace);
   expect(sinceIn(clone)).toEqual({ patch: { state: 'unshared' } });
   expect(clone.mixai(['continue', '--apply'])).toMatchObject({ status: 2, stderr: expect.stringMatching(/--share/) });

@@ -63,7 +63,7 @@ describe('launch', () => {
     const { status, stderr } = workspace.mixai(['switch', 'codex']);
     expect(status).toBe(2);
     expect(stderr).toMatch(/handoff is saved.*not installed[\s\S]*npm install -g @openai\/codex/);
-    expect(workspace.list('.mixai/handoffs')).toHaveLength(1);
+    expect(workspace.json(['handoffs']).handoffs).toHaveLength(1);
   });
 
   test('without a target or a terminal asks for nothing', () => {
@@ -76,7 +76,7 @@ describe('launch', () => {
     const prompt = async () =>
       (await prepareSwitch(projectOf(workspace, { platform: 'win32' }), { to: 'codex' })).plan.launch.args.at(-1);
     workspace.addProgram('codex.cmd', '');
-    expect(await prompt()).toMatch(/^[^\n%"&<>|^]*\.mixai\/handoffs\/[\w-]+\/HANDOFF\.md[^\n%"&<>|^]*$/);
+    expect(await prompt()).toMatch(/^[^\n%"&<>|^]*\.mixai\/HANDOFF\.md[^\n%"&<>|^]*$/);
     workspace.addProgram('codex.exe', '');
     expect(await prompt()).toContain('Never touch legacy.js.');
   });

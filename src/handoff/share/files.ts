@@ -1,7 +1,14 @@
 import { parseAnchor } from '../../code/index.ts';
 import { listField, splitSections, stringifyFrontMatter, textField } from '../../markdown/index.ts';
-import { handoffFolder, handoffSuffix, handoffsNewestFirst, type StoredHandoff, slugify } from '../../memory/index.ts';
-import { type Project, readBytes, readText, storePath } from '../../project/index.ts';
+import {
+  handoffFolder,
+  handoffSuffix,
+  handoffsNewestFirst,
+  isOfThisBranch,
+  type StoredHandoff,
+  slugify,
+} from '../../memory/index.ts';
+import { currentBranch, type Project, readBytes, readText, storePath } from '../../project/index.ts';
 import { HANDOFF_FILE, TRANSCRIPT_FILE } from '../copies.ts';
 import { PATCH_FILE } from '../workplace/patch-file.ts';
 import type { Mask, Masker } from './masker.ts';
@@ -82,6 +89,8 @@ function sharedPage(project: Project, { handoff, page = '', mentioned }: Handoff
     type: 'handoff',
     date: date.toISOString(),
     ...Object.fromEntries(PLAIN_FIELDS.map((key) => [key, textField(data, key)])),
+    // Only this machine can tell that the work has moved to another branch.
+    branch: isOfThisBranch(project)(handoff) ? currentBranch(project) : handoff.branch,
     task: task && isTaskShared(task) ? task : undefined,
     parent: sharedParent(project, handoff, isTaskShared),
     fork: isFork || undefined,
