@@ -1,12 +1,6 @@
-import {
-  type AnchorFinding,
-  at,
-  type Checker,
-  type Finding,
-  groupBy,
-  replaceWord,
-  unique,
-} from '../src/drift/index.ts';
+import { replaceWord } from '../src/code/index.ts';
+import { type AnchorFinding, at, type Checker, type Finding, judgeAnchors } from '../src/drift/index.ts';
+import { groupBy, unique } from '../src/project/index.ts';
 
 const CODES = { moved: 'ANCHOR_MOVED', changed: 'ANCHOR_CHANGED', gone: 'ANCHOR_GONE' };
 const NAMED = 3;
@@ -79,7 +73,10 @@ export const anchor: Checker = {
     ],
   },
   async *check({ pages, notes, repo }): AsyncIterable<Finding> {
-    const found = await repo.judgeAnchors([...pages, ...notes].flatMap((page) => page.claims.anchors));
+    const found = await judgeAnchors(
+      repo,
+      [...pages, ...notes].flatMap((page) => page.claims.anchors),
+    );
     for (const own of groupBy(found, ({ claim }) => claim.page).values()) {
       for (const group of groupBy(own, changeBehind).values()) {
         const [{ claim, verdict, fileIsGone }] = group as [AnchorFinding];

@@ -3,13 +3,12 @@ import {
   type Checker,
   type Finding,
   findMissingPaths,
-  groupBy,
   hasFileName,
   type LinkClaim,
-  looksInvented,
-  only,
   type Repo,
 } from '../src/drift/index.ts';
+import { looksInvented } from '../src/markdown/index.ts';
+import { groupBy, only } from '../src/project/index.ts';
 import { isIndexEntry } from './index-sync.ts';
 
 const EXAMPLE = /\b(?:example:|e\.g\.,?) \[[^\]]*\]\((?:mdc:)?$/i;

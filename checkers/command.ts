@@ -2,23 +2,20 @@ import {
   at,
   type Checker,
   type Finding,
-  groupBy,
-  type Holder,
   isUnder,
   joinPath,
-  type Loss,
-  lazy,
-  looksInvented,
   type Manifest,
   type ManifestKind,
   manifestKind,
   nameOf,
-  only,
   parseManifest,
   type Repo,
   type Runner,
   type ScriptClaim,
 } from '../src/drift/index.ts';
+import { findLosses, type Holder, type Loss } from '../src/git/index.ts';
+import { looksInvented } from '../src/markdown/index.ts';
+import { groupBy, lazy, only } from '../src/project/index.ts';
 
 const KINDS: Record<Runner, ManifestKind> = {
   npm: 'npm',
@@ -71,13 +68,13 @@ const scriptHolder: Holder = (path, text) => {
 };
 
 /** The script that took the lost one's body in the same change, or else has it now, under a name that is new. */
-function renamedTo(name: string, { path, before, after }: Loss, now: Manifest | undefined): string | undefined {
-  const { scripts } = parseManifest(path, before);
+function renamedTo(name: string, { path, oldText, newText }: Loss, now: Manifest | undefined): string | undefined {
+  const { scripts } = parseManifest(path, oldText);
   const body = scripts.get(name)?.trim();
   if (!body || !now) return undefined;
   const twinIn = (later: Manifest): string | undefined =>
     only([...later.scripts].filter(([other, text]) => text.trim() === body && !scripts.has(other)))?.[0];
-  return [twinIn(parseManifest(path, after)), twinIn(now)].find(
+  return [twinIn(parseManifest(path, newText)), twinIn(now)].find(
     (twin) => twin && now.scripts.has(twin) && /^[\w:.-]+$/.test(twin),
   );
 }
@@ -107,15 +104,16 @@ export const command: Checker = {
     const isDependency = (name: string): boolean =>
       repo.manifests().some(({ dependencies }) => dependencies.some(([other]) => nameOf(other) === name));
     for (const [kind, group] of groupBy(dead, ({ claim }) => KINDS[claim.runner])) {
-      const deleted = [...(await repo.history.deletions()).keys()];
+      const deleted = (await repo.history.deletions()).map(({ path }) => path);
       const paths = [...repo.files.files, ...deleted].filter((path) => manifestKind(path) === kind);
       const [losses, origins] = await Promise.all([
-        repo.history.losses(
+        findLosses(
+          repo.history,
           group.map(({ claim }) => claim.text),
           paths,
           scriptHolder,
         ),
-        repo.history.origins(group.map(({ claim }) => claim)),
+        repo.pageHistory.origins(group.map(({ claim }) => claim)),
       ]);
       for (const { claim, manifests } of group) {
         const { text, mayBeProgram, stance, page } = claim;

@@ -3,12 +3,12 @@ import {
   at,
   type Checker,
   type Finding,
-  groupBy,
   isSameVersion,
   type Page,
   packageKey,
   type Repo,
 } from '../src/drift/index.ts';
+import { groupBy } from '../src/project/index.ts';
 
 const LOCK_FILES: Record<string, string[]> = {
   npm: ['package-lock.json'],

@@ -3,20 +3,17 @@ import {
   at,
   type Checker,
   type Finding,
-  groupBy,
-  type Holder,
   isToolchain,
   type LibraryClaim,
-  lazy,
   type Manifest,
   manifestKind,
   nameOf,
   packageKey,
   parseManifest,
   type Repo,
-  timeOf,
-  unique,
 } from '../src/drift/index.ts';
+import { findLosses, type Holder, timeOf } from '../src/git/index.ts';
+import { groupBy, lazy, unique } from '../src/project/index.ts';
 
 /** Listed in a stack, and rightly in no manifest. */
 const NOT_PACKAGES = new Set(
@@ -85,10 +82,10 @@ async function* missingPackages(claims: LibraryClaim[], repo: Repo): AsyncIterab
     .filter(declaresPackages);
   if (meant.length === 0 || paths.length === 0) return;
   const searched = ({ name }: LibraryClaim): string => name.replace(/\.js$/i, '');
-  const origins = await repo.history.origins(meant);
+  const origins = await repo.pageHistory.origins(meant);
   const writtenAt = (claim: LibraryClaim): number => origins.get(claim)?.time ?? 0;
   const since = meant.reduce((earliest, claim) => Math.min(earliest, writtenAt(claim)), Number.POSITIVE_INFINITY);
-  const losses = await repo.history.losses(unique(meant.map(searched)), paths, packageHolder, since);
+  const losses = await findLosses(repo.history, unique(meant.map(searched)), paths, packageHolder, since);
   const spellings = (claim: LibraryClaim): string[] => [
     searched(claim),
     searched(claim).toLowerCase(),

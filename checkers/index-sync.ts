@@ -10,8 +10,8 @@ import {
   type Page,
   type PathClaim,
   type Repo,
-  withIndexRow,
 } from '../src/drift/index.ts';
+import { withIndexRow } from '../src/memory/index.ts';
 
 const CONFLICT_MARKER = /^(?:<{7}|={7}|>{7})(?: |$)/;
 const CONFLICT_BASE = /^\|{7}.*\n(?:(?!={7}$).*\n)*/gm;

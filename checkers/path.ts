@@ -5,18 +5,18 @@ import {
   findMissingPaths,
   folderOf,
   foldersUpFrom,
-  groupBy,
   hasFileName,
   isGlob,
   isSourceFile,
   isUnder,
   joinPath,
-  looksInvented,
   type MissingPath,
   nameOf,
   type Repo,
   skillFolderOf,
 } from '../src/drift/index.ts';
+import { looksInvented } from '../src/markdown/index.ts';
+import { groupBy } from '../src/project/index.ts';
 import { isIndexEntry } from './index-sync.ts';
 
 /** The share of a drawn tree that must exist, or have existed, for it to be a picture of this project. */

@@ -1,4 +1,5 @@
-import { type Checker, countWord, type Finding } from '../src/drift/index.ts';
+import { countWord } from '../src/code/index.ts';
+import type { Checker, Finding } from '../src/drift/index.ts';
 
 const LIFECYCLE = /^(?:(?:pre|post)?(?:install|uninstall|pack|publish|version)|prepare|prepublishOnly|dependencies)$/;
 

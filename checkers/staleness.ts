@@ -1,15 +1,6 @@
-import {
-  atTopOf,
-  type Checker,
-  dateField,
-  type Finding,
-  isUnder,
-  only,
-  type Page,
-  plural,
-  type Repo,
-  unique,
-} from '../src/drift/index.ts';
+import { atTopOf, type Checker, type Finding, isUnder, type Page, type Repo } from '../src/drift/index.ts';
+import { dateField } from '../src/markdown/index.ts';
+import { only, plural, unique } from '../src/project/index.ts';
 
 const DAY = 24 * 60 * 60 * 1000;
 const FILES_NAMED = 5;
@@ -40,9 +31,9 @@ export const staleness: Checker = {
     );
     if (scaffold.length === 0) return;
     const { warnDays, errorDays, warnCommits, errorCommits } = settings.staleness;
-    const edits = await repo.history.edits();
+    const edits = await repo.pageHistory.edits();
     const commits = repo.history.commits();
-    const beingEdited = await repo.history.beingEdited(scaffold);
+    const beingEdited = await repo.pageHistory.beingEdited(scaffold);
     const stale = scaffold.flatMap((page) => {
       const last = beingEdited.has(page) ? undefined : edits.get(page.path)?.at(-1)?.commit;
       const declared = dateField(page.data, 'last_updated')?.getTime();
@@ -58,9 +49,9 @@ export const staleness: Checker = {
       const seen = new Set(isDatedEarlier || !last ? [] : commits.slice(behind).map(({ id }) => id));
       return { page, days, behind, since, seen, cited: citedFiles(page, repo) };
     });
-    const changes = await repo.history.changesTo(
-      stale.flatMap(({ cited }) => cited),
+    const changes = await repo.history.changesSince(
       Math.min(...stale.map(({ since }) => since)),
+      stale.flatMap(({ cited }) => cited),
     );
     for (const { page, days, behind, since, seen, cited } of stale) {
       const later = changes.filter(

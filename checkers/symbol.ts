@@ -7,10 +7,10 @@ import {
   isCompound,
   isEnvironmentVariable,
   type LostName,
-  looksInvented,
   readingsOf,
   rewrite,
 } from '../src/drift/index.ts';
+import { looksInvented } from '../src/markdown/index.ts';
 
 /** The browser's, whether or not the project has a use for it today. */
 const EVENT_HANDLER = /^on(?:Key|Mouse|Pointer|Touch|Drag|Drop|Focus|Blur|Click|DoubleClick|Change|Submit|Scroll)/;

@@ -1,13 +1,6 @@
-import {
-  atTopOf,
-  type Checker,
-  dateField,
-  type Finding,
-  matchType,
-  type Page,
-  RECORD_TYPES,
-  textField,
-} from '../src/drift/index.ts';
+import { atTopOf, type Checker, type Finding, type Page } from '../src/drift/index.ts';
+import { dateField, textField } from '../src/markdown/index.ts';
+import { matchType, RECORD_TYPES } from '../src/memory/index.ts';
 import { isIndex } from './index-sync.ts';
 
 const CONFLICT_START = /^<{7}(?= |$).*/gm;

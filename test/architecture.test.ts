@@ -6,7 +6,7 @@ import { CHECKOUT } from './support/workspace.mjs';
 
 const ROWS = [
   ['project'],
-  ['markdown'],
+  ['markdown', 'git'],
   ['code', 'agents', 'ledger'],
   ['memory'],
   ['drift', 'handoff'],
@@ -19,7 +19,9 @@ const rowOf = (room) => ROWS.findIndex((row) => row.includes(room));
 
 /** Lints one file per `[file, specifier]` with the project's configuration, and returns those refused. */
 function refusedImports(imports) {
-  const files = Object.fromEntries(imports.map(([file, specifier]) => [file, `import '${specifier}';\n`]));
+  const files = Object.fromEntries(
+    imports.map(([file, from, , name = 'a']) => [file, `import { ${name} } from '${from}';\n`]),
+  );
   const workspace = sandbox();
   workspace.write({ ...files, '.gitignore': '', 'biome.json': readFileSync(join(CHECKOUT, 'biome.json')) });
   const biome = join(CHECKOUT, 'node_modules/@biomejs/biome/bin/biome');
@@ -42,12 +44,13 @@ test('the linter lets a room import only rooms above it, and only through their 
   expect(refusedImports(cases)).toEqual(forbidden.sort());
 });
 
-test('the linter lets a checker import only the drift contract', () => {
+test('the linter lets a checker import only the drift contract and pure helpers', () => {
   const refused = refusedImports([
     ['checkers/contract.ts', '../src/drift/index.ts'],
     ['checkers/sibling.ts', './path.ts'],
     ['checkers/io.ts', 'node:fs'],
-    ['checkers/room.ts', '../src/project/index.ts'],
+    ['checkers/helper.ts', '../src/project/index.ts', true, 'unique'],
+    ['checkers/room.ts', '../src/project/index.ts', false, 'readText'],
     ['src/drift/runner.ts', '../../checkers/index.ts'],
   ]);
   expect(refused).toEqual(['checkers/io.ts', 'checkers/room.ts', 'src/drift/runner.ts']);

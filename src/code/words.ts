@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../project/index.ts';
+import { escapeRegExp, only, unique } from '../project/index.ts';
 
 export function countWord(text: string, word: string): number {
   const joins = (inner = '', outer = ''): boolean => /\w/.test(inner) && /\w/.test(outer);
@@ -9,23 +9,32 @@ export function countWord(text: string, word: string): number {
   return count;
 }
 
-/** The share of the longer text's characters that stand in lines common to both, from 0 to 1. */
-export function similarity(a: string, b: string): number {
-  const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim());
-  const size = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length, 0);
-  const [first, second] = [linesOf(a), linesOf(b)];
-  const unmatched = new Map<string, number>();
-  for (const line of first) unmatched.set(line, (unmatched.get(line) ?? 0) + 1);
-  const common = second.filter((line) => {
-    const left = unmatched.get(line) ?? 0;
-    unmatched.set(line, left - 1);
-    return left > 0;
-  });
-  return size(common) / Math.max(size(first), size(second), 1);
-}
-
 /** Replaces a path or a name where it stands whole, and is followed by `suffix`, which stays. */
 export function replaceWord(text: string, word: string, replacement: string, suffix = ''): string {
   const pattern = `(?<![\\w/.-])${escapeRegExp(word)}(?=${escapeRegExp(suffix)}(?![\\w/#@-]|\\.\\w))`;
   return text.replace(new RegExp(pattern, 'g'), () => replacement);
+}
+
+const MAX_LINE_LENGTH = 400;
+const MAX_LINES_TRIED = 40;
+const MIN_CONTEXT_CHARS = 12;
+
+/**
+ * Follows a name that no parser lists, such as an environment variable: the result is the one new word that stands
+ * in its place in an otherwise unchanged line. A line that opens a body says nothing of that body, and is not used.
+ */
+export function replacementOf(name: string, before: string, after: string): string | undefined {
+  const linesOf = (code: string): string[] =>
+    code.split('\n').flatMap((line) => (line.length > MAX_LINE_LENGTH ? [] : line.trim().replace(/\s+/g, ' ')));
+  const word = new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`);
+  const now = linesOf(after);
+  const old = linesOf(before).filter((line) => word.test(line) && !/[{:(=>]$|^def /.test(line));
+  const found = old.slice(0, MAX_LINES_TRIED).flatMap((line) => {
+    const parts = line.split(word);
+    if (parts.join('').length < MIN_CONTEXT_CHARS) return [];
+    const [head, ...rest] = parts.map(escapeRegExp);
+    const pattern = new RegExp(`^${head}([A-Za-z_$][\\w$]*)${rest.join('(?:\\1)')}$`);
+    return now.flatMap((other) => pattern.exec(other)?.[1] ?? []);
+  });
+  return only(unique(found).filter((other) => countWord(before, other) === 0));
 }

@@ -1,4 +1,5 @@
-import { applyPlan, diffPlan, git, type Project, projectPath, UserError } from '../project/index.ts';
+import { mergeBase } from '../git/index.ts';
+import { applyPlan, diffPlan, type Project, projectPath } from '../project/index.ts';
 import { isNewerThan, readBaseline, writeBaseline } from './baseline.ts';
 import type { Checker } from './contract.ts';
 import { planFixes } from './fix.ts';
@@ -69,7 +70,7 @@ async function runOnWorkingTree(
     sources,
     found: await runCheckers(project, repo, sources, checkers, options),
     before: commit ? await issuesAt(project, commit, checkers, sources, repo, options) : [],
-    gaps: [...repo.history.gaps],
+    gaps: repo.history.gaps(),
   }));
 }
 
@@ -114,9 +115,9 @@ async function issuesAt(
   const snapshot = snapshotAt(project, commit);
   const store = projectPath(project, project.store);
   const candidates = pagesAt(snapshot, store, sources);
-  const fates = await now.renames.fatesOf(candidates.map(({ path }) => path).filter((path) => !now.files.has(path)));
+  const moves = await now.follow(candidates.map(({ path }) => path));
   const checked = new Set(sources.map(({ path }) => path));
-  const currentName = (path: string): string => fates.get(path)?.now ?? path;
+  const currentName = (path: string): string => moves.get(path)?.now ?? path;
   const then = candidates.filter(
     ({ path, kind }) =>
       checked.has(currentName(path)) || (!options.files?.length && kind !== 'record' && kind !== 'handoff'),
@@ -129,22 +130,6 @@ async function issuesAt(
     file: currentName(issue.file),
     text: issue.text === issue.file ? currentName(issue.file) : issue.text,
   }));
-}
-
-function mergeBase(project: Project, ref: string): string {
-  if (!project.repository) throw new UserError('--since needs a git repository.', 'Run the check without it.');
-  const commit = git(project, ['rev-parse', '--quiet', '--verify', '--end-of-options', `${ref}^{commit}`]);
-  if (!commit)
-    throw new UserError(
-      `Git does not know "${ref}".`,
-      'Give --since a branch or commit that has been fetched, such as origin/main.',
-    );
-  const base = git(project, ['merge-base', commit, 'HEAD']);
-  if (base) return base;
-  throw new UserError(
-    `This branch and "${ref}" share no commit here.`,
-    'In a shallow clone, run "git fetch --unshallow" first.',
-  );
 }
 
 function warnOfUnknownCheckers({ settings, host }: Project, checkers: Checker[]): void {

@@ -16,18 +16,6 @@ export {
   temporaryPathBeside,
 } from './files.ts';
 export { type GitPlace, git, gitIgnored, gitList, requireSupportedGit, runGit, runGitAsync, startGit } from './git.ts';
-export {
-  CAT_FILE,
-  type Commit,
-  DIFF_TREE,
-  type FileChange,
-  logPaths,
-  PLAIN_DIFF,
-  parseChanges,
-  parseCommit,
-  RAW_DIFF,
-  splitObjects,
-} from './git-log.ts';
 export { shortHash } from './hash.ts';
 export { type Host, processHost, stateFolder } from './host.ts';
 export { writeIgnoredCopy } from './ignored-copy.ts';

@@ -1,3 +1,4 @@
+import { gitRefusal, isShallow } from '../git/index.ts';
 import { currentBranch, git, type Project, UserError } from '../project/index.ts';
 
 /** What a branch is compared with. */
@@ -53,10 +54,9 @@ function defaultBase(project: Project): string | undefined {
 export function chooseBase(project: Project, since: string | undefined): string {
   if (!project.repository) throw new UserError('A review needs a git repository.', 'Run it in a checkout.');
   if (!git(project, ['rev-parse', '--verify', '--quiet', 'HEAD']))
-    throw new UserError('Git finds no commit here to review.', 'Commit first, and check that "git log" works.');
+    throw gitRefusal(project) ?? new UserError('Git finds no commit here to review.', 'Commit first.');
   const ref = since ?? defaultBase(project);
-  const isShallow = git(project, ['rev-parse', '--is-shallow-repository']) === 'true';
-  if (isShallow && !(ref && git(project, ['merge-base', '--end-of-options', ref, 'HEAD'])))
+  if (isShallow(project) && !(ref && git(project, ['merge-base', '--end-of-options', ref, 'HEAD'])))
     throw new UserError(
       `This clone is shallow, and lacks the commit at which the branch left ${ref ? `"${ref}"` : 'its base'}.`,
       'Fetch the whole history of both: "fetch-depth: 0" on GitHub, "GIT_DEPTH: 0" on GitLab, or "git fetch --unshallow".',

@@ -1,17 +1,25 @@
 import { isUnder } from '../drift/index.ts';
+import { History } from '../git/index.ts';
 import { type Project, projectPath } from '../project/index.ts';
 import { type Base, branchUnderReview } from './base.ts';
-import { type Commit, changesSince, commitsSince, type FileChange, gitFields, incidentalFiles } from './changes.ts';
+import {
+  type BranchCommit,
+  type ChangedFile,
+  changesSince,
+  commitsSince,
+  gitOutput,
+  incidentalFiles,
+} from './changes.ts';
 
 /** What git says of the work under review. */
 export interface Branch {
   name?: string;
   base: Base;
   /** From the base to the working tree. */
-  changes: FileChange[];
-  commits: Commit[];
+  changes: ChangedFile[];
+  commits: BranchCommit[];
   /** From HEAD to the working tree. */
-  uncommitted: FileChange[];
+  uncommitted: ChangedFile[];
   /** Of the files in those three: memory, lock files and generated code. */
   incidental: Set<string>;
   /** The files of the store that the base has, and those that git tracks now. */
@@ -19,14 +27,15 @@ export interface Branch {
   storeTracked: Set<string>;
 }
 
-export function readBranch(project: Project, base: Base): Branch {
-  const changes = changesSince(project, base.commit);
-  const commits = commitsSince(project, base.commit);
-  const uncommitted = changesSince(project, 'HEAD');
+export async function readBranch(project: Project, base: Base): Promise<Branch> {
+  const history = new History(project);
+  const changes = await changesSince(history, base.commit);
+  const commits = await commitsSince(history, base.commit);
+  const uncommitted = await changesSince(history, 'HEAD');
   const paths = [changes, uncommitted, ...commits.map((commit) => commit.changes)].flat().map(({ path }) => path);
   const store = projectPath(project, project.store);
   const storeFiles = (args: string[]): Set<string> =>
-    new Set(gitFields(project, args).filter((path) => isUnder(store, path)));
+    new Set(`${gitOutput(project, args)}`.split('\0').filter((path) => isUnder(store, path)));
   return {
     name: branchUnderReview(project),
     base,

@@ -1,69 +1,70 @@
-import { isUnder, nameOf, unique } from '../drift/index.ts';
-import { type Project, projectPath, runGit, UserError } from '../project/index.ts';
+import { isUnder, nameOf } from '../drift/index.ts';
+import {
+  COMMIT_FORMAT,
+  type Commit,
+  type FileChange,
+  findSuccessor,
+  type History,
+  parseChanges,
+  RAW_DIFF,
+} from '../git/index.ts';
+import { groupBy, type Project, projectPath, runGit, UserError, unique } from '../project/index.ts';
 
-export interface FileChange {
+export interface ChangedFile {
   path: string;
   status: 'added' | 'modified' | 'deleted' | 'renamed';
   /** The old path of a renamed file. */
   from?: string;
 }
 
-export interface Commit {
-  id: string;
-  /** When it was first written, in milliseconds. A rebase keeps that. */
-  authoredAt: number;
-  changes: FileChange[];
-}
+export type BranchCommit = Commit & { changes: ChangedFile[] };
 
-const DIFF_FLAGS = ['-z', '--name-status', '--find-renames', '--relative', '--no-ext-diff', '--no-textconv'];
-const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
+// A submodule that points at another commit is part of the work.
+const DIFF = [...RAW_DIFF, '--ignore-submodules=dirty'];
 const LOCK_FILE =
   /\.lock(?:b|file)?$|[.-]lock\.(?:json|ya?ml|hcl)$|^(?:npm-shrinkwrap\.json|go(?:\.work)?\.sum|Package\.resolved)$/;
 
-/** The fields of a git command run with `-z`. A failure must not pass for a branch without changes. */
-export function gitFields(project: Project, args: string[]): string[] {
+/** Git's output. A failure must not pass for a branch without changes. */
+export function gitOutput(project: Project, args: string[]): Buffer {
   const { status, stdout, stderr } = runGit(project, args);
-  if (status === 0) return stdout.toString().split('\0').filter(Boolean);
+  if (status === 0) return stdout;
   throw new UserError(
     `Git could not compare this branch with its base: ${stderr.trim().split('\n').at(-1)}`,
     'In a partial clone, fetch without --filter first.',
   );
 }
 
-/** Reads one entry of `--name-status`, whose paths are the next fields. */
-function readChange(code: string, fields: Iterator<string>): FileChange {
-  const status = STATUSES[code.charAt(0)] ?? 'modified';
-  const from: string | undefined = status === 'renamed' ? fields.next().value : undefined;
-  return { path: fields.next().value, status, from };
+/** Gives each change its status. A deleted file and its successor become one rename. */
+async function withRenames(history: History, changes: FileChange[]): Promise<ChangedFile[]> {
+  const deletions = changes.filter(({ deleted }) => deleted);
+  const successors = await Promise.all(deletions.map((deletion) => findSuccessor(history, deletion, changes)));
+  const oldPaths = new Map(successors.flatMap((to, index) => (to ? [[to, deletions[index]?.path]] : [])));
+  const renamed = new Set(oldPaths.values());
+  return changes.flatMap(({ path, before, deleted }): ChangedFile | [] => {
+    if (oldPaths.has(path)) return { path, status: 'renamed', from: oldPaths.get(path) };
+    return renamed.has(path) ? [] : { path, status: deleted ? 'deleted' : before ? 'modified' : 'added' };
+  });
 }
 
 /** How the working tree differs from a commit, with the files that git does not track yet. */
-export function changesSince(project: Project, commit: string): FileChange[] {
-  const changes: FileChange[] = [];
-  const fields = gitFields(project, ['-c', 'diff.autoRefreshIndex=true', 'diff', ...DIFF_FLAGS, commit, '--']).values();
-  for (const code of fields) changes.push(readChange(code, fields));
-  const listed = new Set(changes.map(({ path }) => path));
-  const untracked = gitFields(project, ['ls-files', '-z', '--others', '--exclude-standard'])
-    // A path that ends in a slash is a repository or worktree of its own.
-    .filter((path) => !path.endsWith('/') && !listed.has(path));
-  return [...changes, ...untracked.map((path): FileChange => ({ path, status: 'added' }))];
+export function changesSince(history: History, commit: string): Promise<ChangedFile[]> {
+  const diff = ['-c', 'diff.autoRefreshIndex=true', 'diff', ...DIFF, commit, '--'];
+  const tracked = parseChanges(gitOutput(history.project, diff));
+  const listed = new Set(tracked.map(({ path }) => path));
+  // A path that ends in a slash is a repository or worktree of its own.
+  const untracked = history.untracked().filter(({ path }) => !path.endsWith('/') && !listed.has(path));
+  return withRenames(history, [...tracked, ...untracked]);
 }
 
 /** The branch's own commits, oldest first. A merge brings in the work of others, and is left out. */
-export function commitsSince(project: Project, commit: string): Commit[] {
-  const commits: Commit[] = [];
-  const log = ['log', '--no-merges', '--topo-order', '--reverse', '--format=%H %at', ...DIFF_FLAGS];
-  const fields = gitFields(project, [...log, `${commit}..HEAD`, '--']).values();
-  for (const field of fields) {
-    const [id = '', seconds] = field.trim().split(' ');
-    if (seconds) commits.push({ id, authoredAt: Number(seconds) * 1000, changes: [] });
-    else if (id) commits.at(-1)?.changes.push(readChange(id, fields));
-  }
-  return commits;
+export function commitsSince(history: History, base: string): Promise<BranchCommit[]> {
+  const log = ['log', '--no-merges', '--topo-order', '--reverse', COMMIT_FORMAT, ...DIFF, `${base}..HEAD`, '--'];
+  const commits = [...groupBy(parseChanges(gitOutput(history.project, log)), ({ commit }) => commit as Commit)];
+  return Promise.all(commits.map(async ([commit, own]) => ({ ...commit, changes: await withRenames(history, own) })));
 }
 
 /** Every name that a changed file has had on the branch. */
-export function namesOf({ path, from }: FileChange, renames: FileChange[]): string[] {
+export function namesOf({ path, from }: ChangedFile, renames: ChangedFile[]): string[] {
   const names = new Set([path, from ?? path]);
   for (const rename of renames.toReversed()) if (rename.from && names.has(rename.path)) names.add(rename.from);
   return [...names];

@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { unique } from '../drift/index.ts';
-import { escapeRegExp, gitIgnored, isInside, oneLine, type Project } from '../project/index.ts';
+import { escapeRegExp, gitIgnored, isInside, oneLine, type Project, unique } from '../project/index.ts';
 import type { Branch } from './branch.ts';
-import { type FileChange, incidentalFiles, namesOf } from './changes.ts';
+import { type ChangedFile, incidentalFiles, namesOf } from './changes.ts';
 import type { Account, BranchHandoffs } from './handoffs.ts';
 
 export interface FileDisagreements {
   /** Changed, and in no handoff. */
-  unmentioned: FileChange[];
+  unmentioned: ChangedFile[];
   /** In a handoff's list of changed files, and the same as at the base. */
   unchanged: { path: string; exists: boolean }[];
   /** How many files the handoffs counted and had no room to name. */
@@ -37,7 +36,7 @@ export function compareFiles(project: Project, branch: Branch, handoffs: BranchH
   if (handoffs.all.length === 0) return { unmentioned: [], unchanged: [], unnamed: 0 };
   const history = [...branch.commits.flatMap(({ changes }) => changes), ...branch.uncommitted];
   const renames = history.filter(({ from }) => from);
-  const names = (change: FileChange): string[] => namesOf(change, renames).map(comparable);
+  const names = (change: ChangedFile): string[] => namesOf(change, renames).map(comparable);
 
   const said = comparable(handoffs.all.map(({ text }) => text).join('\n'));
   const unmentioned = branch.changes.filter(

@@ -1,10 +1,10 @@
 import type { Drift } from '../code/index.ts';
-import { groupBy, type Issue } from '../drift/index.ts';
+import type { Issue } from '../drift/index.ts';
 import { describeEnding } from '../handoff/index.ts';
 import { code, prose } from '../markdown/index.ts';
 import { isDurable } from '../memory/index.ts';
-import { minuteOf, plural } from '../project/index.ts';
-import type { FileChange } from './changes.ts';
+import { groupBy, minuteOf, plural } from '../project/index.ts';
+import type { ChangedFile } from './changes.ts';
 import type { Decision, DecisionChanges } from './decisions.ts';
 import { isSerious } from './drift.ts';
 import type { BranchReview } from './review.ts';
@@ -40,7 +40,7 @@ function bullets(items: string[], limit: number): string {
 const folded = (summary: string, body: string): string =>
   `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
 
-function describeChange({ path, status, from }: FileChange): string {
+function describeChange({ path, status, from }: ChangedFile): string {
   return from ? `${code(path)}, renamed from ${code(from)}` : `${code(path)}, ${status}`;
 }
 

@@ -2,7 +2,7 @@ import type { Checker } from '../drift/index.ts';
 import { type Project, plural, projectPath, scrubDeep } from '../project/index.ts';
 import { type Base, chooseBase } from './base.ts';
 import { readBranch } from './branch.ts';
-import type { FileChange } from './changes.ts';
+import type { ChangedFile } from './changes.ts';
 import { compareDecisions, type DecisionChanges } from './decisions.ts';
 import { type BranchDrift, driftSince, isSerious } from './drift.ts';
 import type { FileDisagreements } from './files.ts';
@@ -15,7 +15,7 @@ export interface BranchReview extends Story {
   base: Base;
   needsAttention: boolean;
   /** Without memory, lock files and generated code. */
-  changes: FileChange[];
+  changes: ChangedFile[];
   /** Newest first. */
   runs: Run[];
   disagreements: Omit<FileDisagreements, 'unnamed'> & RunDisagreements;
@@ -41,7 +41,7 @@ export async function reviewBranch(
 ): Promise<BranchReview> {
   const ref = chooseBase(project, options.since);
   const { commit, drift, gaps } = await driftSince(project, checkers, ref);
-  const branch = readBranch(project, { ref, commit });
+  const branch = await readBranch(project, { ref, commit });
   const isLocal = !isInCi(project.host);
   const whole = examineHandoffs(project, branch, isLocal);
   const hidesWords = !options.showPrivate && whole.handoffs.all.some(({ handoff }) => handoff.isPrivate);
@@ -54,7 +54,7 @@ export async function reviewBranch(
     branch,
     story.handoffs.map(({ id }) => id),
   );
-  const isWork = ({ path }: FileChange): boolean => !branch.incidental.has(path);
+  const isWork = ({ path }: ChangedFile): boolean => !branch.incidental.has(path);
   const uncommitted = branch.uncommitted.filter(isWork).length;
   const digests = `${projectPath(project, project.store)}/digests/`;
   const hasDigest = branch.changes.some(({ path, status }) => status === 'added' && path.startsWith(digests));

@@ -10,7 +10,7 @@ import { textField } from '../markdown/index.ts';
 import { listItems, type StoredHandoff } from '../memory/index.ts';
 import { git, gitList, type Project } from '../project/index.ts';
 import type { Branch } from './branch.ts';
-import type { Commit } from './changes.ts';
+import type { BranchCommit } from './changes.ts';
 import { comparable, countUnnamed, mentions } from './files.ts';
 import type { Account } from './handoffs.ts';
 import { authorOf, isDated } from './story.ts';
@@ -35,7 +35,7 @@ const PROSE = /\.(?:md|mdx|markdown|rst|adoc)$/i;
 const commitOf = ({ data }: StoredHandoff): string | undefined =>
   /^[\da-f]{7,64}$/.exec(textField(data, 'commit') ?? '')?.[0];
 
-function commitsAfter(project: Project, { commits }: Branch, handoff: StoredHandoff): Commit[] {
+function commitsAfter(project: Project, { commits }: Branch, handoff: StoredHandoff): BranchCommit[] {
   const madeAt = commitOf(handoff);
   if (madeAt && git(project, ['merge-base', '--is-ancestor', madeAt, 'HEAD']) !== undefined) {
     const later = new Set(git(project, ['rev-list', `${madeAt}..HEAD`, '--'])?.split('\n'));

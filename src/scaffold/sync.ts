@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
-import { type Checker, checkDrift, type DriftReport, groupBy, type Issue, isUnder } from '../drift/index.ts';
+import { type Checker, checkDrift, type DriftReport, type Issue, isUnder } from '../drift/index.ts';
 import { estimateTokens } from '../ledger/index.ts';
 import { inlineCode } from '../markdown/index.ts';
 import {
   applyPlan,
   type Change,
   describePlan,
+  groupBy,
   markdownMarkers,
   oneLine,
   type Project,

@@ -1,6 +1,7 @@
-import { escapeRegExp, gitIgnored, gitList, isInside, lazy, only, projectPath, unique } from '../../project/index.ts';
+import { listSources } from '../../git/index.ts';
+import { gitIgnored, gitList, isInside, lazy, only, projectPath, unique } from '../../project/index.ts';
 import { languageOf } from '../languages.ts';
-import { listSources } from '../sources.ts';
+import { mayDefine } from '../outline/guess.ts';
 import { countWord } from '../words.ts';
 import { type Anchor, type AnchoredSymbol, bareName, placeOf } from './anchor.ts';
 import { symbolsNamed } from './lookup.ts';
@@ -46,14 +47,6 @@ async function soleDefinition(view: CodeView, name: string, paths: string[]): Pr
     found.push(...symbols.map((symbol) => anchorTo(path, symbol)));
   }
   return only(found) ?? only(found.filter(({ path }) => !NOT_THE_PRODUCT.test(path)));
-}
-
-/** Spares parsing the files that only use a name. */
-function mayDefine(text: string, name: string): boolean {
-  const word = `(?<![\\w$.])${escapeRegExp(name)}(?![\\w$])`;
-  const keyword = '\\b(?:function|func|fn|fun|def|class|interface|type|enum|struct|trait|const|let|var|val|static)\\b';
-  const header = `^[\\w \\t<>[\\],*&:.]{0,80}${word}(?: ?[=:] |[<(].{0,300}[{(:]$)`;
-  return new RegExp(`${keyword}[^\\n=]{0,60}${word}|${header}|\\.${escapeRegExp(name)} = `, 'm').test(text);
 }
 
 async function definedAnywhere(view: CodeView, names: string[]): Promise<Anchor[]> {

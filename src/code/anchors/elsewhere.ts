@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
+import { listSources } from '../../git/index.ts';
 import { gitList, only, unique } from '../../project/index.ts';
 import { isSameLanguage } from '../languages.ts';
-import { listSources } from '../sources.ts';
 import { countWord } from '../words.ts';
-import type { Anchor } from './anchor.ts';
+import { type Anchor, bareName } from './anchor.ts';
 import type { Located } from './likeness.ts';
 import { definitionsAt } from './lookup.ts';
 import type { CodeView } from './view.ts';
@@ -14,15 +14,14 @@ export interface LastSeen {
   symbol: string;
   /** The id of its file's content then. */
   blob?: string;
-  /** The commit that brought it into that file. */
-  bornIn?: string;
 }
 
 const MAX_CANDIDATES = 60;
+export const MAX_VERSIONS = 400;
 
 async function pendingPaths(view: CodeView): Promise<string[]> {
   if (!view.project.repository) return listSources(view.project);
-  return (await view.past.uncommitted()).filter(({ deleted }) => !deleted).map(({ path }) => path);
+  return (await view.history.changesIn(undefined)).filter(({ deleted }) => !deleted).map(({ path }) => path);
 }
 
 /** Where history is silent, as in a shallow clone or for a file that was never committed, the hash finds it. */
@@ -30,7 +29,7 @@ export async function findFileByHash(view: CodeView, { path, hash }: Anchor): Pr
   const isNear = (other: string): boolean =>
     posix.basename(other) === posix.basename(path) ||
     (posix.dirname(other) === posix.dirname(path) && posix.extname(other) === posix.extname(path));
-  const committed = await view.past.recall(`near ${path}`, async (tip) =>
+  const committed = await view.history.cached(`near ${path}`, async (tip) =>
     (gitList(view.project, ['ls-tree', '-r', '-z', '--name-only', tip]) ?? []).filter(isNear),
   );
   const pending = (await pendingPaths(view)).filter((other) => posix.extname(other) === posix.extname(path));
@@ -47,19 +46,21 @@ const holdsNames = (text: string | undefined, symbol: string): boolean =>
 
 /** Every definition that has this very name now. */
 async function namesakesOf(view: CodeView, { path: home, symbol = '' }: Anchor): Promise<Located[]> {
-  const [committed, pending] = await Promise.all([view.past.filesWith(symbol.split('.')), pendingPaths(view)]);
-  const files = unique([...committed, ...pending]).filter(
+  const committed = await view.history.cached(`words ${symbol}`, async (tip) =>
+    view.history.grep(symbol.split('.'), tip),
+  );
+  const files = unique([...(committed ?? []), ...(await pendingPaths(view))]).filter(
     (path) => isSameLanguage(path, home) && holdsNames(view.read(path), symbol),
   );
   const found: Located[] = [];
   for (const path of files.length <= MAX_CANDIDATES ? files : []) {
-    const namesake = (await view.symbols(path)).find(({ name }) => name === symbol);
+    const namesake = (await view.symbols(path)).find(({ name, isSecondary }) => name === symbol && !isSecondary);
     if (namesake) found.push({ path, symbol: namesake, text: view.read(path) ?? '' });
   }
   return found;
 }
 
-/** The same for a definition: under its name in any file, or under any name in its own. */
+/** The hash finds a definition too: under its name in any file, or under any name in its own. */
 export async function findSymbolByHash(
   view: CodeView,
   { path, symbol = '', hash }: Anchor,
@@ -72,12 +73,15 @@ export async function findSymbolByHash(
 }
 
 /** Whether no other file defined the name when this one first did. */
-function wasBornAlone(view: CodeView, { path, symbol, bornIn = '' }: LastSeen): Promise<boolean | undefined> {
-  return view.past.recall(`alone ${bornIn} ${path}#${symbol}`, async () => {
-    const others = view.past.grep(symbol.split('.'), bornIn).filter((other) => other !== path);
+function wasOnlyDefinition(view: CodeView, { path, symbol }: LastSeen): Promise<boolean | undefined> {
+  return view.history.cached(`only ${path}#${symbol}`, async (tip) => {
+    const versions = await view.history.withTexts((await view.history.changesTo(path)).slice(0, MAX_VERSIONS));
+    const first = versions.findLast(({ newText = '' }) => countWord(newText, bareName(symbol)) > 0)?.commit?.id ?? tip;
+    const others = view.history.grep(symbol.split('.'), first).filter((other) => other !== path);
     if (others.length > MAX_CANDIDATES) return false;
-    for (const [index, text = ''] of view.past.texts(others.map((other) => `${bornIn}:./${other}`)).entries()) {
-      if ((await view.symbolsIn(others[index] ?? '', text)).some(({ name }) => name === symbol)) return false;
+    for (const [index, text = ''] of view.history.texts(others.map((other) => `${first}:./${other}`)).entries()) {
+      if ((await view.symbolsIn(others[index] ?? '', text)).some((one) => one.name === symbol && !one.isSecondary))
+        return false;
     }
     return true;
   });
@@ -88,9 +92,9 @@ function wasBornAlone(view: CodeView, { path, symbol, bornIn = '' }: LastSeen): 
  * once its alone now belongs to one other definition, which is like it.
  */
 export async function findLaterCopy(view: CodeView, seen: LastSeen): Promise<Anchor | undefined> {
-  const copy = seen.bornIn && only(await namesakesOf(view, seen));
-  if (!copy || !(await wasBornAlone(view, seen))) return undefined;
-  const [text = ''] = view.past.texts([seen.blob]);
+  const copy = only(await namesakesOf(view, seen));
+  if (!copy || !(await wasOnlyDefinition(view, seen))) return undefined;
+  const [text = ''] = view.history.texts([seen.blob]);
   const [symbol] = await definitionsAt(view, seen, text);
   const { ALIKE_NAMESAKE, likeness } = await import('./likeness.ts');
   const isAlike = symbol && likeness({ path: seen.path, symbol, text }, copy) >= ALIKE_NAMESAKE;

@@ -1,7 +1,6 @@
-import type { Commit } from '../../project/index.ts';
+import type { Commit } from '../../git/index.ts';
 import type { Anchor } from './anchor.ts';
 import { definitionsAt } from './lookup.ts';
-import { readVersions } from './versions.ts';
 import type { CodeView } from './view.ts';
 
 const MAX_VERSIONS = 200;
@@ -11,12 +10,12 @@ const MAX_VERSIONS = 200;
  * that changed it. `uncommitted` when the working tree is what differs, and undefined when history does not say.
  */
 export async function whenChanged(view: CodeView, anchor: Anchor): Promise<Commit | 'uncommitted' | undefined> {
-  const tip = view.past.tip();
+  const tip = view.history.tip();
   if (!tip) return undefined;
-  const changes = (await view.past.changesTo(anchor.path)).slice(0, MAX_VERSIONS);
+  const changes = (await view.history.changesTo(anchor.path)).slice(0, MAX_VERSIONS);
   const steps: { cause?: Commit | 'uncommitted'; oldText?: string }[] = [
-    { cause: 'uncommitted', oldText: view.past.texts([`${tip}:./${anchor.path}`])[0] },
-    ...readVersions(view, changes).map(({ commit, oldText }) => ({ cause: commit, oldText })),
+    { cause: 'uncommitted', oldText: view.history.texts([`${tip}:./${anchor.path}`])[0] },
+    ...(await view.history.withTexts(changes)).map(({ commit, oldText }) => ({ cause: commit, oldText })),
   ];
   let [text = '', later] = [view.read(anchor.path), (await definitionsAt(view, anchor))[0]];
   let latest: Commit | 'uncommitted' | undefined;

@@ -1,4 +1,4 @@
-import { similarity } from '../words.ts';
+import { similarity } from '../../git/index.ts';
 import type { AnchoredSymbol } from './anchor.ts';
 import { bareName } from './anchor.ts';
 import { tokensOfText } from './shape.ts';
@@ -12,7 +12,7 @@ export interface Located {
 }
 
 /** Shorter definitions are alike by chance, as two getters are. */
-export const TELLING_SIZE = 24;
+export const MIN_COMPARED_TOKENS = 24;
 
 /** Each two tokens in a row on a line, so that what `similarity` compares does not depend on the layout. */
 function tokenPairs({ path, symbol, text }: Located, from: number): string {
@@ -41,7 +41,7 @@ export function shareWithin(a: Located, b: Located): number {
   const [small, large] = a.symbol.size < b.symbol.size ? [a, b] : [b, a];
   const pairs = tokenPairs(small, small.symbol.body).split('\n');
   const known = new Set(tokenPairs(large, large.symbol.body).split('\n'));
-  return small.symbol.size < TELLING_SIZE ? 0 : pairs.filter((pair) => known.has(pair)).length / pairs.length;
+  return small.symbol.size < MIN_COMPARED_TOKENS ? 0 : pairs.filter((pair) => known.has(pair)).length / pairs.length;
 }
 
 /** Two functions may share a name by chance. A type with a name of several words, or a member with its owner's, hardly does. */

@@ -1,4 +1,4 @@
-import type { Commit } from '../../project/index.ts';
+import type { Commit } from '../../git/index.ts';
 import { countWord } from '../words.ts';
 import { type Anchor, bareName, type Drift, placeOf } from './anchor.ts';
 import { definitionsAt, isThere } from './lookup.ts';
@@ -41,7 +41,7 @@ export async function judgeAnchor(view: CodeView, anchor: Anchor): Promise<Verdi
     const message = `\`${symbol}\` has changed since this was written`;
     return (await hasChanged(view, anchor)) ? { text, status: 'changed', message, isKnown: true } : undefined;
   }
-  const { now, isKnown, commit } = await (await import('./trail.ts')).follow(view, anchor);
+  const { now, isKnown, commit } = await (await import('./follow.ts')).follow(view, anchor);
   const evidence = { isKnown, commit };
   if (now && placeOf(now) === text) return undefined;
   if (now) {

@@ -1,17 +1,9 @@
 import { hash } from 'node:crypto';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import { History, type HistoryOptions, readSourceIfAny } from '../../git/index.ts';
 import { memoize, type Project, readJournal, resolveInside, rewriteJournal } from '../../project/index.ts';
 import { languageOf } from '../languages.ts';
-import { readSourceIfAny } from '../sources.ts';
 import type { AnchoredSymbol } from './anchor.ts';
-import { CACHE, Past } from './past.ts';
-
-interface ViewOptions {
-  /** Look at the code of this commit, and not at the working tree. */
-  commit?: string;
-  /** Use the caches, and add nothing to them. */
-  readOnly?: boolean;
-}
 
 /** The cache keeps two tables of a file: of its present text, and of one from the past. */
 type Slot = 'now' | 'past';
@@ -21,20 +13,20 @@ const TABLE_VERSION = 4;
 
 /** The code at one moment. Make a new one for each question: it reads a file once. */
 export class CodeView {
-  readonly past: Past;
+  readonly history: History;
   private readonly tables = memoize((_path: string) => new Map<string, Promise<AnchoredSymbol[]>>());
 
   constructor(
     readonly project: Project,
-    readonly options: ViewOptions = {},
+    readonly options: HistoryOptions = {},
   ) {
-    this.past = new Past(project, options.commit, !options.readOnly && !options.commit);
+    this.history = new History(project, options);
   }
 
   /** Undefined for a path that leads outside the project, of which nothing can be said. */
   readonly holds = memoize((path: string): boolean | undefined => {
     const { commit } = this.options;
-    if (commit) return this.past.objects([`${commit}:./${path}`])[0] !== undefined;
+    if (commit) return this.history.objects([`${commit}:./${path}`])[0] !== undefined;
     try {
       const real = resolveInside(this.project.root, path);
       return real ? existsSync(real) : undefined;
@@ -50,7 +42,7 @@ export class CodeView {
   /** Undefined for what is missing, or is no text of a reasonable size. */
   readonly read = memoize((path: string): string | undefined => {
     const { commit } = this.options;
-    return commit ? this.past.texts([`${commit}:./${path}`])[0] : readSourceIfAny(this.project, path);
+    return commit ? this.history.texts([`${commit}:./${path}`])[0] : readSourceIfAny(this.project, path);
   });
 
   readonly symbols = memoize((path: string): Promise<AnchoredSymbol[]> => {
@@ -67,9 +59,8 @@ export class CodeView {
   }
 
   private async loadTable(path: string, text: string, slot: Slot): Promise<AnchoredSymbol[]> {
-    const journal = `${CACHE}/symbols/${hash('sha1', `${slot} ${path}`)}.jsonl`;
-    // The folder's inode keeps a table that came with the repository from being believed.
-    const key = hash('sha1', `${TABLE_VERSION} ${statSync(this.project.root).ino} ${path} ${text}`);
+    const journal = `cache/anchors/symbols/${hash('sha1', `${slot} ${path}`)}.jsonl`;
+    const key = hash('sha1', `${TABLE_VERSION} ${path} ${text}`);
     const [cached] = readJournal(this.project, journal);
     if (cached?.key === key && Array.isArray(cached.symbols)) return cached.symbols;
     const symbols = await (await import('./symbols.ts')).hashSymbols(path, text);

@@ -1,9 +1,9 @@
+import { readSource } from '../../git/index.ts';
 import type { Project } from '../../project/index.ts';
 import { clip, oneLine, plural, redact, UserError } from '../../project/index.ts';
 import { languageOf } from '../languages.ts';
 import { stripComments } from '../lexer/index.ts';
 import { Lines } from '../lines.ts';
-import { readSource } from '../sources.ts';
 import type { SymbolKind } from './declaration.ts';
 import { type Definition, findDefinitions } from './definitions.ts';
 

@@ -1,8 +1,8 @@
+import type { Source } from '../../git/index.ts';
 import { escapeRegExp } from '../../project/index.ts';
 import { languageOf } from '../languages.ts';
 import { findSpans } from '../lexer/index.ts';
 import { lastAtOrBefore } from '../lines.ts';
-import type { Source } from '../sources.ts';
 
 /** Where a name stands, most telling first. `text` is prose, data or configuration. */
 export const CONTEXTS = ['code', 'string', 'comment', 'text'] as const;

@@ -1,8 +1,9 @@
+import { listSources, type Source, sourcesWith } from '../../git/index.ts';
 import { clip, confine, isInside, oneLine, type Project, projectPath, redact, UserError } from '../../project/index.ts';
 import { Lines } from '../lines.ts';
 import type { SymbolKind } from '../outline/declaration.ts';
 import { type Definition, findDefinitions, qualifiedName } from '../outline/definitions.ts';
-import { listSources, type Source, sourcesWith } from '../sources.ts';
+import { mayDefine } from '../outline/guess.ts';
 import { CONTEXTS, type Context, findOccurrences, type Occurrence } from './occurrences.ts';
 
 interface Place {
@@ -50,7 +51,6 @@ const MAX_PARSED_CHARACTERS = 6_000_000;
 const PREVIEW_LENGTH = 160;
 const REDACTION_MARGIN = 2000;
 const QUALIFIER = /::|->|[.#\\]/;
-const DECLARING_WORD = /\b(?:class|struct|enum|trait|interface|type|def|fn|func|function|const|public|private|void)\b/;
 
 /** Where a name is defined and used. It matches whole identifiers and resolves no types. */
 export async function findReferences(
@@ -103,7 +103,7 @@ async function search(
     const occurrences = findOccurrences(source, name);
     if (occurrences.length > 0) matches.push({ ...source, occurrences, lines: new Lines(source.text) });
   }
-  const unparsed = await parseLikeliestFirst(matches);
+  const unparsed = await parseLikeliestFirst(matches, name);
   const definitions = matches.flatMap((match) =>
     definitionsOf(match, name)
       .filter((definition) => `.${qualifiedName(definition)}`.endsWith(`.${parts.join('.')}`))
@@ -133,13 +133,9 @@ async function search(
 }
 
 /** Parses the files that have the name in code, as far as the budget goes. Returns how many were left. */
-async function parseLikeliestFirst(matches: Match[]): Promise<number> {
+async function parseLikeliestFirst(matches: Match[], name: string): Promise<number> {
   const candidates = matches.filter(({ occurrences }) => occurrences.some(({ context }) => context === 'code'));
-  const likely = candidates.filter(({ text, lines, occurrences }) =>
-    occurrences.some(({ offset }) =>
-      DECLARING_WORD.test(text.slice(Math.max(offset - PREVIEW_LENGTH, lines.startOf(lines.lineAt(offset))), offset)),
-    ),
-  );
+  const likely = candidates.filter(({ text }) => mayDefine(text, name));
   let budget = MAX_PARSED_CHARACTERS;
   for (const match of new Set([...likely, ...candidates])) {
     if (match.text.length > budget) continue;

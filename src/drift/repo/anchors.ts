@@ -1,5 +1,4 @@
-import { type Anchor, CodeView, judgeAnchor, parseAnchor, type Verdict, whenChanged } from '../../code/index.ts';
-import type { Project } from '../../project/index.ts';
+import { type Anchor, judgeAnchor, parseAnchor, type Verdict, whenChanged } from '../../code/index.ts';
 import type { AnchorClaim } from '../claims/claim.ts';
 import type { Repo } from './repo.ts';
 
@@ -13,8 +12,8 @@ export interface AnchorFinding {
   evidence: string;
 }
 
-export async function judgeClaims(project: Project, repo: Repo, claims: AnchorClaim[]): Promise<AnchorFinding[]> {
-  const view = new CodeView(project, { commit: repo.snapshot.commit, readOnly: true });
+export async function judgeAnchors(repo: Repo, claims: AnchorClaim[]): Promise<AnchorFinding[]> {
+  const { view } = repo;
   const judged = claims.map(async (claim): Promise<AnchorFinding[]> => {
     const verdict = await judgeAnchor(view, claim);
     if (!verdict || (!verdict.isKnown && !claim.hash && repo.isOutOfSight(claim.path))) return [];

@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { countWord, languageOf, stripComments } from '../../code/index.ts';
+import { sourceText } from '../../git/index.ts';
 import { lazy, MEBIBYTE, memoize } from '../../project/index.ts';
 import { isUnder } from '../paths.ts';
-import { MAX_SOURCE_BYTES } from './history.ts';
-import { decode, type Snapshot } from './snapshot.ts';
+import { MAX_SOURCE_BYTES, type Snapshot } from './snapshot.ts';
 import { WordFinder } from './word-finder.ts';
 
 export interface SourceFile {
@@ -32,8 +32,7 @@ export function isCode(path: string): boolean {
 
 /** A file's text with its comments blanked; empty when it is not text. */
 export function codeIn(path: string, bytes: Buffer): string {
-  const text = decode(bytes);
-  return typeof text === 'string' ? stripComments(path, text) : '';
+  return stripComments(path, sourceText(bytes) ?? '');
 }
 
 /** Searches the code for many words in one pass. */

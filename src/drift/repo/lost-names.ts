@@ -1,14 +1,21 @@
-import { countWord, stripComments } from '../../code/index.ts';
-import { type Commit, type FileChange, groupBy, lazy, only, unique } from '../../project/index.ts';
+import { bareName, countWord, declares, follow, followSymbol, replacementOf, stripComments } from '../../code/index.ts';
+import {
+  type Commit,
+  type FileChange,
+  findLosses,
+  type Holder,
+  type Loss,
+  readObjects,
+  timeOf,
+} from '../../git/index.ts';
+import { lazy, only, unique } from '../../project/index.ts';
 import type { NameClaim } from '../claims/claim.ts';
 import { isEnvironmentVariable } from '../claims/names.ts';
 import { isForeign } from '../paths.ts';
 import { codeIn, isCode, isTest } from './code-search.ts';
-import { declares, renamedWithin } from './definitions.ts';
-import type { Holder, Loss } from './history.ts';
 import { narrations } from './narration.ts';
-import { timeOf } from './renames.ts';
 import type { Repo } from './repo.ts';
+import { MAX_SOURCE_BYTES } from './snapshot.ts';
 import { WordFinder } from './word-finder.ts';
 
 /** A version of a file that held a name. */
@@ -30,7 +37,7 @@ export interface LostName {
   removal?: Commit;
 }
 
-type Story = Pick<LostName, 'evidence' | 'renamedTo' | 'removal'>;
+type Removal = Pick<LostName, 'evidence' | 'renamedTo' | 'removal'>;
 
 const BLOBS_AT_ONCE = 2000;
 const MAX_FILES_PER_NAME = 3;
@@ -57,11 +64,9 @@ const mentions = (code: string, name: string): boolean => countWord(code, name) 
  * a name that is now gone, so it reads those, and each version once.
  */
 async function sightingsAt(repo: Repo, commits: Commit[], names: string[]): Promise<Map<string, Sighting[]>> {
-  const ids = commits.map(({ id }) => id);
-  const [differences, replaced] = await Promise.all([
-    repo.history.differencesFromTip(ids),
-    repo.history.changesIn(ids),
-  ]);
+  const { history } = repo;
+  const differences = history.compare(commits.map(({ id }) => `${id} ${history.tip()}`));
+  const replaced = (await Promise.all(commits.map(({ id }) => history.changesIn(id)))).flat();
   const versions = new Map<string, { path: string; time: number }>();
   const note = (id: string | undefined, change: FileChange): void => {
     if (!id || timeOf(change) <= (versions.get(id)?.time ?? -1)) return;
@@ -70,15 +75,17 @@ async function sightingsAt(repo: Repo, commits: Commit[], names: string[]): Prom
   };
   for (const change of differences) note(change.after, change);
   // The commit that wrote a line may also have changed the code that the line was written from.
-  for (const change of [...replaced, ...repo.history.uncommitted()]) note(change.before, change);
+  for (const change of [...replaced, ...history.uncommitted()]) note(change.before, change);
 
   const finder = new WordFinder(names);
   const sightings = new Map(names.map((name): [string, Sighting[]] => [name, []]));
   const all = [...versions].sort(([, a], [, b]) => b.time - a.time || 0).map(([id]) => id);
   for (let first = 0; first < all.length; first += BLOBS_AT_ONCE) {
-    for (const [id, bytes] of await repo.history.readBlobs(all.slice(first, first + BLOBS_AT_ONCE))) {
-      const version = versions.get(id);
-      if (!version) continue;
+    const ids = all.slice(first, first + BLOBS_AT_ONCE);
+    for (const [index, bytes] of readObjects(history.project, ids).entries()) {
+      const version = versions.get(ids[index] ?? '');
+      history.isIncomplete ||= !bytes;
+      if (!version || !bytes || bytes.length > MAX_SOURCE_BYTES) continue;
       const code = lazy(() => codeIn(version.path, bytes));
       for (const name of finder.findIn(bytes)) {
         // Versions come newest first, and an older one of the same file adds nothing.
@@ -105,7 +112,7 @@ function piecesOf(name: string): string[] {
  */
 export async function findLostNames(repo: Repo, claims: NameClaim[], withUnseen: boolean): Promise<LostName[]> {
   // Git traces the pages while the code is searched.
-  if (claims.length > 0) void repo.history.edits();
+  if (claims.length > 0) void repo.pageHistory.edits();
   const inSource = await repo.code.find(
     claims.map(({ text }) => text),
     'source',
@@ -113,7 +120,7 @@ export async function findLostNames(repo: Repo, claims: NameClaim[], withUnseen:
   const missing = claims.filter((claim) => !inSource.has(claim.text) && claim.stance !== 'absent');
   if (missing.length === 0) return [];
   const names = unique(missing.map(({ text }) => text));
-  const origins = await repo.history.origins(missing);
+  const origins = await repo.pageHistory.origins(missing);
   const sightings = await sightingsAt(repo, unique([...origins.values()].flatMap((origin) => origin ?? [])), names);
   const rank = ({ isDeclared, path }: Sighting): number => Number(isDeclared) + 2 * Number(!isTest(path));
   const sightingsFor = (claim: NameClaim): Sighting[] =>
@@ -145,50 +152,53 @@ export async function findLostNames(repo: Repo, claims: NameClaim[], withUnseen:
     (earliest, { claim }) => Math.min(earliest, origins.get(claim)?.time ?? earliest),
     Number.POSITIVE_INFINITY,
   );
-  const stories = await storiesOf(
+  const removals = await removalsOf(
     repo,
     new Map(unique(traced.map(({ claim }) => claim.text)).map((name) => [name, filesOf(name)])),
     since,
   );
-  const isNarrated = await narrations(repo.history);
+  const isNarrated = await narrations(repo.pageHistory);
   return lost
-    .map(({ claim, was }): LostName => ({ claim, was, evidence: '', ...(was && stories.get(claim.text)) }))
+    .map(({ claim, was }): LostName => ({ claim, was, evidence: '', ...(was && removals.get(claim.text)) }))
     .filter(({ claim, removal }) => !isNarrated(claim, removal));
 }
 
+/** The name that took this one's place. */
+async function newNameOf(repo: Repo, name: string, loss: Loss, currentPath: string): Promise<string | undefined> {
+  const before = stripComments(loss.path, loss.oldText);
+  const isDeclared = declares(before, name);
+  const move = isDeclared ? await followSymbol(repo.view, { path: loss.path, symbol: name }, loss) : undefined;
+  const successor = move?.isKnown
+    ? bareName(move.now?.symbol ?? name)
+    : replacementOf(name, before, repo.code.codeOf(currentPath));
+  // One option of a library in the place of another is no rename.
+  const isOwn = isDeclared || isEnvironmentVariable(name) || bare(name) === bare(successor ?? '');
+  return isOwn && successor !== name ? successor : undefined;
+}
+
 /** When each name left its files, and what it was renamed to. */
-async function storiesOf(repo: Repo, files: Map<string, string[]>, since: number): Promise<Map<string, Story>> {
+async function removalsOf(repo: Repo, files: Map<string, string[]>, since: number): Promise<Map<string, Removal>> {
   const paths = unique([...files.values()].flat());
-  const fates = await repo.renames.fatesOf(paths.filter((path) => !repo.files.has(path)));
-  const currentPath = (path: string): string => fates.get(path)?.now ?? path;
-  const losses = await repo.history.losses(
-    [...files.keys()],
-    [...paths, ...paths.map(currentPath)],
-    holderBy(mentions),
-    since,
-  );
-  const story = (name: string, home: string, [last, ...earlier]: Loss[]): Story => {
-    if (!last) return { evidence: `: it was in ${home}` };
-    const loss = [last, ...earlier].find(({ path }) => currentPath(path) === currentPath(home)) ?? last;
-    const before = stripComments(loss.path, loss.before);
-    const successor = renamedWithin(before, repo.code.codeOf(currentPath(loss.path)), name);
-    // One option of a library in the place of another is no rename.
-    const isOwn = declares(before, name) || isEnvironmentVariable(name) || bare(name) === bare(successor ?? '');
-    const renamedTo = isOwn ? successor : undefined;
-    return {
-      renamedTo,
-      removal: loss.commit,
-      evidence: `: ${renamedTo ? `renamed to ${renamedTo}` : `removed from ${loss.path}`} ${repo.when(loss.commit)}`,
-    };
-  };
-  return new Map([...files].map(([name, [home = '']]) => [name, story(name, home, losses.get(name) ?? [])]));
+  const moves = await repo.follow(paths);
+  const currentPath = (path: string): string => moves.get(path)?.now ?? path;
+  const searched = [...paths, ...paths.map(currentPath)];
+  const losses = await findLosses(repo.history, [...files.keys()], searched, holderBy(mentions), since);
+  const removals = [...files].map(async ([name, [home = '']]): Promise<[string, Removal]> => {
+    const own = losses.get(name) ?? [];
+    const loss = own.find(({ path }) => currentPath(path) === currentPath(home)) ?? own[0];
+    if (!loss) return [name, { evidence: `: it was in ${home}` }];
+    const renamedTo = await newNameOf(repo, name, loss, currentPath(loss.path));
+    const what = renamedTo ? `renamed to ${renamedTo}` : `removed from ${loss.path}`;
+    return [name, { renamedTo, removal: loss.commit, evidence: `: ${what} ${repo.when(loss.commit)}` }];
+  });
+  return new Map(await Promise.all(removals));
 }
 
 export interface MovedName {
   claim: NameClaim;
   /** The file that the page names. */
   from: string;
-  /** The one file that declares it now. */
+  /** The file that it moved to, when that is certain. */
   to?: string;
   commit?: Commit;
 }
@@ -203,22 +213,20 @@ export async function findMovedNames(repo: Repo, claims: NameClaim[]): Promise<M
     return from && !declares(repo.code.codeOf(from), claim.text) ? { claim, from } : [];
   });
   const names = unique(misplaced.map(({ claim }) => claim.text));
-  const losses = await repo.history.losses(
-    names,
-    misplaced.map(({ from }) => from),
-    holderBy(declares),
-  );
-  const moved = misplaced.flatMap(({ claim, from }) => {
+  const files = misplaced.map(({ from }) => from);
+  const losses = await findLosses(repo.history, names, files, holderBy(declares));
+  const lost = misplaced.flatMap(({ claim, from }) => {
     const loss = losses.get(claim.text)?.find(({ path }) => path === from);
-    return loss ? { claim, from, commit: loss.commit } : [];
+    return loss ? { claim, from, loss } : [];
   });
-  const wanted = unique(moved.map(({ claim }) => claim.text));
-  const declarations = [...repo.code.filesWith(wanted)].flatMap(({ path, code }) =>
-    wanted.filter((name) => declares(code, name)).map((name) => ({ name, path })),
-  );
-  const homes = groupBy(declarations, ({ name }) => name);
-  return moved.flatMap((move) => {
-    const others = (homes.get(move.claim.text) ?? []).filter(({ path }) => isTest(path) === isTest(move.from));
-    return others.length > 0 ? { ...move, to: only(others)?.path } : [];
+  const holders = [...repo.code.filesWith(unique(lost.map(({ claim }) => claim.text)))];
+  const moved = lost.map(async ({ claim, from, loss }) => {
+    const others = holders.filter(({ path, code }) => isTest(path) === isTest(from) && declares(code, claim.text));
+    if (others.length === 0) return [];
+    const { now, isKnown } = await follow(repo.view, { path: from, symbol: claim.text }, loss);
+    // Where no parser lists the name, the one other file that declares it is all there is to go by.
+    const to = isKnown ? others.find(({ path }) => path === now?.path) : only(others);
+    return { claim, from, to: to?.path, commit: loss.commit };
   });
+  return (await Promise.all(moved)).flat();
 }

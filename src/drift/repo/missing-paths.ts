@@ -1,3 +1,4 @@
+import { type PathMove, timeOf } from '../../git/index.ts';
 import { only, unique } from '../../project/index.ts';
 import type { PathClaim } from '../claims/claim.ts';
 import { isGlob } from '../claims/path-text.ts';
@@ -5,7 +6,6 @@ import { isForeign, isUnder, skillFolderOf } from '../paths.ts';
 import { looseMatches, moduleSpellings, type Reading, readingsOf, rewrite } from './locate.ts';
 import { narrations } from './narration.ts';
 import { PathIndex } from './path-index.ts';
-import { type Fate, timeOf } from './renames.ts';
 import type { Repo } from './repo.ts';
 
 export interface MissingPath<T extends PathClaim = PathClaim> {
@@ -40,7 +40,9 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
   if (unresolved.length === 0) return [];
 
   const deletions = await repo.history.deletions();
-  const deleted = new PathIndex([...deletions.keys()].filter((path) => !repo.files.has(path)));
+  const deleted = new PathIndex(
+    unique(deletions.map(({ path }) => path).reverse()).filter((path) => !repo.files.has(path)),
+  );
   const traced = unresolved.flatMap(({ claim, readings }) => {
     const elsewhere = looseMatches(claim, repo.files);
     const direct = readings.find(({ path }) => deleted.has(path));
@@ -63,12 +65,12 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
     return { claim, readings, elsewhere, former: former.slice(0, MAX_FORMER_PATHS), direct };
   });
 
-  const withPast = traced.filter(({ former }) => former.length > 0);
-  const [origins, fates] = await Promise.all([
-    repo.history.origins(withPast.map(({ claim }) => claim)),
-    repo.renames.fatesOf(withPast.flatMap(({ former }) => former)),
+  const onceThere = traced.filter(({ former }) => former.length > 0);
+  const [origins, moves] = await Promise.all([
+    repo.pageHistory.origins(onceThere.map(({ claim }) => claim)),
+    repo.follow(onceThere.flatMap(({ former }) => former)),
   ]);
-  const isNarrated = withPast.length > 0 ? await narrations(repo.history) : undefined;
+  const isNarrated = onceThere.length > 0 ? await narrations(repo.pageHistory) : undefined;
   return traced.flatMap(({ claim, readings, elsewhere, former, direct }): MissingPath<T> | [] => {
     const found = { claim, readings, elsewhere };
     for (const reading of readings) {
@@ -82,23 +84,23 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
           fix: rewrite(claim, reading, spelling),
         };
     }
-    const past = former
-      .map((path) => ({ path, fate: fates.get(path) ?? {} }))
-      .sort((a, b) => timeOf(b.fate) - timeOf(a.fate) || 0);
-    const [last] = past;
+    const followed = former
+      .map((path) => ({ path, move: moves.get(path) ?? {} }))
+      .sort((a, b) => timeOf(b.move) - timeOf(a.move) || 0);
+    const [last] = followed;
     if (!last) return { ...found, kind: 'never', evidence: '' };
-    if (!isExact(claim) && isNarrated?.(claim, last.fate.commit)) return [];
+    if (!isExact(claim) && isNarrated?.(claim, last.move.commit)) return [];
     const writtenAt = origins.get(claim)?.time ?? 0;
-    const lostSince = past.filter(({ fate }) => timeOf(fate) >= writtenAt);
+    const lostSince = followed.filter(({ move }) => timeOf(move) >= writtenAt);
     if (lostSince.length === 0 && elsewhere.length > 0 && !isExact(claim)) return [];
     const reading = direct ?? {
       path: last.path,
       base: last.path.slice(0, -claim.path.replace(/^(?:\.{0,2}\/)+/, '').length).replace(/\/$/, ''),
     };
     // Of several files that it may have meant, all must have gone to the same place.
-    const meant = lostSince.length > 0 ? lostSince : past;
+    const meant = lostSince.length > 0 ? lostSince : followed;
     const target = only(
-      unique(meant.map(({ path, fate }) => (isGlob(claim.path) ? movedGlob(claim.path, path, fate) : fate.now))),
+      unique(meant.map(({ path, move }) => (isGlob(claim.path) ? movedGlob(claim.path, path, move) : move.now))),
     );
     const fix = target && rewrite(claim, isGlob(claim.path) ? { base: '', path: claim.path } : reading, target);
     return { ...found, kind: lostSince.length > 0 ? 'lost' : 'older', evidence: describe(repo, claim, last), fix };
@@ -106,15 +108,15 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
 }
 
 /** The glob in the folder to which one of its matches went, if only the folder before its wildcards changed. */
-function movedGlob(glob: string, match: string, { now }: Fate): string | undefined {
+function movedGlob(glob: string, match: string, { now }: PathMove): string | undefined {
   const folder = /^[^*{]*\//.exec(glob)?.[0];
   if (!folder || !match.startsWith(folder)) return undefined;
   const tail = match.slice(folder.length - 1);
   return now?.endsWith(tail) ? now.slice(0, -tail.length) + glob.slice(folder.length - 1) : undefined;
 }
 
-function describe(repo: Repo, claim: PathClaim, { path, fate }: { path: string; fate: Fate }): string {
+function describe(repo: Repo, claim: PathClaim, { path, move }: { path: string; move: PathMove }): string {
   const subject = isGlob(claim.path) ? `${path} was ` : '';
-  if (fate.now && fate.isChain) return `: ${subject}renamed ${repo.when(fate.commit)}, and is now ${fate.now}`;
-  return `: ${subject}${fate.now ? `renamed to ${fate.now}` : 'deleted'} ${repo.when(fate.commit)}`;
+  if (move.now && move.isChain) return `: ${subject}renamed ${repo.when(move.commit)}, and is now ${move.now}`;
+  return `: ${subject}${move.now ? `renamed to ${move.now}` : 'deleted'} ${repo.when(move.commit)}`;
 }

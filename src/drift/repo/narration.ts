@@ -1,8 +1,8 @@
 import { countWord } from '../../code/index.ts';
+import type { Commit } from '../../git/index.ts';
 import { tellsOfChange } from '../../markdown/index.ts';
-import type { Commit } from '../../project/index.ts';
 import type { Claim } from '../claims/claim.ts';
-import type { History } from './history.ts';
+import type { PageHistory } from './page-history.ts';
 
 /** About a paragraph on each side. */
 const REACH = 500;
@@ -11,7 +11,9 @@ const REACH = 500;
  * Gives the test of whether a line tells of a removal rather than misses it: the commit that removed the thing also
  * wrote the line, and words of change near it. Without those it may be a squash, whose page came before its last code.
  */
-export async function narrations(history: History): Promise<(claim: Claim, removal: Commit | undefined) => boolean> {
+export async function narrations(
+  history: PageHistory,
+): Promise<(claim: Claim, removal: Commit | undefined) => boolean> {
   const edits = await history.edits();
   return ({ page, offset, text }, removal) => {
     const own = (edits.get(page.path) ?? []).filter(({ commit }) => commit.id === removal?.id);

@@ -1,17 +1,17 @@
-import { type Commit, gitList, lazy, memoize, type Project, projectPath, unique } from '../../project/index.ts';
-import type { AnchorClaim, PathClaim } from '../claims/claim.ts';
+import { CodeView } from '../../code/index.ts';
+import { type Commit, followPath, type History, type PathMove } from '../../git/index.ts';
+import { lazy, memoize, type Project, projectPath, unique } from '../../project/index.ts';
+import type { PathClaim } from '../claims/claim.ts';
 import { PageCache } from '../pages/cache.ts';
 import { fragmentsIn } from '../pages/page.ts';
 import { folderOf, foldersUpFrom, joinPath, leavesProject } from '../paths.ts';
-import type { AnchorFinding } from './anchors.ts';
 import { CodeSearch } from './code-search.ts';
-import { History, MAX_SOURCE_BYTES } from './history.ts';
 import { ignoreRules } from './ignore-rules.ts';
 import { readingsOf } from './locate.ts';
 import { readManifests } from './manifests/manifest.ts';
+import { PageHistory } from './page-history.ts';
 import { PathIndex } from './path-index.ts';
-import { Renames } from './renames.ts';
-import type { Snapshot } from './snapshot.ts';
+import { MAX_SOURCE_BYTES, type Snapshot } from './snapshot.ts';
 
 const MONTHS = 'January February March April May June July August September October November December'.split(' ');
 /** Made by a tool in any project, whether or not the ignore rules say so. */
@@ -21,7 +21,8 @@ const ALWAYS_GENERATED = /(?:^|\/)(?:node_modules|\.git|\.venv|__pycache__)(?:\/
 export class Repo {
   readonly files: PathIndex;
   readonly history: History;
-  readonly renames: Renames;
+  readonly pageHistory: PageHistory;
+  readonly view: CodeView;
   readonly code: CodeSearch;
   readonly pageCache: PageCache;
   readonly manifests = lazy(() => readManifests(this.snapshot));
@@ -33,13 +34,13 @@ export class Repo {
     readonly snapshot: Snapshot,
     pagePaths: string[],
   ) {
-    this.history = new History(project, snapshot, pagePaths);
+    this.view = new CodeView(project, { commit: snapshot.commit });
+    this.history = this.view.history;
+    // Git starts at once, and works while the pages are parsed.
+    if (pagePaths.length > 0) this.history.loadDeletions();
+    this.pageHistory = new PageHistory(this.history, pagePaths);
     this.pageCache = new PageCache(project);
     this.files = new PathIndex(unique([...snapshot.files, ...pagePaths]));
-    const untracked = lazy(
-      () => gitList(project, ['ls-files', '-z', '--others', '--exclude-standard', '--exclude=node_modules']) ?? [],
-    );
-    this.renames = new Renames(this.history, snapshot, this.files, untracked);
     this.code = new CodeSearch(snapshot, projectPath(project, project.store));
   }
 
@@ -61,10 +62,12 @@ export class Repo {
     return folders.some((folder) => this.rulesIn(folder)(folder ? path.slice(folder.length + 1) : path));
   }
 
-  /** The anchors that the code has left behind. */
-  async judgeAnchors(claims: AnchorClaim[]): Promise<AnchorFinding[]> {
-    if (claims.length === 0) return [];
-    return (await import('./anchors.ts')).judgeClaims(this.project, this, claims);
+  /** What became of each of these files and folders that was deleted. */
+  async follow(paths: string[]): Promise<Map<string, PathMove | undefined>> {
+    const exists = (path: string): boolean => this.files.has(path);
+    const missing = unique(paths).filter((path) => !exists(path));
+    const moves = await Promise.all(missing.map((path) => followPath(this.history, path, exists)));
+    return new Map(missing.map((path, index) => [path, moves[index]]));
   }
 
   isLink(path: string): boolean {

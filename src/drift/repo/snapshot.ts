@@ -1,24 +1,19 @@
 import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { listSources } from '../../code/index.ts';
+import { listSources, readObjects, sourceText } from '../../git/index.ts';
 import {
-  CAT_FILE,
-  decodeText,
   errorCode,
   gitList,
   isSymbolicLink,
-  normalizeNewlines,
+  MEBIBYTE,
   type Project,
   resolveInProject,
-  runGit,
-  splitObjects,
   unique,
 } from '../../project/index.ts';
 import { folderOf, nameOf } from '../paths.ts';
 
 export interface Unreadable {
   reason: string;
-  isMissing?: boolean;
 }
 
 /** The project's files, in the working tree or at a commit. */
@@ -34,28 +29,18 @@ export interface Snapshot {
   readBytes(paths: string[], maxBytes: number): (Buffer | Unreadable)[];
 }
 
+export const MAX_SOURCE_BYTES = MEBIBYTE;
 const OPAQUE_MODE = /^(?:120000|160000)/;
 const isInstalled = (path: string): boolean => /(?:^|\/)(?:node_modules|\.venv|__pycache__)\//.test(path);
 const tooLarge = (maxBytes: number): Unreadable => ({ reason: `it is larger than ${maxBytes / 1024} KiB` });
 
-export function decode(bytes: Buffer | Unreadable): string | Unreadable {
-  if (!Buffer.isBuffer(bytes)) return bytes;
-  const { text } = decodeText(bytes);
-  return text.slice(0, 8000).includes('\0') ? { reason: 'it is not text' } : normalizeNewlines(text);
-}
-
 const readersOf = (readBytes: Snapshot['readBytes']): Pick<Snapshot, 'read' | 'readBytes'> => ({
   readBytes,
-  read: (paths, maxBytes) => readBytes(paths, maxBytes).map(decode),
+  read: (paths, maxBytes) =>
+    readBytes(paths, maxBytes).map((bytes) =>
+      Buffer.isBuffer(bytes) ? (sourceText(bytes) ?? { reason: 'it is not text' }) : bytes,
+    ),
 });
-
-/** The objects in the output of `CAT_FILE`, or why each cannot be used. */
-export function usableObjects(stdout: Buffer, count: number, maxBytes: number): (Buffer | Unreadable)[] {
-  return splitObjects(stdout, count).map((object) => {
-    if (!object) return { reason: 'this clone lacks its content', isMissing: true };
-    return object.length > maxBytes ? tooLarge(maxBytes) : object;
-  });
-}
 
 export function snapshotAt(project: Project, commit: string): Snapshot {
   const ids = new Map<string, string>();
@@ -66,25 +51,17 @@ export function snapshotAt(project: Project, commit: string): Snapshot {
     if (OPAQUE_MODE.test(entry)) opaque.add(entry.slice(tab + 1));
   }
   const readBytes: Snapshot['readBytes'] = (paths, maxBytes) => {
-    if (paths.length === 0) return [];
     const names = paths.map((path) => ids.get(path) ?? `${commit}:./${path}`);
-    const input = names.map((name) => `${name.replaceAll('\n', ' ')}\n`).join('');
-    return usableObjects(runGit(project, [...CAT_FILE, '--buffer'], { input }).stdout, names.length, maxBytes);
+    return readObjects(project, names).map((bytes) => {
+      if (!bytes) return { reason: 'this clone lacks its content' };
+      return bytes.length > maxBytes ? tooLarge(maxBytes) : bytes;
+    });
   };
   return { commit, files: [...ids.keys()].filter((path) => !isInstalled(path)), opaque, ...readersOf(readBytes) };
 }
 
 export async function workingTree(project: Project): Promise<Snapshot> {
-  const flags = [
-    '-z',
-    '-t',
-    '--stage',
-    '--cached',
-    '--deleted',
-    '--others',
-    '--exclude-standard',
-    '--exclude=node_modules',
-  ];
+  const flags = '-z -t --stage --cached --deleted --others --exclude-standard --exclude=node_modules'.split(' ');
   const entries = project.repository && gitList(project, ['ls-files', ...flags]);
   const opaque = new Set<string>();
   const deleted = new Set<string>();

@@ -1,7 +1,7 @@
 import { inlineCode, inlineText } from '../../markdown/index.ts';
 import { plural } from '../../project/index.ts';
-import { type Commit, MAX_COMMITS } from './history.ts';
-import type { Counted, PatchStanding, Since } from './since.ts';
+import { MAX_COMMITS } from './history.ts';
+import type { Counted, PatchStanding, ShownCommit, Since } from './since.ts';
 
 export const SINCE_HEADING = 'Since the work was left';
 
@@ -9,8 +9,8 @@ function list<T>({ count, items }: Counted<T>, describe: (item: T) => string): s
   return `${items.map(describe).join(', ')}${count > items.length ? ` and ${count - items.length} more` : ''}`;
 }
 
-const describeCommit = ({ id, subject }: Commit): string => `${inlineCode(id)} (${inlineText(subject)})`;
-const countCommits = ({ count }: Counted<Commit>, noun: string): string =>
+const describeCommit = ({ id, subject }: ShownCommit): string => `${inlineCode(id)} (${inlineText(subject)})`;
+const countCommits = ({ count }: Counted<ShownCommit>, noun: string): string =>
   `${count >= MAX_COMMITS ? 'at least ' : ''}${plural(count, noun)}`;
 
 function describePatch({ state, missing, restore }: PatchStanding): string {

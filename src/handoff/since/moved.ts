@@ -1,6 +1,6 @@
 import { CodeView, judgeAnchor } from '../../code/index.ts';
+import type { Commit } from '../../git/index.ts';
 import type { Project } from '../../project/index.ts';
-import type { Commit } from './history.ts';
 import type { PatchedFile } from './saved-patch.ts';
 
 const leavesFile = ({ after = '' }: PatchedFile): boolean => /[^0]/.test(after);

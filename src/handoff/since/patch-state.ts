@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { git, MEBIBYTE, type Project } from '../../project/index.ts';
 import type { GitState } from '../workplace/git-state.ts';
 import { statsInside } from '../workplace/stats.ts';
-import type { History } from './history.ts';
+import type { CommitsSince } from './history.ts';
 import { hasPlaceholder, hunkLines, type PatchedFile } from './saved-patch.ts';
 
 /** How one file of a patch stands in the working tree. */
@@ -76,7 +76,7 @@ export async function compareAcrossMoves(
   project: Project,
   patched: PatchedFile[],
   { uncommitted }: GitState,
-  { added }: History,
+  { added }: CommitsSince,
 ): Promise<FileState[]> {
   const mayHaveMoved =
     patched.length > 0 && (added.length > 0 || uncommitted.some(({ change }) => change === 'deleted'));

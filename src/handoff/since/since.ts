@@ -1,10 +1,11 @@
+import type { Commit } from '../../git/index.ts';
 import { inlineCode } from '../../markdown/index.ts';
 import type { StoredHandoff } from '../../memory/index.ts';
 import { clip, type Project, scrub, stripControls } from '../../project/index.ts';
 import type { GitState } from '../workplace/git-state.ts';
 import { PATCH_FILE } from '../workplace/patch-file.ts';
 import { statsInside } from '../workplace/stats.ts';
-import { type Commit, historySince, NO_HISTORY } from './history.ts';
+import { historySince, NO_HISTORY } from './history.ts';
 import { compareAcrossMoves, type FileState } from './patch-state.ts';
 import { findSavedPatch } from './saved-patch.ts';
 
@@ -22,6 +23,8 @@ export interface Counted<T> {
   items: T[];
 }
 
+export type ShownCommit = Pick<Commit, 'id' | 'subject'>;
+
 export interface PatchStanding {
   /** `unshared`: the work is not here, and neither is the patch. */
   state: 'applied' | 'committed' | 'partial' | 'missing' | 'unshared';
@@ -38,9 +41,9 @@ export interface Since {
   /** The handoff's commit, when this clone does not have it. The rest then goes by time. */
   unknownCommit?: string;
   rebased?: true;
-  newCommits?: Counted<Commit>;
+  newCommits?: Counted<ShownCommit>;
   /** Those that the work stood on, and this checkout lacks. */
-  lackingCommits?: Counted<Commit>;
+  lackingCommits?: Counted<ShownCommit>;
   changedFiles?: Counted<string>;
   patch?: PatchStanding;
 }
@@ -53,7 +56,7 @@ export function milestoneOf(handoff: StoredHandoff): Milestone {
   return { date: handoff.date, branch: handoff.branch, handoff };
 }
 
-function counted<T>(all: T[], shown: number, fit: (item: T) => T): Counted<T> | undefined {
+function counted<T, U>(all: T[], shown: number, fit: (item: T) => U): Counted<U> | undefined {
   return all.length > 0 ? { count: all.length, items: all.slice(0, shown).map(fit) } : undefined;
 }
 
@@ -102,7 +105,7 @@ export async function whatHappenedSince(
 
   const clean = (text: string): string => scrub(project, stripControls(text));
   const files = (paths: string[]): Counted<string> | undefined => counted(paths, SHOWN_FILES, clean);
-  const commits = (all: Commit[]): Counted<Commit> | undefined =>
+  const commits = (all: Commit[]): Counted<ShownCommit> | undefined =>
     counted(all, SHOWN_COMMITS, ({ id, subject }) => ({
       id: id.slice(0, 7),
       subject: clip(clean(subject), SUBJECT_CHARS),

@@ -1,3 +1,4 @@
+import { type Commit, gitRefusal, listCommits } from '../../git/index.ts';
 import { currentBranch, git, gitList, isInside, type Project, projectPath, relativePath } from '../../project/index.ts';
 
 export interface UncommittedFile {
@@ -10,7 +11,7 @@ export interface UncommittedFile {
 export interface GitState {
   branch?: string;
   /** Undefined before the first commit. */
-  commit?: { id: string; subject: string; committedAt: number };
+  commit?: Commit;
   /** Without mixai's own files. */
   uncommitted: UncommittedFile[];
   /** Set when `branch` is not the one that is checked out, so the files in the folder say nothing of its work. */
@@ -28,11 +29,8 @@ function changeOf(code: string): UncommittedFile['change'] {
   return code.includes('D') ? 'deleted' : /[?A]/.test(code) ? 'new' : 'modified';
 }
 
-function commitAt(project: Project, revision: string): GitState['commit'] {
-  const [id, seconds, subject = ''] =
-    git(project, ['log', '-1', '--format=%H%n%ct%n%s', revision, '--'])?.split('\n') ?? [];
-  return id ? { id, subject, committedAt: Number(seconds) * 1000 } : undefined;
-}
+const commitAt = (project: Project, revision: string): Commit | undefined =>
+  listCommits(project, ['-1', revision, '--'])?.[0];
 
 /** Of the checkout, or else of the `branch` that is named. Undefined outside a repository, or when git cannot be run. */
 export function readGitState(project: Project, branch?: string): GitState | undefined {
@@ -42,7 +40,7 @@ export function readGitState(project: Project, branch?: string): GitState | unde
   const status = ['status', '--porcelain=v1', '-z', '--untracked-files=all', '--no-renames'];
   const entries = gitList(project, [...status, '--', ...projectPathspecs(project)]);
   if (!entries) {
-    project.host.warn('git could not be run here, so there is no git state.');
+    project.host.warn(`There is no git state. ${gitRefusal(project)?.message ?? 'Check that "git status" works.'}`);
     return undefined;
   }
   const prefix = relativePath(project.repository.root, project.root);

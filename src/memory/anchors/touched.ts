@@ -46,7 +46,7 @@ export async function recordsTouchedSince(project: Project, commit: string): Pro
   );
   // As they were, since this branch may have mended or confirmed them.
   const texts = isStoreCommitted(project)
-    ? base.past.texts(records.map(({ listing }) => `${commit}:./${listing.path}`))
+    ? base.history.texts(records.map(({ listing }) => `${commit}:./${listing.path}`))
     : undefined;
   const found: TouchedRecord[] = [];
   for (const [index, { listing, anchors }] of records.entries()) {

@@ -1,4 +1,5 @@
-import { anchorsAt, CodeView, formatAnchor, languageOf, listSources } from '../../code/index.ts';
+import { anchorsAt, CodeView, formatAnchor, languageOf } from '../../code/index.ts';
+import { listSources } from '../../git/index.ts';
 import { type Project, shortHash, unique } from '../../project/index.ts';
 
 /** mex names a definition by its kind, and the start of the SHA-256 of `PATH:KIND:NAME`. */

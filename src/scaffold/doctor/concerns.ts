@@ -1,4 +1,5 @@
 import { type Checker, checkDrift, summarize } from '../../drift/index.ts';
+import { gitRefusal, isShallow } from '../../git/index.ts';
 import { agentStatuses, hookProblems } from '../../handoff/index.ts';
 import { estimateTokens } from '../../ledger/index.ts';
 import { browseMemory, INBOX_LIMIT, inboxSize } from '../../memory/index.ts';
@@ -6,7 +7,6 @@ import {
   clip,
   DAY_MS,
   findExecutable,
-  git,
   isProjectFolder,
   isStoreCommitted,
   oneLine,
@@ -59,8 +59,9 @@ const repository: Concern = (project) => {
   if (!findExecutable(project.host, 'git'))
     return warn('not installed, so there is no history and no patch', 'install git');
   requireSupportedGit(project);
-  if (git(project, ['rev-parse', '--is-shallow-repository']) === 'true')
-    return warn('a shallow clone, so renames cannot be followed', 'git fetch --unshallow');
+  const refusal = gitRefusal(project);
+  if (refusal) throw refusal;
+  if (isShallow(project)) return warn('a shallow clone, so renames cannot be followed', 'git fetch --unshallow');
   return ok(isStoreCommitted(project) ? 'memory is shared through git' : 'memory stays on this machine');
 };
 

@@ -1,6 +1,5 @@
-import { groupBy } from '../../drift/index.ts';
 import { inlineCode, inlineText } from '../../markdown/index.ts';
-import { clip } from '../../project/index.ts';
+import { clip, groupBy } from '../../project/index.ts';
 import type { Scan, ScannedPackage } from './scan.ts';
 import type { ToolKind } from './tooling.ts';
 import type { Dependency, ProjectCommand, Purpose } from './types.ts';

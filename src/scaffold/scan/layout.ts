@@ -1,4 +1,5 @@
-import { groupBy, isForeign, unique } from '../../drift/index.ts';
+import { isForeign } from '../../drift/index.ts';
+import { groupBy, unique } from '../../project/index.ts';
 
 export interface FolderSummary {
   path: string;

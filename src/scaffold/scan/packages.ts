@@ -10,7 +10,6 @@ import {
   nameOf,
   parseManifest,
   type Snapshot,
-  unique,
 } from '../../drift/index.ts';
 import {
   ancestors,
@@ -21,6 +20,7 @@ import {
   MEBIBYTE,
   oneLine,
   type Project,
+  unique,
 } from '../../project/index.ts';
 import { go } from './go.ts';
 import { node } from './node.ts';

@@ -1,6 +1,6 @@
 import { folderOf, isForeign, nameOf } from '../../paths.ts';
-import { MAX_SOURCE_BYTES } from '../history.ts';
 import type { Snapshot } from '../snapshot.ts';
+import { MAX_SOURCE_BYTES } from '../snapshot.ts';
 import {
   readCargo,
   readGoMod,

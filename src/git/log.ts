@@ -1,53 +1,5 @@
-import { type GitPlace, runGitAsync } from './git.ts';
-
-export interface Commit {
-  id: string;
-  /** When it was committed, in milliseconds. */
-  time: number;
-}
-
-/** One file's change. Without a commit, it is still uncommitted. */
-export interface FileChange {
-  commit?: Commit;
-  path: string;
-  /** The ids of its content. `before` is missing for a new file, `after` for one deleted or not yet staged. */
-  before?: string;
-  after?: string;
-  deleted: boolean;
-}
-
-// Git's own rename detection stops at the first object that a partial clone lacks.
-export const PLAIN_DIFF = ['--no-renames', '--relative', '--no-ext-diff', '--no-textconv', '--ignore-submodules'];
-export const RAW_DIFF = ['--raw', '-z', '--no-abbrev', ...PLAIN_DIFF];
-const COMMIT_FORMAT = '--format=%x01%H %ct';
-export const DIFF_TREE = ['diff-tree', '--stdin', '-r', COMMIT_FORMAT, ...RAW_DIFF];
-
-export function parseCommit(header: string): Commit {
-  const [id = '', seconds] = header.split(' ');
-  return { id, time: Number.parseInt(seconds ?? '0', 10) * 1000 };
-}
-
-/** Reads the output of a command run with `RAW_DIFF`. */
-export function parseChanges(output: Buffer): FileChange[] {
-  const changes: FileChange[] = [];
-  const fields = output.toString().split('\0');
-  const known = (id = ''): string | undefined => (/^0*$/.test(id) ? undefined : id);
-  let commit: Commit | undefined;
-  for (let index = 0; index < fields.length; index++) {
-    const field = fields[index]?.trimStart() ?? '';
-    if (field.startsWith('\x01')) commit = parseCommit(field.slice(1));
-    if (!field.startsWith(':')) continue;
-    const [, , before, after, status] = field.split(' ');
-    changes.push({
-      commit,
-      path: fields[++index] ?? '',
-      before: known(before),
-      after: known(after),
-      deleted: status === 'D',
-    });
-  }
-  return changes;
-}
+import { type GitPlace, gitList, runGit, runGitAsync } from '../project/index.ts';
+import { COMMIT_FORMAT, type Commit, type FileChange, parseChanges, parseCommit, RAW_DIFF } from './commit.ts';
 
 interface Log {
   output: Buffer;
@@ -125,12 +77,18 @@ async function runLog(
   return { output: stdout, complete: status === 0 };
 }
 
-export const CAT_FILE = ['cat-file', '--batch=%(objectsize)'];
+/** The commits that `git log` selects with these arguments. Undefined when git fails, as for a commit that it lacks. */
+export function listCommits(project: GitPlace, args: string[]): Commit[] | undefined {
+  return gitList(project, ['log', '-z', COMMIT_FORMAT, ...args])?.map((header) => parseCommit(header.slice(1)));
+}
 
-/** Cuts the output of `CAT_FILE` into the objects that were asked for. Undefined for one that this clone lacks. */
-export function splitObjects(stdout: Buffer, count: number): (Buffer | undefined)[] {
+/** Reads objects by id, or as `COMMIT:./PATH`. One that this clone lacks is undefined. */
+export function readObjects(project: GitPlace, names: string[]): (Buffer | undefined)[] {
+  if (names.length === 0) return [];
+  const input = names.map((name) => `${name.replaceAll('\n', ' ')}\n`).join('');
+  const { stdout } = runGit(project, ['cat-file', '--batch=%(objectsize)', '--buffer'], { input });
   let position = 0;
-  return Array.from({ length: count }, () => {
+  return names.map(() => {
     const headerEnd = stdout.indexOf('\n', position);
     if (headerEnd < 0) return undefined;
     const size = Number(stdout.toString('latin1', position, headerEnd));

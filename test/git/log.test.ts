@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { logPaths, PLAIN_DIFF, parseChanges, RAW_DIFF } from '../../src/project/index.ts';
+import { COMMIT_FORMAT, PLAIN_DIFF, parseChanges, RAW_DIFF } from '../../src/git/index.ts';
+import { logPaths } from '../../src/git/log.ts';
 import { Workspace } from '../support/workspace.mjs';
 
 test('the log of very many paths, taken in runs, is what git gives for them at once', async () => {
@@ -25,7 +26,7 @@ test('the log of very many paths, taken in runs, is what git gives for them at o
     [...RAW_DIFF, '-GloadEach', recent],
     ['--patch', ...PLAIN_DIFF],
   ]) {
-    const atOnce = workspace.run('git', ['--literal-pathspecs', 'log', '--format=%x01%H %ct', ...args, '--', ...paths]);
+    const atOnce = workspace.run('git', ['--literal-pathspecs', 'log', COMMIT_FORMAT, ...args, '--', ...paths]);
     const { output, complete } = await logPaths(place, 'HEAD', args, paths);
     expect(atOnce.stdout).toContain('page [69].md');
     const read = args.includes('--raw') ? parseChanges : String;

@@ -1,9 +1,7 @@
 import { posix } from 'node:path';
-import { type FileChange, only, unique } from '../project/index.ts';
-import { similarity } from './words.ts';
-
-/** A deleted or added file, with its text where that could be read. */
-type Version = FileChange & { text?: string };
+import { only, unique } from '../project/index.ts';
+import type { FileChange } from './commit.ts';
+import type { History, TextChange } from './history.ts';
 
 const MAX_CANDIDATES = 60;
 /** Git's own threshold for a rename. */
@@ -14,6 +12,21 @@ const CLEAR_LEAD = 0.15;
 const extensionOf = (path: string): string => /\.[^./]*$/.exec(path)?.[0].replace(/^\.[cm]?[jt]sx?$/, '.js') ?? '';
 const sameName = (a: FileChange, b: FileChange): boolean => posix.basename(a.path) === posix.basename(b.path);
 
+/** The share of the longer text's characters that stand in lines common to both, from 0 to 1. */
+export function similarity(a: string, b: string): number {
+  const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim());
+  const size = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length, 0);
+  const [first, second] = [linesOf(a), linesOf(b)];
+  const unmatched = new Map<string, number>();
+  for (const line of first) unmatched.set(line, (unmatched.get(line) ?? 0) + 1);
+  const common = second.filter((line) => {
+    const left = unmatched.get(line) ?? 0;
+    unmatched.set(line, left - 1);
+    return left > 0;
+  });
+  return size(common) / Math.max(size(first), size(second), 1);
+}
+
 /** How many names two paths end in alike. */
 function sharedEnding(a: string, b: string): number {
   const [ours, theirs] = [a.split('/').reverse(), b.split('/').reverse()];
@@ -21,7 +34,7 @@ function sharedEnding(a: string, b: string): number {
   return differsAt < 0 ? ours.length : differsAt;
 }
 
-/** The one that keeps the most names at the end of a path, and `atLeast` so many; or else alone stays in its folder. */
+/** Picks the candidate whose path ends most like `path`, in `atLeast` names, or else the only one in its folder. */
 export function nearestTo<T extends { path: string }>(path: string, candidates: T[], atLeast = 0): T | undefined {
   const beside = candidates.filter((candidate) => posix.dirname(candidate.path) === posix.dirname(path));
   const most = Math.max(atLeast, ...candidates.map((candidate) => sharedEnding(path, candidate.path)));
@@ -29,7 +42,7 @@ export function nearestTo<T extends { path: string }>(path: string, candidates: 
 }
 
 /** Of the files added together with a deletion, those that are worth reading. */
-export function likelySuccessors(old: FileChange, added: FileChange[]): FileChange[] {
+function likelySuccessors(old: FileChange, added: FileChange[]): FileChange[] {
   const strong = added.filter((change) => change.after === old.before || sameName(change, old));
   const rank = ({ path }: FileChange): number => sharedEnding(path, old.path);
   const sameKind = added.filter(({ path }) => extensionOf(path) === extensionOf(old.path));
@@ -37,21 +50,28 @@ export function likelySuccessors(old: FileChange, added: FileChange[]): FileChan
   return unique([...strong.sort((a, b) => rank(b) - rank(a)), ...rest]).slice(0, MAX_CANDIDATES);
 }
 
-function likeness(old: Version, candidate: Version): number {
+function likeness({ oldText, ...old }: TextChange, { newText, ...candidate }: TextChange): number {
   // An empty file is like every other empty file.
-  if (old.text?.trim() === '') return sameName(old, candidate) ? ALIKE : 0;
+  if (oldText?.trim() === '') return sameName(old, candidate) ? ALIKE : 0;
   if (old.before === candidate.after) return 1;
-  return old.text !== undefined && candidate.text !== undefined ? similarity(old.text, candidate.text) : 0;
+  return oldText !== undefined && newText !== undefined ? similarity(oldText, newText) : 0;
 }
 
-/** The file that took a deleted one's place, when that is clear. */
-export function chooseSuccessor(old: Version, candidates: Version[]): string | undefined {
+/** The file that took a deleted one's place in the same commit, or among `beside`, when that is clear. */
+export async function findSuccessor(
+  history: History,
+  deletion: FileChange,
+  beside?: FileChange[],
+): Promise<string | undefined> {
+  const changes = beside ?? (await history.changesIn(deletion.commit?.id));
+  const added = changes.filter(({ before, deleted }) => !before && !deleted);
+  const [old = deletion, ...candidates] = await history.withTexts([deletion, ...likelySuccessors(deletion, added)]);
   const scored = candidates.map((candidate) => {
     const bonus = sameName(candidate, old) ? ALIKE - ALIKE_WITH_SAME_NAME : 0;
     return { path: candidate.path, score: likeness(old, candidate) + bonus };
   });
   const best = Math.max(...scored.map(({ score }) => score));
   const rivals = best >= ALIKE ? scored.filter(({ score }) => best - score < CLEAR_LEAD) : [];
-  // Of near twins, the file's name alone does not tell which is the move. Its folder's does.
+  // Of near twins, the file's name alone does not tell which is the move. The folder's name does.
   return (only(rivals) ?? nearestTo(old.path, rivals, 2))?.path;
 }

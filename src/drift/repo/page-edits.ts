@@ -1,4 +1,4 @@
-import { type Commit, PLAIN_DIFF, parseCommit } from '../../project/index.ts';
+import { type Commit, PLAIN_DIFF, parseCommit } from '../../git/index.ts';
 
 export interface PageEdit {
   commit: Commit;

@@ -1,0 +1,95 @@
+import { type Commit, changesUnder, type FileChange, followPath, MAX_MOVES } from '../../git/index.ts';
+import { type Anchor, placeOf } from './anchor.ts';
+import { findFileByHash, findLaterCopy, findSymbolByHash, type LastSeen, MAX_VERSIONS } from './elsewhere.ts';
+import { definitionsAt, isThere } from './lookup.ts';
+import type { CodeView } from './view.ts';
+
+/** What became of a file or a definition that is not where it was. */
+export interface Move {
+  /** True when git shows that it was there once. */
+  isKnown: boolean;
+  /** The commit that took it away, unless that is still uncommitted. */
+  commit?: Commit;
+  now?: Anchor;
+  /** Set for a definition that has no successor in the change that removed it. */
+  lastSeen?: LastSeen;
+}
+
+const UNKNOWN: Move = { isKnown: false };
+
+/** Removing a definition changes the lines that hold its name, so no other version has to be parsed. */
+function linesNaming(text: string | undefined, symbol = ''): string {
+  const names = symbol.split('.');
+  return (text?.split('\n') ?? []).filter((line) => names.some((name) => line.includes(name))).join('\n');
+}
+
+/** Finds the newest of these changes that removed a definition, and where it put it. */
+async function stepAmong(view: CodeView, anchor: Anchor, changes: FileChange[]): Promise<Move> {
+  const { path, symbol } = anchor;
+  for (const change of await view.history.withTexts(changesUnder(path, changes).slice(0, MAX_VERSIONS))) {
+    const { oldText, newText, commit } = change;
+    if (oldText === undefined || linesNaming(oldText, symbol) === linesNaming(newText, symbol)) continue;
+    const [lost] = await definitionsAt(view, anchor, oldText);
+    if (!lost) continue;
+    const now = await (await import('./successor.ts')).findSuccessorSymbol(view, change, lost);
+    return { isKnown: true, commit, now, lastSeen: now ? undefined : { path, symbol: lost.name, blob: change.before } };
+  }
+  return UNKNOWN;
+}
+
+async function isInCommit(view: CodeView, anchor: Anchor, commit: string): Promise<boolean> {
+  const name = `${commit}:./${anchor.path}`;
+  const text = anchor.symbol && view.history.texts([name])[0];
+  if (text === undefined) return view.history.objects([name])[0] !== undefined;
+  return (await definitionsAt(view, anchor, text)).length > 0;
+}
+
+/** A branch may take code out and put it back, or pass it through a file that does not last, so its merge is tried next. */
+async function acrossMerge(view: CodeView, anchor: Anchor, step: Move): Promise<Move> {
+  const merge = view.history.mergeOf(step);
+  if (!merge || (step.now && (await isInCommit(view, step.now, merge)))) return step;
+  const { now } = await stepAmong(view, anchor, await view.history.changesIn(merge));
+  return now ? { isKnown: true, commit: step.commit, now } : step;
+}
+
+async function nextStep(view: CodeView, anchor: Anchor): Promise<Move> {
+  const committed = await view.history.cached(`move ${Boolean(anchor.hash)} ${placeOf(anchor)}`, async (tip) => {
+    const changes = await view.history.changesTo(anchor.path);
+    if (await isInCommit(view, anchor, tip)) return 'at the tip';
+    return acrossMerge(view, anchor, await stepAmong(view, anchor, changes));
+  });
+  if (committed !== 'at the tip') return committed ?? UNKNOWN;
+  const own = changesUnder(anchor.path, view.history.uncommitted());
+  // A sparse checkout leaves files out without deleting them.
+  return own.length > 0 ? stepAmong(view, anchor, own) : { isKnown: true, now: anchor };
+}
+
+/** Follows a definition through its moves and renames. A caller that knows the change that removed it spares a walk. */
+export async function followSymbol(view: CodeView, anchor: Anchor, removal?: FileChange): Promise<Move> {
+  const first = await (removal
+    ? acrossMerge(view, anchor, await stepAmong(view, anchor, [removal]))
+    : nextStep(view, anchor));
+  let last = first;
+  for (let step = 1; last.now && step < MAX_MOVES; step++) {
+    if (last.now === anchor || (await isThere(view, { ...last.now, hash: anchor.hash })))
+      return { ...first, now: last.now };
+    last = await nextStep(view, { ...last.now, hash: anchor.hash });
+  }
+  return { ...(last.isKnown ? last : first), now: undefined };
+}
+
+async function followFile(view: CodeView, anchor: Anchor): Promise<Move> {
+  const { history } = view;
+  const move = await followPath(history, anchor.path, (path) => !view.lacks(path));
+  if (move) return { isKnown: true, commit: move.commit, now: move.now ? { path: move.now } : undefined };
+  const isLeftOut = await history.cached(`holds ${anchor.path}`, (tip) => isInCommit(view, anchor, tip));
+  return isLeftOut ? { isKnown: true, now: anchor } : UNKNOWN;
+}
+
+/** Says what became of a file or a definition: by its history, or else by a copy or by its hash. */
+export async function follow(view: CodeView, anchor: Anchor, removal?: FileChange): Promise<Move> {
+  const move = await (anchor.symbol ? followSymbol(view, anchor, removal) : followFile(view, anchor));
+  if (move.lastSeen) return { ...move, now: await findLaterCopy(view, move.lastSeen) };
+  if (move.isKnown || !anchor.hash) return move;
+  return { ...move, now: await (anchor.symbol ? findSymbolByHash : findFileByHash)(view, anchor) };
+}

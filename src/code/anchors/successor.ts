@@ -1,0 +1,104 @@
+import { type FileChange, findSuccessor, nearestTo, type TextChange } from '../../git/index.ts';
+import { only } from '../../project/index.ts';
+import { isSameLanguage } from '../languages.ts';
+import { countWord } from '../words.ts';
+import type { AnchoredSymbol } from './anchor.ts';
+import { type Anchor, bareName } from './anchor.ts';
+import { DISTINCTIVE, isSameNamesake, type Located, likeness, MIN_COMPARED_TOKENS, shareWithin } from './likeness.ts';
+import type { CodeView } from './view.ts';
+
+const MAX_FILES_READ = 2000;
+/** In a larger change, a definition under another name is looked for only in its own file. */
+const MAX_FILES_PARSED = 20;
+/** How alike it must be, by how much of its name it keeps. */
+const ALIKE = { relatedOwner: 0.3, otherOwner: 0.6, otherName: 0.7 };
+/** Between two candidates with other names. */
+const CLEAR_LEAD = 0.1;
+
+const ownerOf = ({ name }: AnchoredSymbol): string => name.slice(0, Math.max(0, name.lastIndexOf('.'))).toLowerCase();
+const spelling = (name: string): string => name.toLowerCase().replaceAll('_', '');
+
+/** How surely `candidate` is `old` in another place; 0 when it is not. A kept name outweighs a like body. */
+function scoreOf(old: Located, candidate: Located, isInSameFile: boolean): number {
+  const [was, is] = [old.symbol, candidate.symbol];
+  if (is.isSecondary && !was.isSecondary) return 0;
+  // Exporting a name changes its case in Go, and its underscore in Python.
+  const keepsName = spelling(bareName(was.name)) === spelling(bareName(is.name));
+  const isLongEnough = was.size >= MIN_COMPARED_TOKENS;
+  if (!keepsName && was.hash !== is.hash && (was.kind !== is.kind || !isLongEnough)) return 0;
+  const alike = likeness(old, candidate);
+  if (was.name === is.name) return isInSameFile || isSameNamesake(old, candidate) ? 3 + alike : 0;
+  const [owner, newOwner] = [ownerOf(was), ownerOf(is)];
+  const hasRelatedOwner =
+    owner === newOwner || (owner && newOwner && (owner.includes(newOwner) || newOwner.includes(owner)));
+  if (keepsName && hasRelatedOwner) return alike >= ALIKE.relatedOwner || (isInSameFile && owner) ? 2 + alike : 0;
+  if (keepsName && isInSameFile) return alike >= ALIKE.relatedOwner ? 1 + alike : 0;
+  if (keepsName && DISTINCTIVE.test(bareName(was.name)))
+    return Math.max(alike, shareWithin(old, candidate)) >= ALIKE.otherOwner ? 1 + alike : 0;
+  if (keepsName) return alike >= ALIKE.otherOwner && isLongEnough ? 1 + alike : 0;
+  return alike >= ALIKE.otherName && (isLongEnough || (isInSameFile && was.kind !== 'field')) ? alike : 0;
+}
+
+/** A line such as `logger = getLogger(__name__)` stands in many files, and does not move from one to another. */
+function isBoilerplate(view: CodeView, { commit }: TextChange, { symbol, text }: Located): boolean {
+  const line = text.slice(symbol.start, symbol.end).trim();
+  const before = commit ? `${commit.id}^` : view.history.tip();
+  if (!before || symbol.size >= MIN_COMPARED_TOKENS || line.includes('\n')) return false;
+  return view.history.grep([line], before).length > 1;
+}
+
+/** What another file brought along when it was renamed is not new. */
+async function cameWithItsFile(view: CodeView, candidate: Located, others: TextChange[]): Promise<boolean> {
+  const name = bareName(candidate.symbol.name);
+  for (const other of others.filter(({ deleted, oldText = '' }) => deleted && countWord(oldText, name) > 0)) {
+    const hadIt = (await view.symbolsIn(other.path, other.oldText)).some(
+      (symbol) => symbol.name === candidate.symbol.name,
+    );
+    if (hadIt && (await findSuccessor(view.history, other)) === candidate.path) return true;
+  }
+  return false;
+}
+
+async function addedBy(view: CodeView, { path, commit, oldText, newText = '' }: TextChange): Promise<Located[]> {
+  const before = new Set((await view.symbolsIn(path, oldText)).map(({ name }) => name));
+  const after = await view.symbolsIn(path, newText, commit ? 'past' : 'now');
+  return after.filter(({ name }) => !before.has(name)).map((symbol) => ({ path, symbol, text: newText }));
+}
+
+/**
+ * What a definition became in the change that removed it. Only what that change added can be it:
+ * a namesake or a copy that was there before is something else.
+ */
+export async function findSuccessorSymbol(
+  view: CodeView,
+  removal: TextChange,
+  symbol: AnchoredSymbol,
+): Promise<Anchor | undefined> {
+  const old = { path: removal.path, symbol, text: removal.oldText ?? '' };
+  const home = removal.deleted ? await findSuccessor(view.history, removal) : removal.path;
+  const isSource = ({ path }: FileChange): boolean => path === home || isSameLanguage(path, removal.path);
+  const changes = await view.history.withTexts(
+    (await view.history.changesIn(removal.commit?.id)).filter(isSource).slice(0, MAX_FILES_READ),
+  );
+  const mayHoldIt = ({ path, oldText, newText = oldText }: TextChange): boolean =>
+    newText !== oldText &&
+    (path === home ||
+      changes.length <= MAX_FILES_PARSED ||
+      countWord(spelling(newText ?? ''), spelling(bareName(symbol.name))) > 0);
+  const others = changes.filter(({ path }) => path !== removal.path);
+  const scored: { candidate: Located; score: number }[] = [];
+  for (const change of changes.filter(mayHoldIt)) {
+    for (const candidate of await addedBy(view, change)) {
+      const score = scoreOf(old, candidate, candidate.path === home);
+      if (score > 0 && (candidate.path === home || !(await cameWithItsFile(view, candidate, others))))
+        scored.push({ candidate, score });
+    }
+  }
+  const best = Math.max(...scored.map(({ score }) => score));
+  const rivals = scored.filter(({ score }) => (best >= 1 ? score === best : best - score < CLEAR_LEAD));
+  const finalists = rivals.map(({ candidate }) => candidate);
+  const atHome = finalists.filter(({ path }) => path === home);
+  const winner = atHome.length > 0 ? only(atHome) : nearestTo(removal.path, finalists);
+  if (!winner || (winner.path !== home && isBoilerplate(view, removal, old))) return undefined;
+  return { path: winner.path, symbol: winner.symbol.name };
+}

@@ -1,0 +1,52 @@
+// A parser takes a third of a second to load, and longer for hundreds of files. These guess from the look of a line,
+// to choose the files that are worth parsing and to sift old versions. `findDefinitions` has the last word.
+import { escapeRegExp } from '../../project/index.ts';
+
+const KEYWORDS =
+  'function\\*?|class|defp?|defmodule|fn|func|fun|type|interface|struct|enum|trait|const|let|var|val|static|module|record|object|protocol|typealias|macro_rules!|define|message|model';
+const STATEMENT = '(?!(?:return|await|new|else|throw|yield|if|for|while|switch|import|export \\{)\\b)';
+const MAX_LINE_LENGTH = 400;
+
+const MAX_LINES_TRIED = 40;
+/** Stands for the name, so that the shapes are compiled once. */
+const IT = '§';
+const DECLARATION = new RegExp(
+  [
+    `^(?!import\\b|use\\b|type ${IT},?$)(?:.*[\\s#])?(?:${KEYWORDS}) +(?:mut +|self\\.|\\([^()]*\\) +)?${IT}(?!-|\\s*=\\s*require\\()`,
+    `^${STATEMENT}(?:[\\w<>[\\],?*&:]+ ){0,6}\\*?${IT} ?(?:<[^()]*>)?\\([^'"\`]*\\{$`,
+    `^(?:public|private|protected|internal|async|static) [^=(]*${IT} ?[(<={;]`,
+    `^${IT}\\(\\) ?\\{`,
+  ].join('|'),
+);
+const ASSIGNMENT = new RegExp(`^${IT} ?(?::[^=]+|[\\w.*]+ )?=(?!=).*[^,]$|^${IT} [\\w.*[\\]]+$`);
+/** Indented, this declares something that only its function can see. */
+const LOCAL_VARIABLE = /^(?:for ?\(?)?(?:const|let|var) /;
+
+/** True when a line plainly declares the name. */
+export function declares(code: string, name: string): boolean {
+  let tried = 0;
+  for (let index = code.indexOf(name); index >= 0 && tried < MAX_LINES_TRIED; index = code.indexOf(name, index + 1)) {
+    if (/[\w$]/.test((code[index - 1] ?? '') + (code[index + name.length] ?? ''))) continue;
+    tried++;
+    const before =
+      code
+        .slice(Math.max(0, index - MAX_LINE_LENGTH), index)
+        .split('\n')
+        .at(-1) ?? '';
+    const after = code.slice(index + name.length, index + MAX_LINE_LENGTH).split('\n', 1)[0] ?? '';
+    const line = `${before}${IT}${after}`.replace(/\s+/g, ' ').trim();
+    // Members, and the entries of Go's `var (…)`, are indented too, but their names are not in lower case.
+    const mayBeLocal = /^\s/.test(before) && /^[_a-z]/.test(name);
+    if (DECLARATION.test(line) && !(mayBeLocal && LOCAL_VARIABLE.test(line) && !/=>|function/.test(line))) return true;
+    if (!mayBeLocal && ASSIGNMENT.test(line)) return true;
+  }
+  return false;
+}
+
+/** False when the text plainly only uses the name. */
+export function mayDefine(text: string, name: string): boolean {
+  const word = `(?<![\\w$.])${escapeRegExp(name)}(?![\\w$])`;
+  const keyword = `\\b(?:${KEYWORDS})\\b`;
+  const header = `^[\\w \\t<>[\\],*&:.]{0,80}${word}(?: ?[=:] |[<(].{0,300}[{(:]$)`;
+  return new RegExp(`${keyword}[^\\n=]{0,60}${word}|${header}|\\.${escapeRegExp(name)} = `, 'm').test(text);
+}

@@ -1,0 +1,80 @@
+import { only, unique } from '../project/index.ts';
+import { type Commit, type FileChange, timeOf } from './commit.ts';
+import { changesUnder, type History } from './history.ts';
+import { findSuccessor } from './successor.ts';
+
+/** What became of a file or folder that is no longer at its path. */
+export interface PathMove {
+  /** The commit that took it from there. Undefined while the change is uncommitted. */
+  commit?: Commit;
+  /** Where it is now, when that is certain. */
+  now?: string;
+  /** True when it was moved more than once. */
+  isChain?: boolean;
+}
+
+export const MAX_MOVES = 10;
+const FILES_SAMPLED_PER_FOLDER = 40;
+const MOST = 0.75;
+
+/** Picks a file's last deletion, or the deletions that emptied a folder. */
+function lastDeletions(path: string, newestFirst: FileChange[]): FileChange[] {
+  const inside = changesUnder(path, newestFirst).filter(({ deleted }) => deleted);
+  const own = inside.find((change) => change.path === path);
+  const [last] = inside.toSorted((a, b) => timeOf(b) - timeOf(a) || 0);
+  return own
+    ? [own]
+    : inside.filter(({ commit }) => commit?.id === last?.commit?.id).slice(0, FILES_SAMPLED_PER_FOLDER);
+}
+
+async function deletionsOf(history: History, path: string): Promise<FileChange[]> {
+  if (history.committedDeletions) return lastDeletions(path, await history.deletions());
+  const committed = await history.cached(`deletions ${path}`, async (tip) => {
+    const changes = await history.changesTo(path);
+    return history.objects([`${tip}:./${path}`])[0] ? 'at the tip' : lastDeletions(path, changes);
+  });
+  return committed === 'at the tip' ? lastDeletions(path, history.uncommitted()) : (committed ?? []);
+}
+
+/** A branch may delete a file in one commit and add its successor in another, so its whole merge is tried next. */
+async function nextPlace(history: History, deletion: FileChange): Promise<string | undefined> {
+  const find = async (): Promise<string | undefined> => {
+    const [next, merge] = [await findSuccessor(history, deletion), history.mergeOf(deletion)];
+    const merged = merge ? await history.changesIn(merge) : [];
+    const whole = merged.find(({ path, deleted }) => deleted && path === deletion.path);
+    if (!whole || merged.some(({ path }) => path === next)) return next;
+    return (await findSuccessor(history, whole)) ?? next;
+  };
+  return deletion.commit ? history.cached(`successor ${deletion.commit.id} ${deletion.path}`, find) : find();
+}
+
+async function followFile(history: History, first: FileChange, exists: (path: string) => boolean): Promise<PathMove> {
+  let deletion: FileChange | undefined = first;
+  for (let step = 0; deletion && step < MAX_MOVES; step++) {
+    const now = await nextPlace(history, deletion);
+    if (!now || exists(now)) return { now, isChain: step > 0 };
+    [deletion] = await deletionsOf(history, now);
+  }
+  return {};
+}
+
+/**
+ * Follows a missing file or folder through its moves, committed or not. The result is undefined when git never saw
+ * it deleted. Paths that are followed at the same time share their calls to git.
+ */
+export async function followPath(
+  history: History,
+  path: string,
+  exists: (path: string) => boolean,
+): Promise<PathMove | undefined> {
+  const deletions = await deletionsOf(history, path);
+  const moves = await Promise.all(deletions.map((deletion) => followFile(history, deletion, exists)));
+  const places = moves.flatMap(({ now }, index) => {
+    const tail = deletions[index]?.path.slice(path.length) ?? '';
+    return now?.endsWith(tail) ? now.slice(0, now.length - tail.length) : [];
+  });
+  // A folder has moved when most of its files went, and all to one place.
+  const now = (places.length >= deletions.length * MOST && only(unique(places))) || undefined;
+  const isChain = moves.every((move) => !move.now || move.isChain);
+  return deletions[0] && { commit: deletions[0].commit, now, isChain };
+}

@@ -1,0 +1,17 @@
+export { gitRefusal, isShallow, mergeBase } from './checkout.ts';
+export {
+  COMMIT_FORMAT,
+  type Commit,
+  type FileChange,
+  PLAIN_DIFF,
+  parseChanges,
+  parseCommit,
+  RAW_DIFF,
+  timeOf,
+} from './commit.ts';
+export { followPath, MAX_MOVES, type PathMove } from './follow.ts';
+export { changesUnder, History, type HistoryOptions, type TextChange } from './history.ts';
+export { listCommits, readObjects } from './log.ts';
+export { findLosses, type Holder, type Loss } from './losses.ts';
+export { listSources, readSource, readSourceIfAny, type Source, sourcesWith, sourceText } from './sources.ts';
+export { findSuccessor, nearestTo, similarity } from './successor.ts';
