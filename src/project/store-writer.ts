@@ -1,8 +1,10 @@
-import { closeSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { atPath } from './errors.ts';
 import { makeFolder, OWNER_ONLY, sweepTemporaries, temporaryPathBeside } from './files.ts';
 import type { Project } from './project.ts';
+import { replaceSecrets } from './secrets/detector.ts';
+import { KnownSecrets } from './secrets/repeats.ts';
 import { scrub } from './secrets/scrub.ts';
 import { localPath } from './store.ts';
 
@@ -12,9 +14,12 @@ const BATCH_CHARS = 32 * 1024;
 export class StoreFileWriter {
   /** Characters taken so far. */
   length = 0;
-  private readonly temporary: string;
+  private temporary: string;
   private file?: number;
   private batch = '';
+  private readonly known = new KnownSecrets();
+  /** The bytes of each batch that was written, and how many secrets were known by then. */
+  private readonly written: { bytes: number; knownCount: number }[] = [];
 
   constructor(private readonly project: Project) {
     this.temporary = temporaryPathBeside(localPath(project, 'any'));
@@ -29,9 +34,16 @@ export class StoreFileWriter {
     if (this.batch.length >= BATCH_CHARS) this.flush();
   }
 
+  /** The secrets in what was written, so that other text of the same conversation can lose its repeats of them. */
+  secrets(): KnownSecrets {
+    this.flush();
+    return this.known;
+  }
+
   /** Gives the finished file its name under `local/`. */
   keepAs(path: string): void {
     this.flush();
+    if (this.written.some(({ knownCount }) => knownCount < this.known.size)) this.removeEarlierRepeats();
     this.close();
     const target = localPath(this.project, path);
     makeFolder(dirname(target), OWNER_ONLY);
@@ -45,12 +57,37 @@ export class StoreFileWriter {
   }
 
   private flush(): void {
+    if (this.batch) this.append(scrub(this.project, this.batch, this.known));
+    this.batch = '';
+  }
+
+  private append(text: string): void {
+    const bytes = Buffer.from(text);
     try {
-      if (this.file !== undefined) writeFileSync(this.file, scrub(this.project, this.batch));
+      if (this.file !== undefined) writeFileSync(this.file, bytes);
     } catch (error) {
       throw atPath(error, dirname(this.temporary));
     }
-    this.batch = '';
+    this.written.push({ bytes: bytes.length, knownCount: this.known.size });
+  }
+
+  /** A value may have been written bare before a later message showed it to be a secret. */
+  private removeEarlierRepeats(): void {
+    const draftPath = this.temporary;
+    this.close();
+    const draft = openSync(draftPath, 'r');
+    try {
+      this.temporary = temporaryPathBeside(draftPath);
+      this.file = openSync(this.temporary, 'wx', OWNER_ONLY);
+      for (const { bytes } of this.written.splice(0)) {
+        const buffer = Buffer.allocUnsafe(bytes);
+        const text = buffer.toString('utf8', 0, readSync(draft, buffer));
+        this.append(replaceSecrets(text, this.known.findIn(text)));
+      }
+    } finally {
+      closeSync(draft);
+      rmSync(draftPath, { force: true });
+    }
   }
 
   private close(): void {

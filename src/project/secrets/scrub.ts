@@ -3,7 +3,8 @@ import type { Project } from '../project.ts';
 import { stripControls } from '../text.ts';
 import { replaceSecrets } from './detector.ts';
 import { findEmails } from './emails.ts';
-import { redact } from './redact.ts';
+import { redact, redactWithRepeats } from './redact.ts';
+import type { KnownSecrets } from './repeats.ts';
 
 /** The folder's path is only the end of a longer one. An escaped newline does not count. */
 const LONGER_BEFORE = /(?<!\\(?=n))[\w.~-]$/;
@@ -56,15 +57,15 @@ export function withPortablePaths({ root, host }: Pick<Project, 'root' | 'host'>
 }
 
 /** The filter for evidence and prompts: no likely credential, no email address, and no path of this machine. */
-export function scrub(project: Pick<Project, 'root' | 'host'>, text: string): string {
-  const portable = withPortablePaths(project, redact(text));
+export function scrub(project: Pick<Project, 'root' | 'host'>, text: string, known?: KnownSecrets): string {
+  const portable = withPortablePaths(project, known ? redactWithRepeats(text, known) : redact(text));
   return replaceSecrets(portable, findEmails(portable));
 }
 
 /** A copy of `value` in which every string is scrubbed. */
-export function scrubDeep<T>(project: Project, value: T): T {
-  if (typeof value === 'string') return scrub(project, stripControls(value)) as T;
-  if (Array.isArray(value)) return value.map((item: unknown) => scrubDeep(project, item)) as T;
+export function scrubDeep<T>(project: Project, value: T, known?: KnownSecrets): T {
+  if (typeof value === 'string') return scrub(project, stripControls(value), known) as T;
+  if (Array.isArray(value)) return value.map((item: unknown) => scrubDeep(project, item, known)) as T;
   if (typeof value !== 'object' || value === null || value instanceof Date) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, scrubDeep(project, item)])) as T;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, scrubDeep(project, item, known)])) as T;
 }

@@ -1,9 +1,9 @@
 import type { Project } from '../project.ts';
-import { escapeRegExp } from '../text.ts';
-import { detector, mergeOverlaps, replaceSecrets, type Secret } from './detector.ts';
+import { mergeOverlaps, replaceSecrets, type Secret } from './detector.ts';
 import { findUserName, PERSONAL_DETECTORS } from './personal.ts';
 import { withoutPrivate } from './private-text.ts';
 import { findSecrets } from './redact.ts';
+import { KnownSecrets } from './repeats.ts';
 import { withPortablePaths } from './scrub.ts';
 import { COMMAND_DETECTORS } from './suspects/commands.ts';
 import { findNearKeywords } from './suspects/nearby.ts';
@@ -30,19 +30,6 @@ const SUSPECT_DETECTORS = [
   findNearKeywords,
   findPasswordLikeWords,
 ];
-const SHORTEST_REPEAT = 6;
-const MAX_REPEATED_VALUES = 200;
-
-/** A password that one sentence gives away may stand bare in the next. A plain word would mask too much. */
-function findRepeats(text: string, found: Secret[]): Secret[] {
-  const kinds = new Map(found.map(({ kind, start, end }) => [text.slice(start, end), kind]));
-  return [...kinds]
-    .filter(([value]) => value.length >= SHORTEST_REPEAT && value.length <= 200 && !/^[A-Za-z][a-z]{0,10}$/.test(value))
-    .slice(0, MAX_REPEATED_VALUES)
-    .flatMap(([value, kind]) =>
-      detector(kind, new RegExp(`(?<![A-Za-z\\d])${escapeRegExp(value)}(?![A-Za-z\\d])`, 'g'), () => true)(text),
-    );
-}
 
 function findCredentials(text: string): Secret[] {
   return [...findSecrets(text), ...SUSPECT_DETECTORS.flatMap((find) => find(text))];
@@ -64,9 +51,11 @@ export function maskForSharing(
 ): MaskedText {
   const text = withPortablePaths(project, withoutPrivate(given));
   const credentials = mergeOverlaps(findCredentials(text));
+  const known = new KnownSecrets();
+  known.learn(text, credentials);
   const findings = mergeOverlaps([
     ...credentials,
-    ...findRepeats(text, credentials),
+    ...known.findIn(text),
     ...PERSONAL_DETECTORS.flatMap((find) => find(text)),
     ...findUserName(text, project.host.home),
   ]).filter(({ start, end }) => !keep.includes(text.slice(start, end)));

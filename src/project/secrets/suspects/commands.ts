@@ -11,16 +11,16 @@ const BEFORE_PASSWORD = [
   `${USER_FLAG}${OTHER_ARGUMENTS}-[pP] `,
   String.raw`ldap\w{1,10} ${OTHER_ARGUMENTS}-w `,
   `redis-cli ${OTHER_ARGUMENTS}(?:-a|AUTH) `,
-  String.raw`(?:sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|zip|unzip) ${OTHER_ARGUMENTS}-P ?`,
-  String.raw`(?:7z|7za|rar|unrar) ${OTHER_ARGUMENTS}-p`,
+  `(?:sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|zip|unzip) ${OTHER_ARGUMENTS}-P ?`,
+  `(?:7z|7za|rar|unrar) ${OTHER_ARGUMENTS}-p`,
   String.raw` --?[\w-]{0,30}(?:password|passwd|passphrase|pass|pwd|pw)[ =](?:pass:)?`,
-  String.raw`-pass(?:in|out) pass:`,
+  `-pass(?:in|out) pass:`,
   String.raw`(?:-U|--user)[ =][\w\\/.-]{1,60}%`,
   String.raw`(?:-a|-u|--auth|--user|--proxy-user|--creds)[ =]["']?[\w.@-]{1,60}:`,
-  String.raw`htpasswd -\w*b\w* (?:\S+ )?\S+ (?=\S+\s*$)`,
-  String.raw`rabbitmqctl (?:add_user|change_password) \S+ `,
-  String.raw`ssh-keygen ${OTHER_ARGUMENTS}-[NP] `,
-  String.raw`(?:ConvertTo-SecureString(?: -String)? |/(?:p|pass|password):(?<= /\w+:)|/user:\S+ )`,
+  String.raw`htpasswd -\w*b\w* (?:\S{1,200} )?\S{1,200} (?=\S{1,200}\s*$)`,
+  String.raw`rabbitmqctl (?:add_user|change_password) \S{1,200} `,
+  `ssh-keygen ${OTHER_ARGUMENTS}-[NP] `,
+  String.raw`(?:ConvertTo-SecureString(?: -String)? |/(?:p|pass|password):(?<= /\w+:)|/user:\S{1,200} )`,
 ];
 const isValue = (value: string): boolean =>
   !isPlaceholder(value) && !isLocation(value) && !/^[\d:.]{1,11}$|^\W+$/.test(value);

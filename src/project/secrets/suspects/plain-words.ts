@@ -44,7 +44,7 @@ function isChosenPhrase(value: string): boolean {
 
 const NAME = String.raw`(?:${PASSWORD_WORD}|(?<![a-z])pass(?=[:=])|(?<=(?:client|jwt|session|app|api|webhook|signing|shared)[ _-]?|\{ )secret)(?<!(?:forgot|reset|change|show|hide|confirm|enter|first)[_ ]?\w{4,8}|/passwd)`;
 const OF_WHAT = String.raw`(?: (?:for|of|to|on|de|für) (?:[\w.@'-]+ ){0,3}?[\w.@'-]+)?`;
-const IS = String.raw`(?: (?:is|was|to|ist|est|es|é|är)(?: now| still| just)?:? | ?(?:是|为|は|는|：) ?)`;
+const IS = `(?: (?:is|was|to|ist|est|es|é|är)(?: now| still| just)?:? | ?(?:是|为|は|는|：) ?)`;
 const ASSIGNED = String.raw`(?:\\?["']\]?|\*\*|\x60)?[ \t]{0,8}(?::\*\*|:=|=>|[:=]|\?\?|\|\|)[ \t]{0,8}`;
 const BARE = String.raw`(?<secret>[A-Za-z\d][\w-]{2,60}[A-Za-z\d])`;
 const QUOTED = String.raw`\\?["'\x60“](?<secret>[^\n"'\x60”\\]{4,80})(?=\\?["'\x60”])`;
@@ -87,9 +87,7 @@ export const PLAIN_WORD_DETECTORS: Detector[] = [
   ),
   detector(
     'password',
-    pattern(
-      String.raw`pass(?:phrase|word)${OF_WHAT}(?:${IS}|${ASSIGNED})(?<secret>[a-z]{3,12}(?: [a-z]{3,12}){3,7})(?=[.,]|$)`,
-    ),
+    pattern(`pass(?:phrase|word)${OF_WHAT}(?:${IS}|${ASSIGNED})(?<secret>[a-z]{3,12}(?: [a-z]{3,12}){3,7})(?=[.,]|$)`),
     isChosenPhrase,
   ),
   detector(

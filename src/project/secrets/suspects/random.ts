@@ -23,7 +23,7 @@ function isRandomPiece(piece: string): boolean {
 function randomPartsOf(run: string, start: number): Secret[] {
   const pieces = [...run.matchAll(/[A-Za-z\d]+/g)];
   const isWord = (piece: string): boolean =>
-    isHash(piece) || /^(?:[a-z]{3,}|[A-Z]{3,}|(?:[A-Z]?[a-z]{3,})+)\d?$|^\d+$/.test(piece);
+    isHash(piece) || /^(?:[A-Z]{3,}|[A-Z]?[a-z]{3,}(?:[A-Z][a-z]{3,})*)\d?$|^\d+$/.test(piece);
   const noisy = pieces.filter(([piece]) => !isWord(piece) || isRandomPiece(piece));
   const joined = noisy.map(([piece]) => piece).join('');
   const isToken =
