@@ -1,19 +1,19 @@
 import { findAgent } from '../agents/index.ts';
 import type { Drift } from '../code/index.ts';
 import { estimateTokens, recordSaving } from '../ledger/index.ts';
-import { inlineCode, inlineText, unquoteBlock } from '../markdown/index.ts';
+import { inlineCode, inlineText, textField, unquoteBlock } from '../markdown/index.ts';
 import {
   checkRecords,
   HANDOFF_SECTIONS,
   type HandoffSection,
   handoffSections,
-  listItems,
   type MemoryRecord,
   recallForBrief,
 } from '../memory/index.ts';
 import { clip, type Project, scrub, stripControls } from '../project/index.ts';
 import { currentHandoff } from './branches.ts';
 import { chooseItems, type DocumentSection, type Item, ranked, renderSections, single } from './document/budget.ts';
+import { findingsIn, listsIn } from './document/refit.ts';
 import { describeGit } from './document/sections.ts';
 import { recordLine } from './record-line.ts';
 import type { ConversationKey } from './rolling/journal.ts';
@@ -49,6 +49,8 @@ interface HookOptions {
 }
 
 const TYPICAL_RECORD_CHARS = 100;
+/** The most of a brief that quotes the conversation. */
+const FINDINGS_SHARE = 0.4;
 const NOTE_CHARS = 800;
 const MAX_LISTED_FILES = 10;
 const MORE = 'More: `mixai memory search WORDS`';
@@ -69,7 +71,7 @@ function fitBrief(
 }
 
 function describeOngoing({ agent, session }: OngoingWork, stop: string, own?: ConversationKey): string {
-  if (session === own?.session) return 'This is the conversation that you are in, up to its compaction.';
+  if (session === own?.session) return 'This is the conversation that you are in.';
   return `From the latest conversation in ${findAgent(agent)?.name ?? agent}, which left no handoff. ${stop}`;
 }
 
@@ -91,7 +93,8 @@ export async function composeBrief(
   const left = ongoing ? { date: ongoing.lastHeardAt } : handoff && milestoneOf(handoff);
   // A conversation that goes on after its compaction has not left its work.
   const since = left && !own ? await whatHappenedSince(project, git, left) : undefined;
-  const handed = handoffSections(ongoing?.body ?? handoff?.body ?? '');
+  const body = ongoing?.body ?? handoff?.body ?? '';
+  const handed = handoffSections(body);
   const objective = scrub(project, options.objective ?? unquoteBlock(handed.objective) ?? handed.objective).trim();
   const { records, pages: routed } = await recallForBrief(project, {
     objective,
@@ -106,29 +109,27 @@ export async function composeBrief(
   const handoffDelay = options.objective ? 2.5 : 0;
   const fromHandoff = (key: HandoffSection, first: number, step: number): DocumentSection => ({
     heading: HANDOFF_SECTIONS[key],
-    parts: [
-      {
-        items: ranked(
-          listItems(handed[key]).map((item) => `- ${item.replaceAll('\n', '\n  ')}`),
-          'first',
-          first + handoffDelay,
-          step,
-        ),
-      },
-    ],
+    parts: listsIn(handed[key], first + handoffDelay, step),
   });
+  const findings = options.objective ? [] : [findingsIn(body, maxChars * FINDINGS_SHARE)];
+  const isOthers = own && ongoing && handoff && textField(handoff.data, 'session') !== own.session;
   const objectiveChars = Math.floor(Math.min(maxChars * 0.4, maxBytes * 0.25));
   const shownObjective = options.showObjective === false ? '' : clip(objective, objectiveChars);
   const standing = ongoing ? `It is older than the work above: ${inlineText(handoff?.title ?? '')}` : handed.stop;
   const sections: DocumentSection[] = [
-    { heading: HANDOFF_SECTIONS.objective, parts: [single(shownObjective, 0)] },
+    {
+      heading: HANDOFF_SECTIONS.objective,
+      parts: [single(shownObjective, 0), ...(options.objective ? [] : listsIn(handed.objective, 1, 0.4))],
+    },
     {
       heading: HANDOFF_SECTIONS.stop,
       parts: [single(ongoing && describeOngoing(ongoing, handed.stop, own), 0.6 + handoffDelay)],
     },
     {
       heading: 'Latest handoff',
-      parts: [single(handoff && `${inlineCode(handoff.path)}: ${standing}`, 0.6 + handoffDelay)],
+      parts: [
+        single(handoff && !isOthers ? `${inlineCode(handoff.path)}: ${standing}` : undefined, 0.6 + handoffDelay),
+      ],
     },
     { heading: SINCE_HEADING, parts: [{ items: ranked(describeSince(since), 'first', 0.55 + handoffDelay, 0.1) }] },
     {
@@ -138,10 +139,10 @@ export async function composeBrief(
     fromHandoff('instructions', 0.7, 0.1),
     fromHandoff('next', 0.9, 0.2),
     fromHandoff('checks', 1.5, 1),
+    fromHandoff('decisions', 1, 0.2),
+    { heading: HANDOFF_SECTIONS.findings, parts: findings },
     // A handoff's file has these for whoever wants them. A rolling checkpoint has no file to read.
-    ...(ongoing
-      ? [fromHandoff('decisions', 1, 0.2), fromHandoff('failures', 1.4, 0.4), fromHandoff('files', 1.6, 0.2)]
-      : []),
+    ...(ongoing ? [fromHandoff('files', 1.6, 0.2)] : []),
     {
       heading: HANDOFF_SECTIONS.git,
       parts: [single(git && describeGit(git), 0.5), { items: ranked(uncommitted, 'first', 3, 0.3) }],
@@ -161,7 +162,7 @@ export async function composeBrief(
   const { text, shown } = checked.some(({ drift }) => drift) ? fitWith(checked) : unchecked;
   const drift = shown.flatMap(({ id, drift: own = [] }) => own.map((one) => ({ id, ...one })));
 
-  const drawnFrom = [ongoing?.body ?? handoff?.body ?? '', ...shown.map(({ body }) => body)].join('\n');
+  const drawnFrom = [body, ...shown.map((record) => record.body)].join('\n');
   if (drawnFrom.trim())
     recordSaving(project, {
       kind: 'brief',

@@ -10,11 +10,20 @@ import {
   type StoredHandoff,
   saveStatements,
 } from '../memory/index.ts';
-import { isStoreCommitted, type Project, projectPath, StoreFileWriter, scrubDeep, withLock } from '../project/index.ts';
+import {
+  isStoreCommitted,
+  type Project,
+  projectPath,
+  StoreFileWriter,
+  scrubDeep,
+  withLock,
+  withoutPrivate,
+} from '../project/index.ts';
+import { isStandingFailure } from './digest/checks.ts';
 import { renderHandoff } from './document/render.ts';
 import { type GatherContext, gatherWork, type WorkSource } from './gather.ts';
 import { recordLine } from './record-line.ts';
-import type { WorkState } from './state.ts';
+import { type WorkState, withObjective } from './state.ts';
 import { type Attachments, shareAttachments, storeCheckpoint } from './storage.ts';
 import { workplaceOf } from './workplace/folders.ts';
 import { lastCodeCommit, readGitState } from './workplace/git-state.ts';
@@ -74,8 +83,8 @@ function anchorWork(workplace: Project, work: WorkState): Promise<string[]> {
   const words = [
     work.objective,
     ...work.todos.map(({ text }) => text),
-    ...work.decisions,
-    ...work.instructions.map(({ text }) => text),
+    ...work.statements.decisions.map(({ text }) => text),
+    ...work.instructions,
   ];
   return anchorsFor(workplace, {
     text: words.join('\n'),
@@ -91,30 +100,33 @@ export async function createCheckpoint(
   options: CheckpointOptions = {},
 ): Promise<Checkpoint> {
   const workplace = workplaceOf(project, source.cwd);
-  const git = readGitState(workplace);
+  const git = readGitState(workplace, source.branch);
   const isFirst = handoffsNewestFirst(project).next().done;
   const transcript = new StoreFileWriter({ ...project, root: workplace.root });
   try {
-    const asides = [options.objective ?? [], options.note ?? []].flat();
+    const [note, given] = [options.note, options.objective].map((text) => text && withoutPrivate(text));
+    const asides = [given ?? [], note ?? []].flat();
     const gathered = await gatherWork(source, { project, workplace, git, transcript, asides, listen: options.listen });
     const patch = git && makePatch(project, workplace, git);
-    if (source.unread) {
-      gathered.work.objective ||= options.note ?? '';
-      gathered.work.files = git?.uncommitted.map(({ path }) => path) ?? [];
-    }
-    const objective = options.objective ?? gathered.work.objective;
+    if (source.unread) gathered.work.files = git?.uncommitted.map(({ path }) => path) ?? [];
+    const stated = given || (source.unread && !gathered.work.objective ? note : undefined);
+    const objective = stated ?? gathered.work.objective;
     const memory = source.unread
       ? (await recallForBrief(project, { objective, limit: RECALLED_RECORDS, sharedOnly: true })).records
       : [];
-    const facts = scrubDeep(workplace, {
-      unread: source.unread,
-      memory: (await checkRecords(project, memory)).map(recordLine),
-      work: options.objective ? { ...gathered.work, objective, followUps: [] } : gathered.work,
-      agentName: source.name,
-      note: options.note,
-      git,
-      leftOutOfPatch: patch?.leftOut ?? [],
-    });
+    const facts = scrubDeep(
+      workplace,
+      {
+        unread: source.unread,
+        memory: (await checkRecords(project, memory)).map(recordLine),
+        work: stated ? withObjective(gathered.work, stated) : gathered.work,
+        agentName: source.name,
+        note,
+        git,
+        leftOutOfPatch: patch?.leftOut ?? [],
+      },
+      transcript.secrets(),
+    );
     const { work } = facts;
     const fingerprint = createHash('sha256')
       .update(JSON.stringify([source.by, source.session, transcript.length, work.objective, facts.note, git?.branch]))
@@ -122,7 +134,7 @@ export async function createCheckpoint(
       .update(work.tracked ? JSON.stringify(work) : '')
       .update(patch?.bytes ?? '')
       .digest('hex');
-    const rendered = renderHandoff(facts, project.settings.handoff.maxTokens);
+    const rendered = renderHandoff({ ...facts, neighbours: source.neighbours }, project.settings.handoff.maxTokens);
     const draft = {
       source,
       work,
@@ -144,11 +156,7 @@ export async function createCheckpoint(
         sourceTokens: Math.round(gathered.sourceChars / CHARS_PER_TOKEN),
       });
     if (isFirst) explainPrivacy(project);
-    const stated = {
-      instructions: work.instructions.map(({ text }) => text),
-      decisions: work.decisions.map((text) => ({ text })),
-    };
-    const records = await saveStatements(project, handoff, stated, workplace);
+    const records = await saveStatements(project, handoff, work.statements, workplace);
     if (created) await compactWhenDue(project);
     const result: Exported = {
       id: handoff.id,
@@ -161,7 +169,7 @@ export async function createCheckpoint(
       userTurns: work.userTurns,
       filesTouched: work.files.toSorted(),
       openTodos: work.todos,
-      failingChecks: work.checks.filter(({ outcome }) => outcome === 'failed').map(({ command }) => command),
+      failingChecks: work.checks.filter(isStandingFailure).map(({ command }) => command),
       unread: facts.unread,
       endedBy: work.ending.endedBy,
       resetsAt: work.ending.resetsAt?.toISOString(),

@@ -21,6 +21,10 @@ export interface WorkSource {
   session?: string;
   /** The folder from which its relative paths start. */
   cwd: string;
+  /** The branch of its work, when that is not the one that is checked out. */
+  branch?: string;
+  /** The opening prompts of the project's other conversations. */
+  neighbours?: string[];
   /** Set when the source is a task. */
   tracked?: TrackedWork;
   /** The body of a handoff for the work that it was told of at its start, which no stored handoff has. */
@@ -75,7 +79,7 @@ export async function gatherWork(
       if (!carryStored(readHandoff(project, prompt.id))) carry(prompt.id, prompt.inside);
       return prompt.around;
     }
-    if (!digest.hasObjective && ASKS_TO_RESUME.test(event.text)) carryStored(currentHandoff(workplace));
+    if (!digest.hasRequest && ASKS_TO_RESUME.test(event.text)) carryStored(currentHandoff(workplace));
     return event.text;
   };
 
@@ -105,14 +109,12 @@ export async function gatherWork(
     const fetched = event.kind === 'tool' && event.name.endsWith('continue_task') && findContinuedPrompt(event.output);
     if (fetched && !carryStored(readHandoff(project, fetched.id))) carry(fetched.id, fetched.inside);
   });
-  if (source.tracked) digest.track(source.tracked);
   log.finish();
   // "Continue" and nothing else can only mean the work that was handed over last.
-  if (!digest.hasObjective) {
+  if (!digest.hasRequest && !source.tracked) {
     const previous = source.inherited ? undefined : currentHandoff(workplace);
     const earlier = parseCarriedWork(previous ? wholeHandoff(project, previous) : (source.inherited ?? ''));
     if (earlier) digest.inherit(previous?.id, earlier);
   }
-  for (const aside of asides) digest.hearAside(aside);
-  return { work: digest.finish(), sourceChars };
+  return { work: digest.finish(asides, source.tracked), sourceChars };
 }

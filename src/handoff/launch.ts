@@ -1,6 +1,7 @@
 import type { Agent, LaunchRequest } from '../agents/index.ts';
 import { type Host, type Project, readMachineSettings, UserError } from '../project/index.ts';
 import { isAppInstalled } from './desktop.ts';
+import { shortenHandoff } from './document/refit.ts';
 import { findProgram } from './programs.ts';
 import type { HandoffPrompts } from './prompt.ts';
 
@@ -30,6 +31,9 @@ export type LaunchPlan = { launch: Launch; cwd: string } & (
 
 // Windows allows 32,767 characters for the whole command line, and Linux 128 KiB for one argument.
 const MAX_PROMPT = { win32: 24_000, other: 100_000 };
+
+const SHORTENING = 0.85;
+const MIN_LINK_CHARS = 200;
 
 /** A `.cmd` shim goes through cmd.exe, which cuts an argument at its first newline. */
 function fitsInArgument(host: Host, programPath: string | undefined, prompt: string): boolean {
@@ -73,11 +77,18 @@ export function planLaunch(
   };
 }
 
+function shortenedToFit({ body, forChat }: HandoffPrompts, cwd: string, fits: (prompt: string) => boolean): string {
+  for (let chars = body.length; ; chars = Math.floor(chars * SHORTENING)) {
+    const prompt = forChat(cwd, chars > MIN_LINK_CHARS ? shortenHandoff(body, chars) : '');
+    if (fits(prompt) || chars <= MIN_LINK_CHARS) return prompt;
+  }
+}
+
 function planDesktop({ app, deepLink }: Agent, prompts: HandoffPrompts, cwd: string): LaunchPlan {
   const paste = app?.cannotReadFiles ? prompts.forChat(cwd) : prompts.whole;
   if (!deepLink) return { surface: 'desktop', cwd, paste, launch: { command: app?.command ?? 'open', args: [cwd] } };
   const fits = (prompt: string): boolean => deepLink.url({ prompt, cwd }).length <= deepLink.maxChars;
-  const prompt = fits(paste) ? paste : app?.cannotReadFiles ? prompts.forChat(cwd, fits) : prompts.pointer;
+  const prompt = fits(paste) ? paste : app?.cannotReadFiles ? shortenedToFit(prompts, cwd, fits) : prompts.pointer;
   const url = deepLink.url({ prompt, cwd });
   return { surface: 'desktop', cwd, url, paste, launch: { command: 'open', args: [url] } };
 }

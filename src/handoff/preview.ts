@@ -4,13 +4,12 @@ import { gatherWork, type WorkSource } from './gather.ts';
 import { workplaceOf } from './workplace/folders.ts';
 import { type GitState, readGitState } from './workplace/git-state.ts';
 
-/** The body that a checkpoint of this source would have, with nothing essential left out. Writes nothing. */
+/** The body that a checkpoint of this source would have. Writes nothing. */
 export async function previewHandoff(project: Project, source: WorkSource, knownGit?: GitState): Promise<string> {
   const workplace = workplaceOf(project, source.cwd);
   const git = knownGit ?? readGitState(workplace);
   const transcript = { write(): void {}, length: 0 };
   const { work } = await gatherWork(source, { project, workplace, git, transcript, asides: [] });
   const facts = scrubDeep(workplace, { work, agentName: source.name, git, leftOutOfPatch: [] });
-  const { body, full } = renderHandoff(facts, project.settings.handoff.maxTokens);
-  return full ?? body;
+  return renderHandoff(facts, project.settings.handoff.maxTokens).body;
 }

@@ -1,13 +1,12 @@
 import { findAgent } from '../agents/index.ts';
 import { textField } from '../markdown/index.ts';
 import type { StoredHandoff } from '../memory/index.ts';
-import { clip, renderTemplate } from '../project/index.ts';
+import { renderTemplate } from '../project/index.ts';
 
 const OPENING = /(?:^|\n)[ \t]*\[mixai handoff ([^\s\]/\\]+)\]/;
 const CLOSING = '[end of mixai handoff]';
 const CUT_NOTE =
   '[The rest did not fit in a link. Fetch it with the tool, or ask the user to paste the whole handoff.]';
-const SHORTENING = 0.95;
 
 export interface HandoffPrompts {
   /** The whole handoff. */
@@ -16,8 +15,10 @@ export interface HandoffPrompts {
   pointer: string;
   /** The whole handoff, as the first message of a conversation that is given along with it. */
   opening: string;
-  /** For an app that cannot open the project's files: as much of the handoff's start as `fits`. */
-  forChat(folder: string, fits?: (prompt: string) => boolean): string;
+  /** The handoff's own text. */
+  body: string;
+  /** For an app that cannot open the project's files: the handoff, or a shorter version of it. */
+  forChat(folder: string, shortened?: string): string;
 }
 
 /** `path` is the HANDOFF.md as seen from where the agent will run. */
@@ -28,13 +29,10 @@ export function handoffPrompts(handoff: StoredHandoff, path: string): HandoffPro
     whole: renderTemplate('handoff-prompt.md', values).trim(),
     pointer: renderTemplate('handoff-pointer.md', values).trim(),
     opening: renderTemplate('native-opening.md', values).trim(),
-    forChat(folder, fits = () => true): string {
-      const render = (text: string): string =>
-        renderTemplate('handoff-chat.md', { ...values, folder, handoff: text }).trim();
-      let prompt = render(values.handoff);
-      for (let chars = values.handoff.length; !fits(prompt) && chars > 0; chars = Math.floor(chars * SHORTENING))
-        prompt = render(`${clip(values.handoff, chars)}\n\n${CUT_NOTE}`);
-      return prompt;
+    body: values.handoff,
+    forChat(folder, shortened): string {
+      const text = shortened === undefined ? values.handoff : `${shortened}\n\n${CUT_NOTE}`;
+      return renderTemplate('handoff-chat.md', { ...values, folder, handoff: text }).trim();
     },
   };
 }

@@ -1,23 +1,41 @@
 import type { Ending, Todo } from '../agents/index.ts';
-import type { Instruction } from '../memory/index.ts';
 import type { Check } from './digest/checks.ts';
 
-export interface Exchange {
+/** The speaker of the user's messages. Any other speaker is an agent's name. */
+export const USER = 'User';
+
+export interface Message {
   speaker: string;
   text: string;
+  /** Set when it is not an ordinary message. A `failure` is mixai's line about a command that never succeeded. */
+  form?: 'goal' | 'plan' | 'summary' | 'failure';
+  /** For the user's messages: a request, a short reply that means nothing alone, or a mere "continue". */
+  role?: 'request' | 'reply' | 'nudge';
+  /** For a reply: the end of the agent's message that it answers. */
+  question?: Message;
+  /** For a request: true when files were edited for it. */
+  hasEdits?: boolean;
+  /** True for what an earlier handoff quoted. Its rules and decisions were taken then. */
+  isCarried?: boolean;
+}
+
+export interface Choice {
+  text: string;
+  byUser: boolean;
 }
 
 /** What one handoff passes to the next in a chain. */
 export interface CarriedWork {
+  /** The request in hand. */
   objective: string;
-  /** What the user asked for since stating the objective, oldest first. */
-  followUps: string[];
-  instructions: Instruction[];
+  /** The conversation, oldest first. */
+  messages: Message[];
+  /** The user's sentences that plainly still bind. */
+  instructions: string[];
   todos: Todo[];
+  /** These two are stated outright by the task that the work started as. */
   decisions: string[];
-  /** Those of the task that the work started as. */
   notes: string[];
-  failures: string[];
   files: string[];
   checks: Check[];
 }
@@ -37,16 +55,25 @@ export interface TrackedWork {
 
 /** All that a checkpoint says about the work, before it is fitted to a budget. */
 export interface WorkState extends CarriedWork {
-  earlierTasks: string[];
   ending: Ending;
-  /** Steps that the agent itself named as still to do. */
+  /** True when the agent said and did nothing after the user's last message. */
+  isUnanswered: boolean;
+  /** What has happened since the todo list was last written. Undefined for a task, whose list is always current. */
+  todoAge?: { messages: number; actions: number; isCarried: boolean };
+  /** What the agent last said that it would do. */
   nextSteps: string[];
-  /** Oldest first. */
-  exchanges: Exchange[];
-  /** The agent's own summary at its last compaction. */
-  summary?: string;
+  /** What is worded as a rule or a choice and was not taken back. Records are proposed from it. */
+  statements: { instructions: string[]; decisions: Choice[] };
+  /** The sentences that state a choice which a later one turned down. */
+  replaced: string[];
   /** The handoff that this conversation started from. */
   parent?: string;
   userTurns: string[];
   tracked?: TrackedWork;
+}
+
+/** The work with this as the request in hand, and the one that was found among the earlier requests. */
+export function withObjective(work: WorkState, objective: string): WorkState {
+  const request: Message = { speaker: USER, text: objective, role: 'request' };
+  return { ...work, objective, messages: [...work.messages, request] };
 }

@@ -11,11 +11,13 @@ export const HANDOFF_SECTIONS = {
   progress: 'Done so far',
   notes: 'Notes',
   decisions: 'Decisions',
-  failures: 'Tried and failed',
+  findings: 'What was found',
   files: 'Files changed',
   checks: 'Tests and builds',
   git: 'Git',
   memory: 'Memory',
+  // Only stored handoffs of format 1 have these two.
+  failures: 'Tried and failed',
   exchanges: 'Last exchanges',
 } as const;
 
@@ -37,7 +39,7 @@ export function listItems(section: string): string[] {
   return (section.match(/^[-*] .*(?:\n+ {2}.*)*/gm) ?? []).map((item) => item.slice(2).replace(/\n {2}/g, '\n'));
 }
 
-/** A checkpoint's body with nothing left out: its FULL.md, which exists only when HANDOFF.md could not hold it all. */
+/** A checkpoint's body with nothing left out: one of format 1 has a FULL.md when HANDOFF.md could not hold it all. */
 export function wholeHandoff(project: Project, handoff: StoredHandoff): string {
   return readStoreFile(project, `handoffs/${handoff.id}/FULL.md`) ?? handoff.body;
 }

@@ -51,7 +51,7 @@ export { renderRetention, reportRetention } from './retention/report.ts';
 export { withIndexRow } from './route/pattern-index.ts';
 export { renderRoute, routeTask } from './route/route.ts';
 export { parseQuery } from './search/query.ts';
-export { recallForBrief } from './search/recall.ts';
+export { recallForBrief, recallForWork } from './search/recall.ts';
 export { renderSearch, type SearchResult, searchMemory } from './search/search.ts';
 export { recordsSharingTerms } from './search/shared-terms.ts';
 export { renderTimeline, timelineAround } from './search/timeline.ts';

@@ -69,10 +69,6 @@ export class CheckList {
   /** While the work is stashed, a run tells of the code without it. */
   private isStashed = false;
 
-  get isFailing(): boolean {
-    return this.runs.at(-1)?.outcome === 'failed';
-  }
-
   /** Newest first. */
   get all(): Check[] {
     return this.runs.toReversed().map((run) => {

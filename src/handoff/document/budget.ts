@@ -1,9 +1,11 @@
-import { estimateTokens } from '../../ledger/index.ts';
+import { CHARS_PER_TOKEN, estimateTokens } from '../../ledger/index.ts';
 
 export interface Item {
   text: string;
-  /** Lower goes in first, and 0 always does. */
+  /** Lower goes in first, 0 always does, and Infinity only when another item needs it. */
   priority: number;
+  /** What it would mislead without. That goes in with it, whatever its own priority. */
+  needs?: Item;
 }
 
 /** A run of items under one heading. */
@@ -12,6 +14,8 @@ export interface Part {
   items: Item[];
   /** Between items: a newline for a list, a blank line for paragraphs. */
   separator?: string;
+  /** Instead of the separator, for items whose joints depend on which were chosen. */
+  join?(chosen: Item[]): string;
   /** Says that items were left out. Without it they go silently. */
   more?(count: number): string;
 }
@@ -40,6 +44,7 @@ export function ranked(texts: string[], keep: Keep, first: number, step: number)
 /** The items that fit, by priority. Those of priority 0 are in whatever they cost. */
 export function chooseItems(sections: DocumentSection[], budget: number, unit: 'tokens' | 'characters'): Set<Item> {
   const sizeOf = (text: string): number => (unit === 'tokens' ? estimateTokens(text) : text.length);
+  const jointSize = unit === 'tokens' ? 2 : 5;
   const candidates = sections.flatMap((section) =>
     section.parts.flatMap((part) => part.items.map((item) => ({ item, part, section }))),
   );
@@ -47,11 +52,15 @@ export function chooseItems(sections: DocumentSection[], budget: number, unit: '
   const opened = new Set<Part | DocumentSection>();
   let spent = 0;
   for (const { item, part, section } of candidates.sort((a, b) => a.item.priority - b.item.priority)) {
+    if (chosen.has(item) || item.priority === Infinity) continue;
+    const items = [item];
+    for (let { needs } = item; needs && !chosen.has(needs); needs = needs.needs) items.push(needs);
     const heading = opened.has(section) ? '' : `## ${section.heading}\n\n`;
     const frame = opened.has(part) ? '' : `${part.intro ?? ''}\n${part.more?.(part.items.length) ?? ''}`;
-    const cost = sizeOf(`${heading}${frame}${item.text}`) + 1;
+    const cost =
+      sizeOf(heading + frame + items.map(({ text }) => text).join('')) + items.length * (part.join ? jointSize : 1);
     if (item.priority > 0 && spent + cost > budget) continue;
-    chosen.add(item);
+    for (const one of items) chosen.add(one);
     opened.add(part).add(section);
     spent += cost;
   }
@@ -60,17 +69,31 @@ export function chooseItems(sections: DocumentSection[], budget: number, unit: '
 
 /** Renders the chosen items in their own order. A section with none is left out. */
 export function renderSections(sections: DocumentSection[], isChosen: (item: Item) => boolean): string {
-  const renderPart = ({ intro, items, separator = '\n', more }: Part): string[] => {
-    const shown = items.filter(isChosen).map(({ text }) => text);
+  const renderPart = ({ intro, items, separator = '\n', join, more }: Part): string[] => {
+    const shown = items.filter(isChosen);
     if (shown.length === 0) return [];
     const omitted = items.length - shown.length;
-    return [intro, shown.join(separator), omitted > 0 ? more?.(omitted) : undefined].filter(
-      (block) => block !== undefined,
-    );
+    const text = join?.(shown) ?? shown.map((item) => item.text).join(separator);
+    return [intro, text, omitted > 0 ? more?.(omitted) : undefined].filter((block) => block !== undefined);
   };
   return sections
     .map(({ heading, parts }) => ({ heading, blocks: parts.flatMap(renderPart) }))
     .filter(({ blocks }) => blocks.length > 0)
     .map(({ heading, blocks }) => [`## ${heading}`, ...blocks].join('\n\n'))
     .join('\n\n');
+}
+
+/** By tokens, as the larger of two estimates, since tokenizers differ. */
+const tokensIn = (text: string): number => Math.max(estimateTokens(text), text.length / CHARS_PER_TOKEN);
+
+/** The sections within a budget of tokens. Items are priced one by one, so a second choice corrects for the first one's error. */
+export function fitSections(sections: DocumentSection[], maxTokens: number): string {
+  const within = (budget: number): string => {
+    const chosen = chooseItems(sections, budget, 'tokens');
+    return renderSections(sections, (item) => chosen.has(item));
+  };
+  const first = within(maxTokens);
+  const error = tokensIn(first) - maxTokens;
+  const second = within(maxTokens - error - 10);
+  return error <= 0 && tokensIn(second) > maxTokens ? first : second;
 }

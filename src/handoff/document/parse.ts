@@ -1,9 +1,13 @@
 import type { Todo } from '../../agents/index.ts';
-import { markFencedLines, unquoteBlock } from '../../markdown/index.ts';
-import { asInstruction, handoffSections, listItems } from '../../memory/index.ts';
-import type { CarriedWork } from '../state.ts';
+import { handoffSections, listItems } from '../../memory/index.ts';
+import { oneLine } from '../../project/index.ts';
+import { type CarriedWork, type Message, USER } from '../state.ts';
 import { codeSpanIn, parseCheck } from './checks.ts';
-import { FOLLOW_UPS_INTRO, IN_PROGRESS } from './sections.ts';
+import { parseFindings } from './findings.ts';
+import { parseObjective } from './objective.ts';
+import { IN_PROGRESS } from './sections.ts';
+
+const SAME_OPENING_CHARS = 50;
 
 function parseTodo(item: string): Todo[] {
   if (!item.startsWith('[ ] ')) return [];
@@ -13,26 +17,46 @@ function parseTodo(item: string): Todo[] {
   ];
 }
 
-function withoutFences(section: string): string {
-  return [...markFencedLines(section)].flatMap(({ line, fenced }) => (fenced ? [] : line)).join('\n');
+const openingOf = ({ text }: Message): string =>
+  oneLine(text)
+    .replace(/ ?\[?….*/, '')
+    .slice(0, SAME_OPENING_CHARS);
+
+/** Puts the user's messages that the objective lists in their places among the quoted ones, which only remind of them. */
+function merge(listed: Message[], quoted: Message[]): Message[] {
+  const messages: Message[] = [];
+  let position = 0;
+  for (const message of listed) {
+    const opening = openingOf(message);
+    const index = quoted.findIndex((one, at) => at >= position && one.speaker === USER && openingOf(one) === opening);
+    const twin = quoted[index];
+    // One that has no twin had no reply quoted, so it goes before the user's next message and takes nobody's answer.
+    const end = twin ? index : quoted.findIndex((one, at) => at >= position && one.speaker === USER);
+    const upTo = end >= 0 ? end : messages.length > 0 ? quoted.length : position;
+    messages.push(
+      ...quoted.slice(position, upTo),
+      twin && twin.text.length > message.text.length ? { ...message, text: twin.text } : message,
+    );
+    position = twin ? index + 1 : upTo;
+  }
+  return [...messages, ...quoted.slice(position)];
 }
 
 /** Reads a handoff's body back, for the next one in a chain. Undefined when it is not one. */
 export function parseCarriedWork(body: string): CarriedWork | undefined {
   const sections = handoffSections(body);
   if (!sections.objective && !sections.stop) return undefined;
-  const followUps = withoutFences(sections.objective).split(`\n${FOLLOW_UPS_INTRO}\n\n`)[1]?.split('\n\n')[0] ?? '';
+  const { earlier, request, replies } = parseObjective(sections.objective);
+  const failures = listItems(sections.failures).map((text): Message => ({ speaker: 'An earlier agent', text }));
+  const quoted = [...failures, ...parseFindings(sections.findings || sections.exchanges)];
+  const listed = request.text ? [...earlier, request, ...replies] : [];
   return {
-    // Someone may have rewritten the objective as plain text.
-    objective: unquoteBlock(sections.objective) ?? sections.objective.split(FOLLOW_UPS_INTRO)[0]?.trim() ?? '',
-    followUps: listItems(followUps),
-    instructions: listItems(sections.instructions).map(
-      (text) => asInstruction({ text, paragraph: 0 }) ?? { text, isFirm: true },
-    ),
-    todos: listItems(withoutFences(sections.next)).flatMap(parseTodo),
+    objective: request.text,
+    messages: merge(listed, quoted).map((message) => ({ ...message, isCarried: true })),
+    instructions: listItems(sections.instructions),
+    todos: listItems(sections.next).flatMap(parseTodo),
     decisions: listItems(sections.decisions),
     notes: listItems(sections.notes),
-    failures: listItems(sections.failures),
     files: listItems(sections.files).flatMap((item) => codeSpanIn(item) ?? []),
     checks: listItems(sections.checks).flatMap(parseCheck),
   };

@@ -1,5 +1,6 @@
 import type { ConversationEvent } from '../../agents/index.ts';
 import { asInstruction, findDecisions, sentencesOf } from '../../memory/index.ts';
+import { isFinding } from '../digest/weights.ts';
 import { findHandoffPrompt } from '../prompt.ts';
 
 const RECENT_STEPS = 12;
@@ -18,8 +19,14 @@ function subjectOf(step: ConversationEvent): string | undefined {
 /** What is left of a step that is no longer recent, and its worth. */
 function aged(step: ConversationEvent): { step: ConversationEvent; worth: number } {
   if (step.kind === 'assistant') {
-    const text = findDecisions(step.text).join('\n\n');
-    return text ? { step: { ...step, text }, worth: WORTH.lasting } : { step, worth: WORTH.rest };
+    const telling = sentencesOf(step.text).flatMap(({ text }) => (isFinding(text) ? text : []));
+    const decisions = findDecisions(step.text);
+    const text = [...decisions, ...telling.filter((one) => !decisions.some((decision) => decision.includes(one)))].join(
+      '\n',
+    );
+    return text
+      ? { step: { ...step, text }, worth: decisions[0] ? WORTH.lasting : WORTH.work }
+      : { step, worth: WORTH.rest };
   }
   if (step.kind !== 'user') return { step, worth: step.kind === 'todos' ? WORTH.lasting : WORTH.work };
   const binds =

@@ -79,3 +79,24 @@ export async function recallForBrief(
     { withTranscripts },
   );
 }
+
+/** What an agent that takes work over must know: the constraints, those that bear on it first, then other records that do. */
+export async function recallForWork(
+  project: Project,
+  subject: string,
+  limits: { constraints: number; relevant: number },
+): Promise<MemoryRecord[]> {
+  const rate = retentionRater(project);
+  const read = (catalog: Catalog): MemoryRecord[] => {
+    const admits: Admits = (summary) => isRecallable(catalog, summary);
+    const isConstraint = ({ summary }: Entry): boolean => summary.type === 'constraint';
+    const relevant = relevantTo(catalog, subject, admits, rate);
+    const constraints = [...new Set([...relevant, ...byRetention(catalog, admits, rate)])].filter(isConstraint);
+    const others = relevant.filter((entry) => !isConstraint(entry));
+    return readRecords(project, catalog, [
+      ...constraints.slice(0, limits.constraints),
+      ...others.slice(0, limits.relevant),
+    ]);
+  };
+  return withWatchedCatalog(project, read, { withTranscripts: false });
+}

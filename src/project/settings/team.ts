@@ -10,7 +10,7 @@ export const teamSettingsSchema = z.strictObject({
   format: count(FORMAT_VERSION, 1, 'The version of the layout of this folder.'),
   handoff: z
     .strictObject({
-      maxTokens: count(2000, 500, 'The size that HANDOFF.md aims for.'),
+      maxTokens: count(4000, 500, 'The size that HANDOFF.md aims for.'),
       nativeMaxTokens: count(20_000, 1000, 'The most of a conversation that --native passes on.'),
       saveRecords: z.boolean().default(true).describe('Turn plainly stated decisions and rules into records.'),
     })

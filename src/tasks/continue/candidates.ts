@@ -31,11 +31,11 @@ export function taskCandidates(project: Project): Candidate[] {
 }
 
 function wordsOfHandoff(title: string, branch: string | undefined, body: string): Words {
-  const { next, decisions, files, exchanges } = handoffSections(body);
-  const { objective = '', followUps = [] } = parseCarriedWork(body) ?? {};
+  const { objective: requests, next, decisions, findings, files, exchanges } = handoffSections(body);
+  const objective = parseCarriedWork(body)?.objective ?? '';
   return {
     subject: `${title}\n${objective}`,
-    detail: [branch, ...followUps, next, decisions, files, exchanges].join('\n'),
+    detail: [branch, requests, next, decisions, findings, files, exchanges].join('\n'),
   };
 }
 

@@ -1,0 +1,36 @@
+import { anyOf } from '../../memory/index.ts';
+
+/** Wording only ranks a passage. None of these patterns keeps one out of a handoff that has room for it. */
+const FINDING = anyOf(
+  String.raw`\b(?:because|root cause|caused by|due to|the (?:real |actual )?(?:issue|problem|bug|cause|reason|fix|catch|culprit)\b|turns out|found|that'?s why|this means|which means|confirm\w*)`,
+  String.raw`\b(?:decid\w+|decision|chose|go(?:ing)? with|instead|rather than|trade-?off|recommend\w*|on purpose|intentional\w*|by design)\b`,
+  String.raw`\b(?:tried|revert\w*|rolled back|dead end|ruled? out|no effect|fail(?:s|ed|ing)|broke\w*|missing|stale|pre-?existing|unrelated|workaround|only|never|cannot|requires?|not)\b|n['’]t\b`,
+  '因为|原因|问题|决定|失败|不能|没有',
+);
+const RULE = anyOf(
+  String.raw`\b(?:never|always|must|should|don['’]?t|do not|not|no|only|without|instead|keep|avoid|prefer|want|make sure|ignore|skip|drop|use)\b`,
+  '不要|必须|别|禁止',
+);
+const NARRATION =
+  /^(?:(?:now|next|first|then|ok(?:ay)?|good|great|perfect|excellent|alright|done|sure)\b[\s,.!:—–-]*)*(?:let me|let's|I['’]ll|I will|I need to|I['’]m (?:going to|now|\w+ing)|(?:now|checking|running|reading|looking|adding|updating)\b|$)/i;
+
+/** How much a text is likely to matter to the next agent, beside a plain sentence of an agent's, which has 1. */
+export function weightOf(text: string, isUsers: boolean): number {
+  if (isUsers) return RULE.test(text) ? 4 : 1.5;
+  return (isFinding(text) ? 2 : 1) * (text.includes('**') ? 1.25 : 1) * (isNarration(text) ? 0.6 : 1);
+}
+
+/** True for what is worded as a cause, a decision, a dead end or a limit. */
+export function isFinding(text: string): boolean {
+  return FINDING.test(text);
+}
+
+/** True for "Now let me check the tests" and the like, which tell what the agent does and not what it has found. */
+export function isNarration(text: string): boolean {
+  return text.length < 200 && NARRATION.test(text);
+}
+
+/** The last few hundred tokens say where the work stands, and the last few thousand how it got there. */
+export function recencyOf(tokensAgo: number): number {
+  return 1 + 3 * Math.exp(-tokensAgo / 900) + 0.6 * Math.exp(-tokensAgo / 3000);
+}

@@ -1,0 +1,133 @@
+import { CHARS_PER_TOKEN } from '../../ledger/index.ts';
+import { quoteBlock, unquoteBlock } from '../../markdown/index.ts';
+import { clip, oneLine } from '../../project/index.ts';
+import { type Passage, passagesOf } from '../digest/passages.ts';
+import { type Candidate, rankByNovelty } from '../digest/selection.ts';
+import { recencyOf, weightOf } from '../digest/weights.ts';
+import { type Message, USER } from '../state.ts';
+import type { Item, Part } from './budget.ts';
+
+const INTRO = 'Excerpts from the conversation, in order. A later one overrules an earlier one.';
+const CUT = '[…]';
+const REPLACED = '[replaced later] ';
+const SUMMARY_LABEL = ', summing up';
+const REMINDER_CHARS = 70;
+/** A message of the user's up to this long is quoted whole or not at all. */
+const SHORT_CHARS = 200;
+const WEIGHTS = { code: 0.3, replaced: 0.3, opening: 1.3, conclusion: 1.15, lastMessage: 3 };
+
+/** A line that names the speaker, or one passage of what they said. */
+interface Quote extends Item, Candidate {
+  /** The speaker's line above it. Undefined for that line itself. */
+  label?: Quote;
+  gap: string;
+  needs?: Quote;
+}
+
+export interface FindingsOptions {
+  /** The user's messages that the page has above. They appear only as a reminder of what a reply is about. */
+  shown: Set<Message>;
+  /** Text that the page has elsewhere, so that repeating it adds nothing. */
+  known: string;
+  /** The sentences of decisions that were turned down later. */
+  replaced: string[];
+  /** Passages are ranked until they would fill this. Their priorities run from 1 to 5. */
+  maxTokens: number;
+}
+
+function labelOf({ speaker, form }: Message): string {
+  return `**${speaker}${form === 'summary' ? SUMMARY_LABEL : ''}:**`;
+}
+
+function passagesIn(message: Message, isShown: boolean): Passage[] {
+  const { speaker, text, form } = message;
+  if (isShown) return [{ text: clip(oneLine(text), REMINDER_CHARS), gap: '', isCode: false }];
+  const isWhole = form === 'failure' || (speaker === USER && text.length <= SHORT_CHARS && !text.includes('```'));
+  return isWhole ? [{ text: text.trim(), gap: '\n\n', isCode: form === 'failure' }] : passagesOf(text);
+}
+
+/** How much each message counts for its place. A pasted log or a summary does not make what came before it old. */
+function placeWeights(messages: Message[]): number[] {
+  const last = messages.findLast(({ speaker, form }) => speaker !== USER && !form);
+  let charsAgo = 0;
+  const weights = messages.toReversed().map((message, index, reversed) => {
+    const recency = recencyOf(charsAgo / CHARS_PER_TOKEN);
+    if (!message.form) charsAgo += Math.min(message.text.length, message.speaker === USER ? 300 : 2000);
+    const endsTurn = message.speaker !== USER && reversed[index - 1]?.speaker === USER;
+    return recency * (message === last ? WEIGHTS.lastMessage : endsTurn ? WEIGHTS.conclusion : 1);
+  });
+  return weights.reverse();
+}
+
+function quotesOf(messages: Message[], { shown, replaced }: FindingsOptions): Quote[] {
+  const quotes: Quote[] = [];
+  const places = placeWeights(messages);
+  let label: Quote | undefined;
+  /** The last question of each side. Without it, a reply would seem to answer an earlier one. */
+  const asked: { byUser?: Quote; byAgent?: Quote } = {};
+  for (const [index, message] of messages.entries()) {
+    const isUsers = message.speaker === USER;
+    if (isUsers || label?.text !== labelOf(message)) {
+      const needs = isUsers ? message.question && asked.byAgent : asked.byUser;
+      label = { text: labelOf(message), gap: '', weight: 0, priority: Infinity, needs };
+      quotes.push(label);
+    }
+    const own = new Map<Passage | undefined, Quote>();
+    for (const passage of passagesIn(message, shown.has(message))) {
+      const { gap, isCode, context } = passage;
+      const words = passage.text.replace(/^\s*(?:[-*+•]|\d+[.)])\s+/, '');
+      const isReplaced = words.length > 12 && replaced.some((decision) => decision.includes(words));
+      const text = isReplaced ? passage.text.replace(words, () => REPLACED + words) : passage.text;
+      const kind = isCode ? WEIGHTS.code : weightOf(words, isUsers && message.form !== 'plan');
+      const place = shown.has(message) ? 0 : (places[index] ?? 1) * (own.size === 0 ? WEIGHTS.opening : 1);
+      const weight = kind * place * (isReplaced ? WEIGHTS.replaced : 1);
+      own.set(passage, { text, gap, label, weight, priority: Infinity, needs: own.get(context) ?? label });
+    }
+    for (const quote of own.values()) quotes.push(quote);
+    const prose = [...own].flatMap(([passage, quote]) => (passage?.isCode ? [] : quote));
+    const questions = prose.filter(({ text }) => /[?？]\W*$/.test(text));
+    if (isUsers) asked.byUser = questions[0] ?? prose[0] ?? [...own.values()][0];
+    else asked.byAgent = questions.at(-1) ?? prose.at(-1);
+  }
+  return quotes;
+}
+
+function renderQuotes(quotes: Quote[], chosen: Set<Item>): string {
+  const blocks = new Map<Quote, string>();
+  for (const [index, quote] of quotes.entries()) {
+    if (!quote.label || !chosen.has(quote)) continue;
+    const before = blocks.get(quote.label);
+    // A closing fence has to stay alone on its line.
+    const isAfterCode = before !== undefined && /(?:```|~~~)$/.test(before);
+    const cut = before && !chosen.has(quotes[index - 1] as Quote) ? `${isAfterCode ? '\n' : ' '}${CUT}` : '';
+    const gap = isAfterCode && !cut ? '\n' : quote.gap;
+    blocks.set(quote.label, before ? `${before}${cut}${gap}${quote.text}` : quote.text);
+  }
+  return [...blocks].map(([label, text]) => `${label.text}\n${quoteBlock(text)}`).join('\n\n');
+}
+
+/** The conversation as passages, ranked so that any budget takes those that tell the most. */
+export function findingsPart(messages: Message[], options: FindingsOptions): Part {
+  const quotes = quotesOf(
+    messages.filter(({ role }) => role !== 'nudge'),
+    options,
+  );
+  let tokens = 0;
+  for (const quote of rankByNovelty(quotes, options.known)) {
+    quote.priority = 1 + (4 * tokens) / options.maxTokens;
+    tokens += quote.text.length / CHARS_PER_TOKEN;
+    if (tokens > options.maxTokens) break;
+  }
+  return { intro: INTRO, items: quotes, join: (chosen) => renderQuotes(quotes, new Set(chosen)) };
+}
+
+/** Reads the section back. It also reads "Last exchanges" in stored handoffs of format 1. */
+export function parseFindings(section: string): Message[] {
+  const [, ...pieces] = section.split(/^\*\*([^*\n]+):\*\*\n+(?=>|```)/m);
+  return pieces.flatMap((label, index): Message[] => {
+    const text = index % 2 === 0 && unquoteBlock(pieces[index + 1] ?? '');
+    if (!text) return [];
+    const [speaker = '', summary] = label.split(SUMMARY_LABEL);
+    return [{ speaker, text, form: summary === undefined ? undefined : 'summary' }];
+  });
+}
