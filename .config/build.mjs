@@ -3,9 +3,8 @@ import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, 
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { writeBytecode } from './bytecode.mjs';
 import { asCommonJs } from './common-js.mjs';
-import { evaluateAtBuild, importPastIndexes, loadAtFirstCall, parserWithoutStreams } from './start-up-plugins.mjs';
+import { evaluateAtBuild, importPastIndexes, loadAtFirstCall } from './start-up-plugins.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -64,7 +63,6 @@ const { metafile, outputFiles } = await build({
     evaluateAtBuild(EVALUATED_AT_BUILD),
     loadAtFirstCall(LOADED_AT_FIRST_CALL, SHARED_OPTIONS, inputs),
     importPastIndexes,
-    parserWithoutStreams,
   ],
 });
 await Promise.all(
@@ -74,8 +72,6 @@ await Promise.all(
   }),
 );
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
-copyFileSync('.config/load-chunk.cjs', 'dist/chunks/load-chunk.cjs');
-writeBytecode('dist/chunks');
 for (const file of WASM_FILES) copyFileSync(file, join('dist/chunks', basename(file)));
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...Object.keys(metafile.inputs), ...inputs]));
 chmodSync('dist/bin/mixai.js', 0o755);

@@ -18,7 +18,7 @@ function originsIn(index) {
 }
 
 /** Every command needs most of `project`, and one chunk loads faster than many. These files of it are heavy and rare. */
-const RARELY_USED = /project[\\/](?:undo|settings[\\/](?:edit|schema))\.ts$/;
+const RARELY_USED = /project[\\/](?:undo|added-lines|marked-block|settings[\\/](?:edit|schema))\.ts$/;
 const isProjectIndex = (path) => /[\\/]project[\\/]index\.ts$/.test(path);
 
 function importFromOrigins(list, index) {
@@ -66,19 +66,6 @@ export function evaluateAtBuild(modules) {
   return { name: 'evaluate-at-build', setup: (plugin) => plugin.onLoad({ filter: /\.ts$/ }, evaluate) };
 }
 
-/** clipanion only parses here, yet as it loads it opens stdin and loads `tty`. This leaves both out. */
-export const parserWithoutStreams = {
-  name: 'parser-without-streams',
-  setup(plugin) {
-    plugin.onLoad({ filter: /clipanion[\\/]lib[\\/](?:advanced[\\/]Cli|platform[\\/]node)\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8')
-        .replace('stdin: process.stdin,', '')
-        .replace('platform.getDefaultColorDepth()', '1')
-        .replace("require('tty')", 'undefined'),
-    }));
-  },
-};
-
 /** js-yaml would load any `esprima` that is installed nearby, for functions that mixai never reads. Nor does it write. */
 const jsYamlReaderOnly = {
   name: 'js-yaml-reader-only',
@@ -104,7 +91,7 @@ export function loadAtFirstCall(modules, options, inputs) {
     inputs.push(...Object.keys(metafile.inputs));
     const names = readFileSync(path, 'utf8').match(/(?<=^export function )\w+/gm);
     const requireHere = "process.getBuiltinModule('node:module').createRequire(import.meta.url)";
-    const load = `let loaded; const load = () => (loaded ??= ${requireHere}('./load-chunk.cjs').loadChunk('${file}'));`;
+    const load = `let loaded; const load = () => (loaded ??= ${requireHere}('./${file}'));`;
     const functions = names.map((name) => `export const ${name} = (...args) => load().${name}(...args);`);
     return { contents: [load, ...functions].join('\n') };
   };
