@@ -25,10 +25,20 @@ function compare(a: number[], b: number[]): number {
 
 export const isSameVersion = (a: string, b: string): boolean => compare(numbersIn(a), numbersIn(b)) === 0;
 
+/** "4" is partly below `<4.2`, and "4.2" is not. */
+function isAboveCeiling(claimed: number[], range: string): boolean {
+  const [, operator, ceiling] = /(<=?| - )\s*v?(\d[\d.]*)/.exec(range) ?? [];
+  if (!ceiling) return false;
+  const order = compare(claimed, numbersIn(ceiling));
+  const finerParts = ceiling.split('.').slice(claimed.length);
+  return order > 0 || (order === 0 && operator === '<' && !finerParts.some(Number));
+}
+
 /** Whether a declared range bears the claim out. A range that names no version, such as `workspace:*`, does. */
 export function agrees({ version = '', orLater, name }: LibraryClaim, range: string): boolean {
   const claimed = numbersIn(version);
   return range.split('||').some((alternative) => {
+    if (isAboveCeiling(claimed, alternative)) return false;
     const [, operator = '', lowest] = /(?:^|,)\s*(?:(\^|~=?|>=?|={1,2})\s*)?v?(\d[\d.]*)/.exec(alternative) ?? [];
     if (!lowest) return true;
     const floor = numbersIn(lowest);
@@ -36,8 +46,7 @@ export function agrees({ version = '', orLater, name }: LibraryClaim, range: str
     if (order === 0) return true;
     // "React 18+" stays true on React 19, but "Node 18+" is false once the project needs 20.
     if (order < 0) return orLater && !(isToolchain(packageKey(name)) && operator.startsWith('>'));
-    const ceiling = /<\s*(\d[\d.]*)/.exec(alternative)?.[1];
-    if (operator.startsWith('>')) return !ceiling || compare(claimed, numbersIn(ceiling)) <= 0;
+    if (operator.startsWith('>') || alternative.includes(' - ')) return true;
     return (operator === '^' || operator === '~=') && claimed[0] === floor[0] && floor[0] !== 0;
   });
 }
