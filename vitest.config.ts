@@ -1,13 +1,25 @@
 import { defineConfig } from 'vitest/config';
 
-const project = (name, include, { exclude = [], retry = 0 } = {}) => ({
+// These call the source in process, and so need no build. `npm test` runs them too.
+const QUICK = [
+  'test/build.test.ts',
+  'test/code/strip-comments.test.ts',
+  'test/drift/{ignore-rules,versions}.test.ts',
+  'test/handoff/{checks,wording}.test.ts',
+  'test/inputs/env-files.test.ts',
+  'test/markdown/{front-matter,lines}.test.ts',
+  'test/memory/locate.test.ts',
+  'test/project/{errors,git-log,plan,redact}.test.ts',
+  'test/workspace/{editing,ignored,rules}.test.ts',
+];
+
+const project = (name, include, { exclude = [], retry = 0, globalSetup = ['test/support/build.ts'] } = {}) => ({
   extends: true,
-  test: { name, include, retry, exclude: ['test/fixtures/**', ...exclude] },
+  test: { name, include, retry, globalSetup, exclude: ['test/fixtures/**', ...exclude] },
 });
 
 export default defineConfig({
   test: {
-    globalSetup: ['test/support/build.ts'],
     // Tests mostly wait for a process that they started, so the runner needs no core of its own.
     maxWorkers: '100%',
     testTimeout: 120_000,
@@ -15,6 +27,7 @@ export default defineConfig({
     server: { deps: { inline: ['clipanion'] } },
     projects: [
       project('product', ['test/**/*.test.ts'], { exclude: ['test/real-agents/**', 'test/install/**'] }),
+      project('quick', QUICK, { globalSetup: [] }),
       project('install', ['test/install/*.test.ts']),
       // A real agent can drop a key press or start late on a busy machine.
       project('agents', ['test/real-agents/*.test.ts'], { retry: 2 }),
