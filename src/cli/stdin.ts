@@ -1,6 +1,6 @@
-import { decodeText, MAX_INPUT_MEBIBYTES, MEBIBYTE, UserError } from '../project/index.ts';
+import { decodeWhole, MAX_INPUT_MEBIBYTES, MEBIBYTE, UserError } from '../project/index.ts';
 
-/** All that is piped in, in any encoding. Empty at a terminal, so that nothing waits for typing. */
+/** All that is piped in. Empty at a terminal, so that nothing waits for typing. */
 export async function readPipedText(): Promise<string> {
   if (process.stdin.isTTY) return '';
   const chunks: Buffer[] = [];
@@ -11,7 +11,7 @@ export async function readPipedText(): Promise<string> {
       throw new UserError(`The piped text is larger than ${MAX_INPUT_MEBIBYTES} MiB.`, 'Pipe in a part of it.');
     chunks.push(chunk);
   }
-  return decodeText(Buffer.concat(chunks)).text;
+  return decodeWhole('The piped text', Buffer.concat(chunks));
 }
 
 /** A command's words as one text. With none, or with `-` alone, what is piped in. */

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { groupBy, type Project, redact } from '../project/index.ts';
+import { groupBy, isUnicode, notUnicodeError, type Project, redact } from '../project/index.ts';
 import type { Checker, Finding } from './contract.ts';
 import { MAX_PAGE_BYTES, type Page, type PageSource, parsePage } from './pages/page.ts';
 import type { Repo } from './repo/repo.ts';
@@ -40,6 +40,12 @@ function placeOf(
   return { line: low + 1, column: offset - lineStart + 1, excerpt };
 }
 
+/** Such a page is checked as far as it can be read, and never repaired. */
+function hasLostBytes(repo: Repo, { path, text }: Page): boolean {
+  const [bytes] = text.includes('\uFFFD') ? repo.snapshot.readBytes([path], MAX_PAGE_BYTES) : [];
+  return Buffer.isBuffer(bytes) && !isUnicode(bytes);
+}
+
 /** Parses each page once, runs the checkers side by side, and applies settings and ignore comments. */
 export async function runCheckers(
   project: Project,
@@ -57,6 +63,8 @@ export async function runCheckers(
     const source = sources[index];
     if (source) pages.push(parsePage(source, text, repo.pageCache.parse));
   }
+  const partlyRead = pages.filter((page) => hasLostBytes(repo, page));
+  for (const { path } of partlyRead) project.host.warn(notUnicodeError(path).message);
   const lineStarts = new Map(
     pages.map((page) => [page, [0, ...[...page.text.matchAll(/\n/g)].map(({ index }) => index + 1)]]),
   );
@@ -82,7 +90,7 @@ export async function runCheckers(
       const isAdvice = suspicious || page.kind === 'handoff';
       const severity = isAdvice ? 'info' : (chosen ?? finding.severity ?? checker.severity);
       const { line, column, excerpt } = placeOf(finding, lineStarts.get(page) ?? []);
-      const fixable = !isAdvice && (fix !== undefined || mend !== undefined);
+      const fixable = !isAdvice && !partlyRead.includes(page) && (fix !== undefined || mend !== undefined);
       const issue = {
         checker: checker.id,
         code,

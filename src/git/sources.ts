@@ -4,7 +4,6 @@ import {
   asUserError,
   confine,
   decodeText,
-  encodeText,
   gitList,
   isMissing,
   MEBIBYTE,
@@ -28,7 +27,7 @@ const MAX_BYTES = MAX_MEGABYTES * MEBIBYTE;
 /** Undefined for a binary file, and for one too large. */
 export function sourceText(bytes: Buffer): string | undefined {
   if (bytes.length > MAX_BYTES) return undefined;
-  const { text } = decodeText(bytes);
+  const text = decodeText(bytes);
   return text.slice(0, 8000).includes('\0') ? undefined : normalizeNewlines(text);
 }
 
@@ -100,7 +99,5 @@ export function* sourcesWith(
 
 /** Saves decoding most files. UTF-16 is known by its first byte. */
 function mayHold(bytes: Buffer, word: string): boolean {
-  if (bytes.includes(word) || (bytes[0] ?? 0) >= 0xfe) return true;
-  const isAscii = Buffer.byteLength(word) === word.length;
-  return !isAscii && bytes.includes(encodeText({ text: word, encoding: 'windows-1252' }));
+  return bytes.includes(word) || (bytes[0] ?? 0) >= 0xfe;
 }

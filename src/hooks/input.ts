@@ -12,7 +12,7 @@ export function readPayload(): Promise<Record<string, unknown> | undefined> {
   const { stdin } = process;
   if (stdin.isTTY) return Promise.resolve(undefined);
   const chunks: Buffer[] = [];
-  const parse = (): Record<string, unknown> | undefined => parseObject(decodeText(Buffer.concat(chunks)).text);
+  const parse = (): Record<string, unknown> | undefined => parseObject(decodeText(Buffer.concat(chunks)));
   let bytes = 0;
   let failedParses = 0;
   return new Promise((resolve, reject) => {

@@ -23,12 +23,12 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { decodeText } from './encoding.ts';
 import { atPath, errorCode, isMissing } from './errors.ts';
 import { DAY_MS, MAX_INPUT_MEBIBYTES, MEBIBYTE, tooLarge } from './limits.ts';
 import { hasOwnerMark, isAbandoned, ownerMark, type Patience } from './owner.ts';
 import { ancestors, realPath } from './paths.ts';
 import { normalizeNewlines } from './text.ts';
+import { decodeText } from './unicode.ts';
 
 export const OWNER_ONLY = 0o600;
 export const OWNER_ONLY_FOLDER = 0o700;
@@ -48,10 +48,10 @@ export function readBytes(path: string, { maxMebibytes = MAX_INPUT_MEBIBYTES }: 
   }
 }
 
-/** The file's text with `\n` line endings, whatever its encoding, or undefined when it does not exist. */
+/** The file's text with `\n` line endings, or undefined when it does not exist. */
 export function readText(path: string, limit?: SizeLimit): string | undefined {
   const bytes = readBytes(path, limit);
-  return bytes && normalizeNewlines(decodeText(bytes).text);
+  return bytes && normalizeNewlines(decodeText(bytes));
 }
 
 /** A folder's entries; none when it does not exist. */

@@ -1,7 +1,6 @@
 export { addedLines } from './added-lines.ts';
 export { BranchHistory } from './branches.ts';
 export { dig, groupBy, isObject, lazy, memoize, only, unique } from './collections.ts';
-export { decodeText, encodeText } from './encoding.ts';
 export { asUserError, errorCode, errorMessage, isMissing, UserError } from './errors.ts';
 export { findExecutable } from './executables.ts';
 export {
@@ -114,3 +113,4 @@ export {
   stripControls,
 } from './text.ts';
 export { applyUndoablePlan, undoLastPlan, undoUnfinishedPlan } from './undo.ts';
+export { decodeText, decodeWhole, encodeAsSaved, isUnicode, notUnicodeError } from './unicode.ts';

@@ -1,12 +1,12 @@
 import { readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { decodeText, encodeText } from './encoding.ts';
 import { UserError } from './errors.ts';
 import { OWNER_ONLY, readBytes, replaceFile, sweepTemporaries } from './files.ts';
 import { ancestors, confine, isInside, realPath, relativePath } from './paths.ts';
 import { isPrivatePath, storeFileOf } from './private-state.ts';
 import { type Project, projectPath } from './project.ts';
 import { localPath, storePath } from './store.ts';
+import { decodeText, encodeAsSaved } from './unicode.ts';
 
 /** One file's change. No `before` creates it, and no `after` deletes it. */
 export interface FileEdit {
@@ -52,9 +52,8 @@ export function planText(
 ): Plan {
   const real = editablePath(project, path);
   const before = readBytes(real);
-  const decoded = before && decodeText(before);
-  const text = change(decoded?.text);
-  const after = text === undefined ? undefined : encodeText({ text, encoding: decoded?.encoding ?? 'utf8' });
+  const text = change(before && decodeText(before));
+  const after = text === undefined ? undefined : encodeAsSaved(shownPath(project, real), before, text);
   return sameBytes(before, after) ? [] : [{ path: real, before, after }];
 }
 
@@ -86,7 +85,7 @@ export function describePlan(project: Project, plan: Plan): Change[] {
 /** The plan as a unified diff. */
 export async function diffPlan(project: Project, plan: Plan): Promise<string> {
   const { structuredPatch } = await import('diff');
-  const textOf = (bytes: Buffer | undefined): string => (bytes ? decodeText(bytes).text : '');
+  const textOf = (bytes: Buffer | undefined): string => (bytes ? decodeText(bytes) : '');
   const isBinary = (bytes: Buffer | undefined): boolean => textOf(bytes).includes('\0');
   const lines = shownEdits(plan).flatMap(({ path, before, after }) => {
     const name = shownPath(project, path);

@@ -4,7 +4,7 @@ import {
   type Change,
   decodeText,
   describePlan,
-  encodeText,
+  encodeAsSaved,
   type Plan,
   type Project,
   projectPath,
@@ -32,9 +32,9 @@ function withAnchorRemoved(project: Project, edits: Plan): Plan {
     .map((edit) => ({ ...edit, after: edit.before }));
   return [...edits, ...untouched].map((edit) => {
     if (!edit.after || edit.hidden) return edit;
-    const saved = decodeText(edit.after);
-    const text = withInstructionBlock(project, shownPath(project, edit.path), saved.text, block, undefined);
-    return text === saved.text ? edit : { ...edit, after: text ? encodeText({ ...saved, text }) : undefined };
+    const [name, saved] = [shownPath(project, edit.path), decodeText(edit.after)];
+    const text = withInstructionBlock(project, name, saved, block, undefined);
+    return text === saved ? edit : { ...edit, after: text ? encodeAsSaved(name, edit.after, text) : undefined };
   });
 }
 

@@ -19,7 +19,6 @@ const SAVINGS = Object.entries({
   clean: (text) => text,
   ...ENCODINGS,
   cr: (text) => text.replaceAll('\n', '\r'),
-  latin1: (text) => Buffer.from(text, 'latin1'),
   'blank lines': (text) => `\n \n${text.replaceAll('---\n', '--- \n')}`,
   Заглавные: (text) =>
     text
@@ -135,23 +134,47 @@ test('a transcript that passed through Notepad, of a project in any script', () 
   });
 });
 
-test("Windows' own quotes and dashes are read, and survive an edit", () => {
-  const saved = (text) => Buffer.from(`# \x93Tea\x94 \x96 3 \x80\n\n${text}\n`, 'latin1');
+test('a file that is not valid Unicode is named, read as far as it can be, and never rewritten or copied', () => {
+  const saved = (text) => Buffer.concat([Buffer.from(`# Größe\n\n${text} It`), Buffer.from('\x92s so.\n', 'latin1')]);
+  const files = {
+    '.mixai/notes/tea.md': saved('购物车 totals.'),
+    'AGENTS.md': saved('See `src/till.ts`.'),
+    '.cursor/rules/tea.mdc': saved('Serve tea.'),
+    'docs/adr/0001-tea.md': saved('## Status\n\nAccepted\n\n## Decision\n\nTea.'),
+  };
   const workspace = shop({
-    '.mixai/notes/tea.md': saved('Always.'),
-    'a/AGENTS.md': saved('See `src/till.ts`.'),
-    'b/AGENTS.md': saved('See `src/menu.ts`.'),
+    ...files,
+    'b/AGENTS.md': 'See `src/till.ts`.\n',
+    'docs/adr/0002-cups.md': '# 2. Use cups\n\n## Status\n\nAccepted\n',
     'src/till.ts': 'export const till = 1;\n',
-    'src/menu.ts': 'export const menu = [];\n',
   });
-  expect(workspace.json(['memory', 'list']).records).toMatchObject([{ title: '“Tea” – 3 €' }]);
+  const naming = (path, args, options) => {
+    const { stdout, stderr } = workspace.mixai(args, options);
+    const problem = 'is not valid UTF-8.*\\s?Save it as UTF-8';
+    expect(stdout + stderr).toMatch(new RegExp(`${path} ${problem}|${problem}\\.\\s+\\S*${path}`));
+    return stdout;
+  };
+  expect(workspace.mixai(['memory', 'search', '购物车']).stdout).toContain('Größe');
+  naming('notes/tea.md', ['memory', 'edit', 'tea', '--tag', 'shop']);
+  naming('AGENTS.md', ['integrate', '--agent', 'codex', '--yes']);
+  naming('tea.mdc', ['workspace', 'sync', '--to', 'claude', '--yes']);
+  naming('0001-tea.md', ['import', 'adr']);
+  naming('piped text', ['memory', 'add'], { input: saved('Piped.') });
+  expect(workspace.list('.mixai/decisions')).toEqual([expect.stringContaining('use-cups')]);
 
   workspace.git('mv', 'src/till.ts', 'src/café.ts');
-  workspace.git('mv', 'src/menu.ts', 'src/меню.ts');
   workspace.commit('Rename');
-  workspace.json(['check', '--fix']);
-  expect(readFileSync(workspace.path('a/AGENTS.md'))).toEqual(saved('See `src/café.ts`.'));
-  expect(workspace.read('b/AGENTS.md')).toBe('# “Tea” – 3 €\n\nSee `src/меню.ts`.\n');
+  expect(naming('AGENTS.md', ['check', '--fix'])).toContain('src/till.ts');
+  expect(workspace.read('b/AGENTS.md')).toBe('See `src/café.ts`.\n');
+  for (const [path, bytes] of Object.entries(files)) expect(readFileSync(workspace.path(path))).toEqual(bytes);
+});
+
+test.each(Object.entries(ENCODINGS))('memory edit --tag keeps the body of a record from %s', (_, save) => {
+  const body = '# Café\n\nRun `ssh deploy@prod.acme.example`,  \nwith DB_PASSWORD=Zq8xK2mP9vLw.\n\n\n';
+  const workspace = shop({ '.mixai/notes/tea.md': save(`---\ntags: [a]\n---\n${body}`) });
+  expect(workspace.json(['memory', 'edit', 'tea', '--tag', 'b']).tags).toEqual(['a', 'b']);
+  const [edited, before] = [readFileSync(workspace.path('.mixai/notes/tea.md')), Buffer.from(save(body))];
+  expect(edited.subarray(3 - before.length)).toEqual(before.subarray(3));
 });
 
 test('what cannot be read is named', () => {

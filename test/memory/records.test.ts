@@ -198,7 +198,7 @@ test('files read the same however they were saved', () => {
     'notes/a.md': text,
     'notes/b.MD': `\uFEFF${crlf}`,
     'notes/deep/c d.md': Buffer.from(`\uFEFF${crlf}`, 'utf16le'),
-    'notes/e.md': Buffer.from(text, 'latin1'),
+    'notes/e.md': Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
     'notes/f.md': text.replace('# ', '#\u00a0'),
   };
   const expected = {

@@ -91,3 +91,15 @@ test('run gives none of it to the agent', () => {
   expect(starts(workspace)[0].prompt).toContain('Fix the invoice page. [private] Keep the layout.');
   expect(leaks(workspace)).toEqual([]);
 });
+
+test('what someone wrote in a record by hand stays in that file, and reaches no answer or index', async () => {
+  const path = '.mixai/notes/billing.md';
+  const workspace = sandbox();
+  workspace.write({ [path]: `# Billing\n\nBill monthly. ${hidden}\n` });
+  const { ask } = await serve(workspace);
+  const { text } = await ask('memory_read_file', { path });
+  for (const answer of [text, workspace.mixai(['memory', 'search', 'monthly']).stdout]) {
+    expect(answer).toContain('Bill monthly. [private]');
+  }
+  expect(leaks(workspace)).toEqual([path]);
+});

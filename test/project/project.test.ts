@@ -5,9 +5,10 @@ import { describe, expect, test } from 'vitest';
 import {
   createStoreFile,
   decodeText,
-  encodeText,
+  encodeAsSaved,
   findExecutable,
   gitIgnored,
+  isUnicode,
   readMachineSettings,
   writeStoreFile,
 } from '../../src/project/index.ts';
@@ -125,24 +126,20 @@ test('a program is never taken from the project, and on Windows is found by its 
   expect(findExecutable(hostOf(workspace, { platform: 'win32' }), 'claude')).toBe(join(workspace.bin, 'claude.cmd'));
 });
 
-test('any text comes back from encoding and decoding, whatever its file was saved in', () => {
-  const encodings = fc.constantFrom('utf8', 'utf8-bom', 'utf16le', 'utf16be', 'windows-1252');
-  const words = fc.array(fc.constantFrom('a', 'é', '€', '—', 'Ÿ', '\x93', 'я', '商', '🍵'));
-  fc.assert(
-    fc.property(words, encodings, (parts, encoding) => {
-      const text = parts.join(' ');
-      expect(decodeText(encodeText({ text, encoding })).text).toBe(text);
-    }),
-    { seed: 3, numRuns: 500 },
-  );
-});
-
-test('any bytes come back from decoding and encoding', () => {
+test('an edit keeps every other byte of a file, or is refused because the file is not Unicode', () => {
   const mark = fc.constantFrom([], [0xef, 0xbb, 0xbf], [0xff, 0xfe], [0xfe, 0xff]);
+  const content = fc.oneof(
+    fc.uint8Array(),
+    fc.string({ unit: fc.constantFrom('a', 'é', '\uFFFD', '商', '🍵') }).map((text) => Buffer.from(text)),
+  );
   fc.assert(
-    fc.property(mark, fc.uint8Array(), (start, rest) => {
+    fc.property(mark, content, (start, rest) => {
       const bytes = Buffer.from([...start, ...rest]);
-      expect(encodeText(decodeText(bytes))).toEqual(bytes);
+      const text = `${decodeText(bytes)}é`;
+      if (!isUnicode(bytes)) return void expect(() => encodeAsSaved('a.md', bytes, text)).toThrow(/^a\.md .*UTF-8\.$/);
+      const edited = encodeAsSaved('a.md', bytes, text);
+      expect(edited.subarray(0, bytes.length)).toEqual(bytes);
+      expect(decodeText(edited)).toBe(text);
     }),
     { seed: 3, numRuns: 500 },
   );

@@ -77,7 +77,7 @@ export class WordFinder {
   }
 
   findIn(content: Buffer): string[] {
-    const text = MARK_STARTS.includes(content[0] ?? 0) ? Buffer.from(decodeText(content).text) : content;
+    const text = MARK_STARTS.includes(content[0] ?? 0) ? Buffer.from(decodeText(content)) : content;
     const found = new Set<string>();
     const hits = scan(text, this.filter);
     for (let index = 0; index < hits.length; index += 2) {

@@ -10,7 +10,7 @@ function textOf({ root }: Project, path: string, section: string): string {
   if (!/^GIT binary patch$/m.test(section)) return section;
   const bytes = readBytes(join(root, path));
   // UTF-16 without a byte order mark reads as letters with a NUL between them.
-  return bytes ? decodeText(bytes).text.replaceAll('\0', '') : '';
+  return bytes ? decodeText(bytes).replaceAll('\0', '') : '';
 }
 
 /** In code, the tags are data or markup. Only prose and comments can use them to hide words. */

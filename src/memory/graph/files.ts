@@ -2,11 +2,13 @@ import { type Dirent, lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path';
 import {
   createStoreFile,
+  encodeAsSaved,
   errorMessage,
   listFolder,
   MEBIBYTE,
   type Project,
   projectPath,
+  readBytes,
   readText,
   storePath,
   writeStoreFile,
@@ -107,12 +109,7 @@ export function removeItems(project: Project, file: StoredFile, items: Item<unkn
   }
   const lines: (string | undefined)[] = file.text.split('\n');
   for (const { start, end } of items) lines.fill(undefined, start, end);
-  writeStoreFile(
-    project,
-    file.path,
-    `${lines
-      .filter((line) => line !== undefined)
-      .join('\n')
-      .trimEnd()}\n`,
-  );
+  const text = lines.filter((line) => line !== undefined).join('\n');
+  const path = storePath(project, file.path);
+  writeStoreFile(project, file.path, encodeAsSaved(projectPath(project, path), readBytes(path), `${text.trimEnd()}\n`));
 }

@@ -1,13 +1,15 @@
 import { statSync } from 'node:fs';
 import { parseDate } from '../../markdown/index.ts';
 import {
+  decodeWhole,
   errorMessage,
   isObject,
   MEBIBYTE,
   nestingProblem,
+  normalizeNewlines,
   plural,
+  readBytes,
   readDatabase,
-  readText,
   UserError,
 } from '../../project/index.ts';
 import type { Skip } from './importer.ts';
@@ -45,7 +47,8 @@ export function readSourceText(path: string): string | undefined {
   if (!stats?.isFile()) return undefined;
   if (stats.size > MAX_MEBIBYTES * MEBIBYTE)
     throw new UserError(`${path} is larger than ${MAX_MEBIBYTES} MiB.`, 'Import it in parts.');
-  return readText(path, { maxMebibytes: MAX_MEBIBYTES });
+  const bytes = readBytes(path, { maxMebibytes: MAX_MEBIBYTES });
+  return bytes && normalizeNewlines(decodeWhole(path, bytes));
 }
 
 /** Undefined when the file is missing or empty. */

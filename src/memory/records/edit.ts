@@ -4,6 +4,7 @@ import { type FrontMatter, listField, parseFrontMatter, textField, updateFrontMa
 import {
   createStoreFile,
   decodeText,
+  encodeAsSaved,
   newlineOf,
   normalizeNewlines,
   type Project,
@@ -85,7 +86,8 @@ function fileFor(file: string, was: string, type: string): string {
 }
 
 function rewrite(project: Project, file: string, changes: RecordChanges): MemoryDocument {
-  const source = decodeText(readFileSync(storePath(project, file))).text;
+  const saved = readFileSync(storePath(project, file));
+  const source = decodeText(saved);
   const before = parseDocument(file, source);
   const { id, type } = before.summary;
   if (changes.text !== undefined && isDurable(type)) {
@@ -99,15 +101,16 @@ function rewrite(project: Project, file: string, changes: RecordChanges): Memory
   const text = Object.keys(fields).length > 0 ? withFields(worded, fields) : worded;
   const target = fileFor(file, type, String(fields.type ?? type));
   const after = parseDocument(target, text);
+  const bytes = encodeAsSaved(shownPath(project, file), saved, text);
   if (target === file) {
-    if (text !== source) writeStoreFile(project, file, text);
-  } else if (createStoreFile(project, target, text)) rmSync(storePath(project, file));
+    if (text !== source) writeStoreFile(project, file, bytes);
+  } else if (createStoreFile(project, target, bytes)) rmSync(storePath(project, file));
   else
     throw new UserError(`${posix.dirname(target)}/ already has a record named ${id}.`, 'Rename one of the two files.');
   return after;
 }
 
-/** Changes a record in place. Its id, other keys, comments and line endings stay. */
+/** Changes a record in place. Its id, other keys, comments, encoding and line endings stay. */
 export async function editRecord(project: Project, selector: string, changes: RecordChanges): Promise<ShownRecord> {
   const [catalog, { summary }] = withCatalog(
     project,

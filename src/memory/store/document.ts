@@ -2,12 +2,14 @@ import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import { dateField, type FrontMatter, listField, parseFrontMatter, textField } from '../../markdown/index.ts';
 import {
   decodeText,
+  isUnicode,
   listedPath,
   MEBIBYTE,
   normalizeNewlines,
   oneLine,
   type Project,
   unique,
+  withoutPrivate,
 } from '../../project/index.ts';
 import { fingerprintOf, splitTitle, type TitledText } from '../records/format.ts';
 import { citedFiles, tidyPath } from '../records/mentions.ts';
@@ -47,6 +49,8 @@ export interface MemoryDocument extends TitledText {
   data: FrontMatter;
   /** The line of the file, or of the slice, on which the body starts. */
   bodyLine: number;
+  /** True when the file is not valid Unicode, so that only part of it could be read. */
+  hasLostBytes?: boolean;
 }
 
 /** A file whose content cannot be memory. Unlike a failure to read it, this holds until the file changes. */
@@ -119,7 +123,7 @@ function readSlice(path: string, slice: number): string {
   const descriptor = openSync(path, 'r');
   try {
     const bytes = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, slice * SLICE_BYTES));
-    if (slice === 0 && bytes.length <= SLICE_BYTES) return decodeText(bytes).text;
+    if (slice === 0 && bytes.length <= SLICE_BYTES) return decodeText(bytes);
     const nextLine = (from: number): number => from + bytes.subarray(from, from + LINE_REACH_BYTES).indexOf(10) + 1;
     return bytes.toString('utf8', slice === 0 ? 0 : nextLine(0), nextLine(SLICE_BYTES));
   } finally {
@@ -138,5 +142,7 @@ export function readDocument(project: Project, source: Source, known?: Summary):
   const path = listedPath(project, source.file);
   if (locate(source.file).kind === 'transcript') return readTranscript(path, source);
   if (source.bytes > MAX_FILE_BYTES) throw new DamagedFile('it is larger than 16 MiB');
-  return parseDocument(source.file, decodeText(readFileSync(path)).text, known);
+  const bytes = readFileSync(path);
+  const text = decodeText(bytes);
+  return { ...parseDocument(source.file, withoutPrivate(text), known), hasLostBytes: !isUnicode(bytes, text) };
 }

@@ -16,6 +16,7 @@ import {
   storePath,
   UserError,
   unique,
+  withoutPrivate,
 } from '../../project/index.ts';
 import { citedIn, driftLine, toGrounds, withDrift } from '../anchors/drift.ts';
 import { mayHoldMemory } from './layout.ts';
@@ -68,7 +69,7 @@ export async function readMemoryFile(project: Project, given: string, offset = 0
   }
   if (!existsSync(path)) throw new UserError(`The memory has no ${given}.`, 'Read "." to see what it has.');
   // Before it is cut: half a secret would not be known for one.
-  const whole = redact(contentOf(project, named, given));
+  const whole = redact(withoutPrivate(contentOf(project, named, given)));
   const text = whole.slice(offset, offset + MAX_ANSWER_CHARS).replace(/[\ud800-\udbff]$/, '');
   const end = offset + text.length;
   const file = { path: projectPath(project, path), text, nextOffset: end < whole.length ? end : undefined };

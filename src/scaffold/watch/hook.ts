@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import {
   type Change,
   decodeText,
-  encodeText,
+  encodeAsSaved,
   findExecutable,
   type Markers,
   type Project,
@@ -74,9 +74,9 @@ function blockFor(folder: string, { place }: HookLocation, self: string[]): stri
 }
 
 /** The hook's text; undefined when there is none, or it is a link or a program that is not for a shell. */
-function readShellHook({ path }: HookLocation): ReturnType<typeof decodeText> | undefined {
+function readShellHook({ path }: HookLocation): { bytes: Buffer; text: string } | undefined {
   const bytes = statOf(path)?.isFile() ? readBytes(path) : undefined;
-  const decoded = bytes && decodeText(bytes);
+  const decoded = bytes && { bytes, text: decodeText(bytes) };
   const isShell =
     decoded && !decoded.text.includes('\0') && (SHELL_SCRIPT.test(decoded.text) || !decoded.text.startsWith('#!'));
   return isShell ? decoded : undefined;
@@ -129,7 +129,7 @@ export function installWatch(project: Project, { self, global = false }: WatchOp
   const at = SHELL_SCRIPT.exec(before)?.[0].length ?? 0;
   const text = withMarkedBlock(before, markersFor(folder), name, blockFor(folder, location, self), at);
   if (text === saved?.text) return { installed: true, path: name, changes: [] };
-  const bytes = encodeText({ text, encoding: saved?.encoding ?? 'utf8' });
+  const bytes = encodeAsSaved(name, saved?.bytes, text);
   if (isForeign) replaceKeeping(path, bytes);
   else replaceFile(path, bytes, saved ? undefined : EXECUTABLE);
   const manager = REGENERATED.exec(before)?.[0];
@@ -172,7 +172,7 @@ export function uninstallWatch(project: Project): WatchResult {
   if (!saved || text === undefined || text === saved.text) return { installed: false, path: name, changes: [] };
   if (text === NEW_HOOK) rmSync(path);
   else if (text === chainingHook() && statOf(movedPath(path))) moveBack(path);
-  else replaceFile(path, encodeText({ ...saved, text }));
+  else replaceFile(path, encodeAsSaved(name, saved.bytes, text));
   return { installed: false, path: name, changes: [{ path: name, action: existsSync(path) ? 'update' : 'delete' }] };
 }
 

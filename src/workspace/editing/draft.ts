@@ -4,7 +4,7 @@ import * as z from 'zod';
 import {
   decodeText,
   editablePath,
-  encodeText,
+  encodeAsSaved,
   type FileEdit,
   modeOf,
   type Plan,
@@ -62,16 +62,15 @@ export class Draft {
   /** With the line endings as saved. */
   text(path: string): string | undefined {
     const bytes = this.bytes(path);
-    if (bytes && !this.decoded.has(bytes)) this.decoded.set(bytes, decodeText(bytes).text);
+    if (bytes && !this.decoded.has(bytes)) this.decoded.set(bytes, decodeText(bytes));
     return bytes && this.decoded.get(bytes);
   }
 
-  /** Keeps the file's encoding, unless that cannot hold the text. Undefined deletes the file. */
+  /** Keeps the file's encoding. Undefined deletes the file. */
   setText(path: string, text: string | undefined): void {
     if (text === this.text(path)) return;
     const edit = this.open(path);
-    const encoding = edit.before ? decodeText(edit.before).encoding : 'utf8';
-    edit.after = text === undefined ? undefined : encodeText({ text, encoding });
+    edit.after = text === undefined ? undefined : encodeAsSaved(this.nameOf(path), edit.before, text);
   }
 
   /** A value in a JSON, JSONC or TOML file; undefined when it or the file is missing. */

@@ -28,7 +28,7 @@ const projectBlock = (): InstructionBlock => ({
 });
 const userBlock = (): InstructionBlock => ({ name: BLOCK, text: renderTemplate('integrate/user-instruction.md') });
 
-const textOf = (bytes: Buffer | undefined): string | undefined => bytes && decodeText(bytes).text;
+const textOf = (bytes: Buffer | undefined): string | undefined => bytes && decodeText(bytes);
 const wasEmpty = (editor: Editor, path: string): string => `${shownPath(editor.project, path)} was empty`;
 
 function include(editor: Editor, plan: Plan): void {

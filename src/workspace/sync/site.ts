@@ -4,6 +4,7 @@ import { AGENTS, type Folder } from '../../agents/index.ts';
 import {
   asUserError,
   confine,
+  decodeWhole,
   isProjectFolder,
   listFolder,
   MEBIBYTE,
@@ -142,8 +143,8 @@ export class Site {
     if (existsSync(real) && statSync(real).size > MAX_TEXT_BYTES) {
       throw new UserError(`${path} is larger than 1 MiB, so it was left out.`, 'Split it.');
     }
-    const text = this.draft.text(path);
-    return text && normalizeNewlines(text);
+    const bytes = this.draft.bytes(path);
+    return bytes && normalizeNewlines(decodeWhole(path, bytes));
   }
 
   /** The rules or commands in a folder, each with its name. */

@@ -60,13 +60,13 @@ function readSkill(site: Site, path: string, readers: Reader[]): Item | undefine
   const manifest = files.get(MANIFEST);
   if (!manifest) return undefined;
   const name = posix.basename(path);
-  const { data, body } = parseFrontMatter(decodeText(manifest.bytes).text);
+  const { data, body } = parseFrontMatter(decodeText(manifest.bytes));
   const isPortable = VALID_NAME.test(name) && textField(data, 'name') === name && textField(data, 'description');
   const notes = isPortable
     ? []
     : ['some agents load a skill only if it has a description, and a name that is its folder\'s, in a-z, 0-9 and "-".'];
   const copyFor = (reader: Reader): Copy => {
-    for (const [file, { bytes }] of files) refuseSecrets(posix.join(spot.path, file), decodeText(bytes).text);
+    for (const [file, { bytes }] of files) refuseSecrets(posix.join(spot.path, file), decodeText(bytes));
     const copy = placeSkill(site, reader, name, files);
     return { ...copy, notes: [...copy.notes, ...notes] };
   };

@@ -97,7 +97,7 @@ export function entryFilling(site: Site, file: McpFile, name: string, entry: obj
 }
 
 function bytesDigest(bytes: Buffer): string {
-  const { text } = decodeText(bytes);
+  const text = decodeText(bytes);
   return digestOf(text.includes('\0') ? bytes.toString('base64') : text);
 }
 

@@ -29,7 +29,7 @@ export async function readAdrs({ project, path, skip }: ImportRequest): Promise<
     for (const file of await listDocuments(folder, skip)) {
       const isInProject = isInside(project.root, file);
       const key = isInProject ? projectPath(project, file) : relativePath(resolve(folder, '..'), file);
-      const adr = parseAdr(basename(file), readSourceText(file) ?? '');
+      const adr = readAdr(file);
       if (typeof adr === 'string') skip(key, adr);
       else adrs.set(key, { ...adr, key, isInProject });
     }
@@ -49,6 +49,16 @@ export async function readAdrs({ project, path, skip }: ImportRequest): Promise<
     replaces: predecessors.get(adr),
   }));
   return { from: folders, records };
+}
+
+/** The ADR, or the reason why the file is not imported. */
+function readAdr(file: string): Adr | string {
+  try {
+    return parseAdr(basename(file), readSourceText(file) ?? '');
+  } catch (error) {
+    if (error instanceof UserError) return error.message.replace(file, 'it');
+    throw error;
+  }
 }
 
 const isUndecided = ({ status = '' }: Adr): boolean => UNDECIDED.test(status);
