@@ -8,7 +8,7 @@ import { agrees } from '../../src/drift/versions.ts';
 import { checkKey } from '../../src/handoff/digest/commands.ts';
 import { statedNextSteps } from '../../src/handoff/digest/next-steps.ts';
 import { escapeHtml, parseFrontMatter, unescapeHtml } from '../../src/markdown/index.ts';
-import { redact } from '../../src/project/index.ts';
+import { maskForSharing, redact } from '../../src/project/index.ts';
 import { parseEntry } from '../../src/tasks/format.ts';
 import { expandBraces } from '../../src/workspace/sync/rules/globs.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -28,6 +28,12 @@ test.each(['key=', 'token=', 'TOKEN=$', 'secret="', 'aghp_', '-eyJ', '://a:', 'P
     expect(redacted.slice(-30)).toBe('\nDB_PASSWORD=[redacted secret]');
   },
 );
+
+test.each(['a', 'Abc', 'password ', '/user:', '1 ', 'a:'])('a password is masked after %j over and over', (unit) => {
+  const project = { root: '/srv/shop', host: { home: '/home/ana' } };
+  const { text } = finished(() => maskForSharing(project, `${pumped(unit, 100_000)}X\nLog in with Summer2026!`));
+  expect(text.slice(-32)).toBe('\nLog in with [redacted password]');
+});
 
 test('a row of words that end in -ly does not deny a claim', () => {
   const [claim] = finished(() => claimsIn(`No${' _aly'.repeat(38)} x \`src/a.ts\``).paths.map(({ stance }) => stance));

@@ -1,8 +1,6 @@
 import { memoize, unique } from '../collections.ts';
 import type { Project } from '../project.ts';
 import { stripControls } from '../text.ts';
-import { replaceSecrets } from './detector.ts';
-import { findEmails } from './emails.ts';
 import { redact, redactWithRepeats } from './redact.ts';
 import type { KnownSecrets } from './repeats.ts';
 
@@ -56,10 +54,9 @@ export function withPortablePaths({ root, host }: Pick<Project, 'root' | 'host'>
   return withoutFolder(withoutFolder(text, root, '.', ''), host.home, '~', '~/');
 }
 
-/** The filter for evidence and prompts: no likely credential, no email address, and no path of this machine. */
+/** The filter for evidence and prompts: no likely credential, and no path of this machine. */
 export function scrub(project: Pick<Project, 'root' | 'host'>, text: string, known?: KnownSecrets): string {
-  const portable = withPortablePaths(project, known ? redactWithRepeats(text, known) : redact(text));
-  return replaceSecrets(portable, findEmails(portable));
+  return withPortablePaths(project, known ? redactWithRepeats(text, known) : redact(text));
 }
 
 /** A copy of `value` in which every string is scrubbed. */
