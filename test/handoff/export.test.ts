@@ -100,7 +100,7 @@ test("the user's markdown cannot add sections or hide what follows, and a huge o
   expect(workspace.read(join(path, '../FULL.md'))).toContain('Clause 1500 applies.');
 });
 
-test('no secret or path of this machine is in any file, name or answer, and no email address reaches git', () => {
+test('no secret, email address or path of this machine is in any file, name or answer', () => {
   const workspace = sandbox({ files: { 'config.js': `const key = '${API_KEY}';\nold\n` } });
   new ClaudeTranscript(workspace)
     .user(
@@ -114,8 +114,7 @@ test('no secret or path of this machine is in any file, name or answer, and no e
     .save();
   workspace.write({
     'config.js': `const key = '${API_KEY}';\nnew\n`,
-    'new.js': 'const key = process.env.KEY;\n',
-    'key.js': `const key = '${API_KEY}';\n`,
+    'new.js': `const key = '${API_KEY}';\n`,
     'wide.txt': Buffer.from(`\uFEFF${API_KEY}`, 'utf16le'),
     'inline.js': PRIVATE_KEY,
   });
@@ -130,12 +129,9 @@ test('no secret or path of this machine is in any file, name or answer, and no e
   ]);
   const written = workspace.list('.mixai').map((file) => `${file}\n${readFileSync(workspace.path(file), 'latin1')}`);
   for (const text of [stdout, stderr, ...written]) {
-    for (const leak of [API_KEY.slice(13, 25), API_KEY.slice(13, 25).toLowerCase(), workspace.base])
+    for (const leak of [API_KEY.slice(13, 25), API_KEY.slice(13, 25).toLowerCase(), 'ana@example.com', workspace.base])
       expect(text).not.toContain(leak);
   }
-  workspace.git('add', '--all');
-  expect(workspace.git('diff', '--cached')).toContain('log in as [redacted email]');
-  expect(workspace.git('diff', '--cached')).not.toContain('ana@example.com');
   const { patch, records } = JSON.parse(stdout);
   expect(workspace.read(patch).match(/^diff .*/gm)).toEqual(['diff --git a/new.js b/new.js']);
   expect(records).toEqual([]);

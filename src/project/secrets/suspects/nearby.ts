@@ -1,7 +1,7 @@
 import type { Secret } from '../detector.ts';
 import { choppiness, isHash, looksLikePassword } from '../shapes.ts';
 import { KEY_WORD, LOGIN_WORD, PASSWORD_WORD } from './keywords.ts';
-import { KNOWN_ID } from './random.ts';
+import { followsNameOfHash, KNOWN_ID } from './random.ts';
 
 const KEYWORD = new RegExp(`(?<password>${PASSWORD_WORD})|(?<login>${LOGIN_WORD})|${KEY_WORD}`, 'gi');
 /** How far after a keyword its value may start, and the rest of that word. */
@@ -13,7 +13,6 @@ const OPENING_SIGNS = /^(?:[([{]|\*\*)+/;
 const CLOSING_SIGNS = /(?:[.:?)\]}\\]|\*\*){1,8}$/;
 /** The value is on the next line after a colon or an open bracket, and in a list of names and values. */
 const NEXT_LINE = /(?:(?<=[:=(,]|\bis)\s{1,80}(?:[>\s]*```\w*\s+)?|[\s>+"<,-]{1,80}(?=value\b))/iy;
-const NAMES_A_HASH = /(?:commit|sha-?\d*|hash|checksum|digest|cache|idempotency|rev|id\b|Id\b)\W{0,4}(?:key\W{0,4})?$/i;
 
 interface Word {
   value: string;
@@ -52,8 +51,7 @@ const hasPasswordStyle = (value: string): boolean =>
 
 function isSuspect(text: string, { value, start }: Word, distance: number, groups: Record<string, string>): boolean {
   if (isHash(value)) {
-    const isAnnounced =
-      distance <= 30 && distance >= 0 && !NAMES_A_HASH.test(text.slice(Math.max(0, start - 20), start));
+    const isAnnounced = distance <= 30 && distance >= 0 && !followsNameOfHash(text, start);
     return value.length >= 20 && isAnnounced && (!groups.login || /secret|cred|auth/i.test(groups.login));
   }
   if (!looksLikePassword(value) || KNOWN_ID.test(value)) return false;

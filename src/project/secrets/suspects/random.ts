@@ -6,10 +6,17 @@ const WORD = /(?<![^\s"'`(=:,\u3000-\u9fff])[A-Za-z][\w!@#$%^&*+-]{7,39}(?![^\s"
 /** The ids of agents' calls and messages, ULIDs, and the checksums in lock files. */
 export const KNOWN_ID =
   /^(?:(?:toolu|srvtoolu|call|msg|req|resp|ses|prt|chatcmpl|sha\d+)[_-]|01[\dA-HJKMNP-TV-Z]{24}$)/;
-const HASH_BEFORE =
-  /(?:commit|sha-?\d*|md5|hash|checksum|digest|etag|trace|integrity|h1|base64|[\W_]id|[a-z]Id)\W{0,4}$/i;
+const NAME_OF_HASH =
+  /(?:commit|sha-?\d*|md5|hash|checksum|digest|etag|trace|integrity|h1|base64|(?:cache|idempotency)\W?_?key)\W{0,4}$/i;
+const NAME_OF_ID = /(?:(?:^|[\W_])(?:id|ID)|[a-z]I[dD])\W{0,4}$/;
 /** The lengths of a commit's id and of SHA-256. */
 const HASH_LENGTHS = [40, 64];
+
+/** True when the word before a value says that it identifies something, and so unlocks nothing. */
+export function followsNameOfHash(text: string, start: number): boolean {
+  const before = text.slice(Math.max(0, start - 24), start);
+  return NAME_OF_HASH.test(before) || NAME_OF_ID.test(before);
+}
 
 function isRandomPiece(piece: string): boolean {
   if (isHash(piece))
@@ -53,7 +60,7 @@ export function findRandomTokens(text: string): Secret[] {
       (/^\w{0,8}\/?[\da-f]+\/?$/.test(run) && run.includes('/')) ||
       /^\.[a-z]{1,5}\b/.test(after) ||
       /(?:^|\s)\.{1,2}$/.test(before);
-    if (KNOWN_ID.test(run) || HASH_BEFORE.test(before.slice(-16)) || (isFile && !isInUrl)) return [];
+    if (KNOWN_ID.test(run) || followsNameOfHash(text, index) || (isFile && !isInUrl)) return [];
     return randomPartsOf(run, index);
   });
 }
