@@ -1,4 +1,5 @@
 import type { Secret } from './detector.ts';
+import { PASSWORD_WORD } from './keywords.ts';
 import { isLocation, isName, isPlaceholder, isRandom, looksGenerated } from './shapes.ts';
 import { readValue, type Value } from './values.ts';
 
@@ -29,6 +30,8 @@ const NUMBER_OR_PATH = /^(?:\d{1,5}$|\.{0,2}\/[\w.-]+\/|~\/)/;
 const BRACKETED_WORDS = /^[<[(]+(?:[\p{L}_.,:'/|… -]*$|\d*$|[\p{L}\d_.,:'/|… -]*[>\])](?![\w$#!%^*]))/u;
 
 const SWITCH = /^(?:true|false|yes|no|on|off|enabled?|disabled?|always|never|auto|include|omit|same-origin)[.:)]?$/i;
+/** A form's label in any language, or a value of its `autocomplete`. */
+const LABEL = new RegExp(`^(?:(?:new|current)-)?(?:${PASSWORD_WORD})$`, 'i');
 /** Names in which the secret's word means something else: a compiler's pass, a tokenizer's token, or an action. */
 const NO_PASSWORD =
   /(?:^|_)(?:(?:first|second|third|last|next|final|single|multi|render|must|should)_pass|(?:pad|eos|bos|unk|sep|cls|mask|start|end|stop)_token|(?:forgot|reset|change|show|hide|confirm|enter|invalid|wrong|require|allow|use|skip)_(?:password|token|credentials))$/;
@@ -65,20 +68,22 @@ function standsIn(value: string, isLiteral: boolean): boolean {
 }
 
 /** True for a switch, a file, a route or a label that only shares its name with a secret. */
-function isSetting(words: string, value: string): boolean {
-  if (SWITCH.test(value) || (isLocation(value) && !isRandom(value) && !value.includes('://'))) return true;
+function isSetting({ words, isVariable }: Name, value: string): boolean {
+  if (SWITCH.test(value) || LABEL.test(value) || (isLocation(value) && isName(value) && !value.includes('://')))
+    return true;
   if (NO_PASSWORD.test(words) || /^<\|?\/?\w+\|?>$/.test(value)) return !looksGenerated(value);
-  if (/^(?:secret|credentials?)$/.test(words)) return isName(value) && value === value.toLowerCase();
-  return false;
+  // In a manifest, `secret:` names a resource.
+  return !isVariable && /^(?:secret|credentials?)$/.test(words) && isName(value) && value === value.toLowerCase();
 }
 
-function isSecret({ words, isVariable, isEnv, saysSecret }: Name, { head, isQuoted }: Value): boolean {
+function isSecret(name: Name, { head, isQuoted }: Value): boolean {
+  const { words, isVariable, isEnv, saysSecret } = name;
   const value = head.trim();
   const first = isQuoted ? value : value.slice(0, value.search(/[\s"'`]|[,;]?$/));
   const isCode = !isQuoted && (CALL_OR_INDEX.test(first) || PROPERTY.test(first));
   if (isCode && !(isVariable && isRandom(first))) return false;
   if ([first, value].some((text) => standsIn(text, isEnv || isQuoted))) return false;
-  if (isSetting(words, first)) return false;
+  if (isSetting(name, first)) return false;
   if (!saysSecret) return words.endsWith('_key') ? value.length >= 16 && looksGenerated(value) : isRandom(value);
   if (isEnv) return value.length >= 4 && !NUMBER_OR_PATH.test(first);
   if (/\s/.test(head)) return false;

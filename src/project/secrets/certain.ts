@@ -12,7 +12,7 @@ const SAMPLE_WORDS =
   /p[a@][s$]{2}(?:w[o0]r?d)?|s[e3]cr[e3]t|token|key|api|test(?:ing)?|demo|example|sample|local|dev|admin|user|root|change_?me|super|secure|strong|wrong|valid|access|refresh|new|old|my|qwerty|abc(?:de?f?)?|xyz|foo|bar/gi;
 const WORDS_AND_A_COUNT = /^[a-z_-]{1,24}123\d*!?$/i;
 const NAMES_ITSELF =
-  /^(?=.*(?:test|demo|example|sample|local|secret|token|password))[a-z][a-z\d]{0,11}(?:[-_][a-z]+)+$/;
+  /^(?=.*(?:test|demo|example|sample|local|secret|token|password))[a-z][a-z\d]{0,11}(?:[-_](?:[a-z]+|[a-z\d]{1,4}))+$/;
 const COMPUTED = /\$[({]/;
 const LOCAL_HOST = /^@(?:localhost|127\.0\.0\.1)\b/;
 

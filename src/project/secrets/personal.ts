@@ -71,7 +71,7 @@ export const PERSONAL_DETECTORS: Detector[] = [
   labelled('bank-account', 'iban|account|acct|routing|sort[ _-]?code|aba|bsb', 6),
   labelled(
     'identity-number',
-    "ssn|social security|passport|national[ _-]?(?:id|insurance)|nino|nhs|tax[ _-]?id|tin|ein|sin|bsn|dni|cpf|aadhaar|personnummer|driver'?s?[ _-]licen[cs]e|id card",
+    "ssn|social security|passport|national[ _-]?(?:id|insurance)|nino|nhs|tax[ _-]?id|tin|ein|sin|bsn|dni|cpf|steuer-?id|aadhaar|personnummer|driver'?s?[ _-]licen[cs]e|id card",
     4,
   ),
 ];

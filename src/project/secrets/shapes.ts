@@ -12,10 +12,10 @@ export function isPlaceholder(value: string): boolean {
 
 /** Terms of the trade that have a digit in them, which would otherwise make a word look generated. */
 const TERM =
-  /(?<![a-z])(?:sha-?(?:1|2|3|224|256|384|512)|md5|base-?(?:16|32|58|62|64)(?:url)?|b64|utf-?(?:8|16|32)|aes-?\d{3}|rsa-?\d{4}|[hre]s(?:256|384|512)|ed25519|x\.?509|pkcs#?\d+|pbkdf2|argon2(?:id|i|d)?|oauth-?[12]|auth0|fido2|[23]fa|i18n|l10n|a11y|k8s|e2e|ec2|s3|ipv[46]|http[23]|u?int(?:8|16|32|64)|x86|(?:arm|amd)64|python[23]|sqlite3|1password|v\d{1,2}|\d{1,4}[-+]?(?:bits?|bytes?|chars?|characters?|digits?|days?|hours?|minutes?))(?![a-z\d])/gi;
+  /(?<![a-z])(?:sha-?(?:1|2|3|224|256|384|512)|md5|base-?(?:16|32|58|62|64)(?:url)?|b64|utf-?(?:8|16|32)|aes-?\d{3}|rsa-?\d{4}|[hre]s(?:256|384|512)|ed25519|x\.?509|pkcs#?\d+|pbkdf2|argon2(?:id|i|d)?|oauth-?[12]|auth0|fido2|[23]fa|i18n|l10n|a11y|k8s|e2e|ec2|s3|ipv[46]|http[23]|u?int(?:8|16|32|64)|x86|(?:arm|amd)64|(?:python|sqlite|node|java|php|ios|win|es|html|tls|ssl)v?\d{1,2}(?:\.\d{1,2})?|h26[45]|(?<=-)(?:eu|us|ap)\d|1password|v\d{1,2}|\d{1,4}[-+]?(?:bits?|bytes?|chars?|characters?|digits?|days?|hours?|minutes?))(?![a-z\d])/gi;
 
 /** `parseBase64Url` becomes `parse-Base64-Url`. */
-const splitCamelCase = (value: string): string => value.replace(/(?<=[a-z]{2}|[a-z]\d{1,3})(?=[A-Z][a-z\d])/g, '-');
+const splitCamelCase = (value: string): string => value.replace(/(?<=[a-z]{2}|[A-Za-z]\d{1,3})(?=[A-Z][a-z\d])/g, '-');
 
 const withoutTerms = (value: string): string => splitCamelCase(value).replace(TERM, 'term');
 
@@ -53,17 +53,21 @@ export function isHash(value: string): boolean {
 }
 
 const CODE =
-  /^[!&*@]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)*(?:[([<{]|\?$)|^[A-Za-z_$]+(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)+!?$|^[&*@!#]+[A-Za-z_][A-Za-z_/-]*$|=>|&&|\|\||\*\*|^--?[a-z]|\w@[\w-]+\.\w|@[\d^~]+(?:\.|$)/;
+  /^[!&*@]?[A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)*(?:[([<{]|\?$)|^[A-Za-z_$]+(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)+!?$|^[&*@!#]+[A-Za-z_][A-Za-z_/-]*$|\]\(|_\*$|@[a-z][\w.-]*[:/]|=>|&&|\|\||\*\*|^--?[a-z]|\w@[\w-]+\.\w|@[\^~]?\d{1,3}(?:\.|$)/;
 const MEASURE =
   /^[#~^v+-]?\d[\d.,:_TZ+-]*(?:[a-z]{1,3}|[KMGT]i?B?|%)?$|^0x[\da-f]{1,8}$|^#[\da-f]{3,8}$|^[A-Z]{1,8}-?\d{1,5}$|^\d+-\d+[A-Z]$/;
 
 /** A commit as git names it: `a1b2c3d^`, a range, or the end of a branch's or an action's name. */
 const REVISION = /^(?:[\w./-]+[/@])?[\da-f]{7,40}(?:[~^]\d*|\.{2,3}[\da-f]{7,40})$|^[a-z./-]+[/@][\da-f]{7,40}$/;
 
+/** What password managers make: `Maple-River-4821`. */
+const GENERATED_PHRASE = /^(?:[A-Z][a-z]{2,}[-_.]){2,}\d{2,}$/;
+
 /** What a person might choose or be given as a password: letters with digits or signs, and no piece of code. */
 export function looksLikePassword(value: string): boolean {
   if (value.length < 6 || value.length > 200 || !/\p{L}/u.test(value)) return false;
   if (!looksGenerated(value) && !/[!@#$%^&*]/.test(value)) return false;
+  if (GENERATED_PHRASE.test(value)) return true;
   if ([MEASURE, CODE, REVISION].some((pattern) => pattern.test(value))) return false;
   return !(isPlaceholder(value) || isLocation(value) || isName(value));
 }

@@ -1,6 +1,7 @@
 import type { Secret } from '../detector.ts';
+import { KEY_WORD, LOGIN_WORD, PASSWORD_WORD } from '../keywords.ts';
 import { choppiness, isHash, looksLikePassword } from '../shapes.ts';
-import { KEY_WORD, LOGIN_WORD, PASSWORD_WORD } from './keywords.ts';
+import { isRunOfWords } from './plain-words.ts';
 import { followsNameOfHash, KNOWN_ID } from './random.ts';
 
 const KEYWORD = new RegExp(`(?<password>${PASSWORD_WORD})|(?<login>${LOGIN_WORD})|${KEY_WORD}`, 'gi');
@@ -9,7 +10,9 @@ const REACH = /^.{0,70}\S{0,200}/;
 const CHARS_BEFORE = 40;
 /** A value in quotes, or a run of characters that no code or sentence would split. */
 const WORD = /(?<=(["'`]))[^\s"'`]{6,200}(?=\1)|[^\s"'`,;=|<>→“”‘’«»\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]{6,}/g;
-const OPENING_SIGNS = /^(?:[([{]|\*\*)+/;
+/** A slash is more often a path's, so it needs a capital or a sign after it. */
+const USER_OF_PAIR = /^[A-Za-z][a-z_-]{0,30}(?::(?=[^/\\]+$)|\/(?=[^/]*[A-Z!][^/]*$))/;
+const OPENING_SIGNS = /^(?:[:([{]|\*\*)+/;
 const CLOSING_SIGNS = /(?:[.:?)\]}\\]|\*\*){1,8}$/;
 /** The value is on the next line after a colon or an open bracket, and in a list of names and values. */
 const NEXT_LINE = /(?:(?<=[:=(,]|\bis)\s{1,80}(?:[>\s]*```\w*\s+)?|[\s>+"<,-]{1,80}(?=value\b))/iy;
@@ -19,13 +22,11 @@ interface Word {
   start: number;
 }
 
-/** A pair such as `admin:hunter2` is judged by its second half first. */
+/** The words in a stretch of text. Of a pair such as `admin:hunter2` or `admin/Hunter2`, only the second half counts. */
 function wordsIn(text: string, from: number, to: number): Word[] {
   return [...text.slice(from, to).matchAll(WORD)].map(({ 0: word, index }) => {
     const opening = OPENING_SIGNS.exec(word)?.[0] ?? '';
-    const name =
-      /^[A-Za-z][a-z_.-]{0,30}[:/](?![/\\])(?=.*[A-Z\d!])(?![^/]*\/)/.exec(word.slice(opening.length))?.[0] ?? '';
-    const skipped = opening.length + (/\.\w+[:/]$|^[a-z]+\/$/.test(name) && !/[A-Z!]/.test(word) ? 0 : name.length);
+    const skipped = opening.length + (USER_OF_PAIR.exec(word.slice(opening.length))?.[0].length ?? 0);
     return { value: word.slice(skipped).replace(CLOSING_SIGNS, ''), start: from + index + skipped };
   });
 }
@@ -43,20 +44,24 @@ function startOfReach(text: string, to: number): number {
   return to - line.length + (line.length > CHARS_BEFORE ? line.lastIndexOf(' ', line.length - CHARS_BEFORE) + 1 : 0);
 }
 
-/** Beside a word as common as "user", a digit at the end of a name is not enough. */
-const hasPasswordStyle = (value: string): boolean =>
-  /[!@#$%^&*]/.test(value)
-    ? /\d/.test(value)
-    : /^[A-Z]?[a-z]{4,}\d{2,}$/.test(value) || (/[A-Z]/.test(value) && choppiness(value) >= 0.3);
+/** Beside a word as common as "user", any digit in a name is not enough. */
+function hasPasswordStyle(value: string, isQuoted: boolean): boolean {
+  if (/[!@#$%^&*]/.test(value)) return /\d/.test(value);
+  const isWordAndNumber = /^[A-Z]?[a-z]{4,}\d{2,}$|^[A-Z][a-z]{2,}(?:\d+|-)[A-Z][a-z]{2,}(?:-\d+)?$/.test(value);
+  return (
+    isWordAndNumber || (isQuoted && /^[a-z]{6,}\d$/i.test(value)) || (/[A-Z]/.test(value) && choppiness(value) >= 0.3)
+  );
+}
 
 function isSuspect(text: string, { value, start }: Word, distance: number, groups: Record<string, string>): boolean {
   if (isHash(value)) {
     const isAnnounced = distance <= 30 && distance >= 0 && !followsNameOfHash(text, start);
     return value.length >= 20 && isAnnounced && (!groups.login || /secret|cred|auth/i.test(groups.login));
   }
+  if (groups.password && distance >= 0 && isRunOfWords(value)) return true;
   if (!looksLikePassword(value) || KNOWN_ID.test(value)) return false;
   if (groups.password) return true;
-  if (groups.login && hasPasswordStyle(value)) return true;
+  if (groups.login && hasPasswordStyle(value, /["']/.test(text.charAt(start - 1)))) return true;
   return value.length >= 12 && /\d/.test(value) && choppiness(value) >= 0.2;
 }
 

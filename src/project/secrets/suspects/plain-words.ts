@@ -1,6 +1,6 @@
 import { type Detector, detector } from '../detector.ts';
+import { PASSWORD_WORD } from '../keywords.ts';
 import { isLocation, isPlaceholder } from '../shapes.ts';
-import { PASSWORD_WORD } from './keywords.ts';
 
 /** What people say of a password, and what code declares one to be. */
 const ORDINARY_WORDS = new Set(
@@ -27,8 +27,17 @@ function isChosenWord(value: string): boolean {
   if (parts.length >= 4 && !value.includes('_')) return !parts.every((part) => ORDINARY_WORDS.has(part));
   if (/^[A-Z\d]+(?:_[A-Z\d]+)+$|^[A-Z]+-?\d+$/.test(value) || NAMES_THE_THING.test(value)) return false;
   const isOrdinary = (part: string): boolean =>
-    ORDINARY_WORDS.has(part) || (part.length < 15 && ENGLISH_ENDING.test(part));
+    ORDINARY_WORDS.has(part) || (part.length < 14 && ENGLISH_ENDING.test(part));
   return parts.length > 2 ? !isOrdinary(parts.at(-1) ?? '') : !parts.some(isOrdinary);
+}
+
+const LONG_WORD_ENDING =
+  /(?:[st]ion|ment|it[yi]e?|ly|ing|ed|ble|ive|[ae]nce|[ae]nt|al|[eo]r|ic|ness|ure|i[sz]e|ate|y)s?$/;
+
+/** Several words with no space between, which no dictionary has: `correcthorsebattery`. */
+export function isRunOfWords(value: string): boolean {
+  if (!/^[a-z]{13,}$/.test(value) || NAMES_THE_THING.test(value)) return false;
+  return value.length >= 18 || !LONG_WORD_ENDING.test(value);
 }
 
 /** Words in a row with none of the small words that a sentence has. */
@@ -42,13 +51,14 @@ function isChosenPhrase(value: string): boolean {
   );
 }
 
-const NAME = String.raw`(?:${PASSWORD_WORD}|(?<![a-z])pass(?=[:=])|(?<=(?:client|jwt|session|app|api|webhook|signing|shared)[ _-]?|\{ )secret)(?<!(?:forgot|reset|change|show|hide|confirm|enter|first)[_ ]?\w{4,8}|/passwd)`;
-const OF_WHAT = String.raw`(?: (?:for|of|to|on|de|für) (?:[\w.@'-]+ ){0,3}?[\w.@'-]+)?`;
-const IS = `(?: (?:is|was|to|ist|est|es|é|är)(?: now| still| just)?:? | ?(?:是|为|は|는|：) ?)`;
+/** A bare `pass` needs a user before it, since test runners print `PASS: name`. */
+const NAME = String.raw`(?:${PASSWORD_WORD}|pass(?=[:=])(?<=\b(?:user|login)[^]{0,60}[^a-z]pass)|(?<=(?:client|jwt|session|app|api|webhook|signing|shared)[ _-]?|\{ )secret)(?<!(?:forgot|reset|change|show|hide|confirm|enter)[_ ]?\w{4,8}|(?:first|second|last|next|single)_pass|/passwd)`;
+const OF_WHAT = String.raw`(?: (?:for|of|to|on|in|at|I|we|you|de|für) (?:[\w.@'-]{1,40} ){0,4}?[\w.@'-]{1,40})?`;
+const IS = `(?: (?:is|was|to|ist|est|es|é|är)(?: now| still| just| set to)?:? | ?(?:是|为|改成了?|は|는|：) ?)`;
 const ASSIGNED = String.raw`(?:\\?["']\]?|\*\*|\x60)?[ \t]{0,8}(?::\*\*|:=|=>|[:=]|\?\?|\|\|)[ \t]{0,8}`;
 const BARE = String.raw`(?<secret>[A-Za-z\d][\w-]{2,60}[A-Za-z\d])`;
 const QUOTED = String.raw`\\?["'\x60“](?<secret>[^\n"'\x60”\\]{4,80})(?=\\?["'\x60”])`;
-const CLAUSE_END = String.raw`(?=[.!,;)]?(?:[ \t]*(?:$|#)|\\n)|[.,;] | (?:and|but|if|so|for|on|now|btw|-|—|\()|[^\x00-\x7f])`;
+const CLAUSE_END = String.raw`(?=[.!,;)]?(?:[ \t]*(?:$|#)|\\n)|[.,;] | (?:and|but|if|so|for|on|now|until|btw|-|—|\()|[^\x00-\x7f])`;
 
 /** In a list of names and values, in a Terraform variable, and as a YAML block. */
 const ON_NEXT_LINE = String.raw`(?:["']?(?:,| \{)?\r?\n[\s>+]{0,40}"?(?:value|default)"? ?[:=] ?["']?|: [|>]-?\r?\n[\s>+]{1,40})`;
@@ -60,12 +70,17 @@ export const PLAIN_WORD_DETECTORS: Detector[] = [
   detector('password', pattern(String.raw`${NAME}${ON_NEXT_LINE}(?<secret>[^\s"'\x60]{4,200})`), isChosenWord),
   // Google's app passwords are four groups of four letters.
   detector('password', pattern(String.raw`${NAME}[^\n]{1,30}?\b(?<secret>[a-z]{4}(?: [a-z]{4}){3})\b`), isChosenPhrase),
-  detector('password', pattern(`${NAME}${OF_WHAT}${IS}${BARE}${CLAUSE_END}`), isChosenWord),
+  detector('password', pattern(`${NAME}${OF_WHAT}(?:${IS}|: )${BARE}${CLAUSE_END}`), isChosenWord),
   detector(
     'password',
     pattern(String.raw`${NAME}${ASSIGNED}${BARE}(?=[ \t]*(?:$|#)|\\n|[;&]\w|\. |\.$| \w+[=:])`),
     isChosenWord,
   ),
+  // An argument, a form's field, or a shell's default. In code, a call's `password=word` passes a variable.
+  detector('password', pattern(String.raw`${NAME}(?:=|:-)${BARE}(?=["'\x60}]| [^\s=])`), isChosenWord),
+  // A line of .netrc, and an XML element.
+  detector('password', pattern(String.raw`^[ \t>]*password ${BARE}$(?<=\b(?:login|machine) [^]{1,200})`), isChosenWord),
+  detector('password', pattern(String.raw`<\w{0,20}password>(?<secret>[^<\n]{4,200})(?=</)`), isChosenPhrase),
   detector(
     'password',
     pattern(String.raw`(?:${NAME}(?:${OF_WHAT}${IS}|${ASSIGNED}|["'], ?|["']? value=|\(| )|identified by )${QUOTED}`),
@@ -74,7 +89,7 @@ export const PLAIN_WORD_DETECTORS: Detector[] = [
   detector(
     'password',
     pattern(
-      String.raw`(?:(?:login|user(?:name)?|as) \S{1,40} (?:and |with )?(?:the )?password|requirepass|<password) ?>?${BARE}(?![\w(])`,
+      String.raw`(?:(?:login|user(?:name)?|as) \S{1,40} (?:and |with )?(?:the )?password|requirepass) ${BARE}(?![\w(])`,
     ),
     isChosenWord,
   ),

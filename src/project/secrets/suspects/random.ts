@@ -22,6 +22,8 @@ function isRandomPiece(piece: string): boolean {
   if (isHash(piece))
     return piece.length >= 32 && !HASH_LENGTHS.includes(piece.length) && /\d/.test(piece) && /[a-f]/i.test(piece);
   if (piece.length < 16 || KNOWN_ID.test(piece)) return false;
+  // No language has so few vowels.
+  if (/^[a-z]{20,}$/.test(piece)) return (piece.match(/[aeiouy]/g)?.length ?? 0) < piece.length * 0.27;
   const hasBothCases = /[a-z]/.test(piece) && /[A-Z]/.test(piece);
   return choppiness(piece) >= (hasBothCases ? 0.26 : 0.2) && (hasBothCases || !/^[\da-f]+$/i.test(piece));
 }
@@ -69,8 +71,8 @@ export function findRandomTokens(text: string): Secret[] {
 export function findPasswordLikeWords(text: string): Secret[] {
   return [...text.matchAll(WORD)].flatMap(({ 0: word, index }) => {
     if (!/[a-z]{2}/.test(word) || !looksGenerated(word) || KNOWN_ID.test(word) || !looksLikePassword(word)) return [];
-    const hasSign = /[!$%^&*]|[@#]\D/.test(word) || /^[A-Z][a-z]+[@#]\d{4}$/.test(word);
-    const isLeet = /[A-Z]/.test(word) && (word.match(/[A-Za-z][013457][a-z]/g)?.length ?? 0) >= 2;
+    const hasSign = /[!$%^&*]|[@#]\D/.test(word) || /^[A-Z][a-z]+[@#]\d{4,}$/.test(word);
+    const isLeet = /[A-Z]/.test(word) && /[A-Za-z][013457]{1,2}[a-z](?:[a-z]|\d)/.test(word);
     return hasSign || isLeet ? { kind: 'password', start: index, end: index + word.length } : [];
   });
 }

@@ -8,7 +8,7 @@ export const PASSWORD_WORD = `pass(?:w(?:or)?d|phrase|code)|(?<![a-z])(?:pwd?|ps
 
 /** A password may be near one of these. */
 export const LOGIN_WORD =
-  '(?<![a-z])(?:pass|creds|credentials?|(?:log|sign)(?:ged|ed|ging|ing|s)?[ -]?(?:in|on)(?:to)?|authenticates?|identified|account|admin|root|user(?:name)?|auth|unlock|wi-?fi|securestring)(?![a-z])|secret|账号|登录';
+  '(?<![a-z])(?:pass|creds|credentials?|(?:log|sign)(?:ged|ed|ging|ing|s)?[ -]?(?:in|on)(?:to)?|authenticates?|identified|account|admin|root|user(?:name)?|auth|unlock|wi-?fi|securestring)(?![a-z])|secret|credential|connect(?:ion)?\\(|master key|账号|登录';
 
 /** What follows one of these is long and generated. */
 export const KEY_WORD =
