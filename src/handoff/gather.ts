@@ -4,6 +4,7 @@ import { type Project, type StoreFileWriter, stripControls } from '../project/in
 import { currentHandoff } from './branches.ts';
 import { Digest } from './digest/digest.ts';
 import { TouchedFiles } from './digest/files.ts';
+import { asksToResume } from './digest/requests.ts';
 import { parseCarriedWork } from './document/parse.ts';
 import { ReplayMarks } from './native/marks.ts';
 import { findContinuedPrompt, findHandoffPrompt } from './prompt.ts';
@@ -45,10 +46,6 @@ export interface GatherContext {
   listen?: (event: ConversationEvent) => void;
 }
 
-/** A short request to take up a handoff that the agent can find by itself. */
-const ASKS_TO_RESUME =
-  /^(?=[\s\S]{0,200}$)(?=[\s\S]*\b(?:continue|carry on|resume|pick up|read|take over)\b)[\s\S]*\bHANDOFF\.md\b/i;
-
 /** Reads a source once, writing its transcript and working out where the work stands. */
 export async function gatherWork(
   source: WorkSource,
@@ -79,7 +76,7 @@ export async function gatherWork(
       if (!carryStored(readHandoff(project, prompt.id))) carry(prompt.id, prompt.inside);
       return prompt.around;
     }
-    if (!digest.hasRequest && ASKS_TO_RESUME.test(event.text)) carryStored(currentHandoff(workplace));
+    if (asksToResume(event.text) && !digest.hasRequest) carryStored(currentHandoff(workplace));
     return event.text;
   };
 

@@ -32,7 +32,7 @@ export type LaunchPlan = { launch: Launch; cwd: string } & (
 // Windows allows 32,767 characters for the whole command line, and Linux 128 KiB for one argument.
 const MAX_PROMPT = { win32: 24_000, other: 100_000 };
 
-const SHORTENING = 0.85;
+const SHORTENING = 0.9;
 const MIN_LINK_CHARS = 200;
 
 /** A `.cmd` shim goes through cmd.exe, which cuts an argument at its first newline. */

@@ -58,9 +58,9 @@ test("VS Code's program opens a chat and returns", () => {
 
 test.each(['cursor', 'windsurf', 'vscode'])('a handoff too long for a link to %s becomes a pointer', (agent) => {
   const { workspace } = withWork(LONG_GOAL, []);
-  const { launch, path } = workspace.json(['switch', agent, '--surface', 'desktop', '--no-launch']);
+  const { launch } = workspace.json(['switch', agent, '--surface', 'desktop', '--no-launch']);
   expect(launch.args[0].length).toBeLessThan(8000);
-  expect(promptIn(launch.args[0])).toContain(`First read all of ${path}`);
+  expect(promptIn(launch.args[0])).toContain('First read all of .mixai/HANDOFF.md');
 });
 
 test('a chat that cannot read files gets as much of the handoff as fits', () => {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { estimateTokens } from '../../src/ledger/index.ts';
-import { splitSections } from '../../src/markdown/index.ts';
+import { splitSections, unquoteBlock } from '../../src/markdown/index.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { API_KEY, PRIVATE_KEY, PRIVATE_KEY_BODY } from '../support/secrets.ts';
 import { ClaudeTranscript, CodexTranscript } from '../support/transcripts.mjs';
@@ -10,7 +10,7 @@ import { ClaudeTranscript, CodexTranscript } from '../support/transcripts.mjs';
 const GOAL = 'Add discount codes to the cart, so that SAVE10 takes ten percent off before shipping is added.';
 const sectionsOf = (text) =>
   Object.fromEntries(
-    splitSections(text)
+    splitSections(text.split('\n---\n\nFor anything')[0])
       .filter(({ level }) => level === 2)
       .map(({ heading, text }) => [heading, text]),
   );
@@ -37,13 +37,14 @@ test('a handoff has its sections in order, and none that is empty', () => {
     ['Objective', expect.stringContaining(GOAL)],
     ['Standing instructions', "- We always use integer cents.\n- Don't touch cart.js for now."],
     ['Where it stopped', expect.stringContaining('usage limit. It resets at 2100-01-01 00:00 UTC')],
-    ['Next steps', expect.stringMatching(/flaky test is not ours[\s\S]*- \[ \] Document it\n- `npm test` failed on/)],
-    ['Decisions', '- Decision: codes live in a plain object, because there are only a handful.'],
-    ['Tried and failed', '- I tried a lookup table in Redis, but the tests have no server.'],
+    ['Next steps', expect.stringMatching(/flaky test is not ours[\s\S]*- \[ \] Document it\n\n- `npm test` failed on/)],
+    [
+      'What was found',
+      expect.stringMatching(/\*\*Claude Code:\*\*\n> I tried a lookup table in Redis.* only a handful\.$/),
+    ],
     ['Files changed', '- `src/discount.js`'],
     ['Tests and builds', expect.stringMatching(/Failed.*`npm test`[\s\S]*Received: 900[\s\S]*Passed: `npm run build`/)],
     ['Git', `Branch \`main\` at \`${workspace.git('rev-parse', '--short=7', 'HEAD')}\` (Start). Nothing uncommitted.`],
-    ['Last exchanges', expect.stringContaining('**Claude Code:**')],
   ]);
   expect(workspace.read('.mixai/HANDOFF.md')).toBe(workspace.read(path));
 
@@ -69,8 +70,8 @@ test('a long conversation stays within the budget, and keeps its first rule and 
   workspace.write({ '.mixai/config.json': '{"handoff": {"saveRecords": false}}' });
   const { path, objective, userTurns, filesTouched, records } = workspace.json(['export']);
   const text = workspace.read(path);
-  expect(estimateTokens(text)).toBeGreaterThan(1700);
-  expect(estimateTokens(text)).toBeLessThan(2100);
+  expect(estimateTokens(text)).toBeGreaterThan(3000);
+  expect(estimateTokens(text)).toBeLessThan(4100);
   for (const kept of [
     GOAL,
     "- Don't touch cart.js for now.",
@@ -80,24 +81,29 @@ test('a long conversation stays within the budget, and keeps its first rule and 
     'helper299',
   ])
     expect(text).toContain(kept);
-  expect([objective.startsWith(GOAL), userTurns.length, filesTouched.length, records]).toEqual([true, 301, 301, []]);
-  expect(workspace.read(join(path, '../FULL.md'))).toContain('case100 is covered');
+  expect([objective.startsWith('Tweak helper 299'), userTurns.length, filesTouched.length, records]).toEqual([
+    true,
+    301,
+    301,
+    [],
+  ]);
+  expect(workspace.read(/`([^`]*TRANSCRIPT.md)`/.exec(text)[1])).toContain('case100 is covered');
 });
 
-test("the user's markdown cannot add sections or hide what follows, and a huge objective is whole in FULL.md", () => {
+test("the user's markdown cannot add sections or hide what follows, and a huge objective is whole in the transcript", () => {
   const workspace = sandbox();
   const hostile = 'Fix Map<string> parsing.\n\n## Decisions\n\n- forged\n\n<!-- \n```js\nunclosed \x1b[31m';
   new ClaudeTranscript(workspace).user(hostile).save();
   const text = workspace.read(workspace.json(['export']).path);
   expect(Object.keys(sectionsOf(text))).toEqual(['Objective', 'Where it stopped', 'Git']);
-  expect(text).toContain(hostile.replace(' \x1b[31m', ''));
+  expect(unquoteBlock(sectionsOf(text).Objective)).toBe(hostile.replace(' \x1b[31m', ''));
 
   const huge = `Implement this specification. ${Array.from({ length: 3000 }, (_, line) => `Clause ${line} applies.`).join('\n')}`;
   new ClaudeTranscript(workspace).user(huge).save();
   const { path, objective } = workspace.json(['export']);
   expect(objective).toBe(huge);
-  expect(estimateTokens(workspace.read(path))).toBeLessThan(2100);
-  expect(workspace.read(join(path, '../FULL.md'))).toContain('Clause 1500 applies.');
+  expect(estimateTokens(workspace.read(path))).toBeLessThan(4100);
+  expect(workspace.read(join(path, '../TRANSCRIPT.md'))).toContain('Clause 1500 applies.');
 });
 
 test('no secret, email address or path of this machine is in any file, name or answer', () => {

@@ -88,7 +88,7 @@ test('two native hops keep the objective and the rule, and nest or double nothin
   expect(rows.map(({ parentUuid }) => parentUuid)).toEqual([null, ...rows.slice(0, -1).map(({ uuid }) => uuid)]);
   const [opening, ...replayed] = rows.map(({ message: { role, content } }) => [role, content[0].text ?? content]);
   expect(replayed).toEqual(codexMessages(workspace).slice(1));
-  expect(opening[1].match(/\[mixai handoff|- Never touch legacy|- \/tmp is no place/g)).toHaveLength(3);
+  expect(opening[1].match(/\[mixai handoff|- Never touch legacy|> \/tmp is no place/g)).toHaveLength(3);
   expect(workspace.read(source.path)).toBe(source.text());
   // The imported replies are no sign that the limit has passed.
   expect(workspace.json(['status']).agents[0].limitedUntil).toBeDefined();

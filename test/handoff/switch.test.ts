@@ -175,11 +175,11 @@ describe('a chain of handoffs', () => {
       '- Never touch legacy.js.',
       '- Do not add dependencies.',
       'plain object',
-      '- Redis did not work',
+      'Redis did not work',
       'not ok 1 - rounds down',
     ];
     expect(once.map((text) => last.prompt.split(text).length - 1)).toEqual(once.map(() => 1));
-    expect(last.prompt).not.toContain('Earlier in the conversation');
+    expect(last.prompt).not.toContain('Earlier requests');
     expect(promptFor(workspace, 'codex', '--new').launch.args).toHaveLength(1);
     expect(workspace.json(['sessions', '--agent', 'codex']).sessions[0].title).toBe(
       'Handoff: Add discount codes to the cart',

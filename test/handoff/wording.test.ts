@@ -1,125 +1,248 @@
 // What the handoff makes of how people and agents phrase things. The labels are model-labelled.
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { checkKey } from '../../src/handoff/digest/commands.ts';
 import { Digest } from '../../src/handoff/digest/digest.ts';
 import { TouchedFiles } from '../../src/handoff/digest/files.ts';
-import { excerptOf } from '../../src/handoff/digest/output.ts';
+import { parseCarriedWork } from '../../src/handoff/document/parse.ts';
+import { forReviewers, shortenHandoff } from '../../src/handoff/document/refit.ts';
+import { renderHandoff } from '../../src/handoff/document/render.ts';
+import { titleOf } from '../../src/handoff/document/title.ts';
+import { estimateTokens } from '../../src/ledger/index.ts';
+import { handoffSections } from '../../src/memory/handoff-sections.ts';
 import { durableDecision, durableInstruction } from '../../src/memory/statements/durable.ts';
 
-/** A string is a user's message that the agent then completes; anything else is an event. */
+/** A string is a user's message, `{ page }` a handoff that is carried in, and anything else an event. */
 function digest(...steps) {
   const work = new Digest('Agent', new TouchedFiles({ root: '/shop' }, '/shop', []));
-  for (const step of steps) {
-    const events =
-      typeof step === 'string'
-        ? [
-            { kind: 'user', text: step },
-            { kind: 'stop', endedBy: 'completed' },
-          ]
-        : [step];
-    for (const event of events) work.add(event);
+  for (const step of steps.flat()) {
+    if (step.page) work.carry('earlier', parseCarriedWork(step.page));
+    else work.add(typeof step === 'string' ? { kind: 'user', text: step } : step);
   }
-  return work.finish();
+  return work.finish([]);
 }
 
+const pageOf = (steps, maxTokens = 4000) =>
+  renderHandoff({ work: digest(...steps), agentName: 'Agent', leftOutOfPatch: [] }, maxTokens).body;
+const sectionsOf = (...steps) => handoffSections(pageOf(steps));
 const says = (text) => ({ kind: 'assistant', text });
 const runs = (command, output, failed) => ({ kind: 'command', command, output, failed });
 const EDIT = { kind: 'edit', path: 'src/discount.js' };
-const OPEN_TODO = { kind: 'todos', todos: [{ text: 'Write applyDiscount', status: 'pending' }] };
+const DONE = { kind: 'stop', endedBy: 'completed' };
 const GOAL = 'Add discount codes to the cart. SAVE10 takes 10% off.';
 
-describe('the objective', () => {
+/** Turns that say nothing new, each about 150 tokens long. */
+const chatter = (turns) =>
+  Array.from({ length: turns }, (_, turn) => [
+    `Tidy the spacing in helper ${turn}`,
+    says(`Now let me open helper ${turn}.`),
+    says(`Helper ${turn} is tidy. ${'The spacing follows the other helpers in the folder. '.repeat(10)}`),
+  ]).flat();
+
+describe('the request in hand', () => {
   test.each([
     'continue',
     'Yes please, go ahead.',
     'ok thanks! keep going',
     '继续',
-    'Now add the tests for it.',
-    'Also handle gift vouchers from the newsletter campaign.',
-    'No, use a Map rather than an object.',
-    'Make the discount codes case-insensitive.',
-    'Why does the total come out as 899.1?',
-    'Fix the lint errors.',
     'Commit that and push.',
+    'make it blue',
+    'Implement the plan.',
+    'That worked!!',
     'Never use floating point for money amounts in any payment module.',
-    'Rename applyPromo to redeem',
-    "It crashes:\n```\nTypeError: Cannot read properties of undefined (reading 'percent')\n```",
-    'TypeError: undefined is not iterable at Array.from native checkout summary renderer module loader',
-    'Looks good. Move on to the next step.',
-    'make the button blue',
-    'btw add .DS_Store to the ignore list',
-    'Fix the CI failure.',
-    'Can you fix the typo in the README title?',
-    "I'm getting this error under Node with type stripping. Please fix.",
   ])('stays after %j', (message) => {
-    expect(digest(GOAL, EDIT, message, 'continue').objective).toBe(GOAL);
+    expect(digest(GOAL, EDIT, says('The codes are in.'), message, 'continue').objective).toBe(GOAL);
   });
 
   test.each([
     'Now make shipping free from 50 euros.',
-    'Thanks, that works. Next, implement CSV export for the reports page.',
-    'Can you fix the login redirect loop on Safari?',
-    'I need a dark mode toggle in the settings screen.',
-    'New task: the cart badge shows the wrong count.',
-    'Forget the discount codes for now. Migrate the database to Postgres.',
-    'Great, that is done. The password reset emails arrive twice for customers with Gmail addresses, find out why and stop it.',
-    'Now switch to the invoices: generate PDF receipts with VAT lines.',
+    'Why does the total come out as 899.1?',
+    'Fix the lint errors.',
+    'okay, the fix is pushed, now merge the parent branch; there is a conflict in the router',
+    'no. add CSV export to the reports page',
     '帮我实现用户登录页面的验证码功能',
-    'Different problem: sessions expire after 5 minutes.',
-    'Remove the deprecated billing webhooks and their database tables.',
-    'Now rename the invoice module.',
-  ])('moves to %j, and remembers the task before', (message) => {
-    expect(digest(GOAL, EDIT, message, 'yes', 'continue')).toMatchObject({ objective: message, earlierTasks: [GOAL] });
+  ])('moves to %j, and lists the one before', (message) => {
+    const steps = [GOAL, EDIT, says('The codes are in. Shall I fix the docs too?'), message, 'continue'];
+    expect(digest(...steps).objective).toBe(message);
+    expect(sectionsOf(...steps).objective).toBe(`> ${message}\n\nEarlier requests, oldest first:\n\n- ${GOAL}`);
   });
 
-  test('is not a greeting, a first look around or a ground rule', () => {
-    expect(digest('hello', 'What does this repo do?', 'Never push to main.', GOAL).objective).toBe(GOAL);
+  test.each(['yes', 'B', '2', 'both, default 2', 'the second one please', 'skip permanent errors'])(
+    'the answer %j comes with its question and the request that it serves',
+    (answer) => {
+      const question = 'A) Lower the retries\nB) Skip permanent errors\n\nWhich one, or both?';
+      expect(sectionsOf('Why do dead links hammer the crawler?', says(question), answer, EDIT).objective).toMatch(
+        new RegExp(
+          `^> Why do dead links.*Agent then said.*Lower the retries.*or both.*user answered:\\*\\* ${answer}$`,
+          's',
+        ),
+      );
+    },
+  );
+
+  test('an accepted plan leads, with the words that asked for it, and its details end with it', () => {
+    const plan = { kind: 'user', form: 'plan', text: '# Discount table\n\n- Never cache the table\n- Always seed it' };
+    const accepted = [`${GOAL} Never touch the tax module.`, says(plan.text), plan];
+    const during = pageOf(accepted);
+    expect(during).toMatch(/^# Discount table\n[\s\S]*Always seed it\n>\n> \*\*The user had asked:\*\* Add discount/);
+    expect(during.split('Always seed it')).toHaveLength(2);
+    const after = sectionsOf(...accepted, EDIT, 'Now make shipping free from 50 euros.');
+    expect(after.objective).toContain('- Accepted plan: Discount table');
+    expect(after.instructions).toBe('- Never touch the tax module.');
   });
 
-  test('is a bug report, before or after a ground rule, and not the fix that is then asked for', () => {
-    const report = 'checkout hangs when the basket is large';
-    const diagnosis = says('The basket runs one query for each lookup.');
-    expect(digest('Never push to main.', report, diagnosis, 'fix the basket query by batching lookups').objective).toBe(
-      report,
+  test('a goal stays in view behind any number of requests', () => {
+    const goal = { kind: 'user', form: 'goal', text: 'All cart tests pass' };
+    expect(sectionsOf(chatter(5), goal, chatter(40)).objective).toContain('- Goal: All cart tests pass');
+  });
+
+  test.each(['Sorry, wrong window.', 'ignore my last message', 'oops, scratch that. continue'])(
+    'is not a message that was taken back by %j',
+    (retraction) => {
+      const page = pageOf([GOAL, EDIT, 'Rewrite it all in Rust. Never use npm.', says('Rust it is.'), retraction]);
+      expect(page).toContain(`## Objective\n\n> ${GOAL}\n\n##`);
+      expect(page).not.toMatch(/Rust|npm/);
+    },
+  );
+
+  test('a message that led to edits is not taken back, and "ignore that warning" takes nothing back', () => {
+    expect(pageOf([GOAL, 'Port the parser to Rust', EDIT, 'never mind'])).toContain('Port the parser');
+    expect(pageOf([GOAL, says('There is a warning.'), 'ignore that warning from the linter'])).toContain(GOAL);
+  });
+});
+
+describe('the title', () => {
+  test.each([
+    ['Do not add any dependencies. Add SAVE10 in a new file.', 'Add SAVE10 in a new file'],
+    ['ok so, the avatars come out rotated on iOS', 'the avatars come out rotated on iOS'],
+    ['Implement this:\n\n# Discount codes\n\n1. Add a table', 'Discount codes'],
+  ])('of %j is %j', (request, title) => {
+    expect(titleOf(request)).toBe(title);
+  });
+
+  test('skips what the neighbours open with too', () => {
+    const prompt = (id, problem) => `Solve the ticket below with great care.\nticket: ${id}\nsummary: ${problem}`;
+    const prompts = [prompt('A-1', 'Refunds are sent twice'), prompt('A-2', 'Avatars come out rotated')];
+    expect(prompts.map((one) => titleOf(one, prompts))).toEqual(['Refunds are sent twice', 'Avatars come out rotated']);
+  });
+});
+
+describe('what was found', () => {
+  const CAUSE = 'The root cause is that `loadRates` caches by currency alone, so staging serves stale rates.';
+
+  test('a finding from the middle of an early message outlasts its greeting and later chatter', () => {
+    const reply = says(`Great question! Let me look into it. ${CAUSE} Let me know if you want more.`);
+    const page = pageOf(['Why are the prices wrong on staging?', reply, chatter(200)], 1000);
+    expect(page).toContain(`> Why are the prices wrong on staging?\n\n**Agent:**\n> ${CAUSE}\n`);
+    expect(page).not.toContain('Great question');
+    expect(estimateTokens(page)).toBeLessThan(1000);
+  });
+
+  test('it outlasts a conversation that is too long to hold in memory, as does a rule', () => {
+    const steps = [chatter(300), 'Why are the prices wrong? Never touch legacy.js.', says(CAUSE), chatter(3000)];
+    expect(digest(...steps).messages.length).toBeLessThan(2000);
+    expect(sectionsOf(...steps)).toMatchObject({
+      findings: expect.stringContaining(CAUSE),
+      instructions: '- Never touch legacy.js.',
+    });
+  });
+
+  test('an item keeps the line that says what its list is', () => {
+    const reply = says('Ruled out so far:\n- the CDN, since it happens on localhost too\n- `clockSkew`, which is 0');
+    expect(pageOf([GOAL, reply, chatter(100)], 900)).toMatch(/Ruled out so far:.*\n> - /);
+  });
+
+  test('at any budget, a reply stands under its own question, in order, and the page reads back', () => {
+    const turn = fc.record({ sentences: fc.integer({ min: 0, max: 12 }), isLong: fc.boolean(), isRule: fc.boolean() });
+    fc.assert(
+      fc.property(
+        fc.array(turn, { minLength: 2, maxLength: 30 }),
+        fc.integer({ min: 500, max: 2500 }),
+        (turns, budget) => {
+          const steps = turns.flatMap(({ sentences, isLong, isRule }, n) => [
+            `Explain module q${n}x please. ${isRule ? 'Be brief, not long. ' : ''}${isLong ? `It worries me q${n}x. `.repeat(20) : ''}`,
+            says(Array.from({ length: sentences }, (_, k) => `Part a${n}x fails because of item${n}_${k}.`).join(' ')),
+          ]);
+          const page = pageOf(steps, budget);
+          let asked = -1;
+          for (const [, kind, n] of handoffSections(page).findings.matchAll(/\b([qa])(\d+)x/g)) {
+            if (kind === 'a') expect(Number(n)).toBe(asked);
+            else expect(Number(n)).toBeGreaterThanOrEqual(asked);
+            asked = Number(n);
+          }
+          expect(estimateTokens(page)).toBeLessThanOrEqual(budget);
+          const { objective, messages } = parseCarriedWork(page);
+          expect(objective).toBe(steps.at(-2).trim());
+          for (const [index, { speaker, text }] of messages.entries())
+            if (speaker === 'Agent') expect(messages[index - 1].text).toContain(`q${/a(\d+)x/.exec(text)[1]}x`);
+        },
+      ),
+      { seed: 13, numRuns: 60 },
     );
   });
 
-  test('moves to a terse message when the agent then edits a file that it names', () => {
-    const message = 'avatars come out rotated on iOS';
-    expect(digest(GOAL, EDIT, message, { kind: 'edit', path: 'src/avatar.js' }).objective).toBe(message);
-    expect(digest(GOAL, EDIT, message, EDIT).objective).toBe(GOAL);
+  test.each([
+    ['Decision: store sessions in Redis.', says('Decision: store sessions in Postgres instead of Redis.')],
+    ['Decision: store sessions in Redis.', "Actually, let's store sessions in Postgres instead."],
+    ["I'm going with pg-boss for the queue.", says('Switching from pg-boss to BullMQ, because of the lock.')],
+    ["I'll go with a status allowlist, because 429 is transient.", "No, don't use a status allowlist."],
+  ])('%j is marked when %j follows, here or after a handoff', (first, later) => {
+    const before = [GOAL, says(`${first}\nDecision: cache pages for a minute.`), DONE];
+    for (const steps of [before, [{ page: pageOf(before) }]]) {
+      const { findings } = sectionsOf(...steps, 'Look at the failing deploy next', later);
+      expect(findings).toContain(`> [replaced later] ${first}\n> Decision: cache pages`);
+    }
   });
 
-  test('moves more readily once its work is committed', () => {
-    const [message, commit] = [
-      'The cart page could show a delivery estimate',
-      runs('git add . && git commit -m x', '', false),
-    ];
-    expect(digest(GOAL, EDIT, message).objective).toBe(GOAL);
-    expect(digest(GOAL, EDIT, commit, message).objective).toBe(message);
-    expect(digest(GOAL, EDIT, commit, 'Now add tests for the discount codes.').objective).toBe(GOAL);
+  test.each([
+    'For the rate limits I used a Map instead of Redis.',
+    'We store sessions in Redis instead of cookies.',
+    'Sessions are not slow.',
+  ])('%j replaces no decision', (later) => {
+    expect(digest(GOAL, says('Decision: store sessions in Redis.'), says(later)).replaced).toEqual([]);
   });
 
-  test('returns to an earlier task that the user names', () => {
-    const aside = 'Write a script that lists stale branches.';
-    expect(digest(GOAL, EDIT, aside, 'I set the limit back to the discount rate').objective).toBe(aside);
-    expect(digest(GOAL, EDIT, aside, 'great, back to the discounts')).toMatchObject({
-      objective: GOAL,
-      earlierTasks: [aside],
-    });
+  test('a command that failed is noted until it succeeds, and a search that finds nothing never is', () => {
+    const { findings } = sectionsOf(
+      GOAL,
+      runs('npm install sharp', 'npm error gyp failed', true),
+      runs('grep -r coupon src', '', true),
+      runs('docker compose up', 'busy', true),
+      runs('docker compose up', 'up', false),
+    );
+    expect(findings).toMatch(/\*\*Agent:\*\*\n> \[`npm install sharp` failed: `npm error gyp failed`\]$/);
   });
 
-  test('stays with unfinished work unless the user plainly drops it', () => {
-    expect(digest(GOAL, OPEN_TODO, 'Add a loading spinner.')).toMatchObject({
-      objective: GOAL,
-      followUps: ['Add a loading spinner.'],
-    });
-    expect(digest(GOAL, OPEN_TODO, 'Change of plan: add a loading spinner.').objective).toContain('spinner');
+  test('a smaller space gets the same selection, and a reviewer gets no back and forth', () => {
+    const page = pageOf([`${GOAL} Never touch legacy.js.`, says(`Let me read it. ${CAUSE}`), chatter(100)]);
+    const short = shortenHandoff(page, 1500);
+    expect(short.length).toBeLessThanOrEqual(1500);
+    for (const kept of ['> Tidy the spacing in helper 99', '- Never touch legacy.js.', CAUSE])
+      for (const text of [short, forReviewers(page)]) expect(text).toContain(kept);
+    expect(forReviewers(page)).not.toMatch(/\*\*User:|let me/i);
+  });
+});
+
+describe('next steps', () => {
+  const TODOS = { kind: 'todos', todos: [{ text: 'Write applyDiscount', status: 'pending' }] };
+
+  test('quote what the agent was about to do, and only while that is its last word', () => {
+    const reply = says('The table is in. Now let me wire it into the checkout.');
+    expect(sectionsOf(GOAL, reply, EDIT).next).toBe('Agent last said:\n\n- Now let me wire it into the checkout.');
+    expect(sectionsOf({ page: pageOf([GOAL, reply]) }).findings).toContain('wire it into the checkout');
+    expect(sectionsOf(GOAL, reply, EDIT, says('It is wired in.'), DONE).next).toBe('');
+    expect(sectionsOf(GOAL, reply, 'Stop, and explain the tax module').next).toBe('');
+    expect(sectionsOf(GOAL, says('Done.\n\nStill to do:\n- expiry dates'), DONE).next).toContain('- expiry dates');
+  });
+
+  test('say how old the todo list is', () => {
+    expect(sectionsOf(GOAL, TODOS).next).toContain('last updated at the end of the conversation');
+    expect(sectionsOf(GOAL, TODOS, EDIT, EDIT, 'go on').next).toContain('1 message of the user and 2 tool calls ago');
+    expect(sectionsOf({ page: pageOf([GOAL, TODOS]) }, EDIT).next).toContain('of the handoff before this one');
   });
 });
 
 describe('standing instructions', () => {
-  const instructionsIn = (...messages) => digest(...messages).instructions.map(({ text }) => text);
+  const instructionsIn = (...messages) => digest(...messages).instructions;
 
   test.each([
     'Do not add any dependencies.',
@@ -130,27 +253,36 @@ describe('standing instructions', () => {
     'It must stay compatible with Node 18.',
     'Use pnpm, not npm.',
     'Leave the migrations folder alone.',
-    'Make sure every amount is in cents.',
     'Run the linter before you commit.',
     'The legacy module is off limits.',
     'I prefer small commits.',
     'Only touch files in src/pricing.',
-    'All prices are integer cents.',
     'IMPORTANT: the schema is owned by another team.',
     '不要修改数据库结构。',
-    'tabs not spaces',
-    'no no, not redis',
-    'run everything through poetry, not bare python',
-    'commit messages in English please',
-    'this needs to work on Python 3.8',
     'nothing gets pushed until I review it',
-    'I hate default exports',
     'The file format cannot change.',
-    'Every endpoint needs a test.',
     'vendor/ belongs to upstream, so hands off.',
+    'do not commit these imported notes',
     'Die Datenbank darf nicht verändert werden.',
   ])('%j is one', (sentence) => {
-    expect(instructionsIn(`Add discount codes. ${sentence}`)).toEqual([sentence]);
+    expect(instructionsIn(`Add discount codes. ${sentence}`, 'Now make shipping free.')).toEqual([sentence]);
+  });
+
+  test.each([
+    'Make sure every amount is in cents.',
+    'tabs not spaces',
+    'this needs to work on Python 3.8',
+    'I hate default exports',
+    "Don't fix anything, just look.",
+    "Don't push yet.",
+  ])('%j is in doubt after a later request, and is quoted as the user said it', (sentence) => {
+    const { instructions, findings } = sectionsOf(chatter(9), `Look at the checkout. ${sentence}`, chatter(60));
+    expect(instructions).toBe('');
+    expect(findings).toContain(sentence);
+  });
+
+  test('one that is about the step at hand stands while its request does', () => {
+    expect(instructionsIn("Look at the checkout. Don't fix anything.", 'go on')).toEqual(["Don't fix anything."]);
   });
 
   test.each([
@@ -202,8 +334,11 @@ describe('standing instructions', () => {
 
 describe('records', () => {
   const recordsOf = (step) => {
-    const { instructions, decisions } = digest(step);
-    return [...instructions.map(({ text }) => durableInstruction(text)), ...decisions.map(durableDecision)]
+    const { instructions, decisions } = digest(step).statements;
+    return [
+      ...instructions.map((text) => durableInstruction(text)),
+      ...decisions.map(({ text, byUser }) => durableDecision(text, byUser ? 'user' : 'assistant')),
+    ]
       .filter(Boolean)
       .map(({ type, title }) => `${type}: ${title}`);
   };
@@ -251,17 +386,11 @@ describe('records', () => {
   ])('%j does not', (step) => {
     expect(recordsOf(step)).toEqual([]);
   });
-
-  test('a decision that a later one turns down is dropped', () => {
-    const later = 'Decision: store sessions in Postgres instead of Redis.';
-    expect(
-      digest(says('Decision: store sessions in Redis.'), says('Decision: cache pages for a minute.'), says(later))
-        .decisions,
-    ).toEqual(['Decision: cache pages for a minute.', later]);
-  });
 });
 
 describe('decisions', () => {
+  const decisionsIn = (...steps) => digest(...steps).statements.decisions.map(({ text }) => text);
+
   test.each([
     "I'm going with pg-boss. We already run Postgres.",
     '**Decision:** server-side sessions.\n**Why:** revocation must be immediate.',
@@ -270,104 +399,13 @@ describe('decisions', () => {
     "We're going to use UUIDv7 because it sorts by time.",
     'SQLite is the better fit: there is one writer.',
   ])('%j is one, with its reason', (text) => {
-    expect(digest(says(`${text} Let me write it.`)).decisions).toEqual([text.replace('\n', ' ')]);
+    expect(decisionsIn(says(`${text} Let me write it.`))).toEqual([text.replace('\n', ' ')]);
   });
 
   test('what follows a choice is not always its reason', () => {
-    expect(
-      digest("Let's use Postgres. Add the migration.", says('I went with zod. All tests pass.')).decisions,
-    ).toEqual(["Let's use Postgres.", 'I went with zod.']);
-  });
-});
-
-test('a bare verdict is joined to its attempt, and a bug report is no attempt', () => {
-  const { failures } = digest(
-    "The save button doesn't work on the profile page.",
-    says('The query is slow. Adding an index on created_at:'),
-    says("That didn't help. The WeakMap approach failed too."),
-    says('Upgrading React broke the router, so I rolled it back.'),
-  );
-  expect(failures).toEqual([
-    "Adding an index on created_at. That didn't help.",
-    'The WeakMap approach failed too.',
-    'Upgrading React broke the router, so I rolled it back.',
-  ]);
-});
-
-describe('tests and builds', () => {
-  test.each([
-    ['pytest tests/test_a.py -x', 'pytest -q', false],
-    ['npm test', 'npm run lint && npm test', false],
-    ['pytest', 'pytest tests/test_a.py', true],
-    ['cargo test --features slow', 'cargo test', true],
-    ['cd web && npm test', 'npm test', true],
-  ])('a failure of %j, after an edit and a pass of %j, stands: %s', (failed, passed, stands) => {
-    const { checks } = digest(runs(failed, 'FAIL', true), EDIT, runs(passed, 'ok', false));
-    expect(checks.some(({ outcome }) => outcome === 'failed')).toBe(stands);
-  });
-
-  test('each command keeps only its last result, however it was wrapped, and a pipe does not hide a failure', () => {
-    const { checks } = digest(
-      runs('npm run build', 'error TS2304', true),
-      runs('npm test', 'ok', false),
-      runs('cd /shop && CI=1 npm run build 2>&1', 'ok', false),
-      runs('npm run test | tail -5', 'Tests: 2 failed', false),
-      EDIT,
-    );
-    expect(checks.map(({ outcome, isOutdated }) => [outcome, isOutdated])).toEqual([
-      ['failed', true],
-      ['passed', true],
+    expect(decisionsIn("Let's use Postgres. Add the migration.", says('I went with zod. All tests pass.'))).toEqual([
+      "Let's use Postgres.",
+      'I went with zod.',
     ]);
   });
-
-  test.each([
-    'pytest -x',
-    'uv run pytest tests/a.py',
-    'go test ./...',
-    'cargo +nightly clippy',
-    './gradlew check',
-    'pnpm --filter web test:unit',
-    'npx tsc --noEmit',
-    'make',
-    'node test/cart.test.js',
-    'docker compose exec -T web bin/rails test',
-  ])('%s is one', (command) => {
-    expect(checkKey(command)).toBeDefined();
-  });
-
-  test.each([
-    'cat test/a.js',
-    'grep -r "npm test" .',
-    'npm install -D vitest',
-    'git commit -m "a; npm test"',
-    'cat > a.sh <<EOF\nnpm test\nEOF',
-  ])('%j is none', (command) => {
-    expect(checkKey(command)).toBeUndefined();
-  });
-
-  test.each([
-    ['E       assert 900 == 899', 'FAILED tests/test_cart.py::test_rounds - assert'],
-    ['--- FAIL: TestRounds (0.00s)', '    cart_test.go:12: got 900, want 899'],
-    ['test cart::rounds ... FAILED', '  left: 900'],
-    ["src/a.ts(3,1): error TS2304: Cannot find name 'x'."],
-    ['  ● cart › rounds down', '    Expected: 899'],
-  ])('the excerpt finds %j in a long log', (...lines) => {
-    const noise = Array.from({ length: 400 }, (_, line) => `step ${line} is fine`);
-    expect(excerptOf([...noise, ...lines, ...noise].join('\n'), true)).toBe(lines.join('\n'));
-  });
-});
-
-test('a command counts as tried and failed until it succeeds, and a search that finds nothing never does', () => {
-  const { failures } = digest(
-    runs('npm install sharp', 'npm error gyp failed', true),
-    runs('grep -r coupon src', '', true),
-    runs('docker compose up', 'busy', true),
-    runs('docker compose up', 'up', false),
-    says('I tried pooling the connections. The deadlock is still there.'),
-    "That didn't work.",
-  );
-  expect(failures).toEqual([
-    '`npm install sharp` failed: `npm error gyp failed`',
-    'I tried pooling the connections. The deadlock is still there.',
-  ]);
 });

@@ -43,7 +43,7 @@ test('a request finds its work by its words, or gives the candidates', async () 
     'password authentication': 'Add authentication with passwords',
     'pick up the oauth callback work': 'Add authentication with GitHub',
     'finish the INVOICE export': 'Export invoices as PDF',
-    'resume resizing images': 'Speed up the image resizing job',
+    'resume resizing images': 'Also cache the thumbnails',
     继续购物车: '修复购物车的金额计算',
     'continue the rss feature': 'Add an RSS feed',
     'the export thing': ['Export orders as CSV', 'Export invoices as PDF'],

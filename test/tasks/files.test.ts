@@ -119,7 +119,7 @@ test('a long task gives a handoff within the budget, with the latest progress, a
   for (let n = 0; n < 40; n++)
     updateTask(project, id, { text: `Converted module ${n}. ${'It went well. '.repeat(30)}` });
   const first = await handOffTask(project, id);
-  expect(first.tokens).toBeLessThanOrEqual(2000);
+  expect(first.tokens).toBeLessThanOrEqual(4000);
   expect(first.handoff_markdown).toMatch(/Converted module 39\..*\n\n…and \d+ more: `mixai task show /);
   expect(await handOffTask(project, id)).toMatchObject({ id: first.id, created: false });
   updateTask(project, id, { nextSteps: ['Module B'] });

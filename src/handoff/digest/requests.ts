@@ -28,6 +28,15 @@ const MAX_REPLY_CHARS = 240;
 const MAX_ASIDE_CHARS = 80;
 const QUESTION_CHARS = { options: 1100, other: 450 };
 
+/** True for a short request to take up a handoff that the agent can find by itself. */
+export function asksToResume(text: string): boolean {
+  return (
+    text.length <= 200 &&
+    /\bHANDOFF\.md\b/i.test(text) &&
+    /\b(?:continue|carry on|resume|pick up|read|take over)\b/i.test(text)
+  );
+}
+
 /** The last lines of a message that fit, or the end of its last line. */
 function closingOf(text: string, maxChars: number): string {
   const tail = text.trimEnd().slice(-maxChars);
@@ -52,10 +61,12 @@ function answers(text: string, question: string): boolean {
 export function roleOf(typed: string, previous?: Message, isMidTurn = false): Pick<Message, 'role' | 'question'> {
   const text = typed.trim();
   if (text.length > MAX_REPLY_CHARS) return { role: 'request' };
+  if (asksToResume(text)) return { role: 'nudge' };
   const words = text.toLowerCase().replace(UNSPACED_FILLER, '').match(WORD) ?? [];
   const telling = words.filter((word) => !NUDGE_WORDS.has(word));
   const own = telling.filter((word) => !POINTING_WORDS.has(word));
-  const isBare = own.length === 0 || (own.length === 1 && words.length < 3);
+  const pointsBack = words.length <= 6 && words.some((word) => word === 'it' || word === 'them');
+  const isBare = own.length === 0 || (own.length === 1 && words.length < 3) || (own.length <= 2 && pointsBack);
   const said = previous?.speaker === USER || previous?.form || isMidTurn ? undefined : previous;
   if (said && (answers(text, said.text) || (isBare && telling.length > 0))) {
     const closing = closingOf(said.text, PICKS_OPTION.test(text) ? QUESTION_CHARS.options : QUESTION_CHARS.other);

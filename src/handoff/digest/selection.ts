@@ -27,26 +27,28 @@ interface Word {
 /** Yields first the candidate that says most for its length, in words that `known` and the ones before it lack. */
 export function* rankByNovelty<T extends Candidate>(candidates: T[], known: string): Generator<T> {
   const vocabulary = new Map<string, Word>();
-  const wordsOf = (text: string): Word[] =>
-    [...subjectTerms(text), ...new Set(text.match(NAME))].map((term) => {
-      const word = vocabulary.get(term) ?? { worth: 1, count: 0 };
-      vocabulary.set(term, word);
-      return word;
-    });
+  const wordFor = (term: string): Word => {
+    const word = vocabulary.get(term) ?? { worth: 1, count: 0 };
+    vocabulary.set(term, word);
+    return word;
+  };
+  const wordsOf = (text: string): Word[] => [...subjectTerms(text), ...new Set(text.match(NAME))].map(wordFor);
+  // Sentences that differ only in their numbers, as in a loop over batches, wear out together.
+  const shapeOf = (text: string): Word => wordFor(` ${text.replace(/\d+/g, '0')}`);
   let open = candidates
     .filter(({ weight, text }) => weight > 0 && !known.includes(text))
-    .map((candidate) => ({ candidate, words: wordsOf(candidate.text) }));
+    .map((candidate) => ({ candidate, words: wordsOf(candidate.text), shape: shapeOf(candidate.text) }));
   // A word that the conversation keeps coming back to is its subject, and counts a little more.
   for (const { words } of open) for (const word of words) word.worth = (++word.count) ** 0.2;
   for (const word of wordsOf(known)) word.worth *= REPEAT_WORTH;
 
   const taken = new Set<Candidate>();
-  const worthOf = ({ candidate, words }: (typeof open)[number]): number => {
+  const worthOf = ({ candidate, words, shape }: (typeof open)[number]): number => {
     let [novelty, chars] = [0.2, candidate.text.length + OVERHEAD];
     for (const { worth } of words) novelty += worth;
     for (let { needs } = candidate; needs && !taken.has(needs); needs = needs.needs)
       chars += needs.text.length * CONTEXT_SHARE;
-    return (candidate.weight * novelty) / chars;
+    return (candidate.weight * shape.worth * novelty) / chars;
   };
   if (open.length > MAX_CANDIDATES) {
     const floor = open.map(worthOf).sort((a, b) => b - a)[MAX_CANDIDATES] ?? 0;
@@ -57,7 +59,7 @@ export function* rankByNovelty<T extends Candidate>(candidates: T[], known: stri
     const best = open[worths.lastIndexOf(Math.max(...worths))]?.candidate as T;
     for (let one: Candidate | undefined = best; one && !taken.has(one); one = one.needs) {
       taken.add(one);
-      for (const word of wordsOf(one.text)) word.worth *= REPEAT_WORTH;
+      for (const word of [...wordsOf(one.text), shapeOf(one.text)]) word.worth *= REPEAT_WORTH;
     }
     // Saying the very same again is no use, even where there is room.
     open = open.filter(({ candidate }) => !taken.has(candidate) && candidate.text !== best.text);

@@ -5,7 +5,7 @@ import { type CarriedWork, type Message, USER } from '../state.ts';
 import { codeSpanIn, parseCheck } from './checks.ts';
 import { parseFindings } from './findings.ts';
 import { parseObjective } from './objective.ts';
-import { IN_PROGRESS } from './sections.ts';
+import { IN_PROGRESS, LAST_SAID } from './sections.ts';
 
 const SAME_OPENING_CHARS = 50;
 
@@ -49,10 +49,12 @@ export function parseCarriedWork(body: string): CarriedWork | undefined {
   const { earlier, request, replies } = parseObjective(sections.objective);
   const failures = listItems(sections.failures).map((text): Message => ({ speaker: 'An earlier agent', text }));
   const quoted = [...failures, ...parseFindings(sections.findings || sections.exchanges)];
+  const [, speaker, steps = ''] = new RegExp(`^(.+)${LAST_SAID}\\n\\n((?:- .*\\n?)+)`, 'm').exec(sections.next) ?? [];
+  const lastSaid = speaker ? [{ speaker, text: listItems(steps).join('\n') }] : [];
   const listed = request.text ? [...earlier, request, ...replies] : [];
   return {
     objective: request.text,
-    messages: merge(listed, quoted).map((message) => ({ ...message, isCarried: true })),
+    messages: [...merge(listed, quoted), ...lastSaid].map((message) => ({ ...message, isCarried: true })),
     instructions: listItems(sections.instructions),
     todos: listItems(sections.next).flatMap(parseTodo),
     decisions: listItems(sections.decisions),

@@ -55,7 +55,9 @@ export function shortenHandoff(body: string, maxChars: number): string {
     findings: [findingsIn(body, maxChars)],
     git: [single(handed.git.split('\n')[0], 1)],
   };
-  parts.next?.unshift(single(/^The user's note.*\n\n(?:>.*\n?)+/.exec(handed.next)?.[0].trim(), 0.1));
+  parts.next?.unshift(
+    single(clip(/^The user's note.*\n\n(?:>.*\n?)+/.exec(handed.next)?.[0].trim() ?? '', maxChars * 0.3), 0.1),
+  );
   const sections = Object.entries(HANDOFF_SECTIONS).map(
     ([key, heading]): DocumentSection => ({ heading, parts: parts[key as HandoffSection] ?? [] }),
   );

@@ -24,6 +24,7 @@ export interface HandoffFacts {
   leftOutOfPatch: Patch['leftOut'];
 }
 
+export const LAST_SAID = ' last said:';
 export const IN_PROGRESS = ' (in progress)';
 
 /**
@@ -99,7 +100,7 @@ function nextParts({ work, note, agentName }: HandoffFacts): Part[] {
   );
   return [
     { intro: "The user's note for you:", ...single(note && quoteBlock(note)) },
-    { intro: `${agentName} last said:`, items: bullets('statedSteps', work.nextSteps) },
+    { intro: agentName + LAST_SAID, items: bullets('statedSteps', work.nextSteps) },
     { intro: todoIntro(work), items: rank('todos', todoLines), more: andMore },
     single(stepForChecks(work.checks)),
   ];

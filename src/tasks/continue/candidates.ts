@@ -30,25 +30,31 @@ export function taskCandidates(project: Project): Candidate[] {
   }));
 }
 
-function wordsOfHandoff(title: string, branch: string | undefined, body: string): Words {
-  const { objective: requests, next, decisions, findings, files, exchanges } = handoffSections(body);
-  const objective = parseCarriedWork(body)?.objective ?? '';
+const requestsIn = (body: string): string[] =>
+  parseCarriedWork(body)?.messages.flatMap(({ role, text }) => (role === 'request' ? text : [])) ?? [];
+
+/** The first request of work that began as a task is that task's goal, by which the task itself is found. */
+function wordsOfHandoff(title: string, branch: string | undefined, body: string, beganAsTask = false): Words {
+  const { next, decisions, findings, files, exchanges } = handoffSections(body);
+  const requests = requestsIn(body);
   return {
-    subject: `${title}\n${objective}`,
-    detail: [branch, requests, next, decisions, findings, files, exchanges].join('\n'),
+    subject: `${title}\n${requests.at(-1) ?? ''}`,
+    detail: [branch, ...requests.slice(beganAsTask ? 1 : 0), next, decisions, findings, files, exchanges].join('\n'),
   };
 }
 
 /** The stored handoffs, and the conversations whose work is in none. */
 export async function handoffCandidates(project: Project): Promise<Candidate[]> {
   const handoffs = allHandoffs(project);
+  const ids = new Set(handoffs.map(({ id }) => id));
   const stored = handoffs.map((handoff): Candidate => {
     const { id, path, title, branch, date, data, body } = handoff;
+    const parent = textField(data, 'parent');
     return {
       project,
       handoff,
       listing: { kind: 'handoff', id, path, title, by: textField(data, 'by'), branch, updatedAt: date.toISOString() },
-      words: wordsOfHandoff(title, branch, body),
+      words: wordsOfHandoff(title, branch, body, parent !== undefined && !ids.has(parent)),
     };
   });
   const rolling = (await unfinishedWork(project, handoffs)).map((conversation): Candidate => {
@@ -64,17 +70,17 @@ export async function handoffCandidates(project: Project): Promise<Candidate[]> 
   return [...stored, ...rolling];
 }
 
-/** Equal for a task and for the handoffs that carry it on. */
-function aimOf({ task, handoff, conversation }: Candidate): string {
-  return oneLine(task ? task.goal : (parseCarriedWork((handoff ?? conversation).body)?.objective ?? '')).slice(
-    0,
-    AIM_CHARS,
+/** Its requests, the one in hand last. They are equal for a task and for the handoffs that carry it on. */
+function aimsOf({ task, handoff, conversation }: Candidate): string[] {
+  return (task ? [task.goal] : requestsIn((handoff ?? conversation).body)).map((text) =>
+    oneLine(text).slice(0, AIM_CHARS),
   );
 }
 
 /** The latest state of each piece of work, newest first. One that was handed on many times must not tie with itself. */
 export function latestStates(candidates: Candidate[]): Candidate[] {
   const aims = new Set<string>();
+  const sessions = new Set<string>();
   /** By the id of a task: a copy in another checkout, or a conversation that took it up, has a later state. */
   const overtaken = new Set<string>();
   return candidates
@@ -83,9 +89,12 @@ export function latestStates(candidates: Candidate[]): Candidate[] {
       const { listing, task, handoff } = candidate;
       // A task says more than any checkpoint of it, and a deleted one is not to be continued.
       if (handoff && (handoff.isFork || textField(handoff.data, 'task'))) return false;
-      const aim = aimOf(candidate) || listing.id;
-      const isLatest = task ? !overtaken.has(`${listing.id} ${aim}`) : !aims.has(aim);
-      aims.add(aim);
+      const own = aimsOf(candidate);
+      const aim = own.at(-1) ?? listing.id;
+      const session = handoff && textField(handoff.data, 'session');
+      const isLatest = task ? !overtaken.has(`${listing.id} ${aim}`) : !aims.has(aim) && !sessions.has(session ?? '');
+      for (const one of [aim, ...own]) aims.add(one);
+      if (session) sessions.add(session);
       overtaken.add(`${handoff ? textField(handoff.data, 'parent') : listing.id} ${aim}`);
       return isLatest;
     });
