@@ -8,11 +8,14 @@ export interface Passage {
   /** What stands between it and the passage before it: a space, a newline or a blank line. */
   gap: string;
   isCode: boolean;
+  /** True for a heading, or a few words that only introduce a list. */
+  isHeading?: boolean;
   /** The passage that it makes no sense without: the line that introduces its list, or the sentence that it goes on from. */
   context?: Passage;
 }
 
 const MAX_SENTENCE_CHARS = 700;
+const MAX_HEADING_CHARS = 50;
 const MAX_CODE_LINES = 10;
 const MAX_CODE_LINE_CHARS = 160;
 const LIST_ITEM = /^\s*(?:[-*+•]|(?:\*\*|#+ )?\d{1,3}[.)])\s+/;
@@ -65,7 +68,13 @@ export function passagesOf(message: string): Passage[] {
     for (const sentence of sentences) {
       const previous = first && GOES_ON.test(sentence) ? passages.at(-1) : marker ? first : undefined;
       const text = clip(first ? sentence : marker + sentence, MAX_SENTENCE_CHARS);
-      passages.push({ text, gap: first ? ' ' : gap, isCode: false, context: previous ?? parent });
+      passages.push({
+        text,
+        gap: first ? ' ' : gap,
+        isCode: false,
+        isHeading: text.length <= MAX_HEADING_CHARS && INTRODUCES.test(text),
+        context: previous ?? parent,
+      });
       first ??= passages.at(-1);
     }
     if (isRow) introduction = introduction?.text.startsWith('|') ? introduction : first;

@@ -3,7 +3,7 @@ import { quoteBlock, unquoteBlock } from '../../markdown/index.ts';
 import { clip, oneLine } from '../../project/index.ts';
 import { type Passage, passagesOf } from '../digest/passages.ts';
 import { type Candidate, rankByNovelty } from '../digest/selection.ts';
-import { recencyOf, weightOf } from '../digest/weights.ts';
+import { isFinding, recencyOf, weightOf } from '../digest/weights.ts';
 import { type Message, USER } from '../state.ts';
 import type { Item, Part } from './budget.ts';
 
@@ -14,7 +14,15 @@ const SUMMARY_LABEL = ', summing up';
 const REMINDER_CHARS = 70;
 /** A message of the user's up to this long is quoted whole or not at all. */
 const SHORT_CHARS = 200;
-const WEIGHTS = { code: 0.3, replaced: 0.3, opening: 1.3, conclusion: 1.15, lastMessage: 3 };
+const WEIGHTS = {
+  code: 0.3,
+  heading: 0.4,
+  inherited: 0.8,
+  replaced: 0.3,
+  opening: 1.3,
+  conclusion: 1.15,
+  lastMessage: 3,
+};
 
 /** A line that names the speaker, or one passage of what they said. */
 interface Quote extends Item, Candidate {
@@ -59,6 +67,14 @@ function placeWeights(messages: Message[]): number[] {
   return weights.reverse();
 }
 
+function kindWeight({ text, isCode, isHeading, context }: Passage, isUsers: boolean): number {
+  if (isCode) return WEIGHTS.code;
+  // "Ruled out:" says nothing alone, and makes each item under it a finding.
+  const inherited =
+    context?.isHeading && isFinding(context.text) ? weightOf(context.text, false) * WEIGHTS.inherited : 0;
+  return Math.max(weightOf(text, isUsers) * (isHeading ? WEIGHTS.heading : 1), inherited);
+}
+
 function quotesOf(messages: Message[], { shown, replaced }: FindingsOptions): Quote[] {
   const quotes: Quote[] = [];
   const places = placeWeights(messages);
@@ -74,11 +90,11 @@ function quotesOf(messages: Message[], { shown, replaced }: FindingsOptions): Qu
     }
     const own = new Map<Passage | undefined, Quote>();
     for (const passage of passagesIn(message, shown.has(message))) {
-      const { gap, isCode, context } = passage;
+      const { gap, context } = passage;
       const words = passage.text.replace(/^\s*(?:[-*+•]|\d+[.)])\s+/, '');
       const isReplaced = words.length > 12 && replaced.some((decision) => decision.includes(words));
       const text = isReplaced ? passage.text.replace(words, () => REPLACED + words) : passage.text;
-      const kind = isCode ? WEIGHTS.code : weightOf(words, isUsers && message.form !== 'plan');
+      const kind = kindWeight(passage, isUsers && message.form !== 'plan');
       const place = shown.has(message) ? 0 : (places[index] ?? 1) * (own.size === 0 ? WEIGHTS.opening : 1);
       const weight = kind * place * (isReplaced ? WEIGHTS.replaced : 1);
       own.set(passage, { text, gap, label, weight, priority: Infinity, needs: own.get(context) ?? label });
