@@ -140,7 +140,7 @@ test('no secret, email address or path of this machine is in any file, name or a
   }
   expect(workspace.git('grep', '--untracked', '-h', 'Always log in', '--', '.mixai')).not.toContain('ana@example.com');
   const { patch, records } = JSON.parse(stdout);
-  expect(workspace.read(patch).match(/^diff .*/gm)).toEqual(['diff --git a/new.js b/new.js']);
+  expect(patch).toBeUndefined();
   expect(records).toEqual([]);
 });
 

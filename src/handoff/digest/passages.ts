@@ -15,7 +15,7 @@ export interface Passage {
 }
 
 const MAX_SENTENCE_CHARS = 700;
-const MAX_HEADING_CHARS = 50;
+const MAX_HEADING_CHARS = 80;
 const MAX_CODE_LINES = 10;
 const MAX_CODE_LINE_CHARS = 160;
 const LIST_ITEM = /^\s*(?:[-*+•]|(?:\*\*|#+ )?\d{1,3}[.)])\s+/;

@@ -16,7 +16,8 @@ const NARRATION =
 
 /** How much a text is likely to matter to the next agent, beside a plain sentence of an agent's, which has 1. */
 export function weightOf(text: string, isUsers: boolean): number {
-  if (isUsers) return RULE.test(text) ? 4 : 1.5;
+  // A question comes with its answer where that is quoted, and says little without it.
+  if (isUsers) return /[?？]\W*$/.test(text) ? 1 : RULE.test(text) ? 4 : 1.8;
   return (isFinding(text) ? 2 : 1) * (text.includes('**') ? 1.25 : 1) * (isNarration(text) ? 0.6 : 1);
 }
 

@@ -16,7 +16,7 @@ const REMINDER_CHARS = 70;
 const SHORT_CHARS = 200;
 const WEIGHTS = {
   code: 0.3,
-  heading: 0.4,
+  heading: 0.3,
   inherited: 0.8,
   replaced: 0.3,
   opening: 1.3,
@@ -128,6 +128,9 @@ export function findingsPart(messages: Message[], options: FindingsOptions): Par
     messages.filter(({ role }) => role !== 'nudge'),
     options,
   );
+  // The agent's last sentence is where the work stands, however little it seems to say.
+  const lastWord = quotes.findLast(({ label, weight }) => label && label.text !== `**${USER}:**` && weight > 1);
+  if (lastWord && !options.known.includes(lastWord.text)) lastWord.weight *= 100;
   let tokens = 0;
   for (const quote of rankByNovelty(quotes, options.known)) {
     quote.priority = 1 + (4 * tokens) / options.maxTokens;
