@@ -30,6 +30,8 @@ const EDIT = { kind: 'edit', path: 'src/discount.js' };
 const DONE = { kind: 'stop', endedBy: 'completed' };
 const GOAL = 'Add discount codes to the cart. SAVE10 takes 10% off.';
 
+const wordFor = (number) => `${number + 100}`.replace(/\d/g, (digit) => 'bakedition'[digit]);
+
 /** Turns that say nothing new, each about 150 tokens long. */
 const chatter = (turns) =>
   Array.from({ length: turns }, (_, turn) => [
@@ -131,7 +133,10 @@ describe('what was found', () => {
 
   test('a finding from the middle of an early message outlasts its greeting and later chatter', () => {
     const reply = says(`Great question! Let me look into it. ${CAUSE} Let me know if you want more.`);
-    const page = pageOf(['Why are the prices wrong on staging?', reply, chatter(200)], 1000);
+    const reports = Array.from({ length: 200 }, (_, n) =>
+      says(`The ${wordFor(n)} helper now matches the ${wordFor(n + 1)} one.`),
+    );
+    const page = pageOf(['Why are the prices wrong on staging?', reply, 'Tidy all the helpers', reports], 1000);
     expect(page).toContain(`> Why are the prices wrong on staging?\n\n**Agent:**\n> ${CAUSE}\n`);
     expect(page).not.toContain('Great question');
     expect(estimateTokens(page)).toBeLessThan(1000);
