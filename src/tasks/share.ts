@@ -178,10 +178,14 @@ function archiveTask(project: Project, { id, files }: NonNullable<PrivateWork['t
 }
 
 /** Tells the user what limits the result. Call it once, before asking or after writing. */
-export function warnOfLimits(project: Project, { file, edited }: SharePlan): void {
+export function warnOfLimits(project: Project, { file, files, edited }: SharePlan): void {
   const { host, root, store, repository } = project;
   for (const one of edited)
     host.warn(`${shownPath(project, one)} is there already and differs, so it stays. Delete it to share it afresh.`);
+  for (const { file: patch, exposedAt } of files.filter((one) => one.exposedAt))
+    host.warn(
+      `${shownPath(project, patch)}:${exposedAt} has a value that is masked elsewhere. A patch is never altered, so read it, or delete it, before you commit.`,
+    );
   if (isStoreCommitted(project, file)) return;
   const reason = !isInside(root, store)
     ? 'MIXAI_DIR keeps the store outside the project'

@@ -21,7 +21,7 @@ export function everyCommand({ record, task, handoff, file }) {
     ...['task list', `task show ${task}`, `code outline ${file}`, 'code refs walrus', 'workspace scan', 'hooks status'],
     ...['check --fix', 'sync --no-launch', 'watch --once', 'import adr', 'config schema'],
     ...['workspace undo --yes', 'integrate --undo --yes', 'memory forget --undo'],
-    ...['export --share', 'switch codex --no-launch', 'fork codex --no-launch', 'run walrus'],
+    ...['export', 'share --yes', 'export --share', 'switch codex --no-launch', 'fork codex --no-launch', 'run walrus'],
     ...['memory add Walruses', `memory edit ${record} --tag tusk`, 'log Walruses', 'pattern add walrus'],
     ...['task start Walruses', 'task progress Walruses', `task update ${task} --step two`, `task done ${task}`],
     ...['setup --yes --agent claude', 'integrate --yes --agent claude', 'workspace sync --yes --to codex'],

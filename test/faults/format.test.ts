@@ -1,25 +1,16 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { serve } from '../mcp/serve.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { restoreFixture } from '../privacy/support.ts';
 import { ClaudeTranscript } from '../support/transcripts.mjs';
-import { CHECKOUT } from '../support/workspace.mjs';
 import { callEveryTool, everyCommand, everyHook } from './every-door.ts';
 import { IS_THOROUGH, snapshot } from './support.ts';
 
 /**
  * A project as the first release left it, without caches. Every later release must open it, so never edit or remake it:
- * add to it, or put another format's beside it. A name's leading dot is stored as `_`, or git would obey its ignore files.
+ * add to it, or put another format's beside it.
  */
 function formatOne() {
-  const workspace = sandbox();
-  const stored = Object.entries(snapshot(join(CHECKOUT, 'test/fixtures/format-1')));
-  const restored = ([path, text]) => [
-    path.replace(/(^|\/)_/g, '$1.'),
-    text.replaceAll('/home/dev/demo-shop', workspace.root),
-  ];
-  workspace.write(Object.fromEntries(stored.map(restored)));
-  workspace.commit('Start');
+  const workspace = restoreFixture('format-1');
   const read = (...args) => {
     const { status, stdout, stderr } = workspace.mixai([...args, '--json']);
     expect({ status, stderr }, args.join(' ')).toEqual({ status: 0, stderr: '' });

@@ -2,11 +2,11 @@ import { chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { serve } from '../mcp/serve.ts';
-import { inStore, record } from '../memory/support.ts';
+import { inStore as inStoreOf, record } from '../memory/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { ClaudeTranscript, jsonLines } from '../support/transcripts.mjs';
 import { callEveryTool, everyCommand, everyHook } from './every-door.ts';
-import { hookCall, IS_THOROUGH, only, savepoint, snapshot } from './support.ts';
+import { hookCall, IS_THOROUGH, onFaultyDisk, only, savepoint, snapshot } from './support.ts';
 
 /** Stands in every file outside the project, and must never be seen. */
 const CANARY = 'canarybird';
@@ -18,6 +18,9 @@ const RUNNER_COMMAND = /^\s*::(?:add-mask|error::|stop-commands)|##(?:vso)?\[/m;
 const OURS = { record: 'nasty', task: 'job', handoff: 'work', file: 'src/walrus.js', page: 'context/nasty.md' };
 const FOLDERS = 'context patterns decisions notes handoffs tasks digests entities synced forgotten local'.split(' ');
 const LOCAL_FOLDERS = 'cache locks backups edits handoffs archive inbox rolling hooks ledger'.split(' ');
+
+/** `local/` is in the store's folder, where a commit can put files. */
+const inStore = (files) => inStoreOf(files, { git: false });
 
 /** A project with a folder beside it that looks like a store, and with a program there that leaves a mark. */
 function scene() {
@@ -174,7 +177,7 @@ test('in a hostile repository, no command or hook runs its code, leaves it, or p
   expect(said['export --share']).toContain('HANDOFF.md');
   expect(said['memory add Walruses']).toContain('Saved');
   expect(said['task show job']).toContain('Next steps');
-  expect(said['integrate --undo --yes']).toContain('came from git');
+  expect(said['integrate --undo --yes']).toMatch(/^mixai: /);
 }, 600_000);
 
 test('nor does any MCP tool, or any other form of output', async () => {
@@ -253,7 +256,11 @@ test('a link inside the store cannot put a transcript in git, or a copy in the p
   expect(run(['export'])).toContain('.mixai/HANDOFF.md is a symbolic link');
   expect(workspace.read('.mixai/decisions/cents.md')).toBe('Keep prices in cents.\n');
   link('.mixai/local/handoffs', '../decisions');
-  expect(run(['export'])).toContain('.mixai/local/handoffs is a symbolic link');
+  rmSync(workspace.path('.mixai/HANDOFF.md'));
+  expect(run(['export', '--note', 'Again.'])).toContain('.git/mixai/handoffs/');
+  expect(onFaultyDisk(workspace, 'read-only-git', ['export']).stderr).toContain(
+    '.mixai/local/handoffs is a symbolic link',
+  );
   expect(workspace.list('.mixai/decisions')).toEqual(['.mixai/decisions/cents.md']);
 });
 
@@ -262,7 +269,10 @@ test('committed ignore files cannot bring a conversation into git', () => {
   workspace.write(inStore({ '.gitignore': '', 'local/.gitignore': '' }));
   workspace.commit('Ignore nothing');
   for (const call of everyHook(workspace).slice(1)) run(...call);
-  expect(run(['export'])).toMatch(/git tracks \.mixai\/local\/\.gitignore.*\nRun "git rm -r \.mixai\/local"/);
+  expect(run(['export'])).toContain('.git/mixai/handoffs/');
+  expect(onFaultyDisk(workspace, 'read-only-git', ['export']).stderr).toMatch(
+    /git tracks files in \.mixai\/local.*\nRun "git rm -r \.mixai\/local"/,
+  );
   expect(workspace.git('status', '--porcelain')).toBe('');
 });
 

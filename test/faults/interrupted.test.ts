@@ -81,7 +81,7 @@ function steady(text) {
 }
 
 const isTemporary = (path) => /(^|\/)\.[^/]*\.tmp/.test(path);
-const isBookkeeping = (path) => /^\.mixai\/local\/(?!archive|edits|handoffs)/.test(path);
+const isBookkeeping = (path) => /^\.git\/mixai\/(?!archive|edits|handoffs)/.test(path);
 
 /** As [path, content], so that a file that was made twice shows twice. */
 function keptFiles(workspace, isWanted) {
@@ -105,7 +105,7 @@ describe.each(Object.keys(SCENES))('%s', (name) => {
     const restore = savepoint(workspace);
     const whole = () => keptFiles(workspace, (path) => !isTemporary(path));
     // Git ignores a temporary file in the store. One among the user's files must go.
-    const outcome = () => keptFiles(workspace, (path) => !(isTemporary(path) && path.startsWith('.mixai/')));
+    const outcome = () => keptFiles(workspace, (path) => !(isTemporary(path) && /^(?:\.git\/|\.)mixai\//.test(path)));
     const before = whole();
     const { status } = onFaultyDisk(workspace, 'count', args);
     const after = outcome();

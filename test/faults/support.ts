@@ -1,4 +1,4 @@
-import { cpSync, lstatSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHECKOUT, CLI } from '../support/workspace.mjs';
 
@@ -19,7 +19,7 @@ export function snapshot(folder, prefix = '') {
   const files = {};
   for (const name of readdirSync(folder).map(withoutGit)) {
     const path = join(folder, name);
-    const stats = lstatSync(path, { throwIfNoEntry: false });
+    const stats = name !== '.git/mixai' || existsSync(path) ? lstatSync(path) : undefined;
     if (!stats) continue;
     if (stats.isDirectory()) Object.assign(files, snapshot(path, `${prefix}${name}/`));
     else files[prefix + name] = stats.isSymbolicLink() ? `-> ${readlinkSync(path)}` : readFileSync(path, 'utf8');
@@ -30,14 +30,14 @@ export function snapshot(folder, prefix = '') {
 export const only = (files, isWanted) => Object.fromEntries(Object.entries(files).filter(([path]) => isWanted(path)));
 
 /** Returns a function that puts the project back as it is now. */
-export function savepoint(workspace) {
-  const copy = join(workspace.base, 'savepoint');
+export function savepoint(workspace, name = 'savepoint') {
+  const copy = join(workspace.base, name);
   const filter = (path) => !/\/\.git\/(?!mixai)/.test(path);
   const options = { filter, recursive: true, verbatimSymlinks: true };
   cpSync(workspace.root, copy, options);
   return () => {
-    for (const name of readdirSync(workspace.root).map(withoutGit))
-      rmSync(workspace.path(name), { recursive: true, force: true });
+    for (const path of readdirSync(workspace.root).map(withoutGit))
+      if (path !== '.git/mixai' || workspace.exists(path)) rmSync(workspace.path(path), { recursive: true });
     cpSync(copy, workspace.root, options);
   };
 }

@@ -51,7 +51,9 @@ test('commands, hooks and servers at once on one store lose nothing and double n
   expect(workspace.list('.mixai/notes').sort()).toEqual([...own, same[0]].map(({ path }) => path).sort());
   expect(workspace.list('.mixai/digests')).toHaveLength(1);
   expect(workspace.list('.git/mixai/archive')).toHaveLength(3);
-  const steps = workspace.list('.mixai/tasks').map((file) => workspace.read(file));
+  const steps = [...workspace.list('.mixai/tasks'), ...workspace.list('.git/mixai/tasks')].map((file) =>
+    workspace.read(file),
+  );
   expect(new Set(steps.join().match(/Step of \w+ \d/g)).size).toBe(4);
   for (const prompt of prompts) expect(workspace.read('.git/mixai/rolling/claude-one.jsonl')).toContain(prompt);
   const found = search(workspace, 'walrus from', '--limit', '20');

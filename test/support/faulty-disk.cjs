@@ -3,6 +3,7 @@
 //   kill:N       ends the process in the middle of the Nth changing call
 //   full:N       has no space from the Nth changing call on
 //   read-only    refuses every change
+//   read-only-git   refuses every change in a .git folder, and says so when asked, as Codex's sandbox does
 // The temporary folder is another disk.
 const fs = require('node:fs');
 const { tmpdir } = require('node:os');
@@ -20,6 +21,7 @@ const NEED_SPACE = [
 ];
 const NEED_NONE = ['renameSync', 'rmSync', 'rmdirSync', 'unlinkSync'];
 const opened = new Map();
+const isInGit = (path) => typeof path === 'string' && /^\/[^\n]*\/\.git(?:\/|$)/.test(path);
 let calls = 0;
 let isInside = false;
 
@@ -46,6 +48,7 @@ function refuse(code, name, [target, content]) {
 function call(name, args) {
   if (!changesDisk(name, args)) return real[name](...args);
   if (mode === 'read-only') refuse('EROFS', name, args);
+  if (mode === 'read-only-git' && args.slice(0, 2).some(isInGit)) refuse('EROFS', name, args);
   calls++;
   if (!(calls >= Number(at)) || (mode === 'full' && NEED_NONE.includes(name))) return real[name](...args);
   const written = calls === Number(at) && /write|append/.test(name) ? writeHalf(name, args) : undefined;
@@ -68,4 +71,8 @@ for (const name of [...NEED_SPACE, ...NEED_NONE]) {
   };
 }
 
+if (mode === 'read-only-git') {
+  fs.accessSync = (path, ...rest) =>
+    isInGit(path) ? refuse('EROFS', 'accessSync', [path]) : real.accessSync(path, ...rest);
+}
 if (mode === 'count') process.on('exit', () => real.writeFileSync(process.env.FAULT_LOG, String(calls)));

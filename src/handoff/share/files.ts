@@ -19,6 +19,8 @@ export interface SharedFile {
   file: string;
   content: string | Buffer;
   masks: Mask[];
+  /** For a patch: a line with a value that the other files have masked. */
+  exposedAt?: number;
 }
 
 /** All that sharing a handoff draws on, before it is masked. */
@@ -130,6 +132,9 @@ export function sharedHandoff(
     const { text, masks } = sharing.masker.mask(parts.transcript);
     files.push({ file: `${folder}/${TRANSCRIPT_FILE}`, content: text, masks });
   }
-  if (parts.patch) files.push({ file: `${folder}/${PATCH_FILE}`, content: parts.patch, masks: [] });
+  if (parts.patch) {
+    const exposedAt = sharing.masker.firstRepeatIn(parts.patch.toString());
+    files.push({ file: `${folder}/${PATCH_FILE}`, content: parts.patch, masks: [], exposedAt });
+  }
   return { id, files: page ? [...files, page] : files };
 }

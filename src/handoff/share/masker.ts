@@ -59,6 +59,12 @@ export class Masker {
     return { text: lines.join('\n'), masks: listMasks(lines, findings) };
   }
 
+  /** The first line of a text that must stay as it is, such as a patch, with a value that is masked elsewhere. */
+  firstRepeatIn(text: string): number | undefined {
+    const places = [...this.values.keys()].map((value) => text.indexOf(value)).filter((at) => at >= 0);
+    return places.length > 0 ? text.slice(0, Math.min(...places)).split('\n').length : undefined;
+  }
+
   private find(text: string): ReturnType<typeof maskForSharing> {
     // One value is written with escapes in a page and without them in a transcript.
     const result =
