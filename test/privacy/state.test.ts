@@ -41,7 +41,10 @@ test('an undo takes back only what was done in its own worktree', () => {
 
 test('the projects of a monorepo, a submodule, and worktrees on a detached HEAD keep their work apart', () => {
   const workspace = shop({ 'apps/web/.mixai/ROUTER.md': '# Web\n' });
+  // `git submodule` is a shell script.
+  workspace.env.PATH += ':/usr/bin:/bin';
   workspace.git('-c', 'protocol.file.allow=always', 'submodule', '--quiet', 'add', shop().root, 'lib');
+  workspace.env.PATH = workspace.bin;
   workspace.commit('Add the library');
   const folders = ['.', 'apps/web', 'lib'].map((folder) => inFolder(workspace, folder));
   const ids = folders.map((folder, index) => addPrivately(folder, `Walrus ${index}`).id);

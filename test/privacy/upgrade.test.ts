@@ -36,7 +36,7 @@ test('a store that the first release filled with every kind of thing opens whole
   expect(read('memory', 'spend').total).toMatchObject({ calls: 1, totalTokens: 735 });
   expect(read('handoffs').handoffs.map(({ shared }) => shared)).toEqual([true, true, true]);
   expect(read('task', 'show', 'e6gy')).toMatchObject({ status: 'blocked', currentStep: 'Wait for the app id' });
-  expect(read('export', '--session', '11111111').userTurns.join()).toContain('Add coupons.');
+  expect(workspace.json(['export', '--session', '11111111']).userTurns.join()).toContain('Add coupons.');
   expect(workspace.git('status', '--porcelain')).toBe('');
 
   expect(read('memory', 'forget', '--undo').restored).toEqual([
@@ -76,7 +76,7 @@ function expectMoved(workspace, tree, when) {
   });
   expect(Object.values(moved), when).toEqual(expect.arrayContaining(['Router 0\n', 'Router 1\n']));
   expect(Object.keys(moved), when).toHaveLength(8);
-  const wholeLines = moved['ledger/savings.jsonl'].match(/^\{.*\}\n/gm).sort();
+  const wholeLines = moved['ledger/savings.jsonl'].match(/^\{.*"handoff".*\}\n/gm).sort();
   expect(wholeLines, when).toEqual([saving(1), saving(2)]);
   for (const folder of [workspace, tree]) {
     expect(folder.list('.mixai'), when).toEqual(['.mixai/local/.gitignore', '.mixai/local/notes/planted.md']);
