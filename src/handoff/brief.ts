@@ -12,6 +12,7 @@ import {
 } from '../memory/index.ts';
 import { clip, type Project, scrub, stripControls } from '../project/index.ts';
 import { currentHandoff } from './branches.ts';
+import { pathForAgent } from './copies.ts';
 import { chooseItems, type DocumentSection, type Item, ranked, renderSections, single } from './document/budget.ts';
 import { findingsIn, listsIn } from './document/refit.ts';
 import { describeGit } from './document/sections.ts';
@@ -128,7 +129,10 @@ export async function composeBrief(
     {
       heading: 'Latest handoff',
       parts: [
-        single(handoff && !isOthers ? `${inlineCode(handoff.path)}: ${standing}` : undefined, 0.6 + handoffDelay),
+        single(
+          handoff && !isOthers ? `${inlineCode(pathForAgent(project, handoff))}: ${standing}` : undefined,
+          0.6 + handoffDelay,
+        ),
       ],
     },
     { heading: SINCE_HEADING, parts: [{ items: ranked(describeSince(since), 'first', 0.55 + handoffDelay, 0.1) }] },

@@ -10,21 +10,13 @@ import {
   type StoredHandoff,
   saveStatements,
 } from '../memory/index.ts';
-import {
-  isStoreCommitted,
-  type Project,
-  projectPath,
-  StoreFileWriter,
-  scrubDeep,
-  withLock,
-  withoutPrivate,
-} from '../project/index.ts';
+import { type Project, StoreFileWriter, scrubDeep, withLock, withoutPrivate } from '../project/index.ts';
 import { isStandingFailure } from './digest/checks.ts';
 import { renderHandoff } from './document/render.ts';
 import { type GatherContext, gatherWork, type WorkSource } from './gather.ts';
 import { recordLine } from './record-line.ts';
 import { type WorkState, withObjective } from './state.ts';
-import { type Attachments, shareAttachments, storeCheckpoint } from './storage.ts';
+import { type Attachments, attachmentsOf, storeCheckpoint } from './storage.ts';
 import { workplaceOf } from './workplace/folders.ts';
 import { lastCodeCommit, readGitState } from './workplace/git-state.ts';
 import { makePatch } from './workplace/patch.ts';
@@ -34,8 +26,6 @@ export interface CheckpointOptions {
   note?: string;
   /** Instead of the one found in the conversation. */
   objective?: string;
-  /** Put the transcript and the patch beside the HANDOFF.md, to be committed. */
-  share?: boolean;
   /** Leave the branch's latest checkpoint as it is. */
   fork?: boolean;
   listen?: GatherContext['listen'];
@@ -101,7 +91,7 @@ export async function createCheckpoint(
 ): Promise<Checkpoint> {
   const workplace = workplaceOf(project, source.cwd);
   const git = readGitState(workplace, source.branch);
-  const isFirst = handoffsNewestFirst(project).next().done;
+  const isFirst = handoffsNewestFirst(project, 'local').next().done;
   const transcript = new StoreFileWriter({ ...project, root: workplace.root });
   try {
     const [note, given] = [options.note, options.objective].map((text) => text && withoutPrivate(text));
@@ -155,7 +145,8 @@ export async function createCheckpoint(
         deliveredTokens: tokens,
         sourceTokens: Math.round(gathered.sourceChars / CHARS_PER_TOKEN),
       });
-    if (isFirst) explainPrivacy(project);
+    if (isFirst && project.repository)
+      project.host.warn('Handoffs stay on this machine. "mixai share" masks one and puts it where git sees it.');
     const records = await saveStatements(project, handoff, work.statements, workplace);
     if (created) await compactWhenDue(project);
     const result: Exported = {
@@ -176,18 +167,10 @@ export async function createCheckpoint(
       tokens,
       created,
       records: records.map(({ id, path, type, title }) => ({ id, path, type, title })),
-      ...shareAttachments(project, handoff.id, options.share === true),
+      ...attachmentsOf(project, handoff.id),
     };
     return { result, handoff, workplace };
   } finally {
     transcript.discard();
   }
-}
-
-function explainPrivacy(project: Project): void {
-  if (project.repository && !isStoreCommitted(project)) return;
-  const store = `${projectPath(project, project.store)}/`;
-  project.host.warn(
-    `A HANDOFF.md quotes your conversation, with secrets removed, and is meant for git. To keep handoffs private, add ${store}handoffs/ to .gitignore or .git/info/exclude.`,
-  );
 }

@@ -43,9 +43,9 @@ function copyIntoWorktree(workplace: Project, id: string, folder: string): void 
 const textOf = (project: Project, { id, isPrivate }: StoredHandoff): string | undefined =>
   readStoreFile(project, handoffFile(id, isPrivate ? 'local' : 'shared'));
 
-/** `.mixai/HANDOFF.md` is the branch's latest, so a fork leaves it alone. */
-export function placeCopies(workplace: Project, handoff: StoredHandoff): void {
-  if (!handoff.isFork) writeIgnoredCopy(workplace, HANDOFF_FILE, textOf(workplace, handoff) ?? '');
+/** `.mixai/HANDOFF.md` is only ever the latest of the branch that is checked out. */
+export function placeCopies(workplace: Project, handoff: StoredHandoff, isLatest: boolean): void {
+  if (isLatest) writeIgnoredCopy(workplace, HANDOFF_FILE, textOf(workplace, handoff) ?? '');
   const folder = copiesOf(workplace, handoff.id);
   if (folder) copyIntoWorktree(workplace, handoff.id, folder);
 }

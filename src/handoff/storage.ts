@@ -64,8 +64,11 @@ export interface Attachments {
 const FINGERPRINT_CHARS = 16;
 
 /** The branch's checkpoints, back to the one that its work stands on. */
-function recentOnBranch(project: Project, workplace: Project): StoredHandoff[] {
-  const isHere = isOfThisBranch(workplace);
+function recentOnBranch(project: Project, workplace: Project, branch: string | undefined): StoredHandoff[] {
+  const isCheckedOut = branch === currentBranch(workplace);
+  const isHere = isCheckedOut
+    ? isOfThisBranch(workplace)
+    : (handoff: StoredHandoff): boolean => handoff.branch === branch;
   const recent: StoredHandoff[] = [];
   for (const handoff of handoffsNewestFirst(project)) {
     if (!isHere(handoff)) continue;
@@ -90,7 +93,8 @@ export function storeCheckpoint(
   draft: CheckpointDraft,
 ): { handoff: StoredHandoff; created: boolean } {
   const workplace = workplaceOf(project, draft.source.cwd);
-  const recent = recentOnBranch(project, workplace);
+  const branch = draft.git ? draft.git.branch : currentBranch(workplace);
+  const recent = recentOnBranch(project, workplace, branch);
   const fingerprint = draft.fingerprint.slice(0, FINGERPRINT_CHARS);
   const same = recent.find(
     ({ data, isFork }) => textField(data, 'fingerprint') === fingerprint && (draft.isFork || !isFork),
@@ -104,12 +108,16 @@ export function storeCheckpoint(
   if (!same) {
     const earlier = recent.find(({ data }) => textField(data, 'session') === draft.source.session);
     if (earlier) foldTranscript(project, earlier.id, id);
-    createStoreFile(workplace, handoffFile(id, 'local'), handoffText(workplace, { ...draft, fingerprint }, id, date));
+    createStoreFile(
+      workplace,
+      handoffFile(id, 'local'),
+      handoffText(workplace, { ...draft, fingerprint }, { id, date, branch }),
+    );
   }
   removeJournal(project, BEGUN_JOURNAL);
   const handoff = same ?? readHandoff(project, id, 'local');
   if (!handoff) throw new UserError(`The handoff ${id} cannot be read back.`, 'Delete its folder, and try again.');
-  if (!draft.isFork || handoff.isFork) placeCopies(workplace, handoff);
+  placeCopies(workplace, handoff, !draft.isFork && branch === currentBranch(workplace));
   if (!same) pruneHandoffs(project);
   return { handoff, created: !same };
 }
@@ -125,9 +133,12 @@ function foldTranscript(project: Project, earlierId: string, laterId: string): v
   writeStoreFile(project, `local/handoffs/${earlierId}/${TRANSCRIPT_FILE}`, `See ../${laterId}/${TRANSCRIPT_FILE}\n`);
 }
 
-function handoffText(workplace: Project, draft: CheckpointDraft, id: string, date: Date): string {
+function handoffText(
+  workplace: Project,
+  draft: CheckpointDraft,
+  { id, date, branch }: { id: string; date: Date; branch?: string },
+): string {
   const { source, work, git, rendered, fingerprint, isFork } = draft;
-  const branch = currentBranch(workplace);
   const data = {
     type: 'handoff',
     date: date.toISOString(),
@@ -166,7 +177,7 @@ function closingLine(workplace: Project, { transcript, patch }: CheckpointDraft,
 }
 
 /** Where a checkpoint's transcript and patch are. */
-export function shareAttachments(project: Project, id: string, _share?: boolean): Attachments {
+export function attachmentsOf(project: Project, id: string): Attachments {
   const place = (name: string): string | undefined => {
     const path = storePath(project, `${handoffFolder(id, 'local')}/${name}`);
     return existsSync(path) ? projectPath(project, path) : undefined;

@@ -2,9 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { reviewInbox } from '../memory/index.ts';
 import {
   findExecutable,
   type Host,
+  openProject,
   realPath,
   renderTemplate,
   replaceFile,
@@ -88,6 +90,17 @@ class DemoProject {
     this.git('commit', '--message', message);
   }
 
+  /** The end of the id of the inbox's record with these words. */
+  proposalAbout(words: string): string {
+    const { inbox } = reviewInbox(openProject({ ...this.host, cwd: this.root }));
+    return (
+      inbox
+        .find(({ title, body }) => `${title} ${body}`.includes(words))
+        ?.id.split('-')
+        .at(-1) ?? words
+    );
+  }
+
   /** Runs the real command, and passes if it exits as expected and prints `expected`. */
   mixai(title: string, args: string[], expected: string, exitCode = 0): DemoStep {
     const { status, stdout, stderr } = spawnSync(process.execPath, [this.cliPath, ...args], {
@@ -101,7 +114,7 @@ class DemoProject {
   }
 }
 
-/** Takes the real commands through a handoff, a search and a drift check, in a temporary repository. */
+/** Takes the real commands through a handoff, sharing, a search and a drift check, in a temporary repository. */
 export function* runDemo(host: Host, cliPath: string): Generator<DemoStep> {
   if (!findExecutable(host, 'git'))
     throw new UserError('The demo needs git, which is not on PATH.', 'Install git and try again.');
@@ -128,6 +141,16 @@ export function* runDemo(host: Host, cliPath: string): Generator<DemoStep> {
       output: text,
       passed: text.includes('SAVE10 rounds down'),
     };
+    yield shop.mixai(
+      'None of that can be committed yet. Share the handoff for the pull request, with what looks secret masked.',
+      ['share', '--yes'],
+      'Masked in 1 line',
+    );
+    yield shop.mixai(
+      "Codex's decision waits in a private inbox. Accept it for the team.",
+      ['memory', 'review', '--accept', shop.proposalAbout('plain object')],
+      '.mixai/decisions/',
+    );
     shop.commit('Add discount codes');
     yield shop.mixai(
       'Weeks later, any agent can ask why.',

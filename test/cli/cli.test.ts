@@ -47,12 +47,12 @@ test('a closed pipe is no error', () => {
   expect([stdout, stderr]).toEqual(['exit 0\n', '']);
 });
 
-test('the demo hands over, finds the decision and catches the rename, and leaves nothing behind', () => {
+test('the demo hands over, shares, finds the decision and catches the rename, and leaves nothing behind', () => {
   const workspace = sandbox({ git: false });
   const { status, stdout } = workspace.mixai(['demo']);
   expect(status, stdout).toBe(0);
   expect(stdout).toMatch(
-    /hit its usage limit[\s\S]*## Standing instructions[\s\S]*memory search[\s\S]*plain object[\s\S]*mixai check[\s\S]*src\/promotions\.js/,
+    /hit its usage limit[\s\S]*## Standing instructions[\s\S]*mixai share[\s\S]*Masked in[\s\S]*Accepted[\s\S]*memory search[\s\S]*plain object[\s\S]*mixai check[\s\S]*src\/promotions\.js/,
   );
   for (const folder of [workspace.root, workspace.home, workspace.env.TMPDIR]) expect(readdirSync(folder)).toEqual([]);
 });

@@ -216,7 +216,7 @@ test('exports with nothing new make one checkpoint, at once or after committing 
   const runs = await Promise.all([1, 2, 3].map(() => workspace.mixaiAsync(['export', '--json'])));
   const ids = new Set(runs.map(({ stdout }) => JSON.parse(stdout).id));
   expect(runs.map(({ stderr }) => stderr).join()).toMatch(
-    /quotes your conversation.*meant for git.*keep handoffs private/,
+    /stay on this machine.*mixai share/,
   );
   workspace.commit('Add the handoff');
   const again = workspace.mixai(['export', '--json']);

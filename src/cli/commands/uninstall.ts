@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { Command, Option } from 'clipanion';
-import { diffPlan, UserError } from '../../project/index.ts';
+import { diffPlan, isInside, projectPath, UserError } from '../../project/index.ts';
 import { applyUninstall, describeUninstall, planUninstall } from '../../scaffold/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { askYesNo, unlessCancelled } from '../prompts.ts';
@@ -42,9 +43,18 @@ export class UninstallCommand extends MixaiCommand {
     }
     const diff = dryRun ? await diffPlan(project, plan.edits) : undefined;
     const changes = dryRun ? planned : applyUninstall(project, plan);
-    this.print({ dryRun, changes, diff, problems, warnings, kept }, (result) => {
+    const { store, privateFolder } = project;
+    const isApart = !isInside(store, privateFolder) && existsSync(privateFolder);
+    const keptPrivately = isApart ? projectPath(project, privateFolder) : undefined;
+    this.print({ dryRun, changes, diff, problems, warnings, kept, keptPrivately }, (result) => {
       const summary = renderIntegration({ ...result, agents: [], approvals: [] });
-      return kept ? `${summary}\n\nThe memory stays in ${kept}/. Delete that folder if you do not want it.` : summary;
+      return [
+        summary,
+        kept && `The memory stays in ${kept}/. Delete that folder if you do not want it.`,
+        keptPrivately && `Private handoffs, records and backups stay in ${keptPrivately}/.`,
+      ]
+        .filter(Boolean)
+        .join('\n\n');
     });
     for (const message of [...problems, ...warnings]) project.host.warn(message);
     return problems.length > 0 ? 1 : 0;

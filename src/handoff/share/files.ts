@@ -10,6 +10,7 @@ import {
 } from '../../memory/index.ts';
 import { currentBranch, type Project, readBytes, readText, storePath } from '../../project/index.ts';
 import { HANDOFF_FILE, TRANSCRIPT_FILE } from '../copies.ts';
+import { forReviewers } from '../document/refit.ts';
 import { PATCH_FILE } from '../workplace/patch-file.ts';
 import type { Mask, Masker } from './masker.ts';
 
@@ -44,7 +45,7 @@ export function readParts(project: Project, handoff: StoredHandoff, withAttachme
   const closing = CLOSING_LINE.exec(handoff.body);
   return {
     handoff,
-    page: handoff.isPrivate ? handoff.body.slice(0, closing?.index) : undefined,
+    page: handoff.isPrivate ? forReviewers(handoff.body.slice(0, closing?.index)) : undefined,
     mentioned: [TRANSCRIPT_FILE, PATCH_FILE].filter((name) => closing?.[1]?.includes(name)),
     transcript: withAttachments ? readText(beside(TRANSCRIPT_FILE), ANY_SIZE) : undefined,
     patch: withAttachments ? readBytes(beside(PATCH_FILE), ANY_SIZE) : undefined,
