@@ -128,7 +128,7 @@ export async function findPrivateWork(
 }
 
 function maskedFiles(project: Project, { parts, task }: PrivateWork, keep: string[]): Pick<SharePlan, 'id' | 'files'> {
-  const texts = [parts.page ?? '', ...(task?.files.values() ?? []), parts.transcript ?? ''];
+  const texts = [parts.page ?? '', ...(task?.files.values() ?? []), ...parts.context];
   const masker = new Masker(project, texts, keep);
   const isTaskShared = (id: string): boolean =>
     id === task?.id || existsSync(storePath(project, taskFolder(id, false)));

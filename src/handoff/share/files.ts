@@ -31,6 +31,8 @@ export interface HandoffParts {
   page?: string;
   /** Those of the private handoff's files that the closing line names. */
   mentioned: string[];
+  /** All of the conversation that is kept. It shows what is a secret, even where the page leaves out the words that say so. */
+  context: string[];
   transcript?: string;
   patch?: Buffer;
 }
@@ -43,11 +45,13 @@ const ANY_SIZE = { maxMebibytes: Number.POSITIVE_INFINITY };
 export function readParts(project: Project, handoff: StoredHandoff, withAttachments: boolean): HandoffParts {
   const beside = (name: string): string => storePath(project, `${handoffFolder(handoff.id, 'local')}/${name}`);
   const closing = CLOSING_LINE.exec(handoff.body);
+  const transcript = readText(beside(TRANSCRIPT_FILE), ANY_SIZE);
   return {
     handoff,
+    context: [handoff.body, transcript ?? ''],
     page: handoff.isPrivate ? forReviewers(handoff.body.slice(0, closing?.index)) : undefined,
     mentioned: [TRANSCRIPT_FILE, PATCH_FILE].filter((name) => closing?.[1]?.includes(name)),
-    transcript: withAttachments ? readText(beside(TRANSCRIPT_FILE), ANY_SIZE) : undefined,
+    transcript: withAttachments ? transcript : undefined,
     patch: withAttachments ? readBytes(beside(PATCH_FILE), ANY_SIZE) : undefined,
   };
 }

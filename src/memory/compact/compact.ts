@@ -5,7 +5,6 @@ import { withCatalog, withWatchedCatalog } from '../catalog/open.ts';
 import { readEntry } from '../records/read.ts';
 import { tokensOf } from '../search/hit.ts';
 import { type MemoryDocument, parseDocument } from '../store/document.ts';
-import { ARCHIVE } from '../store/layout.ts';
 import { shownPath } from '../store/scan.ts';
 import { type DigestFile, digestScope, periodDigest, projectDigest, withSummary } from './digest.ts';
 import { finishJob, runJob, unfinishedJob } from './job.ts';
@@ -123,7 +122,7 @@ export function renderCompaction(compaction: Compaction): string {
   if (changes.length === 0) return 'Nothing to compact.';
   const lines = changes.slice(0, CHANGES_SHOWN).map(({ path, action }) => `${action.padEnd(8)}${path}`);
   if (changes.length > CHANGES_SHOWN) lines.push(`… and ${changes.length - CHANGES_SHOWN} more; --json lists all`);
-  const outcome = `${describe(compaction)}. The originals ${dryRun ? 'would' : 'now'} sit in ${ARCHIVE}/, where search finds them.`;
+  const outcome = `${describe(compaction)}. The originals ${dryRun ? 'would' : 'now'} sit in this machine's private archive, where search finds them.`;
   return [...lines, `${dryRun ? 'Would roll up' : 'Rolled up'} ${outcome}`].join('\n');
 }
 

@@ -88,7 +88,9 @@ export function projectDigest(digests: MemoryDocument[], maxChars: number): Dige
   const rest = covers - kept.length;
   const note =
     rest > 0
-      ? [`Left out: ${plural(rest, 'older entry', 'older entries')}. See \`local/archive/\` or git history.`]
+      ? [
+          `Left out: ${plural(rest, 'older entry', 'older entries')}. See git history, or search where this was compacted.`,
+        ]
       : [];
   const body = [`# Project history to ${dayOf(oldestFirst.at(-1))}`, kept.join('\n'), ...note].join('\n\n');
   return digestFile('project', oldestFirst, covers, body);
