@@ -215,9 +215,7 @@ test('exports with nothing new make one checkpoint, at once or after committing 
   const transcript = workedOn(workspace).save();
   const runs = await Promise.all([1, 2, 3].map(() => workspace.mixaiAsync(['export', '--json'])));
   const ids = new Set(runs.map(({ stdout }) => JSON.parse(stdout).id));
-  expect(runs.map(({ stderr }) => stderr).join()).toMatch(
-    /stay on this machine.*mixai share/,
-  );
+  expect(runs.map(({ stderr }) => stderr).join()).toMatch(/stay on this machine.*mixai share/);
   workspace.commit('Add the handoff');
   const again = workspace.mixai(['export', '--json']);
   expect([ids.add(JSON.parse(again.stdout).id).size, again.stderr, workspace.git('status', '--porcelain')]).toEqual([
