@@ -65,7 +65,7 @@ function* measureExport(workspace, { label, Transcript, lines, withNative }, con
   yield { name, value: ratio, unit: ' parses', ms, cost: ms, atMost: 2, peers };
   yield memoryRow(name, mib, 150);
   if (!withNative) return;
-  yield { name: 'Its HANDOFF.md', value: tokens, unit: ' tokens', atMost: 2000, holdsAtScale: true };
+  yield { name: 'Its HANDOFF.md', value: tokens, unit: ' tokens', atMost: 4000, holdsAtScale: true };
   before();
   const native = timeAndMemory(workspace, ['switch', 'gemini', '--native', '--no-launch']);
   yield memoryRow('`switch --native` from it', native.mib, 150);

@@ -37,7 +37,12 @@ test('a handoff has its sections in order, and none that is empty', () => {
     ['Objective', expect.stringContaining(GOAL)],
     ['Standing instructions', "- We always use integer cents.\n- Don't touch cart.js for now."],
     ['Where it stopped', expect.stringContaining('usage limit. It resets at 2100-01-01 00:00 UTC')],
-    ['Next steps', expect.stringMatching(/flaky test is not ours[\s\S]*- \[ \] Document it\n\n- `npm test` failed on/)],
+    [
+      'Next steps',
+      expect.stringMatching(
+        /flaky test is not ours[\s\S]*- \[ \] Document it\n\nFrom the tests:\n\n- `npm test` failed on/,
+      ),
+    ],
     [
       'What was found',
       expect.stringMatching(/\*\*Claude Code:\*\*\n> I tried a lookup table in Redis.* only a handful\.$/),

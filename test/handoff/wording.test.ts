@@ -48,6 +48,7 @@ describe('the request in hand', () => {
     '继续',
     'Commit that and push.',
     'make it blue',
+    "yeah let's add that",
     'Implement the plan.',
     'That worked!!',
     'Never use floating point for money amounts in any payment module.',

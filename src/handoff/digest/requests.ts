@@ -1,5 +1,6 @@
 import { asInstruction, sentencesOf } from '../../memory/index.ts';
 import { type Message, USER } from '../state.ts';
+import { passagesOf } from './passages.ts';
 import { overlap, subjectTerms } from './terms.ts';
 
 const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
@@ -26,7 +27,8 @@ const YES_OR_NO =
   /^(?:y|yes|yeah|yep|yup|sure|ok|okay|no|nope|go ahead|do it|please do|sounds good)\b|^(?:好|是|可以|不)/i;
 const MAX_REPLY_CHARS = 240;
 const MAX_ASIDE_CHARS = 80;
-const QUESTION_CHARS = { options: 1100, other: 450 };
+const QUESTION_CHARS = { options: 1100, other: 500 };
+const MAX_READ_CHARS = 20_000;
 
 /** True for a short request to take up a handoff that the agent can find by itself. */
 export function asksToResume(text: string): boolean {
@@ -37,12 +39,15 @@ export function asksToResume(text: string): boolean {
   );
 }
 
-/** The last lines of a message that fit, or the end of its last line. */
+/** The last sentences of a message that fit, without its code. */
 function closingOf(text: string, maxChars: number): string {
-  const tail = text.trimEnd().slice(-maxChars);
-  if (tail.length < maxChars) return tail;
-  const start = /\n\s*(?=\S)|[.!?] (?=\S)/.exec(tail);
-  return start ? tail.slice(start.index + start[0].length) : `…${tail}`;
+  let closing = '';
+  for (const passage of passagesOf(text.slice(-MAX_READ_CHARS)).reverse()) {
+    if (passage.isCode) continue;
+    if (closing && closing.length + passage.text.length > maxChars) break;
+    closing = passage.gap + passage.text + closing;
+  }
+  return closing.trim() || text.slice(-maxChars);
 }
 
 function answers(text: string, question: string): boolean {
@@ -65,8 +70,12 @@ export function roleOf(typed: string, previous?: Message, isMidTurn = false): Pi
   const words = text.toLowerCase().replace(UNSPACED_FILLER, '').match(WORD) ?? [];
   const telling = words.filter((word) => !NUDGE_WORDS.has(word));
   const own = telling.filter((word) => !POINTING_WORDS.has(word));
-  const pointsBack = words.length <= 6 && words.some((word) => word === 'it' || word === 'them');
-  const isBare = own.length === 0 || (own.length === 1 && words.length < 3) || (own.length <= 2 && pointsBack);
+  const pointsBack =
+    words.length <= 6 && (own.length <= 1 ? /\b(?:it|them|that|this)\W*$/i : /\b(?:it|them)\b/i).test(text);
+  const isBare =
+    own.length === 0 ||
+    (own.length === 1 && words.length < 3) ||
+    (own.length <= 2 && pointsBack && !text.includes('[image]'));
   const said = previous?.speaker === USER || previous?.form || isMidTurn ? undefined : previous;
   if (said && (answers(text, said.text) || (isBare && telling.length > 0))) {
     const closing = closingOf(said.text, PICKS_OPTION.test(text) ? QUESTION_CHARS.options : QUESTION_CHARS.other);

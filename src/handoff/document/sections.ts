@@ -102,7 +102,7 @@ function nextParts({ work, note, agentName }: HandoffFacts): Part[] {
     { intro: "The user's note for you:", ...single(note && quoteBlock(note)) },
     { intro: agentName + LAST_SAID, items: bullets('statedSteps', work.nextSteps) },
     { intro: todoIntro(work), items: rank('todos', todoLines), more: andMore },
-    single(stepForChecks(work.checks)),
+    { intro: 'From the tests:', ...single(stepForChecks(work.checks)) },
   ];
 }
 
