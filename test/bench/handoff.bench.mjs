@@ -50,7 +50,9 @@ const SHAPES = [
 function* measureExport(workspace, { label, Transcript, lines, withNative }, continues, scale) {
   const transcript = new Transcript(workspace);
   writeLongTranscript(transcript, 200e6 * scale, lines);
-  const before = () => rmSync(workspace.path('.mixai'), { recursive: true, force: true });
+  const before = () => {
+    for (const folder of ['.mixai', '.git/mixai']) rmSync(workspace.path(folder), { recursive: true, force: true });
+  };
   const baseline = ['-e', BARE_PARSE, transcript.path];
   const { ratio, ms, mib } = timeRatio(workspace, ['export'], {
     runs: scale > 1 ? 3 : 7,
