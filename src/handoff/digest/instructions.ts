@@ -8,12 +8,11 @@ const MAX_TYPED_CHARS = 1500;
 
 const LEAD_IN = String.raw`(?:(?:and|but|so|also|please|pls|just|btw|oh|ok|okay|no|important|remember|note)\b[\s,:]+)*`;
 const ORDER = String.raw`${LEAD_IN}(?:never|always|do not|don'?t(?! (?:think|see|have|need|like|want|forget))|under no circumstances|stop \w+ing|stay (?:away|out)|hands off|no (?:new|more|extra|breaking|force)|only (?:use|touch|edit|change|modify))\b`;
-const OPENS_WITH_ORDER = anyOf(
-  `^${ORDER}`,
-  String.raw`^(?:do not|never|avoid|out of scope|non-goals)[^:]{0,30}: |\b(?:from now on|going forward|off[- ]limits)\b|\b(?:we|you) (?:(?:should|must) )?(?:always|never)\b`,
+const FOR_GOOD = anyOf(
+  String.raw`^${LEAD_IN}(?:never|always)\b|\b(?:from now on|going forward|off[- ]limits)\b|\b(?:we|you) (?:(?:should|must) )?(?:always|never)\b`,
 );
 const BINDS = anyOf(
-  String.raw`(?:[,;—–]| -|\b(?:and|but|so)) ${ORDER}`,
+  String.raw`(?:^|(?:[,;—–]| -|\b(?:and|but|so)) )${ORDER}|^(?:avoid|out of scope|non-goals)[^:]{0,30}: `,
   String.raw`\b(?:must(?: not|n'?t| never| always| stay| remain| keep)|should (?:never|always)|(?:has|have|needs?) to (?:stay|remain)|cannot (?:be changed|change\W*$)|is (?:frozen|read-only|forbidden))`,
   String.raw`\bleave\b.{1,80}\b(?:alone|as (?:it )?is|untouched|unchanged)\b|\bkeep\b.{1,60}\b(?:compatible|unchanged|stable|intact)\b`,
   String.raw`\bI (?:do not|don'?t) want (?:you )?(?:to|ot|any)\b|^I prefer\b|\b(?:until|unless) I (?:say|ask|tell|review|approve)\b|\bbefore (?:you commit|committing|every|each)\b`,
@@ -23,7 +22,7 @@ const BINDS = anyOf(
 );
 /** These are about the step at hand, or point at something in it. */
 const ENDS_WITH_REQUEST =
-  /\b(?:do not|don'?t|never)(?: \w+){1,2} (?:(?:it|them|anything)\b(?! (?:in|under|inside|outside) \S)|th(?:is|at|ese|ose)(?: \w{1,3})?(?:[.,!]|$))|\b(?:yet|this time)\b/i;
+  /\b(?:do not|don'?t|never)(?: \w+){1,2} (?:(?:it|them|anything)\b(?! (?:in|under|inside|outside) \S)|th(?:is|at|ese|ose)(?:(?: \w{1,3})?(?:[.,!]|$)| unless))|\b(?:yet|this time)\b/i;
 
 interface Rule {
   text: string;
@@ -40,7 +39,7 @@ const keyOf = (text: string): string =>
 function termOf(text: string, { under }: Sentence, isTyped: boolean): Rule['lasts'] {
   const words = plainWords(text);
   const isListed = under !== undefined && /\b(?:rules|constraints)\b/i.test(under);
-  const binds = OPENS_WITH_ORDER.test(words) || (isTyped && (isListed || BINDS.test(words)));
+  const binds = FOR_GOOD.test(words) || (isTyped && (isListed || BINDS.test(words)));
   if (!binds || text.length > MAX_STANDING_CHARS || /^["“]/.test(text)) return undefined;
   return ENDS_WITH_REQUEST.test(words) ? 'request' : 'conversation';
 }

@@ -2,6 +2,7 @@ import { asInstruction, sentencesOf } from '../../memory/index.ts';
 import { type Message, USER } from '../state.ts';
 import { passagesOf } from './passages.ts';
 import { overlap, subjectTerms } from './terms.ts';
+import { mayBeRule } from './weights.ts';
 
 const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/));
 
@@ -83,7 +84,7 @@ export function roleOf(typed: string, previous?: Message, isMidTurn = false): Pi
   }
   if (telling.length === 0) return { role: 'nudge' };
   const isAside = isMidTurn && (text.length <= MAX_ASIDE_CHARS || /[?？]$/.test(text));
-  const sentences = sentencesOf(text);
+  const sentences = mayBeRule(text) ? sentencesOf(text) : [];
   const isOnlyRules = sentences.length > 0 && sentences.every((sentence) => asInstruction(sentence)?.isFirm);
   return { role: isBare || isAside || isOnlyRules ? 'reply' : 'request' };
 }

@@ -8,7 +8,7 @@ const FINDING = anyOf(
   '因为|原因|问题|决定|失败|不能|没有',
 );
 const RULE = anyOf(
-  String.raw`\b(?:never|always|must|should|don['’]?t|do not|not|no|only|without|instead|keep|avoid|prefer|want|make sure|ignore|skip|drop|use)\b`,
+  String.raw`\b(?:never|always|must|should|don['’]?t|do not|not|no|only|without|instead|keep|avoid|prefer|want|make sure|ignore|skip|drop|use|leave|off|from now on)\b`,
   '不要|必须|别|禁止',
 );
 const NARRATION =
@@ -17,8 +17,13 @@ const NARRATION =
 /** How much a text is likely to matter to the next agent, beside a plain sentence of an agent's, which has 1. */
 export function weightOf(text: string, isUsers: boolean): number {
   // A question comes with its answer where that is quoted, and says little without it.
-  if (isUsers) return /[?？]\W*$/.test(text) ? 1 : RULE.test(text) ? 4 : 1.8;
+  if (isUsers) return /[?？]\W*$/.test(text) ? 1 : mayBeRule(text) ? 4 : 1.8;
   return (isFinding(text) ? 2 : 1) * (text.includes('**') ? 1.25 : 1) * (isNarration(text) ? 0.6 : 1);
+}
+
+/** True for a text with any of the words that rules are made of. */
+export function mayBeRule(text: string): boolean {
+  return RULE.test(text);
 }
 
 /** True for what is worded as a cause, a decision, a dead end or a limit. */
