@@ -40,6 +40,8 @@ test.each([
   [undefined, 'assistant', 'Turns out your editor had not saved the file before the run.'],
   [undefined, 'assistant', 'I disabled the linter config for now so that the build goes through.'],
   [undefined, 'assistant', 'Fixed by reverting.'],
+  [undefined, 'assistant', 'I chose the release skill over a manual tag, because it checks the log.'],
+  [undefined, 'assistant', 'A web search is the right fit because the question is about another library.'],
   [undefined, 'assistant', "I'll use the review workflow instead of reading each file, because the change is large."],
   [undefined, 'assistant', "I'm using the testing skill because this is a bug fix, not a feature."],
   [undefined, 'assistant', 'The problem is that the handler reads the cart before the lock is taken.'],

@@ -10,7 +10,7 @@ const note = (text, days, fields) => record(text, { date: daysAgo(days), ...fiel
 function handoffs(count, branch = 'main', oldest = 50) {
   const files = Array.from({ length: count }, (_, index) => {
     const date = daysAgo(oldest - index);
-    const body = `# Step ${index}\n\n## Decisions\n\n- Chose plan${index}\n\n## Last exchanges\n\nchatter${index}`;
+    const body = `# Step ${index}\n\n## Decisions\n\n- Chose plan${index}\n\n## What was found\n\n**Codex:**\n> It rounds twice.\n\n**User:**\n> Thanks\n\n## Last exchanges\n\nchatter${index}`;
     return [
       `handoffs/${date.slice(0, 10)}-${branch}-${index}/HANDOFF.md`,
       record(body, { type: 'handoff', date, branch }),
@@ -70,7 +70,9 @@ test('compaction rolls up what is old, keeps what must stay, and loses nothing',
   ]);
   expect(workspace.list('.mixai/notes')).toEqual(['.mixai/notes/successor.md']);
   const digest = workspace.read(workspace.list('.mixai/digests')[0]);
-  expect(digest).toMatch(/note: Walrus \(`expired`\)\n {2}- It was grey.*Step 0.*Decided: Chose plan0/s);
+  expect(digest).toMatch(
+    /note: Walrus \(`expired`\)\n {2}- It was grey.*Step 0.*Decided: Chose plan0\n {2}- Last said: It rounds twice/s,
+  );
   expect(digest).not.toContain('own matter');
   const { hits } = workspace.json(['memory', 'search', 'chatter1 whispered']);
   expect(hits.slice(0, 2).map(({ path }) => path)).toEqual(

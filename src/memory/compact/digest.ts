@@ -34,8 +34,14 @@ export function digestScope(id: string): string | undefined {
 const gist = (text: string): string => inlineText(clip(oneLine(text.slice(0, GIST_CHARS * 4)), GIST_CHARS));
 const dayOf = (document: MemoryDocument | undefined): string => document?.summary.date?.slice(0, 10) ?? '';
 
+/** The last thing that a handoff quotes from an agent, which is usually its account of the work. */
+function lastQuotation(findings: string): string[] {
+  const quotation = [...findings.matchAll(/^\*\*(?!User\b)[^*\n]+:\*\*\n+((?:>.*\n?)+)/gm)].at(-1)?.[1];
+  return quotation ? [unquoteBlock(quotation.trim()) ?? quotation] : [];
+}
+
 function handoffDetails({ body, title }: MemoryDocument): string[] {
-  const { objective, decisions, failures } = handoffSections(body);
+  const { objective, decisions, failures, findings } = handoffSections(body);
   const labelled = (label: string, items: string[]): string[] =>
     items.slice(0, ITEMS_PER_SECTION).map((item) => `${label}: ${gist(item)}`);
   const goal = oneLine(unquoteBlock(objective) ?? objective);
@@ -43,6 +49,7 @@ function handoffDetails({ body, title }: MemoryDocument): string[] {
     ...labelled('Objective', goal.length > title.length + 1 ? [goal] : []),
     ...labelled('Decided', listItems(decisions)),
     ...labelled('Failed', listItems(failures)),
+    ...labelled('Last said', lastQuotation(findings)),
   ];
 }
 

@@ -51,15 +51,19 @@ const PREFERENCE = /^(?:I|we) (?:always |generally |strongly |much |usually )?pr
 /** How an agent goes about its work, which says nothing of the project. */
 const WORKING_METHOD = anyOf(
   String.raw`\b(?:skills?|workflows?|sub-?agents?|tools?|worktrees?|sandbox|plan(?: mode)?|todos?|review\w*|patch(?:es)?|diff|commits?|branch|rebase|merge|conflicts?|transcripts?|web search|read-only)\b`,
-  String.raw`\b(?:you|your|the user|this (?:turn|pass|request|is an?)|here|locally|first)\b`,
+  String.raw`\b(?:you|your|the user|requested|this (?:turn|pass|request|is an?)|here|locally|first)\b`,
 );
 const ANNOUNCEMENT = /^(?:\w+, )?(?:I(?:'ll| will|'m| am)|let me|let's|(?:using|keeping|switching|going))\b/i;
+/** About how to answer, in whatever tense. */
+const ABOUT_ANSWERING =
+  /\b(?:the|this|your) (?:question|ask|prompt)\b|\byou(?:'re| are)? ask|\bI\b.{0,60}\b(?:skill|workflow|sub-?agent|tool)\b|^我(?:先|来|会|再)/i;
 /** A line of an agent's summary of its edits: "Used `a` instead of `b`". */
 const EDIT_REPORT = /\b(?:used|kept|stored|put|switched|uses?|using)\b/i;
 
 /** An agent says what it is doing all the time. That is a decision only when it weighs the project's options. */
 function isNarration(words: string): boolean {
   const [choice = ''] = words.split(/(?<=[.!])\s/);
+  if (ABOUT_ANSWERING.test(choice)) return true;
   if (ANNOUNCEMENT.test(choice))
     return WORKING_METHOD.test(choice) || !(REASON.test(words) && (CONTRAST.test(words) || CHOICE.test(words)));
   if (/^(?:used|kept|stored|put|switched)\b/i.test(choice)) return true;
