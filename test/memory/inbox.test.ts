@@ -74,6 +74,16 @@ test("an agent's save that may hold a credential waits in the inbox, and replace
   expect(workspace.mixai(['memory', 'review']).stdout).toMatch(/Saved by codex.*It would replace/s);
 });
 
+test('a new record is not compared with a proposal, and never names one', async () => {
+  const workspace = sandbox({ files: { README: '' } });
+  const project = projectOf(workspace);
+  const held = await saveForAgent(project, { text: 'The staging db password is Tr0ub4dor-x93Qz' });
+  const text = 'The staging db password is in the vault';
+  expect((await saveForAgent(project, { text: `${text}.` })).similar).toEqual([]);
+  await saveForAgent(project, { text, supersedes: [held.id] });
+  expect(staged(workspace)).toMatch(/^(?=.*in the vault)(?!.*tr0ub4dor)/is);
+});
+
 test("a full inbox drops the agents' oldest proposals, and never what was imported or is the user's", () => {
   const project = projectOf(sandbox({ files: { '.mixai/config.json': '{}' } }));
   const aged = (text, days, fields) => ({

@@ -20,6 +20,7 @@ import { type MemoryDocument, parseDocument } from '../store/document.ts';
 import { shownPath } from '../store/scan.ts';
 import { cleanFiles, cleanLine, cleanList, cleanText } from './fields.ts';
 import { joinTitle } from './format.ts';
+import { supersededIds } from './save.ts';
 import { type ShownRecord, toShown } from './show.ts';
 import { checkImportance, checkType, folderOf, isDurable, RECORD_TYPES } from './types.ts';
 
@@ -122,7 +123,7 @@ export async function editRecord(project: Project, selector: string, changes: Re
       `Give a title or a tag, or open ${shownPath(project, summary.file)} in an editor.`,
     );
   }
-  const supersedes = changes.supersedes?.map((other) => selectRecord(project, catalog, other).summary.id);
+  const supersedes = changes.supersedes && supersededIds(project, catalog, changes.supersedes);
   if (supersedes?.some((id) => id === summary.id || id === catalog.supersededBy(summary))) {
     throw new UserError(
       'A record cannot supersede itself or its own successor.',

@@ -55,6 +55,18 @@ function removeCaptured(project: Project, twins: Summary[], saved: Summary): voi
   }
 }
 
+/** The ids to write under `supersedes`. A proposal's id holds words that nobody has shared, so it is left out. */
+export function supersededIds(project: Project, catalog: Catalog, selectors: string[]): string[] {
+  return selectors.flatMap((selector) => {
+    const { id, place } = selectRecord(project, catalog, selector).summary;
+    if (place !== 'inbox') return id;
+    project.host.warn(
+      `${id} is only a proposal, so nothing supersedes it. To drop it: mixai memory review --reject ${id}`,
+    );
+    return [];
+  });
+}
+
 function saveDrafts(project: Project, catalog: Catalog, drafts: Draft[], dryRun: boolean): SavedRecord[] {
   const tombstones = readTombstones(project);
   const twins = new Map<string, Summary[]>(drafts.map(({ fingerprint }) => [fingerprint, []]));
@@ -63,7 +75,7 @@ function saveDrafts(project: Project, catalog: Catalog, drafts: Draft[], dryRun:
   };
   for (const { summary } of catalog.records()) remember(summary);
   for (const draft of drafts) {
-    draft.supersedes = draft.supersedes.map((selector) => selectRecord(project, catalog, selector).summary.id);
+    draft.supersedes = supersededIds(project, catalog, draft.supersedes);
   }
   return drafts.map((draft): SavedRecord => {
     const same = (twins.get(draft.fingerprint) ?? []).filter((twin) => repeats(draft, twin));

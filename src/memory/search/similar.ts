@@ -15,10 +15,11 @@ function overlap(a: Set<string>, b: Set<string>): number {
   return shared / (a.size + b.size - shared);
 }
 
-/** The current records that say nearly what a text says. */
+/** The current records that say nearly what a text says. A proposal is not one yet. */
 export function findSimilar(project: Project, catalog: Catalog, text: string): Listing[] {
   const terms = new Set(topicTerms(text));
-  const prior = (summary: Summary): number => Number(summary.kind === 'record' && catalog.isCurrent(summary));
+  const prior = (summary: Summary): number =>
+    Number(summary.kind === 'record' && summary.place !== 'inbox' && catalog.isCurrent(summary));
   const entries = new Set(matchPassages(catalog, parseQuery(text), prior).map(({ entry }) => entry));
   return [...entries].slice(0, CANDIDATES).flatMap((entry) => {
     const { titled = false, title = '', body = '' } = readEntry(project, entry) ?? {};

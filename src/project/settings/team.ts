@@ -12,7 +12,7 @@ export const teamSettingsSchema = z.strictObject({
     .strictObject({
       maxTokens: count(4000, 500, 'The size that HANDOFF.md aims for.'),
       nativeMaxTokens: count(20_000, 1000, 'The most of a conversation that --native passes on.'),
-      saveRecords: z.boolean().default(true).describe('Turn plainly stated decisions and rules into records.'),
+      saveRecords: z.boolean().default(true).describe('Propose plainly stated decisions and rules in the inbox.'),
     })
     .prefault({}),
   check: z
