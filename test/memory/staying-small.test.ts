@@ -75,9 +75,10 @@ test('compaction rolls up what is old, keeps what must stay, and loses nothing',
   );
   expect(digest).not.toContain('own matter');
   const { hits } = workspace.json(['memory', 'search', 'chatter1 whispered']);
-  expect(hits.slice(0, 2).map(({ path }) => path)).toEqual(
-    Array(2).fill(expect.stringContaining('.git/mixai/archive/handoffs/')),
-  );
+  expect(hits.slice(0, 2).map(({ path }) => path)).toEqual([
+    expect.stringContaining('.git/mixai/archive/handoffs/'),
+    expect.stringMatching(/^\.git\/mixai\/handoffs\/.*TRANSCRIPT/),
+  ]);
   expect(workspace.json(['memory', 'compact']).changes).toEqual([]);
   expect(workspace.json(['memory', 'savings']).kinds.find(({ kind }) => kind === 'digest').count).toBe(1);
 });
