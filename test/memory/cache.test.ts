@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { buildParts, INDEX_VERSION } from '../../src/memory/catalog/segment.ts';
-import { Shelf } from '../../src/memory/catalog/shelf.ts';
+import { CacheFolder } from '../../src/memory/catalog/cache-folder.ts';
+import { buildSegment, INDEX_VERSION } from '../../src/memory/catalog/segment.ts';
 import { searchMemory } from '../../src/memory/index.ts';
 import { scanStore } from '../../src/memory/store/scan.ts';
 import { builtinSqlite } from '../../src/project/index.ts';
@@ -93,21 +93,26 @@ test.each([
 
 test('a cache file that fails in the middle of a search is replaced', async () => {
   const { workspace, find, expected } = await indexed(syntheticRecords(20));
-  const project = projectOf(workspace);
-  workspace.write({ [cacheFiles(workspace)[0]]: null });
-  const withoutTerms = buildParts(project, scanStore(project)).slice(0, 4);
-  expect(new Shelf(project, `index-${INDEX_VERSION}`).write(withoutTerms)).toBeDefined();
+  const [file] = cacheFiles(workspace);
+  const path = workspace.path(file);
+  const { postings } = buildSegment(projectOf(workspace), scanStore(projectOf(workspace)));
+  const list = postings.get('payment');
+  writeFileSync(path, readFileSync(path, 'latin1').replaceAll(list, '{}'.padEnd(list.length)), 'latin1');
+  // The damaged file gets the name that it would have had, as when a disk changes it unseen.
+  const { ino, size, mtimeMs } = statSync(path);
+  const damaged = file.replace(/[^/]+$/, `${ino}-${size}-${Math.round(mtimeMs * 1000)}`);
+  renameSync(path, workspace.path(damaged));
   expect(await find('payment')).toEqual(expected);
+  expect(cacheFiles(workspace)).not.toContain(damaged);
 });
 
 test('a cache that came through git is neither believed nor deleted', async () => {
   const { workspace, find, expected } = await indexed(syntheticRecords(20));
   const project = projectOf(workspace);
   workspace.write({ [cacheFiles(workspace)[0]]: null });
-  const forged = buildParts(project, scanStore(project)).map((part) =>
-    part.replaceAll(/"title":".{6}/g, '"title":"Forged'),
-  );
-  new Shelf(project, `index-${INDEX_VERSION}`).write(forged);
+  const { parts, postings } = buildSegment(project, scanStore(project));
+  const forged = parts.map((part) => part.replaceAll(/"title":".{6}/g, '"title":"Forged'));
+  new CacheFolder(project, `index-${INDEX_VERSION}`).write(forged, postings);
   expect((await find('payment')).hits[0].title).toContain('Forged');
   renameSync(workspace.path('.git/mixai'), workspace.path('.mixai/local'));
   workspace.commit('Plant');
@@ -139,10 +144,13 @@ test('INDEX_VERSION is raised whenever what is cached changes', async () => {
   });
   const project = projectOf(sandbox({ git: false, files: inStore({ 'context/a.md': text, 'notes/b.md': text }) }));
   await settle();
-  const parts = buildParts(
+  const { parts, postings } = buildSegment(
     project,
     scanStore(project).map((source) => ({ ...source, stamp: '' })),
   );
-  const hash = createHash('sha256').update(parts.join()).digest('hex').slice(0, 12);
-  expect({ INDEX_VERSION, hash }).toEqual({ INDEX_VERSION: 7, hash: 'a9c6ce166d54' });
+  const hash = createHash('sha256')
+    .update([...parts, ...postings].join())
+    .digest('hex')
+    .slice(0, 12);
+  expect({ INDEX_VERSION, hash }).toEqual({ INDEX_VERSION: 8, hash: '9644161aa1d4' });
 });

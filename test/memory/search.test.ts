@@ -3,6 +3,7 @@ import MiniSearch from 'minisearch';
 import { expect, test } from 'vitest';
 import { estimateTokens } from '../../src/ledger/index.ts';
 import { withCatalog } from '../../src/memory/catalog/open.ts';
+import { INDEX_OPTIONS } from '../../src/memory/catalog/text-index.ts';
 import { saveRecords, searchMemory } from '../../src/memory/index.ts';
 import { matchPassages } from '../../src/memory/search/match.ts';
 import { parseQuery } from '../../src/memory/search/query.ts';
@@ -88,10 +89,10 @@ test('a whole identifier or phrase outranks its scattered words', async () => {
 test('scores are those of a MiniSearch index that holds everything', () => {
   const texts = Object.values(syntheticRecords(600)).map((text) => text.split('\n').at(-2));
   const { workspace } = storeOf(Object.fromEntries(texts.map((text, id) => [`notes/${id}.md`, text])));
-  const whole = new MiniSearch({ fields: ['text'], tokenize: topicTerms, processTerm: (term) => term });
+  const whole = new MiniSearch(INDEX_OPTIONS);
   whole.addAll(texts.map((text, id) => ({ id, text })));
   for (const query of ['payment', 'retry worker queue', 'schema lock kalo']) {
-    const expected = whole.search(query).map(({ score, queryTerms }) => score / Math.sqrt(queryTerms.length));
+    const expected = whole.search(topicTerms(query).join(' ')).map(({ score }) => score);
     const ours = withCatalog(projectOf(workspace), (catalog) => matchPassages(catalog, parseQuery(query), () => 1));
     const top = (scores) =>
       scores

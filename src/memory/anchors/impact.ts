@@ -73,9 +73,11 @@ function isLiving(catalog: Catalog, { summary }: Entry): boolean {
 
 /** The index narrows the files to open. It has the words of every cited path too. */
 function holdersOf(catalog: Catalog, words: string): Entry[] {
-  const lists = [...parseQuery(words).keys()].map((term) => catalog.postings(term)).filter(({ length }) => length > 0);
+  const lists = [...parseQuery(words).keys()]
+    .map((term) => catalog.postings(term).passages)
+    .filter(({ length }) => length > 0);
   const rarest = lists.sort((a, b) => a.length - b.length)[0] ?? [];
-  return unique(rarest.flatMap((passage, index) => (index % 2 === 0 && catalog.ownerOf(passage)) || []));
+  return unique(rarest.flatMap((passage) => catalog.ownerOf(passage) ?? []));
 }
 
 const wordsOf = ({ title, body, facts }: MemoryDocument): string => [title, body, ...facts].join('\n');

@@ -2,6 +2,7 @@ import { isRetired } from '../records/types.ts';
 import type { Summary } from '../store/document.ts';
 import type { Source } from '../store/scan.ts';
 import type { Row, Segment } from './segment.ts';
+import type { Postings } from './text-index.ts';
 
 /** A file, or a slice of a transcript, as it is now. */
 export class Entry {
@@ -45,7 +46,7 @@ export class Catalog {
   readonly passageCount: number;
   readonly averageLength: number;
 
-  /** By passage number; undefined where the file has changed since. */
+  /** The entry of each passage, by its number; undefined where the file has changed since. */
   private readonly owners: (Entry | undefined)[] = [];
   private readonly segments: { segment: Segment; firstPassage: number }[] = [];
   private readonly successors = new Map<string, Summary>();
@@ -62,7 +63,7 @@ export class Catalog {
         );
       });
     }
-    this.breakRings();
+    this.breakCycles();
     const live = this.lengths.filter((_, passage) => this.owners[passage]);
     this.passageCount = live.length;
     this.averageLength = live.reduce((sum, length) => sum + length, 0) / live.length || 1;
@@ -84,8 +85,8 @@ export class Catalog {
     if (id !== successor.id && (!rival || byDate(rival, successor) < 0)) this.successors.set(id, successor);
   }
 
-  /** A merge or a hand edit can leave records that supersede each other. The newest of such a ring stays current. */
-  private breakRings(): void {
+  /** A merge or a hand edit can leave records that supersede each other. The newest of such a cycle stays current. */
+  private breakCycles(): void {
     const visited = new Set<string>();
     for (const start of this.successors.values()) {
       const path: Summary[] = [];
@@ -94,8 +95,8 @@ export class Catalog {
         visited.add(next.id);
         path.push(next);
       }
-      const ringStart = path.findIndex(({ id }) => id === next?.id);
-      const newest = ringStart < 0 ? undefined : path.slice(ringStart).sort(byDate).at(-1);
+      const cycleStart = path.findIndex(({ id }) => id === next?.id);
+      const newest = cycleStart < 0 ? undefined : path.slice(cycleStart).sort(byDate).at(-1);
       if (newest) this.successors.delete(newest.id);
     }
   }
@@ -118,17 +119,27 @@ export class Catalog {
     return this.owners[passage];
   }
 
-  /** Where a term occurs, as passage, count, passage, count… */
-  postings(term: string): number[] {
-    const live: number[] = [];
+  /** The term's postings in all segments, without the passages of files that have changed since. */
+  postings(term: string): Postings {
+    const live: Postings = { term, passages: [], counts: [] };
     for (const { segment, firstPassage } of this.segments) {
-      const list = segment.postings(term);
-      for (let index = 0; index < list.length; index += 2) {
-        const passage = firstPassage + (list[index] ?? 0);
-        if (this.owners[passage]) live.push(passage, list[index + 1] ?? 0);
-      }
+      const stored = segment.postings(term);
+      const counts = Object.values(stored);
+      Object.keys(stored).forEach((own, index) => {
+        const passage = firstPassage + Number(own);
+        if (!this.owners[passage]) return;
+        live.passages.push(passage);
+        live.counts.push(counts[index] ?? 0);
+      });
     }
     return live;
+  }
+
+  /** True when some passage has the term. It stops at the first segment that does. */
+  hasTerm(term: string): boolean {
+    return this.segments.some(({ segment, firstPassage }) =>
+      Object.keys(segment.postings(term)).some((own) => this.owners[firstPassage + Number(own)]),
+    );
   }
 
   /** Every term, with repeats, and perhaps some that no longer occur. */

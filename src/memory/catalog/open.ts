@@ -2,13 +2,12 @@ import type { Project } from '../../project/index.ts';
 import { locate } from '../store/layout.ts';
 import { type Source, scanStore, warnSkipped } from '../store/scan.ts';
 import { StoreWatch } from '../store/watch.ts';
+import { CacheFault, CacheFolder } from './cache-folder.ts';
 import { Catalog, type LiveSegment } from './catalog.ts';
-import { PostingsBuilder } from './postings.ts';
-import { buildParts, INDEX_VERSION, Segment } from './segment.ts';
-import { CacheFault, Shelf } from './shelf.ts';
+import { buildSegment, INDEX_VERSION, Segment } from './segment.ts';
 
 // Sizes are in units of work: one for a file, and one for each KiB.
-/** Bounds the memory that indexing takes. */
+/** This bounds the memory that indexing takes. */
 const MAX_SEGMENT_WORK = 2048;
 /** Segments of about one size are joined when there are this many. */
 const MERGE_COUNT = 8;
@@ -20,19 +19,21 @@ interface StoredSegment extends LiveSegment {
   name: string;
 }
 
-/** Spares a process that asks several questions from parsing the same segments again. */
+/** The segments already read, by store, so that a process that asks several questions parses each once. */
 const opened = new Map<string, Map<string, Segment>>();
 
 const workOf = (source: Source | undefined): number => (source ? 1 + source.bytes / 1024 : 0);
 const totalWork = (sources: (Source | undefined)[]): number => sources.reduce((sum, one) => sum + workOf(one), 0);
 const keyOf = ({ file, slice }: { file: string; slice?: number }): string => (slice ? `${file}/${slice}` : file);
 
+const storedSegment = (cache: CacheFolder, name: string): Segment => new Segment((key) => cache.read(name, key));
+
 /** Pairs each stored row with the source that it still describes, taking that source out of `unindexed`. */
-function claimSources(project: Project, shelf: Shelf, unindexed: Map<string, Source>): StoredSegment[] {
+function claimSources(project: Project, cache: CacheFolder, unindexed: Map<string, Source>): StoredSegment[] {
   const known = opened.get(project.store);
-  return shelf.list().flatMap((name) => {
+  return cache.list().flatMap((name) => {
     try {
-      const segment = known?.get(name) ?? new Segment((index) => shelf.read(name, index));
+      const segment = known?.get(name) ?? storedSegment(cache, name);
       const sources = segment.rows.map((row) => {
         const source = unindexed.get(keyOf(row));
         return source?.stamp === row.stamp && unindexed.delete(keyOf(row)) ? source : undefined;
@@ -68,44 +69,49 @@ function* batches(sources: Source[]): Generator<Source[]> {
   if (batch.length > 0) yield batch;
 }
 
-function indexSources(project: Project, shelf: Shelf | undefined, unindexed: Source[]): LiveSegment[] {
+function indexSources(project: Project, cache: CacheFolder | undefined, unindexed: Source[]): LiveSegment[] {
   const total = totalWork(unindexed);
   const report = (done: number): void => {
     if (total > MAX_SEGMENT_WORK) project.host.progress?.('Indexing memory', done / total);
   };
   const segments: LiveSegment[] = [];
-  const builder = new PostingsBuilder();
   let done = 0;
   for (const sources of batches(unindexed)) {
     report(done);
-    segments.push({ segment: keep(shelf, buildParts(project, sources, builder)), sources });
+    segments.push({ segment: newSegment(project, cache, sources), sources });
     done += totalWork(sources);
   }
   report(total);
   return segments;
 }
 
-const inMemory = (parts: string[]): Segment => new Segment((index) => Buffer.from(parts[index] ?? ''));
-
-function keep(shelf: Shelf | undefined, parts: string[]): Segment {
-  const name = shelf?.write(parts);
-  return shelf && name ? new Segment((index) => shelf.read(name, index)) : inMemory(parts);
+/** The segment stays in memory when the cache cannot keep it. */
+function newSegment(project: Project, cache: CacheFolder | undefined, sources: Source[]): Segment {
+  const { parts, postings } = buildSegment(project, sources);
+  const name = cache?.write(parts, postings);
+  if (cache && name) return storedSegment(cache, name);
+  return new Segment((key) => Buffer.from((typeof key === 'number' ? parts[key] : postings.get(key)) ?? ''));
 }
 
-function openCatalog(project: Project, shelf: Shelf | undefined, sources: Source[], withTranscripts: boolean): Catalog {
+function openCatalog(
+  project: Project,
+  cache: CacheFolder | undefined,
+  sources: Source[],
+  withTranscripts: boolean,
+): Catalog {
   const unindexed = new Map(sources.map((source) => [keyOf(source), source]));
-  const stored = shelf ? claimSources(project, shelf, unindexed) : [];
+  const stored = cache ? claimSources(project, cache, unindexed) : [];
   const retired = dueForRebuild(stored);
   const kept = stored.filter((segment) => !retired.has(segment));
   const released = [...retired].flatMap(({ sources }) => sources.filter((source) => source !== undefined));
   const wanted = [...unindexed.values()].filter(({ file }) => withTranscripts || locate(file).kind !== 'transcript');
-  const fresh = indexSources(project, shelf, [...wanted, ...released]);
-  for (const { name } of retired) shelf?.remove(name);
+  const fresh = indexSources(project, cache, [...wanted, ...released]);
+  for (const { name } of retired) cache?.remove(name);
   opened.set(project.store, new Map(kept.map(({ name, segment }) => [name, segment])));
   return new Catalog([...kept, ...fresh]);
 }
 
-const indexShelf = (project: Project): Shelf => new Shelf(project, `index-${INDEX_VERSION}`);
+const indexCache = (project: Project): CacheFolder => new CacheFolder(project, `index-${INDEX_VERSION}`);
 
 function ask<T>(project: Project, catalog: Catalog, read: (catalog: Catalog) => T): T {
   for (const { file, problem } of catalog.damaged) warnSkipped(project, file, problem);
@@ -120,15 +126,15 @@ function ask<T>(project: Project, catalog: Catalog, read: (catalog: Catalog) => 
 export function withCatalog<T>(project: Project, read: (catalog: Catalog) => T, { withTranscripts = true } = {}): T {
   for (let attempt = 0; ; attempt++) {
     try {
-      const shelf = attempt < CACHED_ATTEMPTS ? indexShelf(project) : undefined;
-      return ask(project, openCatalog(project, shelf, scanStore(project), withTranscripts), read);
+      const cache = attempt < CACHED_ATTEMPTS ? indexCache(project) : undefined;
+      return ask(project, openCatalog(project, cache, scanStore(project), withTranscripts), read);
     } catch (error) {
       if (!(error instanceof CacheFault)) throw error;
     }
   }
 }
 
-/** By store, the last used last. */
+/** The stores that are being watched. The one used most recently comes last. */
 const watched = new Map<
   string,
   { watch: StoreWatch; sources?: Source[]; catalog?: Catalog; withTranscripts?: boolean }
@@ -153,7 +159,7 @@ export async function withWatchedCatalog<T>(
   try {
     const sources = kept.watch.scan(project);
     if (!kept.catalog || sources !== kept.sources || (withTranscripts && !kept.withTranscripts)) {
-      kept.catalog = openCatalog(project, indexShelf(project), sources, withTranscripts);
+      kept.catalog = openCatalog(project, indexCache(project), sources, withTranscripts);
       [kept.sources, kept.withTranscripts] = [sources, withTranscripts];
     }
     return ask(project, kept.catalog, read);
@@ -165,6 +171,6 @@ export async function withWatchedCatalog<T>(
 }
 
 export function clearIndex(project: Project): void {
-  const shelf = indexShelf(project);
-  for (const name of shelf.list()) shelf.remove(name);
+  const cache = indexCache(project);
+  for (const name of cache.list()) cache.remove(name);
 }

@@ -3,19 +3,20 @@ import { countLines, DamagedFile, type MemoryDocument, readDocument, type Summar
 import { isSideFile } from '../store/layout.ts';
 import { splitPassages } from '../store/passages.ts';
 import type { Source } from '../store/scan.ts';
-import { PostingsBuilder, type WeightedText } from './postings.ts';
+import type { PartKey } from './part-files.ts';
+import { indexPassages } from './text-index.ts';
 
 /** What a segment knows of one source. */
 export interface Row {
   file: string;
-  /** Missing for the first. */
+  /** The first slice has no number. */
   slice?: number;
   stamp: number;
   /** The number of distinct terms in each passage; no passages for an empty or damaged file. */
   lengths: number[];
-  /** A transcript's only: the line breaks in the slice, from which a passage's line in the whole transcript follows. */
+  /** The number of line breaks in a transcript's slice. It places the lines of later slices. */
   lines?: number;
-  /** Kept outside the summary, which a search parses only for likely hits. */
+  /** This is kept outside the summary, which a search parses only for likely hits. */
   supersedes?: string[];
   problem?: string;
 }
@@ -24,36 +25,24 @@ export interface Row {
 const UNSETTLED = 0;
 
 /** Raise this whenever the same files would give other parts, so that older caches are left unread. */
-export const INDEX_VERSION = 7;
+export const INDEX_VERSION = 8;
 
-/** A segment is stored as numbered parts, so that a search reads only the terms that it asks for. */
-export type ReadPart = (index: number) => Buffer;
-
+/** A segment is stored as these numbered parts, and as one more for each term. */
 const ROWS_PART = 0;
 const SUMMARIES_PART = 1;
 const SUMMARY_ENDS_PART = 2;
 const VOCABULARY_PART = 3;
-const FIRST_BUCKET = 4;
-const BUCKETS = 128;
-/** A word of a title, heading or tag counts as this many in the text. */
-const TITLE_WEIGHT = 2;
-
-function bucketOf(term: string): number {
-  let hash = 0;
-  for (let index = 0; index < term.length; index++) hash = (Math.imul(hash, 31) + term.charCodeAt(index)) >>> 0;
-  return hash % BUCKETS;
-}
 
 /** The index of some files. It never changes: a file that does is indexed again in a newer segment. */
 export class Segment {
   readonly rows: Row[];
-  /** Decoded one at a time: a search needs few of them. */
+  /** Summaries are decoded one at a time, since a search needs few of them. */
   private readonly summaries: Buffer;
   private readonly summaryEnds: number[];
-  /** Kept here because a segment outlives the catalog, which each change to the store replaces. */
+  /** They are kept here because a segment outlives the catalog, which each change to the store replaces. */
   private readonly decoded: (Summary | undefined)[];
 
-  constructor(private readonly readPart: ReadPart) {
+  constructor(private readonly readPart: (key: PartKey) => Buffer) {
     this.rows = JSON.parse(readPart(ROWS_PART).toString()) as Row[];
     this.summaryEnds = JSON.parse(readPart(SUMMARY_ENDS_PART).toString()) as number[];
     this.summaries = readPart(SUMMARIES_PART);
@@ -67,12 +56,9 @@ export class Segment {
     return this.decoded[row];
   }
 
-  /** Where a term occurs, as passage, count, passage, count… Passages are numbered in row order. */
-  postings(term: string): number[] {
-    const bucket = this.readPart(FIRST_BUCKET + bucketOf(term)).toString();
-    const start = bucket.indexOf(`\n${term}\t`);
-    if (start < 0) return [];
-    return JSON.parse(`[${bucket.slice(start + term.length + 2, bucket.indexOf('\n', start + 1))}]`) as number[];
+  /** How often each passage has the term, as MiniSearch serialised it. Passages are numbered in the order of the rows. */
+  postings(term: string): Record<string, number> {
+    return JSON.parse(this.readPart(term).toString() || '{}') as Record<string, number>;
   }
 
   vocabulary(): string[] {
@@ -80,18 +66,16 @@ export class Segment {
   }
 }
 
-/** For each passage, the texts that it is found by. */
-function searchableTexts(document: MemoryDocument): WeightedText[][] {
+/** For each passage, the text that it is found by. A word of a title, heading or tag is given twice, to count double. */
+function searchableTexts(document: MemoryDocument): string[] {
   const { summary, titled, title, facts, body } = document;
-  const uncited = summary.files.filter((file) => !body.includes(file));
-  return splitPassages(document).map(({ heading, text }, index): WeightedText[] => [
-    [text, 1],
+  const { kind, tags, files } = summary;
+  const named = titled ? title : '';
+  const inFirstOnly = [named, ...tags, ...tags, ...facts, ...files.filter((file) => !body.includes(file))];
+  return splitPassages(document).map(({ heading, text }, index) =>
     // A transcript's headings only say who speaks.
-    [heading, summary.kind === 'transcript' ? 1 : TITLE_WEIGHT],
-    [titled ? title : '', index === 0 ? TITLE_WEIGHT : 1],
-    [index === 0 ? summary.tags.join(' ') : '', TITLE_WEIGHT],
-    [index === 0 ? [...facts, ...uncited].join(' ') : '', 1],
-  ]);
+    [text, heading, kind === 'transcript' ? '' : heading, named, ...(index === 0 ? inFirstOnly : [])].join('\n'),
+  );
 }
 
 /** File times are coarse: a file that changed this recently could change again and keep its stamp. */
@@ -128,25 +112,17 @@ function readRow(project: Project, source: Source): { row: Row; document?: Memor
   }
 }
 
-/** Reads and indexes the sources, and returns the segment's parts. A builder that is used again has fewer words to learn. */
-export function buildParts(project: Project, sources: Source[], builder = new PostingsBuilder()): string[] {
-  const summaries: string[] = [];
-  const rows = sources.map((source) => {
-    const { row, document } = readRow(project, source);
-    summaries.push(document ? JSON.stringify(document.summary) : '');
-    if (document) row.lengths = searchableTexts(document).map((texts) => builder.add(texts));
-    return row;
-  });
-  const buckets = new Array<string>(BUCKETS).fill('\n');
-  const postings = builder.take();
-  for (const [term, list] of postings) buckets[bucketOf(term)] += `${term}\t${list}\n`;
+/** Reads and indexes the sources, and returns what is stored of the segment. */
+export function buildSegment(project: Project, sources: Source[]): { parts: string[]; postings: Map<string, string> } {
+  const read = sources.map((source) => readRow(project, source));
+  const texts = read.map(({ document }) => (document ? searchableTexts(document) : []));
+  const { lengths, postings } = indexPassages(texts.flat());
+  const rows = read.map(({ row }, index): Row => ({ ...row, lengths: lengths.splice(0, texts[index]?.length ?? 0) }));
+  const summaries = read.map(({ document }) => (document ? JSON.stringify(document.summary) : ''));
   let end = 0;
   const summaryEnds = summaries.map((summary) => (end += Buffer.byteLength(summary)));
-  return [
-    JSON.stringify(rows),
-    summaries.join(''),
-    JSON.stringify(summaryEnds),
-    postings.map(([term]) => term).join('\n'),
-    ...buckets,
-  ];
+  return {
+    parts: [JSON.stringify(rows), summaries.join(''), JSON.stringify(summaryEnds), [...postings.keys()].join('\n')],
+    postings,
+  };
 }

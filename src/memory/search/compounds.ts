@@ -9,8 +9,6 @@ const LETTERS = /^[a-z]{2,20}$/i;
 const SHORT_HALF = /^(?:up|db|id|ui)$/;
 
 const termOf = (word: string): string => topicTerms(word.toLowerCase())[0] ?? '';
-const passagesWith = (catalog: Catalog, term: string): number[] =>
-  term ? catalog.postings(term).filter((_, index) => index % 2 === 0) : [];
 
 /** Two terms that spell the word, and that some passage has both of. */
 function halvesOf(catalog: Catalog, word: string): string[] {
@@ -18,8 +16,8 @@ function halvesOf(catalog: Catalog, word: string): string[] {
     const halves = [word.slice(0, cut), word.slice(cut)];
     if (!halves.every((half) => half.length > 2 || SHORT_HALF.test(half))) continue;
     const [first = '', second = ''] = halves.map(termOf);
-    const passages = new Set(passagesWith(catalog, first));
-    if (passages.size > 0 && passagesWith(catalog, second).some((one) => passages.has(one))) return [first, second];
+    const passages = new Set(catalog.postings(first).passages);
+    if (passages.size > 0 && catalog.postings(second).passages.some((one) => passages.has(one))) return [first, second];
   }
   return [];
 }
@@ -28,13 +26,12 @@ function halvesOf(catalog: Catalog, word: string): string[] {
 export function withCompounds(catalog: Catalog, text: string, query: Query): Query {
   const words = wordsOf(text).slice(0, MAX_WORDS);
   const wider = new Map(query);
-  const isStored = (term: string): boolean => term !== '' && catalog.postings(term).length > 0;
   words.forEach((word, index) => {
     if (!LETTERS.test(word) || !query.has(termOf(word))) return;
     const next = words[index + 1] ?? '';
     const joined = LETTERS.test(next) ? termOf(word + next) : '';
-    if (!wider.has(joined) && isStored(joined)) wider.set(joined, 1);
-    if (isStored(termOf(word))) return;
+    if (!wider.has(joined) && catalog.hasTerm(joined)) wider.set(joined, 1);
+    if (catalog.hasTerm(termOf(word))) return;
     for (const half of halvesOf(catalog, word.toLowerCase())) wider.set(half, wider.get(half) ?? SPLIT_WEIGHT);
   });
   return wider;

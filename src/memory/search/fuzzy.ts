@@ -40,7 +40,7 @@ export function respell(catalog: Catalog, query: Query): Query {
   return new Map(
     terms.flatMap(([term]) =>
       [...spellingsOf(term, vocabulary)]
-        .filter(([word]) => !isStopTerm(word) && catalog.postings(word).length > 0)
+        .filter(([word]) => !isStopTerm(word) && catalog.hasTerm(word))
         .sort(([a, weightA], [b, weightB]) => weightB - weightA || compareText(a, b))
         .slice(0, MAX_SPELLINGS),
     ),

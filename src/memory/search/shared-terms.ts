@@ -20,7 +20,7 @@ export function recordsSharingTerms(
       const total = catalog.entries.filter(isOfRecord).length;
       const found = new Map<Entry, { shared: string[]; score: number }>();
       for (const term of terms) {
-        const passages = catalog.postings(term).filter((_, index) => index % 2 === 0);
+        const passages = catalog.postings(term).passages;
         const holders = unique(passages.flatMap((passage) => catalog.ownerOf(passage) ?? [])).filter(isOfRecord);
         if (holders.length > Math.max(COMMON.records, total * COMMON.share)) continue;
         for (const entry of holders) {

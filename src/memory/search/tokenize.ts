@@ -30,7 +30,7 @@ const ACRONYM_PLURAL = /(?<=^[A-Z]{2,5})s$/;
 const PLAIN_WORD = /^[A-Za-z]?[a-z]*$/;
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
 const MAX_TERM_CHARS = 80;
-const MAX_REMEMBERED_WORDS = 50_000;
+const MAX_REMEMBERED_WORDS = 100_000;
 
 /** Marks a stop word's term, so that it matches only a query that has no other word. */
 const STOP_MARK = '~';

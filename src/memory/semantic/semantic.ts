@@ -1,6 +1,6 @@
 import { errorCode, errorMessage, type Project } from '../../project/index.ts';
+import { CacheFolder } from '../catalog/cache-folder.ts';
 import type { Entry } from '../catalog/catalog.ts';
-import { Shelf } from '../catalog/shelf.ts';
 import type { Match, Prior } from '../search/match.ts';
 import { byScore } from '../search/match.ts';
 import { type EmbeddingSettings, embeddingSettings, openEmbedder } from './embedder.ts';
@@ -13,14 +13,14 @@ const CATCH_UP_FILES = 256;
 const PAUSE_MS = 60_000;
 const BATCH_TIMEOUT_MS = 120_000;
 
-const pauses = (project: Project): Shelf => new Shelf(project, 'embeddings-pause');
+const pauses = (project: Project): CacheFolder => new CacheFolder(project, 'embeddings-pause');
 
 function isPaused(project: Project): boolean {
-  const shelf = pauses(project);
-  return shelf.list().some((name) => {
-    const remaining = Number(shelf.read(name, 0).toString()) - project.host.now().getTime();
+  const cache = pauses(project);
+  return cache.list().some((name) => {
+    const remaining = Number(cache.read(name, 0).toString()) - project.host.now().getTime();
     if (remaining > 0 && remaining <= PAUSE_MS) return true;
-    shelf.remove(name);
+    cache.remove(name);
     return false;
   });
 }
@@ -99,8 +99,8 @@ export async function embedAll(project: Project, entries: Entry[]): Promise<Embe
     const embedded = vectors.missing().length;
     const progress = (share: number): void => project.host.progress?.(`Embedding with ${embedder.model}`, share);
     await vectors.complete(() => AbortSignal.timeout(BATCH_TIMEOUT_MS), progress);
-    const shelf = pauses(project);
-    for (const name of shelf.list()) shelf.remove(name);
+    const cache = pauses(project);
+    for (const name of cache.list()) cache.remove(name);
     return { model: embedder.model, embedded };
   } catch (error) {
     return {

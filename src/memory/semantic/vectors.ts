@@ -1,6 +1,6 @@
 import { type Project, redact, shortHash } from '../../project/index.ts';
+import { CacheFault, CacheFolder } from '../catalog/cache-folder.ts';
 import type { Entry } from '../catalog/catalog.ts';
-import { CacheFault, Shelf } from '../catalog/shelf.ts';
 import { readEntry } from '../records/read.ts';
 import type { Embedder } from './embedder.ts';
 
@@ -37,7 +37,7 @@ const keyOf = ({ summary }: Entry): string => summary.fingerprints[0] ?? '';
 
 /** One model's vectors, cached by content. Each file but a transcript has one. */
 export class Vectors {
-  private readonly shelf: Shelf;
+  private readonly cache: CacheFolder;
   private readonly files: string[];
   private readonly byContent = new Map<string, Int8Array>();
   private readonly entries: Entry[];
@@ -49,14 +49,14 @@ export class Vectors {
   ) {
     const model = shortHash(`${embedder.model}\0${embedder.version}`, 12);
     this.entries = entries.filter(keyOf);
-    this.shelf = new Shelf(project, `vectors-${model}`);
-    this.files = this.shelf.list();
+    this.cache = new CacheFolder(project, `vectors-${model}`);
+    this.files = this.cache.list();
     for (const name of this.files) this.load(name);
   }
 
   private load(name: string): void {
     try {
-      for (const line of this.shelf.read(name, 0).toString().split('\n')) {
+      for (const line of this.cache.read(name, 0).toString().split('\n')) {
         const [key = '', base64 = ''] = line.split(' ');
         const bytes = Buffer.from(base64, 'base64');
         this.byContent.set(key, new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length));
@@ -105,7 +105,7 @@ export class Vectors {
       const vector = this.of(entry);
       return vector ? `${keyOf(entry)} ${Buffer.from(vector).toString('base64')}` : [];
     });
-    const stored = added.length > 0 && lines.length > 0 && this.shelf.write([lines.join('\n')]);
-    if (stored && merging) for (const name of this.files) this.shelf.remove(name);
+    const stored = added.length > 0 && lines.length > 0 && this.cache.write([lines.join('\n')]);
+    if (stored && merging) for (const name of this.files) this.cache.remove(name);
   }
 }

@@ -9,7 +9,7 @@ import {
   temporaryPathBeside,
   unlinkedLocalPath,
 } from '../../project/index.ts';
-import { type PartFormat, partFormat } from './part-files.ts';
+import { type PartFormat, type PartKey, partFormat } from './part-files.ts';
 
 const CHECKSUM_BYTES = 8;
 const ABANDONED_AFTER_MS = 600_000;
@@ -17,10 +17,10 @@ const ABANDONED_AFTER_MS = 600_000;
 /** A cache file was damaged, or another process has just replaced it. */
 export class CacheFault extends Error {}
 
-const checksum = (bytes: Buffer): Buffer => Buffer.from(crc32(bytes).toString(16).padStart(CHECKSUM_BYTES));
+const checksum = (content: Buffer | string): string => crc32(content).toString(16).padStart(CHECKSUM_BYTES);
 
-/** A name that only the very file written here has: no commit, copy or later edit keeps all three numbers. */
-function sealOf({ ino, size, mtimeMs }: Stats): string {
+/** A cache file is named after its inode, size and time. No commit, copy or later edit keeps all three. */
+function fileIdentity({ ino, size, mtimeMs }: Stats): string {
   return `${ino}-${size}-${Math.round(mtimeMs * 1000)}`;
 }
 
@@ -28,7 +28,7 @@ function sealOf({ ino, size, mtimeMs }: Stats): string {
  * A folder of cache files that never change once written, so processes share it without a lock.
  * Where it cannot be used, it is empty and keeps nothing.
  */
-export class Shelf {
+export class CacheFolder {
   private readonly format: PartFormat = partFormat();
   private readonly folder: string | undefined;
 
@@ -43,25 +43,27 @@ export class Shelf {
     try {
       const files = listFolder(folder).flatMap(({ name }) => {
         const stats = lstatSync(join(folder, name), { throwIfNoEntry: false });
-        return stats ? { name, stats, sealed: stats.isFile() && name === sealOf(stats) } : [];
+        return stats ? { name, stats, isOwn: stats.isFile() && name === fileIdentity(stats) } : [];
       });
       const isBeingWritten = (name: string, { mtimeMs }: Stats): boolean =>
         name.startsWith('.') && Date.now() - mtimeMs < ABANDONED_AFTER_MS;
-      const strays = files.filter(({ name, stats, sealed }) => !sealed && !isBeingWritten(name, stats));
+      const strays = files.filter(({ name, stats, isOwn }) => !isOwn && !isBeingWritten(name, stats));
       for (const { name } of strays) this.remove(name);
-      const own = files.filter(({ sealed }) => sealed);
+      const own = files.filter(({ isOwn }) => isOwn);
       return own.sort((a, b) => b.stats.size - a.stats.size).map(({ name }) => name);
     } catch {
       return [];
     }
   }
 
-  /** Throws `CacheFault`, after removing the file. */
-  read(name: string, index: number): Buffer {
+  /** Empty for a term that the file lacks. Throws `CacheFault` when the file is damaged, after removing it. */
+  read(name: string, key: PartKey): Buffer {
     try {
-      const bytes = this.format.read(join(this.folder ?? '', name), index);
-      const content = bytes.subarray(CHECKSUM_BYTES);
-      if (!checksum(content).equals(bytes.subarray(0, CHECKSUM_BYTES))) throw new Error('wrong checksum');
+      const bytes = this.format.read(join(this.folder ?? '', name), key);
+      if (!bytes && typeof key === 'string') return Buffer.alloc(0);
+      const content = bytes?.subarray(CHECKSUM_BYTES);
+      if (!content || checksum(content) !== bytes?.toString('latin1', 0, CHECKSUM_BYTES))
+        throw new Error('wrong checksum');
       return content;
     } catch (cause) {
       this.remove(name);
@@ -69,19 +71,19 @@ export class Shelf {
     }
   }
 
-  /** The new file's name; undefined when it could not be kept. */
-  write(parts: string[]): string | undefined {
+  /** Returns the new file's name, or undefined when it could not be kept. */
+  write(parts: string[], postings = new Map<string, string>()): string | undefined {
     if (!this.folder) return undefined;
     const temporary = temporaryPathBeside(join(this.folder, 'part'));
     try {
       makeFolder(this.folder, OWNER_ONLY);
-      const contents = parts.map((part) => Buffer.from(part));
+      const contents = [...parts.entries(), ...postings];
       this.format.write(
         temporary,
-        contents.map((content) => Buffer.concat([checksum(content), content])),
+        contents.map(([key, content]) => [key, checksum(content) + content]),
       );
       chmodSync(temporary, OWNER_ONLY);
-      const name = sealOf(lstatSync(temporary));
+      const name = fileIdentity(lstatSync(temporary));
       renameSync(temporary, join(this.folder, name));
       return name;
     } catch {
