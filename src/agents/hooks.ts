@@ -40,6 +40,8 @@ export interface TranscriptFollower {
   skips?(line: string): boolean;
   read(record: Json): void;
   finish?(): void;
+  /** Whether the records took earlier turns back. */
+  wasRewound?(): boolean;
   /** How much of its allowance the agent has used, if the records said. */
   usedPercent?(): number | undefined;
 }
@@ -57,7 +59,7 @@ export interface Hooks {
   /** For a transcript in JSON Lines that is only ever appended to. */
   follow?(
     host: Host,
-    conversation: { session: string; transcript: string },
+    conversation: { session: string; transcript: string; offset: number },
     emit: EmitEvent,
   ): Promise<TranscriptFollower>;
 }

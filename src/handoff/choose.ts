@@ -29,11 +29,11 @@ export class OtherWorkError extends NoConversationError {
   }
 }
 
-/** The conversation that was asked for, or else the latest of this branch and worktree. */
+/** The conversation that was asked for, or else the latest of this branch and worktree, with the others' titles. */
 export async function chooseConversation(
   project: Project,
   { from, session, except }: ConversationChoice,
-): Promise<Conversation> {
+): Promise<Conversation & { neighbours: string[] }> {
   const agents = from ? [requireAgent(from)] : AGENTS.filter((agent) => session || agent !== except);
   const conversations = await listConversations(project, agents);
   const chosen = session
@@ -46,7 +46,7 @@ export async function chooseConversation(
       project.host.warn(
         `Passed over a later conversation, ${describeOther(project, latest)}. To take it, add --session ${latest.id}.`,
       );
-    return chosen;
+    return { ...chosen, neighbours: conversations.filter(({ id }) => id !== chosen.id).map(({ title }) => title) };
   }
   if (latest) {
     const problem = `No ${where}conversation has worked on this branch and worktree.`;

@@ -1,6 +1,15 @@
 import { AGENTS, type Agent, type Conversation, type ProjectFolders, requireAgent } from '../agents/index.ts';
 import { readCalls, USER_PURPOSE } from '../ledger/index.ts';
-import { clip, errorMessage, oneLine, type Project, projectPath, scrub, stripControls } from '../project/index.ts';
+import {
+  clip,
+  errorMessage,
+  groupBy,
+  oneLine,
+  type Project,
+  projectPath,
+  scrub,
+  stripControls,
+} from '../project/index.ts';
 import { findHandoffPrompt } from './prompt.ts';
 import { isUpkeepPrompt, withoutTaskContext } from './task-prompt.ts';
 import { locator } from './whereabouts.ts';
@@ -55,13 +64,30 @@ export function titleOf(project: Project, conversation: Conversation): string {
   return clip(oneLine(scrub(project, stripControls(title))), TITLE_CHARS);
 }
 
+/** The first `limit` conversations. Those whose prompts open with one line are named by what is their own. */
+async function toldApart(project: Project, conversations: Conversation[], limit?: number): Promise<Conversation[]> {
+  const openingOf = ({ title }: Conversation): string => title.trimStart().slice(0, TITLE_CHARS).split('\n')[0] ?? '';
+  const byOpening = groupBy(conversations, openingOf);
+  const shown = conversations.slice(0, limit);
+  for (const [index, conversation] of shown.entries()) {
+    const { title } = conversation;
+    const twins = (byOpening.get(openingOf(conversation)) ?? []).filter((other) => other.title !== title);
+    if (twins.length === 0 || findHandoffPrompt(title)) continue;
+    const { titleOf: titleAmong } = await import('./document/title.ts');
+    const [own = '', ...others] = [conversation, ...twins].map((one) => withoutTaskContext(one.title));
+    shown[index] = { ...conversation, title: titleAmong(scrub(project, own), others) };
+  }
+  return shown;
+}
+
 export async function listSessions(
   project: Project,
   { agent, limit }: { agent?: string; limit?: number } = {},
 ): Promise<{ sessions: Session[]; total: number }> {
   const conversations = await listConversations(project, agent ? [requireAgent(agent)] : AGENTS);
   const locate = locator(project);
-  const sessions = conversations.slice(0, limit).map((conversation) => {
+  const shown = await toldApart(project, conversations, limit);
+  const sessions = shown.map((conversation) => {
     const { workplace, otherBranch } = locate(conversation);
     return {
       agent: conversation.agent,

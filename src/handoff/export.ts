@@ -22,7 +22,7 @@ const BY_USER = 'user';
 
 /** Checkpoints a conversation: the one asked for, or else the latest of this branch and worktree. */
 export async function exportConversation(project: Project, options: ExportOptions = {}): Promise<Checkpoint> {
-  const source: WorkSource & { branch?: string } = options.source ?? (await findSource(project, options));
+  const source = options.source ?? (await findSource(project, options));
   if (source.branch) {
     project.host.warn(
       `That work is on the branch ${source.branch}, so the handoff is that branch's and has no uncommitted changes. To go on with it, first run: git switch ${source.branch}`,
@@ -81,7 +81,7 @@ function inRenamedFolder(project: Project, oldRoot: string, event: ConversationE
   return existsSync(path) ? { ...event, path } : event;
 }
 
-function conversationSource(project: Project, conversation: Conversation): WorkSource {
+function conversationSource(project: Project, conversation: Conversation & Pick<WorkSource, 'neighbours'>): WorkSource {
   const { host } = project;
   const agent = requireAgent(conversation.agent);
   const { id: session, startedIn = conversation.cwd } = conversation;
@@ -89,12 +89,13 @@ function conversationSource(project: Project, conversation: Conversation): WorkS
   const cwd = workplaceOf(project, startedIn).root === workplace.root ? startedIn : conversation.cwd;
   const isRenamed = !isInside(project.root, startedIn) && !existsSync(startedIn);
   const { inherited } = readRolling(project, { agent: agent.id, session });
-  const source: WorkSource & { branch?: string } = {
+  const source: WorkSource = {
     by: agent.id,
     name: agent.name,
     session,
     cwd,
     branch,
+    neighbours: conversation.neighbours,
     inherited,
     read,
   };

@@ -9,6 +9,7 @@ import { pathForAgent } from './copies.ts';
 import { type ExportOptions, exportConversation } from './export.ts';
 import { chooseSurface, type LaunchPlan, planLaunch, type Surface } from './launch.ts';
 import { describeLimit, limitOf } from './limits.ts';
+import { withMemory } from './memory.ts';
 import { Replay, type ReplaySize } from './native/replay.ts';
 import { type NativeLaunch, type NativeOptions, resumeNatively } from './native/resume.ts';
 import { handoffPrompts } from './prompt.ts';
@@ -69,7 +70,10 @@ export async function prepareSwitch(project: Project, options: SwitchOptions): P
   const resumes =
     named || (mayReturn ? await conversationToReturnTo(project, target, handoff, options.fork === true) : undefined);
   const resume: LaunchRequest['resume'] = resumes ? { id: resumes, fork: options.fork === true } : undefined;
-  const prompts = handoffPrompts(handoff, pathForAgent(project, handoff, workplace));
+  const prompts = handoffPrompts(
+    await withMemory(workplace, handoff, result.objective),
+    pathForAgent(project, handoff, workplace),
+  );
   const extraArgs = options.extraArgs ?? [];
   const plan = planLaunch(project, target, surface, prompts, { resume, extraArgs, cwd: workplace.root });
   const warning = result.endedBy === 'usage_limit' ? findAgent(result.from)?.limitWarning : undefined;

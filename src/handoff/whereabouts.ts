@@ -1,5 +1,5 @@
 import type { Conversation } from '../agents/index.ts';
-import { BranchHistory, findRepository, git, isInside, memoize, type Project } from '../project/index.ts';
+import { BranchHistory, findRepository, git, isInside, lazy, memoize, type Project } from '../project/index.ts';
 import { projectFolders, realPathOrSame, workplaceOf } from './workplace/folders.ts';
 
 /** What is known of where a conversation worked. */
@@ -22,11 +22,11 @@ export function locator(project: Project): (conversation: Located) => Whereabout
   const folders = projectFolders(project);
   const workplaceAt = memoize((cwd: string) => workplaceOf(project, cwd));
   const historyAt = memoize((root: string) => new BranchHistory(workplaceAt(root)));
-  const exists = memoize(
-    (branch: string) => git(project, ['show-ref', '--verify', '--quiet', `refs/heads/${branch}`]) !== undefined,
+  const branches = lazy(
+    () => new Set(git(project, ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'])?.split('\n')),
   );
-  const isInCheckout = (cwd: string, workplace: Project): boolean =>
-    findRepository(realPathOrSame(cwd))?.root === workplace.repository?.root;
+  const checkoutAt = memoize((cwd: string) => findRepository(realPathOrSame(cwd))?.root);
+  const isInCheckout = (cwd: string, workplace: Project): boolean => checkoutAt(cwd) === workplace.repository?.root;
 
   function otherBranchOf({ cwd, branch, updatedAt }: Located, workplace: Project): string | undefined {
     const history = historyAt(workplace.root);
@@ -36,7 +36,7 @@ export function locator(project: Project): (conversation: Located) => Whereabout
     const later = named && named.at >= updatedAt ? undefined : history.checkedOutAt(updatedAt, named?.at);
     const work = { branch: later ?? named?.name, date: updatedAt };
     // A branch that is not in this repository says nothing: it was merged and deleted, or is of another clone.
-    return history.isHere(work) ? undefined : history.follow(work).findLast(exists);
+    return history.isHere(work) ? undefined : history.follow(work).findLast((name) => branches().has(name));
   }
 
   return (conversation) => {

@@ -12,10 +12,10 @@ describe('captures of the real agent', () => {
     const workspace = sandbox();
     installCapture(workspace, 'claude', 'compacted');
     const { stdout, stderr } = workspace.mixai(['export', '--json']);
-    const objective = 'Add discount codes to the cart. SAVE10 takes 10% off. Do not add any dependencies.';
+    const first = 'Add discount codes to the cart. SAVE10 takes 10% off. Do not add any dependencies.';
     expect(JSON.parse(stdout)).toMatchObject({
-      objective,
-      userTurns: [objective, 'Now add the tests for it.', 'Carry on with the README.'],
+      objective: 'Carry on with the README.',
+      userTurns: [first, 'Now add the tests for it.', 'Carry on with the README.'],
       filesTouched: ['src/cart.js', 'src/discount.js', 'test/discount.test.js'],
       openTodos: [
         { text: 'Add tests for discounts', status: 'in_progress' },
@@ -85,7 +85,7 @@ test("only the user's words are the user's turns", () => {
   expect(workspace.read('.mixai/HANDOFF.md')).not.toContain('Standing instructions');
 });
 
-test('a custom slash command can be the objective, and the reason for a refusal an instruction', () => {
+test("a custom slash command can be the objective, and the reason for a refusal is the user's words", () => {
   const workspace = sandbox();
   const refusal =
     "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nNever force-push.";
@@ -97,7 +97,7 @@ test('a custom slash command can be the objective, and the reason for a refusal 
     .save();
   expect(workspace.json(['export']).objective).toBe('/fix-issue the login loop');
   expect(workspace.read('.mixai/HANDOFF.md')).toMatch(
-    /- Never force-push\.[\s\S]*"Which store\?", the user answered: Redis/,
+    /added:\*\* Never force-push\.[\s\S]*Which store\?[\s\S]*answered:\*\* Redis/,
   );
 });
 
@@ -137,8 +137,9 @@ describe('the thread', () => {
       });
     }
     transcript.tool('Write', { file_path: join(workspace.home, '.claude/plans/plan.md') }).save();
-    expect(workspace.json(['export'])).toMatchObject({ filesTouched: ['a', 'b'], endedBy: 'interrupted' });
-    expect(workspace.read('.mixai/HANDOFF.md')).toContain('An edit to `failed` was not applied: `String not found`');
+    const result = workspace.json(['export']);
+    expect(result).toMatchObject({ filesTouched: ['a', 'b'], endedBy: 'interrupted' });
+    expect(workspace.read(result.transcript)).toMatch(/Failed to edit `\S*failed`\s+```\w*\nString not found/);
   });
 
   test('of a fork finds the turns before its compaction, or else goes by the summary', () => {
@@ -153,7 +154,7 @@ describe('the thread', () => {
     fork.user('Carry on with the tests.').says('Done.');
     fork.rows[0].logicalParentUuid = fork.leaf;
     fork.save();
-    expect(workspace.json(['export']).objective).toBe('Discount codes are half done.');
+    expect(workspace.read(workspace.json(['export']).path)).toContain('Discount codes are half done.');
     origin.user('Only in the origin').save();
     expect(workspace.json(['export', '--session', fork.id]).userTurns).toEqual([
       `${GOAL} Never touch legacy.js.`,

@@ -21,10 +21,10 @@ describe('captures of the real agent', () => {
     const workspace = sandbox();
     installCapture(workspace, 'codex', 'compacted');
     const { stdout, stderr } = workspace.mixai(['export', '--json']);
-    const objective = 'Add discount codes to the cart. SAVE10 takes 10% off. Do not add any dependencies.';
+    const first = 'Add discount codes to the cart. SAVE10 takes 10% off. Do not add any dependencies.';
     expect(JSON.parse(stdout)).toMatchObject({
-      objective,
-      userTurns: [objective, 'Now add the tests for it.', 'Carry on with the README.'],
+      objective: 'Carry on with the README.',
+      userTurns: [first, 'Now add the tests for it.', 'Carry on with the README.'],
       filesTouched: ['src/cart.js', 'src/discount.js', 'test/discount.test.js'],
       openTodos: [
         { text: 'Add tests for discounts', status: 'in_progress' },

@@ -68,11 +68,11 @@ describe('captures of the real agent', () => {
     saveTodos(folder, "('Add SAVE10', 'done'), ('Write tests', 'in_progress'), ('Release', 'blocked')");
     const { stdout, stderr } = workspace.mixai(['export', '--json']);
     const result = JSON.parse(stdout);
-    const objective = 'Fix the cart total so it multiplies price by quantity, then add discount codes.';
+    const first = 'Fix the cart total so it multiplies price by quantity, then add discount codes.';
     expect(result).toMatchObject({
       from: 'copilot',
-      objective,
-      userTurns: [objective, 'Good. Do not add any dependencies. Now add SAVE10 in a new file.', 'What is left to do?'],
+      objective: 'What is left to do?',
+      userTurns: [first, 'Good. Do not add any dependencies. Now add SAVE10 in a new file.', 'What is left to do?'],
       filesTouched: ['src/cart.js', 'src/discount.js'],
       openTodos: [
         { text: 'Write tests', status: 'in_progress' },
@@ -90,7 +90,7 @@ describe('captures of the real agent', () => {
     const workspace = sandbox();
     install(workspace, capture(workspace, 'compacted'));
     expect(workspace.json(['export'])).toMatchObject({
-      objective: expect.stringContaining('Fix the cart total'),
+      objective: 'What is left to do?',
       openTodos: [{ text: 'Write tests for discounts', status: 'in_progress' }],
     });
   });
@@ -147,8 +147,9 @@ test('failed commands and edits, refusals, patches and answers are told apart', 
   ]);
   expect(result).toMatchObject({ filesTouched: ['c.js'], endedBy: 'interrupted' });
   expect(result.failingChecks.toSorted()).toEqual(['npm run lint', 'npm test']);
-  for (const expected of ['(exit 3)', 'No match found', '"Which store?", the user answered: SQLite'])
+  for (const expected of ['(exit 3)', 'Which store?', 'The user answered:** SQLite'])
     expect(result.handoff).toContain(expected);
+  expect(result.transcript).toMatch(/Failed to edit `a\.js`\s+```\w*\nNo match found/);
 });
 
 test.each([

@@ -54,12 +54,12 @@ describe('captures of the real agent', () => {
     install(workspace, resave(capture(workspace, 'compressed')));
     const { stdout, stderr } = workspace.mixai(['export', '--json']);
     const result = JSON.parse(stdout);
-    const objective = 'Fix the cart total so it multiplies price by quantity, then add discount codes.';
+    const first = 'Fix the cart total so it multiplies price by quantity, then add discount codes.';
     expect(result).toMatchObject({
       from: 'gemini',
       session: 'db664999-e0e3-41e6-808f-08a3da18ca85',
-      objective,
-      userTurns: [objective, 'Good. Do not add any dependencies. Now add SAVE10 in a new file.', 'What is left to do'],
+      objective: 'What is left to do',
+      userTurns: [first, 'Good. Do not add any dependencies. Now add SAVE10 in a new file.', 'What is left to do'],
       filesTouched: ['src/cart.js', 'src/discount.js'],
       openTodos: [{ text: 'Write tests for discounts', status: 'in_progress' }],
       failingChecks: [],
@@ -156,7 +156,7 @@ test('failed commands and edits, refusals and answers are told apart', () => {
     message('info', 'Request cancelled.'),
   ]);
   expect(result).toMatchObject({ failingChecks: ['npm test'], filesTouched: [], endedBy: 'interrupted' });
-  for (const expected of ['(exit 3)', 'Error: bad total', '"Which store?", the user answered: SQLite'])
+  for (const expected of ['(exit 3)', 'Error: bad total', 'Which store?', 'The user answered:** SQLite'])
     expect(result.handoff).toContain(expected);
   expect(result.transcript).not.toMatch(/PGID|\(none\)/);
 });

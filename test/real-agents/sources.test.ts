@@ -5,6 +5,7 @@ import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
 import { DRIVERS } from './drivers.ts';
 import { stage } from './stage.ts';
+import { openTerminal } from './terminal.ts';
 
 const GOAL = 'Make the cart tests pass without changing the public API';
 const FILES = { 'src/cart.js': 'exports.total = () => 0;\n', '.gitignore': '.claude/worktrees\n' };
@@ -108,4 +109,16 @@ test("Codex's import of an old conversation does not displace its own work", asy
   const { sessions } = workspace.json(['sessions', '--agent', 'codex']);
   expect(sessions.filter(({ imported }) => imported)).toMatchObject([{ title: 'Fix the typo in the README' }]);
   expect(workspace.json(['export']).objective).toBe('Add card refunds');
+});
+
+test("in a terminal, export asks before it takes another branch's conversation", async () => {
+  const { workspace, ask } = await stage(['claude'], { files: FILES });
+  workspace.git('switch', '--quiet', '--create', 'payments');
+  await ask('claude', 'Add card refunds');
+  workspace.git('switch', '--quiet', 'main');
+  const terminal = openTerminal(workspace, ['mixai', 'export'], { columns: 200 });
+  expect(await terminal.waitFor('Hand that one over?')).toContain('on the branch payments');
+  terminal.press('y');
+  expect(await terminal.waitFor('[exit 0]')).toContain('git switch payments');
+  expect(workspace.json(['handoffs']).handoffs).toMatchObject([{ branch: 'payments' }]);
 });

@@ -71,15 +71,19 @@ export const hooks: Hooks = {
   maxContextBytes: 10_000,
   parse: (payload, hook) => commonFields(payload, stepsOf(payload, hook)),
   answer: nestedAnswer,
-  async follow(host, { session }, emit): Promise<TranscriptFollower> {
+  async follow(host, { session, transcript, offset }, emit): Promise<TranscriptFollower> {
+    const rewinds = new (await import('./rewinds.ts')).RewindWatch(transcript, offset);
     const rows = new RowReader((event) =>
       emit(event.kind === 'todos' ? { ...event, todos: storedTasks(host, session) ?? event.todos } : event),
     );
     return {
       skips: (line) => line.startsWith('{"type":"api-request'),
       read(row): void {
-        if (!row.isSidechain) rows.read(row);
+        if (row.isSidechain) return;
+        rewinds.read(row);
+        rows.read(row);
       },
+      wasRewound: () => rewinds.wasRewound,
       finish: () => rows.finish(),
     };
   },

@@ -8,6 +8,7 @@ import { isImportedTurn } from './messages.ts';
 const MESSAGE_EVENT = /^(?:user_message|agent_message|item_completed|task_started|task_complete|error|\w+_end)$/;
 /** Codex compresses a thread when it has long been idle, so a compressed file that is younger is not of that time. */
 const IDLE_MS = 7 * 24 * 3_600_000;
+const TURN_RECORD = /"(?:task_started|task_complete|turn_context)"/;
 const GLANCE_CHARS = 200;
 
 /** How a thread stands, as the end of its rollout tells. */
@@ -36,15 +37,15 @@ function lastLines(path: string, mtime: Date, now: Date): Iterable<string> {
 /** `mayHaveMoved` makes it read back to the start of the last turn, which is where the folder is. */
 export function readEnd(path: string, now: Date, mayHaveMoved: boolean): End {
   const { mtime } = statSync(path);
-  let [updatedAt, turn, cwd]: [Date?, string?, string?] = [];
+  let [updatedAt, isImport, cwd]: [Date?, boolean?, string?] = [];
   for (const line of lastLines(path, mtime, now)) {
-    if (updatedAt && turn && !line.slice(0, GLANCE_CHARS).includes('"turn_context"')) continue;
+    if (updatedAt && !TURN_RECORD.test(line.slice(0, GLANCE_CHARS))) continue;
     const record = parseObject(line) ?? {};
     const payload = asObject(record.payload);
     if (isMessage(record)) updatedAt ??= asDate(record.timestamp);
     if (record.type === 'turn_context') cwd ??= asString(payload.cwd);
-    turn ??= asString(payload.turn_id);
-    if (updatedAt && turn && (cwd || !mayHaveMoved)) break;
+    if (stringOf(payload.type).startsWith('task_')) isImport ??= isImportedTurn(payload.turn_id);
+    if (updatedAt && isImport !== undefined && (cwd || !mayHaveMoved)) break;
   }
-  return { updatedAt: updatedAt ?? mtime, cwd, isImport: isImportedTurn(turn) };
+  return { updatedAt: updatedAt ?? mtime, cwd, isImport: isImport === true };
 }

@@ -41,6 +41,7 @@ export const hooks: Hooks = {
     const [{ RecordReader }, { allowanceOf }] = await Promise.all([import('./records.ts'), import('./limits.ts')]);
     const reader = new RecordReader();
     return {
+      wasRewound: () => reader.wasRolledBack,
       usedPercent: () => allowanceOf(reader.rateLimits, host.now()).usedPercent,
       read(record): void {
         for (const event of reader.eventsOf(record)) emit({ ...event, at: asString(record.timestamp) });

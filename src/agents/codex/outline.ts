@@ -1,5 +1,5 @@
 import { asNumber, asObject, type Json, parseObject } from '../reading/json.ts';
-import { readLines } from '../reading/lines.ts';
+import { fileIncludes, readLines } from '../reading/lines.ts';
 import type { HistoryPart } from './history.ts';
 import { agentWords, goalOf, userPrompt } from './messages.ts';
 
@@ -21,7 +21,9 @@ export function outlineOf({ path, endOrdinal }: HistoryPart): Outline {
   const turnStarts: number[] = [];
   let [lineNumber, startedAt] = [0, 0];
   let lastPrompt: Json | undefined;
+  const hasRollback = fileIncludes(path, 'thread_rolled_back"');
   for (const line of readLines(path, 'latin1')) {
+    if (!hasRollback && outline.silentSides.size === 0) break;
     lineNumber++;
     const start = line.slice(0, GLANCE_CHARS);
     if (!OPENS_OR_UNDOES_TURN.test(start) && !(outline.silentSides.has('assistant') && REPLY.test(start))) continue;

@@ -10,6 +10,7 @@ export class RecordReader {
   private readonly waitingCalls = new Map<unknown, Json>();
   /** As last reported. */
   rateLimits: Json = {};
+  wasRolledBack = false;
   private isMidTurn = false;
   private turnError?: Json;
   private lastMessage?: { form: unknown; text: string };
@@ -49,6 +50,9 @@ export class RecordReader {
         return this.readGoal(goalOf(payload));
       case 'thread_goal_cleared':
         return this.readGoal(undefined);
+      case 'thread_rolled_back':
+        this.wasRolledBack = true;
+        return [];
       case 'token_count':
         if (isObject(payload.rate_limits)) this.rateLimits = payload.rate_limits;
         return [];

@@ -15,6 +15,8 @@ export interface Growth {
   to: number;
   steps: ConversationEvent[];
   usedPercent?: number;
+  /** Steps from before `from`, or among these, have been taken back. */
+  wasRewound?: boolean;
 }
 
 function readRange(path: string, start: number, end: number): Buffer {
@@ -46,11 +48,19 @@ export async function readGrowth(
   const whole = parseObject(tail.toString('utf8', lastLineAt)) ? tail.length : lastLineAt;
 
   const steps: ConversationEvent[] = [];
-  const follower = await hooks.follow(host, conversation, (step) => steps.push(withoutPrivateDeep(step)));
+  const follower = await hooks.follow(host, { ...conversation, offset: from }, (step) =>
+    steps.push(withoutPrivateDeep(step)),
+  );
   for (const line of [head, tail.subarray(0, whole)].flatMap((bytes) => bytes.toString().split('\n'))) {
     const record = line && !follower.skips?.(line) && parseObject(line.trimStart());
     if (record) follower.read(record);
   }
   follower.finish?.();
-  return { from, to: tailStart + whole, steps, usedPercent: follower.usedPercent?.() };
+  return {
+    from,
+    to: tailStart + whole,
+    steps,
+    usedPercent: follower.usedPercent?.(),
+    wasRewound: follower.wasRewound?.(),
+  };
 }

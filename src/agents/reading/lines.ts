@@ -94,22 +94,34 @@ export function* readObjects(path: string): Generator<Json> {
   }
 }
 
+/** Whether a file holds some ASCII text. It decodes nothing, and so costs little more than reading. */
+export function fileIncludes(path: string, text: string): boolean {
+  let previousEnd = '';
+  for (const chunk of chunksOf(path)) {
+    const seam = previousEnd + chunk.toString('latin1', 0, text.length);
+    if (seam.includes(text) || chunk.includes(text)) return true;
+    previousEnd = (previousEnd + chunk.toString('latin1', Math.max(0, chunk.length - text.length))).slice(-text.length);
+  }
+  return false;
+}
+
 /** About the first `bytes` of a file. */
 export function readStart(path: string, bytes: number): string {
   for (const chunk of chunksOf(path, bytes)) if (chunk.length > 0) return chunk.toString('utf8', 0, bytes);
   return '';
 }
 
-/** A file's whole lines, last first, as far back as `maxBytes`. It reads more only as they are asked for. */
-export function* readLinesBackwards(path: string, maxBytes: number): Generator<string> {
+/** A file's whole lines, last first, as far as `maxBytes` back from its end or from the byte `before`. */
+export function* readLinesBackwards(path: string, maxBytes: number, before = Infinity): Generator<string> {
   const file = openSync(path, 'r');
   try {
-    const { size } = fstatSync(file);
+    const size = Math.min(fstatSync(file).size, before);
     let partial = Buffer.alloc(0);
     for (let [end, step] = [size, FIRST_READ_BYTES]; end > 0 && size - end < maxBytes; step *= 2) {
-      const chunk = Buffer.alloc(Math.min(end, step, maxBytes - (size - end)));
+      const chunk = Buffer.allocUnsafe(Math.min(end, step, maxBytes - (size - end)));
       end -= chunk.length;
-      readSync(file, chunk, 0, chunk.length, end);
+      // The file was cut meanwhile.
+      if (readSync(file, chunk, 0, chunk.length, end) < chunk.length) return;
       partial = Buffer.concat([chunk, partial]);
       for (let at = partial.lastIndexOf(NEWLINE); at >= 0; at = partial.lastIndexOf(NEWLINE)) {
         yield partial.toString('utf8', at + 1);

@@ -1,8 +1,9 @@
 import { type ConversationEvent, findAgent, type HookEvent, readGrowth, type UserEvent } from '../../agents/index.ts';
-import { errorMessage, type Project } from '../../project/index.ts';
+import { errorMessage, type Host, MEBIBYTE, type Project } from '../../project/index.ts';
 import {
   appendEntries,
   applyEntry,
+  type ConversationKey,
   type Entry,
   type RollingCheckpoint,
   readRolling,
@@ -14,9 +15,23 @@ import { isNoise, lastTurn, stepInShort } from './steps.ts';
 
 /** Past this size a journal is condensed, so that no hook ever reads much more. */
 const MAX_JOURNAL_BYTES = 256 * 1024;
+/** A hook keeps the user waiting, so it reads no longer transcript than this again. */
+const MAX_REREAD_BYTES = 32 * MEBIBYTE;
 
 async function condensed(steps: ConversationEvent[]): Promise<ConversationEvent[]> {
   return (await import('./condense.ts')).condense(steps, MAX_JOURNAL_BYTES / 4);
+}
+
+/** Which turns a rewind took back is known only from the whole transcript. */
+async function standingEvents(
+  host: Host,
+  { agent, session }: ConversationKey,
+  path: string,
+): Promise<ConversationEvent[]> {
+  const events: ConversationEvent[] = [];
+  const conversation = { agent, id: session, title: '', cwd: host.cwd, updatedAt: host.now(), path };
+  await (await findAgent(agent)?.transcripts?.())?.read(host, conversation, (event) => events.push(event));
+  return events;
 }
 
 const isGoal = (step: ConversationEvent): step is UserEvent => step.kind === 'user' && step.form === 'goal';
@@ -33,10 +48,13 @@ async function newInTranscript(
   try {
     const growth = await readGrowth(host, hooks, { session, transcript }, start);
     if (!growth) return undefined;
-    const { from, to, usedPercent } = growth;
+    const { to, usedPercent } = growth;
+    const isReread = growth.wasRewound && to <= MAX_REREAD_BYTES;
+    const from = isReread ? 0 : growth.from;
+    const events = isReread ? await standingEvents(host, { agent, session }, transcript) : growth.steps;
     // Codex reports its goal again in every turn, and a stretch does not know of the one before.
     const goal = from < start ? undefined : earlier.slice(0, readSteps).findLast(isGoal)?.text;
-    const steps = growth.steps
+    const steps = events
       .filter((step) => !isNoise(step))
       .map(stepInShort)
       .filter((step) => !isGoal(step) || step.text !== goal);
