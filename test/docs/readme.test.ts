@@ -39,10 +39,10 @@ test("the README's commands run, in their order, in a project of one's own", () 
   );
   const lines = blocks('sh').flatMap((block) => block.match(/^mixai .*/gm) ?? []);
   const outputs = lines.map((line) => {
-    // In a terminal, these two ask first.
+    // In a terminal, these ask first.
     const { status, stdout, stderr } = workspace.run('/bin/sh', [
       '-c',
-      line.replace(/^mixai (?:setup|integrate)/, '$& --yes'),
+      line.replace(/^mixai (?:setup|integrate|share)/, '$& --yes'),
     ]);
     expect(status, `${line}\n${stdout}${stderr}`).toBe(0);
     return stdout;
