@@ -30,8 +30,11 @@ const NUMBER_OR_PATH = /^(?:\d{1,5}$|\.{0,2}\/[\w.-]+\/|~\/)/;
 const BRACKETED_WORDS = /^[<[(]+(?:[\p{L}_.,:'/|… -]*$|\d*$|[\p{L}\d_.,:'/|… -]*[>\])](?![\w$#!%^*]))/u;
 
 const SWITCH = /^(?:true|false|yes|no|on|off|enabled?|disabled?|always|never|auto|include|omit|same-origin)[.:)]?$/i;
-/** A form's label in any language, or a value of its `autocomplete`. */
-const LABEL = new RegExp(`^(?:(?:new|current)-)?(?:${PASSWORD_WORD})$`, 'i');
+/** A form's label in any language, its error, or a value of its `autocomplete`. */
+const LABEL = new RegExp(
+  `^(?:(?:new|current)-)?(?:${PASSWORD_WORD}|invalid|incorrect|missing|mandatory|mismatch|hidden)$`,
+  'i',
+);
 /** Names in which the secret's word means something else: a compiler's pass, a tokenizer's token, or an action. */
 const NO_PASSWORD =
   /(?:^|_)(?:(?:first|second|third|last|next|final|single|multi|render|must|should)_pass|(?:pad|eos|bos|unk|sep|cls|mask|start|end|stop)_token|(?:forgot|reset|change|show|hide|confirm|enter|invalid|wrong|require|allow|use|skip)_(?:password|token|credentials))$/;

@@ -4,7 +4,7 @@ const IN_OTHER_LANGUAGES =
   'passwort|kennwort|contraseña|mot de passe|senha|wachtwoord|lösenord|adgangskode|passord|salasana|hasło|heslo|şifre|парол[ья]|密码|密碼|口令|パスワード|비밀번호|암호';
 
 /** What follows one of these may be any word that a person chose. */
-export const PASSWORD_WORD = `pass(?:w(?:or)?d|phrase|code)|(?<![a-z])(?:pwd?|pswd|psk|mdp)(?![a-z])|(?:_|store|key|require|db)(?:pass|pwd?)(?![a-z])|${IN_OTHER_LANGUAGES}`;
+export const PASSWORD_WORD = `pass(?:w(?:or)?d|phrase|code)|(?<![a-z])(?:pwd?|pswd|psk|mdp)(?![a-z])|(?:_|store|key|require|db|bind|root)(?:pass|pwd?)(?![a-z])|${IN_OTHER_LANGUAGES}`;
 
 /** A password may be near one of these. */
 export const LOGIN_WORD =

@@ -62,7 +62,7 @@ export const COMMAND_DETECTORS: Detector[] = [
     /(?<![\w./:@-])\w{1,60}[:/](?<secret>[^\s"'`/:]{6,100})(?=@[a-z][\w.-]*(?:[\s:/]|$))/g,
     looksLikePassword,
   ),
-  detector('password', /;\s?(?:password|pwd)=(?<secret>[^\s;"'`]{3,100})/gi, isNotPlaceholder),
+  detector('password', /;\s?(?:password|pwd)=(?<secret>[^\n;"'`]{3,40}(?=;)|[^\s;"'`]{3,100})/gi, isNotPlaceholder),
   // A line of .pgpass, and the hash in a line of .htpasswd or /etc/shadow.
   detector(
     'password',

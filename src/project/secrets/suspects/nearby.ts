@@ -47,6 +47,7 @@ function startOfReach(text: string, to: number): number {
 /** Beside a word as common as "user", any digit in a name is not enough. */
 function hasPasswordStyle(value: string, isQuoted: boolean): boolean {
   if (/[!@#$%^&*]/.test(value)) return /\d/.test(value);
+  if (/[A-Z]/.test(value) && /[A-Za-z][013457][a-z]/.test(value)) return true;
   const isWordAndNumber = /^[A-Z]?[a-z]{4,}\d{2,}$|^[A-Z][a-z]{2,}(?:\d+|-)[A-Z][a-z]{2,}(?:-\d+)?$/.test(value);
   return (
     isWordAndNumber || (isQuoted && /^[a-z]{6,}\d$/i.test(value)) || (/[A-Z]/.test(value) && choppiness(value) >= 0.3)
@@ -55,10 +56,11 @@ function hasPasswordStyle(value: string, isQuoted: boolean): boolean {
 
 function isSuspect(text: string, { value, start }: Word, distance: number, groups: Record<string, string>): boolean {
   if (isHash(value)) {
+    if (groups.password && distance >= 0 && distance <= 4 && /\d/.test(value)) return true;
     const isAnnounced = distance <= 30 && distance >= 0 && !followsNameOfHash(text, start);
     return value.length >= 20 && isAnnounced && (!groups.login || /secret|cred|auth/i.test(groups.login));
   }
-  if (groups.password && distance >= 0 && isRunOfWords(value)) return true;
+  if (groups.password && isRunOfWords(value)) return true;
   if (!looksLikePassword(value) || KNOWN_ID.test(value)) return false;
   if (groups.password) return true;
   if (groups.login && hasPasswordStyle(value, /["']/.test(text.charAt(start - 1)))) return true;

@@ -17,7 +17,12 @@ const ORDINARY_WORDS = new Set(
 );
 const ENGLISH_ENDING = /(?:[^e]ed|ing|[^fi]ly|able|ible|[st]ion|ive|less|ful|ous|crypt)$/;
 /** A variable or a label has the thing's name in it, in any language. */
-const NAMES_THE_THING = new RegExp(`${PASSWORD_WORD}|pass|secret|token|cred|hash|env|config|field|input`, 'i');
+const THE_THING = new RegExp(
+  `${PASSWORD_WORD}|(?<![a-z])(?:pass|secret|token|cred(?:ential)?s?|hash|env|config|field|input)(?![a-z])`,
+  'i',
+);
+
+const namesTheThing = (value: string): boolean => THE_THING.test(value.replace(/(?<=[a-z])(?=[A-Z])/g, ' '));
 
 /** A word with no digit or sign in it is a password only when it could be nothing else. */
 function isChosenWord(value: string): boolean {
@@ -25,7 +30,7 @@ function isChosenWord(value: string): boolean {
   if (/^\d+$/.test(value)) return true;
   const parts = value.toLowerCase().split(/[-_]/);
   if (parts.length >= 4 && !value.includes('_')) return !parts.every((part) => ORDINARY_WORDS.has(part));
-  if (/^[A-Z\d]+(?:_[A-Z\d]+)+$|^[A-Z]+-?\d+$/.test(value) || NAMES_THE_THING.test(value)) return false;
+  if (/^[A-Z\d]+(?:_[A-Z\d]+)+$|^[A-Z]+-?\d+$/.test(value) || namesTheThing(value)) return false;
   const isOrdinary = (part: string): boolean =>
     ORDINARY_WORDS.has(part) || (part.length < 14 && ENGLISH_ENDING.test(part));
   return parts.length > 2 ? !isOrdinary(parts.at(-1) ?? '') : !parts.some(isOrdinary);
@@ -36,7 +41,7 @@ const LONG_WORD_ENDING =
 
 /** Several words with no space between, which no dictionary has: `correcthorsebattery`. */
 export function isRunOfWords(value: string): boolean {
-  if (!/^[a-z]{13,}$/.test(value) || NAMES_THE_THING.test(value)) return false;
+  if (!/^[a-z]{13,}$/.test(value) || namesTheThing(value)) return false;
   return value.length >= 18 || !LONG_WORD_ENDING.test(value);
 }
 
@@ -46,13 +51,13 @@ function isChosenPhrase(value: string): boolean {
   if (words.length === 1) return isChosenWord(value) && !/[(<{$]/.test(value);
   return (
     !isPlaceholder(value) &&
-    !NAMES_THE_THING.test(value) &&
+    !namesTheThing(value) &&
     words.filter((word) => ORDINARY_WORDS.has(word.toLowerCase())).length * 3 < words.length
   );
 }
 
 /** A bare `pass` needs a user before it, since test runners print `PASS: name`. */
-const NAME = String.raw`(?:${PASSWORD_WORD}|pass(?=[:=])(?<=\b(?:user|login)[^]{0,60}[^a-z]pass)|(?<=(?:client|jwt|session|app|api|webhook|signing|shared)[ _-]?|\{ )secret)(?<!(?:forgot|reset|change|show|hide|confirm|enter)[_ ]?\w{4,8}|(?:first|second|last|next|single)_pass|/passwd)`;
+const NAME = String.raw`(?:${PASSWORD_WORD}|pass(?=[:=])(?<=\b(?:user|login)[^]{0,60}[^a-z]pass)|(?<=(?:client|jwt|session|app|api|webhook|signing|shared)[ _-]?|\{ )secret)(?<!(?:forgot|reset|change|show|hide|confirm|enter)[_ ]?\w{4,8}|(?:first|second|third|last|next|final|single|multi|render)_pass|/passwd)`;
 const OF_WHAT = String.raw`(?: (?:for|of|to|on|in|at|I|we|you|de|für) (?:[\w.@'-]{1,40} ){0,4}?[\w.@'-]{1,40})?`;
 const IS = `(?: (?:is|was|to|ist|est|es|é|är)(?: now| still| just| set to)?:? | ?(?:是|为|改成了?|は|는|：) ?)`;
 const ASSIGNED = String.raw`(?:\\?["']\]?|\*\*|\x60)?[ \t]{0,8}(?::\*\*|:=|=>|[:=]|\?\?|\|\|)[ \t]{0,8}`;
