@@ -22,35 +22,36 @@ import { isIndexEntry } from './index-sync.ts';
 /** The share of a drawn tree that must exist, or have existed, for it to be a picture of this project. */
 const REAL_TREE = 0.7;
 
-type ByTree = Map<unknown, MissingPath[]>;
+/** For each drawn tree, how many of its entries are missing, and how many of those never existed. */
+type TreeCounts = Map<unknown, { missing: number; invented: number }>;
 
-const byTree = (missing: Iterable<MissingPath>): ByTree => groupBy(missing, ({ claim }) => claim.tree);
+const byTree = (missing: Iterable<MissingPath>): Map<unknown, MissingPath[]> =>
+  groupBy(missing, ({ claim }) => claim.tree);
 
 const isTopOfTree = ({ path, tree }: MissingPath['claim']): boolean =>
   tree?.every((entry) => isUnder(path, entry.path)) ?? false;
 
 /** True for an entry that names something lost by chance: most of its tree never existed, or it is the checkout's name. */
-function isChance({ claim }: MissingPath, missingByTree: ByTree): boolean {
-  if (!claim.tree) return false;
-  const missing = missingByTree.get(claim.tree) ?? [];
-  const isMostOf = (entries: MissingPath[]): boolean => entries.length * 2 > (claim.tree?.length ?? 0);
-  return isMostOf(missing.filter(({ kind }) => kind === 'never')) || (isTopOfTree(claim) && !isMostOf(missing));
+function isChance({ claim }: MissingPath, counts: TreeCounts): boolean {
+  const { missing = 0, invented = 0 } = counts.get(claim.tree) ?? {};
+  const half = (claim.tree?.length ?? Number.POSITIVE_INFINITY) / 2;
+  return invented > half || (missing <= half && isTopOfTree(claim));
 }
 
 /** False for a sketch of what never was, and for a picture of an earlier layout, of which most is gone. */
-function showsThisProject(tree: unknown[], missing: MissingPath[]): boolean {
-  const invented = missing.filter(({ kind }) => kind === 'never');
-  return tree.length - invented.length >= tree.length * REAL_TREE && missing.length * 2 < tree.length;
+function showsThisProject(tree: unknown[], counts: TreeCounts): boolean {
+  const { missing = 0, invented = 0 } = counts.get(tree) ?? {};
+  return tree.length - invented >= tree.length * REAL_TREE && missing * 2 < tree.length;
 }
 
-function isProven(missing: MissingPath, missingByTree: ByTree): boolean {
+function isProven(missing: MissingPath, counts: TreeCounts): boolean {
   const { kind, claim, fix } = missing;
   if (kind === 'case') return claim.path.includes('/') || claim.stance === 'asserted';
-  return kind === 'lost' && (claim.stance !== 'denied' || fix !== undefined) && !isChance(missing, missingByTree);
+  return kind === 'lost' && (claim.stance !== 'denied' || fix !== undefined) && !isChance(missing, counts);
 }
 
 /** True when the path starts in a folder that this project has, so that it cannot be meant for another. */
-function isAnchored({ claim, readings }: MissingPath, repo: Repo): boolean {
+function startsInProject({ claim, readings }: MissingPath, repo: Repo): boolean {
   const [first = '', ...rest] = claim.path.replace(/^(?:\.{0,2}\/)+/, '').split('/');
   // Dot folders hold what tools write and what each user adds.
   if (rest.length === 0 || first.startsWith('.')) return false;
@@ -72,13 +73,13 @@ function hasStandIn({ readings }: MissingPath, repo: Repo): boolean {
 }
 
 /** Whether a path that history cannot vouch for is wrong all the same. */
-function isPlainlyWrong(missing: MissingPath, repo: Repo, missingByTree: ByTree): boolean {
+function isPlainlyWrong(missing: MissingPath, repo: Repo, counts: TreeCounts): boolean {
   const { claim, kind } = missing;
   if (claim.form === 'field') return true;
   if (claim.stance !== 'asserted' || isGlob(claim.path)) return false;
   if (kind === 'never' && (looksInvented(claim.path) || hasStandIn(missing, repo))) return false;
   if (claim.form === 'import')
-    return claim.page.kind !== 'skill' && (claim.path.endsWith('.md') || isAnchored(missing, repo));
+    return claim.page.kind !== 'skill' && (claim.path.endsWith('.md') || startsInProject(missing, repo));
   if (
     claim.isReferral &&
     claim.page.kind !== 'skill' &&
@@ -87,12 +88,12 @@ function isPlainlyWrong(missing: MissingPath, repo: Repo, missingByTree: ByTree)
   )
     return true;
   if (claim.tree) {
-    if (claim.page.kind === 'skill' || !showsThisProject(claim.tree, missingByTree.get(claim.tree) ?? [])) return false;
+    if (claim.page.kind === 'skill' || !showsThisProject(claim.tree, counts)) return false;
     // The top of a tree may be the name of the checkout, or a stand-in for it.
     return !isTopOfTree(claim);
   }
   // `docs/new-intro` may be a branch, and `lib/util` a module.
-  return isAnchored(missing, repo) && (hasFileName(claim.path) || claim.text.endsWith('/') || kind === 'older');
+  return startsInProject(missing, repo) && (hasFileName(claim.path) || claim.text.endsWith('/') || kind === 'older');
 }
 
 function spellingsInCode({ claim, kind }: MissingPath): string[] {
@@ -144,10 +145,10 @@ export const path: Checker = {
       .flatMap((page) => page.claims.paths)
       .filter((claim) => claim.stance !== 'absent' && !isIndexEntry(claim));
     const missing = await findMissingPaths(repo, claims);
-    const missingByTree = byTree(missing);
-    const wrong = new Set(
-      missing.filter((one) => isProven(one, missingByTree) || isPlainlyWrong(one, repo, missingByTree)),
-    );
+    const counts: TreeCounts = new Map();
+    for (const [tree, entries] of byTree(missing))
+      counts.set(tree, { missing: entries.length, invented: entries.filter(({ kind }) => kind === 'never').length });
+    const wrong = new Set(missing.filter((one) => isProven(one, counts) || isPlainlyWrong(one, repo, counts)));
     // Code that names a path reads or writes it somewhere: at run time, or in its users' projects.
     const mayBeRunTime = [...wrong].filter(
       ({ kind, claim }) => claim.form !== 'field' && (kind === 'never' || !isSourceFile(claim.path)),

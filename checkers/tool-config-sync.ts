@@ -1,16 +1,11 @@
+import { AGENTS, instructionPlaces } from '../src/agents/index.ts';
 import { atTopOf, type Checker, type Finding, type Page } from '../src/drift/index.ts';
+import { escapeRegExp } from '../src/project/index.ts';
 
-const ANCHORS = [
-  'CLAUDE.md',
-  'AGENTS.md',
-  'GEMINI.md',
-  '.cursorrules',
-  '.windsurfrules',
-  '.github/copilot-instructions.md',
-];
 /** Files that share this much of their wording began as copies. */
 const COPY = 0.6;
-const AGENT_NAME = /\b(?:claude(?: code)?|agents?|gemini|cursor|windsurf|copilot|codex)\b/gi;
+const NAMES = AGENTS.flatMap(({ id, name }) => [name, id].map(escapeRegExp));
+const AGENT_NAME = new RegExp(`\\b(?:agents?|${NAMES.join('|')})\\b`, 'gi');
 
 /** The lines that say something, without what each copy is expected to word in its own way. */
 function linesOf({ blocks, visible }: Page): string[] {
@@ -47,20 +42,21 @@ export const toolConfigSync: Checker = {
       },
     ],
   },
-  *check({ pages }): Iterable<Finding> {
+  async *check({ pages }): AsyncIterable<Finding> {
+    const { files } = await instructionPlaces();
     const pointsElsewhere = ({ visible, path }: Page): boolean =>
-      ANCHORS.some(
+      files.some(
         (other) =>
           other !== path &&
           (visible.includes(`@${other}`) ||
             visible.includes(`@./${other}`) ||
             (visible.length < 500 && visible.includes(other))),
       );
-    const anchors = ANCHORS.flatMap(
-      (path) => pages.find((page) => page.path === path && !page.unreadable && !pointsElsewhere(page)) ?? [],
-    ).map((page) => ({ page, lines: linesOf(page) }));
-    for (const [index, { page, lines }] of anchors.entries()) {
-      const earlier = anchors.slice(0, index);
+    const copies = files
+      .flatMap((path) => pages.find((page) => page.path === path && !page.unreadable && !pointsElsewhere(page)) ?? [])
+      .map((page) => ({ page, lines: linesOf(page) }));
+    for (const [index, { page, lines }] of copies.entries()) {
+      const earlier = copies.slice(0, index);
       const original = earlier.find((other) => overlap(other.lines, lines) >= COPY);
       const reference = original ?? earlier[0];
       if (!reference) continue;

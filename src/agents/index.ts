@@ -14,6 +14,7 @@ export type { FailureReason, Headless, HeadlessEvent, HeadlessResult, HeadlessRu
 export { failureReason } from './headless.ts';
 export { type HookEvent, readHookEvent } from './hook-event.ts';
 export type { HookKind, HookReply, WantedHook } from './hooks.ts';
+export { instructionPlaces } from './instructions/files.ts';
 export { diskReader, loadedFiles } from './instructions/loaded.ts';
 export {
   agentsReceiving,

@@ -1,13 +1,14 @@
 export { type Anchor, bareName, type Drift, formatAnchor, parseAnchor, placeOf } from './anchors/anchor.ts';
 export { anchorsAt, createAnchors, withoutUnshared } from './anchors/create.ts';
-export { follow, followSymbol } from './anchors/follow.ts';
+export { follow, followRename } from './anchors/follow.ts';
 export { whenChanged } from './anchors/last-change.ts';
 export { judgeAnchor, toDrift, type Verdict } from './anchors/status.ts';
 export { CodeView } from './anchors/view.ts';
 export { languageOf } from './languages.ts';
 export { stripComments } from './lexer/index.ts';
+export { Lines } from './lines.ts';
 export { declares } from './outline/guess.ts';
 export { outlineFile, outlineText, renderOutline } from './outline/outline.ts';
 export { findReferences } from './references/references.ts';
 export { renderReferences } from './references/render.ts';
-export { countWord, replacementOf, replaceWord } from './words.ts';
+export { countWord, replaceWord } from './words.ts';

@@ -1,14 +1,15 @@
-import { mergeBase } from '../git/index.ts';
+import { History, mergeBase } from '../git/index.ts';
 import { applyPlan, diffPlan, type Project, projectPath } from '../project/index.ts';
 import { isNewerThan, readBaseline, writeBaseline } from './baseline.ts';
+import { cachedCheck } from './cache.ts';
 import type { Checker } from './contract.ts';
 import { planFixes } from './fix.ts';
 import { discoverPages, namedPages, pagesAt } from './pages/discover.ts';
 import type { PageSource } from './pages/page.ts';
 import { type Repo, withRepo } from './repo/repo.ts';
-import { snapshotAt, workingTree } from './repo/snapshot.ts';
+import { type Snapshot, snapshotAt, workingTree } from './repo/snapshot.ts';
 import { type DriftReport, type Issue, scoreOf } from './report.ts';
-import { type Result, runCheckers } from './run.ts';
+import { type Result, runCheckers, timeOfCheck } from './run.ts';
 
 export interface CheckOptions {
   /** Files or folders, from the working directory. Without them, all memory and instructions are checked. */
@@ -26,19 +27,20 @@ export interface CheckOptions {
 
 const issuesOf = (results: Result[]): Issue[] => results.map(({ issue }) => issue);
 
-/** Checks memory against the repository. It writes nothing unless `fix` is set. */
+/** Checks memory against the repository. It changes no file of the project unless `fix` is set. */
 export async function checkDrift(
   project: Project,
   checkers: Checker[],
   options: CheckOptions = {},
 ): Promise<DriftReport> {
   warnOfUnknownCheckers(project, checkers);
-  const { report, results } = await measure(project, checkers, options);
+  const commit = options.since === undefined ? undefined : mergeBase(project, options.since);
+  const { report, results } = await measure(project, checkers, options, commit);
   if (!options.fix && !options.dryRun) return report;
   const plan = planFixes(project, results);
   if (options.dryRun) return { ...report, diff: await diffPlan(project, plan) };
   applyPlan(project, plan);
-  const after = plan.length > 0 ? (await measure(project, checkers, options)).report : report;
+  const after = plan.length > 0 ? (await measure(project, checkers, options, commit)).report : report;
   return { ...after, fixed: report.issues.filter(({ fixable }) => fixable) };
 }
 
@@ -48,7 +50,10 @@ export async function updateBaseline(
   checkers: Checker[],
   options: Pick<CheckOptions, 'files' | 'strict'> = {},
 ): Promise<{ path: string; accepted: number }> {
-  const { found, sources } = await runOnWorkingTree(project, checkers, options);
+  const { snapshot, sources } = await findPages(project, options);
+  const found = await withRepo(project, snapshot, sources, (repo) =>
+    runCheckers(project, repo, sources, checkers, options),
+  );
   const others = options.files?.length
     ? readBaseline(project).filter(({ file }) => !sources.some(({ path }) => path === file))
     : [];
@@ -56,38 +61,42 @@ export async function updateBaseline(
   return { path: writeBaseline(project, issues), accepted: issues.length };
 }
 
-/** With a commit, `before` is what the same check finds there. */
-async function runOnWorkingTree(
+async function findPages(
   project: Project,
-  checkers: Checker[],
-  options: CheckOptions,
-  commit?: string,
-): Promise<{ sources: PageSource[]; found: Result[]; before: Issue[]; gaps: string[] }> {
-  const { files = [] } = options;
+  { files = [] }: CheckOptions,
+): Promise<{ snapshot: Snapshot; sources: PageSource[] }> {
   const snapshot = await workingTree(project);
-  const sources = files.length > 0 ? namedPages(project, snapshot, files) : await discoverPages(project, snapshot);
-  return withRepo(project, snapshot, sources, async (repo) => ({
-    sources,
-    found: await runCheckers(project, repo, sources, checkers, options),
-    before: commit ? await issuesAt(project, commit, checkers, sources, repo, options) : [],
-    gaps: repo.history.gaps(),
-  }));
+  return {
+    snapshot,
+    sources: await (files.length > 0 ? namedPages(project, snapshot, files) : discoverPages(project, snapshot)),
+  };
 }
 
+/** With a commit, it reports only what the same check does not find there. `results` is for a repair. */
 async function measure(
   project: Project,
   checkers: Checker[],
   options: CheckOptions,
+  commit: string | undefined,
 ): Promise<{ report: DriftReport; results: Result[] }> {
   const baseline = readBaseline(project);
-  const commit = options.since === undefined ? undefined : mergeBase(project, options.since);
-  const { sources, found, gaps, before: foundBefore } = await runOnWorkingTree(project, checkers, options, commit);
-  const isUnaccepted = isNewerThan(baseline);
-  const current = found.filter(({ issue }) => isUnaccepted(issue));
+  const { snapshot, sources } = await findPages(project, options);
+  let results: Result[] = [];
+  const run = (): Promise<{ found: Issue[]; foundBefore: Issue[]; gaps: string[]; alsoRead: string[] }> =>
+    withRepo(project, snapshot, sources, async (repo) => {
+      results = await runCheckers(project, repo, sources, checkers, options);
+      const foundBefore = commit ? await issuesAt(project, commit, checkers, sources, repo, options) : [];
+      return { found: issuesOf(results), foundBefore, gaps: repo.history.gaps(), alsoRead: [...repo.view.visited] };
+    });
+  const history = new History(project);
+  const state = [history.stamp(), history.gaps(), commit, sources, project.settings, timeOfCheck(project)];
+  const inputs = [...state, checkers.map(({ id }) => id), options.strict, options.files];
+  const files = [...snapshot.files, ...sources.map(({ path }) => path)];
+  const isRepair = options.fix || options.dryRun;
+  const { found, foundBefore, gaps } = await (isRepair ? run() : cachedCheck(project, inputs, files, run));
+  const current = found.filter(isNewerThan(baseline));
   const before = foundBefore.filter(isNewerThan(baseline));
-  const isIntroduced = isNewerThan(before);
-  const results = current.filter(({ issue }) => isIntroduced(issue));
-  const issues = issuesOf(results);
+  const issues = current.filter(isNewerThan(before));
   const score = scoreOf(issues);
   const report: DriftReport = {
     score,
@@ -98,9 +107,10 @@ async function measure(
     issues,
     notes: sources.length > 0 ? gaps : ['Found no memory or agent instructions here. Name a file to check it.'],
     baselined: found.length - current.length,
-    since: commit ? { commit, scoreBefore: scoreOf(before), scoreAfter: scoreOf(issuesOf(current)) } : undefined,
+    since: commit ? { commit, scoreBefore: scoreOf(before), scoreAfter: scoreOf(current) } : undefined,
   };
-  return { report, results };
+  const reported = new Set(issues);
+  return { report, results: results.filter(({ issue }) => reported.has(issue)) };
 }
 
 /** What the same check finds at a commit, with each page under the name that it has now. */
@@ -114,7 +124,7 @@ async function issuesAt(
 ): Promise<Issue[]> {
   const snapshot = snapshotAt(project, commit);
   const store = projectPath(project, project.store);
-  const candidates = pagesAt(snapshot, store, sources);
+  const candidates = await pagesAt(snapshot, store, sources);
   const moves = await now.follow(candidates.map(({ path }) => path));
   const checked = new Set(sources.map(({ path }) => path));
   const currentName = (path: string): string => moves.get(path)?.now ?? path;

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { groupBy, isUnicode, notUnicodeError, type Project, redact } from '../project/index.ts';
+import { Lines } from '../code/index.ts';
+import { groupBy, isUnicode, memoize, notUnicodeError, type Project, redact } from '../project/index.ts';
 import type { Checker, Finding } from './contract.ts';
 import { MAX_PAGE_BYTES, type Page, type PageSource, parsePage } from './pages/page.ts';
 import type { Repo } from './repo/repo.ts';
@@ -10,34 +11,29 @@ import { silencer } from './silence.ts';
 export interface Result {
   issue: Issue;
   finding: Finding;
-  /** Those that it stands for. They are repaired with it. */
+  /** The results that this one stands for, which are repaired with it. */
   folded?: Result[];
 }
 
 const EXCERPT_REACH = 70;
 
+/** Checkers count in days, so they are given the end of this hour, and a cached result holds until then. */
+export const timeOfCheck = ({ host }: Project): Date => new Date(new Date(host.now()).setUTCMinutes(59, 59, 999));
+
 function placeOf(
   { page: { text }, offset, text: claim }: Finding,
-  lineStarts: number[],
+  lines: Lines,
 ): Pick<Issue, 'line' | 'column' | 'excerpt'> {
-  let [low, high] = [0, lineStarts.length - 1];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if ((lineStarts[middle] ?? 0) <= offset) low = middle;
-    else high = middle - 1;
-  }
-  const lineStart = lineStarts[low] ?? 0;
-  // Redacted before it is cut, since half a key is not recognised.
+  const number = lines.lineAt(offset);
+  const lineStart = lines.startOf(number);
+  // The line is redacted before it is cut, since half a key is not recognised.
   const line = redact(
-    text.slice(
-      Math.max(lineStart, offset - 2000),
-      Math.min((lineStarts[low + 1] ?? text.length + 1) - 1, offset + 2000),
-    ),
+    text.slice(Math.max(lineStart, offset - 2000), Math.min(lines.startOf(number + 1), offset + 2000)),
   );
   const position = Math.max(0, line.indexOf(claim));
   const [from, to] = [Math.max(0, position - EXCERPT_REACH), position + claim.length + EXCERPT_REACH];
-  const excerpt = `${from > 0 ? '…' : ''}${line.slice(from, to).trim()}${to < line.length ? '…' : ''}`;
-  return { line: low + 1, column: offset - lineStart + 1, excerpt };
+  const excerpt = `${from > 0 ? '…' : ''}${line.slice(from, to).trim()}${to < line.trimEnd().length ? '…' : ''}`;
+  return { line: number, column: offset - lineStart + 1, excerpt };
 }
 
 /** Such a page is checked as far as it can be read, and never repaired. */
@@ -65,9 +61,7 @@ export async function runCheckers(
   }
   const partlyRead = pages.filter((page) => hasLostBytes(repo, page));
   for (const { path } of partlyRead) project.host.warn(notUnicodeError(path).message);
-  const lineStarts = new Map(
-    pages.map((page) => [page, [0, ...[...page.text.matchAll(/\n/g)].map(({ index }) => index + 1)]]),
-  );
+  const linesOf = memoize((page: Page) => new Lines(page.text));
   const isNote = ({ kind }: Page): boolean => kind === 'note';
   const context = {
     pages: pages.filter((page) => !isNote(page)),
@@ -76,7 +70,7 @@ export async function runCheckers(
     strict,
     repo,
     settings,
-    now: project.host.now(),
+    now: timeOfCheck(project),
   };
   const isSilenced = silencer(pages);
   const runOne = async (checker: Checker): Promise<Result[]> => {
@@ -89,7 +83,7 @@ export async function runCheckers(
       // A handoff is a record of its moment: it is never edited, and never fails a check.
       const isAdvice = suspicious || page.kind === 'handoff';
       const severity = isAdvice ? 'info' : (chosen ?? finding.severity ?? checker.severity);
-      const { line, column, excerpt } = placeOf(finding, lineStarts.get(page) ?? []);
+      const { line, column, excerpt } = placeOf(finding, linesOf(page));
       const fixable = !isAdvice && !partlyRead.includes(page) && (fix !== undefined || mend !== undefined);
       const issue = {
         checker: checker.id,
@@ -121,24 +115,24 @@ const SAYS_IT_IS_MISSING = /^(?:MISSING_PATH|MISSING_SYMBOL|MOVED_SYMBOL|BROKEN_
 
 /** One change to the code costs a page one finding, however often the page cites that code. */
 function fold(results: Result[]): Result[] {
-  const speakers = groupBy(
+  const standIns = groupBy(
     results.filter(({ finding }) => finding.standsFor?.length),
     ({ finding }) => finding.page,
   );
   return results.filter((result) => {
     const { page, text, code } = result.finding;
     const end = `/${text.replace(/^[./]*\/|\/$/g, '')}`;
-    const speaker = speakers
+    const standIn = standIns
       .get(page)
       ?.find(({ finding }) => finding.standsFor?.some((one) => `/${one}`.endsWith(end)));
-    if (!speaker || !SAYS_IT_IS_MISSING.test(code) || (result.issue.fixable && !speaker.issue.fixable)) return true;
-    speaker.folded = [...(speaker.folded ?? []), result];
-    if (result.issue.severity === 'error' && speaker.issue.severity === 'warning') speaker.issue.severity = 'error';
+    if (!standIn || !SAYS_IT_IS_MISSING.test(code) || (result.issue.fixable && !standIn.issue.fixable)) return true;
+    standIn.folded = [...(standIn.folded ?? []), result];
+    if (result.issue.severity === 'error' && standIn.issue.severity === 'warning') standIn.issue.severity = 'error';
     return false;
   });
 }
 
-/** Two checkers may fault the same words, and a line may say them twice, as a link's text and target. The first speaks. */
+/** Two checkers may fault the same words, and a line may say them twice, as a link's text and target. Only the first is kept. */
 function withoutRepeats(results: Result[]): Result[] {
   const seen = new Set<string>();
   return results.filter(({ issue: { file, line, column, text, code, severity, fixable } }) => {

@@ -55,7 +55,7 @@ export {
   sameBytes,
   shownPath,
 } from './plan.ts';
-export { COPIES, isLocal, isPrivatePath, storeFileOf, worktreeName } from './private-state.ts';
+export { COPIES, isLocal, isPrivatePath, startCaches, storeFileOf, worktreeName } from './private-state.ts';
 export {
   isProjectFolder,
   locateProject,

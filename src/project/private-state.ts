@@ -76,6 +76,15 @@ export function isGitFolderReadOnly(project: Project): boolean {
   }
 }
 
+/** Lets a project with no memory keep caches, where git's folder can take them. */
+export function startCaches(project: Project): void {
+  try {
+    if (isInGitFolder(project)) mkdirSync(project.privateFolder, { recursive: true, mode: OWNER_ONLY_FOLDER });
+  } catch {
+    // A cache must never cost an answer.
+  }
+}
+
 /** Makes the private folder, and says whether it takes a file. Some sandboxes refuse only the write itself. */
 export function tryGitFolder({ privateFolder }: Project): boolean {
   try {

@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { AGENTS } from '../../src/agents/index.ts';
 import { sandbox } from '../support/sandbox.ts';
 
-// The check has its own patterns, since loading every agent's layout would slow its start.
 test('check reads the instructions, rules and skills of every agent', async () => {
   const paths = new Set();
   for (const { instructions, layout } of AGENTS) {

@@ -4,7 +4,7 @@ import { gitList, only, unique } from '../../project/index.ts';
 import { isSameLanguage } from '../languages.ts';
 import { countWord } from '../words.ts';
 import { type Anchor, bareName } from './anchor.ts';
-import type { Located } from './likeness.ts';
+import { ALIKE_NAMESAKE, type Located, likeness } from './likeness.ts';
 import { definitionsAt } from './lookup.ts';
 import type { CodeView } from './view.ts';
 
@@ -96,7 +96,6 @@ export async function findLaterCopy(view: CodeView, seen: LastSeen): Promise<Anc
   if (!copy || !(await wasOnlyDefinition(view, seen))) return undefined;
   const [text = ''] = view.history.texts([seen.blob]);
   const [symbol] = await definitionsAt(view, seen, text);
-  const { ALIKE_NAMESAKE, likeness } = await import('./likeness.ts');
   const isAlike = symbol && likeness({ path: seen.path, symbol, text }, copy) >= ALIKE_NAMESAKE;
   return isAlike ? { path: copy.path, symbol: seen.symbol } : undefined;
 }

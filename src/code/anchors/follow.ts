@@ -1,7 +1,11 @@
-import { type Commit, changesUnder, type FileChange, followPath, MAX_MOVES } from '../../git/index.ts';
-import { type Anchor, placeOf } from './anchor.ts';
+import { type Commit, changesUnder, type FileChange, followPath, MAX_MOVES, type TextChange } from '../../git/index.ts';
+import { stripComments } from '../lexer/index.ts';
+import { guessDefinition } from '../outline/guess.ts';
+import { replacementOf } from '../words.ts';
+import { type Anchor, bareName, placeOf } from './anchor.ts';
 import { findFileByHash, findLaterCopy, findSymbolByHash, type LastSeen, MAX_VERSIONS } from './elsewhere.ts';
 import { definitionsAt, isThere } from './lookup.ts';
+import { findSuccessorSymbol, likelyPlaces } from './successor.ts';
 import type { CodeView } from './view.ts';
 
 /** What became of a file or a definition that is not where it was. */
@@ -31,7 +35,7 @@ async function stepAmong(view: CodeView, anchor: Anchor, changes: FileChange[]):
     if (oldText === undefined || linesNaming(oldText, symbol) === linesNaming(newText, symbol)) continue;
     const [lost] = await definitionsAt(view, anchor, oldText);
     if (!lost) continue;
-    const now = await (await import('./successor.ts')).findSuccessorSymbol(view, change, lost);
+    const now = await findSuccessorSymbol(view, change, lost);
     return { isKnown: true, commit, now, lastSeen: now ? undefined : { path, symbol: lost.name, blob: change.before } };
   }
   return UNKNOWN;
@@ -65,17 +69,40 @@ async function nextStep(view: CodeView, anchor: Anchor): Promise<Move> {
 }
 
 /** Follows a definition through its moves and renames. A caller that knows the change that removed it spares a walk. */
-export async function followSymbol(view: CodeView, anchor: Anchor, removal?: FileChange): Promise<Move> {
-  const first = await (removal
-    ? acrossMerge(view, anchor, await stepAmong(view, anchor, [removal]))
-    : nextStep(view, anchor));
+async function followSymbol(view: CodeView, anchor: Anchor, removal?: FileChange): Promise<Move> {
+  const step = removal && (await stepAmong(view, anchor, [removal]));
+  const first = await (step ? acrossMerge(view, anchor, step) : nextStep(view, anchor));
   let last = first;
-  for (let step = 1; last.now && step < MAX_MOVES; step++) {
+  for (let moves = 1; last.now && moves < MAX_MOVES; moves++) {
     if (last.now === anchor || (await isThere(view, { ...last.now, hash: anchor.hash })))
       return { ...first, now: last.now };
     last = await nextStep(view, { ...last.now, hash: anchor.hash });
   }
   return { ...(last.isKnown ? last : first), now: undefined };
+}
+
+/**
+ * The new name of what a change took out of the code. `codeNow` is what its file holds today, without comments.
+ * Most removals leave nothing like the old code behind, and then no parser is loaded.
+ */
+export async function followRename(
+  view: CodeView,
+  name: string,
+  removal: TextChange,
+  codeNow: string,
+): Promise<string | undefined> {
+  const { path, oldText = '' } = removal;
+  const before = stripComments(path, oldText);
+  const code = guessDefinition(before, name);
+  if (code) {
+    const merge = view.history.mergeOf(removal);
+    const merged = await view.history.withTexts(merge ? changesUnder(path, await view.history.changesIn(merge)) : []);
+    const places = await Promise.all([removal, ...merged].map((change) => likelyPlaces(view, change, name, code)));
+    if (places.every(({ likely }) => likely.length === 0)) return undefined;
+    const { isKnown, now } = await followSymbol(view, { path, symbol: name }, removal);
+    if (isKnown) return now?.symbol && bareName(now.symbol) !== name ? bareName(now.symbol) : undefined;
+  }
+  return replacementOf(name, before, codeNow);
 }
 
 async function followFile(view: CodeView, anchor: Anchor): Promise<Move> {

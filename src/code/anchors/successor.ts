@@ -1,6 +1,7 @@
 import { type FileChange, findSuccessor, nearestTo, type TextChange } from '../../git/index.ts';
 import { only } from '../../project/index.ts';
 import { isSameLanguage } from '../languages.ts';
+import { stripComments } from '../lexer/index.ts';
 import { countWord } from '../words.ts';
 import type { AnchoredSymbol } from './anchor.ts';
 import { type Anchor, bareName } from './anchor.ts';
@@ -10,6 +11,8 @@ import type { CodeView } from './view.ts';
 const MAX_FILES_READ = 2000;
 /** In a larger change, a definition under another name is looked for only in its own file. */
 const MAX_FILES_PARSED = 20;
+/** A file that holds less of a definition's words cannot hold one that is like it. */
+const WORDS_KEPT = 0.4;
 /** How alike it must be, by how much of its name it keeps. */
 const ALIKE = { relatedOwner: 0.3, otherOwner: 0.6, otherName: 0.7 };
 /** Between two candidates with other names. */
@@ -65,6 +68,34 @@ async function addedBy(view: CodeView, { path, commit, oldText, newText = '' }: 
   return after.filter(({ name }) => !before.has(name)).map((symbol) => ({ path, symbol, text: newText }));
 }
 
+const wordPairs = (text: string): string[] =>
+  (text.toLowerCase().match(/[\p{L}\p{N}_$]+/gu) ?? []).map((word, index, words) => `${words[index - 1]} ${word}`);
+
+/**
+ * The changes beside a removal that are worth parsing, since they hold the definition's name or much of its words.
+ * `home` is the file that it was in, under that file's next name.
+ */
+export async function likelyPlaces(
+  { history }: CodeView,
+  removal: TextChange,
+  name: string,
+  code: string,
+): Promise<{ home?: string; changes: TextChange[]; likely: TextChange[] }> {
+  const home = removal.deleted ? await findSuccessor(history, removal) : removal.path;
+  const isSource = ({ path }: FileChange): boolean => path === home || isSameLanguage(path, removal.path);
+  const sources = (await history.changesIn(removal.commit?.id)).filter(isSource).slice(0, MAX_FILES_READ);
+  const changes = await history.withTexts(sources);
+  const pairs = wordPairs(code).filter((pair, index) => index > 0 && !pair.includes(name.toLowerCase()));
+  const likely = changes.filter(({ path, oldText, newText = oldText ?? '' }) => {
+    if (!newText || newText === oldText) return false;
+    if (countWord(spelling(newText), spelling(name)) > 0) return true;
+    if (path !== home && changes.length > MAX_FILES_PARSED) return false;
+    const present = new Set(wordPairs(newText));
+    return pairs.filter((pair) => present.has(pair)).length >= pairs.length * WORDS_KEPT - 1;
+  });
+  return { home, changes, likely };
+}
+
 /**
  * What a definition became in the change that removed it. Only what that change added can be it:
  * a namesake or a copy that was there before is something else.
@@ -75,19 +106,11 @@ export async function findSuccessorSymbol(
   symbol: AnchoredSymbol,
 ): Promise<Anchor | undefined> {
   const old = { path: removal.path, symbol, text: removal.oldText ?? '' };
-  const home = removal.deleted ? await findSuccessor(view.history, removal) : removal.path;
-  const isSource = ({ path }: FileChange): boolean => path === home || isSameLanguage(path, removal.path);
-  const changes = await view.history.withTexts(
-    (await view.history.changesIn(removal.commit?.id)).filter(isSource).slice(0, MAX_FILES_READ),
-  );
-  const mayHoldIt = ({ path, oldText, newText = oldText }: TextChange): boolean =>
-    newText !== oldText &&
-    (path === home ||
-      changes.length <= MAX_FILES_PARSED ||
-      countWord(spelling(newText ?? ''), spelling(bareName(symbol.name))) > 0);
+  const code = stripComments(old.path, old.text).slice(symbol.start, symbol.end);
+  const { home, changes, likely } = await likelyPlaces(view, removal, bareName(symbol.name), code);
   const others = changes.filter(({ path }) => path !== removal.path);
   const scored: { candidate: Located; score: number }[] = [];
-  for (const change of changes.filter(mayHoldIt)) {
+  for (const change of likely) {
     for (const candidate of await addedBy(view, change)) {
       const score = scoreOf(old, candidate, candidate.path === home);
       if (score > 0 && (candidate.path === home || !(await cameWithItsFile(view, candidate, others))))

@@ -14,6 +14,8 @@ const TABLE_VERSION = 4;
 /** The code at one moment. Make a new one for each question: it reads a file once. */
 export class CodeView {
   readonly history: History;
+  /** The paths that were looked for in the working tree. */
+  readonly visited = new Set<string>();
   private readonly tables = memoize((_path: string) => new Map<string, Promise<AnchoredSymbol[]>>());
 
   constructor(
@@ -27,6 +29,7 @@ export class CodeView {
   readonly holds = memoize((path: string): boolean | undefined => {
     const { commit } = this.options;
     if (commit) return this.history.objects([`${commit}:./${path}`])[0] !== undefined;
+    this.visited.add(path);
     try {
       const real = resolveInside(this.project.root, path);
       return real ? existsSync(real) : undefined;
@@ -42,7 +45,8 @@ export class CodeView {
   /** Undefined for what is missing, or is no text of a reasonable size. */
   readonly read = memoize((path: string): string | undefined => {
     const { commit } = this.options;
-    return commit ? this.history.texts([`${commit}:./${path}`])[0] : readSourceIfAny(this.project, path);
+    if (commit) return this.history.texts([`${commit}:./${path}`])[0];
+    return this.holds(path) ? readSourceIfAny(this.project, path) : undefined;
   });
 
   readonly symbols = memoize((path: string): Promise<AnchoredSymbol[]> => {

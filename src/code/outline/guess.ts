@@ -22,8 +22,8 @@ const ASSIGNMENT = new RegExp(`^${IT} ?(?::[^=]+|[\\w.*]+ )?=(?!=).*[^,]$|^${IT}
 /** Indented, this declares something that only its function can see. */
 const LOCAL_VARIABLE = /^(?:for ?\(?)?(?:const|let|var) /;
 
-/** True when a line plainly declares the name. */
-export function declares(code: string, name: string): boolean {
+/** The offset at which a line plainly declares the name, or -1. */
+function findDeclaration(code: string, name: string): number {
   let tried = 0;
   for (let index = code.indexOf(name); index >= 0 && tried < MAX_LINES_TRIED; index = code.indexOf(name, index + 1)) {
     if (/[\w$]/.test((code[index - 1] ?? '') + (code[index + name.length] ?? ''))) continue;
@@ -37,10 +37,19 @@ export function declares(code: string, name: string): boolean {
     const line = `${before}${IT}${after}`.replace(/\s+/g, ' ').trim();
     // Members, and the entries of Go's `var (…)`, are indented too, but their names are not in lower case.
     const mayBeLocal = /^\s/.test(before) && /^[_a-z]/.test(name);
-    if (DECLARATION.test(line) && !(mayBeLocal && LOCAL_VARIABLE.test(line) && !/=>|function/.test(line))) return true;
-    if (!mayBeLocal && ASSIGNMENT.test(line)) return true;
+    if (DECLARATION.test(line) && !(mayBeLocal && LOCAL_VARIABLE.test(line) && !/=>|function/.test(line))) return index;
+    if (!mayBeLocal && ASSIGNMENT.test(line)) return index;
   }
-  return false;
+  return -1;
+}
+
+export const declares = (code: string, name: string): boolean => findDeclaration(code, name) >= 0;
+
+/** The line that declares the name, with the lines that are indented under it. */
+export function guessDefinition(code: string, name: string): string | undefined {
+  const index = findDeclaration(code, name);
+  const rest = index < 0 ? undefined : code.slice(code.lastIndexOf('\n', index) + 1);
+  return rest && /^([ \t]*).*(?:\n(?:\1[ \t){].*|(?=\n))){0,400}/.exec(rest)?.[0];
 }
 
 /** False when the text plainly only uses the name. */

@@ -1,10 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { instructionPlaces } from '../../agents/index.ts';
 import { latestHandoff } from '../../memory/index.ts';
 import {
   asUserError,
+  escapeRegExp,
   hasTooManyWildcards,
+  lazy,
   listFolder,
   type Project,
   projectPath,
@@ -21,15 +24,21 @@ import type { PageKind, PageSource } from './page.ts';
 const LIVING_PAGE = /^(?:(?:ROUTER|AGENTS|HEARTBEAT)\.md|(?:context|patterns)\/.+\.md)$/i;
 const MARKDOWN = /\.(?:mdc?|mdx|markdown)$/i;
 
-const KINDS: [RegExp, PageKind][] = [
-  [/(?:^|\/)\.(?:agents?|claude|codex|cursor|devin|gemini|github|opencode|windsurf)\/skills\/.+\.md$/i, 'skill'],
-  [/(?:^|\/)(?:AGENTS(?:\.override)?|CLAUDE|GEMINI)\.md$/, 'instructions'],
-  [/^(?:agents|claude|gemini)\.md$/i, 'instructions'],
-  [/(?:^|\/)\.(?:cursor|windsurf)rules$/, 'instructions'],
-  [/(?:^|\/)\.(?:agents?|claude|cursor|devin|windsurf)\/rules\/.+\.mdc?$/i, 'instructions'],
-  [/(?:^|\/)\.github\/(?:copilot-instructions|instructions\/.+)\.md$/i, 'instructions'],
-  [/(?:^|\/)\.agents\/[^/]+\.md$/i, 'instructions'],
-];
+type Kinds = [RegExp, PageKind][];
+
+const agentsKinds = lazy(async (): Promise<Kinds> => {
+  const { files, overrides, ruleFolders, skillFolders } = await instructionPlaces();
+  const anyOf = (paths: string[]): string => `(?:${unique(paths).map(escapeRegExp).join('|')})`;
+  return [
+    [new RegExp(`(?:^|/)${anyOf(skillFolders)}/.+\\.md$`, 'i'), 'skill'],
+    // Deeper down, a `claude.md` in lower case is a page about that agent.
+    [new RegExp(`(?:^|/)${anyOf([...files, ...overrides])}$`), 'instructions'],
+    [
+      new RegExp(`^${anyOf(files)}$|(?:^|/)(?:${anyOf(ruleFolders)}/.+\\.mdc?|\\.agents/[^/]+\\.md)$`, 'i'),
+      'instructions',
+    ],
+  ];
+});
 
 /** Instruction files here are shipped to other projects, and describe those. */
 const FOR_OTHER_PROJECTS = /(?:^|\/)(?:templates?|assets|examples?|starters?|boilerplates?|skills)\//i;
@@ -37,7 +46,7 @@ const FOR_OTHER_PROJECTS = /(?:^|\/)(?:templates?|assets|examples?|starters?|boi
 /** What a project has put aside is history. Deeper down, `archive` may be a package. */
 const ARCHIVED = /^(?:docs?\/|\.[^/]+\/)?[._]?archive[ds]?\//i;
 
-function classify(path: string, store: string): PageSource | undefined {
+function classify(path: string, store: string, kinds: Kinds): PageSource | undefined {
   const scaffold = [store, '.mex'].find((folder) => isUnder(folder, path));
   if (scaffold !== undefined) {
     const inner = path.slice(scaffold.length + 1);
@@ -46,7 +55,7 @@ function classify(path: string, store: string): PageSource | undefined {
     return LIVING_PAGE.test(inner) ? { path, kind: 'scaffold', scaffold } : undefined;
   }
   if (ARCHIVED.test(path)) return undefined;
-  const kind = KINDS.find(([pattern]) => pattern.test(path))?.[1];
+  const kind = kinds.find(([pattern]) => pattern.test(path))?.[1];
   return kind && { path, kind: FOR_OTHER_PROJECTS.test(path) ? 'skill' : kind };
 }
 
@@ -60,7 +69,7 @@ function storeFiles(project: Project, folder: string, depth: number): string[] {
 }
 
 /** A CLAUDE.md that links to an AGENTS.md is that page, and is checked once. */
-function isAlias(project: Project, snapshot: Snapshot, path: string): boolean {
+function isAlias(project: Project, snapshot: Snapshot, path: string, kinds: Kinds): boolean {
   if (!snapshot.opaque.has(path)) return false;
   try {
     const real = resolveInside(project.root, path);
@@ -69,7 +78,7 @@ function isAlias(project: Project, snapshot: Snapshot, path: string): boolean {
       target &&
         target !== path &&
         snapshot.files.includes(target) &&
-        classify(target, projectPath(project, project.store)),
+        classify(target, projectPath(project, project.store), kinds),
     );
   } catch (error) {
     // A loop of links is reported when the page is read.
@@ -79,18 +88,21 @@ function isAlias(project: Project, snapshot: Snapshot, path: string): boolean {
 }
 
 /** The files of a commit that could be pages, or that are pages now. */
-export function pagesAt(snapshot: Snapshot, store: string, current: PageSource[]): PageSource[] {
+export async function pagesAt(snapshot: Snapshot, store: string, current: PageSource[]): Promise<PageSource[]> {
+  const kinds = await agentsKinds();
   const known = new Map(current.map((source) => [source.path, source]));
   return snapshot.files
     .filter((path) => !snapshot.opaque.has(path))
     .flatMap(
-      (path) => known.get(path) ?? (MARKDOWN.test(path) && !isForeign(path) ? classify(path, store) : undefined) ?? [],
+      (path) =>
+        known.get(path) ?? (MARKDOWN.test(path) && !isForeign(path) ? classify(path, store, kinds) : undefined) ?? [],
     );
 }
 
 /** What a check reads when no file is named. */
 export async function discoverPages(project: Project, snapshot: Snapshot): Promise<PageSource[]> {
   const store = projectPath(project, project.store);
+  const kinds = await agentsKinds();
   const stored = storeFiles(project, project.store, 0).filter((path) => MARKDOWN.test(path));
   const decisions = new Set(stored.filter((path) => isUnder(`${store}/decisions`, path)));
   const hasRecords = decisions.size > 0 || existsSync(resolve(project.store, 'notes'));
@@ -108,15 +120,15 @@ export async function discoverPages(project: Project, snapshot: Snapshot): Promi
     { dot: true },
   );
   return unique([...stored, ...(handoff ? [handoff] : []), ...snapshot.files])
-    .filter((path) => /\.mdc?$|rules$/i.test(path) && !isForeign(path) && !isExcluded(path))
-    .filter((path) => !isAlias(project, snapshot, path))
-    .flatMap((path) => classify(path, store) ?? [])
+    .flatMap((path) => classify(path, store, kinds) ?? [])
+    .filter(({ path }) => !isForeign(path) && !isExcluded(path) && !isAlias(project, snapshot, path, kinds))
     .filter(({ path, kind }) => (kind === 'record' ? decisions.has(path) : kind !== 'handoff' || path === handoff))
     .concat(notes.filter(({ path }) => !isExcluded(path)));
 }
 
 /** The files that the user named, from the working directory. A folder stands for the markdown in it. */
-export function namedPages(project: Project, snapshot: Snapshot, names: string[]): PageSource[] {
+export async function namedPages(project: Project, snapshot: Snapshot, names: string[]): Promise<PageSource[]> {
+  const kinds = await agentsKinds();
   const store = projectPath(project, project.store);
   const paths = names.flatMap((name) => {
     const full = resolve(realPath(project.host.cwd), name);
@@ -133,5 +145,5 @@ export function namedPages(project: Project, snapshot: Snapshot, names: string[]
       'Check the path and its letter case.',
     );
   });
-  return unique(paths).map((path) => classify(path, store) ?? { path, kind: 'document' });
+  return unique(paths).map((path) => classify(path, store, kinds) ?? { path, kind: 'document' });
 }

@@ -1,13 +1,5 @@
-import { bareName, countWord, declares, follow, followSymbol, replacementOf, stripComments } from '../../code/index.ts';
-import {
-  type Commit,
-  type FileChange,
-  findLosses,
-  type Holder,
-  type Loss,
-  readObjects,
-  timeOf,
-} from '../../git/index.ts';
+import { countWord, declares, follow, followRename, stripComments } from '../../code/index.ts';
+import { type Commit, type FileChange, findLosses, type Holder, readObjects, timeOf } from '../../git/index.ts';
 import { lazy, only, unique } from '../../project/index.ts';
 import type { NameClaim } from '../claims/claim.ts';
 import { isEnvironmentVariable } from '../claims/names.ts';
@@ -163,19 +155,6 @@ export async function findLostNames(repo: Repo, claims: NameClaim[], withUnseen:
     .filter(({ claim, removal }) => !isNarrated(claim, removal));
 }
 
-/** The name that took this one's place. */
-async function newNameOf(repo: Repo, name: string, loss: Loss, currentPath: string): Promise<string | undefined> {
-  const before = stripComments(loss.path, loss.oldText);
-  const isDeclared = declares(before, name);
-  const move = isDeclared ? await followSymbol(repo.view, { path: loss.path, symbol: name }, loss) : undefined;
-  const successor = move?.isKnown
-    ? bareName(move.now?.symbol ?? name)
-    : replacementOf(name, before, repo.code.codeOf(currentPath));
-  // One option of a library in the place of another is no rename.
-  const isOwn = isDeclared || isEnvironmentVariable(name) || bare(name) === bare(successor ?? '');
-  return isOwn && successor !== name ? successor : undefined;
-}
-
 /** When each name left its files, and what it was renamed to. */
 async function removalsOf(repo: Repo, files: Map<string, string[]>, since: number): Promise<Map<string, Removal>> {
   const paths = unique([...files.values()].flat());
@@ -187,7 +166,10 @@ async function removalsOf(repo: Repo, files: Map<string, string[]>, since: numbe
     const own = losses.get(name) ?? [];
     const loss = own.find(({ path }) => currentPath(path) === currentPath(home)) ?? own[0];
     if (!loss) return [name, { evidence: `: it was in ${home}` }];
-    const renamedTo = await newNameOf(repo, name, loss, currentPath(loss.path));
+    const successor = await followRename(repo.view, name, loss, repo.code.codeOf(currentPath(loss.path)));
+    // One option of a library in the place of another is no rename.
+    const isOwn = holderBy(declares)(loss.path, loss.oldText)(name) || isEnvironmentVariable(name);
+    const renamedTo = isOwn || bare(name) === bare(successor ?? '') ? successor : undefined;
     const what = renamedTo ? `renamed to ${renamedTo}` : `removed from ${loss.path}`;
     return [name, { renamedTo, removal: loss.commit, evidence: `: ${what} ${repo.when(loss.commit)}` }];
   });

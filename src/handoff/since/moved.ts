@@ -1,6 +1,6 @@
-import { CodeView, judgeAnchor } from '../../code/index.ts';
-import type { Commit } from '../../git/index.ts';
+import { type Commit, followPath, History } from '../../git/index.ts';
 import type { Project } from '../../project/index.ts';
+import { statsInside } from '../workplace/stats.ts';
 import type { PatchedFile } from './saved-patch.ts';
 
 const leavesFile = ({ after = '' }: PatchedFile): boolean => /[^0]/.test(after);
@@ -11,9 +11,11 @@ export async function findMoves(
   files: PatchedFile[],
   commits: Commit[],
 ): Promise<{ from: string; to: string }[]> {
-  const view = new CodeView(project, { readOnly: true });
-  const moves = files.filter(leavesFile).map(async ({ path }) => {
-    const { now, commit } = (await judgeAnchor(view, { path })) ?? {};
+  const history = new History(project, { readOnly: true });
+  const exists = (path: string): boolean => statsInside(project, path) !== undefined;
+  const missing = files.filter((file) => leavesFile(file) && !exists(file.path));
+  const moves = missing.map(async ({ path }) => {
+    const { now, commit } = (await followPath(history, path, exists)) ?? {};
     return now && (!commit || commits.some(({ id }) => id === commit.id)) ? { from: path, to: now } : [];
   });
   return (await Promise.all(moves)).flat();
