@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { History } from '../git/index.ts';
 import { type Project, readJournal, rewriteJournal, shortHash, startCaches } from '../project/index.ts';
 
 const JOURNAL = 'cache/check.jsonl';
@@ -17,27 +18,34 @@ function statOf(path: string): number[] {
 }
 
 /**
- * Repeats the last check's result while its inputs, these files and this build of mixai are as they were. `alsoRead`
- * names the files that only the check itself finds to matter, such as an anchor's in a submodule.
+ * Repeats the last check's result while the question, the settings, the history, these files and this build of mixai
+ * are as they were. `alsoRead` names files that only the check finds to matter, such as an anchor's in a submodule.
  */
 export async function cachedCheck<T extends { alsoRead: string[] }>(
   project: Project,
-  inputs: unknown,
+  question: unknown,
   files: string[],
-  run: () => Promise<T>,
+  run: (project: Project) => Promise<T>,
 ): Promise<T> {
-  const started = Date.now();
   const statsOf = (paths: string[]): number[][] => paths.map((path) => statOf(`${project.root}/${path}`));
-  const stats = statsOf(files);
-  const state = JSON.stringify([inputs, files, stats, statOf(fileURLToPath(import.meta.url))]);
+  const [started, stats, history] = [Date.now(), statsOf(files), new History(project)];
+  const build = statOf(fileURLToPath(import.meta.url));
+  const state = JSON.stringify([question, project.settings, history.stamp(), history.gaps(), files, stats, build]);
   const checksumOf = (result: T): string => shortHash(state + JSON.stringify([result, statsOf(result.alsoRead)]), 32);
   const [last] = readJournal(project, JOURNAL) as { checksum?: string; result?: T }[];
   if (Array.isArray(last?.result?.alsoRead) && last.checksum === checksumOf(last.result)) return last.result;
+
   startCaches(project);
-  const result = await run();
+  // A result that came with a warning is not kept, so that the warning is given again.
+  let hasWarned = false;
+  const warn = (message: string): void => {
+    hasWarned = true;
+    project.host.warn(message);
+  };
+  const result = await run({ ...project, host: { ...project.host, warn } });
   const isSettled = [...stats, ...statsOf(result.alsoRead)].every(
     ([changedAt = 0]) => started - changedAt > SETTLED_MS,
   );
-  if (isSettled) rewriteJournal(project, JOURNAL, [{ checksum: checksumOf(result), result }]);
+  if (isSettled && !hasWarned) rewriteJournal(project, JOURNAL, [{ checksum: checksumOf(result), result }]);
   return result;
 }

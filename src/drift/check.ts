@@ -1,4 +1,4 @@
-import { History, mergeBase } from '../git/index.ts';
+import { mergeBase } from '../git/index.ts';
 import { applyPlan, diffPlan, type Project, projectPath } from '../project/index.ts';
 import { isNewerThan, readBaseline, writeBaseline } from './baseline.ts';
 import { cachedCheck } from './cache.ts';
@@ -82,18 +82,18 @@ async function measure(
   const baseline = readBaseline(project);
   const { snapshot, sources } = await findPages(project, options);
   let results: Result[] = [];
-  const run = (): Promise<{ found: Issue[]; foundBefore: Issue[]; gaps: string[]; alsoRead: string[] }> =>
+  const run = (
+    project: Project,
+  ): Promise<{ found: Issue[]; foundBefore: Issue[]; gaps: string[]; alsoRead: string[] }> =>
     withRepo(project, snapshot, sources, async (repo) => {
       results = await runCheckers(project, repo, sources, checkers, options);
       const foundBefore = commit ? await issuesAt(project, commit, checkers, sources, repo, options) : [];
       return { found: issuesOf(results), foundBefore, gaps: repo.history.gaps(), alsoRead: [...repo.view.visited] };
     });
-  const history = new History(project);
-  const state = [history.stamp(), history.gaps(), commit, sources, project.settings, timeOfCheck(project)];
-  const inputs = [...state, checkers.map(({ id }) => id), options.strict, options.files];
+  const question = [commit, sources, checkers.map(({ id }) => id), options.strict, options.files, timeOfCheck(project)];
   const files = [...snapshot.files, ...sources.map(({ path }) => path)];
   const isRepair = options.fix || options.dryRun;
-  const { found, foundBefore, gaps } = await (isRepair ? run() : cachedCheck(project, inputs, files, run));
+  const { found, foundBefore, gaps } = await (isRepair ? run(project) : cachedCheck(project, question, files, run));
   const current = found.filter(isNewerThan(baseline));
   const before = foundBefore.filter(isNewerThan(baseline));
   const issues = current.filter(isNewerThan(before));

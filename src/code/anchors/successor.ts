@@ -1,5 +1,5 @@
 import { type FileChange, findSuccessor, nearestTo, type TextChange } from '../../git/index.ts';
-import { only } from '../../project/index.ts';
+import { escapeRegExp, only } from '../../project/index.ts';
 import { isSameLanguage } from '../languages.ts';
 import { stripComments } from '../lexer/index.ts';
 import { countWord } from '../words.ts';
@@ -68,8 +68,15 @@ async function addedBy(view: CodeView, { path, commit, oldText, newText = '' }: 
   return after.filter(({ name }) => !before.has(name)).map((symbol) => ({ path, symbol, text: newText }));
 }
 
-const wordPairs = (text: string): string[] =>
-  (text.toLowerCase().match(/[\p{L}\p{N}_$]+/gu) ?? []).map((word, index, words) => `${words[index - 1]} ${word}`);
+function countWordPairs(text: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  let previous = '';
+  for (const word of text.toLowerCase().match(/[\w$\u0080-\uffff]+/g) ?? []) {
+    counts.set(`${previous} ${word}`, (counts.get(`${previous} ${word}`) ?? 0) + 1);
+    previous = word;
+  }
+  return counts;
+}
 
 /**
  * The changes beside a removal that are worth parsing, since they hold the definition's name or much of its words.
@@ -85,13 +92,17 @@ export async function likelyPlaces(
   const isSource = ({ path }: FileChange): boolean => path === home || isSameLanguage(path, removal.path);
   const sources = (await history.changesIn(removal.commit?.id)).filter(isSource).slice(0, MAX_FILES_READ);
   const changes = await history.withTexts(sources);
-  const pairs = wordPairs(code).filter((pair, index) => index > 0 && !pair.includes(name.toLowerCase()));
-  const likely = changes.filter(({ path, oldText, newText = oldText ?? '' }) => {
+  const anySpelling = new RegExp(`(?<![\\w$])_*${[...spelling(name)].map(escapeRegExp).join('_*')}_*(?![\\w$])`, 'i');
+  const pairs = [...countWordPairs(code)].filter(([pair], index) => index > 0 && !anySpelling.test(pair));
+  const likely = changes.filter(({ path, oldText = '', newText }) => {
     if (!newText || newText === oldText) return false;
-    if (countWord(spelling(newText), spelling(name)) > 0) return true;
+    if (anySpelling.test(newText)) return true;
     if (path !== home && changes.length > MAX_FILES_PARSED) return false;
-    const present = new Set(wordPairs(newText));
-    return pairs.filter((pair) => present.has(pair)).length >= pairs.length * WORDS_KEPT - 1;
+    // Words that the file already had outside the definition are no sign of it.
+    const [before, after] = [countWordPairs(oldText), countWordPairs(newText)];
+    const isKept = ([pair, count]: [string, number]): boolean =>
+      (after.get(pair) ?? 0) > (before.get(pair) ?? 0) - (path === removal.path ? count : 0);
+    return pairs.filter(isKept).length >= pairs.length * WORDS_KEPT - 1;
   });
   return { home, changes, likely };
 }
