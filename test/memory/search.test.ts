@@ -86,6 +86,16 @@ test('a whole identifier or phrase outranks its scattered words', async () => {
   expect(idsOf(await find('getUser'))).toEqual(['b', 'y']);
 });
 
+test('the word that was asked for outranks several words of its long form', async () => {
+  const { find } = storeOf({
+    'notes/a.md': 'The web widget sends its token as JSON',
+    'notes/z.md': 'Staff sessions are kept in Redis, never a JWT',
+    'notes/b.md': 'A token bucket limits the web API',
+    'notes/c.md': 'Logs are JSON',
+  });
+  expect(idsOf(await find('jwt')).slice(0, 2)).toEqual(['z', 'a']);
+});
+
 test('scores are those of a MiniSearch index that holds everything', () => {
   const texts = Object.values(syntheticRecords(600)).map((text) => text.split('\n').at(-2));
   const { workspace } = storeOf(Object.fromEntries(texts.map((text, id) => [`notes/${id}.md`, text])));

@@ -16,15 +16,16 @@ function estimates({ lengths, averageLength, passageCount }: Catalog, query: Que
   const sums = new Float64Array(lengths.length);
   const matched = new Uint16Array(lengths.length);
   for (const { term, passages, counts } of terms) {
-    const worth = (query.get(term) ?? 1) * Math.log((passageCount + 1) / (passages.length + 0.5));
+    const weight = query.get(term) ?? 1;
+    const worth = weight * Math.log((passageCount + 1) / (passages.length + 0.5));
     passages.forEach((passage, index) => {
       const count = counts[index] ?? 0;
       const size = (lengths[passage] ?? 0) / averageLength;
       (sums[passage] as number) += worth * (0.25 + count / (count + (1 + size) / 2));
-      (matched[passage] as number)++;
+      if (weight === 1) (matched[passage] as number)++;
     });
   }
-  return sums.map((sum, passage) => sum * (matched[passage] ?? 0));
+  return sums.map((sum, passage) => sum * (matched[passage] || 1));
 }
 
 /**
