@@ -10,7 +10,7 @@ import {
   type MemoryRecord,
   recallForBrief,
 } from '../memory/index.ts';
-import { clip, type Project, scrub, stripControls } from '../project/index.ts';
+import { clip, type Project, scrub, stripControls, withoutPrivate } from '../project/index.ts';
 import { currentHandoff } from './branches.ts';
 import { pathForAgent } from './copies.ts';
 import { chooseItems, type DocumentSection, type Item, ranked, renderSections, single } from './document/budget.ts';
@@ -96,7 +96,8 @@ export async function composeBrief(
   const since = left && !own ? await whatHappenedSince(project, git, left) : undefined;
   const body = ongoing?.body ?? handoff?.body ?? '';
   const handed = handoffSections(body);
-  const objective = scrub(project, options.objective ?? unquoteBlock(handed.objective) ?? handed.objective).trim();
+  const stated = options.objective && withoutPrivate(options.objective);
+  const objective = scrub(project, stated ?? unquoteBlock(handed.objective) ?? handed.objective).trim();
   const { records, pages: routed } = await recallForBrief(project, {
     objective,
     limit: Math.ceil(maxChars / TYPICAL_RECORD_CHARS),

@@ -69,7 +69,7 @@ export { currentBranch, findRepository, headCommit, type Repository, worktreeRoo
 export { findCertainSecrets, isCertain, prepareToSave, savedForm } from './secrets/certain.ts';
 export { withoutPrivate, withoutPrivateDeep } from './secrets/private-text.ts';
 export { findSecrets, redact } from './secrets/redact.ts';
-export { scrub, scrubDeep } from './secrets/scrub.ts';
+export { scrub, scrubDeep, scrubForPosting } from './secrets/scrub.ts';
 export { looksLikeCredential, type MaskedText, type MaskedValue, maskForSharing } from './secrets/sharing.ts';
 export { changeSetting, getSetting, isSettingKey, listSettings, planTeamSettingsFile } from './settings/edit.ts';
 export type { MachineSettings } from './settings/machine.ts';

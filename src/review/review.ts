@@ -1,5 +1,5 @@
 import type { Checker } from '../drift/index.ts';
-import { type Project, plural, projectPath, scrubDeep } from '../project/index.ts';
+import { type Project, plural, projectPath, scrubForPosting } from '../project/index.ts';
 import { type Base, chooseBase } from './base.ts';
 import { readBranch } from './branch.ts';
 import type { ChangedFile } from './changes.ts';
@@ -68,7 +68,7 @@ export async function reviewBranch(
     decisions.touched,
   ].flat();
   // A handwritten file has not been through redaction, and this report is made to be posted.
-  return scrubDeep(project, {
+  return scrubForPosting(project, {
     branch: branch.name,
     base: branch.base,
     needsAttention: concerns.length > 0 || isSerious(drift) || (unshared?.concerns.length ?? 0) > 0,

@@ -58,3 +58,21 @@ test('check fails only on what saving would have replaced', () => {
   const found = workspace.json(['check']).issues.filter(({ checker }) => checker === 'secret');
   expect(found).toMatchObject([{ line: 3, severity: 'error' }]);
 });
+
+test('an imported checkpoint is evidence, and loses likely secrets and private text', () => {
+  const workspace = sandbox();
+  const folder = '../old/.mixai/checkpoints/2026-03-01T08-00-00';
+  const text = `Fix billing with ${API_KEY} and DB_PASSWORD=swordfish for <private>Quillfeather</private>`;
+  workspace.write({ [`${folder}/HANDOFF.md`]: text, [`${folder}/TRANSCRIPT.md`]: text });
+  const copies = workspace.json(['import', 'mixai', '../old']).changes.map(({ path }) => workspace.read(path));
+  const clean = 'Fix billing with [redacted anthropic-key] and DB_PASSWORD=[redacted secret] for [private]';
+  expect(copies).toEqual([expect.stringContaining(clean), clean]);
+});
+
+test('a review, which may be posted, shows no address that a record keeps', () => {
+  const workspace = sandbox({ files: { 'a.js': '' } });
+  workspace.git('switch', '--quiet', '--create', 'mail');
+  workspace.json(['memory', 'add', 'Reports go to security@acme.io', '--type', 'decision']);
+  workspace.commit('Decide');
+  expect(JSON.stringify(workspace.json(['review']))).toContain('Reports go to [redacted email]');
+});

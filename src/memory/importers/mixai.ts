@@ -17,7 +17,9 @@ import {
   renderTemplate,
   resolveInside,
   STORE_FOLDER,
+  scrub,
   UserError,
+  withoutPrivate,
 } from '../../project/index.ts';
 import { slugify } from '../ids.ts';
 import { cleanLine } from '../records/fields.ts';
@@ -90,9 +92,12 @@ function readCheckpoint(project: Project, folder: string, name: string, skip: Sk
     return [];
   }
   if (read('WORKSPACE.patch')?.trim()) skip(`${CHECKPOINTS}/${name}`, "a checkpoint's patch, which stays where it is");
+  const asEvidence = (text: string): string => scrub(project, withoutPrivate(text));
   const manifest = unpack(read('manifest.json'));
   const field = (group: string, key: string): string | undefined =>
-    isObject(manifest) && isObject(manifest[group]) ? cleanLine(project, textOf(manifest[group][key])) : undefined;
+    isObject(manifest) && isObject(manifest[group])
+      ? cleanLine(project, asEvidence(textOf(manifest[group][key])))
+      : undefined;
   const date = dateOf(name.replace(/T(\d\d)-(\d\d)-(\d\d).*/, 'T$1:$2:$3'));
   const objective = field('summary', 'latestObjective');
   const fields = {
@@ -104,8 +109,8 @@ function readCheckpoint(project: Project, folder: string, name: string, skip: Sk
   const target = `${ARCHIVE}/handoffs/${slugify(name)}`;
   const transcript = read('TRANSCRIPT.md');
   return [
-    { path: `${target}/HANDOFF.md`, text: stringifyFrontMatter(fields, handoff) },
-    ...(transcript ? [{ path: `${target}/TRANSCRIPT.md`, text: transcript }] : []),
+    { path: `${target}/HANDOFF.md`, text: stringifyFrontMatter(fields, asEvidence(handoff)) },
+    ...(transcript ? [{ path: `${target}/TRANSCRIPT.md`, text: asEvidence(transcript) }] : []),
   ];
 }
 

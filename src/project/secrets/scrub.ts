@@ -1,6 +1,8 @@
 import { memoize, unique } from '../collections.ts';
 import type { Project } from '../project.ts';
 import { stripControls } from '../text.ts';
+import { replaceSecrets } from './detector.ts';
+import { findEmails } from './emails.ts';
 import { redact, redactWithRepeats } from './redact.ts';
 import type { KnownSecrets } from './repeats.ts';
 
@@ -59,10 +61,19 @@ export function scrub(project: Pick<Project, 'root' | 'host'>, text: string, kno
   return withPortablePaths(project, known ? redactWithRepeats(text, known) : redact(text));
 }
 
+function mapStrings<T>(value: T, change: (text: string) => string): T {
+  if (typeof value === 'string') return change(value) as T;
+  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change)) as T;
+  if (typeof value !== 'object' || value === null || value instanceof Date) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)])) as T;
+}
+
 /** A copy of `value` in which every string is scrubbed. */
 export function scrubDeep<T>(project: Project, value: T, known?: KnownSecrets): T {
-  if (typeof value === 'string') return scrub(project, stripControls(value), known) as T;
-  if (Array.isArray(value)) return value.map((item: unknown) => scrubDeep(project, item, known)) as T;
-  if (typeof value !== 'object' || value === null || value instanceof Date) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, scrubDeep(project, item, known)])) as T;
+  return mapStrings(value, (text) => scrub(project, stripControls(text), known));
+}
+
+/** Like `scrubDeep`, and without email addresses, for a report that may be posted with nobody reading it first. */
+export function scrubForPosting<T>(project: Project, value: T): T {
+  return mapStrings(scrubDeep(project, value), (text) => replaceSecrets(text, findEmails(text)));
 }
