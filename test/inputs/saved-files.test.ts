@@ -154,7 +154,7 @@ test('a file that is not valid Unicode is named, read as far as it can be, and n
     expect(stdout + stderr).toMatch(new RegExp(`${path} ${problem}|${problem}\\.\\s+\\S*${path}`));
     return stdout;
   };
-  expect(workspace.mixai(['memory', 'search', '购物车']).stdout).toContain('Größe');
+  expect(naming('notes/tea.md', ['memory', 'search', '购物车'])).toContain('Größe');
   naming('notes/tea.md', ['memory', 'edit', 'tea', '--tag', 'shop']);
   naming('AGENTS.md', ['integrate', '--agent', 'codex', '--yes']);
   naming('tea.mdc', ['workspace', 'sync', '--to', 'claude', '--yes']);

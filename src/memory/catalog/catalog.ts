@@ -41,6 +41,8 @@ export class Catalog {
   readonly entries: Entry[] = [];
   /** The files that could not be read. */
   readonly damaged: { file: string; problem: string }[] = [];
+  /** The files that are not valid Unicode. What could be read of them is indexed. */
+  readonly partlyRead: string[] = [];
   /** The distinct terms of each passage, by its number. */
   readonly lengths: number[] = [];
   readonly passageCount: number;
@@ -57,6 +59,7 @@ export class Catalog {
       segment.rows.forEach((row, index) => {
         const source = sources[index];
         if (source && row.problem) this.damaged.push({ file: row.file, problem: row.problem });
+        if (source && row.hasLostBytes) this.partlyRead.push(row.file);
         this.addRow(
           row,
           source && row.lengths.length > 0 ? new Entry(source, segment, index, this.owners.length) : undefined,

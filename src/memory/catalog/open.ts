@@ -1,6 +1,6 @@
-import type { Project } from '../../project/index.ts';
+import { notUnicodeError, type Project } from '../../project/index.ts';
 import { locate } from '../store/layout.ts';
-import { type Source, scanStore, warnSkipped } from '../store/scan.ts';
+import { type Source, scanStore, shownPath, warnSkipped } from '../store/scan.ts';
 import { StoreWatch } from '../store/watch.ts';
 import { CacheFault, CacheFolder } from './cache-folder.ts';
 import { Catalog, type LiveSegment } from './catalog.ts';
@@ -115,6 +115,7 @@ const indexCache = (project: Project): CacheFolder => new CacheFolder(project, `
 
 function ask<T>(project: Project, catalog: Catalog, read: (catalog: Catalog) => T): T {
   for (const { file, problem } of catalog.damaged) warnSkipped(project, file, problem);
+  for (const file of catalog.partlyRead) project.host.warn(notUnicodeError(shownPath(project, file)).message);
   return read(catalog);
 }
 

@@ -19,6 +19,8 @@ export interface Row {
   /** This is kept outside the summary, which a search parses only for likely hits. */
   supersedes?: string[];
   problem?: string;
+  /** The file is not valid Unicode, so only part of it could be read. */
+  hasLostBytes?: true;
 }
 
 /** A stamp that no file has, so the row is read again next time. */
@@ -99,6 +101,7 @@ function readRow(project: Project, source: Source): { row: Row; document?: Memor
   };
   try {
     const document = readDocument(project, source);
+    if (document.hasLostBytes) row.hasLostBytes = true;
     if (saysNothing(document)) return { row };
     // A proposal replaces nothing until it is accepted.
     if (document.summary.supersedes.length > 0 && document.summary.place !== 'inbox')
