@@ -281,6 +281,7 @@ describe('standing instructions', () => {
     'I hate default exports',
     "Don't fix anything, just look.",
     "Don't push yet.",
+    'the mirror is read only, we always overwrite',
   ])('%j is in doubt after a later request, and is quoted as the user said it', (sentence) => {
     const { instructions, findings } = sectionsOf(chatter(9), `Look at the checkout. ${sentence}`, chatter(60));
     expect(instructions).toBe('');

@@ -9,13 +9,14 @@ const MAX_TYPED_CHARS = 1500;
 const LEAD_IN = String.raw`(?:(?:and|but|so|also|please|pls|just|btw|oh|ok|okay|no|important|remember|note)\b[\s,:]+)*`;
 const ORDER = String.raw`${LEAD_IN}(?:never|always|do not|don'?t(?! (?:think|see|have|need|like|want|forget))|under no circumstances|stop \w+ing|stay (?:away|out)|hands off|no (?:new|more|extra|breaking|force)|only (?:use|touch|edit|change|modify))\b`;
 const FOR_GOOD = anyOf(
-  String.raw`^${LEAD_IN}(?:never|always)\b|\b(?:from now on|going forward|off[- ]limits)\b|\b(?:we|you) (?:(?:should|must) )?(?:always|never)\b`,
+  String.raw`^${LEAD_IN}(?:in this \w+,? )?(?:(?:we|you) (?:(?:should|must) )?)?(?:never|always)\b|\b(?:from now on|going forward|off[- ]limits)\b`,
 );
 const BINDS = anyOf(
-  String.raw`(?:^|(?:[,;—–]| -|\b(?:and|but|so)) )${ORDER}|^(?:avoid|out of scope|non-goals)[^:]{0,30}: `,
+  String.raw`^${ORDER}|^(?:avoid|out of scope|non-goals)[^:]{0,30}: `,
+  String.raw`^.{0,100}(?:[,;—–]| -|\b(?:and|but|so)) (?:please )?(?:hands off|(?:never|do not|don'?t) (?:touch|change|edit|modify|add|commit|push|merge|delete|remove|use|run|break)\b)`,
   String.raw`\b(?:must(?: not|n'?t| never| always| stay| remain| keep)|should (?:never|always)|(?:has|have|needs?) to (?:stay|remain)|cannot (?:be changed|change\W*$)|is (?:frozen|read-only|forbidden))`,
   String.raw`\bleave\b.{1,80}\b(?:alone|as (?:it )?is|untouched|unchanged)\b|\bkeep\b.{1,60}\b(?:compatible|unchanged|stable|intact)\b`,
-  String.raw`\bI (?:do not|don'?t) want (?:you )?(?:to|ot|any)\b|^I prefer\b|\b(?:until|unless) I (?:say|ask|tell|review|approve)\b|\bbefore (?:you commit|committing|every|each)\b`,
+  String.raw`\bI (?:do not|don'?t) want (?:you )?(?:to|ot|any)\b|^I prefer\b|\b(?:until|unless) I (?:say|ask|tell|review|approve)\b|\bbefore (?:you commit|committing)\b|^run\b.*\bbefore (?:every|each)\b`,
   String.raw`^${LEAD_IN}(?:we )?use \S+(?: \S+)?,? (?:not|never)\b|^(?:important|rule|constraint)s?:`,
   '不要|不准|不得|禁止|切勿|务必|しないで|ないでください|하지 ?마',
   String.raw`(?:^|\s)(?:niemals|(?:darf|dürfen|darfst)(?: \S+){0,4} (?:nicht|keine?)|bitte (?:nicht|keine?)|no (?:toques|cambies|uses|modifiques)|não (?:use|altere|mexa)|ne (?:touche|modifie|change)z? pas|никогда|не (?:трогай|меняй|используй))(?:[\s,.!]|$)`,

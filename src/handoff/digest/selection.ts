@@ -12,7 +12,7 @@ export interface Candidate {
 /** The room that a passage takes besides its text, in characters. It keeps fragments from beating sentences. */
 const OVERHEAD = 60;
 /** What a word is still worth each time that it has been quoted. */
-const REPEAT_WORTH = 0.6;
+const REPEAT_WORTH = 0.7;
 /** The share of what it needs that a candidate pays for. Its neighbours will want the same. */
 const CONTEXT_SHARE = 0.5;
 /** Each step weighs every candidate, so those with no chance are set aside first. */
@@ -26,7 +26,7 @@ interface Word {
   count: number;
 }
 
-/** Yields first the candidate that says most for its length, in words that `known` and the ones before it lack. */
+/** Yields first the candidate that says most for its length, in words that the ones before it lack. It skips what `known` has. */
 export function* rankByNovelty<T extends Candidate>(candidates: T[], known: string): Generator<T> {
   const vocabulary = new Map<string, Word>();
   const wordsOf = (text: string): Word[] =>
@@ -45,7 +45,6 @@ export function* rankByNovelty<T extends Candidate>(candidates: T[], known: stri
     .map((candidate) => ({ candidate, words: wordsOf(candidate.text) }));
   // A word that the conversation keeps coming back to is its subject, and counts a little more.
   for (const { words } of open) for (const word of words) word.worth = (++word.count) ** 0.2;
-  for (const word of wordsOf(known)) word.worth *= REPEAT_WORTH;
 
   const taken = new Set<Candidate>();
   const worthOf = ({ candidate, words }: (typeof open)[number]): number => {
@@ -53,7 +52,8 @@ export function* rankByNovelty<T extends Candidate>(candidates: T[], known: stri
     for (const { worth } of words) novelty += worth;
     for (let { needs } = candidate; needs && !taken.has(needs); needs = needs.needs)
       chars += needs.text.length * CONTEXT_SHARE;
-    return (candidate.weight * novelty) / chars;
+    // The powers keep a dense list of names from beating a plain sentence.
+    return (candidate.weight * novelty ** 0.7) / chars ** 0.85;
   };
   if (open.length > MAX_CANDIDATES) {
     const floor = open.map(worthOf).sort((a, b) => b - a)[MAX_CANDIDATES] ?? 0;

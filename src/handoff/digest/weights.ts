@@ -11,14 +11,25 @@ const RULE = anyOf(
   String.raw`\b(?:never|always|must|should|don['’]?t|do not|not|no|only|without|instead|keep|avoid|prefer|want|make sure|ignore|skip|drop|use|leave|off|from now on)\b`,
   '不要|必须|别|禁止',
 );
+/** The agent concedes a correction, or repeats the user's words, as it does in a summary. */
+const REPORTS_USER =
+  /\b(?:you(?:'re| are) right|you (?:said|asked|want)|user(?:'s)? (?:\w+ )?(?:said|asked|want|told|prefer|feedback|message|request|correct|confirm|chose))/i;
 const NARRATION =
   /^(?:(?:now|next|first|then|ok(?:ay)?|good|great|perfect|excellent|alright|done|sure)\b[\s,.!:—–-]*)*(?:let me|let's|I['’]ll|I will|I need to|I['’]m (?:going to|now|\w+ing)|(?:now|checking|running|reading|looking|adding|updating)\b|$)/i;
 
 /** How much a text is likely to matter to the next agent, beside a plain sentence of an agent's, which has 1. */
 export function weightOf(text: string, isUsers: boolean): number {
   // A question comes with its answer where that is quoted, and says little without it.
-  if (isUsers) return /[?？]\W*$/.test(text) ? 1 : mayBeRule(text) ? 4 : 1.8;
-  return (isFinding(text) ? 2 : 1) * (text.includes('**') ? 1.25 : 1) * (isNarration(text) ? 0.6 : 1);
+  const isQuestion = /[?？]\W*$/.test(text);
+  if (isUsers) return isQuestion ? 1 : mayBeRule(text) ? 5 : 2.4;
+  const factors = [
+    isFinding(text) && 2,
+    REPORTS_USER.test(text) && 2,
+    text.includes('**') && 1.25,
+    isNarration(text) && 0.7,
+    isQuestion && 0.5,
+  ];
+  return factors.reduce<number>((weight, factor) => weight * (factor || 1), 1);
 }
 
 /** True for a text with any of the words that rules are made of. */
@@ -38,5 +49,5 @@ export function isNarration(text: string): boolean {
 
 /** The last few hundred tokens say where the work stands, and the last few thousand how it got there. */
 export function recencyOf(tokensAgo: number): number {
-  return 1 + 3 * Math.exp(-tokensAgo / 900) + 0.6 * Math.exp(-tokensAgo / 3000);
+  return 1 + 2.5 * Math.exp(-tokensAgo / 900) + 0.6 * Math.exp(-tokensAgo / 3000);
 }

@@ -14,14 +14,15 @@ const SUMMARY_LABEL = ', summing up';
 const REMINDER_CHARS = 70;
 /** A message of the user's up to this long is quoted whole or not at all. */
 const SHORT_CHARS = 200;
+const RESERVED_SHARE = 0.1;
+const RESERVED_WEIGHT = 100;
 const WEIGHTS = {
-  code: 0.3,
+  code: 0.15,
   heading: 0.3,
   inherited: 0.8,
   replaced: 0.3,
   opening: 1.3,
   conclusion: 1.15,
-  lastMessage: 3,
 };
 
 /** A line that names the speaker, or one passage of what they said. */
@@ -29,6 +30,8 @@ interface Quote extends Item, Candidate {
   /** The speaker's line above it. Undefined for that line itself. */
   label?: Quote;
   gap: string;
+  /** False for code, and for a summary or a plan. */
+  isSpeech?: boolean;
   needs?: Quote;
 }
 
@@ -39,7 +42,7 @@ export interface FindingsOptions {
   known: string;
   /** The sentences of decisions that were turned down later. */
   replaced: string[];
-  /** Passages are ranked until they would fill this. Their priorities run from 1 to 5. */
+  /** Passages are ranked until they would fill this. Their priorities run from 1 to 4. */
   maxTokens: number;
 }
 
@@ -56,13 +59,12 @@ function passagesIn(message: Message, isShown: boolean): Passage[] {
 
 /** How much each message counts for its place. A pasted log or a summary does not make what came before it old. */
 function placeWeights(messages: Message[]): number[] {
-  const last = messages.findLast(({ speaker, form }) => speaker !== USER && !form);
   let charsAgo = 0;
   const weights = messages.toReversed().map((message, index, reversed) => {
     const recency = recencyOf(charsAgo / CHARS_PER_TOKEN);
     if (!message.form) charsAgo += Math.min(message.text.length, message.speaker === USER ? 300 : 2000);
-    const endsTurn = message.speaker !== USER && reversed[index - 1]?.speaker === USER;
-    return recency * (message === last ? WEIGHTS.lastMessage : endsTurn ? WEIGHTS.conclusion : 1);
+    const endsTurn = message.speaker !== USER && (reversed[index - 1]?.speaker ?? USER) === USER;
+    return recency * (endsTurn ? WEIGHTS.conclusion : 1);
   });
   return weights.reverse();
 }
@@ -97,7 +99,15 @@ function quotesOf(messages: Message[], { shown, replaced }: FindingsOptions): Qu
       const kind = kindWeight(passage, isUsers && message.form !== 'plan');
       const place = shown.has(message) ? 0 : (places[index] ?? 1) * (own.size === 0 ? WEIGHTS.opening : 1);
       const weight = kind * place * (isReplaced ? WEIGHTS.replaced : 1);
-      own.set(passage, { text, gap, label, weight, priority: Infinity, needs: own.get(context) ?? label });
+      own.set(passage, {
+        text,
+        gap,
+        isSpeech: !passage.isCode && !message.form,
+        label,
+        weight,
+        priority: Infinity,
+        needs: own.get(context) ?? label,
+      });
     }
     for (const quote of own.values()) quotes.push(quote);
     const prose = [...own].flatMap(([passage, quote]) => (passage?.isCode ? [] : quote));
@@ -128,12 +138,16 @@ export function findingsPart(messages: Message[], options: FindingsOptions): Par
     messages.filter(({ role }) => role !== 'nudge'),
     options,
   );
-  // The agent's last sentence is where the work stands, however little it seems to say.
-  const lastWord = quotes.findLast(({ label, weight }) => label && label.text !== `**${USER}:**` && weight > 1);
-  if (lastWord && !options.known.includes(lastWord.text)) lastWord.weight *= 100;
+  // The last words are where the work stands, however little they seem to say.
+  let reserved = RESERVED_SHARE * options.maxTokens * CHARS_PER_TOKEN;
+  for (const quote of quotes.filter(({ isSpeech, weight }) => isSpeech && weight > 0).reverse()) {
+    quote.weight *= RESERVED_WEIGHT;
+    reserved -= quote.text.length;
+    if (reserved < 0) break;
+  }
   let tokens = 0;
   for (const quote of rankByNovelty(quotes, options.known)) {
-    quote.priority = 1 + (4 * tokens) / options.maxTokens;
+    quote.priority = 1 + (3 * tokens) / options.maxTokens;
     tokens += quote.text.length / CHARS_PER_TOKEN;
     if (tokens > options.maxTokens) break;
   }

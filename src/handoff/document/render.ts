@@ -10,8 +10,8 @@ export interface RenderedHandoff {
   body: string;
 }
 
-/** The front matter, the title and the closing lines. */
-const WRAPPING_TOKENS = 170;
+/** The title, the closing line and the front matter. */
+const WRAPPING_TOKENS = 140;
 /** However long the request, the other sections keep this share of the budget. */
 const SHARE_BESIDE_OBJECTIVE = 0.55;
 

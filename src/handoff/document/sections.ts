@@ -29,7 +29,7 @@ export const IN_PROGRESS = ' (in progress)';
 
 /**
  * What goes in first when space is short: which end of each list, its first item's priority, and the step to the next.
- * The conversation's passages run from 1 to 5.
+ * The conversation's passages run from 1 to 4.
  */
 const RANKS = {
   instructions: ['ends', 0.5, 0.06],
