@@ -39,7 +39,7 @@ async function deletionsOf(history: History, path: string): Promise<FileChange[]
 /** A branch may delete a file in one commit and add its successor in another, so its whole merge is tried next. */
 async function nextPlace(history: History, deletion: FileChange): Promise<string | undefined> {
   const find = async (): Promise<string | undefined> => {
-    const [next, merge] = [await findSuccessor(history, deletion), history.mergeOf(deletion)];
+    const [next, merge] = await Promise.all([findSuccessor(history, deletion), history.mergeOf(deletion)]);
     const merged = merge ? await history.changesIn(merge) : [];
     const whole = merged.find(({ path, deleted }) => deleted && path === deletion.path);
     if (!whole || merged.some(({ path }) => path === next)) return next;

@@ -12,11 +12,12 @@ import {
   readJournal,
   rewriteJournal,
   runGit,
+  runGitAsync,
   unique,
 } from '../project/index.ts';
 import { gitRefusal, isShallow } from './checkout.ts';
 import { COMMIT_FORMAT, type FileChange, parseChanges, RAW_DIFF } from './commit.ts';
-import { listCommits, logPaths, readObjects } from './log.ts';
+import { listCommits, logPaths, readObjects, readObjectsAsync } from './log.ts';
 import { readSourceIfAny, sourceText } from './sources.ts';
 
 /** A change with the file's text on both sides, where that can be read. */
@@ -55,7 +56,7 @@ function batched<T>(ask: (keys: string[]) => T | Promise<T>): (key: string) => P
 export class History {
   readonly tip = lazy(() => this.options.commit ?? headCommit(this.project));
   /** True once git has failed, or has lacked an old file's content. */
-  isIncomplete = false;
+  private isIncomplete = false;
   private readonly stop = lazy(() => new AbortController());
   private readonly contents = new Map<string, Buffer | undefined>();
   private readonly decode = memoize(sourceText);
@@ -161,15 +162,13 @@ export class History {
   });
 
   /** Compares each commit with its parent, or a pair of commits with each other: `after` is the first one's content. */
-  compare(commits: string[]): FileChange[] {
+  async compare(commits: string[]): Promise<FileChange[]> {
     if (commits.length === 0) return [];
-    const input = `${unique(commits).join('\n')}\n`;
-    return parseChanges(
-      runGit(this.project, ['diff-tree', '--stdin', '-r', COMMIT_FORMAT, ...RAW_DIFF], { input }).stdout,
-    );
+    const args = ['diff-tree', '--stdin', '-r', COMMIT_FORMAT, ...RAW_DIFF];
+    return parseChanges((await runGitAsync(this.project, args, { input: `${unique(commits).join('\n')}\n` })).stdout);
   }
 
-  private readonly diffs = batched((commits) => groupBy(this.compare(commits), ({ commit }) => commit?.id));
+  private readonly diffs = batched(async (commits) => groupBy(await this.compare(commits), ({ commit }) => commit?.id));
   private readonly firstParents = new Map<string, string>();
 
   /** All that a commit changed, or a merge that `mergeOf` named. Without one, all that is uncommitted or new. */
@@ -178,8 +177,8 @@ export class History {
     return (await this.diffs(`${commit} ${this.firstParents.get(commit) ?? ''}`.trim())).get(commit) ?? [];
   }
 
-  private readonly merges = lazy(() => {
-    const { stdout } = runGit(this.project, ['rev-list', '--parents', MAX_COMMITS, `${this.tip()}`, '--']);
+  private readonly merges = lazy(async () => {
+    const { stdout } = await runGitAsync(this.project, ['rev-list', '--parents', MAX_COMMITS, `${this.tip()}`, '--']);
     const parents = new Map(`${stdout}`.split('\n').map((row) => [row.split(' ')[0], row.split(' ').slice(1)]));
     const mainline = new Set<string>();
     for (let id = this.tip(); id; id = parents.get(id)?.[0]) mainline.add(id);
@@ -197,8 +196,8 @@ export class History {
   });
 
   /** The merge that brought a commit in from another branch. Undefined for a commit of this one. */
-  mergeOf({ commit }: Pick<FileChange, 'commit'>): string | undefined {
-    return commit && this.merges().get(commit.id);
+  async mergeOf({ commit }: Pick<FileChange, 'commit'>): Promise<string | undefined> {
+    return commit && (await this.merges()).get(commit.id);
   }
 
   /** The changes to tracked files in the working tree. Git also lists a file that was only touched. */
@@ -229,10 +228,8 @@ export class History {
   /** Each object's bytes, by its id or as `COMMIT:./PATH`. Git is started only for those that are not yet read. */
   objects(names: (string | undefined)[]): (Buffer | undefined)[] {
     const wanted = unique(names.flatMap((name) => (name && !this.contents.has(name) ? name : [])));
-    for (const [index, bytes] of readObjects(this.project, wanted).entries()) {
+    for (const [index, bytes] of readObjects(this.project, wanted).entries())
       this.contents.set(wanted[index] ?? '', bytes);
-      this.isIncomplete ||= !bytes && !wanted[index]?.includes(':');
-    }
     return names.map((name) => this.contents.get(name ?? ''));
   }
 
@@ -240,13 +237,21 @@ export class History {
     return this.objects(names).map((bytes) => bytes && this.decode(bytes));
   }
 
-  private readonly preload = batched((ids) => this.objects(ids));
+  /** Reads old files by their ids, and does not keep them. */
+  async blobs(ids: string[]): Promise<(Buffer | undefined)[]> {
+    const blobs = await readObjectsAsync(this.project, ids);
+    this.isIncomplete ||= blobs.includes(undefined);
+    return blobs;
+  }
+
+  private readonly load = batched(async (ids) => {
+    for (const [index, bytes] of (await this.blobs(ids)).entries()) this.contents.set(ids[index] ?? '', bytes);
+  });
   private readonly onDisk = memoize((path: string) => readSourceIfAny(this.project, path));
 
   async withTexts(changes: FileChange[]): Promise<TextChange[]> {
-    await Promise.all(
-      changes.flatMap(({ before, after, commit }) => [before, commit && after].map((id) => this.preload(id ?? ''))),
-    );
+    const ids = changes.flatMap(({ before, after, commit }) => [before, commit && after].flatMap((id) => id ?? []));
+    await Promise.all(ids.map(this.load));
     return changes.map((change) => {
       const [oldText, newText] = this.texts([change.before, change.commit && change.after]);
       return { ...change, oldText, newText: change.commit || change.deleted ? newText : this.onDisk(change.path) };

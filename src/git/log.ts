@@ -82,11 +82,19 @@ export function listCommits(project: GitPlace, args: string[]): Commit[] | undef
   return gitList(project, ['log', '-z', COMMIT_FORMAT, ...args])?.map((header) => parseCommit(header.slice(1)));
 }
 
+const CAT_FILE = ['cat-file', '--batch=%(objectsize)', '--buffer'];
+const inputOf = (names: string[]): { input: string } => ({
+  input: names.map((name) => `${name.replaceAll('\n', ' ')}\n`).join(''),
+});
+
 /** Reads objects by id, or as `COMMIT:./PATH`. One that this clone lacks is undefined. */
-export function readObjects(project: GitPlace, names: string[]): (Buffer | undefined)[] {
-  if (names.length === 0) return [];
-  const input = names.map((name) => `${name.replaceAll('\n', ' ')}\n`).join('');
-  const { stdout } = runGit(project, ['cat-file', '--batch=%(objectsize)', '--buffer'], { input });
+export const readObjects = (project: GitPlace, names: string[]): (Buffer | undefined)[] =>
+  names.length > 0 ? splitObjects(runGit(project, CAT_FILE, inputOf(names)).stdout, names) : [];
+
+export const readObjectsAsync = async (project: GitPlace, names: string[]): Promise<(Buffer | undefined)[]> =>
+  names.length > 0 ? splitObjects((await runGitAsync(project, CAT_FILE, inputOf(names))).stdout, names) : [];
+
+function splitObjects(stdout: Buffer, names: string[]): (Buffer | undefined)[] {
   let position = 0;
   return names.map(() => {
     const headerEnd = stdout.indexOf('\n', position);

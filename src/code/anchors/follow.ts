@@ -5,7 +5,7 @@ import { replacementOf } from '../words.ts';
 import { type Anchor, bareName, placeOf } from './anchor.ts';
 import { findFileByHash, findLaterCopy, findSymbolByHash, type LastSeen, MAX_VERSIONS } from './elsewhere.ts';
 import { definitionsAt, isThere } from './lookup.ts';
-import { findSuccessorSymbol, likelyPlaces } from './successor.ts';
+import { findSuccessorSymbol, mayHaveSuccessor } from './successor.ts';
 import type { CodeView } from './view.ts';
 
 /** What became of a file or a definition that is not where it was. */
@@ -50,7 +50,7 @@ async function isInCommit(view: CodeView, anchor: Anchor, commit: string): Promi
 
 /** A branch may take code out and put it back, or pass it through a file that does not last, so its merge is tried next. */
 async function acrossMerge(view: CodeView, anchor: Anchor, step: Move): Promise<Move> {
-  const merge = view.history.mergeOf(step);
+  const merge = await view.history.mergeOf(step);
   if (!merge || (step.now && (await isInCommit(view, step.now, merge)))) return step;
   const { now } = await stepAmong(view, anchor, await view.history.changesIn(merge));
   return now ? { isKnown: true, commit: step.commit, now } : step;
@@ -95,10 +95,10 @@ export async function followRename(
   const before = stripComments(path, oldText);
   const code = guessDefinition(before, name);
   if (code) {
-    const merge = view.history.mergeOf(removal);
-    const merged = await view.history.withTexts(merge ? changesUnder(path, await view.history.changesIn(merge)) : []);
-    const places = await Promise.all([removal, ...merged].map((change) => likelyPlaces(view, change, name, code)));
-    if (places.every(({ likely }) => likely.length === 0)) return undefined;
+    const merge = await view.history.mergeOf(removal);
+    const removals = [removal, ...changesUnder(path, merge ? await view.history.changesIn(merge) : [])];
+    const hints = await Promise.all(removals.map((change) => mayHaveSuccessor(view, change, name, code)));
+    if (!hints.includes(true)) return undefined;
     const { isKnown, now } = await followSymbol(view, { path, symbol: name }, removal);
     if (isKnown) return now?.symbol && bareName(now.symbol) !== name ? bareName(now.symbol) : undefined;
   }

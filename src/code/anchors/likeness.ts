@@ -7,28 +7,28 @@ import { tokensOfText } from './shape.ts';
 export interface Located {
   path: string;
   symbol: AnchoredSymbol;
-  /** Of its file. */
+  /** The text of its file. */
   text: string;
 }
 
 /** Shorter definitions are alike by chance, as two getters are. */
 export const MIN_COMPARED_TOKENS = 24;
 
-/** Each two tokens in a row on a line, so that what `similarity` compares does not depend on the layout. */
-function tokenPairs({ path, symbol, text }: Located, from: number): string {
-  const name = bareName(symbol.name);
-  // A query or a prompt is one token, and most of its definition, so it goes by its words.
-  const tokens = tokensOfText(path, text.slice(from, symbol.end)).flatMap((token) =>
-    token.text === name ? '_' : token.text.split(/\s+/),
-  );
+/** Puts each two tokens in a row on a line, so that what `similarity` compares does not depend on the layout. */
+export function tokenPairs(path: string, code: string, name: string): string {
+  // A query or a prompt is one token, and most of its definition, so it is split into words.
+  const tokens = tokensOfText(path, code).flatMap((token) => (token.text === name ? '_' : token.text.split(/\s+/)));
   return tokens.map((token, index) => `${tokens[index - 1] ?? ''} ${token}`.toLowerCase()).join('\n');
 }
 
-/** From 0 to 1. Bodies count double, since unrelated functions often share a signature. */
+const pairsOf = ({ path, symbol, text }: Located, from: 'start' | 'body'): string =>
+  tokenPairs(path, text.slice(symbol[from], symbol.end), bareName(symbol.name));
+
+/** How alike two definitions are, from 0 to 1. Bodies count double, since unrelated functions often share a signature. */
 export function likeness(a: Located, b: Located): number {
   if (a.symbol.hash === b.symbol.hash) return 1;
-  const whole = similarity(tokenPairs(a, a.symbol.start), tokenPairs(b, b.symbol.start));
-  const body = similarity(tokenPairs(a, a.symbol.body), tokenPairs(b, b.symbol.body));
+  const whole = similarity(pairsOf(a, 'start'), pairsOf(b, 'start'));
+  const body = similarity(pairsOf(a, 'body'), pairsOf(b, 'body'));
   return Math.min(0.99, (whole + 2 * body) / 3);
 }
 
@@ -39,8 +39,8 @@ export const DISTINCTIVE = /\p{Ll}\p{Lu}|[^_]_\p{L}/u;
 /** A function that was split up, or grew, is unlike what it was, but the smaller is mostly found in the larger. */
 export function shareWithin(a: Located, b: Located): number {
   const [small, large] = a.symbol.size < b.symbol.size ? [a, b] : [b, a];
-  const pairs = tokenPairs(small, small.symbol.body).split('\n');
-  const known = new Set(tokenPairs(large, large.symbol.body).split('\n'));
+  const pairs = pairsOf(small, 'body').split('\n');
+  const known = new Set(pairsOf(large, 'body').split('\n'));
   return small.symbol.size < MIN_COMPARED_TOKENS ? 0 : pairs.filter((pair) => known.has(pair)).length / pairs.length;
 }
 

@@ -1,21 +1,28 @@
-import { type FileChange, findSuccessor, nearestTo, type TextChange } from '../../git/index.ts';
-import { escapeRegExp, only } from '../../project/index.ts';
+import { type FileChange, findSuccessor, nearestTo, similarity, type TextChange } from '../../git/index.ts';
+import { escapeRegExp, only, unique } from '../../project/index.ts';
 import { isSameLanguage } from '../languages.ts';
 import { stripComments } from '../lexer/index.ts';
+import { declares, guessDefinition } from '../outline/guess.ts';
 import { countWord } from '../words.ts';
 import type { AnchoredSymbol } from './anchor.ts';
 import { type Anchor, bareName } from './anchor.ts';
-import { DISTINCTIVE, isSameNamesake, type Located, likeness, MIN_COMPARED_TOKENS, shareWithin } from './likeness.ts';
+import {
+  DISTINCTIVE,
+  isSameNamesake,
+  type Located,
+  likeness,
+  MIN_COMPARED_TOKENS,
+  shareWithin,
+  tokenPairs,
+} from './likeness.ts';
 import type { CodeView } from './view.ts';
 
 const MAX_FILES_READ = 2000;
 /** In a larger change, a definition under another name is looked for only in its own file. */
 const MAX_FILES_PARSED = 20;
-/** A file that holds less of a definition's words cannot hold one that is like it. */
-const WORDS_KEPT = 0.4;
 /** How alike it must be, by how much of its name it keeps. */
-const ALIKE = { relatedOwner: 0.3, otherOwner: 0.6, otherName: 0.7 };
-/** Between two candidates with other names. */
+const ALIKE = { relatedOwner: 0.3, otherOwner: 0.6, otherName: 0.7, guessed: 0.55 };
+/** The best of two candidates with other names must lead by this much. */
 const CLEAR_LEAD = 0.1;
 
 const ownerOf = ({ name }: AnchoredSymbol): string => name.slice(0, Math.max(0, name.lastIndexOf('.'))).toLowerCase();
@@ -68,43 +75,54 @@ async function addedBy(view: CodeView, { path, commit, oldText, newText = '' }: 
   return after.filter(({ name }) => !before.has(name)).map((symbol) => ({ path, symbol, text: newText }));
 }
 
-function countWordPairs(text: string): Map<string, number> {
-  const counts = new Map<string, number>();
-  let previous = '';
-  for (const word of text.toLowerCase().match(/[\w$\u0080-\uffff]+/g) ?? []) {
-    counts.set(`${previous} ${word}`, (counts.get(`${previous} ${word}`) ?? 0) + 1);
-    previous = word;
-  }
-  return counts;
-}
-
-/**
- * The changes beside a removal that are worth parsing, since they hold the definition's name or much of its words.
- * `home` is the file that it was in, under that file's next name.
- */
-export async function likelyPlaces(
+/** The changes beside a removal, and those of them that are worth parsing. `home` is its file, under its next name. */
+async function changesBeside(
   { history }: CodeView,
-  removal: TextChange,
+  removal: FileChange,
   name: string,
-  code: string,
+  maxFiles = MAX_FILES_READ,
 ): Promise<{ home?: string; changes: TextChange[]; likely: TextChange[] }> {
   const home = removal.deleted ? await findSuccessor(history, removal) : removal.path;
-  const isSource = ({ path }: FileChange): boolean => path === home || isSameLanguage(path, removal.path);
-  const sources = (await history.changesIn(removal.commit?.id)).filter(isSource).slice(0, MAX_FILES_READ);
-  const changes = await history.withTexts(sources);
+  const all = await history.changesIn(removal.commit?.id);
+  const sources = all.filter(({ path }) => path === home || isSameLanguage(path, removal.path));
+  const changes = await history.withTexts(sources.filter(({ path }, index) => path === home || index < maxFiles));
   const anySpelling = new RegExp(`(?<![\\w$])_*${[...spelling(name)].map(escapeRegExp).join('_*')}_*(?![\\w$])`, 'i');
-  const pairs = [...countWordPairs(code)].filter(([pair], index) => index > 0 && !anySpelling.test(pair));
-  const likely = changes.filter(({ path, oldText = '', newText }) => {
-    if (!newText || newText === oldText) return false;
-    if (anySpelling.test(newText)) return true;
-    if (path !== home && changes.length > MAX_FILES_PARSED) return false;
-    // Words that the file already had outside the definition are no sign of it.
-    const [before, after] = [countWordPairs(oldText), countWordPairs(newText)];
-    const isKept = ([pair, count]: [string, number]): boolean =>
-      (after.get(pair) ?? 0) > (before.get(pair) ?? 0) - (path === removal.path ? count : 0);
-    return pairs.filter(isKept).length >= pairs.length * WORDS_KEPT - 1;
-  });
+  const likely = changes.filter(
+    ({ path, oldText, newText }) =>
+      newText &&
+      newText !== oldText &&
+      (path === home || changes.length <= MAX_FILES_PARSED || anySpelling.test(newText)),
+  );
   return { home, changes, likely };
+}
+
+/** Guesses, with no parser, whether the change that removed `code` declared something like it. Most do not. */
+export async function mayHaveSuccessor(
+  view: CodeView,
+  removal: FileChange,
+  name: string,
+  code: string,
+): Promise<boolean> {
+  const pairs = tokenPairs(removal.path, code, name);
+  return (await changesBeside(view, removal, name, MAX_FILES_READ / 10)).likely.some(
+    ({ path, oldText = '', newText = '' }) => {
+      const oldLines = new Set(oldText.split('\n'));
+      const newLines = newText.split('\n').filter((line) => !oldLines.has(line));
+      const words = newLines.flatMap(
+        (line) =>
+          line
+            .match(/[\p{L}\d_$]+/gu)
+            ?.slice(0, 8)
+            .filter((word) => declares(line, word)) ?? [],
+      );
+      const after = words.length > 0 ? stripComments(path, newText) : '';
+      return unique(words).some((word) => {
+        const added = guessDefinition(after, word);
+        if (!added || declares(oldText, word)) return false;
+        return spelling(word) === spelling(name) || similarity(pairs, tokenPairs(path, added, word)) >= ALIKE.guessed;
+      });
+    },
+  );
 }
 
 /**
@@ -117,8 +135,7 @@ export async function findSuccessorSymbol(
   symbol: AnchoredSymbol,
 ): Promise<Anchor | undefined> {
   const old = { path: removal.path, symbol, text: removal.oldText ?? '' };
-  const code = stripComments(old.path, old.text).slice(symbol.start, symbol.end);
-  const { home, changes, likely } = await likelyPlaces(view, removal, bareName(symbol.name), code);
+  const { home, changes, likely } = await changesBeside(view, removal, bareName(symbol.name));
   const others = changes.filter(({ path }) => path !== removal.path);
   const scored: { candidate: Located; score: number }[] = [];
   for (const change of likely) {
@@ -131,8 +148,8 @@ export async function findSuccessorSymbol(
   const best = Math.max(...scored.map(({ score }) => score));
   const rivals = scored.filter(({ score }) => (best >= 1 ? score === best : best - score < CLEAR_LEAD));
   const finalists = rivals.map(({ candidate }) => candidate);
-  const atHome = finalists.filter(({ path }) => path === home);
-  const winner = atHome.length > 0 ? only(atHome) : nearestTo(removal.path, finalists);
+  const inSameFile = finalists.filter(({ path }) => path === home);
+  const winner = inSameFile.length > 0 ? only(inSameFile) : nearestTo(removal.path, finalists);
   if (!winner || (winner.path !== home && isBoilerplate(view, removal, old))) return undefined;
   return { path: winner.path, symbol: winner.symbol.name };
 }

@@ -1,5 +1,5 @@
 import { countWord, declares, follow, followRename, stripComments } from '../../code/index.ts';
-import { type Commit, type FileChange, findLosses, type Holder, readObjects, timeOf } from '../../git/index.ts';
+import { type Commit, type FileChange, findLosses, type Holder, timeOf } from '../../git/index.ts';
 import { lazy, only, unique } from '../../project/index.ts';
 import type { NameClaim } from '../claims/claim.ts';
 import { isEnvironmentVariable } from '../claims/names.ts';
@@ -57,8 +57,10 @@ const mentions = (code: string, name: string): boolean => countWord(code, name) 
  */
 async function sightingsAt(repo: Repo, commits: Commit[], names: string[]): Promise<Map<string, Sighting[]>> {
   const { history } = repo;
-  const differences = history.compare(commits.map(({ id }) => `${id} ${history.tip()}`));
-  const replaced = (await Promise.all(commits.map(({ id }) => history.changesIn(id)))).flat();
+  const [differences, ...replaced] = await Promise.all([
+    history.compare(commits.map(({ id }) => `${id} ${history.tip()}`)),
+    ...commits.map(({ id }) => history.changesIn(id)),
+  ]);
   const versions = new Map<string, { path: string; time: number }>();
   const note = (id: string | undefined, change: FileChange): void => {
     if (!id || timeOf(change) <= (versions.get(id)?.time ?? -1)) return;
@@ -67,16 +69,15 @@ async function sightingsAt(repo: Repo, commits: Commit[], names: string[]): Prom
   };
   for (const change of differences) note(change.after, change);
   // The commit that wrote a line may also have changed the code that the line was written from.
-  for (const change of [...replaced, ...history.uncommitted()]) note(change.before, change);
+  for (const change of [...replaced.flat(), ...history.uncommitted()]) note(change.before, change);
 
   const finder = new WordFinder(names);
   const sightings = new Map(names.map((name): [string, Sighting[]] => [name, []]));
   const all = [...versions].sort(([, a], [, b]) => b.time - a.time || 0).map(([id]) => id);
   for (let first = 0; first < all.length; first += BLOBS_AT_ONCE) {
     const ids = all.slice(first, first + BLOBS_AT_ONCE);
-    for (const [index, bytes] of readObjects(history.project, ids).entries()) {
+    for (const [index, bytes] of (await history.blobs(ids)).entries()) {
       const version = versions.get(ids[index] ?? '');
-      history.isIncomplete ||= !bytes;
       if (!version || !bytes || bytes.length > MAX_SOURCE_BYTES) continue;
       const code = lazy(() => codeIn(version.path, bytes));
       for (const name of finder.findIn(bytes)) {
