@@ -28,7 +28,7 @@ function readDay(text: string): Day | undefined {
   const match = YEAR_LAST.exec(text);
   if (!match) return undefined;
   const [lower, higher] = [Math.min(Number(match[1]), Number(match[2])), Math.max(Number(match[1]), Number(match[2]))];
-  // Only when one of the two cannot be the month.
+  // Day and month can be told apart only when one is over 12, or both are equal.
   return higher > 12 || higher === lower ? [Number(match[3]), lower, higher, match[0].length] : undefined;
 }
 

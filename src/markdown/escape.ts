@@ -73,8 +73,8 @@ export function clipProse(line: string, maxChars: number): string {
   return cut.index > maxChars / 4 ? `${line.slice(0, cut.index).trimEnd()}…` : `${line.slice(0, kept - 1)}…\``;
 }
 
-// The rest puts other people's words in a report. GitHub and GitLab look for mentions and references in the rendered text, so a
-// backslash or an entity does not stop them. They do leave code spans alone.
+// `code` and `prose` put other people's words in a report. GitHub and GitLab look for mentions and references in the
+// rendered text, so a backslash or an entity does not stop them. They do leave code spans alone.
 
 const MAX_CHARS = 300;
 const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/;

@@ -1,7 +1,8 @@
 import { parseDate } from './dates.ts';
-import type { FrontMatter } from './front-matter.ts';
 
-/** Equal for `last_updated`, `lastUpdated` and `Last updated`. */
+export type FrontMatter = Record<string, unknown>;
+
+/** The result is the same for `last_updated`, `lastUpdated` and `Last updated`. */
 export const keyLetters = (key: string): string => key.toLowerCase().replace(/[ _-]/g, '');
 
 function fieldValue(data: FrontMatter, key: string): unknown {

@@ -1,8 +1,7 @@
 import { normalizeNewlines, UserError } from '../project/index.ts';
+import type { FrontMatter } from './fields.ts';
 import { readFrontMatter, type YamlReading } from './yaml-reader.ts';
 import { editYaml, writeYaml } from './yaml-writer.ts';
-
-export type FrontMatter = Record<string, unknown>;
 
 export interface MarkdownFile {
   /** Keys are in lower case. Every scalar is a string, as written: a commit id such as `1234e56` is no number. */
@@ -77,7 +76,7 @@ export function parseFrontMatter(source: string): MarkdownFile {
 
 function readData(yaml: string): YamlReading {
   const reading = readFrontMatter(yaml);
-  // Text pasted from a web page has these, and no editor shows them.
+  // Text pasted from a web page often has no-break spaces, and no editor shows them.
   const offset = 'data' in reading ? -1 : yaml.search(/[:-]\u00a0/);
   return offset < 0 ? reading : { offset, cause: 'it has a no-break space where YAML needs a space' };
 }

@@ -12,10 +12,9 @@ export {
   unescapeHtml,
   unquoteBlock,
 } from './escape.ts';
-export { dateField, listField, textField } from './fields.ts';
+export { dateField, type FrontMatter, listField, textField } from './fields.ts';
 export { fragmentsOf } from './fragments.ts';
 export {
-  type FrontMatter,
   type MarkdownFile,
   parseFrontMatter,
   stringifyFrontMatter,

@@ -1,7 +1,7 @@
 import { markFencedLines } from './lines.ts';
 
 export interface Section {
-  /** Empty, with level 0, for the text before the first heading. */
+  /** The text before the first heading has an empty heading, and level 0. */
   heading: string;
   level: number;
   /** The line of the heading in the text that was split, from 1. */

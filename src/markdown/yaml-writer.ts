@@ -6,7 +6,7 @@ export function writeYaml(data: object): string {
   return new Document(data).toString({ lineWidth: 0 });
 }
 
-/** Sets keys, or removes those whose value is undefined. Comments and other keys stay. Undefined when the YAML is not valid. */
+/** Sets keys, or removes those whose value is undefined. Comments stay. Returns undefined for invalid YAML. */
 export function editYaml(source: string, changes: [string, unknown][]): string | undefined {
   const document = parseDocument(source, { logLevel: 'silent', uniqueKeys: false });
   if (document.errors.length > 0) return undefined;

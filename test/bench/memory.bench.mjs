@@ -54,7 +54,7 @@ async function* retrieval(workspace, file) {
 }
 
 export default async function* ({ locomo }, scale) {
-  yield* inWorkspace({}, (workspace) => speed(workspace, 1000, 6, scale));
+  yield* inWorkspace({}, (workspace) => speed(workspace, 1000, 7, scale));
   yield* inWorkspace({}, (workspace) => speed(workspace, 10_000, 15, scale));
   if (locomo && scale === 1) yield* inWorkspace({ git: false }, (workspace) => retrieval(workspace, locomo));
 }

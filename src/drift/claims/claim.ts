@@ -15,7 +15,7 @@ export interface PageSource {
 }
 
 export interface Page extends PageSource, ParsedMarkdown {
-  /** With `\n` line endings. Empty when the file could not be read. */
+  /** The text has `\n` line endings, and is empty when the file could not be read. */
   text: string;
   /** The text with its HTML comments blanked. */
   visible: string;
@@ -31,20 +31,20 @@ export interface Page extends PageSource, ParsedMarkdown {
 export interface Claim {
   page: Page;
   offset: number;
-  /** As written. */
+  /** The claim's text, exactly as the page has it. */
   text: string;
   stance: Stance;
 }
 
 export interface PathClaim extends Claim {
-  /** With `/`, and without a line number, a symbol or a trailing slash. */
+  /** The path uses `/`, and has no line number, symbol or trailing slash. */
   path: string;
   form: 'code' | 'prose' | 'argument' | 'tree' | 'import' | 'field' | 'link';
   /** Folders that the text around it names, nearest first, as written. */
   folders: string[];
-  /** The reader is sent there: "see `NOTES.md`". */
+  /** True when the page sends the reader there: "see `NOTES.md`". */
   isReferral?: boolean;
-  /** The entries of its directory tree. */
+  /** All entries of the directory tree that the path stands in. */
   tree?: PathClaim[];
 }
 
@@ -59,31 +59,31 @@ export interface ScriptClaim extends Claim {
   runner: Runner;
   /** `pnpm x` also runs a dependency's program; `npm run x` runs only a script. */
   mayBeProgram: boolean;
-  /** Where it runs, if a `cd` or a flag says. */
+  /** The folders where the script runs, if a `cd` or a flag names them. */
   folders: string[];
   workspace?: string;
 }
 
 /** `text` is one identifier. */
 export interface NameClaim extends Claim {
-  /** From a block of sample code. */
+  /** True for a name in a block of sample code. */
   inSample: boolean;
-  /** The file that it is said to be in. */
+  /** The file that the page says the name is in. */
   file?: PathClaim;
-  /** It ends a list of names, all said to be in that file. */
+  /** True when the name ends a list of names that are all said to be in that file. */
   isOneOfSeveral?: boolean;
 }
 
 export interface LibraryClaim extends Claim {
   name: string;
   version?: string;
-  /** `Node 20+`. */
+  /** True when later versions are allowed too, as in `Node 20+`. */
   orLater: boolean;
-  /** It heads an entry in a list of the project's libraries. */
+  /** True when the name heads an entry in a list of the project's libraries. */
   listed: boolean;
-  /** It stands in a section about the stack. */
+  /** True when the name stands in a section about the stack. */
   inStack: boolean;
-  /** Its sentence says that the project needs or uses it. */
+  /** True when the sentence says that the project needs or uses the library. */
   isRequirement: boolean;
 }
 
@@ -110,7 +110,7 @@ export const noClaims = (): Claims => ({
 });
 
 /** What a claim takes from the text around it. */
-export interface Setting {
+export interface ClaimContext {
   page: Page;
   stance: Stance;
   folders: string[];

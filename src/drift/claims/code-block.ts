@@ -1,6 +1,6 @@
 import type { Block } from '../../markdown/index.ts';
 import { stanceAt, weakest } from '../../markdown/index.ts';
-import type { Setting } from './claim.ts';
+import type { ClaimContext } from './claim.ts';
 import { namesInSample } from './names.ts';
 import { isCommandLine, ShellSession } from './shell.ts';
 import { readTree } from './trees.ts';
@@ -9,15 +9,15 @@ const SHELL = /^(?:sh|bash|zsh|fish|shell|shellscript|powershell|pwsh|ps1|cmd|ba
 const PLAIN = /^(?:|text|txt|plain|plaintext|tree|console|terminal|shell-session)$/;
 const NOT_CODE = /^(?:md|mdc|markdown|diff|patch|mermaid|json[c5l]?|ya?ml|toml|ini|xml|html|http|log|output|csv)$/;
 
-export function readCodeBlock({ start, end, language = '' }: Block, setting: Setting): void {
-  const code = setting.page.text.slice(start, end);
+export function readCodeBlock({ start, end, language = '' }: Block, context: ClaimContext): void {
+  const code = context.page.text.slice(start, end);
   if (NOT_CODE.test(language)) return;
   if (!SHELL.test(language) && !PLAIN.test(language)) {
-    for (const claim of namesInSample(code, start, setting)) setting.page.claims.names.push(claim);
+    for (const claim of namesInSample(code, start, context)) context.page.claims.names.push(claim);
     return;
   }
   const lines = [...code.matchAll(/.+/g)].map(({ 0: text, index }) => ({ text, offset: start + index }));
-  if (readTree(lines, setting)) return;
+  if (readTree(lines, context)) return;
   const session = new ShellSession();
   let comment = '';
   let heredocEnd: string | undefined;
@@ -33,10 +33,10 @@ export function readCodeBlock({ start, end, language = '' }: Block, setting: Set
       // In a plain block, "make sure that…" is a sentence.
       const isSentence = !SHELL.test(language) && /^\s*(?:make|just|task) \w+ [a-z]/i.test(text);
       const stance = weakest(
-        setting.stance,
+        context.stance,
         stanceAt(comment, comment.length, comment.length) === 'asserted' ? 'asserted' : 'tentative',
       );
-      if (!isSentence) session.read(text, offset, { ...setting, stance });
+      if (!isSentence) session.read(text, offset, { ...context, stance });
     }
   }
 }

@@ -1,14 +1,14 @@
 import type { Block } from '../../markdown/index.ts';
 import { type Stance, stanceAt, stanceUnder, weakest } from '../../markdown/index.ts';
 import { unique } from '../../project/index.ts';
-import type { Page, Setting } from './claim.ts';
+import type { ClaimContext, Page } from './claim.ts';
 import { readCodeBlock } from './code-block.ts';
 import { readFields } from './fields.ts';
 import { STACK_HEADING } from './libraries.ts';
 import { readProse } from './prose.ts';
 
 /** What a heading, a list item or a lead-in passes on to the text under it. */
-interface Context {
+interface Inherited {
   stance: Stance;
   folders: string[];
 }
@@ -34,25 +34,27 @@ function supersededSections({ blocks, visible }: Page): Set<Block | undefined> {
 export function extractClaims(page: Page, bodyStart: number): void {
   readFields(page, bodyStart);
   const superseded = supersededSections(page);
-  const passedOn = new Map<number | undefined, Context>();
-  let headings: (Context & { level: number; isStack: boolean })[] = [];
-  let leadIn: Context | undefined;
+  const passedOn = new Map<number | undefined, Inherited>();
+  let headings: (Inherited & { level: number; isStack: boolean })[] = [];
+  let leadIn: Inherited | undefined;
   for (const [index, block] of page.blocks.entries()) {
     const { level = 0 } = block;
     const standsAlone = block.kind === 'paragraph' && !block.opensItem && block.parent === undefined;
     if (block.kind === 'heading') headings = headings.filter((heading) => heading.level < level);
     if (block.kind === 'heading' || standsAlone) leadIn = undefined;
-    const around = [passedOn.get(block.parent), leadIn, ...headings.toReversed()].flatMap((context) => context ?? []);
-    const setting: Setting = {
+    const around = [passedOn.get(block.parent), leadIn, ...headings.toReversed()].flatMap(
+      (inherited) => inherited ?? [],
+    );
+    const context: ClaimContext = {
       page,
       stance: superseded.has(block) ? 'absent' : weakest(...around.map(({ stance }) => stance)),
       folders: unique(around.flatMap(({ folders }) => folders)).slice(0, 6),
     };
     if (block.kind === 'code') {
-      readCodeBlock(block, setting);
+      readCodeBlock(block, context);
       continue;
     }
-    const { words, folders } = readProse(block, setting, headings.at(-1)?.isStack ?? false);
+    const { words, folders } = readProse(block, context, headings.at(-1)?.isStack ?? false);
     if (block.kind === 'heading') {
       // A title such as "Why we removed Redis" does not make the whole page history.
       const stance = superseded.has(block) ? 'absent' : level === 1 ? 'asserted' : stanceUnder(words);
@@ -63,10 +65,10 @@ export function extractClaims(page: Page, bodyStart: number): void {
     const end = words.trimEnd().length;
     const introduces = /[:：][*_]*$/.test(words.slice(-200).trimEnd());
     const own = block.kind === 'row' ? stanceUnder(words) : introduces ? stanceAt(words, end, end) : 'asserted';
-    const context = { stance: weakest(setting.stance, own), folders: [...folders, ...setting.folders] };
-    passedOn.set(index, context);
-    if (standsAlone) leadIn = context;
+    const inherited = { stance: weakest(context.stance, own), folders: [...folders, ...context.folders] };
+    passedOn.set(index, inherited);
+    if (standsAlone) leadIn = inherited;
     // A later paragraph of a list item introduces the item's next block.
-    else if (block.kind === 'paragraph' && !block.opensItem && introduces) passedOn.set(block.parent, context);
+    else if (block.kind === 'paragraph' && !block.opensItem && introduces) passedOn.set(block.parent, inherited);
   }
 }

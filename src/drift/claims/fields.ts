@@ -2,7 +2,7 @@ import { parseAnchor } from '../../code/index.ts';
 import { listField } from '../../markdown/index.ts';
 import type { Page, PathClaim } from './claim.ts';
 
-/** As for a link's destination. What reads a path is slower than linear in its length. */
+/** Longer values are skipped, because the patterns that read a path are slower than linear in its length. */
 const MAX_FIELD_CHARS = 500;
 
 /** The claims in front matter: a record's `files`, and a scaffold page's `edges`. */

@@ -1,5 +1,5 @@
 import type { Stance } from '../../markdown/index.ts';
-import type { NameClaim, Setting } from './claim.ts';
+import type { ClaimContext, NameClaim } from './claim.ts';
 
 const IDENTIFIER = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*/gu;
 const HYPHENATED = /^(?:--|\.)?([a-z][a-z\d]*(?:-[a-z\d]+)+)$/;
@@ -17,21 +17,21 @@ export const isEnvironmentVariable = (name: string): boolean => /^[A-Z\d]+(?:_[A
 const declaredIn = (code: string): Set<string | undefined> =>
   new Set([...code.matchAll(DECLARED_IN_SAMPLE)].map((match) => match[1] ?? match[2]));
 
-const claimOf = (setting: Setting, text: string, offset: number, inSample: boolean): NameClaim => ({
-  page: setting.page,
+const claimOf = (context: ClaimContext, text: string, offset: number, inSample: boolean): NameClaim => ({
+  page: context.page,
   text,
   offset,
   inSample,
   get stance(): Stance {
-    return setting.stance;
+    return context.stance;
   },
 });
 
 /** The names in a code span: each compound one, and a plain word when it is all there is or it is called. */
-export function namesInSpan(code: string, offset: number, setting: Setting): NameClaim[] {
+export function namesInSpan(code: string, offset: number, context: ClaimContext): NameClaim[] {
   if (NAMING_STYLE.test(code) || COMMIT_RANGE.test(code)) return [];
   const hyphenated = HYPHENATED.exec(code)?.[1];
-  if (hyphenated) return [claimOf(setting, hyphenated, offset + code.indexOf(hyphenated), false)];
+  if (hyphenated) return [claimOf(context, hyphenated, offset + code.indexOf(hyphenated), false)];
   if (code.length > 200 || /:\/\/|^[~/]/.test(code)) return [];
   const declared = declaredIn(code);
   const isOneName = /^[@*&$]?[\p{L}\p{N}_$.:#]+(?:[(<=!].*)?$/u.test(code);
@@ -43,15 +43,15 @@ export function namesInSpan(code: string, offset: number, setting: Setting): Nam
     const next = code[index + word.length] ?? '';
     const isPattern = next === '*' || (/[<{]/.test(next) && name.endsWith('_'));
     if (name.length < 3 || declared.has(name) || isPattern || !(isCompound(name) || isPlainSymbol)) return [];
-    return claimOf(setting, name, offset + index + word.length - name.length, !isSubject && !/^[{[]/.test(code));
+    return claimOf(context, name, offset + index + word.length - name.length, !isSubject && !/^[{[]/.test(code));
   });
 }
 
 /** The compound names that sample code uses without declaring them itself. */
-export function namesInSample(code: string, offset: number, setting: Setting): NameClaim[] {
+export function namesInSample(code: string, offset: number, context: ClaimContext): NameClaim[] {
   const bare = code.replace(STRING_OR_COMMENT, (text) => ' '.repeat(text.length));
   const declared = declaredIn(bare);
   return [...bare.matchAll(IDENTIFIER)]
     .filter(({ 0: name }) => name.length > 4 && name.length < 100 && isCompound(name) && !declared.has(name))
-    .map(({ 0: name, index }) => claimOf(setting, name, offset + index, true));
+    .map(({ 0: name, index }) => claimOf(context, name, offset + index, true));
 }

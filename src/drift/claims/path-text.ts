@@ -1,4 +1,4 @@
-import type { PathClaim, Setting } from './claim.ts';
+import type { ClaimContext, PathClaim } from './claim.ts';
 
 const SOURCE_EXTENSIONS =
   '[cm]?[jt]sx?|pyi?|go|rs|java|kts?|scala|swift|dart|rb|php|cs|fs|[ch](?:pp|xx)?|cc|mm?|zig|lua|exs?|erl|hs|ml|clj|jl|sh|bash|ps1|vue|svelte|astro|s?css|less|proto|prisma|graphql|tf|nix';
@@ -22,12 +22,12 @@ export const hasFileName = (path: string): boolean => KNOWN_FILE.test(path);
 
 export const isGlob = (path: string): boolean => /\*|\{.*,/.test(path);
 
-/** Reads text as a path in this repository. Routes, URLs, packages, flags and extensions are none. */
+/** Reads text as a path in this repository. Routes, URLs, packages, flags and extensions are not paths. */
 export function readPath(
   written: string,
   offset: number,
   form: PathClaim['form'],
-  setting: Setting,
+  context: ClaimContext,
 ): { claim: PathClaim; symbol?: string } | undefined {
   if (written.length > MAX_PATH_CHARS || !/[./\\]|file$/.test(written)) return undefined;
   const location = LOCATION.exec(written);
@@ -40,6 +40,6 @@ export function readPath(
     return undefined;
   const isExtension = /^\*?\.[^/]*\.\w+$/.test(slashed) && isSourceFile(slashed) && !/rc\./.test(slashed);
   if (isExtension || (slashed.startsWith('/') ? !isFile : !isFile && !slashed.includes('/'))) return undefined;
-  const claim = { ...setting, offset, text, path: slashed.replace(/\/$/, ''), form };
+  const claim = { ...context, offset, text, path: slashed.replace(/\/$/, ''), form };
   return { claim, symbol: location?.groups?.symbol };
 }

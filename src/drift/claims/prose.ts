@@ -1,6 +1,6 @@
 import { type Block, goneCells, type InlineSpan, type Stance, stanceAt, weakest } from '../../markdown/index.ts';
 import { lazy } from '../../project/index.ts';
-import type { LinkClaim, NameClaim, PathClaim, Setting } from './claim.ts';
+import type { ClaimContext, LinkClaim, NameClaim, PathClaim } from './claim.ts';
 import { mentionedLibraries } from './libraries.ts';
 import { namesInSpan } from './names.ts';
 import { hasFileName, isSourceFile, readPath } from './path-text.ts';
@@ -27,7 +27,7 @@ function wordsOf(text: string, offset: number, spans: InlineSpan[]): string {
   return result + text.slice(result.length);
 }
 
-function readLink(written: string, start: number, setting: Setting): LinkClaim | undefined {
+function readLink(written: string, start: number, context: ClaimContext): LinkClaim | undefined {
   // Cursor writes links from the root as `mdc:path`.
   const scheme = /^mdc:/.exec(written)?.[0] ?? '';
   const [, text = '', fragment] = /^([^#?]*)[^#]*(?:#(.*))?$/s.exec(written.slice(scheme.length)) ?? [];
@@ -44,7 +44,7 @@ function readLink(written: string, start: number, setting: Setting): LinkClaim |
     .replaceAll('\\', '/')
     .replace(/(?<=\.\w+):\d[\d:-]*$|(?<=.)\/$/, '');
   return {
-    ...setting,
+    ...context,
     offset: start + scheme.length,
     text,
     path,
@@ -77,8 +77,8 @@ function placeNames(names: NameClaim[], paths: PathClaim[], spans: InlineSpan[],
 }
 
 /** Adds the claims of a paragraph, heading or table row to the page. Returns its words, and the folders that it names. */
-export function readProse(block: Block, setting: Setting, inStack: boolean): { words: string; folders: string[] } {
-  const { page } = setting;
+export function readProse(block: Block, context: ClaimContext, inStack: boolean): { words: string; folders: string[] } {
+  const { page } = context;
   const text = page.visible.slice(block.start, block.end);
   const spans = block.spans.map((span) => ({ ...span, text: page.text.slice(span.start, span.end) }));
   const words = wordsOf(text, block.start, spans);
@@ -91,12 +91,12 @@ export function readProse(block: Block, setting: Setting, inStack: boolean): { w
   const ownStance = (start: number, end: number): Stance =>
     gone.some(([from, to]) => start >= from && start < to) ? 'absent' : stanceAt(words, start, end);
   let speaksOfOutside = false;
-  const settingAt = (start: number, end: number): Setting => {
-    const stance = lazy(() => weakest(setting.stance, ownStance(start - block.start, end - block.start)));
+  const contextAt = (start: number, end: number): ClaimContext => {
+    const stance = lazy(() => weakest(context.stance, ownStance(start - block.start, end - block.start)));
     return {
       page,
-      folders: [...folders.slice(0, 3), ...setting.folders],
-      // Most names exist, and then their sentences need not be read.
+      folders: [...folders.slice(0, 3), ...context.folders],
+      // The stance is worked out on demand, since it matters only for the few claims that are wrong.
       get stance(): Stance {
         return stance();
       },
@@ -104,7 +104,7 @@ export function readProse(block: Block, setting: Setting, inStack: boolean): { w
   };
 
   for (const span of spans) {
-    const here = settingAt(span.markup.start, span.markup.end);
+    const here = contextAt(span.markup.start, span.markup.end);
     if (span.kind === 'link') {
       const link = readLink(span.text, span.start, here);
       if (link) page.claims.links.push(link);
@@ -133,7 +133,7 @@ export function readProse(block: Block, setting: Setting, inStack: boolean): { w
     const start = block.start + index;
     const isPath = hasFileName(path) && (mark || path.includes('/')) && !hasFileName(path.split('/').at(-2) ?? '');
     const found = isPath
-      ? readPath(path, start + mark.length, mark ? 'import' : 'prose', settingAt(start, start + whole.length))
+      ? readPath(path, start + mark.length, mark ? 'import' : 'prose', contextAt(start, start + whole.length))
       : undefined;
     if (found) paths.push(found.claim);
   }
@@ -145,7 +145,7 @@ export function readProse(block: Block, setting: Setting, inStack: boolean): { w
     // Outside a stack, only a version or a scope shows that a word is a package.
     if (!inStack && !mention.version && !mention.name.startsWith('@')) continue;
     const ticks = text[mention.offset - block.start - 1] === '`' ? 1 : 0;
-    const { stance } = settingAt(mention.offset - ticks, mention.offset + mention.text.length);
+    const { stance } = contextAt(mention.offset - ticks, mention.offset + mention.text.length);
     page.claims.libraries.push({ ...mention, page, stance, inStack });
   }
   return { words, folders: folders.slice(0, 3) };

@@ -1,5 +1,5 @@
 import { joinPath } from '../paths.ts';
-import type { Runner, ScriptClaim, Setting } from './claim.ts';
+import type { ClaimContext, Runner, ScriptClaim } from './claim.ts';
 
 export interface Word {
   text: string;
@@ -42,7 +42,7 @@ const isRunner = (word: string): word is Runner => Object.hasOwn(FOLDER_FLAGS, w
 /** The script, target or recipe that a command runs, if it runs one. */
 export function readScript(
   [program, ...words]: Word[],
-  { page, stance, folders: entered }: Setting,
+  { page, stance, folders: entered }: ClaimContext,
 ): ScriptClaim | undefined {
   const runner = program?.text ?? '';
   if (!isRunner(runner) || words.some(({ text }) => text === '--if-present')) return undefined;

@@ -1,6 +1,6 @@
 import { weakest } from '../../markdown/index.ts';
 import { joinPath } from '../paths.ts';
-import type { Setting } from './claim.ts';
+import type { ClaimContext } from './claim.ts';
 import { MAX_PATH_CHARS, readPath } from './path-text.ts';
 import { readScript, type Word } from './scripts.ts';
 
@@ -15,7 +15,7 @@ const WORD_OR_OPERATOR = /(?<comment>(?<!\S)#.*)|(?<operator>&&|\|\||[;|])|(?:"[
 const WRITES_NEXT =
   /^(?:\d?>>?|-o|--?(?:\w+-)?(?:out|dest|target|log|report|cache)\S*|init|new|create|add|install|clone)$/;
 
-/** A look for a file that may well not be there. */
+/** A command that hides its errors only looks whether a file is there. */
 const PROBE = /^(?:ls|cat|head|tail) .*2> ?\/dev\/null/;
 
 export function isCommandLine(line: string): boolean {
@@ -48,16 +48,16 @@ export class ShellSession {
   /** Once the block makes or enters something of its own, later lines may be about that. */
   private elsewhere = false;
 
-  read(line: string, offset: number, setting: Setting): void {
+  read(line: string, offset: number, context: ClaimContext): void {
     let movedOnThisLine = false;
     for (const words of splitCommands(line, offset)) {
       const [program, ...rest] = words;
       if (!program) continue;
-      const stance = weakest(setting.stance, this.elsewhere ? 'tentative' : 'asserted');
-      const here = { ...setting, stance, folders: [...this.folders, ...setting.folders] };
+      const stance = weakest(context.stance, this.elsewhere ? 'tentative' : 'asserted');
+      const here = { ...context, stance, folders: [...this.folders, ...context.folders] };
       const folders = movedOnThisLine || this.folders.length === 0 ? this.folders : [...this.folders, ''];
       const script = readScript(words, { ...here, folders });
-      if (script) setting.page.claims.scripts.push(script);
+      if (script) context.page.claims.scripts.push(script);
       const isProbe = PROBE.test(words.map(({ text }) => text).join(' '));
       if (!isProbe && (READERS.has(program.text) || program.text.includes('/')))
         this.readArguments(words, here, script?.offset);
@@ -76,15 +76,15 @@ export class ShellSession {
     this.folders = [joinPath(current.length > MAX_PATH_CHARS ? '' : current, folder), joinPath('', folder)];
   }
 
-  private readArguments(words: Word[], setting: Setting, scriptOffset: number | undefined): void {
+  private readArguments(words: Word[], context: ClaimContext, scriptOffset: number | undefined): void {
     for (const [index, { text, offset }] of words.entries()) {
       if (offset === scriptOffset || WRITES_NEXT.test(words[index - 1]?.text ?? '')) continue;
-      const claim = readPath(text, offset, 'argument', setting)?.claim;
+      const claim = readPath(text, offset, 'argument', context)?.claim;
       // What follows a script's name is that script's business, and often an example.
       const isPassedOn =
         scriptOffset !== undefined || words.slice(0, index).some((word) => /^\.\/|\.\w+$/.test(word.text));
       if (claim)
-        setting.page.claims.paths.push(isPassedOn ? { ...claim, stance: weakest(claim.stance, 'tentative') } : claim);
+        context.page.claims.paths.push(isPassedOn ? { ...claim, stance: weakest(claim.stance, 'tentative') } : claim);
     }
   }
 }

@@ -1,5 +1,5 @@
 import { stanceAt, weakest } from '../../markdown/index.ts';
-import type { PathClaim, Setting } from './claim.ts';
+import type { ClaimContext, PathClaim } from './claim.ts';
 import { hasFileName } from './path-text.ts';
 
 const ENTRY = /^(?<indent>[\s│├└─┬┣┗┃━╰|`+\\-]*)(?:[📁📂📄] ?)?(?<name>[^\s#←]+)(?<note>.*)$/u;
@@ -7,7 +7,7 @@ const ENTRY_NAME = /^[\p{L}\p{N}_.@+$()[\]/-]+$/u;
 const BRANCH = /[├└┣┗╰]|[|`+]--/;
 
 /** Reads a block as a directory tree, drawn with lines or by indentation. False when it is something else. */
-export function readTree(lines: { text: string; offset: number }[], setting: Setting): boolean {
+export function readTree(lines: { text: string; offset: number }[], context: ClaimContext): boolean {
   let noteColumn = Number.POSITIVE_INFINITY;
   const rows = lines.flatMap(({ text, offset }) => {
     const { indent = '', name = '', note = '' } = (text.length < 500 && ENTRY.exec(text)?.groups) || {};
@@ -35,12 +35,12 @@ export function readTree(lines: { text: string; offset: number }[], setting: Set
     parents.push({ depth: row.depth, path: hasFileName(name) && !row.name.endsWith('/') ? undefined : path });
     if (!path || !(row.name.endsWith('/') || hasFileName(name))) continue;
     const stance = weakest(
-      setting.stance,
+      context.stance,
       stanceAt(row.note, 0, 0),
       /\bnew\b/i.test(row.note) ? 'tentative' : 'asserted',
     );
-    tree.push({ ...setting, stance, offset: row.offset, text: row.name, path, form: 'tree', tree });
+    tree.push({ ...context, stance, offset: row.offset, text: row.name, path, form: 'tree', tree });
   }
-  for (const claim of tree) setting.page.claims.paths.push(claim);
+  for (const claim of tree) context.page.claims.paths.push(claim);
   return true;
 }

@@ -17,7 +17,7 @@ const MAX_UNUSED_BYTES = MEBIBYTE;
 
 const checksumOf = (parsed: unknown): string => shortHash(JSON.stringify(parsed ?? null), 8);
 
-/** remark's results by the hash of the page, since parsing is the slowest step of a check. They hold offsets, not text. */
+/** Keeps remark's result for each page by the hash of its text, since parsing is slow. It stores offsets, not text. */
 export class PageCache {
   private readonly stored = lazy(() => {
     const whole = readJournal(this.project, JOURNAL).filter(({ parsed, checksum }) => checksum === checksumOf(parsed));

@@ -56,7 +56,7 @@ export class CacheFolder {
     }
   }
 
-  /** Empty for a term that the file lacks. Throws `CacheFault` when the file is damaged, after removing it. */
+  /** The part is empty for a term that the file lacks. A damaged file is removed, and `CacheFault` is thrown. */
   read(name: string, key: PartKey): Buffer {
     try {
       const bytes = this.format.read(join(this.folder ?? '', name), key);

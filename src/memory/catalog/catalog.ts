@@ -31,7 +31,7 @@ export interface LiveSegment {
 
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
-/** Oldest first. Files saved within one second go by name. */
+/** Sorts oldest first. Files saved within one second go by name. */
 export function byDate(a: Summary, b: Summary): number {
   return compareText(a.date ?? '', b.date ?? '') || compareText(a.file, b.file);
 }
@@ -43,7 +43,7 @@ export class Catalog {
   readonly damaged: { file: string; problem: string }[] = [];
   /** The files that are not valid Unicode. What could be read of them is indexed. */
   readonly partlyRead: string[] = [];
-  /** The distinct terms of each passage, by its number. */
+  /** The number of distinct terms in each passage, by the passage's number. */
   readonly lengths: number[] = [];
   readonly passageCount: number;
   readonly averageLength: number;

@@ -7,9 +7,9 @@ import { KINDS } from '../store/layout.ts';
 import type { Catalog } from './catalog.ts';
 
 export interface Filters {
-  /** Any of these: a record's type, or a kind such as `handoff`, `page` or `record`. */
+  /** A file must have one of these: a record's type, or a kind such as `handoff`, `page` or `record`. */
   type?: string | string[];
-  /** All of these. */
+  /** A file must have all of these tags. */
   tags?: string[];
   /** A file, the end of its path, or a folder above it. */
   file?: string;

@@ -29,7 +29,7 @@ const keyOf = ({ file, slice }: { file: string; slice?: number }): string => (sl
 const storedSegment = (cache: CacheFolder, name: string): Segment => new Segment((key) => cache.read(name, key));
 
 /** Pairs each stored row with the source that it still describes, taking that source out of `unindexed`. */
-function claimSources(project: Project, cache: CacheFolder, unindexed: Map<string, Source>): StoredSegment[] {
+function matchSources(project: Project, cache: CacheFolder, unindexed: Map<string, Source>): StoredSegment[] {
   const known = opened.get(project.store);
   return cache.list().flatMap((name) => {
     try {
@@ -100,7 +100,7 @@ function openCatalog(
   withTranscripts: boolean,
 ): Catalog {
   const unindexed = new Map(sources.map((source) => [keyOf(source), source]));
-  const stored = cache ? claimSources(project, cache, unindexed) : [];
+  const stored = cache ? matchSources(project, cache, unindexed) : [];
   const retired = dueForRebuild(stored);
   const kept = stored.filter((segment) => !retired.has(segment));
   const released = [...retired].flatMap(({ sources }) => sources.filter((source) => source !== undefined));
@@ -141,7 +141,7 @@ const watched = new Map<
   { watch: StoreWatch; sources?: Source[]; catalog?: Catalog; withTranscripts?: boolean }
 >();
 
-/** The same answer as `withCatalog`. A process that stays watches the store, and so need not scan it each time. */
+/** Gives the same answer as `withCatalog`. A long-running process watches the store, and so need not scan it each time. */
 export async function withWatchedCatalog<T>(
   project: Project,
   read: (catalog: Catalog) => T,

@@ -87,7 +87,7 @@ function isSettled({ changedAt }: Source): boolean {
 }
 
 /** An empty file, or one of the graph's that holds only relations or its date. */
-function saysNothing({ summary, titled, title, body, facts }: MemoryDocument): boolean {
+function hasNoContent({ summary, titled, title, body, facts }: MemoryDocument): boolean {
   if (summary.kind === 'entity' && isSideFile(summary)) return !body || title === 'Relations';
   return !titled && !body && facts.length === 0;
 }
@@ -102,7 +102,7 @@ function readRow(project: Project, source: Source): { row: Row; document?: Memor
   try {
     const document = readDocument(project, source);
     if (document.hasLostBytes) row.hasLostBytes = true;
-    if (saysNothing(document)) return { row };
+    if (hasNoContent(document)) return { row };
     // A proposal replaces nothing until it is accepted.
     if (document.summary.supersedes.length > 0 && document.summary.place !== 'inbox')
       row.supersedes = document.summary.supersedes;

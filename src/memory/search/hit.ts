@@ -16,12 +16,12 @@ const TITLE_TOKENS = 24;
 /** The part of a preview that may come before its first match. */
 const LEAD_IN_SHARE = 0.3;
 const TOKEN_SAMPLE_CHARS = 50_000;
-/** What setup leaves for an agent to write, which is no answer. */
+/** Setup leaves these comments for an agent to fill in. A preview leaves them out. */
 const FILL_COMMENT = /<!-- fill:[^>]{0,300}-->/g;
 
 export interface Hit extends Listing {
   preview: string;
-  /** The cost of reading it whole. */
+  /** The tokens that reading the whole file would cost. */
   tokens: number;
   /** The heading above the passage, which in a transcript is the speaker. */
   section?: string;

@@ -8,14 +8,14 @@ const ASCII_WORD = /^[\w./\\+#-]+$/;
 export interface Occurrence {
   term: string;
   offset: number;
-  /** Only stop words stand between it and the occurrence before. */
+  /** True when only stop words stand between this occurrence and the one before. */
   isAdjacent: boolean;
 }
 
 export type Locate = (text: string) => Occurrence[];
 
 /** Matches each word, in lower case and without its joining marks, that could give one of the terms. */
-function hintOf(terms: Set<string>): RegExp {
+function prefilterFor(terms: Set<string>): RegExp {
   const starts = [...terms].map((term) => {
     const letters = term.replace(/[^a-z0-9]/g, '');
     return letters.slice(0, Math.max(1, letters.length - STEM_SLACK));
@@ -24,14 +24,14 @@ function hintOf(terms: Set<string>): RegExp {
   return new RegExp([...starts, ...forms.map(([form]) => form)].join('|'));
 }
 
-/** Finds where the terms occur, in order. Stemming is dear, so it spares the words that cannot give one. */
+/** Finds where the terms occur, in order. Stemming is slow, so it skips the words that cannot give one. */
 export function locatorOf(wanted: Iterable<string>): Locate {
   const terms = new Set(wanted);
-  const hint = hintOf(terms);
+  const prefilter = prefilterFor(terms);
   const known = new Map<string, string[]>();
   const termsOf = (word: string): string[] => {
     const lower = word.toLowerCase();
-    const isOther = ASCII_WORD.test(word) && !STOP_WORDS.has(lower) && !hint.test(lower.replace(/[^a-z0-9]/g, ''));
+    const isOther = ASCII_WORD.test(word) && !STOP_WORDS.has(lower) && !prefilter.test(lower.replace(/[^a-z0-9]/g, ''));
     const own = isOther ? [''] : termsOfWord(word).filter((term) => terms.has(term) || !isStopTerm(term));
     known.set(word, own);
     return own;

@@ -15,7 +15,7 @@ export interface Match {
 
 const MIN_SHORTLIST = 100;
 
-/** Best first. Equal scores go by date and name, never by the order of the cache. */
+/** Sorts the best first. Equal scores go by date and name, never by the order of the cache. */
 export function byScore(a: Match, b: Match): number {
   return (
     b.score - a.score ||

@@ -5,7 +5,7 @@ import type { Summary } from '../store/document.ts';
 import type { Kind, Place } from '../store/layout.ts';
 import type { Prior } from './match.ts';
 
-// How far each was reviewed: a decision went through a pull request, and a transcript holds whatever was said.
+// A kind weighs more the more it was reviewed: a decision went through a pull request, and a transcript did not.
 const DURABLE_WEIGHT = 1.15;
 const KIND_WEIGHTS: Record<Kind, number> = {
   record: 1,
@@ -28,8 +28,8 @@ export function rankingPrior(
 ): Prior {
   return (summary) => {
     if (!passes(summary)) return 0;
-    const standing = isDurable(summary.type) ? DURABLE_WEIGHT : KIND_WEIGHTS[summary.kind];
-    const currency = catalog.isCurrent(summary) ? 1 : SUPERSEDED_WEIGHT;
-    return standing * currency * PLACE_WEIGHTS[summary.place] * (1 + (RETENTION_WEIGHT * rate(summary).score) / 2);
+    const trust = isDurable(summary.type) ? DURABLE_WEIGHT : KIND_WEIGHTS[summary.kind];
+    const freshness = catalog.isCurrent(summary) ? 1 : SUPERSEDED_WEIGHT;
+    return trust * freshness * PLACE_WEIGHTS[summary.place] * (1 + (RETENTION_WEIGHT * rate(summary).score) / 2);
   };
 }

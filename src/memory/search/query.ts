@@ -23,17 +23,17 @@ function synonymsOf(question: string, terms: string[]): string[] {
     const phrase = topicTerms(form);
     return phrase.length > 1 ? sequence.includes(` ${phrase.join(' ')} `) : new RegExp(`\\b${form}\\b`).test(lower);
   };
-  const isTelling = (form: string): boolean => !form.includes(' ') || topicTerms(form).length > 1;
+  const isSpecific = (form: string): boolean => !form.includes(' ') || topicTerms(form).length > 1;
   return ABBREVIATIONS.filter((group) => group.some(isAsked)).flatMap((group) =>
-    topicTerms(group.filter(isTelling).join(' ')),
+    topicTerms(group.filter(isSpecific).join(' ')),
   );
 }
 
 export function parseQuery(text: string): Query {
   const question = text.slice(0, MAX_QUERY_CHARS);
   const all = unique(tokenize(question.replace(FRAMING, ' ').trim() || question));
-  const telling = all.filter((term) => !isStopTerm(term));
-  const terms = (telling.length > 0 ? telling : all).slice(0, MAX_TERMS);
+  const topical = all.filter((term) => !isStopTerm(term));
+  const terms = (topical.length > 0 ? topical : all).slice(0, MAX_TERMS);
   const query: Query = new Map(terms.map((term) => [term, 1]));
   for (const term of synonymsOf(question, terms)) {
     if (!query.has(term)) query.set(term, SYNONYM_WEIGHT);

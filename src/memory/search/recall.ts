@@ -15,7 +15,7 @@ import { isStopTerm } from './tokenize.ts';
 /** A match this far below the best of its group shares little more than a common word. */
 const RELEVANCE_FLOOR = 0.2;
 
-/** Ranked apart, so that a thousand notes on a topic cannot crowd out its one rule. */
+/** Each group is ranked apart, so that a thousand notes on a topic cannot crowd out its one rule. */
 const GROUPS: ((type: string) => boolean)[] = [
   (type) => type === 'constraint',
   (type) => isDurable(type) && type !== 'constraint',

@@ -55,7 +55,7 @@ function fit(whole: SearchResult, maxTokens: number): SearchResult {
   return fits(result) ? result : { ...result, hits: result.hits.map((hit) => ({ ...hit, preview: '' })) };
 }
 
-/** The first layer: a compact index of what bears on the query. */
+/** Returns a compact list of what bears on the query. `memory show` gives the full texts. */
 export async function searchMemory(project: Project, request: SearchRequest): Promise<SearchResult> {
   const { query, limit = DEFAULT_LIMIT, maxTokens } = request;
   if (!query.trim())

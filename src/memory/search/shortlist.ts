@@ -11,7 +11,7 @@ export type Prior = (summary: Summary) => number;
 /** A passage whose estimate is this share of the last one needed is kept too, since its score or prior may lift it. */
 const MARGIN = 0.85;
 
-/** By passage number: more for each term that it has, the rarer the term, the more often and the shorter the passage. */
+/** A passage's estimate grows with the number, rarity and frequency of its terms, and falls with its length. */
 function estimates({ lengths, averageLength, passageCount }: Catalog, query: Query, terms: Postings[]): Float64Array {
   const sums = new Float64Array(lengths.length);
   const matched = new Uint16Array(lengths.length);

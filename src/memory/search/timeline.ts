@@ -8,7 +8,7 @@ import { splitPassages } from '../store/passages.ts';
 import { type Hit, renderHit, toHits } from './hit.ts';
 
 export interface Timeline {
-  /** Oldest first, as is `after`. */
+  /** Both lists have the oldest entry first. */
   before: Hit[];
   anchor: Hit;
   after: Hit[];
@@ -18,7 +18,7 @@ const isEvent = ({ summary }: Entry): boolean =>
   Boolean(summary.date) &&
   (summary.kind === 'handoff' ? !isSideFile(summary) : ['record', 'task'].includes(summary.kind));
 
-/** The second layer: the records, handoffs and task entries just before and after one. */
+/** Lists the records, handoffs and task entries just before and after one. */
 export async function timelineAround(
   project: Project,
   selector: string,

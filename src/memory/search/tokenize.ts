@@ -5,13 +5,13 @@ import { BASE_FORMS, STOP_WORDS } from './english.ts';
 /** Letters and digits, with the marks that join them into an identifier, a path, a version, `C++` or `C#`. */
 const wordOf = (letter: string): string =>
   String.raw`[${letter}]+(?:[_./\\-]{1,2}[${letter}]+){0,16}(?:\+\+|#(?![${letter}]))?`;
-const humpOf = (lower: string, digit: string, upper: string): string =>
+const caseBoundaryOf = (lower: string, digit: string, upper: string): string =>
   `(?<=[${lower}${digit}])(?=[${upper}])|(?<=[${upper}])(?=[${upper}][${lower}]{2})`;
 
 const ASCII_WORD = new RegExp(wordOf('A-Za-z0-9'), 'g');
-const ASCII_HUMP = new RegExp(humpOf('a-z', '0-9', 'A-Z'));
+const ASCII_CASE_BOUNDARY = new RegExp(caseBoundaryOf('a-z', '0-9', 'A-Z'));
 const anyWord = whenNeeded(wordOf(String.raw`\p{L}\p{N}\p{M}`), 'gu');
-const anyHump = whenNeeded(humpOf(String.raw`\p{Ll}`, String.raw`\p{N}`, String.raw`\p{Lu}`), 'u');
+const anyCaseBoundary = whenNeeded(caseBoundaryOf(String.raw`\p{Ll}`, String.raw`\p{N}`, String.raw`\p{Lu}`), 'u');
 const unspacedRun = whenNeeded(
   String.raw`([\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+)`,
   'u',
@@ -20,9 +20,9 @@ const accent = whenNeeded(
   String.raw`(?<=[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}])\p{M}+|[\u0591-\u05c7\u064b-\u065f]`,
   'gu',
 );
-/** Outside ASCII, and not one of the dashes, quotes, arrows and signs that English prose has. */
+/** Matches a character outside ASCII, except the dashes, quotes, arrows and signs that English prose has. */
 const MAYBE_LETTER = /[^\t-~\u00a0-\u00a9\u00b0\u00b1\u00b7\u00d7\u2000-\u206f\u2190-\u23ff\u2500-\u2775]/;
-/** `oauth2`, `argon2id` or `TS2345`, but not a hash. */
+/** Matches `oauth2`, `argon2id` or `TS2345`, but not a hash. */
 const NUMBERED_NAME = /^([a-z]{2,})(\d+)([a-z]{0,2})$/i;
 /** The commonest Russian and Ukrainian endings, as they are once folded, after a stem of four letters or more. */
 const CYRILLIC_ENDING = /(?<=[а-яіє]{4})и?(?:[аяыиі]ми|[ое]го|[ое]му|[аяыи][хм]|[ое][вм]|[аеиоуыьюяіє]{1,2})$/;
@@ -66,7 +66,9 @@ function partTerms(part: string): string[] {
 
 /** `applyDiscount`, `apply_discount` and `apply-discount` all give the two parts and one joined term. */
 function nameTerms(name: string): string[] {
-  const parts = name.split(/[_-]+/).flatMap((part) => part.split(NOT_ASCII.test(part) ? anyHump() : ASCII_HUMP));
+  const parts = name
+    .split(/[_-]+/)
+    .flatMap((part) => part.split(NOT_ASCII.test(part) ? anyCaseBoundary() : ASCII_CASE_BOUNDARY));
   const terms = parts.filter(Boolean).flatMap(partTerms);
   if (parts.filter(Boolean).length < 2) return terms;
   return [...terms, ...partTerms(parts.join('')).filter((term) => !terms.includes(term))];
