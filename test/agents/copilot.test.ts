@@ -71,7 +71,7 @@ describe('captures of the real agent', () => {
     const first = 'Fix the cart total so it multiplies price by quantity, then add discount codes.';
     expect(result).toMatchObject({
       from: 'copilot',
-      objective: 'What is left to do?',
+      objective: 'Good. Do not add any dependencies. Now add SAVE10 in a new file.',
       userTurns: [first, 'Good. Do not add any dependencies. Now add SAVE10 in a new file.', 'What is left to do?'],
       filesTouched: ['src/cart.js', 'src/discount.js'],
       openTodos: [
@@ -90,7 +90,7 @@ describe('captures of the real agent', () => {
     const workspace = sandbox();
     install(workspace, capture(workspace, 'compacted'));
     expect(workspace.json(['export'])).toMatchObject({
-      objective: 'What is left to do?',
+      objective: 'Good. Do not add any dependencies. Now add SAVE10 in a new file.',
       openTodos: [{ text: 'Write tests for discounts', status: 'in_progress' }],
     });
   });

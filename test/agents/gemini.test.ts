@@ -58,7 +58,7 @@ describe('captures of the real agent', () => {
     expect(result).toMatchObject({
       from: 'gemini',
       session: 'db664999-e0e3-41e6-808f-08a3da18ca85',
-      objective: 'What is left to do',
+      objective: 'Good. Do not add any dependencies. Now add SAVE10 in a new file.',
       userTurns: [first, 'Good. Do not add any dependencies. Now add SAVE10 in a new file.', 'What is left to do'],
       filesTouched: ['src/cart.js', 'src/discount.js'],
       openTodos: [{ text: 'Write tests for discounts', status: 'in_progress' }],

@@ -48,6 +48,7 @@ describe('the request in hand', () => {
     '继续',
     'Commit that and push.',
     'make it blue',
+    'What is left to do?',
     "yeah let's add that",
     'Implement the plan.',
     'That worked!!',
@@ -281,6 +282,8 @@ describe('standing instructions', () => {
     'I hate default exports',
     "Don't fix anything, just look.",
     "Don't push yet.",
+    'Do not edit files.',
+    'The sidebar should always be hidden.',
     'the mirror is read only, we always overwrite',
   ])('%j is in doubt after a later request, and is quoted as the user said it', (sentence) => {
     const { instructions, findings } = sectionsOf(chatter(9), `Look at the checkout. ${sentence}`, chatter(60));
@@ -307,6 +310,7 @@ describe('standing instructions', () => {
     'Error: value must not be null',
     'npm WARN deprecated\nWARNING: You must always pin the base image',
     'still not working',
+    "don't we have tests for this.",
     'Module not found',
     'Print a heading before each entry.',
   ])('%j is none', (message) => {

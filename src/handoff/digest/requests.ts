@@ -16,7 +16,7 @@ const NUDGE_WORDS = wordSet(
 const POINTING_WORDS = wordSet(
   `y yes yeah yep yup sure no nope not fine right alright lgtm looks sounds me to do does did that this these those them all both
   again try retry next step one rest ahead let lets s t can could would will i just also too is of for in works worked done fix
-  implement implementation apply execute plan change changes commit push run start finish move image screenshot ja sí oui да`,
+  implement implementation apply execute plan change changes commit push run start finish move image screenshot what left remaining status how far ja sí oui да`,
 );
 const UNSPACED_FILLER = /请|继续吧?|好的?|谢谢|可以|你好|是的|続けて(?:ください)?|はい|계속/g;
 const WORD =
