@@ -4,10 +4,10 @@ import { groupBy, unique } from '../src/project/index.ts';
 
 const CODES = { moved: 'ANCHOR_MOVED', changed: 'ANCHOR_CHANGED', gone: 'ANCHOR_GONE' };
 const NAMED = 3;
-/** Such a place cannot just be put where another stood in YAML. `mixai anchor` writes it. */
+/** An anchor like this needs quotes in YAML, so `--fix` leaves it to `mixai anchor`. */
 const NEEDS_QUOTES = /^[[{@*&!%#|>`]|["'\\]|: | #/;
 
-/** A page hears once of its changed code, and once of each file that moved or went. */
+/** Groups a page's findings: one for all its changed code, and one for each file that moved or went. */
 function changeBehind({ claim, verdict, now, fileIsGone }: AnchorFinding): string {
   if (verdict.status === 'changed') return 'changed';
   return [verdict.status, claim.path, now?.path, !fileIsGone && verdict.status === 'moved' && claim.symbol].join('\0');
@@ -30,7 +30,7 @@ function describe(group: AnchorFinding[]): string {
   return `${names ? `${names} moved from ${claim.path}` : `${claim.path} moved`} to ${now.path}${renamed}${evidence}`;
 }
 
-/** Only where the name is a whole code span: elsewhere it may be a plain word. */
+/** Renames only whole code spans, since elsewhere the name may be a plain word. */
 function renameCode(text: string, was = '', now = ''): string {
   const lastPart = (symbol: string): string => symbol.slice(symbol.lastIndexOf('.') + 1);
   const names = new Map([

@@ -12,7 +12,7 @@ import {
 } from '../src/drift/index.ts';
 import { looksInvented } from '../src/markdown/index.ts';
 
-/** The browser's, whether or not the project has a use for it today. */
+/** These names are the browser's, and stay valid when the project stops using them. */
 const EVENT_HANDLER = /^on(?:Key|Mouse|Pointer|Touch|Drag|Drop|Focus|Blur|Click|DoubleClick|Change|Submit|Scroll)/;
 
 const isCalled = ({ page, offset, text }: LostName['claim']): boolean => page.text[offset + text.length] === '(';

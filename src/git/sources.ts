@@ -24,14 +24,14 @@ export interface Source {
 const MAX_MEGABYTES = 8;
 const MAX_BYTES = MAX_MEGABYTES * MEBIBYTE;
 
-/** Undefined for a binary file, and for one too large. */
+/** The one way from a source file's bytes to its text. A binary file has none, nor has one that is too large. */
 export function sourceText(bytes: Buffer): string | undefined {
   if (bytes.length > MAX_BYTES) return undefined;
   const text = decodeText(bytes);
   return text.slice(0, 8000).includes('\0') ? undefined : normalizeNewlines(text);
 }
 
-/** A file that the user named. */
+/** Reads a file that the user named, or says why it cannot. */
 export function readSource(project: Project, file: string): Source {
   const real = confine(project.root, file);
   const path = projectPath(project, real) || '.';
@@ -46,7 +46,7 @@ export function readSource(project: Project, file: string): Source {
   return { path, text };
 }
 
-/** A file that a record names. Undefined for whatever `readSource` would refuse. */
+/** Reads a file that a record names. The result is undefined for whatever `readSource` would refuse. */
 export function readSourceIfAny(project: Project, file: string): string | undefined {
   try {
     return readSource(project, file).text;
@@ -97,7 +97,7 @@ export function* sourcesWith(
   }
 }
 
-/** Saves decoding most files. UTF-16 is known by its first byte. */
+/** This spares decoding most files. UTF-16 is known by its first byte. */
 function mayHold(bytes: Buffer, word: string): boolean {
   return bytes.includes(word) || (bytes[0] ?? 0) >= 0xfe;
 }

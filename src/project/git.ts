@@ -1,4 +1,4 @@
-import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { UserError } from './errors.ts';
 import { findExecutable } from './executables.ts';
 import type { Host } from './host.ts';
@@ -17,7 +17,7 @@ export interface GitOptions {
 }
 
 export interface GitResult {
-  /** -1 when git is not installed or was killed. */
+  /** The exit code, or -1 when git is not installed or was killed. */
   status: number;
   stdout: Buffer;
   stderr: string;
@@ -26,7 +26,7 @@ export interface GitResult {
 const NOT_INSTALLED: GitResult = { status: -1, stdout: Buffer.alloc(0), stderr: 'git is not installed' };
 const MAX_OUTPUT_BYTES = 1 << 30;
 
-// No monitor program, no index refresh, and no fetch of what a partial clone lacks.
+// Git must start no monitor program, refresh no index, and fetch nothing that a partial clone lacks.
 // A committed folder can look like a bare repository, whose configuration would name programs.
 const QUIET_CONFIG = [
   'core.fsmonitor=false',
@@ -57,7 +57,7 @@ function gitEnvironment(host: Host, options: GitOptions): NodeJS.ProcessEnv {
   return { ...env, ...QUIET_ENV, ...options.env };
 }
 
-/** The first whose `rev-parse` heeds `--end-of-options`, the newest flag in use. Older ones pass over it. */
+/** This is the first version whose `rev-parse` heeds `--end-of-options`, the newest flag in use. */
 const OLDEST_GIT = { major: 2, minor: 30 };
 const UNKNOWN_OPTION = 129;
 
@@ -91,21 +91,15 @@ function spawnGit({ host, root }: GitPlace, args: string[], options: GitOptions 
   return { status: run.status ?? -1, stdout: run.stdout ?? Buffer.alloc(0), stderr: String(run.stderr ?? run.error) };
 }
 
-/** Starts git for a caller that talks to it. Undefined when git is not installed. */
-export function startGit(
-  { host, root }: GitPlace,
-  args: string[],
-  options: Omit<GitOptions, 'input'> = {},
-): ChildProcessWithoutNullStreams | undefined {
-  const program = findExecutable(host, 'git');
-  if (!program) return undefined;
-  return spawn(program, gitArguments(args), { cwd: root, env: gitEnvironment(host, options), signal: options.signal });
-}
-
 /** Like `runGit`, for calls that should overlap. */
-export function runGitAsync(place: GitPlace, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const child = startGit(place, args, options);
-  if (!child) return Promise.resolve(NOT_INSTALLED);
+export function runGitAsync({ host, root }: GitPlace, args: string[], options: GitOptions = {}): Promise<GitResult> {
+  const program = findExecutable(host, 'git');
+  if (!program) return Promise.resolve(NOT_INSTALLED);
+  const child = spawn(program, gitArguments(args), {
+    cwd: root,
+    env: gitEnvironment(host, options),
+    signal: options.signal,
+  });
   return new Promise((resolve) => {
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];

@@ -14,7 +14,7 @@ export {
   replaceFile,
   temporaryPathBeside,
 } from './files.ts';
-export { type GitPlace, git, gitIgnored, gitList, requireSupportedGit, runGit, runGitAsync, startGit } from './git.ts';
+export { type GitPlace, git, gitIgnored, gitList, requireSupportedGit, runGit, runGitAsync } from './git.ts';
 export { shortHash } from './hash.ts';
 export { type Host, processHost, stateFolder } from './host.ts';
 export { writeIgnoredCopy } from './ignored-copy.ts';

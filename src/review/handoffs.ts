@@ -1,3 +1,4 @@
+import { listCommits } from '../git/index.ts';
 import { type CarriedWork, parseCarriedWork } from '../handoff/index.ts';
 import { textField } from '../markdown/index.ts';
 import {
@@ -8,7 +9,7 @@ import {
   type StoredHandoff,
   wholeHandoff,
 } from '../memory/index.ts';
-import { errorMessage, git, type Project } from '../project/index.ts';
+import { errorMessage, type Project } from '../project/index.ts';
 import { branchNamedBy } from './base.ts';
 import type { Branch } from './branch.ts';
 
@@ -61,7 +62,7 @@ function readAccount(project: Project, handoff: StoredHandoff): Account {
  */
 function ownershipTest(project: Project, branch: Branch): (handoff: StoredHandoff) => boolean {
   const baseBranch = branchNamedBy(project, branch.base.ref) ?? branch.name;
-  const baseTime = Number(git(project, ['log', '-1', '--format=%ct', branch.base.commit, '--'])) * 1000;
+  const baseTime = listCommits(project, ['-1', branch.base.commit, '--'])?.[0]?.time ?? 0;
   const changed = new Set(branch.changes.map(({ path }) => path));
   const isHere = isOfThisBranch(project);
   return (handoff) => {

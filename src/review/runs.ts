@@ -1,3 +1,4 @@
+import { listCommits } from '../git/index.ts';
 import {
   type Check,
   checksIn,
@@ -38,7 +39,7 @@ const commitOf = ({ data }: StoredHandoff): string | undefined =>
 function commitsAfter(project: Project, { commits }: Branch, handoff: StoredHandoff): BranchCommit[] {
   const madeAt = commitOf(handoff);
   if (madeAt && git(project, ['merge-base', '--is-ancestor', madeAt, 'HEAD']) !== undefined) {
-    const later = new Set(git(project, ['rev-list', `${madeAt}..HEAD`, '--'])?.split('\n'));
+    const later = new Set(listCommits(project, [`${madeAt}..HEAD`, '--'])?.map(({ id }) => id));
     return commits.filter(({ id }) => later.has(id));
   }
   // A rebase or an amend has replaced that commit.

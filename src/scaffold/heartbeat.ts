@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { listCommits } from '../git/index.ts';
 import { dateField, formatDate, parseDate, parseFrontMatter } from '../markdown/index.ts';
 import { compactMemory } from '../memory/index.ts';
 import {
@@ -40,8 +41,8 @@ function updatedAt(project: Project, page: string): number | undefined {
   const path = storePath(project, page);
   // A clone gives every file a new time, so that counts only for what git does not have.
   const isCommitted = git(project, ['status', '--porcelain', '--ignored', '--', `:(literal)${path}`]) === '';
-  const seconds = isCommitted && git(project, ['log', '-1', '--format=%ct', '--', `:(literal)${path}`]);
-  return seconds ? Number(seconds) * 1000 : statSync(path).mtimeMs;
+  const [last] = (isCommitted && listCommits(project, ['-1', '--', `:(literal)${path}`])) || [];
+  return last?.time ?? statSync(path).mtimeMs;
 }
 
 function isCleanupDue(project: Project): boolean {

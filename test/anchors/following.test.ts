@@ -162,7 +162,7 @@ test("a method follows its renamed class, and is not taken for another class's",
   ]);
 });
 
-test('a handler that is wrapped has changed, and a type of the same name in another language is not its heir', () => {
+test('a handler that is wrapped has changed, and a type of the same name in another language is not its successor', () => {
   const page = (handler) => `function Page() {\n  const handleSave = ${handler};\n}\n`;
   const workspace = shop({
     files: { 'page.tsx': page('() => save()'), 'types.ts': 'type TaskState = { id: string };\n' },

@@ -5,15 +5,15 @@ import type { SymbolKind } from '../outline/declaration.ts';
 /** Code that a text rests on, written `PATH#SYMBOL@HASH`. */
 export interface Anchor {
   path: string;
-  /** With the names that enclose it, joined by dots. Without one, only the file's place is tracked. */
+  /** A name, after those that enclose it and joined by dots. Without one, only the file's place is tracked. */
   symbol?: string;
-  /** Of the code as it was. Without one, a change goes unnoticed. */
+  /** The hash of the code as it was. Without one, a change goes unnoticed. */
   hash?: string;
 }
 
 export type AnchorStatus = 'moved' | 'changed' | 'gone';
 
-/** How the code has left an anchor behind. */
+/** How the code differs from what an anchor recorded. */
 export interface Drift {
   /** The anchor, without its hash. */
   text: string;

@@ -10,20 +10,20 @@ import type { CodeView } from './view.ts';
 
 /** What a text says of the code. */
 export interface Citations {
-  /** Named on purpose, from the project's root. */
+  /** The files and definitions that were named on purpose, from the project's root. */
   places: Anchor[];
-  /** Found in the words. One may be only the end of a path. */
+  /** The paths found in the text. One may be only the end of a path. */
   paths: string[];
-  /** Looked for in the cited files. */
+  /** The names to look for in the cited files. */
   names: string[];
-  /** Those of the names that are telling enough to be looked for in all the code. */
+  /** The names that are distinctive enough to look for in all the code. */
   rareNames: string[];
 }
 
 const MAX_FILES_PARSED = 8;
 const MAX_FILES_SEARCHED = 400;
 /** A field is rarely what a bare name means, and a block that adds methods to a type is no second type. */
-const NO_RIVAL = ['field', 'extension'];
+const SKIPPED_KINDS = ['field', 'extension'];
 const NOT_THE_PRODUCT =
   /(?:^|\/)(?:tests?|__tests__|spec|fixtures?|testdata|examples?|vendor|dist)\/|[._](?:test|spec|min|d)\.\w+$/;
 
@@ -42,7 +42,7 @@ async function soleDefinition(view: CodeView, name: string, paths: string[]): Pr
   const found: Anchor[] = [];
   for (const path of paths) {
     const symbols = symbolsNamed(await view.symbols(path), name).filter(
-      ({ kind, isSecondary }) => !isSecondary && !NO_RIVAL.includes(kind),
+      ({ kind, isSecondary }) => !isSecondary && !SKIPPED_KINDS.includes(kind),
     );
     found.push(...symbols.map((symbol) => anchorTo(path, symbol)));
   }
@@ -69,7 +69,7 @@ async function definedAnywhere(view: CodeView, names: string[]): Promise<Anchor[
   return found;
 }
 
-/** What git ignores is missing from a teammate's clone, and memory moves its own files. */
+/** Drops anchors to ignored files, which a teammate's clone lacks, and to memory, which moves its own files. */
 export function withoutUnshared<T extends Anchor>({ project }: CodeView, anchors: T[]): T[] {
   const paths = anchors.map(({ path }) => path);
   const ignored = project.repository ? gitIgnored(project, paths) : [];
@@ -101,7 +101,7 @@ export async function createAnchors(view: CodeView, { places, paths, names, rare
       rareNames.filter((name) => !isAnchored(name)),
     )),
   );
-  // A definition's anchor tells of its file too.
+  // A file needs no anchor of its own when one of its definitions has one.
   for (const path of mentioned.filter((file) => !anchors.some((anchor) => anchor.path === file)))
     anchors.push(...(await anchorsAt(view, { path })));
   // `Cart.total` names the class only to say which `total`, and a class changes with any of its methods.

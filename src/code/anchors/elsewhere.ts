@@ -24,7 +24,7 @@ async function pendingPaths(view: CodeView): Promise<string[]> {
   return (await view.history.changesIn(undefined)).filter(({ deleted }) => !deleted).map(({ path }) => path);
 }
 
-/** Where history is silent, as in a shallow clone or for a file that was never committed, the hash finds it. */
+/** Finds a file by its hash, for a shallow clone or a file that was never committed. */
 export async function findFileByHash(view: CodeView, { path, hash }: Anchor): Promise<Anchor | undefined> {
   const isNear = (other: string): boolean =>
     posix.basename(other) === posix.basename(path) ||
@@ -88,8 +88,8 @@ function wasOnlyDefinition(view: CodeView, { path, symbol }: LastSeen): Promise<
 }
 
 /**
- * Code is often moved in two commits: copied in one and removed in another. That is so when a name that was
- * once its alone now belongs to one other definition, which is like it.
+ * Code is often moved in two commits: copied in one and removed in another. This finds the copy, if it is like
+ * the original, is now the only definition of that name, and did not exist when the original was written.
  */
 export async function findLaterCopy(view: CodeView, seen: LastSeen): Promise<Anchor | undefined> {
   const copy = only(await namesakesOf(view, seen));

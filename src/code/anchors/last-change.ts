@@ -21,7 +21,7 @@ export async function whenChanged(view: CodeView, anchor: Anchor): Promise<Commi
   let latest: Commit | 'uncommitted' | undefined;
   for (const { cause, oldText } of steps) {
     if (!later || oldText === undefined) break;
-    // Most commits leave it as it is, and need no parse. The next line shows that it ended there too.
+    // Most commits leave the definition as it is, and need no parse. The text after it shows that it ended there too.
     if (oldText.includes(text.slice(later.start, later.end + 40))) continue;
     const [earlier] = await definitionsAt(view, anchor, oldText);
     if (earlier?.hash === anchor.hash) return cause;

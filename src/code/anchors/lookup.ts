@@ -9,7 +9,7 @@ export function symbolsNamed(symbols: AnchoredSymbol[], name: string): AnchoredS
   return [primary(exact), primary(ending), exact].find(({ length }) => length > 0) ?? ending;
 }
 
-/** What an anchor names, in its file or in another text of that file. Only a person leaves out the class, and the hash. */
+/** What an anchor names, in its file or in another version of it. An anchor without a hash may leave out the class. */
 export async function definitionsAt(view: CodeView, anchor: Anchor, text?: string): Promise<AnchoredSymbol[]> {
   const { path, symbol = '', hash } = anchor;
   const symbols = await (text === undefined ? view.symbols(path) : view.symbolsIn(path, text));

@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { findSpans } from '../lexer/index.ts';
+import { lastAtOrBefore } from '../lines.ts';
 
 // Anchors in users' files hold hashes of these tokens. A change here makes every one of them read as changed.
 
@@ -186,12 +187,7 @@ const LEADING = new Set([OPEN, 'export', 'default', 'declare']);
 
 /** The tokens of one definition. Its own name and its export are left out, so that it is known wherever it goes. */
 export function tokensBetween(tokens: Token[], start: number, end: number, name: string): string[] {
-  let [from, high] = [0, tokens.length];
-  while (from < high) {
-    const middle = (from + high) >> 1;
-    if ((tokens[middle]?.at ?? 0) < start) from = middle + 1;
-    else high = middle;
-  }
+  let from = lastAtOrBefore(tokens, start - 1, ({ at }) => at) + 1;
   const texts: string[] = [];
   for (let token = tokens[from]; token && token.at < end; token = tokens[++from]) {
     if (texts.length > 0 || !LEADING.has(token.text)) texts.push(token.text === name ? OWN_NAME : token.text);

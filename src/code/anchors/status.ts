@@ -33,7 +33,7 @@ function cannotTell(view: CodeView, { path, symbol = '', hash }: Anchor): boolea
   return !view.lacks(path) && (text === undefined || (!hash && countWord(text, bareName(symbol)) > 0));
 }
 
-/** How the code has moved on from an anchor. Undefined when it has not. */
+/** Says how the code differs from what an anchor recorded. The result is undefined when it does not. */
 export async function judgeAnchor(view: CodeView, anchor: Anchor): Promise<Verdict | undefined> {
   const { path, symbol, hash } = anchor;
   const text = placeOf(anchor);
@@ -58,5 +58,5 @@ export async function judgeAnchor(view: CodeView, anchor: Anchor): Promise<Verdi
   };
 }
 
-/** Only what an answer carries. */
+/** Drops the evidence, which search results do not carry. */
 export const toDrift = ({ text, status, now, message }: Verdict): Drift => ({ text, status, now, message });

@@ -20,7 +20,7 @@ import type { CodeView } from './view.ts';
 const MAX_FILES_READ = 2000;
 /** In a larger change, a definition under another name is looked for only in its own file. */
 const MAX_FILES_PARSED = 20;
-/** How alike it must be, by how much of its name it keeps. */
+/** The less of its name a candidate keeps, the more like the old definition it must be. */
 const ALIKE = { relatedOwner: 0.3, otherOwner: 0.6, otherName: 0.7, guessed: 0.55 };
 /** The best of two candidates with other names must lead by this much. */
 const CLEAR_LEAD = 0.1;
@@ -57,7 +57,7 @@ function isBoilerplate(view: CodeView, { commit }: TextChange, { symbol, text }:
   return view.history.grep([line], before).length > 1;
 }
 
-/** What another file brought along when it was renamed is not new. */
+/** A definition that was already in a file which this change renamed is not new. */
 async function cameWithItsFile(view: CodeView, candidate: Located, others: TextChange[]): Promise<boolean> {
   const name = bareName(candidate.symbol.name);
   for (const other of others.filter(({ deleted, oldText = '' }) => deleted && countWord(oldText, name) > 0)) {

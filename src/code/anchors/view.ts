@@ -25,7 +25,7 @@ export class CodeView {
     this.history = new History(project, options);
   }
 
-  /** Undefined for a path that leads outside the project, of which nothing can be said. */
+  /** Whether a file or folder exists. The result is undefined for a path that leads outside the project. */
   readonly holds = memoize((path: string): boolean | undefined => {
     const { commit } = this.options;
     if (commit) return this.history.objects([`${commit}:./${path}`])[0] !== undefined;
@@ -42,7 +42,7 @@ export class CodeView {
     return this.holds(path) === false;
   }
 
-  /** Undefined for what is missing, or is no text of a reasonable size. */
+  /** A file's text. It is undefined for a file that is missing, binary or too large. */
   readonly read = memoize((path: string): string | undefined => {
     const { commit } = this.options;
     if (commit) return this.history.texts([`${commit}:./${path}`])[0];

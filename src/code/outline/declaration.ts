@@ -20,7 +20,7 @@ export interface Declaration {
   name: string;
   kind: SymbolKind;
   nameStart: number;
-  /** With its decorators and modifiers. */
+  /** The range includes its decorators and modifiers. */
   start: number;
   end: number;
   /** Where its body or value starts, if it has one. */

@@ -8,7 +8,7 @@ const STATEMENT = '(?!(?:return|await|new|else|throw|yield|if|for|while|switch|i
 const MAX_LINE_LENGTH = 400;
 
 const MAX_LINES_TRIED = 40;
-/** Stands for the name, so that the shapes are compiled once. */
+/** This character stands for the name, so that the patterns are compiled once. */
 const IT = '§';
 const DECLARATION = new RegExp(
   [
@@ -19,7 +19,7 @@ const DECLARATION = new RegExp(
   ].join('|'),
 );
 const ASSIGNMENT = new RegExp(`^${IT} ?(?::[^=]+|[\\w.*]+ )?=(?!=).*[^,]$|^${IT} [\\w.*[\\]]+$`);
-/** Indented, this declares something that only its function can see. */
+/** When it is indented, such a line declares something that only its function can see. */
 const LOCAL_VARIABLE = /^(?:for ?\(?)?(?:const|let|var) /;
 
 /** The offset at which a line plainly declares the name, or -1. */

@@ -85,7 +85,7 @@ export function findByKeywords(code: string, syntax: Language['syntax']): Declar
   return declarations;
 }
 
-/** At a brace, or at the `=` or `do` that follows the parameters. */
+/** A body starts at a brace, or at the `=` or `do` that follows the parameters. */
 function bodyOffset(header: string): number {
   return header.search(/\{|(?: =>? |,? do\b)(?<=\)[^()]*)|$/);
 }

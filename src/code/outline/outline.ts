@@ -14,7 +14,7 @@ export interface OutlineSymbol {
   parent?: string;
   /** How many symbols of the outline enclose it. */
   depth: number;
-  /** From 1. The range holds decorators and modifiers, and not the comment above. */
+  /** Lines count from 1. The range holds decorators and modifiers, and not the comment above. */
   line: number;
   endLine: number;
   /** Its declaration up to the body or value, on one line. */
@@ -25,7 +25,7 @@ export interface Outline {
   /** Undefined for plain text. */
   language?: string;
   lines: number;
-  /** In the order of the file. */
+  /** The symbols, in the order of the file. */
   symbols: OutlineSymbol[];
   /** True when the parser could not read all of the file, so that symbols may be missing. */
   partial: boolean;
@@ -33,7 +33,7 @@ export interface Outline {
 
 export interface FileOutline extends Outline {
   path: string;
-  /** Symbols over the limit. */
+  /** How many symbols were over the limit. */
   omitted: number;
 }
 

@@ -19,7 +19,7 @@ interface Place {
 export interface References {
   symbol: string;
   definitions: (Place & { kind: SymbolKind; endLine: number })[];
-  /** One a line. Uses in code come first, so a limit drops comments and prose before them. */
+  /** A line counts once. Uses in code come first, so a limit drops comments and prose before them. */
   uses: (Place & { context: Context })[];
   /** What was found, before the limit. */
   total: { definitions: number; uses: number; files: number };

@@ -2,13 +2,13 @@ import { type Anchor, judgeAnchor, parseAnchor, type Verdict, whenChanged } from
 import type { AnchorClaim } from '../claims/claim.ts';
 import type { Repo } from './repo.ts';
 
-/** An anchor that the code has left behind. */
+/** An anchor whose code has moved, changed or gone. */
 export interface AnchorFinding {
   claim: AnchorClaim;
   verdict: Verdict;
   now?: Anchor;
   fileIsGone: boolean;
-  /** When it happened, to end a sentence with. Empty where history does not say. */
+  /** When it happened, worded as the end of a message. It is empty where history does not say. */
   evidence: string;
 }
 
@@ -16,7 +16,7 @@ export async function judgeAnchors(repo: Repo, claims: AnchorClaim[]): Promise<A
   const { view } = repo;
   const judged = claims.map(async (claim): Promise<AnchorFinding[]> => {
     const verdict = await judgeAnchor(view, claim);
-    if (!verdict || (!verdict.isKnown && !claim.hash && repo.isOutOfSight(claim.path))) return [];
+    if (!verdict || (!verdict.isKnown && !claim.hash && repo.isHiddenFromGit(claim.path))) return [];
     const cause =
       verdict.status === 'changed'
         ? await whenChanged(view, claim)

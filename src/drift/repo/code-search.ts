@@ -8,7 +8,7 @@ import { WordFinder } from './word-finder.ts';
 
 export interface SourceFile {
   path: string;
-  /** With its comments blanked. */
+  /** The file's text, with its comments blanked. */
   code: string;
 }
 
@@ -66,7 +66,7 @@ export class CodeSearch {
       if (finder.isEmpty) break;
       sincePause += bytes.length;
       if (sincePause < BYTES_BETWEEN_PAUSES) continue;
-      // Lets the other checkers take git's answers and ask their next questions.
+      // This pause lets the other checkers take git's answers and ask their next questions.
       await setImmediate();
       sincePause = 0;
     }

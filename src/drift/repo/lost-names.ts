@@ -13,7 +13,7 @@ import { WordFinder } from './word-finder.ts';
 /** A version of a file that held a name. */
 interface Sighting {
   path: string;
-  /** The last moment that we know it was so. */
+  /** The last time at which the file is known to have held the name. */
   time: number;
   isDeclared: boolean;
 }
@@ -22,7 +22,7 @@ export interface LostName {
   claim: NameClaim;
   /** Where it was when the line was written, or later. Undefined if it was nowhere. */
   was?: Sighting;
-  /** What history says, to follow the problem in a message. */
+  /** What history says, worded as the end of a message. */
   evidence: string;
   renamedTo?: string;
   /** The commit that took it out of the code. */
@@ -34,8 +34,8 @@ type Removal = Pick<LostName, 'evidence' | 'renamedTo' | 'removal'>;
 const BLOBS_AT_ONCE = 2000;
 const MAX_FILES_PER_NAME = 3;
 const MAX_SIGHTINGS = 60;
-/** Data, pages and examples use names without being their home. */
-const NO_HOME = /\.(?:json|html?|xml)$|(?:^|\/)(?:\.mixai|examples?|docs|dist)\//;
+/** Data, pages and examples use names, and do not define them. */
+const ONLY_USES_NAMES = /\.(?:json|html?|xml)$|(?:^|\/)(?:\.mixai|examples?|docs|dist)\//;
 
 const bare = (name: string): string => name.toLowerCase().replace(/[_-]/g, '');
 
@@ -64,7 +64,7 @@ async function sightingsAt(repo: Repo, commits: Commit[], names: string[]): Prom
   const versions = new Map<string, { path: string; time: number }>();
   const note = (id: string | undefined, change: FileChange): void => {
     if (!id || timeOf(change) <= (versions.get(id)?.time ?? -1)) return;
-    if (versions.has(id) || (isCode(change.path) && !isForeign(change.path) && !NO_HOME.test(change.path)))
+    if (versions.has(id) || (isCode(change.path) && !isForeign(change.path) && !ONLY_USES_NAMES.test(change.path)))
       versions.set(id, { path: change.path, time: timeOf(change) });
   };
   for (const change of differences) note(change.after, change);
@@ -119,7 +119,7 @@ export async function findLostNames(repo: Repo, claims: NameClaim[], withUnseen:
   const sightingsFor = (claim: NameClaim): Sighting[] =>
     (sightings.get(claim.text) ?? [])
       .filter(({ time }) => time >= timeOf({ commit: origins.get(claim) }))
-      // Tests use many names, and are the home only of their own helpers and cases.
+      // Tests use many names, and define only their own helpers and cases.
       .filter(({ path, isDeclared }) => !isTest(path) || (isDeclared && !isFixtureName(claim.text)))
       .sort((a, b) => rank(b) - rank(a));
   const suspects = missing.filter((claim) => withUnseen || sightingsFor(claim).length > 0);

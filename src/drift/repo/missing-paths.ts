@@ -12,10 +12,10 @@ export interface MissingPath<T extends PathClaim = PathClaim> {
   claim: T;
   /** `case`: it exists in another letter case. `lost`: it was there when the line was written. `older`: only before. */
   kind: 'case' | 'lost' | 'older' | 'never';
-  /** It exists in a place that no reading of the claim leads to. */
+  /** Paths that end like the claim, in places that no reading of it leads to. */
   elsewhere: string[];
   readings: Reading[];
-  /** What history says, to follow the problem in a message. It starts with a colon, or is empty. */
+  /** What history says, worded as the end of a message. It starts with a colon, or is empty. */
   evidence: string;
   fix?: string;
 }
@@ -36,7 +36,7 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
   const unresolved = claims
     .map((claim) => ({ claim, readings: readingsOf(claim, repo.files) }))
     .filter(({ readings }) => readings.length > 0 && !readings.some(({ path }) => repo.files.has(path)))
-    .filter(({ readings }) => !readings.some(({ path }) => repo.isOutOfSight(path)));
+    .filter(({ readings }) => !readings.some(({ path }) => repo.isHiddenFromGit(path)));
   if (unresolved.length === 0) return [];
 
   const deletions = await repo.history.deletions();

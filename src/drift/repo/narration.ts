@@ -4,12 +4,12 @@ import { tellsOfChange } from '../../markdown/index.ts';
 import type { Claim } from '../claims/claim.ts';
 import type { PageHistory } from './page-history.ts';
 
-/** About a paragraph on each side. */
+/** This many characters are about a paragraph. */
 const REACH = 500;
 
 /**
- * Gives the test of whether a line tells of a removal rather than misses it: the commit that removed the thing also
- * wrote the line, and words of change near it. Without those it may be a squash, whose page came before its last code.
+ * Returns a test for a line that describes a removal, and so is not stale: the commit that removed the thing also wrote
+ * the line, with words of change near it. Without them it may be a squashed commit, whose page predates its code.
  */
 export async function narrations(
   history: PageHistory,

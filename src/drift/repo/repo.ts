@@ -14,7 +14,7 @@ import { PathIndex } from './path-index.ts';
 import { MAX_SOURCE_BYTES, type Snapshot } from './snapshot.ts';
 
 const MONTHS = 'January February March April May June July August September October November December'.split(' ');
-/** Made by a tool in any project, whether or not the ignore rules say so. */
+/** Tools make these folders in any project, whether or not the ignore rules say so. */
 const ALWAYS_GENERATED = /(?:^|\/)(?:node_modules|\.git|\.venv|__pycache__)(?:\/|$)/;
 
 /** The project as checkers see it: its files, manifests, code and history. */
@@ -55,7 +55,7 @@ export class Repo {
   }
 
   /** True where git cannot say whether the path exists: it is ignored, or lies under a link or a submodule. */
-  isOutOfSight(path: string): boolean {
+  isHiddenFromGit(path: string): boolean {
     if (leavesProject(path) || !path) return false;
     const folders = foldersUpFrom(folderOf(path));
     if (ALWAYS_GENERATED.test(path) || folders.some((folder) => this.snapshot.opaque.has(folder))) return true;

@@ -18,9 +18,9 @@ export interface Unreadable {
 
 /** The project's files, in the working tree or at a commit. */
 export interface Snapshot {
-  /** Undefined for the working tree. */
+  /** The commit that it shows. The working tree has none. */
   commit?: string;
-  /** Without those that git ignores, so that installing or building changes nothing. */
+  /** Files that git ignores are left out, so that installing or building changes nothing. */
   files: string[];
   /** Links and submodules: git does not know what lies under them. */
   opaque: Set<string>;

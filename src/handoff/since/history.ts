@@ -25,7 +25,7 @@ const NAMES = '--name-only -z --relative --no-renames --no-ext-diff'.split(' ');
 const log = (project: Project, ...range: string[]): Commit[] | undefined =>
   listCommits(project, [...LOG, ...range, '--', ...projectPathspecs(project)]);
 
-/** Undefined when this clone does not have `commit`. */
+/** The result is undefined when this clone does not have `commit`. */
 function historySinceCommit(project: Project, git: GitState, commit: string): CommitsSince | undefined {
   if (git.commit?.id.startsWith(commit)) return NO_HISTORY;
   const [here, there = []] = [log(project, `${commit}..HEAD`), log(project, `HEAD..${commit}`)];
@@ -43,7 +43,7 @@ function historySinceCommit(project: Project, git: GitState, commit: string): Co
   };
 }
 
-/** For work that has no commit to go by. */
+/** Goes by time, for work that names no commit. */
 function historySinceDate(project: Project, git: GitState, date: Date): CommitsSince {
   if (!git.commit || git.commit.time <= date.getTime()) return NO_HISTORY;
   // The oldest commit of a shallow clone seems to add every file.

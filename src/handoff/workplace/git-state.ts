@@ -1,5 +1,5 @@
 import { type Commit, gitRefusal, listCommits } from '../../git/index.ts';
-import { currentBranch, git, gitList, isInside, type Project, projectPath, relativePath } from '../../project/index.ts';
+import { currentBranch, gitList, isInside, type Project, projectPath, relativePath } from '../../project/index.ts';
 
 export interface UncommittedFile {
   /** Relative to the project root. */
@@ -60,5 +60,5 @@ export function readGitState(project: Project, branch?: string): GitState | unde
 
 /** The last commit that changed more than memory. Committing a checkpoint is nothing new to hand over. */
 export function lastCodeCommit(project: Project): string | undefined {
-  return git(project, ['log', '-1', '--format=%H', '--', ...projectPathspecs(project)]);
+  return listCommits(project, ['-1', '--', ...projectPathspecs(project)])?.[0]?.id;
 }

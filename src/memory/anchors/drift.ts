@@ -6,8 +6,8 @@ import type { MemoryRecord } from '../records/read.ts';
 import type { MemoryDocument } from '../store/document.ts';
 import type { Alarm } from './false-alarms.ts';
 
-/** What one answer rests on. */
-export interface Grounds {
+/** The code that one record or search hit cites. */
+export interface CitedCode {
   anchors: Anchor[];
   /** Paths found in the words, which may be examples or another project's. */
   mentioned: string[];
@@ -17,7 +17,7 @@ export interface Grounds {
 const MAX_CHECKED = 40;
 
 /** `cited` is what front matter gives. */
-export function toGrounds(cited: string[], words: string): Grounds {
+export function toCitedCode(cited: string[], words: string): CitedCode {
   const anchors = cited.slice(0, MAX_CHECKED).map(parseAnchor);
   const isAnchored = (file: string): boolean => anchors.some(({ path }) => `/${path}`.endsWith(`/${file}`));
   const mentioned = citedFiles(words).filter((file) => !isAnchored(file) && !/^[./]*\//.test(file));
@@ -27,12 +27,12 @@ export function toGrounds(cited: string[], words: string): Grounds {
 export const citedIn = (data: FrontMatter): string[] => [...listField(data, 'anchors'), ...listField(data, 'files')];
 
 /** By default the words are all of the document's. Of a long one, give the passage that is shown. */
-export function groundsOf({ data, summary, title, body, facts }: MemoryDocument, passage?: string): Grounds {
-  if (summary.kind === 'transcript') return toGrounds([], '');
-  return toGrounds(citedIn(data), passage ?? [title, body, ...facts].join('\n'));
+export function codeCitedBy({ data, summary, title, body, facts }: MemoryDocument, passage?: string): CitedCode {
+  if (summary.kind === 'transcript') return toCitedCode([], '');
+  return toCitedCode(citedIn(data), passage ?? [title, body, ...facts].join('\n'));
 }
 
-async function alarmsOf(view: CodeView, { anchors, mentioned, words }: Grounds): Promise<Alarm[]> {
+async function alarmsOf(view: CodeView, { anchors, mentioned, words }: CitedCode): Promise<Alarm[]> {
   const cited = [...anchors, ...mentioned.map((path) => ({ path, mentionedIn: words }))];
   const verdicts = await Promise.all(cited.map((anchor) => judgeAnchor(view, anchor)));
   return cited.flatMap((anchor, index) => {
@@ -42,10 +42,10 @@ async function alarmsOf(view: CodeView, { anchors, mentioned, words }: Grounds):
 }
 
 /** Checks each answer against the code as it is now. `drift` is set only where there is some. */
-export async function withDrift<T>(project: Project, answers: [T, Grounds][]): Promise<(T & { drift?: Drift[] })[]> {
+export async function withDrift<T>(project: Project, answers: [T, CitedCode][]): Promise<(T & { drift?: Drift[] })[]> {
   const view = new CodeView(project);
-  const alarms = await Promise.all(answers.map(([, grounds]) => alarmsOf(view, grounds)));
-  // Sifted together, so that git is asked once however many answers there are.
+  const alarms = await Promise.all(answers.map(([, code]) => alarmsOf(view, code)));
+  // False alarms are dropped in one pass, so that git is asked once however many answers there are.
   const all = alarms.flat();
   const real = new Set(all.length > 0 ? (await import('./false-alarms.ts')).withoutFalseAlarms(view, all) : []);
   return answers.map(([answer], index) => {
@@ -55,11 +55,11 @@ export async function withDrift<T>(project: Project, answers: [T, Grounds][]): P
 }
 
 export function checkRecords<T extends MemoryRecord>(project: Project, records: T[]): Promise<T[]> {
-  const answers = records.map((record): [T, Grounds] => {
+  const answers = records.map((record): [T, CitedCode] => {
     const { type, title, body, facts, files, anchors = [] } = record;
     const words = type === 'transcript' ? '' : [title, body, ...facts].join('\n');
     const known = new Set([...citedFiles(words), ...anchors.map((anchor) => placeOf(parseAnchor(anchor)))]);
-    return [record, toGrounds([...anchors, ...files.filter((file) => !known.has(file))], words)];
+    return [record, toCitedCode([...anchors, ...files.filter((file) => !known.has(file))], words)];
   });
   return withDrift(project, answers);
 }

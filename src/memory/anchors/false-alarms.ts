@@ -16,8 +16,8 @@ function stanceTowards(path: string, words: string): Stance {
 
 function isMeant(view: CodeView, { path, verdict }: Alarm, words: string): boolean {
   // Without history to vouch for it, it has to be source code in a folder that this project has.
-  const isAtHome = path.includes('/') && view.holds(path.split('/')[0] ?? '') && languageOf(path, '')?.outline;
-  if (!verdict.isKnown && (!isAtHome || looksInvented(path))) return false;
+  const isPlausible = path.includes('/') && view.holds(path.split('/')[0] ?? '') && languageOf(path, '')?.outline;
+  if (!verdict.isKnown && (!isPlausible || looksInvented(path))) return false;
   const stance = stanceTowards(path, words);
   return verdict.isKnown ? stance !== 'absent' : stance === 'asserted';
 }

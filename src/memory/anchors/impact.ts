@@ -19,7 +19,7 @@ import { isHistory } from '../records/types.ts';
 import { marksOf } from '../search/hit.ts';
 import { parseQuery } from '../search/query.ts';
 import type { MemoryDocument } from '../store/document.ts';
-import { driftLine, groundsOf, withDrift } from './drift.ts';
+import { codeCitedBy, driftLine, withDrift } from './drift.ts';
 
 export interface ImpactHit extends Listing {
   /** The file, folder or definition by which it bears on the code. */
@@ -34,10 +34,10 @@ export interface Impact {
   omitted: number;
 }
 
-interface Bearing {
+interface Match {
   entry: Entry;
   cites: string;
-  /** 0 for the very thing, 1 for what holds it or is in it, 2 for a mention in passing. */
+  /** It is 0 for the target itself, 1 for what encloses it or is inside it, and 2 for a looser mention. */
   distance: number;
 }
 
@@ -65,14 +65,14 @@ function distanceBetween({ path, symbol }: Partial<Anchor>, cited: Anchor): numb
   return `.${cited.symbol}`.includes(`.${symbol}.`) || symbol.startsWith(`${cited.symbol}.`) ? 1 : undefined;
 }
 
-function isLiving(catalog: Catalog, { summary }: Entry): boolean {
+function isCurrent(catalog: Catalog, { summary }: Entry): boolean {
   const { kind, place, type } = summary;
   if (kind !== 'record') return kind === 'page' && place === 'shared';
   return (place === 'shared' || place === 'local') && catalog.isCurrent(summary) && !isHistory(type);
 }
 
 /** The index narrows the files to open. It has the words of every cited path too. */
-function holdersOf(catalog: Catalog, words: string): Entry[] {
+function entriesWith(catalog: Catalog, words: string): Entry[] {
   const lists = [...parseQuery(words).keys()]
     .map((term) => catalog.postings(term).passages)
     .filter(({ length }) => length > 0);
@@ -89,24 +89,24 @@ function namesInWords(document: MemoryDocument | undefined, name: string): boole
   return countWord(words, `${name}\``) + countWord(words, `${name}(`) > 0;
 }
 
-function nearest(entry: Entry, target: Partial<Anchor>, cited: Anchor[]): Bearing | undefined {
-  const bearings = cited.flatMap((anchor) => {
+function nearest(entry: Entry, target: Partial<Anchor>, cited: Anchor[]): Match | undefined {
+  const matches = cited.flatMap((anchor) => {
     const distance = distanceBetween(target, anchor);
     return distance === undefined ? [] : { entry, cites: placeOf(anchor), distance };
   });
-  return bearings.sort((a, b) => a.distance - b.distance)[0];
+  return matches.sort((a, b) => a.distance - b.distance)[0];
 }
 
 /** Anchors that still give the place which the code has left. */
-async function movedHere(view: CodeView, target: Partial<Anchor>, entries: Entry[]): Promise<Bearing[]> {
+async function movedHere(view: CodeView, target: Partial<Anchor>, entries: Entry[]): Promise<Match[]> {
   const isNamedIn = (path: string, symbol: string): boolean => countWord(view.read(path) ?? '', bareName(symbol)) > 0;
   const found = entries.map(async (entry) => {
     const anchors = (entry.summary.anchors ?? []).map(parseAnchor);
-    const strayed = anchors.filter(
+    const misplaced = anchors.filter(
       ({ path, symbol }) =>
         view.lacks(path) || (symbol && (!isNamedIn(path, symbol) || (target.path && isNamedIn(target.path, symbol)))),
     );
-    const verdicts = await Promise.all(strayed.map((anchor) => judgeAnchor(view, anchor)));
+    const verdicts = await Promise.all(misplaced.map((anchor) => judgeAnchor(view, anchor)));
     return (
       nearest(
         entry,
@@ -133,23 +133,23 @@ export async function findImpact(
   const view = new CodeView(project);
   const target = parseTarget(project, view, request.target);
   const name = target.symbol && bareName(target.symbol);
-  const { catalog, living, naming } = withCatalog(
+  const { catalog, current, naming } = withCatalog(
     project,
     (opened) => {
-      const alive = (entries: Entry[]): Entry[] => entries.filter((entry) => isLiving(opened, entry));
-      const all = isQuick ? holdersOf(opened, target.path?.split('/').at(-1) ?? '') : opened.entries;
-      return { catalog: opened, living: alive(all), naming: name ? alive(holdersOf(opened, name)) : [] };
+      const onlyCurrent = (entries: Entry[]): Entry[] => entries.filter((entry) => isCurrent(opened, entry));
+      const all = isQuick ? entriesWith(opened, target.path?.split('/').at(-1) ?? '') : opened.entries;
+      return { catalog: opened, current: onlyCurrent(all), naming: name ? onlyCurrent(entriesWith(opened, name)) : [] };
     },
     { withTranscripts: false },
   );
-  const direct = living.flatMap((entry) => nearest(entry, target, entry.summary.files.map(parseAnchor)) ?? []);
+  const direct = current.flatMap((entry) => nearest(entry, target, entry.summary.files.map(parseAnchor)) ?? []);
   const named = naming
     .filter((entry) => namesInWords(readEntry(project, entry), name ?? ''))
     .map((entry) => ({ entry, cites: name ?? '', distance: 1 }));
   const all = isQuick
     ? direct.filter(({ distance }) => distance === 0)
-    : [...direct, ...named, ...(await movedHere(view, target, living))];
-  const best = new Map(all.sort((a, b) => b.distance - a.distance).map((bearing) => [bearing.entry, bearing]));
+    : [...direct, ...named, ...(await movedHere(view, target, current))];
+  const best = new Map(all.sort((a, b) => b.distance - a.distance).map((match) => [match.entry, match]));
   const ranked = [...best.values()].sort(
     ({ distance, entry: { summary: a } }, { distance: other, entry: { summary: b } }) =>
       distance - other || b.importance - a.importance || byDate(b, a),
@@ -161,7 +161,7 @@ export async function findImpact(
     const word = bareName(parseAnchor(cites).symbol ?? '') || (cites.split('/').at(-1) ?? '');
     const passage = isPage ? (document.body.split('\n').find((line) => line.includes(word)) ?? '') : undefined;
     const preview = clip(oneLine((passage ?? document.body).slice(0, 2 * PREVIEW_CHARS)), PREVIEW_CHARS);
-    return [[{ ...toListing(project, catalog, entry.summary), cites, preview }, groundsOf(document, passage)]];
+    return [[{ ...toListing(project, catalog, entry.summary), cites, preview }, codeCitedBy(document, passage)]];
   });
   const shown = [target.path, target.symbol].filter(Boolean).join('#');
   return { target: shown, hits: await withDrift(project, answers), omitted: Math.max(0, ranked.length - limit) };

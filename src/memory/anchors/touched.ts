@@ -19,7 +19,7 @@ export interface TouchedRecord extends Listing {
   drift: Drift[];
 }
 
-/** The anchor as it would have been made at that commit, so that older drift is not laid at this branch's door. */
+/** The anchor as it would have been made at that commit, so that this branch is not blamed for older drift. */
 async function anchoredAt(base: CodeView, anchor: Anchor): Promise<Anchor[]> {
   const verdict = await judgeAnchor(base, anchor);
   if (verdict?.status === 'gone') return [];
@@ -44,7 +44,7 @@ export async function recordsTouchedSince(project: Project, commit: string): Pro
         .map(({ summary }) => ({ listing: toListing(project, catalog, summary), anchors: summary.anchors ?? [] })),
     { withTranscripts: false },
   );
-  // As they were, since this branch may have mended or confirmed them.
+  // The records are read as they were, since this branch may have mended or confirmed their anchors.
   const texts = isStoreCommitted(project)
     ? base.history.texts(records.map(({ listing }) => `${commit}:./${listing.path}`))
     : undefined;

@@ -1,7 +1,7 @@
 import type { Drift } from '../../code/index.ts';
 import { estimateTokens } from '../../ledger/index.ts';
 import { clip, oneLine, type Project } from '../../project/index.ts';
-import { driftLine, groundsOf, withDrift } from '../anchors/drift.ts';
+import { codeCitedBy, driftLine, withDrift } from '../anchors/drift.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import { passageAddress } from '../catalog/transcripts.ts';
 import { opensWithTitle } from '../records/format.ts';
@@ -87,8 +87,8 @@ export function toHits(project: Project, catalog: Catalog, excerpts: Excerpt[], 
     project,
     excerpts.map((excerpt) => {
       const { document, found } = excerpt;
-      const grounds = groundsOf(document, document.summary.kind === 'record' ? undefined : found.text);
-      return [toHit(project, catalog, excerpt, locate), grounds];
+      const code = codeCitedBy(document, document.summary.kind === 'record' ? undefined : found.text);
+      return [toHit(project, catalog, excerpt, locate), code];
     }),
   );
 }

@@ -18,7 +18,7 @@ import {
   unique,
   withoutPrivate,
 } from '../../project/index.ts';
-import { citedIn, driftLine, toGrounds, withDrift } from '../anchors/drift.ts';
+import { citedIn, driftLine, toCitedCode, withDrift } from '../anchors/drift.ts';
 import { mayHoldMemory } from './layout.ts';
 
 export interface MemoryFile {
@@ -74,7 +74,7 @@ export async function readMemoryFile(project: Project, given: string, offset = 0
   const end = offset + text.length;
   const file = { path: projectPath(project, path), text, nextOffset: end < whole.length ? end : undefined };
   if (!/(?<!TRANSCRIPT)\.md$/i.test(path)) return file;
-  const [checked = file] = await withDrift(project, [[file, toGrounds(citedIn(parseFrontMatter(whole).data), text)]]);
+  const [checked = file] = await withDrift(project, [[file, toCitedCode(citedIn(parseFrontMatter(whole).data), text)]]);
   return checked;
 }
 

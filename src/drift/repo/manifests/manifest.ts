@@ -1,6 +1,5 @@
 import { folderOf, isForeign, nameOf } from '../../paths.ts';
-import type { Snapshot } from '../snapshot.ts';
-import { MAX_SOURCE_BYTES } from '../snapshot.ts';
+import { MAX_SOURCE_BYTES, type Snapshot } from '../snapshot.ts';
 import {
   readCargo,
   readGoMod,
@@ -10,24 +9,16 @@ import {
   readToolchainFile,
 } from './packages.ts';
 import { readJustfile, readMakefile, readTaskfile } from './tasks.ts';
+import type { Declarations, Declared } from './values.ts';
 
 export type ManifestKind = 'npm' | 'python' | 'cargo' | 'go' | 'toolchain' | 'make' | 'just' | 'task';
 
 /** A file that declares scripts, dependencies or a toolchain. */
-export interface Manifest {
+export interface Manifest extends Declarations {
   path: string;
   folder: string;
   kind: ManifestKind;
-  name?: string;
-  /** Each script, target or recipe with its body. A `%` in a name stands for any text. */
-  scripts: Map<string, string>;
-  /** It may have scripts that cannot be seen here: included from outside, or named by a variable. */
-  hasHiddenScripts: boolean;
-  dependencies: [name: string, range: string][];
-  toolchains: [name: string, range: string][];
 }
-
-export type Declared = Partial<Omit<Manifest, 'path' | 'folder' | 'kind'>>;
 
 const READERS: [name: RegExp, ManifestKind, (text: string, name: string) => Declared][] = [
   [/^package\.json$/, 'npm', readPackageJson],

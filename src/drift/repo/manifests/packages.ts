@@ -1,7 +1,6 @@
 import { parse as parseToml } from 'smol-toml';
 import { dig } from '../../../project/index.ts';
-import type { Declared } from './manifest.ts';
-import { entriesOf, textOf } from './values.ts';
+import { type Declared, entriesOf, textOf } from './values.ts';
 
 type Pairs = [name: string, range: string][];
 

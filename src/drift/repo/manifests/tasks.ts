@@ -1,7 +1,6 @@
 import { parseYamlFile } from '../../../markdown/index.ts';
 import { dig } from '../../../project/index.ts';
-import type { Declared } from './manifest.ts';
-import { entriesOf, textOf } from './values.ts';
+import { type Declared, entriesOf, textOf } from './values.ts';
 
 const INDENTED_BODY = String.raw`(?<body>.*(?:\n[ \t].*){0,200})`;
 const MAKE_RULE = new RegExp(String.raw`^(?<targets>[^\s#:=][^#:=\n]{0,500})::?(?!:?=)${INDENTED_BODY}`, 'gm');
