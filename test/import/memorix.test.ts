@@ -16,7 +16,6 @@ function changesets(sql) {
 const sharedText = (workspace) =>
   workspace
     .list('.mixai')
-    .filter((file) => !file.startsWith('.mixai/local/'))
     .map((file) => file + workspace.read(file))
     .join();
 

@@ -78,7 +78,7 @@ test('Codex hands over its own conversation, and Claude Code will not without as
   const { workspace, use } = await stageBoth();
   const refusal = await use('claude', 'Pass the cart work to Codex', 'switch_to_provider', { target: 'codex' });
   expect(refusal).toContain('MCPTool requires permission');
-  expect(workspace.list('.mixai/handoffs')).toEqual([]);
+  expect(workspace.json(['handoffs']).total).toBe(0);
   const answer = await use('codex', 'Rename the basket module to cart', 'switch_to_provider', { target: 'claude' });
   expect(answer).toContain('Claude Code needs a terminal');
   expect(workspace.json(['handoffs']).handoffs).toMatchObject([

@@ -50,7 +50,7 @@ test('a readable store with no conversation is an error, unless there is somethi
     stderr: expect.stringMatching(/\.claude\/projects.*--note/s),
   });
   expect(workspace.mixai(['export', '--note', NOTE, '--session', 'abc']).status).toBe(2);
-  expect(workspace.list('.mixai/handoffs')).toEqual([]);
+  expect(workspace.json(['handoffs']).total).toBe(0);
   expect(workspace.mixai(['export', '--note', NOTE]).stdout).toMatch(
     /From +git state and memory, with no conversation/,
   );
@@ -61,7 +61,7 @@ test('a handoff with no conversation keeps and names no transcript', () => {
   const withPatch = workspace.json(['export', '--note', NOTE, '--share']);
   expect(withPatch.transcript).toBeUndefined();
   expect(workspace.list(`.mixai/handoffs/${withPatch.id}`)).toHaveLength(2);
-  expect(workspace.read(withPatch.path)).toContain('\n---\n\nWORKSPACE.patch is in ');
+  expect(workspace.read(withPatch.path)).toContain('\n---\n\nWORKSPACE.patch stays on ');
 
   workspace.commit('Finish the cart');
   const bare = workspace.json(['export', '--note', 'Now the checkout.']);

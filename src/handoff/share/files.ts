@@ -6,13 +6,12 @@ import {
   handoffsNewestFirst,
   isOfThisBranch,
   type StoredHandoff,
-  slugify,
 } from '../../memory/index.ts';
 import { currentBranch, type Project, readBytes, readText, storePath } from '../../project/index.ts';
 import { HANDOFF_FILE, TRANSCRIPT_FILE } from '../copies.ts';
 import { forReviewers } from '../document/refit.ts';
 import { PATCH_FILE } from '../workplace/patch-file.ts';
-import type { Mask, Masker } from './masker.ts';
+import { type Mask, type Masker, slugWithoutMasks } from './masker.ts';
 
 /** A file as it would be committed. */
 export interface SharedFile {
@@ -117,11 +116,9 @@ function sharedPage(project: Project, { handoff, page = '', mentioned }: Handoff
 }
 
 /** The id with its words taken from a masked title. */
-export function maskedId(id: string, title: string): string {
+function maskedId(id: string, title: string): string {
   return [id.slice(0, 10), slugWithoutMasks(title), handoffSuffix(id)].filter(Boolean).join('-');
 }
-
-export const slugWithoutMasks = (title: string): string => slugify(title.replace(/\[redacted [^\]]*\]/g, ' '));
 
 /** The files of a shared handoff, with its HANDOFF.md last. A patch is code, so it is never masked. */
 export function sharedHandoff(

@@ -1,3 +1,4 @@
+import { slugify } from '../../memory/index.ts';
 import { escapeRegExp, groupBy, type MaskedValue, maskForSharing, type Project } from '../../project/index.ts';
 
 /** A place where a text has `[redacted KIND]`. It has no `original` if that was removed before the text was stored. */
@@ -9,6 +10,8 @@ const MIN_REPEAT_CHARS = 6;
 const MIN_CLIPPED_CHARS = 3;
 /** Bounds the search for repeats in a transcript full of hashes. */
 const MAX_REPEATED_VALUES = 500;
+
+export const slugWithoutMasks = (title: string): string => slugify(title.replace(MARK, ' '));
 
 const withoutEscapes = (text: string): string => text.replace(/\\(?=[!-/:-@[-`{-~])/g, '');
 

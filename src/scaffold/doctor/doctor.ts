@@ -1,5 +1,12 @@
 import type { Checker } from '../../drift/index.ts';
-import { asUserError, type Host, locateProject, openProject, type Project } from '../../project/index.ts';
+import {
+  asUserError,
+  type Host,
+  locateProject,
+  NewerFormatError,
+  openProject,
+  type Project,
+} from '../../project/index.ts';
 import { CONCERNS, type Concern, type Diagnosis } from './concerns.ts';
 
 export interface DoctorReport {
@@ -7,13 +14,13 @@ export interface DoctorReport {
   concerns: (Diagnosis & { id: string })[];
 }
 
-/** Broken settings are one concern among others, so the rest go by the defaults. */
-function openLeniently(host: Host): Project {
+/** Broken settings are one concern among others, so the rest go by the defaults. A newer format is not read at all. */
+function openLeniently(host: Host): { project: Project; isNewer?: boolean } {
   try {
-    return openProject(host);
+    return { project: openProject(host) };
   } catch (error) {
     if (!asUserError(error)) throw error;
-    return locateProject(host);
+    return { project: locateProject(host), isNewer: error instanceof NewerFormatError };
   }
 }
 
@@ -30,9 +37,10 @@ async function examine(concern: Concern, project: Project, checkers: Checker[]):
 /** Looks at everything, and changes nothing. */
 export async function diagnose(host: Host, checkers: Checker[]): Promise<DoctorReport> {
   // What would be a warning elsewhere is a line of the report here.
-  const project = openLeniently({ ...host, warn: () => {} });
+  const { project, isNewer } = openLeniently({ ...host, warn: () => {} });
+  const asked = Object.entries(CONCERNS).filter(([id]) => !isNewer || id === 'settings');
   const found = await Promise.all(
-    Object.entries(CONCERNS).map(async ([id, concern]) => {
+    asked.map(async ([id, concern]) => {
       const diagnosis = await examine(concern, project, checkers);
       return diagnosis ? [{ id, ...diagnosis }] : [];
     }),
