@@ -7,8 +7,8 @@ import {
   type LinkClaim,
   type Repo,
 } from '../src/drift/index.ts';
-import { looksInvented } from '../src/markdown/index.ts';
 import { groupBy, only } from '../src/project/index.ts';
+import { looksInvented } from '../src/wording/index.ts';
 import { isIndexEntry } from './index-sync.ts';
 
 const EXAMPLE = /\b(?:example:|e\.g\.,?) \[[^\]]*\]\((?:mdc:)?$/i;

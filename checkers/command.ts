@@ -14,8 +14,8 @@ import {
   type ScriptClaim,
 } from '../src/drift/index.ts';
 import { findLosses, type Holder, type Loss } from '../src/git/index.ts';
-import { looksInvented } from '../src/markdown/index.ts';
 import { groupBy, lazy, only } from '../src/project/index.ts';
+import { looksInvented } from '../src/wording/index.ts';
 
 const KINDS: Record<Runner, ManifestKind> = {
   npm: 'npm',

@@ -15,8 +15,8 @@ import {
   type Repo,
   skillFolderOf,
 } from '../src/drift/index.ts';
-import { looksInvented } from '../src/markdown/index.ts';
 import { groupBy } from '../src/project/index.ts';
+import { looksInvented } from '../src/wording/index.ts';
 import { isIndexEntry } from './index-sync.ts';
 
 /** The share of a drawn tree that must exist, or have existed, for it to be a picture of this project. */

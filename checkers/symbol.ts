@@ -10,7 +10,7 @@ import {
   readingsOf,
   rewrite,
 } from '../src/drift/index.ts';
-import { looksInvented } from '../src/markdown/index.ts';
+import { looksInvented } from '../src/wording/index.ts';
 
 /** These names are the browser's, and stay valid when the project stops using them. */
 const EVENT_HANDLER = /^on(?:Key|Mouse|Pointer|Touch|Drag|Drop|Focus|Blur|Click|DoubleClick|Change|Submit|Scroll)/;

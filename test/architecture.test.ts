@@ -7,7 +7,7 @@ import { CHECKOUT } from './support/workspace.mjs';
 const ROWS = [
   ['project'],
   ['markdown', 'git'],
-  ['code', 'agents', 'ledger'],
+  ['code', 'agents', 'ledger', 'wording'],
   ['memory'],
   ['drift', 'handoff'],
   ['tasks', 'routing', 'workspace'],

@@ -1,10 +1,10 @@
 import type { ConversationEvent, UserEvent } from '../agents/index.ts';
 import { readHandoff, type StoredHandoff, wholeHandoff } from '../memory/index.ts';
 import { type Project, type StoreFileWriter, stripControls } from '../project/index.ts';
+import { asksToResume } from '../wording/index.ts';
 import { currentHandoff } from './branches.ts';
 import { Digest } from './digest/digest.ts';
 import { TouchedFiles } from './digest/files.ts';
-import { asksToResume } from './digest/requests.ts';
 import { parseCarriedWork } from './document/parse.ts';
 import { ReplayMarks } from './native/marks.ts';
 import { findContinuedPrompt, findHandoffPrompt } from './prompt.ts';

@@ -1,13 +1,7 @@
 import { type Conversation, type ConversationEvent, requireAgent } from '../agents/index.ts';
-import {
-  BY_USER,
-  durableDecision,
-  durableInstruction,
-  findDecisions,
-  type NewRecord,
-  sentencesOf,
-} from '../memory/index.ts';
+import { BY_USER, type NewRecord } from '../memory/index.ts';
 import { errorMessage, type Project, scrub, stripControls } from '../project/index.ts';
+import { durableDecision, durableInstruction, findDecisions, sentencesOf } from '../wording/index.ts';
 import { listConversations } from './conversations.ts';
 import { DecisionList } from './digest/decisions.ts';
 import { InstructionList } from './digest/instructions.ts';

@@ -30,5 +30,4 @@ export {
   withoutComments,
 } from './parsed.ts';
 export { type Section, splitSections } from './sections.ts';
-export { goneCells, looksInvented, type Stance, stanceAt, stanceUnder, tellsOfChange, weakest } from './stance.ts';
 export { parseYamlFile } from './yaml-reader.ts';

@@ -2,8 +2,8 @@ import { type Project, plural } from '../project/index.ts';
 import { clearIndex, withCatalog } from './catalog/open.ts';
 import { handoffsNewestFirst } from './handoffs.ts';
 import type { SavedRecord } from './records/save.ts';
+import { saveStatedRecords } from './records/statements.ts';
 import { type EmbeddingReport, embedAll } from './semantic/semantic.ts';
-import { saveStatedRecords } from './statements/save.ts';
 
 export interface Reindexing {
   files: number;

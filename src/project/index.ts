@@ -1,6 +1,6 @@
 export { addedLines } from './added-lines.ts';
 export { BranchHistory } from './branches.ts';
-export { dig, groupBy, isObject, lazy, memoize, only, unique } from './collections.ts';
+export { dig, groupBy, isObject, lazy, memoize, only, rememberRecent, unique } from './collections.ts';
 export { asUserError, errorCode, errorMessage, isMissing, UserError } from './errors.ts';
 export { findExecutable } from './executables.ts';
 export {

@@ -1,4 +1,5 @@
 // What the handoff makes of how people and agents phrase things. The labels are model-labelled.
+
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Digest } from '../../src/handoff/digest/digest.ts';
@@ -9,7 +10,7 @@ import { renderHandoff } from '../../src/handoff/document/render.ts';
 import { titleOf } from '../../src/handoff/document/title.ts';
 import { estimateTokens } from '../../src/ledger/index.ts';
 import { handoffSections } from '../../src/memory/handoff-sections.ts';
-import { durableDecision, durableInstruction } from '../../src/memory/statements/durable.ts';
+import { durableDecision, durableInstruction } from '../../src/wording/index.ts';
 
 /** A string is a user's message, `{ page }` a handoff that is carried in, and anything else an event. */
 function digest(...steps) {

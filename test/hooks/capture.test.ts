@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findLasting } from '../../src/memory/index.ts';
+import { findLasting } from '../../src/wording/index.ts';
 import { API_KEY } from '../support/secrets.ts';
 import { ClaudeTranscript } from '../support/transcripts.mjs';
 import { conversation, inboxOf, settings, shop } from './support.ts';

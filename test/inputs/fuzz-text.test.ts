@@ -1,4 +1,5 @@
 // Any text at all, made of the pieces that our parsers look for.
+
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { AGENTS } from '../../src/agents/index.ts';
@@ -6,8 +7,8 @@ import { findSpans, stripComments } from '../../src/code/lexer/index.ts';
 import { parsePage } from '../../src/drift/pages/page.ts';
 import { checkKey, mayWriteFiles, onlyLooksAround } from '../../src/handoff/digest/commands.ts';
 import { parseDate, parseFrontMatter, updateFrontMatter } from '../../src/markdown/index.ts';
-import { findLasting } from '../../src/memory/index.ts';
 import { findSecrets, redact, UserError } from '../../src/project/index.ts';
+import { findLasting } from '../../src/wording/index.ts';
 import { parseRule, renderRule } from '../../src/workspace/sync/rules/format.ts';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 25) * 12;

@@ -10,7 +10,8 @@ export async function bundleRooms(workspace) {
   const isWasm = (path) => /(?:chunks|\.wasm)$/.test(path);
   cpSync(join(CHECKOUT, 'dist/chunks'), dirname(outfile), { recursive: true, filter: isWasm });
   const contents = `export { anchorsAt, CodeView } from './code';
-    export { findLasting, routeTask, saveRecord, saveRecords, searchMemory } from './memory';
+    export { findLasting } from './wording';
+    export { routeTask, saveRecord, saveRecords, searchMemory } from './memory';
     export { openProject, processHost } from './project';`;
   const globals = `const require = process.getBuiltinModule('module').createRequire(import.meta.url),
     __filename = import.meta.filename;`;

@@ -1,5 +1,6 @@
 import type { Anchor } from '../../code/index.ts';
-import type { FrontMatter, ParsedMarkdown, Stance } from '../../markdown/index.ts';
+import type { FrontMatter, ParsedMarkdown } from '../../markdown/index.ts';
+import type { Stance } from '../../wording/index.ts';
 
 /**
  * `skill` is text that may be written for any project, and `document` any other file that the user named.

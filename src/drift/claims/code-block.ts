@@ -1,5 +1,5 @@
 import type { Block } from '../../markdown/index.ts';
-import { stanceAt, weakest } from '../../markdown/index.ts';
+import { stanceAt, weakest } from '../../wording/index.ts';
 import type { ClaimContext } from './claim.ts';
 import { namesInSample } from './names.ts';
 import { isCommandLine, ShellSession } from './shell.ts';

@@ -1,6 +1,6 @@
 import type { Block } from '../../markdown/index.ts';
-import { type Stance, stanceAt, stanceUnder, weakest } from '../../markdown/index.ts';
 import { unique } from '../../project/index.ts';
+import { type Stance, stanceAt, stanceUnder, weakest } from '../../wording/index.ts';
 import type { ClaimContext, Page } from './claim.ts';
 import { readCodeBlock } from './code-block.ts';
 import { readFields } from './fields.ts';

@@ -1,4 +1,4 @@
-import type { Stance } from '../../markdown/index.ts';
+import type { Stance } from '../../wording/index.ts';
 import type { ClaimContext, NameClaim } from './claim.ts';
 
 const IDENTIFIER = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*/gu;

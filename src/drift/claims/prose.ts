@@ -1,5 +1,6 @@
-import { type Block, goneCells, type InlineSpan, type Stance, stanceAt, weakest } from '../../markdown/index.ts';
+import type { Block, InlineSpan } from '../../markdown/index.ts';
 import { lazy } from '../../project/index.ts';
+import { goneCells, type Stance, stanceAt, weakest } from '../../wording/index.ts';
 import type { ClaimContext, LinkClaim, NameClaim, PathClaim } from './claim.ts';
 import { mentionedLibraries } from './libraries.ts';
 import { namesInSpan } from './names.ts';

@@ -1,4 +1,4 @@
-import { weakest } from '../../markdown/index.ts';
+import { weakest } from '../../wording/index.ts';
 import { joinPath } from '../paths.ts';
 import type { ClaimContext } from './claim.ts';
 import { MAX_PATH_CHARS, readPath } from './path-text.ts';

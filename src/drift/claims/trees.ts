@@ -1,4 +1,4 @@
-import { stanceAt, weakest } from '../../markdown/index.ts';
+import { stanceAt, weakest } from '../../wording/index.ts';
 import type { ClaimContext, PathClaim } from './claim.ts';
 import { hasFileName } from './path-text.ts';
 

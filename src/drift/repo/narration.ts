@@ -1,6 +1,6 @@
 import { countWord } from '../../code/index.ts';
 import type { Commit } from '../../git/index.ts';
-import { tellsOfChange } from '../../markdown/index.ts';
+import { tellsOfChange } from '../../wording/index.ts';
 import type { Claim } from '../claims/claim.ts';
 import type { PageHistory } from './page-history.ts';
 

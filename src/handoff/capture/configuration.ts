@@ -1,7 +1,7 @@
 import type { ConversationEvent } from '../../agents/index.ts';
 import { codeBlock, inlineCode, inlineText } from '../../markdown/index.ts';
-import { anyOf } from '../../memory/index.ts';
 import { clip, git, oneLine, type Project, redact } from '../../project/index.ts';
+import { anyOf } from '../../wording/index.ts';
 import { findHandoffPrompt } from '../prompt.ts';
 import { editedFiles } from './fixes.ts';
 import type { Capture } from './keep.ts';

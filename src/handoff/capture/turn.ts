@@ -1,6 +1,6 @@
 import type { ConversationEvent, HookKind } from '../../agents/index.ts';
-import { findLasting } from '../../memory/index.ts';
 import type { Project } from '../../project/index.ts';
+import { findLasting } from '../../wording/index.ts';
 import { findHandoffPrompt } from '../prompt.ts';
 import type { RollingCheckpoint } from '../rolling/journal.ts';
 import { lastTurn } from '../rolling/steps.ts';

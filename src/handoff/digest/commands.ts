@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { anyOf } from '../../memory/index.ts';
-import { rememberRecent } from './recent.ts';
+import { rememberRecent } from '../../project/index.ts';
+import { anyOf } from '../../wording/index.ts';
 import { type SimpleCommand, simpleCommands } from './shell.ts';
 
 const TASK_RUNNER = '(?:npm|pnpm|yarn|bun|deno|turbo|nx|make|just|task|rake|mix|composer|mise)';

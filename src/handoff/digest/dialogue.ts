@@ -1,6 +1,6 @@
+import { afterRetraction, weightOf } from '../../wording/index.ts';
 import { type Message, USER } from '../state.ts';
-import { afterRetraction, roleOf } from './requests.ts';
-import { weightOf } from './weights.ts';
+import { roleOf } from './requests.ts';
 
 /** A hundred times what a handoff can quote. Past it, the messages least likely to be quoted are let go. */
 const MAX_CHARS = 1_200_000;

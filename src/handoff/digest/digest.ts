@@ -1,11 +1,11 @@
 import type { CommandEvent, ConversationEvent, EditEvent, Ending, Todo } from '../../agents/index.ts';
 import { inlineCode } from '../../markdown/index.ts';
-import { findDecisions, sentencesOf } from '../../memory/index.ts';
 import { clip, redact } from '../../project/index.ts';
+import { findDecisions, mayReverse, sentencesOf } from '../../wording/index.ts';
 import { type CarriedWork, type Choice, type Message, type TrackedWork, USER, type WorkState } from '../state.ts';
 import { CheckList } from './checks.ts';
 import { onlyLooksAround } from './commands.ts';
-import { DecisionList, mayReverse } from './decisions.ts';
+import { DecisionList } from './decisions.ts';
 import { Dialogue } from './dialogue.ts';
 import type { TouchedFiles } from './files.ts';
 import { InstructionList } from './instructions.ts';

@@ -1,29 +1,16 @@
-import { anyOf, asInstruction, liftsInstruction, plainWords, type Sentence } from '../../memory/index.ts';
-import { overlap, subjectTerms } from './terms.ts';
+import {
+  asInstruction,
+  endsWithRequest,
+  liftsInstruction,
+  overlap,
+  type Sentence,
+  subjectTerms,
+  termOf,
+} from '../../wording/index.ts';
 
 const MAX_INSTRUCTIONS = 300;
-const MAX_STANDING_CHARS = 260;
 /** A longer message is mostly a specification or a pasted review, whose demands end with its task. */
 const MAX_TYPED_CHARS = 1500;
-
-const LEAD_IN = String.raw`(?:(?:and|but|so|also|please|pls|just|btw|oh|ok|okay|no|important|remember|note)\b[\s,:]+)*`;
-const ORDER = String.raw`${LEAD_IN}(?:do not|don'?t(?! (?:we|you|I|they|think|see|have|need|like|want|forget))|under no circumstances|stop \w+ing|stay (?:away|out)|hands off|no (?:new|more|extra|breaking|force)|only (?:use|touch|edit|change|modify))\b`;
-const FOR_GOOD = anyOf(
-  String.raw`^${LEAD_IN}(?:in this \w+,? )?(?:(?:we|you) (?:(?:should|must) )?)?(?:never|always) (?!\w+[^s\W]s )|^${LEAD_IN}(?:from now on|going forward)\b|\bfrom now on\W*$|\boff[- ]limits\b`,
-);
-const BINDS = anyOf(
-  String.raw`^${ORDER}|^(?:avoid|out of scope|non-goals)[^:]{0,30}: `,
-  String.raw`^.{0,100}(?:[,;—–]| -|\b(?:and|but|so)) (?:please )?(?:hands off|(?:never|do not|don'?t) (?:touch|change|edit|modify|add|commit|push|merge|delete|remove|use|run|break)\b)`,
-  String.raw`^(?:\S+ ){1,5}(?:must(?: not|n'?t| never| always| stay| remain| keep)|(?:has|have|needs?) to (?:stay|remain)|cannot (?:be changed|change\W*$)|is (?:frozen|read-only)\W*$)`,
-  String.raw`\bleave\b.{1,80}\b(?:alone|as (?:it )?is|untouched|unchanged)\b|^${LEAD_IN}keep\b.{1,60}\b(?:compatible|unchanged|stable|intact)\b`,
-  String.raw`\bI (?:do not|don'?t) want (?:you to|any)\b|^I prefer\b|\b(?:until|unless) I (?:say|ask|tell|review|approve)\b|^.{0,80}\bbefore (?:you commit|committing)\b|^run\b.*\bbefore (?:every|each)\b`,
-  String.raw`^${LEAD_IN}(?:we )?use \S+(?: \S+)?,? (?:not|never)\b|^(?:important|rule|constraint)s?:`,
-  '不要|不准|不得|禁止|切勿|务必|しないで|ないでください|하지 ?마',
-  String.raw`(?:^|\s)(?:niemals|(?:darf|dürfen|darfst)(?: \S+){0,4} (?:nicht|keine?)|bitte (?:nicht|keine?)|no (?:toques|cambies|uses|modifiques)|não (?:use|altere|mexa)|ne (?:touche|modifie|change)z? pas|никогда|не (?:трогай|меняй|используй))(?:[\s,.!]|$)`,
-);
-/** These are about the step at hand, or point at something in it. */
-const ENDS_WITH_REQUEST =
-  /\b(?:do not|don'?t|never)(?: \w+){1,2} (?:(?:it|them|anything)\b(?! (?:in|under|inside|outside) \S)|th(?:is|at|ese|ose)(?:(?: \w{1,3})?(?:[.,!]|$)| unless))|\b(?:yet|this time)\b|\b(?:do not|don'?t) (?:(?:\w+ or )?(?:edit|change|modify) (?:any )?(?:files|code)|make (?:any )?changes|commit|push)\W*$/i;
 
 interface Rule {
   text: string;
@@ -36,14 +23,6 @@ const keyOf = (text: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
     .trim();
-
-function termOf(text: string, { under }: Sentence, isTyped: boolean): Rule['lasts'] {
-  const words = plainWords(text);
-  const isListed = under !== undefined && /\b(?:rules|constraints)\b/i.test(under);
-  const binds = FOR_GOOD.test(words) || (isTyped && (isListed || BINDS.test(words)));
-  if (!binds || text.length > MAX_STANDING_CHARS || /^["“]/.test(text)) return undefined;
-  return ENDS_WITH_REQUEST.test(words) ? 'request' : 'conversation';
-}
 
 /** The user's sentences that are worded as rules, in the order given, without those that were lifted. */
 export class InstructionList {
@@ -71,7 +50,7 @@ export class InstructionList {
   /** Takes over a standing instruction of an earlier handoff, which may lift one that was given before it. */
   carry(text: string): void {
     if (!this.byKey.delete(keyOf(text)) && liftsInstruction(text)) this.lift(text);
-    this.add({ text, lasts: ENDS_WITH_REQUEST.test(plainWords(text)) ? 'request' : 'conversation' });
+    this.add({ text, lasts: endsWithRequest(text) ? 'request' : 'conversation' });
   }
 
   /** Call it when the user makes a new request. */

@@ -1,33 +1,9 @@
-import { anyOf, plainWords, sentencesOf } from '../../memory/index.ts';
+import { nextStepsIn } from '../../wording/index.ts';
 import { type Message, USER } from '../state.ts';
 
-const MAX_STEP_CHARS = 500;
-const MAX_STEPS = 8;
-const STEP_LIST =
-  /^(?:\w+ )?(?:next(?: steps?)?|remaining(?: \w+)?|still (?:to do|open|needed)|to ?do|left to do|what'?s left|open items?|follow-?ups?)$|下一步|剩余/i;
-const LEFT_TO_DO = anyOf(
-  String.raw`^(?:next\b|then I|after that|remaining\b|still to do|to ?do:)`,
-  String.raw`\b(?:still (?:open|needs?|to do|missing|have to|has to)|remains? to be|left to do|(?:is|are) next|next step)\b`,
-  String.raw`\b(?:have|has)(?: not|n'?t) (?:been )?\w+.*\byet\b|\bI(?:'ll| will)\b.*\bnext\b`,
-  '^(?:下一步|接下来)',
-);
-const INTENTION =
-  /\b(?:let me(?! know)|let's|I(?:'ll| will| need to|'m (?:now )?\w+ing| am (?:now )?\w+ing)|moving (?:on )?to)\b|^now\b|[:：]$|^我(?:先|来|会|现在)/i;
-
-/** What the agent's last message names as still to do. In mid-turn, that includes what it was about to do. */
+/** The next steps that the agent's last message names, unless the user has spoken since. */
 export function statedNextSteps(messages: Message[], isTurnOver: boolean): string[] {
   const last = messages.findLast(({ form, role }) => form !== 'failure' && form !== 'summary' && role !== 'nudge');
   if (!last || last.speaker === USER || last.isCarried) return [];
-  const sentences = sentencesOf(last.text).filter(({ text }) => text.length <= MAX_STEP_CHARS);
-  // Older transcripts do not tell a finished turn from one that was cut between a sentence and its tool call.
-  const isOpen = !isTurnOver || /^(?:now,? )?let me (?!know)/i.test(sentences.at(-1)?.text ?? '');
-  const intention = isOpen ? sentences.findLast(({ text }) => INTENTION.test(plainWords(text))) : undefined;
-  return sentences
-    .filter((sentence) => {
-      const { text, under } = sentence;
-      if (sentence === intention) return true;
-      return !/[:：]\**$/.test(text) && (under ? STEP_LIST.test(under) : LEFT_TO_DO.test(plainWords(text)));
-    })
-    .slice(-MAX_STEPS)
-    .map(({ text }) => text);
+  return nextStepsIn(last.text, isTurnOver);
 }

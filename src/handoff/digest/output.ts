@@ -1,5 +1,5 @@
-import { anyOf } from '../../memory/index.ts';
 import { clip, redact, stripControls, unique } from '../../project/index.ts';
+import { anyOf } from '../../wording/index.ts';
 
 const MAX_LINE_CHARS = 200;
 const MAX_SCANNED_CHARS = 400_000;

@@ -1,6 +1,6 @@
 import { markFencedLines } from '../../markdown/index.ts';
-import { isPastedLine, splitSentences } from '../../memory/index.ts';
 import { clip } from '../../project/index.ts';
+import { isPastedLine, splitSentences } from '../../wording/index.ts';
 
 /** The smallest piece of a message that a handoff quotes: a sentence, a list item, a table row or a block of code. */
 export interface Passage {

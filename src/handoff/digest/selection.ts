@@ -1,5 +1,5 @@
 import { groupBy } from '../../project/index.ts';
-import { subjectTerms } from './terms.ts';
+import { subjectTerms } from '../../wording/index.ts';
 
 export interface Candidate {
   text: string;

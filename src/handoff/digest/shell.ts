@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { forEachChild, parse, type SyntaxNode } from 'unbash';
-import { rememberRecent } from './recent.ts';
+import { rememberRecent } from '../../project/index.ts';
 
 export interface SimpleCommand {
   /** The program without its folder, then its arguments. Wrappers such as `npx` and `timeout` are left out. */

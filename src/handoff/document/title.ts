@@ -1,6 +1,5 @@
-import { asInstruction, sentencesOf } from '../../memory/index.ts';
 import { clip, oneLine } from '../../project/index.ts';
-import { subjectTerms } from '../digest/terms.ts';
+import { asInstruction, sentencesOf, subjectTerms } from '../../wording/index.ts';
 
 const TITLE_CHARS = 72;
 const READ_CHARS = 3000;

@@ -1,6 +1,6 @@
 import { checkRecords, type MemoryRecord, recordsSharingTerms, topicTerms } from '../../memory/index.ts';
 import { linesWithin, type Project, renderTemplate, scrub, stripControls } from '../../project/index.ts';
-import { subjectTerms } from '../digest/terms.ts';
+import { subjectTerms } from '../../wording/index.ts';
 import { recordLine } from '../record-line.ts';
 
 const MAX_RECORDS = 3;

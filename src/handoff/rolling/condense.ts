@@ -1,6 +1,5 @@
 import type { ConversationEvent } from '../../agents/index.ts';
-import { asInstruction, findDecisions, sentencesOf } from '../../memory/index.ts';
-import { isFinding } from '../digest/weights.ts';
+import { asInstruction, findDecisions, isFinding, sentencesOf } from '../../wording/index.ts';
 import { findHandoffPrompt } from '../prompt.ts';
 
 const RECENT_STEPS = 12;

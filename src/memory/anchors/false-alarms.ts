@@ -1,5 +1,5 @@
 import { type Anchor, type CodeView, languageOf, type Verdict, withoutUnshared } from '../../code/index.ts';
-import { looksInvented, type Stance, stanceAt } from '../../markdown/index.ts';
+import { looksInvented, type Stance, stanceAt } from '../../wording/index.ts';
 
 export interface Alarm extends Anchor {
   verdict: Verdict;

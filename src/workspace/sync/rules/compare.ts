@@ -1,8 +1,8 @@
 import { clip } from '../../../project/index.ts';
+import { type Convention, conventionsOf } from '../../../wording/index.ts';
 import { type Conflict, type Item, spotId } from '../item.ts';
 import type { Rule } from './format.ts';
 import { expandBraces, scopesOverlap } from './globs.ts';
-import { type Stance, stancesOf } from './stances.ts';
 
 /** Rules that share this much of their lines began as copies. */
 const SHARED_SHARE = 0.6;
@@ -25,16 +25,17 @@ export function ruleCovers(wide: Item, narrow: Item): boolean {
 interface Reading {
   item: Item;
   globs: string[];
-  stances: Stance[];
+  conventions: Convention[];
   lines: Set<string>;
 }
 
-function opposedStances(a: Reading, b: Reading): [Stance, Stance] | undefined {
-  const shares = ({ stances }: Reading, { topic, choice, isAgainst }: Stance): boolean =>
-    stances.some((own) => own.topic === topic && own.choice === choice && own.isAgainst === isAgainst);
-  const scope = (stance: Stance, { globs }: Reading): string[] => (stance.globs.length > 0 ? stance.globs : globs);
+function opposedConventions(a: Reading, b: Reading): [Convention, Convention] | undefined {
+  const shares = ({ conventions }: Reading, { topic, choice, isAgainst }: Convention): boolean =>
+    conventions.some((own) => own.topic === topic && own.choice === choice && own.isAgainst === isAgainst);
+  const scope = (convention: Convention, { globs }: Reading): string[] =>
+    convention.globs.length > 0 ? convention.globs : globs;
   // A rule that takes both sides makes a distinction that is not understood here.
-  const [onlyA, onlyB] = [a.stances.filter((x) => !shares(b, x)), b.stances.filter((y) => !shares(a, y))];
+  const [onlyA, onlyB] = [a.conventions.filter((x) => !shares(b, x)), b.conventions.filter((y) => !shares(a, y))];
   for (const x of onlyA) {
     const opposed = onlyB.find((y) => {
       const clashes = x.choice === y.choice ? x.isAgainst !== y.isAgainst : !x.isAgainst && !y.isAgainst;
@@ -58,7 +59,7 @@ function haveDiverged(a: Reading, b: Reading): boolean {
 function describeClash(a: Reading, b: Reading): string | undefined {
   if (!scopesOverlap(a.globs, b.globs)) return undefined;
   const [first, second] = [spotId(a.item.spot), spotId(b.item.spot)];
-  const [x, y] = opposedStances(a, b) ?? [];
+  const [x, y] = opposedConventions(a, b) ?? [];
   if (x && y) {
     return `${first} and ${second} disagree on ${x.topic}: "${clip(x.sentence, 100)}" against "${clip(y.sentence, 100)}"`;
   }
@@ -70,7 +71,7 @@ export function findDisagreements(items: Item[]): Disagreement[] {
   const readings = items.flatMap((item): Reading[] => {
     const { rule, meaning } = item;
     return rule
-      ? [{ item, globs: rule.globs, stances: stancesOf(rule.body), lines: new Set(meaning.split('\n')) }]
+      ? [{ item, globs: rule.globs, conventions: conventionsOf(rule.body), lines: new Set(meaning.split('\n')) }]
       : [];
   });
   return readings.flatMap((a, index) =>

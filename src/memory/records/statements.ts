@@ -1,13 +1,13 @@
 import { textField } from '../../markdown/index.ts';
 import type { Project } from '../../project/index.ts';
+import { durableDecision, durableInstruction } from '../../wording/index.ts';
 import { anchorsFor } from '../anchors/cite.ts';
 import { handoffSections, listItems, wholeHandoff } from '../handoff-sections.ts';
 import type { StoredHandoff } from '../handoffs.ts';
-import type { NewRecord } from '../records/draft.ts';
-import { BY_USER } from '../records/inbox.ts';
-import { proposeRecords } from '../records/propose.ts';
-import type { SavedRecord } from '../records/save.ts';
-import { durableDecision, durableInstruction } from './durable.ts';
+import type { NewRecord } from './draft.ts';
+import { BY_USER } from './inbox.ts';
+import { proposeRecords } from './propose.ts';
+import type { SavedRecord } from './save.ts';
 
 interface Stated {
   /** The user's. */

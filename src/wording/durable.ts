@@ -1,12 +1,12 @@
-import { clipProse } from '../../markdown/index.ts';
-import type { RecordType } from '../records/types.ts';
+import { clipProse } from '../markdown/index.ts';
 import { CHOICE, CONTRAST, DECISION_LABEL, REASON } from './decisions.ts';
-import type { Speaker } from './findings.ts';
-import { anyOf, plainWords, sentencesOf } from './sentences.ts';
+import type { Finding, Speaker } from './findings.ts';
+import { anyOf } from './rules.ts';
+import { plainWords, sentencesOf } from './sentences.ts';
 
 /** A statement that will still be true, and make sense, when its conversation is forgotten. */
 export interface Statement {
-  type: RecordType;
+  type: Finding['type'] | 'decision' | 'constraint' | 'preference';
   title: string;
   text: string;
 }
@@ -75,7 +75,7 @@ function capitalized(text: string): string {
   return /^[a-z]+[\s,']/.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
 }
 
-export function statement(type: RecordType, words: string): Statement {
+export function statement(type: Statement['type'], words: string): Statement {
   const text = capitalized(words);
   const firstSentence = sentencesOf(text)[0]?.text ?? text;
   const choice = firstSentence.split(/,? (?:because|since|so that)\b|, so\b|，?因为/i)[0] ?? firstSentence;

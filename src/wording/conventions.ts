@@ -1,7 +1,7 @@
-import { markFencedLines } from '../../../markdown/index.ts';
+import { markFencedLines } from '../markdown/index.ts';
 
 /** What one sentence of a rule asks for, or forbids, on a matter where a project can have only one way. */
-export interface Stance {
+export interface Convention {
   topic: string;
   choice: string;
   isAgainst: boolean;
@@ -64,7 +64,7 @@ function sentencesOf(body: string): string[] {
     .map((sentence) => sentence.replace(/^[\s>#*+-]*(?:\d+\.\s+)?/, '').trim());
 }
 
-function stancesIn(sentence: string): Stance[] {
+function conventionsIn(sentence: string): Convention[] {
   const words = sentence.toLowerCase().replace(/[`*_]/g, '').replace(/[.!]$/, '');
   if (!DIRECTIVE.test(words) && !NEGATION.test(words)) return [];
   const globs = LANGUAGES.flatMap(([name, glob]) => (name.test(words) ? glob : []));
@@ -83,6 +83,6 @@ function stancesIn(sentence: string): Stance[] {
     : [{ topic: `"${what}"`, choice: what, isAgainst: !required, sentence, globs }];
 }
 
-export function stancesOf(body: string): Stance[] {
-  return sentencesOf(body).flatMap(stancesIn);
+export function conventionsOf(body: string): Convention[] {
+  return sentencesOf(body).flatMap(conventionsIn);
 }

@@ -1,4 +1,5 @@
-import { anyOf, plainWords, type Sentence } from './sentences.ts';
+import { anyOf } from './rules.ts';
+import { plainWords, type Sentence } from './sentences.ts';
 
 export interface Instruction {
   text: string;
@@ -88,4 +89,34 @@ const LIFTING = anyOf(
 /** True when the sentence takes back an earlier instruction. */
 export function liftsInstruction(sentence: string): boolean {
   return LIFTING.test(plainWords(sentence));
+}
+
+const MAX_STANDING_CHARS = 260;
+const LEAD_IN = String.raw`(?:(?:and|but|so|also|please|pls|just|btw|oh|ok|okay|no|important|remember|note)\b[\s,:]+)*`;
+const ORDER = String.raw`${LEAD_IN}(?:do not|don'?t(?! (?:we|you|I|they|think|see|have|need|like|want|forget))|under no circumstances|stop \w+ing|stay (?:away|out)|hands off|no (?:new|more|extra|breaking|force)|only (?:use|touch|edit|change|modify))\b`;
+const FOR_GOOD = anyOf(
+  String.raw`^${LEAD_IN}(?:in this \w+,? )?(?:(?:we|you) (?:(?:should|must) )?)?(?:never|always) (?!\w+[^s\W]s )|^${LEAD_IN}(?:from now on|going forward)\b|\bfrom now on\W*$|\boff[- ]limits\b`,
+);
+const BINDS = anyOf(
+  String.raw`^${ORDER}|^(?:avoid|out of scope|non-goals)[^:]{0,30}: `,
+  String.raw`^.{0,100}(?:[,;—–]| -|\b(?:and|but|so)) (?:please )?(?:hands off|(?:never|do not|don'?t) (?:touch|change|edit|modify|add|commit|push|merge|delete|remove|use|run|break)\b)`,
+  String.raw`^(?:\S+ ){1,5}(?:must(?: not|n'?t| never| always| stay| remain| keep)|(?:has|have|needs?) to (?:stay|remain)|cannot (?:be changed|change\W*$)|is (?:frozen|read-only)\W*$)`,
+  String.raw`\bleave\b.{1,80}\b(?:alone|as (?:it )?is|untouched|unchanged)\b|^${LEAD_IN}keep\b.{1,60}\b(?:compatible|unchanged|stable|intact)\b`,
+  String.raw`\bI (?:do not|don'?t) want (?:you to|any)\b|^I prefer\b|\b(?:until|unless) I (?:say|ask|tell|review|approve)\b|^.{0,80}\bbefore (?:you commit|committing)\b|^run\b.*\bbefore (?:every|each)\b`,
+  String.raw`^${LEAD_IN}(?:we )?use \S+(?: \S+)?,? (?:not|never)\b|^(?:important|rule|constraint)s?:`,
+  '不要|不准|不得|禁止|切勿|务必|しないで|ないでください|하지 ?마',
+  String.raw`(?:^|\s)(?:niemals|(?:darf|dürfen|darfst)(?: \S+){0,4} (?:nicht|keine?)|bitte (?:nicht|keine?)|no (?:toques|cambies|uses|modifiques)|não (?:use|altere|mexa)|ne (?:touche|modifie|change)z? pas|никогда|не (?:трогай|меняй|используй))(?:[\s,.!]|$)`,
+);
+/** These are about the step at hand, or point at something in it. */
+const ENDS_WITH_REQUEST =
+  /\b(?:do not|don'?t|never)(?: \w+){1,2} (?:(?:it|them|anything)\b(?! (?:in|under|inside|outside) \S)|th(?:is|at|ese|ose)(?:(?: \w{1,3})?(?:[.,!]|$)| unless))|\b(?:yet|this time)\b|\b(?:do not|don'?t) (?:(?:\w+ or )?(?:edit|change|modify) (?:any )?(?:files|code)|make (?:any )?changes|commit|push)\W*$/i;
+
+export const endsWithRequest = (text: string): boolean => ENDS_WITH_REQUEST.test(plainWords(text));
+
+export function termOf(text: string, { under }: Sentence, isTyped: boolean): 'request' | 'conversation' | undefined {
+  const words = plainWords(text);
+  const isListed = under !== undefined && /\b(?:rules|constraints)\b/i.test(under);
+  const binds = FOR_GOOD.test(words) || (isTyped && (isListed || BINDS.test(words)));
+  if (!binds || text.length > MAX_STANDING_CHARS || /^["“]/.test(text)) return undefined;
+  return ENDS_WITH_REQUEST.test(words) ? 'request' : 'conversation';
 }

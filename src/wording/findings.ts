@@ -1,4 +1,5 @@
-import { anyOf, plainWords, type Sentence, sentencesOf } from './sentences.ts';
+import { anyOf } from './rules.ts';
+import { plainWords, type Sentence, sentencesOf } from './sentences.ts';
 
 export type Speaker = 'user' | 'assistant';
 

@@ -1,4 +1,4 @@
-import { anyOf } from '../../memory/index.ts';
+import { anyOf } from './rules.ts';
 
 /** Wording only ranks a passage. None of these patterns keeps one out of a handoff that has room for it. */
 const FINDING = anyOf(

@@ -1,0 +1,22 @@
+export { type Convention, conventionsOf } from './conventions.ts';
+export { findDecisions } from './decisions.ts';
+export { durableDecision, durableInstruction } from './durable.ts';
+export { demandsFix, findExcuse } from './excuses.ts';
+export { asInstruction, endsWithRequest, liftsInstruction, termOf } from './instructions.ts';
+export { findLasting } from './lasting.ts';
+export { nextStepsIn } from './next-steps.ts';
+export {
+  afterRetraction,
+  answers,
+  asksToResume,
+  isOnlyRules,
+  picksOption,
+  QUESTION_CHARS,
+  substanceOf,
+} from './requests.ts';
+export { chosenTerms, mayReverse, reversalBy } from './reversals.ts';
+export { anyOf } from './rules.ts';
+export { isPastedLine, plainWords, type Sentence, sentencesOf, splitSentences } from './sentences.ts';
+export { goneCells, looksInvented, type Stance, stanceAt, stanceUnder, tellsOfChange, weakest } from './stance.ts';
+export { overlap, subjectTerms } from './terms.ts';
+export { isFinding, isNarration, recencyOf, weightOf } from './weights.ts';
