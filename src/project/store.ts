@@ -103,7 +103,7 @@ export function localPath(project: Project, path: string): string {
   if (isInGitFolder(project) && hasTrackedFallback(project)) {
     const folder = projectPath(project, fallbackFolder(project));
     throw new UserError(
-      `The git folder is read-only here, and git tracks files in ${folder}, so mixai has no private place to write.`,
+      `The git folder is read-only here, and git tracks files in ${folder} or cannot be asked, so mixai has no private place to write.`,
       `Run "git rm -r ${folder}", with --cached if those files are your own.`,
     );
   }

@@ -19,7 +19,9 @@ import {
   shownPath,
 } from '../memory/index.ts';
 import {
+  BranchHistory,
   currentBranch,
+  DAY_MS,
   ensureStore,
   isInside,
   isStoreCommitted,
@@ -101,7 +103,13 @@ function select(project: Project, tasks: Task[], selector: string): { handoff?: 
 function taskGoingWith(project: Project, tasks: Task[], handoff: StoredHandoff | undefined): Task | undefined {
   const madeOf = handoff && textField(handoff.data, 'task');
   if (madeOf) return tasks.find(({ id }) => id === madeOf);
-  return !handoff || isOfThisBranch(project)(handoff) ? branchTask(project, tasks) : undefined;
+  if (handoff && !isOfThisBranch(project)(handoff)) return undefined;
+  // A task is often completed just before it is shared. One that ended long before the handoff was other work.
+  const since = (handoff?.date ?? project.host.now()).getTime() - DAY_MS;
+  const { isHere } = new BranchHistory(project);
+  const isJustDone = ({ branch, updatedAt }: Task): boolean =>
+    Date.parse(updatedAt) > since && isHere({ branch, date: new Date(updatedAt) });
+  return branchTask(project, tasks) ?? tasks.find(isJustDone);
 }
 
 function filesOfTask(project: Project, { id }: Task): Map<string, string> {

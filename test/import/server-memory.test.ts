@@ -78,6 +78,6 @@ test('a deleted entity stays out of the next import, which says so', async () =>
   const [item] = skippedFor(workspace.json(['import', 'server-memory']), 'you deleted');
 
   expect(readGraph(project)).toEqual(before);
-  workspace.write({ [/\.mixai[^)]+/.exec(item)[0]]: null });
+  workspace.write({ [/\.git\/mixai[^)]+/.exec(item)[0]]: null });
   expect(workspace.json(['import', 'server-memory']).graph.entities).toBe(1);
 });

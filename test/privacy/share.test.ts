@@ -79,6 +79,14 @@ test('a shared handoff names no handoff that is not shared', () => {
   expect(/^parent: (.*)/m.exec(workspace.read(workspace.json(['share', '--yes']).path))[1]).toBe(first.id);
 });
 
+test('nor does a record that is accepted from the inbox', () => {
+  const workspace = onBranch();
+  const { records } = handOver(workspace, 'Look into the Quillfeather refund. We always use integer cents.');
+  workspace.json(['memory', 'review', '--accept', records[0].id]);
+  expect(stageable(workspace)).toContain('integer cents');
+  expect(stageable(workspace)).not.toMatch(/quillfeather/i);
+});
+
 test('under setup --private, share says that git will not see the result', () => {
   const workspace = onBranch();
   workspace.json(['setup', '--yes', '--private', '--agent', 'codex']);
@@ -107,9 +115,11 @@ test('a task that an agent starts is private until it is shared, and what the ag
   expect(inClone.timeline).toEqual(workspace.json(['task', 'show']).timeline);
 });
 
-test('a private task with no handoff is shared with one', async () => {
+test('a private task that was just completed, and has no handoff, is shared with one', async () => {
   const workspace = onBranch();
-  const { id } = await (await serve(workspace)).call('start_session', { goal: 'Add paging' });
+  const { call } = await serve(workspace);
+  const { id } = await call('start_session', { goal: 'Add paging' });
+  await call('complete_session');
   const { path, task } = workspace.json(['share', '--yes']);
   expect([task, workspace.read(path)]).toEqual([id, expect.stringMatching(new RegExp(`task: ${id}[^]*Add paging`))]);
 });

@@ -112,7 +112,7 @@ describe('work that had begun', () => {
     const workspace = withAgents({ claude: claudeAtLimit(undefined, WORK), codex: null });
     const { status, stderr } = workspace.mixai(['run', '--write', TASK]);
     expect(status).toBe(1);
-    expect(stderr).toMatch(/Its work is saved in \.mixai\/handoffs\/.*\n.*no other agent to try/);
+    expect(stderr).toMatch(/Its work is saved in \.git\/mixai\/handoffs\/.*\n.*no other agent to try/);
   });
 });
 

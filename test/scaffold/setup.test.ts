@@ -87,7 +87,7 @@ describe('where it is run', () => {
     const before = contentsOf(workspace);
     const plan = await planSetup(project, { agents: [requireAgent('claude')] });
     chmodSync(workspace.base, 0o755);
-    chmodSync(workspace.root, 0o777);
+    for (const folder of ['.', '.git']) chmodSync(workspace.path(folder), 0o777);
     chmodSync(workspace.path('.claude'), 0o555);
     // Root may write anywhere.
     const user = process.geteuid();

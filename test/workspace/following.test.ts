@@ -37,7 +37,7 @@ test('whatever there is and was synced before, a repeat changes nothing, and cop
     expect(await sync(second)).toMatchObject({ changes: [], conflicts: [] });
     workspace.write(Object.fromEntries(paths.map((path) => [path, null])));
     await sync(IDS.join());
-    expect(workspace.list('.').filter((path) => !path.startsWith('.git/mixai/'))).toEqual([]);
+    expect(workspace.list('.').filter((path) => !path.startsWith('.mixai/local/'))).toEqual([]);
   });
   await fc.assert(property, { seed: 8, numRuns: 12 });
 });
