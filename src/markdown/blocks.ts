@@ -8,7 +8,7 @@ import type { Plugin } from 'unified';
 import { MAX_DEPTH, markFencedLines } from './lines.ts';
 import type { Block, InlineSpan, ParsedMarkdown, Range, Unparsed } from './parsed.ts';
 
-/** remark takes quadratic time over many things, such as unclosed brackets. An ordinary page of 1 MiB takes six seconds. */
+/** remark takes quadratic time over many things, such as unclosed brackets. An ordinary page of 1 MiB takes five seconds. */
 const MAX_SECONDS = 60;
 /** Only `node:vm` can stop synchronous code. Nothing of a page is run in it. */
 const context = createContext();

@@ -97,7 +97,7 @@ test('a cache file that fails in the middle of a search is replaced', async () =
   const path = workspace.path(file);
   const { postings } = buildSegment(projectOf(workspace), scanStore(projectOf(workspace)));
   const list = postings.get('payment');
-  writeFileSync(path, readFileSync(path, 'latin1').replaceAll(list, '{}'.padEnd(list.length)), 'latin1');
+  writeFileSync(path, readFileSync(path, 'latin1').replaceAll(list, '[[],[]]'.padEnd(list.length)), 'latin1');
   // The damaged file gets the name that it would have had, as when a disk changes it unseen.
   const { ino, size, mtimeMs } = statSync(path);
   const damaged = file.replace(/[^/]+$/, `${ino}-${size}-${Math.round(mtimeMs * 1000)}`);
@@ -152,5 +152,5 @@ test('INDEX_VERSION is raised whenever what is cached changes', async () => {
     .update([...parts, ...postings].join())
     .digest('hex')
     .slice(0, 12);
-  expect({ INDEX_VERSION, hash }).toEqual({ INDEX_VERSION: 8, hash: '9644161aa1d4' });
+  expect({ INDEX_VERSION, hash }).toEqual({ INDEX_VERSION: 9, hash: '67d665e0ddf1' });
 });

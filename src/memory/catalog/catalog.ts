@@ -126,10 +126,9 @@ export class Catalog {
   postings(term: string): Postings {
     const live: Postings = { term, passages: [], counts: [] };
     for (const { segment, firstPassage } of this.segments) {
-      const stored = segment.postings(term);
-      const counts = Object.values(stored);
-      Object.keys(stored).forEach((own, index) => {
-        const passage = firstPassage + Number(own);
+      const [passages, counts] = segment.postings(term);
+      passages.forEach((own, index) => {
+        const passage = firstPassage + own;
         if (!this.owners[passage]) return;
         live.passages.push(passage);
         live.counts.push(counts[index] ?? 0);
@@ -141,7 +140,7 @@ export class Catalog {
   /** True when some passage has the term. It stops at the first segment that does. */
   hasTerm(term: string): boolean {
     return this.segments.some(({ segment, firstPassage }) =>
-      Object.keys(segment.postings(term)).some((own) => this.owners[firstPassage + Number(own)]),
+      segment.postings(term)[0].some((own) => this.owners[firstPassage + own]),
     );
   }
 

@@ -27,7 +27,7 @@ export interface Row {
 const UNSETTLED = 0;
 
 /** Raise this whenever the same files would give other parts, so that older caches are left unread. */
-export const INDEX_VERSION = 8;
+export const INDEX_VERSION = 9;
 
 /** A segment is stored as these numbered parts, and as one more for each term. */
 const ROWS_PART = 0;
@@ -58,9 +58,9 @@ export class Segment {
     return this.decoded[row];
   }
 
-  /** How often each passage has the term, as MiniSearch serialised it. Passages are numbered in the order of the rows. */
-  postings(term: string): Record<string, number> {
-    return JSON.parse(this.readPart(term).toString() || '{}') as Record<string, number>;
+  /** The passages that have the term, and how often each has it. They are numbered in the order of the rows. */
+  postings(term: string): [passages: number[], counts: number[]] {
+    return JSON.parse(this.readPart(term).toString() || '[[],[]]') as [number[], number[]];
   }
 
   vocabulary(): string[] {

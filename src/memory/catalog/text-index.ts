@@ -40,6 +40,9 @@ export const INDEX_OPTIONS: Options = {
 /** MiniSearch's number for the only field. */
 const TEXT = 0;
 
+/** Two JSON lists, of passages and of counts, are read several times faster than an object with a key for each passage. */
+const asLists = (counts: Record<string, number>): string => `[[${Object.keys(counts)}],[${Object.values(counts)}]]`;
+
 /** Indexes passages, which are numbered from 0. Gives the length of each, and each term's postings as JSON. */
 export function indexPassages(texts: string[]): { lengths: number[]; postings: Map<string, string> } {
   const engine = new MiniSearch(INDEX_OPTIONS);
@@ -47,21 +50,28 @@ export function indexPassages(texts: string[]): { lengths: number[]; postings: M
   const { fieldLength, index } = engine.toJSON();
   return {
     lengths: texts.map((_, passage) => fieldLength[passage]?.[TEXT] ?? 0),
-    postings: new Map(index.map(([term, fields]) => [term, JSON.stringify(fields[TEXT])])),
+    postings: new Map(index.map(([term, fields]) => [term, asLists(fields[TEXT] ?? {})])),
   };
 }
 
-/** An index that answers for these terms as one that held every term would. A result's id is its passage's number. */
-export function loadIndex(terms: Postings[], { lengths, passageCount, averageLength }: IndexTotals): MiniSearch {
+/**
+ * An index that scores the `wanted` passages for these terms as one that held every term would. A search must skip
+ * the other passages, which count only towards a term's rarity. A result's id is its passage's number.
+ */
+export function loadIndex(
+  terms: Postings[],
+  wanted: Iterable<number>,
+  { lengths, passageCount, averageLength }: IndexTotals,
+): MiniSearch {
   const stored = new MiniSearch(INDEX_OPTIONS).toJSON();
   stored.documentCount = passageCount;
   stored.averageFieldLength = [averageLength];
+  for (const passage of wanted) stored.fieldLength[passage] = [lengths[passage] ?? 0];
   for (const { term, passages, counts } of terms) {
     const byPassage: Record<number, number> = {};
     passages.forEach((passage, index) => {
       byPassage[passage] = counts[index] ?? 0;
       stored.documentIds[passage] = passage;
-      stored.fieldLength[passage] ??= [lengths[passage] ?? 0];
     });
     stored.index.push([term, { [TEXT]: byPassage }]);
   }

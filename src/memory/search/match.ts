@@ -40,7 +40,7 @@ export function matchPassages(catalog: Catalog, query: Query, prior: Prior, limi
   const terms = [...query.keys()].map((term) => catalog.postings(term));
   const priors = shortlist(catalog, query, terms, prior, Math.max(MIN_SHORTLIST, limit * 4));
   if (priors.size === 0) return [];
-  const index = loadIndex(terms, catalog);
+  const index = loadIndex(terms, priors.keys(), catalog);
   const options: SearchOptions = {
     boostTerm: (term) => query.get(term) ?? 1,
     boostDocument: (passage) => priors.get(passage) ?? 0,
