@@ -2,7 +2,7 @@
 // --ctxlint="COMMAND" and --mex="COMMAND" run in each checkout, mex only where there is a .mex/. --cap=SECONDS stops them (6).
 // --labels=FILE holds { repos: [{ repo, commit, files, claims: [{ file, line, kind, text, label }] }] }, where a label
 // is drift, unsure or fine. The checkout of owner/name is FOLDER/owner+name.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { systemProgram } from '../support/workspace.mjs';
 import { inWorkspace, median, Peer, timeRatio } from './measure.mjs';
@@ -12,17 +12,22 @@ const CLAIM_CHECKERS = ['path', 'broken-link', 'edges', 'command', 'dependency',
 function* speed(workspace, { clones, ctxlint, mex, cap = 6 }) {
   const env = { DO_NOT_TRACK: '1', PATH: [workspace.bin, dirname(systemProgram('sh'))].join(':') };
   const folders = readdirSync(clones).map((name) => resolve(clones, name));
-  const ratios = [];
+  const [ratios, unchanged] = [[], []];
   for (const cwd of folders.filter((folder) => existsSync(join(folder, '.git')))) {
     const peers = Object.entries({ ctxlint, mex: existsSync(join(cwd, '.mex')) && mex })
       .filter(([, command]) => command)
       .map(([name, command]) => new Peer(name, command, Number(cap)));
-    const before = () => peers.map((peer) => peer.run(workspace, { cwd, env }));
+    const before = () => {
+      rmSync(join(cwd, '.git/mixai/cache'), { recursive: true, force: true });
+      for (const peer of peers) peer.run(workspace, { cwd, env });
+    };
     const { ratio, ms } = timeRatio(workspace, ['check'], { cwd, env, runs: 5, before });
     ratios.push(ratio);
+    unchanged.push(timeRatio(workspace, ['check'], { cwd, env, runs: 5 }).ratio);
     yield { name: `\`check\` in ${basename(cwd).replace('+', '/')}`, value: ratio, unit: '×', ms, peers };
   }
-  yield { name: `\`check\`, median of those ${ratios.length}`, value: median(ratios), unit: '×', atMost: 20 };
+  yield { name: `\`check\`, median of those ${ratios.length}`, value: median(ratios), unit: '×', atMost: 30 };
+  yield { name: '`check` when nothing has changed, median', value: median(unchanged), unit: '×', atMost: 10 };
 }
 
 const share = (items, isCounted) => {

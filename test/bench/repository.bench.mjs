@@ -59,8 +59,9 @@ export default (_, scale) =>
     }
     const runs = scale > 1 ? 1 : 3;
     const measure = (name, args, options) => timed(workspace, `${name}, 6,000 files`, args, { runs, ...options });
-    yield* measure('`check`', ['check'], { memory: true });
-    yield* measure('`check --since`', ['check', '--since', 'HEAD~20'], { memory: true });
+    const before = () => workspace.write({ '.git/mixai/cache': null });
+    yield* measure('`check`', ['check'], { memory: true, before });
+    yield* measure('`check --since`', ['check', '--since', 'HEAD~20'], { memory: true, before });
     yield* measure('`code refs`', ['code', 'refs', 'roundCents7'], { memory: true });
     const undo = (round) => round > 0 && workspace.json(['setup', '--undo']);
     yield* measure('`setup --yes`', ['setup', '--yes', '--agent', 'claude,codex'], { memory: true, before: undo });
