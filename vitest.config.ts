@@ -10,6 +10,7 @@ const QUICK = [
   'test/markdown/{front-matter,lines}.test.ts',
   'test/memory/locate.test.ts',
   'test/project/{errors,git-log,plan,redact}.test.ts',
+  'test/wording/*.test.ts',
   'test/workspace/{editing,ignored,rules}.test.ts',
 ];
 

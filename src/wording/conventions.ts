@@ -1,4 +1,6 @@
 import { markFencedLines } from '../markdown/index.ts';
+import { NEGATION } from './negation.ts';
+import { splitSentences } from './sentences.ts';
 
 /** What one sentence of a rule asks for, or forbids, on a matter where a project can have only one way. */
 export interface Convention {
@@ -17,7 +19,7 @@ const tools = (...names: string[]): Record<string, RegExp> =>
       new RegExp(`(?<![\\w./@-])${name}(?![\\w/-]|\\.\\w| (?:registry|packages?|publish)\\b)`),
     ]),
   );
-const INDENTING =
+export const INDENTING =
   /indent|缩进|\btabs\b.*\bspaces\b|\bspaces\b.*\btabs\b|\b(?:use|prefer) (?:hard )?(?:tabs|(?:\w+ )?spaces)(?: (?:in|for|only|everywhere|here|always)\b|$)/;
 
 /** `about` must match the sentence, where a choice's name has other senses too. */
@@ -50,22 +52,18 @@ const LANGUAGES: [RegExp, string][] = [
   [/\brust\b/, '*.rs'],
 ];
 
-const DIRECTIVE =
+export const DIRECTIVE =
   /\b(?:use[sd]?|prefer|always|never|must|only|indent\w*|install|run|no|avoid|omit|with|manager)\b|用|缩进|禁止/;
-const NEGATION = /\b(?:not|never|no|avoid|omit|without|instead of|rather than|over)\b|n['’]t\b|不|禁止|避免|而非/;
 const CLAUSE_BREAK = /[;；，(:—]|, (?=(?:use|prefer|always|only|and use)\b)|\bbut\b/;
-const ORDER = /^(?:you )?(?:(always|must)|never|do not|don['’]t|must not|avoid) (?!not\b)(?:us(?:e|ing) )?(.{3,})$/;
+export const ORDER =
+  /^(?:you )?(?:(always|must)|never|do not|don['’]t|must not|avoid) (?!not\b)(?:us(?:e|ing) )?(.{3,})$/;
 const MAX_SENTENCE_CHARS = 400;
 
-function sentencesOf(body: string): string[] {
-  return [...markFencedLines(body)]
-    .flatMap(({ line, fenced }) => (fenced ? [] : line.split(/(?<=[.!?])\s+|。/)))
-    .filter((sentence) => sentence.length <= MAX_SENTENCE_CHARS)
-    .map((sentence) => sentence.replace(/^[\s>#*+-]*(?:\d+\.\s+)?/, '').trim());
-}
-
 function conventionsIn(sentence: string): Convention[] {
-  const words = sentence.toLowerCase().replace(/[`*_]/g, '').replace(/[.!]$/, '');
+  const words = sentence
+    .toLowerCase()
+    .replace(/[`*_]/g, '')
+    .replace(/[.!。]$/, '');
   if (!DIRECTIVE.test(words) && !NEGATION.test(words)) return [];
   const globs = LANGUAGES.flatMap(([name, glob]) => (name.test(words) ? glob : []));
   const chosen = TOPICS.filter(({ about }) => about?.test(words) ?? true).flatMap(({ topic, choices }) =>
@@ -84,5 +82,8 @@ function conventionsIn(sentence: string): Convention[] {
 }
 
 export function conventionsOf(body: string): Convention[] {
-  return sentencesOf(body).flatMap(conventionsIn);
+  return [...markFencedLines(body)]
+    .flatMap(({ line, fenced }) => (fenced ? [] : splitSentences(line.replace(/^[\s>#*+-]*(?:\d+\.\s+)?/, ''))))
+    .filter((sentence) => sentence.length <= MAX_SENTENCE_CHARS)
+    .flatMap(conventionsIn);
 }

@@ -1,4 +1,4 @@
-import { anyOf } from './rules.ts';
+import { defineRules } from './rules.ts';
 import { plainWords, type Sentence, sentencesOf } from './sentences.ts';
 
 const MAX_DECISION_CHARS = 700;
@@ -15,43 +15,43 @@ function mayHoldDecision(message: string): boolean {
 }
 
 export const DECISION_LABEL = /^\**(?:(?:design|key|final|architecture) )?(?:decision|decided|决定)\**\s*[:：]\**\s*/i;
-const DECISIONS_HEADING = /^(?:\w+ )?decisions?(?: made| so far)?$/i;
+export const DECISIONS_HEADING = /^(?:\w+ )?decisions?(?: made| so far)?$/i;
 const WE = "(?:I|we)(?:'ve| have|'m| am|'re| are|'ll| will)?";
 export const REASON =
   /\b(?:because|since|so that|so (?:we|it|they|the)|to (?:avoid|keep)|as (?:it|they|we|there))\b|因为/i;
 export const CONTRAST = /\b(?:instead of|rather than|over(?= \S)|in favou?r of)\b|, not\b|而不是/i;
 
 /** These announce a choice by themselves. */
-export const CHOICE = anyOf(
-  String.raw`(?:^|\b${WE} )(?:decided (?:to|on|against|that|not)|chose|chosen|opted (?:for|to)|settled on|went with|going with)\b`,
-  String.raw`\b(?:let'?s|${WE}) go with\b`,
-  String.raw`\b${WE} picked \S+(?: \S+)? over\b|\b(?:is|are) (?:the|a) (?:better|best|right) (?:fit|choice|option)\b`,
-  '(?:我们?|已)?决定(?:使用|采用|用|不)',
-);
+export const CHOICE = defineRules({
+  decided: String.raw`(?:^|\b${WE} )(?:decided (?:to|on|against|that|not)|chose|chosen|opted (?:for|to)|settled on|went with|going with)\b`,
+  goWith: String.raw`\b(?:let'?s|${WE}) go with\b`,
+  betterFit: String.raw`\b${WE} picked \S+(?: \S+)? over\b|\b(?:is|are) (?:the|a) (?:better|best|right) (?:fit|choice|option)\b`,
+  chinese: '(?:我们?|已)?决定(?:使用|采用|用|不)',
+});
 /** These are a choice only beside a reason or an alternative. */
-const WEAK_CHOICE = anyOf(
-  String.raw`(?:\b(?:${WE}(?: going to)?|let'?s) |^)(?:use|used|using|store|stored|storing|keep|kept|keeping|switch(?:ed|ing)? to|pick(?:ed)?|put|stick(?:ing)? with|choosing)\b`,
-  '(?:选择|采用)',
-);
-const AGREED = /\b(?:let'?s|we(?:'ll| will)) (?:use|stick (?:with|to))\b/i;
-const ALTERNATIVE = /\b(?:instead of|rather than|in favou?r of)\b/i;
-const UNDECIDED = anyOf(
-  String.raw`\bwhy (?:I|we) `,
-  String.raw`\b(?:maybe|perhaps|might|could|if (?:we|you|I)|whether|either|not (?:yet )?decided|haven'?t|undecided|tbd|pending|to be (?:made|decided)|up to you|your call)\b`,
-  '[?？]$',
-);
-const NARRATION =
+export const WEAK_CHOICE = defineRules({
+  use: String.raw`(?:\b(?:${WE}(?: going to)?|let'?s) |^)(?:use|used|using|store|stored|storing|keep|kept|keeping|switch(?:ed|ing)? to|pick(?:ed)?|put|stick(?:ing)? with|choosing)\b`,
+  chinese: '(?:选择|采用)',
+});
+export const AGREED = /\b(?:let'?s|we(?:'ll| will)) (?:use|stick (?:with|to))\b/i;
+export const ALTERNATIVE = /\b(?:instead of|rather than|in favou?r of)\b/i;
+export const UNDECIDED = defineRules({
+  why: String.raw`\bwhy (?:I|we) `,
+  hedge: String.raw`\b(?:maybe|perhaps|might|could|if (?:we|you|I)|whether|either|not (?:yet )?decided|haven'?t|undecided|tbd|pending|to be (?:made|decided)|up to you|your call)\b`,
+  question: '[?？]$',
+});
+export const NARRATION =
   /^(?:now|next|then|first|let me|let's (?:see|run|check|start)|I(?:'ll| will|'m| am)|running|starting|adding|writing)\b/i;
 /** What follows a choice and is no reason for it: an order, or a report of progress. */
-const MOVES_ON = anyOf(
-  String.raw`^(?:please|also|and|can you|add|make|write|create|update|run|fix|implement|start|go|do|don'?t|never|always|use|keep|remove|set|commit|thanks|done|here)\b`,
-  String.raw`^(?:I(?:'ve| have)? (?:also )?)?(?:added|updated|created|wrote|ran|changed|implemented|fixed)\b|\b(?:tests?|build|specs?) (?:now |still )?(?:pass|fail|are|is)|[:：]$`,
-);
-const LABELLED_REASON = /^(?:reason(?:ing)?|rationale|why)\s*:/i;
-const EXPLANATION =
+export const MOVES_ON = defineRules({
+  order: String.raw`^(?:please|also|and|can you|add|make|write|create|update|run|fix|implement|start|go|do|don'?t|never|always|use|keep|remove|set|commit|thanks|done|here)\b`,
+  progress: String.raw`^(?:I(?:'ve| have)? (?:also )?)?(?:added|updated|created|wrote|ran|changed|implemented|fixed)\b|\b(?:tests?|build|specs?) (?:now |still )?(?:pass|fail|are|is)|[:：]$`,
+});
+export const LABELLED_REASON = /^(?:reason(?:ing)?|rationale|why)\s*:/i;
+export const EXPLANATION =
   /^(?:because|reason|rationale|why|that way|this (?:way|keeps|avoids|means|lets)|it (?:keeps|avoids|is|has|needs)|otherwise)\b/i;
 // Choosing what to look at next is a step of the work, not a decision about it.
-const ERRAND =
+export const ERRAND =
   /\b(?:to|use|using) (?:check|look|read|run|rerun|search|grep|rg|inspect|verify|see|start|begin|take a|try|ask|stop|find|investigate|the \w+ tool|a (?:different|simpler) (?:approach|way))\b/i;
 
 function isDecision({ text, under }: Sentence, next: Sentence | undefined): boolean {

@@ -1,8 +1,9 @@
 import { clipProse } from '../markdown/index.ts';
 import { CHOICE, CONTRAST, DECISION_LABEL, REASON } from './decisions.ts';
 import type { Finding, Speaker } from './findings.ts';
-import { anyOf } from './rules.ts';
-import { plainWords, sentencesOf } from './sentences.ts';
+import { BINDS } from './instructions.ts';
+import { defineRules } from './rules.ts';
+import { plainWords, sentencesOf, splitSentences } from './sentences.ts';
 
 /** A statement that will still be true, and make sense, when its conversation is forgotten. */
 export interface Statement {
@@ -14,55 +15,42 @@ export interface Statement {
 const MAX_TITLE_CHARS = 100;
 const MAX_RULE_CHARS = 300;
 
-const TEMPORARY = anyOf(
-  String.raw`\b(?:for now|right now|for the (?:moment|time being)|at the moment|yet|today|tonight|tomorrow|until|temporar\w+|this (?:once|time|week|sprint))\b`,
-  String.raw`\b(?:this|the current) (?:task|pr|pull request|branch|session|change|ticket|fix|step|refactor\w*|conversation|chat)\b`,
-  String.raw`\bwhile (?:you|we|I)\b|\[redacted `,
-  '暂时|先别|先不|目前|这次',
-);
+export const TEMPORARY = defineRules({
+  forNow: String.raw`\b(?:for now|right now|for the (?:moment|time being)|at the moment|yet|today|tonight|tomorrow|until|temporar\w+|this (?:once|time|week|sprint))\b`,
+  thisTask: String.raw`\b(?:this|the current) (?:task|pr|pull request|branch|session|change|ticket|fix|step|refactor\w*|conversation|chat)\b`,
+  whileOrRedacted: String.raw`\bwhile (?:you|we|I)\b|\[redacted `,
+  chinese: '暂时|先别|先不|目前|这次',
+});
 /** Without its conversation, nobody knows what these point at. */
-const DANGLING = anyOf(
-  String.raw`^(?:\S*[^\s.!] ){0,4}?(?:it|them|that|this|these|those)\b(?! (?:repo|repository|project|codebase|team|we|all|every|the|is our))`,
-  String.raw`\b(?:option|approach|plan|alternative) (?:[a-d1-4]|one|two|three)\b|\bthe (?:first|second|third|former|latter|other|same)(?: one| option| approach|[.,]|$)`,
-  String.raw`\b(?:your|my) (?:suggestion|idea|approach|plan|proposal)\b|\b(?:above|again)[.!]?$`,
-);
-const PREAMBLE =
+export const DANGLING = defineRules({
+  pronoun: String.raw`^(?:\S*[^\s.!] ){0,4}?(?:it|them|that|this|these|those)\b(?! (?:repo|repository|project|codebase|team|we|all|every|the|is our))`,
+  option: String.raw`\b(?:option|approach|plan|alternative) (?:[a-d1-4]|one|two|three)\b|\bthe (?:first|second|third|former|latter|other|same)(?: one| option| approach|[.,]|$)`,
+  suggestion: String.raw`\b(?:your|my) (?:suggestion|idea|approach|plan|proposal)\b|\b(?:above|again)[.!]?$`,
+});
+export const PREAMBLE =
   /^(?:(?:and|also|but|oh|ok|okay|btw|by the way|please|so|just|important|remember|note|reminder|rule|one more thing|fyi)(?: that)?\b[\s,:!—–-]*)+/i;
-const SCOPE = '(?:in this (?:repo|repository|project|codebase)|from now on|going forward|as a rule),? ';
-
-const LASTING_RULE = anyOf(
-  String.raw`^(?:${SCOPE})?(?:we(?: should| must)?|you (?:should|must)) (?:always|never)\b`,
-  String.raw`^we (?:only )?use \S+(?: \S+)?,? (?:not|never|instead of|everywhere|for (?:all|every\w*))\b`,
-  String.raw`^(?:please )?(?:always|never|don'?t ever|do not ever)\b`,
-  `^${SCOPE}`,
-  String.raw`\b(?:in this (?:repo|repository|project|codebase)|from now on|going forward)[.!]?$`,
-  String.raw`^(?:our|the team'?s?|house) (?:convention|policy|rule|standard|style) is\b`,
-  String.raw`^(?:\S+ ){1,5}must (?:always|never)\b`,
-  String.raw`^(?:\S+ ){1,3}(?:is|are) always (?:stored|written|kept) (?:as|in)\b`,
-  '^(?:我们)?(?:永远|始终|一律|以后都?)',
-);
 /** A complaint or an observation in the words of a rule. */
-const OBSERVATION = anyOf(
-  String.raw`\b(?:always|never) (?:have(?! to)|had|has|get|got|seem|see|seen|been|forget|end up|run into|hit|struggle|manage|know|nice|good|great|fun|happy|glad|an?|the|(?!embed|stored)\w+[^e\W]ed|(?!alias)\w+[^su\W]s)\b`,
-  String.raw`\b(?:is|are) (?:\w+ )?(?:broken|failing|flaky|slow|a mess|outdated)\b|\bprefer (?:the|your)\b.*\b(?:one|version|option|look)\b`,
-);
-const PREFERENCE = /^(?:I|we) (?:always |generally |strongly |much |usually )?prefer\b/i;
+export const OBSERVATION = defineRules({
+  complaint: String.raw`\b(?:always|never) (?:have(?! to)|had|has|get|got|seem|see|seen|been|forget|end up|run into|hit|struggle|manage|know|nice|good|great|fun|happy|glad|an?|the|(?!embed|stored)\w+[^e\W]ed|(?!alias)\w+[^su\W]s)\b`,
+  state: String.raw`\b(?:is|are) (?:\w+ )?(?:broken|failing|flaky|slow|a mess|outdated)\b|\bprefer (?:the|your)\b.*\b(?:one|version|option|look)\b`,
+});
+export const PREFERENCE = /^(?:I|we) (?:always |generally |strongly |much |usually )?prefer\b/i;
 
 /** How an agent goes about its work, which says nothing of the project. */
-const WORKING_METHOD = anyOf(
-  String.raw`\b(?:skills?|workflows?|sub-?agents?|tools?|worktrees?|sandbox|plan(?: mode)?|todos?|review\w*|patch(?:es)?|diff|commits?|branch|rebase|merge|conflicts?|transcripts?|web search|read-only)\b`,
-  String.raw`\b(?:you|your|the user|requested|this (?:turn|pass|request|is an?)|here|locally|first)\b`,
-);
-const ANNOUNCEMENT = /^(?:\w+, )?(?:I(?:'ll| will|'m| am)|let me|let's|(?:using|keeping|switching|going))\b/i;
+export const WORKING_METHOD = defineRules({
+  tooling: String.raw`\b(?:skills?|workflows?|sub-?agents?|tools?|worktrees?|sandbox|plan(?: mode)?|todos?|review\w*|patch(?:es)?|diff|commits?|branch|rebase|merge|conflicts?|transcripts?|web search|read-only)\b`,
+  conversation: String.raw`\b(?:you|your|the user|requested|this (?:turn|pass|request|is an?)|here|locally|first)\b`,
+});
+export const ANNOUNCEMENT = /^(?:\w+, )?(?:I(?:'ll| will|'m| am)|let me|let's|(?:using|keeping|switching|going))\b/i;
 /** About how to answer, in whatever tense. */
-const ABOUT_ANSWERING =
+export const ABOUT_ANSWERING =
   /\b(?:the|this|your) (?:question|ask|prompt)\b|\byou(?:'re| are)? ask|\bI\b.{0,60}\b(?:skill|workflow|sub-?agent|tool)\b|^我(?:先|来|会|再)/i;
 /** A line of an agent's summary of its edits: "Used `a` instead of `b`". */
-const EDIT_REPORT = /\b(?:used|kept|stored|put|switched|uses?|using)\b/i;
+export const EDIT_REPORT = /\b(?:used|kept|stored|put|switched|uses?|using)\b/i;
 
 /** An agent says what it is doing all the time. That is a decision only when it weighs the project's options. */
 function isNarration(words: string): boolean {
-  const [choice = ''] = words.split(/(?<=[.!])\s/);
+  const [choice = ''] = splitSentences(words);
   if (ABOUT_ANSWERING.test(choice)) return true;
   if (ANNOUNCEMENT.test(choice))
     return WORKING_METHOD.test(choice) || !(REASON.test(words) && (CONTRAST.test(words) || CHOICE.test(words)));
@@ -94,7 +82,7 @@ export function durableInstruction(instruction: string): Statement | undefined {
   if (text.length > MAX_RULE_CHARS || text.includes('[redacted ') || !standsAlone(words)) return undefined;
   if (OBSERVATION.test(words)) return undefined;
   if (PREFERENCE.test(words)) return statement('preference', text);
-  return LASTING_RULE.test(words) ? statement('constraint', text) : undefined;
+  return BINDS.project.test(words) ? statement('constraint', text) : undefined;
 }
 
 /** A decision is kept when it is called one, or weighs a choice against another or gives its reason. */

@@ -1,4 +1,4 @@
-import { asInstruction } from './instructions.ts';
+import { isRule } from './instructions.ts';
 import { sentencesOf } from './sentences.ts';
 import { overlap, subjectTerms } from './terms.ts';
 import { mayBeRule } from './weights.ts';
@@ -21,9 +21,9 @@ const UNSPACED_FILLER = /请|继续吧?|好的?|谢谢|可以|你好|是的|続�
 const WORD =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]{1,2}|[\p{L}\p{N}][\p{L}\p{N}_./:-]*[\p{L}\p{N}]|[\p{L}\p{N}]/gu;
 
-const PICKS_OPTION =
+export const PICKS_OPTION =
   /^(?:(?:ok(?:ay)?|yes|yeah)[,.]? )?(?:(?:let'?s |I think |I'?d )?(?:go with|do|take|pick) |I think )?(?:both|neither|either|all of (?:them|it)|option \w+|the (?:first|second|third|last|former|latter)|#?\d{1,2}|[a-e](?=[).,:]|$))(?![\w'])/i;
-const YES_OR_NO =
+export const YES_OR_NO =
   /^(?:y|yes|yeah|yep|yup|sure|ok|okay|no|nope|go ahead|do it|please do|sounds good)\b|^(?:好|是|可以|不)/i;
 const MAX_TERSE_CHARS = 40;
 /** How much of the end of a message can hold the question that a reply answers. */
@@ -67,10 +67,10 @@ export function substanceOf(text: string): { isBare: boolean; isNudge: boolean }
 /** True for a message that gives rules and asks for no work. */
 export function isOnlyRules(text: string): boolean {
   const sentences = mayBeRule(text) ? sentencesOf(text) : [];
-  return sentences.length > 0 && sentences.every((sentence) => asInstruction(sentence)?.isFirm);
+  return sentences.length > 0 && sentences.every(isRule);
 }
 
-const RETRACTION =
+export const RETRACTION =
   /^(?:(?:sorry|oops|wait|no|actually|please)\W+)*(?:(?:ignore|disregard|scratch|cancel) (?:that|the above|(?:my |the |that )?(?:last|previous) (?:message|prompt|request|one))|never ?mind(?: that)?|(?:that was (?:for |meant for )?(?:the )?)?wrong (?:window|chat|terminal|tab|session|conversation|repo))\s*(?:[.,;:!—–-]\s*|$)/i;
 
 /** For a message that opens by taking back the one before it, what it says besides. */

@@ -1,9 +1,10 @@
 import { overlap, subjectTerms } from './terms.ts';
 
-const NAMES_REJECTED =
+export const NAMES_REJECTED =
   /\b(?:instead of|rather than|away from|no longer|replac(?:es?|ed|ing)|(?:switch\w*|mov\w+) from|(?:don['’]?t|do not|stop) us(?:e|ing)|drop(?:ped|ping)?|abandon\w*|revert\w*|scrap\w*|forget(?: about)?|(?:no|,) not)\b(?<rejected>[^,.;:]*?)(?:[,.;:]| (?:because|since|to|with|and|after all)\b|$)/i;
-const CHANGES_COURSE = /\b(?:instead|after all|changed my mind|on second thoughts?|switch(?:ed|ing)? (?:back )?to)\b/i;
-const CHOOSING_WORDS = /\b(?:decision|decided|chose|chosen|opted|picked|settled|switch\w*|went|actually)\b/gi;
+export const CHANGES_COURSE =
+  /\b(?:instead|after all|changed my mind|on second thoughts?|switch(?:ed|ing)? (?:back )?to)\b/i;
+export const CHOOSING_WORDS = /\b(?:decision|decided|chose|chosen|opted|picked|settled|switch\w*|went|actually)\b/gi;
 
 /** The terms of what a decision chooses, without those of its reason and its alternative. */
 export const chosenTerms = (text: string): ReadonlySet<string> =>

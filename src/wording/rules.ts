@@ -1,5 +1,14 @@
 import { lazy } from '../project/index.ts';
 
+/**
+ * Patterns that answer one question, each under its own name. Every one of them, and every exported `RegExp` of this
+ * room, has passing and failing samples in test/wording/samples.txt, which hooks therefore never load.
+ */
+export interface RuleSet {
+  rules: Record<string, string>;
+  test(text: string): boolean;
+}
+
 /** V8 compiles a pattern twice, first for its interpreter, unless the first text is this long. */
 const LONG_TEXT = '\n'.repeat(1000);
 
@@ -12,3 +21,5 @@ export function anyOf(...alternatives: string[]): Pick<RegExp, 'test'> {
   });
   return { test: (text: string): boolean => compiled().test(text) };
 }
+
+export const defineRules = (rules: RuleSet['rules']): RuleSet => ({ rules, ...anyOf(...Object.values(rules)) });

@@ -10,11 +10,11 @@ export interface Sentence {
 
 const LIST_MARKER = /^\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?/;
 // Quotations, tables, stack frames, log lines, diffs and code: pasted, not said.
-const PASTED_LINE =
+export const PASTED_LINE =
   /^(?:\s*(?:[>|$]|at \S+ \(|File ".*line \d|\/\/|\/\*|#[^# ]|\[?\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d|\[[A-Za-z]+\]|npm (?:ERR|WARN|error|warn)|(?:[\w.]*(?:Error|Exception|Warning)|ERROR|WARN|INFO|DEBUG|FATAL|error|warning|fatal|hint)\b(?:\[\w+\])?:|\S+:\d+:|@@)|\+\S)|(?:[{}]|\);)\s*$/;
 /** People write these too, so they are output only when they follow other output. */
-const LOG_LEVEL = /^\s*(?:WARNING|NOTICE|NOTE|note|help|Hint):/;
-const SENTENCE_END = /(?<=[.!?]["'”’)*]{0,2})(?<!\b(?:e\.g|i\.e|vs|cf|approx|incl|z\.B)\.)\s+|(?<=[。！？；])/i;
+export const LOG_LEVEL = /^\s*(?:WARNING|NOTICE|NOTE|note|help|Hint):/;
+export const SENTENCE_END = /(?<=[.!?]["'”’)*]{0,2})(?<!\b(?:e\.g|i\.e|vs|cf|approx|incl|z\.B)\.)\s+|(?<=[。！？；])/i;
 const MAX_PARAGRAPH_CHARS = 100_000;
 
 interface Paragraph {

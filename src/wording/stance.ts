@@ -1,3 +1,7 @@
+import { NOT } from './negation.ts';
+import { defineRules } from './rules.ts';
+import { SENTENCE_END } from './sentences.ts';
+
 /**
  * How the sentence holds a name. `tentative` is an example, a maybe or something to be created: only history
  * can show it wrong. `denied` stands in a prohibition, which outlives what it forbids: only a rename makes it wrong.
@@ -5,79 +9,103 @@
  */
 export type Stance = 'asserted' | 'tentative' | 'denied' | 'absent';
 
-const words = (list: string, more = ''): string =>
-  `\\b(?:${list
-    .trim()
-    .split(/\s+\|\s+/)
-    .join('|')
-    .replaceAll(' ', '\\s+')})\\b${more}`;
-const cue = (source: string): RegExp => new RegExp(source, 'i');
+const words = (list: string): string => String.raw`\b(?:${list.replace(/\s+\|\s+/g, '|')})\b`;
 
-const GONE = words(
-  `removed | deleted | dropped | retired | replaced | replaces | superseded | supersedes | renamed | moved | merged into | split into
-  | no longer | any ?more | formerly | previously | originally | used to (?:be|live|have|exist) | obsolete | gone | migrated
-  | (?:does|do|did)(?: not|n['’]t) exist | never existed | there (?:is|are) no | eliminated`,
-  '|已?删除|已?移除|废弃|不再|削除|廃止',
+const REMOVED = words(
+  'removed | deleted | dropped | retired | replaced | superseded | renamed | moved | migrated | eliminated | merged(?= into) | split(?= into)',
 );
+const GONE = `(?:${REMOVED}|${words('gone | obsolete | deprecated | legacy')})`;
+const FORMERLY = words('formerly | previously | originally | used to (?:be|live|have|exist)');
+const MISSING = words(`no longer | (?:does|do|did)(?: not|n['’]t) exist | never existed`);
+const CJK_GONE = '删除|移除|废弃|不再|削除|廃止';
+const ADVERBS = '(?:(?:now|since|later|then|also|all|both|long|already|[a-z]+ly) ){0,2}';
+const BE = `(?:is|are|was|were|got|(?:has|have|had)(?: ${ADVERBS}been)?|(?:will|to|should|can|must) be)(?: being)?`;
+/** Marks, and the other names of a list, each of which is one backtick. */
+const NAMES = String.raw`(?:[\s*_,:/()[\]|—–\x60-]|\b(?:and|or)\b)*`;
+/** A word that can describe the name. Any other starts a statement about something else. */
+const DESCRIBES = String.raw`(?!(?:is|are|gets?|go|goes|lives?|that|who|whose|when|if|after|once|until|because|where|via|through|using|see|and|or)\b)[\w'’./*-]+`;
+/** What can stand between the name and its verb: a noun or an aside, but no verb such as "purges". */
+const SUBJECT = String.raw`^${NAMES}(?:\([^()]*\) |which (?:[^,]*, )?|(?<!, ?)(?![a-z]+[^s\W]s (?!${BE} |(?:in|of|from|under) ))(?:${DESCRIBES},? |\x60,? |and (?:its|the|their) ){1,6})?[*_]*`;
+
 /** "replaced by X" says that X is here. */
-const SUCCESSOR = cue(`${words('by | with | to | into | now | use | in favou?r of | see')}[\\s*_[(]*(?:the\\s+)?$`);
-const GONE_ANYWHERE = cue(GONE);
-const GONE_BEFORE = cue(
-  `${words('old | legacy | former | (?:the|its|our) original | deprecated | previous | was | ex | remove | delete | rename | replace | retires? | (?:this|it|we) used')}[^,;.]{0,24}$`,
-);
-const GONE_AFTER = cue(
-  `^[^,;.]{0,24}${words('deprecated | legacy | was | were')}|^[\\s*_]*(?:→|->|=>)\\s*\`.*${words('now')}`,
-);
-const CHANGE = cue(`${GONE}|${words('was | were | had | old | legacy | original | earlier | instead | no')}`);
-const NEGATION = `no | not | never | nor | without | avoid | unlike | instead of | rather than | don['’]t`;
-const REFUSED = cue(
-  `${words(NEGATION)}(?:[\\s*_]+(?:a|an|the|any|[a-z]+ly|use|using|create|add|import|call|run|commit|need|have|introduce|reintroduce|separate|more)\\b)*[\\s*_(]*(?:\`[\\s,/]*(?:(?:or|and|nor)\\s+)?)*$`,
-);
+export const SUCCESSOR = /\b(?:by|with|to|into|now|use|in favou?r of|see)\b[\s*_[(]*(?:the\s+)?$/i;
+/** A word such as "deleted" counts only where the grammar ties it to the name, and not in "purges deleted users". */
+export const GONE_BEFORE = defineRules({
+  object: String.raw`(?:${REMOVED}|\b(?:replaces|supersedes))(?!,)[*_:]* (?:(?:the|an?|our|its|all|from) (?:${DESCRIBES},? ){0,6}|out of )?${NAMES}$`,
+  described: String.raw`(?:${GONE}|${words('old | former | previous | (?:the|its|our) original | ex | remove | delete | rename | replace | retires?')})(?<!\b(?:for|of|[a-z]{3,}s) [a-z]+ed)(?!,)[*_:-]*(?: (?!(?:in|at|from|for)\b)${DESCRIBES}){0,3}${NAMES}$`,
+  past: `(?:${FORMERLY}|${MISSING}|${words('there (?:is|are) no | (?:this|it|we) used')})[*_:,]*(?: ${DESCRIBES}){0,6}${NAMES}$`,
+  was: String.raw`\bwas:?(?: (?:in|at|an?|the|called|named))?${NAMES}$`,
+  eastAsian: `(?:${CJK_GONE})[^，。]{0,8}$`,
+});
+export const GONE_AFTER = defineRules({
+  predicate: `${SUBJECT}(?:${BE} ${ADVERBS}[*_]*(?:${GONE}|${MISSING})|${ADVERBS}(?:${MISSING}|${FORMERLY}(?! [a-z]+ed [a-z]+s )|(?:was|were) )|(?:is|are|does|do)(?: not|n['’]t) .{0,40}any ?more)`,
+  pronoun: String.raw`(?:\b(?:it|but|and)|[,(—] ?(?:which|they|both|this|these)) (?:(?:was|were|ha(?:s|ve)(?: ${ADVERBS}been)?) ${ADVERBS}${GONE}|(?:is|are) ${ADVERBS}(?:gone|obsolete)|${MISSING} exists?)`,
+  label: String.raw`(?:^|[(|:,—–→-])[\s*_]*${ADVERBS}${GONE}[*_]*(?: ?(?:$|[^\w\s])| (?:in|on|by|to|into|with|from|as|at|since|after|during|v?\d\S*)\b)`,
+  arrow: String.raw`^[\s*_]*(?:→|->|=>)\s*\x60.*\bnow\b`,
+  eastAsian: `^[^，。]{0,8}(?:(?:已经?被?|被|は)(?:${CJK_GONE})|不再|废弃)`,
+});
+export const REFUSED = defineRules({
+  negated: String.raw`${NOT}(?:[\s*_]+(?:a|an|the|any|[a-z]+ly|use|using|create|add|import|call|run|commit|need|have|introduce|reintroduce|separate|more)\b)*[\s*_(]*(?:\x60[\s,/]*(?:(?:or|and|nor)\s+)?)*$`,
+});
+export const CHANGE = defineRules({
+  gone: `${GONE}|${FORMERLY}|${MISSING}|${CJK_GONE}`,
+  past: words('was | were | had | old | original | earlier | instead | no | replaces | supersedes | any ?more'),
+});
 
 const FORBIDDEN = words('forbidden | banned | prohibited | disallowed | anti-?patterns?');
-const DENIED_BEFORE = cue(
-  `${words(`(?:do|does|must|should)(?: not|n['’]t) | never | avoid | instead of | rather than`)}(?! forget)[^,;:—]*$|${FORBIDDEN}[^,;.]{0,24}$`,
-);
-const DENIED_AFTER = cue(`^[\\s*_]*(?:is|are) (?:[a-z]+ly )?(?:(?:not|never) (?!yet)|${FORBIDDEN})`);
+export const DENIED_BEFORE = defineRules({
+  prohibition: `${words(`(?:do|does|must|should)(?: not|n['’]t) | never | avoid | instead of | rather than`)}(?! forget)[^,;:—]*$`,
+  forbidden: `${FORBIDDEN}(?: (?!in )${DESCRIBES}){0,2}${NAMES}$`,
+});
+export const DENIED_AFTER = defineRules({
+  forbidden: String.raw`^[\s*_]*(?:is|are) (?:[a-z]+ly )?(?:(?:not|never) (?!yet)|${FORBIDDEN})`,
+});
 
 /** "Run a single test" is followed by an example. */
-const ANY_ONE = '(?:single|specific|individual|particular|one) (?:\\w+ )?(?:test|spec|file|package|module)s?';
-const IN_DOUBTFUL_CLAUSE = cue(`${words(`if | unless | whether | ${NEGATION}`)}[^,;:—]*$`);
-const TENTATIVE_BEFORE = cue(
-  words(
-    `e\\.g | eg | i\\.e | for example | for instance | examples? | such as | like | say | suppose | imagine | sample | template
-    | create[sd]? | creating | new | generate[sd]? | generating | writes? | written | saves? | saved | stored? | outputs? | produces?
-    | emits? | scaffolds? | copy | copies | downloads? | named? | naming | called | becomes? | maps? to | defaults? | place | put
-    | (?:go|goes|belongs?) (?:in|into|under)     | will | would | could | may | might | planned | propos\\w+ | future | todo | optional(?:ly)? | when present | ${ANY_ONE}
-    | your | their | user['’]?s | upstream`,
-    '|例如|比如|创建|新建|生成|作成|例え|❌|✅',
+const ANY_ONE = String.raw`(?:single|specific|individual|particular|one) (?:\w+ )?(?:test|spec|file|package|module)s?`;
+export const TENTATIVE_BEFORE = defineRules({
+  example: words(
+    String.raw`e\.g | eg | i\.e | for example | for instance | examples? | such as | like | say | suppose | imagine | sample | template | ${ANY_ONE}`,
   ),
-);
-const ADDED = cue(`${words('adds? | adding | make')}[^.,;]{0,30}(?<!\\b(?:to|in|into|under))\\s$`);
-const TENTATIVE_AFTER = cue(
-  `${words(
-    `if (?:it |they |one )?(?:exists?|is present|present|any|available|needed|missing|absent|not) | when present | optional | planned | not yet
-    | to be (?:created|added|written) | will be | (?:is|are|gets?) (?:auto-?)?(?:created|generated|written) | generated | git-?ignored | for example | ${ANY_ONE}
-    | (?:in|from|of) (?:the |your |a |another |that )?(?:[\\w\`*./-]{1,40} ){0,2}(?:repo|repository)`,
-  )}|\\((?:new|create|todo)\\b|^[\\s*_]*(?:→|->)`,
-);
-
-const GONE_HEADING = cue(
-  `${words(`removed | deprecated | retired | superseded | excluded | change ?log | history | migration notes | breaking changes | rejected | alternatives
-  | not (?:exist|used?|using|built) | deliberately not | (?:don['’]t|never) use`)}`,
-);
-const DENIED_HEADING = cue(FORBIDDEN);
-const TENTATIVE_HEADING = cue(
-  words(
-    `examples? | templates? | planned | roadmap | future | propos\\w+ | todo | next steps | not yet | naming | tutorial | adding | creating | (?:add|create) an?`,
+  made: words(
+    'create[sd]? | creating | new | generate[sd]? | generating | writes? | written | saves? | saved | stored? | outputs? | produces? | emits? | scaffolds? | copy | copies | downloads?',
   ),
-);
+  placed: words(
+    'named? | naming | called | becomes? | maps? to | defaults? | place | put | (?:go|goes|belongs?) (?:in|into|under)',
+  ),
+  planned: words(
+    String.raw`will | would | could | may | might | planned | propos\w+ | future | todo | optional(?:ly)? | when present`,
+  ),
+  someoneElses: words(`your | their | user['’]s | upstream`),
+  doubtfulClause: `(?:${words('if | unless | whether')}|${NOT})[^,;:—，：]*$`,
+  added: String.raw`${words('adds? | adding | make')}[^.,;]{0,30}(?<!\b(?:to|in|into|under))\s$`,
+  otherSigns: '例如|比如|创建|新建|生成|作成|例え|❌|✅',
+});
+export const TENTATIVE_AFTER = defineRules({
+  optional: words(
+    `if (?:it |they |one )?(?:exists?|is present|present|any|available|needed|missing|absent|not) | when present | optional | for example | ${ANY_ONE}`,
+  ),
+  made: words(
+    'planned | not yet | to be (?:created|added|written) | will be | (?:is|are|gets?) (?:auto-?)?(?:created|written) | (?:is |are |gets? )auto-?generated | generated | git-?ignored',
+  ),
+  otherRepository: words(
+    '(?:in|from|of) (?:the |your |a |another |that )?(?:[\\w`*./-]{1,40} ){0,2}(?:repo|repository)',
+  ),
+  marked: String.raw`\((?:new|create|todo)\b|^[\s*_]*(?:→|->)`,
+});
 
-const GONE_COLUMN = cue(
-  `^\\W*${words('old | before | was | previous(?:ly)? | former(?:ly)? | legacy | wrong | bad | avoid | instead of | replaces')}`,
-);
+/** "Removed commands" lists what is gone, and "Order history" or "How users are removed" does not. */
+export const GONE_HEADING = defineRules({
+  removed: String.raw`(?<!\b(?:how|when)\b.*|\b(?:handl|purg|restor)\w+ )${words('removed | deprecated | retired | superseded | excluded | rejected')}(?! (?:users|accounts|orders|payments|requests|items|rows)\b)`,
+  history: String.raw`(?:^[^a-z]*|\b(?:version|release|revision|change|project|decision|migration|update|and|of) |[&/] ?)history\b|${words('change ?log | migration notes | breaking changes | alternatives')}`,
+  unused: words(`not (?:exist|used?|using|built) | deliberately not | (?:don['’]t|never) use`),
+});
+export const DENIED_HEADING = defineRules({ forbidden: FORBIDDEN });
+export const TENTATIVE_HEADING =
+  /\b(?:examples?|templates?|planned|roadmap|future|propos\w+|todo|next steps|not yet|naming|tutorial|adding|creating|(?:add|create) an?)\b/i;
+export const GONE_COLUMN =
+  /^\W*(?:old|before|was|previous(?:ly)?|former(?:ly)?|legacy|wrong|bad|avoid|instead of|replaces)\b/i;
 
-const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|cf))[.!?;][*_)]{0,3}\s|[。；]/gi;
 /** A cue further off than this is about something else. */
 const REACH = 200;
 const MAX_HEADER_LENGTH = 500;
@@ -87,23 +115,25 @@ const RANK: Stance[] = ['asserted', 'tentative', 'denied', 'absent'];
 export const weakest = (...stances: Stance[]): Stance =>
   RANK.findLast((stance) => stances.includes(stance)) ?? 'asserted';
 
-/** One backtick for each code span. The cues rely on it to run in linear time. */
-const squeeze = (prose: string): string => prose.replace(/`+/g, '`').replace(/\s+/g, ' ');
+/** Each code span becomes one backtick (`\x60` in the rules), which keeps the rules fast. */
+function clausesOf(prose: string): string[] {
+  const squeezed = prose.replace(/`+/g, '`').replace(/\s+/g, ' ');
+  return squeezed.split(SENTENCE_END).flatMap((sentence) => sentence.split('; '));
+}
 
 /** The stance of the sentence around `start` to `end`. In `prose`, code spans are runs of backticks. */
 export function stanceAt(prose: string, start: number, end: number): Stance {
+  // The backtick stands for the name, so that a sentence that ends just before it is left out.
   const before =
-    squeeze(prose.slice(Math.max(0, start - REACH), start))
-      .split(SENTENCE_END)
-      .at(-1) ?? '';
-  const after = squeeze(prose.slice(end, end + REACH)).split(SENTENCE_END)[0] ?? '';
-  const followsGone = GONE_ANYWHERE.test(before) || GONE_BEFORE.test(before);
-  const isGone = followsGone ? !SUCCESSOR.test(before) : GONE_ANYWHERE.test(after) || GONE_AFTER.test(after);
-  if (isGone || REFUSED.test(before)) return 'absent';
+    clausesOf(`${prose.slice(Math.max(0, start - REACH), start)}\``)
+      .at(-1)
+      ?.slice(0, -1) ?? '';
+  const [after = ''] = clausesOf(prose.slice(end, end + REACH));
+  const followsGone = GONE_BEFORE.test(before);
+  const isSuccessor = SUCCESSOR.test(before) && (followsGone || CHANGE.test(before));
+  if ((!isSuccessor && (followsGone || GONE_AFTER.test(after))) || REFUSED.test(before)) return 'absent';
   if (DENIED_BEFORE.test(before) || DENIED_AFTER.test(after)) return 'denied';
-  const isTentative =
-    [TENTATIVE_BEFORE, IN_DOUBTFUL_CLAUSE, ADDED].some((one) => one.test(before)) || TENTATIVE_AFTER.test(after);
-  return isTentative ? 'tentative' : 'asserted';
+  return TENTATIVE_BEFORE.test(before) || TENTATIVE_AFTER.test(after) ? 'tentative' : 'asserted';
 }
 
 /** True when a passage speaks, anywhere, of what was or is no more. */
@@ -126,9 +156,9 @@ export function goneCells(header: string, row: string): [start: number, end: num
     .map(({ index, 0: cell }) => [index, index + cell.length]);
 }
 
-const PLACEHOLDER_WORD =
+export const PLACEHOLDER_WORD =
   /(?:^|[/_.-])(?:foo|bar|baz|qux|xxx+|xyz|abc|n{3,}|yyyy|your|my|some|example|sample|placeholder|name|new|[xyz])(?=$|[/_.\d-])|(?:^|\/)(?:path\/to|file(?:name)?\d?\.|[ab]\.)|[_-]0*[1-3]\.[a-z]+$|[a-z]-0\d-/i;
-const PLACEHOLDER_CAMEL =
+export const PLACEHOLDER_CAMEL =
   /(?:^|\/)(?:[Mm]y|[Yy]our|[Ss]ome|[Nn]ew|Foo|Example)[A-Z]|[a-z]Name\b|[A-Z]+_NAME\b|\/[A-Z][A-Z_]+(?:\/|$)|\[|\{[^,]*\}/;
 
 /** True for a name that was probably made up for the sentence. */

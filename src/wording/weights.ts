@@ -1,20 +1,20 @@
-import { anyOf } from './rules.ts';
+import { defineRules } from './rules.ts';
 
 /** Wording only ranks a passage. None of these patterns keeps one out of a handoff that has room for it. */
-const FINDING = anyOf(
-  String.raw`\b(?:because|root cause|caused by|due to|the (?:real |actual )?(?:issue|problem|bug|cause|reason|fix|catch|culprit)\b|turns out|found|that'?s why|this means|which means|confirm\w*)`,
-  String.raw`\b(?:decid\w+|decision|chose|go(?:ing)? with|instead|rather than|trade-?off|recommend\w*|on purpose|intentional\w*|by design)\b`,
-  String.raw`\b(?:tried|revert\w*|rolled back|dead end|ruled? out|no effect|fail(?:s|ed|ing)|broke\w*|missing|stale|pre-?existing|unrelated|workaround|only|never|cannot|requires?|not)\b|n['’]t\b`,
-  '因为|原因|问题|决定|失败|不能|没有',
-);
-const RULE = anyOf(
-  String.raw`\b(?:never|always|must|should|don['’]?t|do not|not|no|only|without|instead|keep|avoid|prefer|want|make sure|ignore|skip|drop|use|leave|off|from now on)\b`,
-  '不要|必须|别|禁止',
-);
+export const FINDING = defineRules({
+  cause: String.raw`\b(?:because|root cause|caused by|due to|the (?:real |actual )?(?:issue|problem|bug|cause|reason|fix|catch|culprit)\b|turns out|found|that'?s why|this means|which means|confirm\w*)`,
+  decision: String.raw`\b(?:decid\w+|decision|chose|go(?:ing)? with|instead|rather than|trade-?off|recommend\w*|on purpose|intentional\w*|by design)\b`,
+  deadEnd: String.raw`\b(?:tried|revert\w*|rolled back|dead end|ruled? out|no effect|fail(?:s|ed|ing)|broke\w*|missing|stale|pre-?existing|unrelated|workaround|only|never|cannot|requires?|not)\b|n['’]t\b`,
+  chinese: '因为|原因|问题|决定|失败|不能|没有',
+});
+export const RULE = defineRules({
+  english: String.raw`\b(?:never|always|must|should|don['’]?t|do not|not|no|only|without|instead|keep|avoid|prefer|want|make sure|ignore|skip|drop|use|leave|off|from now on)\b`,
+  chinese: '不要|必须|别|禁止',
+});
 /** The agent concedes a correction, or repeats the user's words, as it does in a summary. */
-const REPORTS_USER =
+export const REPORTS_USER =
   /\b(?:you(?:'re| are) right|you (?:said|asked|want)|user(?:'s)? (?:\w+ )?(?:said|asked|want|told|prefer|feedback|message|request|correct|confirm|chose))/i;
-const NARRATION =
+export const NARRATION =
   /^(?:(?:now|next|first|then|ok(?:ay)?|good|great|perfect|excellent|alright|done|sure)\b[\s,.!:—–-]*)*(?:let me|let's|I['’]ll|I will|I need to|I['’]m (?:going to|now|\w+ing)|(?:now|checking|running|reading|looking|adding|updating)\b|$)/i;
 
 /** How much a text is likely to matter to the next agent, beside a plain sentence of an agent's, which has 1. */

@@ -1,10 +1,9 @@
-import { appendFileSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, rmSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { syntheticRecords } from '../memory/synthetic.mjs';
 import { bundleRooms } from '../support/bundle.mjs';
 import { ClaudeTranscript } from '../support/transcripts.mjs';
-import { CHECKOUT } from '../support/workspace.mjs';
+import { scoreCapture } from '../wording/held-out.mjs';
 import { inWorkspace, timeRatio } from './measure.mjs';
 
 export const isScaled = true;
@@ -14,19 +13,10 @@ const TEST_LOG = `${'ok 1 - a case passes in 3 ms\n'.repeat(200)}# pass 200\n# f
 
 async function* precision(workspace) {
   const { findLasting } = await import(pathToFileURL(await bundleRooms(workspace)));
-  const lines = readFileSync(join(CHECKOUT, 'test/fixtures/capture/held-out.tsv'), 'utf8').match(/^[^#\n].*/gm);
-  const cases = lines.map((line) => {
-    const [label, speaker, message] = line.split('\t');
-    const found = findLasting(message.replaceAll('\\n', '\n'), speaker === 'user' ? 'user' : 'assistant');
-    return { isWanted: label !== 'none', isCaptured: found.length > 0 };
-  });
-  const right = cases.filter(({ isWanted, isCaptured }) => isWanted && isCaptured).length;
-  const share = (key) => {
-    const total = cases.filter((one) => one[key]).length;
-    return { value: right / total, note: `${right} of ${total}` };
-  };
-  yield { name: "Capture's precision", ...share('isCaptured'), atLeast: 0.8 };
-  yield { name: "Capture's recall", ...share('isWanted') };
+  const { right, captured, wanted } = scoreCapture(findLasting);
+  const share = (total) => ({ value: right / total, note: `${right} of ${total}` });
+  yield { name: "Capture's precision", ...share(captured), atLeast: 0.8 };
+  yield { name: "Capture's recall", ...share(wanted) };
 }
 
 /** The rows of one more turn, as text. */

@@ -1,11 +1,11 @@
 import {
   asInstruction,
   endsWithRequest,
+  isStanding,
   liftsInstruction,
   overlap,
   type Sentence,
   subjectTerms,
-  termOf,
 } from '../../wording/index.ts';
 
 const MAX_INSTRUCTIONS = 300;
@@ -17,6 +17,8 @@ interface Rule {
   /** How long it plainly binds. Undefined when that is in doubt. */
   lasts?: 'request' | 'conversation';
 }
+
+const standingRule = (text: string): Rule => ({ text, lasts: endsWithRequest(text) ? 'request' : 'conversation' });
 
 const keyOf = (text: string): string =>
   text
@@ -41,16 +43,18 @@ export class InstructionList {
   hear(sentences: Sentence[]): void {
     const isTyped = sentences.reduce((sum, { text }) => sum + text.length, 0) <= MAX_TYPED_CHARS;
     for (const sentence of sentences) {
-      const lifts = liftsInstruction(sentence.text) && this.lift(sentence.text);
-      const text = lifts ? sentence.text : asInstruction(sentence)?.text;
-      if (text) this.add({ text, lasts: lifts ? 'conversation' : termOf(text, sentence, isTyped) });
+      const instruction = asInstruction(sentence);
+      if (liftsInstruction(sentence.text) && this.lift(sentence.text))
+        this.add({ text: sentence.text, lasts: 'conversation' });
+      else if (instruction)
+        this.add(isStanding(instruction, isTyped) ? standingRule(instruction.text) : { text: instruction.text });
     }
   }
 
   /** Takes over a standing instruction of an earlier handoff, which may lift one that was given before it. */
   carry(text: string): void {
     if (!this.byKey.delete(keyOf(text)) && liftsInstruction(text)) this.lift(text);
-    this.add({ text, lasts: endsWithRequest(text) ? 'request' : 'conversation' });
+    this.add(standingRule(text));
   }
 
   /** Call it when the user makes a new request. */

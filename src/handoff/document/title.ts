@@ -1,5 +1,5 @@
 import { clip, oneLine } from '../../project/index.ts';
-import { asInstruction, sentencesOf, subjectTerms } from '../../wording/index.ts';
+import { isRule, sentencesOf, subjectTerms } from '../../wording/index.ts';
 
 const TITLE_CHARS = 72;
 const READ_CHARS = 3000;
@@ -20,10 +20,7 @@ export function titleOf(request: string, neighbours: string[] = []): string {
   const sentences = sentencesOf(start).map(({ text }) => text);
   const own = sentences.filter(isOwn).map((text) => text.replace(PLEASANTRY, '').replace(FIELD_NAME, ''));
   const telling = own.filter(
-    (text) =>
-      /\S \S+ \S|\P{ASCII}{4}/u.test(text) &&
-      !asInstruction({ text, paragraph: 0 })?.isFirm &&
-      subjectTerms(text).size > 0,
+    (text) => /\S \S+ \S|\P{ASCII}{4}/u.test(text) && !isRule({ text }) && subjectTerms(text).size > 0,
   );
   const opening =
     (heading && isOwn(heading) && /\S \S/.test(heading) ? heading : undefined) ??
