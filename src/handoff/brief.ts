@@ -14,6 +14,7 @@ import { clip, type Project, scrub, stripControls, withoutPrivate } from '../pro
 import { currentHandoff } from './branches.ts';
 import { pathForAgent } from './copies.ts';
 import { chooseItems, type DocumentSection, type Item, ranked, renderSections, single } from './document/budget.ts';
+import { clipBetween } from './document/objective.ts';
 import { findingsIn, listsIn } from './document/refit.ts';
 import { describeGit } from './document/sections.ts';
 import { recordLine } from './record-line.ts';
@@ -113,10 +114,10 @@ export async function composeBrief(
     heading: HANDOFF_SECTIONS[key],
     parts: listsIn(handed[key], first + handoffDelay, step),
   });
-  const findings = options.objective ? [] : [findingsIn(body, maxChars * FINDINGS_SHARE)];
   const isOthers = own && ongoing && handoff && textField(handoff.data, 'session') !== own.session;
   const objectiveChars = Math.floor(Math.min(maxChars * 0.4, maxBytes * 0.25));
-  const shownObjective = options.showObjective === false ? '' : clip(objective, objectiveChars);
+  const shownObjective = options.showObjective === false ? '' : clipBetween(objective, objectiveChars);
+  const findings = options.objective ? [] : [findingsIn(body, shownObjective, maxChars * FINDINGS_SHARE)];
   const standing = ongoing ? `It is older than the work above: ${inlineText(handoff?.title ?? '')}` : handed.stop;
   const sections: DocumentSection[] = [
     {

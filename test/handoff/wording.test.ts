@@ -124,6 +124,12 @@ describe('the title', () => {
     expect(titleOf(request)).toBe(title);
   });
 
+  test('starts where a long sentence differs from its neighbours', () => {
+    const opening = 'Please work on the following ticket from our tracker and open a pull request when done:';
+    const prompts = [`${opening} SHOP-12 refunds are late`, `${opening} SHOP-14 search is slow`];
+    expect(prompts.map((one) => titleOf(one, prompts))).toEqual(['SHOP-12 refunds are late', 'SHOP-14 search is slow']);
+  });
+
   test('skips what the neighbours open with too', () => {
     const prompt = (id, problem) => `Solve the ticket below with great care.\nticket: ${id}\nsummary: ${problem}`;
     const prompts = [prompt('A-1', 'Refunds are sent twice'), prompt('A-2', 'Avatars come out rotated')];
@@ -132,6 +138,26 @@ describe('the title', () => {
 });
 
 describe('what was found', () => {
+  test('the message that a bare answer replied to goes on along a chain, and into a small space', () => {
+    const reply = says('The root cause is that the proxy strips Retry-After. Should the cap be 3 or 5?');
+    const page = pageOf([`${'The retries misbehave in many ways. '.repeat(120)}Can you find out why?`, reply, '5']);
+    const later = sectionsOf({ page }, 'Now build a CSV export');
+    expect(later.findings).toMatch(/proxy strips Retry-After.*3 or 5\?\n\n\*\*User:\*\*\n> 5/);
+    expect(shortenHandoff(page, 2000)).toMatch(/find out why\?.*proxy strips.*answered:\*\* 5/s);
+  });
+
+  test('a handoff of format 1 passes on its latest request, its dead ends and its last exchanges', () => {
+    const page = [
+      '## Objective\n\n> Fix the retries\n\nSince then, the user has asked:\n\n- Now build a CSV export',
+      '## Tried and failed\n\n- Pooling did not help.',
+      '## Last exchanges\n\n**Codex:**\n\n> The export needs a stream.',
+    ].join('\n\n');
+    expect(sectionsOf({ page }, 'continue')).toMatchObject({
+      objective: '> Now build a CSV export\n\nEarlier requests, oldest first:\n\n- Fix the retries',
+      findings: expect.stringMatching(/Pooling did not help.*needs a stream/s),
+    });
+  });
+
   const CAUSE = 'The root cause is that `loadRates` caches by currency alone, so staging serves stale rates.';
 
   test('a finding from the middle of an early message outlasts its greeting and later chatter', () => {

@@ -1,7 +1,7 @@
 import { inlineText, quoteBlock, unquoteBlock } from '../../markdown/index.ts';
 import { listItems } from '../../memory/index.ts';
 import { clip } from '../../project/index.ts';
-import { requestInHand } from '../digest/requests.ts';
+import { requestInHand, roleOf } from '../digest/requests.ts';
 import { type Message, USER } from '../state.ts';
 import { type Part, single } from './budget.ts';
 
@@ -23,11 +23,11 @@ export interface Objective {
 }
 
 /** The start and end of a long text: people put their question before a pasted log, or after it. */
-function clipBetween(text: string, maxChars: number, gap: string): string {
+export function clipBetween(text: string, maxChars: number, gap = ' […] '): string {
   if (text.length <= maxChars) return text;
-  const tailChars = Math.floor(maxChars * 0.35);
+  const tailChars = Math.floor(maxChars * 0.45);
   const tail = text.slice(-tailChars).replace(/^\S*\s+|^[\udc00-\udfff]/, '');
-  return `${clip(text, maxChars - tailChars).replace(/…$/, '')}${gap}${tail}`;
+  return `${clip(text, maxChars - tailChars - gap.length).replace(/…$/, '')}${gap}${tail}`;
 }
 
 function replyLines({ text, question }: Message): string[] {
@@ -39,7 +39,7 @@ function earlierLine({ text, form }: Message): string {
   const label = form === 'goal' || form === 'plan' ? LABELS[form] : '';
   const gist = form === 'plan' ? clip(text.trim().replace(/^#+ /, '').split('\n')[0] ?? '', EARLIER_CHARS) : undefined;
   const maxChars = form === 'goal' ? 4 * EARLIER_CHARS : EARLIER_CHARS;
-  return `- ${label}${inlineText(gist ?? clipBetween(text.trim(), maxChars, ' […] '))}`;
+  return `- ${label}${inlineText(gist ?? clipBetween(text.trim(), maxChars))}`;
 }
 
 /** The requests that say most about the work: the goal, the one before this, the first, and the latest that led to edits. */
@@ -80,7 +80,7 @@ export function draftObjective(messages: Message[], maxChars: number): Objective
   const earlier = messages.slice(0, position).filter(({ role, text }) => role === 'request' && text.trim() !== whole);
   // The agent wrote the plan, so the user's own words for it belong beside it.
   const planned = request.form === 'plan' && !earlier.at(-1)?.form ? earlier.pop() : undefined;
-  if (planned) blocks.unshift(`${PLANNED_FOR}${clipBetween(planned.text.trim(), 3 * EARLIER_CHARS, ' […] ')}`);
+  if (planned) blocks.unshift(`${PLANNED_FOR}${clipBetween(planned.text.trim(), 3 * EARLIER_CHARS)}`);
   const main = mainRequests(earlier);
   for (const one of main) if (one.text.length <= EARLIER_CHARS) shown.add(one);
   const items = earlier.flatMap((one) =>
@@ -118,7 +118,7 @@ export function parseObjective(section: string): { earlier: Message[]; request: 
     role: 'reply',
     question,
   });
-  const replies = listUnder(section, LATER_INTRO).map((item) => reply(item));
+  const replies = listUnder(section, LATER_INTRO).map((item) => ({ ...reply(item), ...roleOf(item) }));
   let question: Message | undefined;
   for (let index = 0; index < rest.length; index += 2) {
     const [speaker, words = ''] = [rest[index], rest[index + 1]];

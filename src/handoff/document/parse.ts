@@ -54,7 +54,9 @@ export function parseCarriedWork(body: string): CarriedWork | undefined {
   const listed = request.text ? [...earlier, request, ...replies] : [];
   return {
     objective: request.text,
-    messages: [...merge(listed, quoted), ...lastSaid].map((message) => ({ ...message, isCarried: true })),
+    messages: [...merge(listed, quoted), ...lastSaid]
+      .flatMap((message) => (message.question ? [message.question, message] : message))
+      .map((message) => ({ ...message, isCarried: true })),
     instructions: listItems(sections.instructions),
     todos: listItems(sections.next).flatMap(parseTodo),
     decisions: listItems(sections.decisions),

@@ -7,6 +7,7 @@ import { passagesOf } from '../digest/passages.ts';
 import { USER } from '../state.ts';
 import { chooseItems, type DocumentSection, type Part, ranked, renderSections, single } from './budget.ts';
 import { findingsPart, parseFindings } from './findings.ts';
+import { clipBetween } from './objective.ts';
 import { parseCarriedWork } from './parse.ts';
 
 // A written handoff is fitted again for a hook, a link or a reviewer, by the selection that made it.
@@ -35,9 +36,9 @@ export function listsIn(section: string, first: number, step: number): Part[] {
   });
 }
 
-/** What a handoff quotes of its conversation, ranked for a smaller space. */
-export function findingsIn(body: string, maxChars: number): Part {
-  const { objective, instructions, next } = handoffSections(body);
+/** What a handoff quotes of its conversation, ranked for a smaller space. `objective` is as much of that as is shown. */
+export function findingsIn(body: string, objective: string, maxChars: number): Part {
+  const { instructions, next } = handoffSections(body);
   const messages = parseCarriedWork(body)?.messages ?? [];
   const shown = new Set(messages.filter(({ role }) => role !== undefined));
   const known = [objective, instructions, next].join('\n');
@@ -47,12 +48,12 @@ export function findingsIn(body: string, maxChars: number): Part {
 /** The handoff in at most `maxChars`, with what matters most of each section. */
 export function shortenHandoff(body: string, maxChars: number): string {
   const handed = handoffSections(body);
-  const objective = clip(unquoteBlock(handed.objective) ?? handed.objective, Math.floor(maxChars * 0.4));
+  const objective = clipBetween(unquoteBlock(handed.objective) ?? handed.objective, Math.floor(maxChars * 0.4));
   const parts: Partial<Record<HandoffSection, Part[]>> = {
     ...Object.fromEntries(SHORT_ORDER.map((key, index) => [key, listsIn(handed[key], 0.3 * (index + 1), 0.2)])),
     objective: [single(quoteBlock(objective)), ...listsIn(handed.objective, 1.5, 0.4)],
     stop: [single(handed.stop, 0.2)],
-    findings: [findingsIn(body, maxChars)],
+    findings: [findingsIn(body, objective, maxChars)],
     git: [single(handed.git.split('\n')[0], 1)],
   };
   parts.next?.unshift(

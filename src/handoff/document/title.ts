@@ -8,6 +8,16 @@ const MAX_NEIGHBOURS = 60;
 const FIELD_NAME = /^[\w-]+:\s+(?=\S+ \S)/;
 const PLEASANTRY = /^(?:(?:thanks|thank you|great|good|nice|perfect|ok|okay|hi|hey|hello|so|\[image\])\W+)+/i;
 
+/** A long opening that another prompt has too would fill the title before it gets to what differs. */
+function withoutSharedOpening(sentence: string, others: string[]): string {
+  if (sentence.length <= TITLE_CHARS) return sentence;
+  const breaks = [...sentence.slice(0, 400).matchAll(/ /g)].map(({ index }) => index + 1);
+  const end = breaks.findLast(
+    (at) => at >= TITLE_CHARS / 2 && others.some((other) => other.includes(sentence.slice(0, at))),
+  );
+  return sentence.slice(end);
+}
+
 /** A line of the request that says what it is about. Sentences that other prompts have too are a template, and say nothing. */
 export function titleOf(request: string, neighbours: string[] = []): string {
   const start = request.slice(0, READ_CHARS);
@@ -18,7 +28,9 @@ export function titleOf(request: string, neighbours: string[] = []): string {
   const isOwn = (text: string): boolean => !others.some((other) => other.includes(text));
   const heading = /^(?:.*:\s+)?#{1,3} (?:Plan ?: )?(.+)/.exec(start)?.[1];
   const sentences = sentencesOf(start).map(({ text }) => text);
-  const own = sentences.filter(isOwn).map((text) => text.replace(PLEASANTRY, '').replace(FIELD_NAME, ''));
+  const own = sentences
+    .filter(isOwn)
+    .map((text) => withoutSharedOpening(text, others).replace(PLEASANTRY, '').replace(FIELD_NAME, ''));
   const telling = own.filter(
     (text) => /\S \S+ \S|\P{ASCII}{4}/u.test(text) && !isRule({ text }) && subjectTerms(text).size > 0,
   );
