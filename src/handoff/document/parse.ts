@@ -50,7 +50,7 @@ export function parseCarriedWork(body: string): CarriedWork | undefined {
   const failures = listItems(sections.failures).map((text): Message => ({ speaker: 'An earlier agent', text }));
   const quoted = [...failures, ...parseFindings(sections.findings || sections.exchanges)];
   const [, speaker, steps = ''] = new RegExp(`^(.+)${LAST_SAID}\\n\\n((?:- .*\\n?)+)`, 'm').exec(sections.next) ?? [];
-  const lastSaid = speaker ? [{ speaker, text: listItems(steps).join('\n') }] : [];
+  const lastSaid: Message[] = speaker ? [{ speaker, text: listItems(steps).join('\n') }] : [];
   const listed = request.text ? [...earlier, request, ...replies] : [];
   return {
     objective: request.text,

@@ -84,7 +84,7 @@ function todoIntro({ todoAge }: WorkState): string | undefined {
   if (!todoAge) return undefined;
   const { messages, actions, isCarried } = todoAge;
   const since = [
-    messages > 0 && plural(messages, 'message') + ' of the user',
+    messages > 0 && `${plural(messages, 'message')} of the user`,
     actions > 0 && plural(actions, 'tool call'),
   ].filter(Boolean);
   const age =
