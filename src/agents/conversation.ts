@@ -56,6 +56,10 @@ export type ConversationEvent = { at?: string } & (
   | { kind: 'todos'; todos: Todo[] }
   /** What the agent wrote when it compacted its context. */
   | { kind: 'summary'; text: string }
+  /** The user has withdrawn the goal. */
+  | { kind: 'goal-cleared' }
+  /** A part of the transcript is in an unknown format, and only its plain messages were read. */
+  | { kind: 'unknown-format' }
   /** The end of a turn. A conversation whose last turn has none was cut off. */
   | ({ kind: 'stop' } & Ending)
 );

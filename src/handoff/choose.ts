@@ -2,7 +2,8 @@ import { AGENTS, type Agent, type Conversation, requireAgent } from '../agents/i
 import { matchById } from '../memory/index.ts';
 import { type Project, projectPath, stripControls, UserError } from '../project/index.ts';
 import { listConversations, searchedPlaces, titleOf } from './conversations.ts';
-import { locator, type Whereabouts } from './whereabouts.ts';
+import { hasRealWork } from './real-work.ts';
+import { locator } from './whereabouts.ts';
 import { projectFolders } from './workplace/folders.ts';
 
 /** A shorter part of an id could fit a conversation of any other project by chance. */
@@ -38,7 +39,7 @@ export async function chooseConversation(
   const conversations = await listConversations(project, agents);
   const chosen = session
     ? (selectById(conversations, session) ?? (await findAnywhere(project, agents, session)))
-    : latestHere(project, conversations);
+    : await latestHere(project, conversations);
   const where = agents.length === 1 ? `${agents[0]?.name} ` : '';
   const latest = session ? undefined : (conversations.find(({ isImport }) => !isImport) ?? conversations[0]);
   if (chosen) {
@@ -65,25 +66,33 @@ export async function chooseConversation(
   throw new NoConversationError(`${what} ${await searchedPlaces(project, agents)}`, nextStep);
 }
 
-/** The first of these that is this branch's and this worktree's work, or else that of a worktree inside this one. */
-export function latestHere(project: Project, conversations: Conversation[]): Conversation | undefined {
+/**
+ * The first of these that is this branch's and this worktree's work, or else that of a worktree inside this one.
+ * Small talk is taken only where there is no real work.
+ */
+export async function latestHere(project: Project, conversations: Conversation[]): Promise<Conversation | undefined> {
   const locate = locator(project);
-  const first = (wanted: Whereabouts['reach']): Conversation | undefined =>
-    conversations.find((conversation) => {
+  let smallTalk: Conversation | undefined;
+  for (const wanted of ['here', 'below']) {
+    for (const conversation of conversations) {
       const { reach, otherBranch } = locate(conversation);
-      return reach === wanted && !otherBranch && !conversation.isImport;
-    });
-  return first('here') ?? first('below');
+      if (reach !== wanted || otherBranch || conversation.isImport) continue;
+      if (conversations.length === 1 || (await hasRealWork(project, conversation))) return conversation;
+      smallTalk ??= conversation;
+    }
+  }
+  return smallTalk;
 }
 
 function describeOther(project: Project, conversation: Conversation): string {
-  const { workplace, otherBranch } = locator(project)(conversation);
+  const { workplace, reach, otherBranch } = locator(project)(conversation);
   const facts = [
     conversation.isImport && 'imported from another agent',
     otherBranch && `on the branch ${otherBranch}`,
     workplace !== project && `in the worktree ${projectPath(project, workplace.root)}`,
   ].filter(Boolean);
-  const where = facts.join(', ') || `in ${projectPath(project, conversation.cwd)}`;
+  const usual = reach === 'here' ? 'with no work in it' : `in ${projectPath(project, conversation.cwd)}`;
+  const where = facts.join(', ') || usual;
   return `"${titleOf(project, conversation)}" (${requireAgent(conversation.agent).name}, ${where})`;
 }
 

@@ -26,7 +26,7 @@ export async function proposeTarget(
     agentStatuses(project),
     from ? [] : listConversations(project),
   ]);
-  const source = from ? findAgent(from)?.id : (latestHere(project, conversations) ?? conversations[0])?.agent;
+  const source = from ? findAgent(from)?.id : ((await latestHere(project, conversations)) ?? conversations[0])?.agent;
   const order = agentsInOrder(project, readMachineSettings(project)).map(({ id }) => id);
   const drawbacks = ({ id, installed, ready, appOnly, usedPercent = 0 }: AgentStatus): boolean[] => [
     !installed,

@@ -58,6 +58,8 @@ export interface WorkState extends CarriedWork {
   ending: Ending;
   /** True when the agent said and did nothing after the user's last message. */
   isUnanswered: boolean;
+  /** True when a part of the transcript gave only its plain messages. */
+  hasUnknownFormat?: boolean;
   /** What has happened since the todo list was last written. Undefined for a task, whose list is always current. */
   todoAge?: { messages: number; actions: number; isCarried: boolean };
   /** What the agent last said that it would do. */

@@ -56,6 +56,10 @@ export function transcriptEntry(event: ConversationEvent, agentName: string): st
       );
     case 'todos':
       return `Open todos: ${clipMiddle(event.todos.map(({ text }) => text).join('; '), OUTPUT_CHARS.command) || 'none'}\n\n`;
+    case 'goal-cleared':
+      return 'The user cleared the goal.\n\n';
+    case 'unknown-format':
+      return 'Of the records in an unknown format, only the plain messages are here.\n\n';
     case 'stop':
       return event.message ? `Stopped: ${event.message}\n\n` : '';
   }

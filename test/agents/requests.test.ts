@@ -45,6 +45,7 @@ describe('Claude Code', () => {
     transcript.userRow(goalCommand('clear'));
     prints(`Goal cleared: ${GOAL}`).userRow(goalCommand('off')).says('Stopped.');
     expect(await read(transcript)).toMatchObject({ title: GOAL, requests: [`goal: ${GOAL}`] });
+    expect(transcript.workspace.json(['export']).objective).toBe(`[Set a goal and later cleared it: \`${GOAL}\`]`);
   });
 
   test("an accepted plan is the user's as they edited it, and a rejected one is the agent's", async () => {
@@ -111,18 +112,31 @@ describe('Claude Code', () => {
   test('rows of an unknown kind give their plain messages, with a note', async () => {
     const transcript = new ClaudeTranscript(sandbox())
       .row({ type: 'turn', message: { role: 'user', content: 'Fix the cart' } })
-      .row({ type: 'turn', role: 'assistant', text: 'Rounding is the cause.' });
+      .row({ type: 'model_turn', role: 'assistant', text: 'Rounding is the cause.' });
     expect(await read(transcript)).toMatchObject({
       title: 'Fix the cart',
       requests: ['Fix the cart'],
       replies: ['Rounding is the cause.'],
       warnings: expect.stringContaining('2 plain messages'),
     });
+    transcript.workspace.json(['export']);
+    expect(transcript.workspace.read('.mixai/HANDOFF.md')).toMatch(/unknown format[\s\S]*Rounding is the cause/);
   });
 });
 
 describe('Codex', () => {
   const read = (transcript) => eventsOf(transcript.workspace, 'codex', transcript.save());
+
+  test('a cleared goal is neither the objective nor a rule, until it is set again', () => {
+    const workspace = sandbox();
+    const goal = { objective: `${GOAL}. Never change the API.` };
+    const transcript = new CodexTranscript(workspace).user('Add refunds to the shop').says('Started.');
+    transcript.event('thread_goal_updated', { goal }).says('On it.').event('thread_goal_cleared').save();
+    expect(workspace.json(['export']).objective).toBe('Add refunds to the shop');
+    expect(workspace.read('.mixai/HANDOFF.md')).not.toMatch(/Standing instructions|Goal:/);
+    transcript.event('thread_goal_updated', { goal }).save();
+    expect(workspace.json(['export']).objective).toBe(goal.objective);
+  });
 
   test('a goal is a request when it is new, not each time that it is reported', async () => {
     const transcript = new CodexTranscript(sandbox());

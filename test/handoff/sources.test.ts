@@ -49,6 +49,23 @@ describe('the default source', () => {
     expect(workspace.json(['sessions']).sessions.map(({ branch }) => branch)).toEqual(['typo', undefined]);
   });
 
+  test.each([
+    ['a greeting', (chat) => chat.user('hi').runs('git status').says('Hello! How can I help?'), false],
+    ['a sum', (chat) => chat.user('what is 2+2').says('4'), false],
+    ['an offhand answer', (chat) => chat.user('Which port does Postgres use?').says('5432.').user('thanks'), false],
+    ['"continue" and a limit', (chat) => chat.user('continue').hitsLimit(), false],
+    ['"continue" and an edit', (chat) => chat.user('continue').edits('src/b.js'), true],
+    ['a request with no edits', (chat) => chat.user('hi').says('Hello!').user('Add gift cards').hitsLimit(), true],
+    ['a polite request', (chat) => chat.user('Can you add gift cards?').says('For which shop?'), true],
+    ['an open question', (chat) => chat.user('Why does checkout fail for guests?').hitsLimit(), true],
+    ['research', (chat) => chat.user('Why does checkout fail for guests?').runs('cat a.js').says('No id.'), true],
+  ])('is the latest real work, where a later conversation holds %s', async (_, write, isWork) => {
+    const workspace = shop();
+    const earlier = claude(workspace, 'Add refunds to the shop');
+    const later = write(new ClaudeTranscript(workspace)).save();
+    expect((await exported(workspace)).session).toBe(isWork ? later.id : earlier.id);
+  });
+
   test("goes by the last message, not by the file's time or by a visit", async () => {
     const workspace = shop();
     const [older, thread] = [claude(workspace, 'Older'), new CodexTranscript(workspace).user('Old').says('Done.')];

@@ -86,7 +86,7 @@ function readThread(
       rewound.add(row.uuid);
     } else thread.read(row);
   }
-  skipped.report();
+  skipped.report(thread.emit);
 }
 
 function isPrompt(row: Json): boolean {

@@ -1,6 +1,6 @@
 import type { EmitEvent } from '../conversation.ts';
 import { asObject, asObjects, asString, type Json, stringOf } from '../reading/json.ts';
-import { requestOf } from '../reading/prompts.ts';
+import { clearsGoal, requestOf } from '../reading/prompts.ts';
 import { endingOfError } from './limits.ts';
 import { ToolCalls } from './tools.ts';
 import { classifyUserRow, goalSetBy, ownWords, toolResultsOf } from './user-rows.ts';
@@ -14,7 +14,7 @@ export class RowReader {
   private hasRequest = false;
 
   constructor(
-    private readonly emit: EmitEvent,
+    readonly emit: EmitEvent,
     lookUpTask: (id: string) => string | undefined = () => undefined,
     /** Called before the plan with which a fresh conversation opens. */
     private readonly readPlanning?: (transcript: string, until?: string) => void,
@@ -38,6 +38,8 @@ export class RowReader {
   private readCommandOutput(output: string, at?: string): void {
     const goal = goalSetBy(output);
     if (goal) this.emit({ ...goal, at });
+    if (output.startsWith('<local-command-stdout>Goal cleared') || clearsGoal(this.slashCommand ?? ''))
+      this.emit({ kind: 'goal-cleared', at });
     this.slashCommand = undefined;
   }
 

@@ -13,7 +13,7 @@ export type UserRow =
 
 export const CONVERSATION_ROWS = new Set<unknown>(['user', 'assistant', 'attachment', 'system']);
 export const BOOKKEEPING_ROW =
-  /^(?:api-request|file-history|call-started|tools-used|last-prompt|mode|permission-mode|atis-latch|agent-|queue-operation|custom-title|ai-title|cost-state|summary|progress|pr-link|tag|relocated|worktree-state)/;
+  /^(?:api-request|file-history|call-started|tools-used|last-prompt|mode|permission-mode|atis-latch|agent(?=-(?!message|reply|turn))|queue-operation|custom-title|ai-title|cost-state|summary|progress|pr-link|tag|relocated|worktree-state)(?:-|$)/;
 
 const INJECTED_TAGS = [
   ...['system-reminder', 'system_instruction', 'system-instruction', 'local-command-caveat', 'user-prompt-submit-hook'],

@@ -55,7 +55,7 @@ function readPart(host: Host, part: HistoryPart, reader: RecordReader, emit: Emi
       emit(event);
     }
   }
-  skipped.report();
+  skipped.report(emit);
 }
 
 /** A subagent's file repeats its parent's history and adds the model's words. Only what it changed is new. */

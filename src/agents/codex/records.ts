@@ -49,7 +49,8 @@ export class RecordReader {
       case 'thread_goal_updated':
         return this.readGoal(goalOf(payload));
       case 'thread_goal_cleared':
-        return this.readGoal(undefined);
+        this.goal = undefined;
+        return [{ kind: 'goal-cleared' }];
       case 'thread_rolled_back':
         this.wasRolledBack = true;
         return [];

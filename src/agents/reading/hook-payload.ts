@@ -2,7 +2,7 @@ import type { ConversationEvent, Ending } from '../conversation.ts';
 import type { HookPayload, HookReply, WantedHook } from '../hooks.ts';
 import type { ToolCall } from './calls.ts';
 import { asNumber, asObject, asString, type Json, parseObject, stringOf, textOf } from './json.ts';
-import { requestOf } from './prompts.ts';
+import { clearsGoal, requestOf } from './prompts.ts';
 
 /** Most agents follow Claude Code's payloads, in snake case or camel case. */
 export function commonFields(payload: Json, steps: ConversationEvent[]): HookPayload {
@@ -16,7 +16,8 @@ export function commonFields(payload: Json, steps: ConversationEvent[]): HookPay
 }
 
 export function promptSteps(prompt: unknown): ConversationEvent[] {
-  return [requestOf(asString(prompt) ?? '') ?? []].flat();
+  const text = asString(prompt) ?? '';
+  return clearsGoal(text) ? [{ kind: 'goal-cleared' }] : [requestOf(text) ?? []].flat();
 }
 
 export function replySteps(reply: unknown, ending: Ending = { endedBy: 'completed' }): ConversationEvent[] {

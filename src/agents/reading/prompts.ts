@@ -12,6 +12,9 @@ export function requestOf(prompt: string): UserEvent | undefined {
   return GOAL_CONTROL.test(goal) ? undefined : { kind: 'user', text: goal, form: 'goal' };
 }
 
+export const clearsGoal = (prompt: string): boolean =>
+  /^\/goal\s+(?:clear|stop|off|reset|none|cancel)\s*$/i.test(prompt);
+
 export function acceptedPlan(plan: string | undefined): UserEvent | undefined {
   return plan?.trim() ? { kind: 'user', text: plan.trim(), form: 'plan' } : undefined;
 }

@@ -1,4 +1,5 @@
 import { errorMessage, type Host, plural, UserError } from '../../project/index.ts';
+import type { EmitEvent } from '../conversation.ts';
 import { type Json, jsonOf, parseObject } from './json.ts';
 
 const MAX_NAMED = 5;
@@ -30,8 +31,9 @@ export class SkippedRecords {
     this.plainMessages++;
   }
 
-  report(): void {
+  report(emit?: EmitEvent): void {
     if (this.plainMessages > 0) {
+      emit?.({ kind: 'unknown-format' });
       const taken = plural(this.plainMessages, 'plain message');
       this.host.warn(`Part of ${this.path} is in an unknown format. Of that part, only ${taken} could be used.`);
     }

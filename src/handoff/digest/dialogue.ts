@@ -1,3 +1,5 @@
+import { inlineCode } from '../../markdown/index.ts';
+import { clip, oneLine, redact } from '../../project/index.ts';
 import { afterRetraction, weightOf } from '../../wording/index.ts';
 import { type Message, USER } from '../state.ts';
 import { roleOf } from './requests.ts';
@@ -33,6 +35,16 @@ export class Dialogue {
     if (!text) return;
     const previous = this.messages.findLast(({ form }) => form !== 'failure');
     this.add({ speaker: USER, text, form, ...(form ? { role: 'request' } : roleOf(text, previous, isMidTurn)) });
+  }
+
+  /** A cleared goal keeps its place as a note, so that the replies to it do not appear under another request. */
+  clearGoals(): void {
+    for (const goal of this.messages.filter(({ form, isCarried }) => form === 'goal' && !isCarried)) {
+      goal.text = `[Set a goal and later cleared it: ${inlineCode(clip(oneLine(redact(goal.text)), 200))}]`;
+      goal.form = undefined;
+      // With no request at all, the conversation would take up that of an earlier handoff.
+      if (this.messages.some((other) => other !== goal && other.role === 'request')) goal.role = undefined;
+    }
   }
 
   noteEdit(): void {

@@ -30,6 +30,7 @@ export class Digest {
   private stated: Pick<CarriedWork, 'decisions' | 'notes'> = { decisions: [], notes: [] };
   private ending?: Ending;
   private isUnanswered = false;
+  private hasUnknownFormat = false;
   private parent?: string;
   private startedAt?: string;
   private endedAt?: string;
@@ -79,6 +80,9 @@ export class Digest {
   add(event: ConversationEvent): void {
     this.startedAt ??= event.at;
     this.endedAt = event.at ?? this.endedAt;
+    if (event.kind === 'unknown-format') this.hasUnknownFormat = true;
+    if (event.kind === 'goal-cleared') this.dialogue.clearGoals();
+    if (event.kind === 'unknown-format' || event.kind === 'goal-cleared') return;
     if (event.kind !== 'stop') this.isUnanswered = event.kind === 'user';
     if (event.kind === 'user' || event.kind === 'assistant') {
       this.ending = undefined;
@@ -137,6 +141,7 @@ export class Digest {
       instructions: instructions.standing.filter(stands),
       ending,
       isUnanswered: this.isUnanswered,
+      hasUnknownFormat: this.hasUnknownFormat,
       todos: this.todos,
       todoAge: tracked ? undefined : this.todoAge,
       nextSteps: statedNextSteps(messages, ending.endedBy === 'completed'),

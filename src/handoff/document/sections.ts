@@ -24,6 +24,8 @@ export interface HandoffFacts {
   leftOutOfPatch: Patch['leftOut'];
 }
 
+const UNKNOWN_FORMAT =
+  'Part of the transcript is in an unknown format, and only its plain messages were read. Edits, commands and test results may be missing here.';
 export const LAST_SAID = ' last said:';
 export const IN_PROGRESS = ' (in progress)';
 
@@ -157,7 +159,7 @@ export function draftSections(
   const contents: Partial<Record<HandoffSection, Part[]>> = {
     objective: parts,
     instructions: [{ items: bullets('instructions', instructions), more: andMore }],
-    stop: [stopPart(facts)],
+    stop: [stopPart(facts), single(work.hasUnknownFormat ? UNKNOWN_FORMAT : undefined)],
     next: nextParts(facts),
     progress: [{ items: bullets('progress', tracked?.progress ?? []), more: inTask }],
     notes: [{ items: bullets('notes', work.notes), more: andMore }],

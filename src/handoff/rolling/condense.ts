@@ -27,7 +27,8 @@ function aged(step: ConversationEvent): { step: ConversationEvent; worth: number
       ? { step: { ...step, text }, worth: decisions[0] ? WORTH.lasting : WORTH.work }
       : { step, worth: WORTH.rest };
   }
-  if (step.kind !== 'user') return { step, worth: step.kind === 'todos' ? WORTH.lasting : WORTH.work };
+  if (step.kind === 'todos' || step.kind === 'goal-cleared') return { step, worth: WORTH.lasting };
+  if (step.kind !== 'user') return { step, worth: WORTH.work };
   const binds =
     findHandoffPrompt(step.text) || findDecisions(step.text)[0] || sentencesOf(step.text).some(asInstruction);
   return { step, worth: binds ? WORTH.lasting : WORTH.work };

@@ -47,6 +47,8 @@ export function stepInShort(step: ConversationEvent): ConversationEvent {
       return { ...step, message: step.message && detail(step.message) };
     case 'tool':
       return { ...step, input: detail(step.input), output: '' };
+    default:
+      return step;
   }
 }
 

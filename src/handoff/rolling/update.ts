@@ -36,6 +36,9 @@ async function standingEvents(
 
 const isGoal = (step: ConversationEvent): step is UserEvent => step.kind === 'user' && step.form === 'goal';
 
+const goalAfter = (goal: string | undefined, step: ConversationEvent): string | undefined =>
+  isGoal(step) ? step.text : step.kind === 'goal-cleared' ? undefined : goal;
+
 /** An entry for what the transcript has gained. One that cannot be read leaves what the hooks themselves tell. */
 async function newInTranscript(
   { host }: Project,
@@ -53,11 +56,15 @@ async function newInTranscript(
     const from = isReread ? 0 : growth.from;
     const events = isReread ? await standingEvents(host, { agent, session }, transcript) : growth.steps;
     // Codex reports its goal again in every turn, and a stretch does not know of the one before.
-    const goal = from < start ? undefined : earlier.slice(0, readSteps).findLast(isGoal)?.text;
+    let goal = from < start ? undefined : earlier.slice(0, readSteps).reduce(goalAfter, undefined);
     const steps = events
       .filter((step) => !isNoise(step))
       .map(stepInShort)
-      .filter((step) => !isGoal(step) || step.text !== goal);
+      .filter((step) => {
+        const isRepeat = isGoal(step) && step.text === goal;
+        goal = goalAfter(goal, step);
+        return !isRepeat;
+      });
     return {
       transcript,
       from,
