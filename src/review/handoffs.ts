@@ -68,12 +68,11 @@ function ownershipTest(project: Project, branch: Branch): (handoff: StoredHandof
   return (handoff) => {
     if (branch.storeAtBase.has(handoff.path)) return false;
     if (branch.storeTracked.has(handoff.path)) return true;
-    if (handoff.branch !== baseBranch) return handoff.branch === branch.name || isHere(handoff);
+    const listsChange = (): boolean => (parseCarriedWork(handoff.body)?.files ?? []).some((path) => changed.has(path));
+    if (handoff.branch !== baseBranch) return handoff.branch === branch.name || (isHere(handoff) && listsChange());
     if (handoff.date.getTime() < baseTime) return false;
     // Work often starts on the base, and gets its branch afterwards.
-    return (
-      branch.name === baseBranch || (parseCarriedWork(handoff.body)?.files ?? []).some((path) => changed.has(path))
-    );
+    return branch.name === baseBranch || listsChange();
   };
 }
 

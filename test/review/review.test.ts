@@ -116,7 +116,7 @@ test('a command that was not found is a setback in the handoff, and no failed ru
   const workspace = shopOnBranch();
   const work = edit(claude(workspace), { 'src/discount.js': '' }).runs('pnpm test', 'pnpm: command not found', 127);
   const { path } = exportOf(work.runs('node --test').says('Done.'));
-  expect(workspace.read(path)).toContain('## Tried and failed\n\n- `pnpm test` failed (exit 127)');
+  expect(workspace.read(path)).toContain('`pnpm test` failed with exit code 127');
   expect(workspace.json(['review']).needsAttention).toBe(false);
 });
 
