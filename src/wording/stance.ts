@@ -96,7 +96,7 @@ export const TENTATIVE_AFTER = defineRules({
 
 /** "Removed commands" lists what is gone, and "Order history" or "How users are removed" does not. */
 export const GONE_HEADING = defineRules({
-  removed: String.raw`(?<!\b(?:how|when)\b.*|\b(?:handl|purg|restor)\w+ )${words('removed | deprecated | retired | superseded | excluded | rejected')}(?! (?:users|accounts|orders|payments|requests|items|rows)\b)`,
+  removed: String.raw`${words('removed | deprecated | retired | superseded | excluded | rejected')}(?<!\b(?:how|when)\b.{0,80}|\b(?:handl|purg|restor)\w+ \w+)(?! (?:users|accounts|orders|payments|requests|items|rows)\b)`,
   history: String.raw`(?:^[^a-z]*|\b(?:version|release|revision|change|project|decision|migration|update|and|of) |[&/] ?)history\b|${words('change ?log | migration notes | breaking changes | alternatives')}`,
   unused: words(`not (?:exist|used?|using|built) | deliberately not | (?:don['’]t|never) use`),
 });
