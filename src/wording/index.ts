@@ -1,7 +1,7 @@
 export { type Convention, conventionsOf } from './conventions.ts';
 export { findDecisions } from './decisions.ts';
 export { durableDecision, durableInstruction } from './durable.ts';
-export { demandsFix, findExcuse } from './excuses.ts';
+export { demandsFix, findExcuse, reportsFailure } from './excuses.ts';
 export { asInstruction, endsWithRequest, isRule, isStanding, liftsInstruction } from './instructions.ts';
 export { findLasting } from './lasting.ts';
 export { nextStepsIn } from './next-steps.ts';

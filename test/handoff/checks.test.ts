@@ -4,6 +4,8 @@ import { checkKey, onlyLooksAround } from '../../src/handoff/digest/commands.ts'
 import { excerptOf } from '../../src/handoff/digest/output.ts';
 import { checksPart, parseCheck, stepForChecks } from '../../src/handoff/document/checks.ts';
 import { stepInShort } from '../../src/handoff/rolling/steps.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { ClaudeTranscript } from '../support/transcripts.mjs';
 
 const ran = (command, output = '', exitCode = 0) => ({
   kind: 'command',
@@ -167,6 +169,13 @@ describe('a failure', () => {
     ['cd /shop/web && npm test', 'cd /shop/api && npm test', true],
     ['cargo test', 'cd /shop && cargo test rounds', true],
     ['go test ./...', 'cd /shop && go test ./...', false],
+    ['cargo test', 'cargo test --workspace', false],
+    ['cargo test -p cart', 'cargo test --workspace --no-fail-fast', false],
+    ['cargo test --workspace', 'cargo test', true],
+    ['go test ./...', 'go test -race -cover ./...', false],
+    ['go test -race ./...', 'go test ./...', true],
+    ['npx tsc --noEmit', 'npx tsc --noEmit -p tsconfig.json', false],
+    ['npx tsc --noEmit', 'npx tsc --noEmit -p tsconfig.build.json', true],
     ['npm run test:e2e', 'npm test', true],
     ['npm test', 'npm run lint', true],
   ])('of %j, after an edit and a pass of %j, stands: %s', (first, later, stands) => {
@@ -176,6 +185,7 @@ describe('a failure', () => {
   test.each([
     [says('That failure is pre-existing.'), true],
     [says('These tests were already failing before my change.'), true],
+    [says('test_total was failing before I started, so I am not touching it.'), true],
     [says('`test_total` also fails on main.'), true],
     [user('Ignore that failing test, we are removing the feature.'), true],
     [user("Don't worry about the failure."), true],
@@ -191,6 +201,50 @@ describe('a failure', () => {
   ])('is excused by %j: %s', (message, isExcused) => {
     const [check] = checksOf(failed('pytest'), message);
     expect([check.excuse, isStandingFailure(check)]).toEqual(isExcused ? [message.text, false] : [undefined, true]);
+  });
+
+  test.each([
+    ['npm test', '\n> shop@1.0.0 test\n> tsc && vitest run\n\n FAIL  a.test.ts', 'npx vitest run', false],
+    ['cd web && yarn lint', '$ eslint src\n1 error', 'cd web && npx eslint src', false],
+    ['make test', 'pytest -q\n1 failed', 'python -m pytest', false],
+    ['npm test', ' FAIL  a.test.ts > x\nTests  1 failed', 'npx vitest run', false],
+    ['npm test', '> vitest run\n1 failed', 'npx vitest run b.test.ts', true],
+    ['npm test', '> vitest run --config e2e.ts\n1 failed', 'npx vitest run', true],
+    ['npm test', '> jest\n1 failed', 'npx vitest run', true],
+    ['cd web && npm test', '> vitest run\n1 failed', 'cd api && npx vitest run', true],
+  ])('of the script %j that printed %j, after a pass of %j, stands: %s', (first, output, later, stands) => {
+    expect(standing(failed(first, output), edit(), ran(later))).toEqual(stands ? [first] : []);
+  });
+
+  test('of a script is settled by the command that package.json gives it', () => {
+    const workspace = sandbox();
+    workspace.write({ 'package.json': '{"scripts":{"test":"mocha","lint":"eslint src"}}' });
+    const transcript = new ClaudeTranscript(workspace).user('Round the total down');
+    transcript.runs('npm test', '1 failing', 1).runs('npm run lint', '1 error', 1).runs('npx mocha').save();
+    expect(workspace.json(['export']).failingChecks).toEqual(['npm run lint']);
+  });
+
+  test.each([
+    ['that one has been broken for weeks, not your problem', true],
+    ['leave it, Sam is fixing that on another branch', true],
+    ["That's not your concern.", true],
+    ["it's always been broken", true],
+    ['It has been broken for weeks. Please fix it.', false],
+    ['Has it been broken for weeks?', false],
+    ["Don't worry about the README", false],
+  ])('that the agent reported is excused by the reply %j: %s', (reply, isExcused) => {
+    expect(standing(failed('pytest'), says('One test fails.'), user(reply))).toEqual(isExcused ? [] : ['pytest']);
+    expect(standing(failed('pytest'), says('The logo is blurry.'), user(reply))).toEqual(['pytest']);
+  });
+
+  test.each([
+    ['The cause is probably in the config loader, look there', true],
+    ['The fixture reads its rates from the wrong file', true],
+    ['Have a look at how the settings are loaded', true],
+    ['Now add a page about shipping rates', false],
+  ])('that the agent reported, after %j and an edit elsewhere, stands: %s', (reply, stands) => {
+    const events = [edit(), failed('pytest'), says('One test fails.'), user(reply), edit('src/config.py')];
+    expect(standing(...events)).toEqual(stands ? ['pytest'] : []);
   });
 
   test('stays excused until another test fails or the user wants it mended', () => {

@@ -1,7 +1,18 @@
 import { posix } from 'node:path';
 import type { CommandEvent, ConversationEvent, UserEvent } from '../../agents/index.ts';
 import { lazy, redact } from '../../project/index.ts';
-import { type CheckCommand, checksIn, commits, covers, isTask, isWholeSuite, runsOnly } from './commands.ts';
+import { reportsFailure } from '../../wording/index.ts';
+import {
+  type CheckCommand,
+  checksBehind,
+  checksIn,
+  commits,
+  covers,
+  isTask,
+  isWholeSuite,
+  runsOnly,
+  type ScriptFinder,
+} from './commands.ts';
 import { Excuses, type Failure } from './excuses.ts';
 import { excerptOf, failedTests, obstacleIn } from './output.ts';
 import { filesAtFault, resultOf } from './result.ts';
@@ -29,6 +40,8 @@ export const isStandingFailure = ({ outcome, excuse, doubt }: Check): boolean =>
 interface Run extends Omit<Check, 'excerpt' | 'excuse'>, Failure {
   /** Its checks that have not been run again. */
   parts: CheckCommand[];
+  /** What one of its parts ran in turn, if that is a script of the project's. */
+  behind(part: CheckCommand): CheckCommand[];
   /** The number of requests before it. */
   request: number;
   /** Put off, because most runs are replaced by a later one. */
@@ -41,7 +54,9 @@ const EXCLUDES = /\bnot |-(?:deselect|skip|ignore|exclude|invert)/;
 const PROSE = /\.(?:mdx?|rst|adoc)$/i;
 const TEST_FOLDER = /(?:^|\/)_*(?:tests?|spec|scripts)_*\//;
 const GOES_ON =
-  /\b(?:tests?|fail\w*|errors?|still|again|continue|go (?:on|ahead)|keep going|lint\w*|build|pass\w*|also|instead)\b/i;
+  /\b(?:tests?|fail\w*|errors?|still|again|continue|go (?:on|ahead)|keep going|lint\w*|build|pass\w*|also|instead|cause[sd]?|culprit|probably|maybe|perhaps|try|debug)\b/i;
+const ASKS_FOR_NEW_WORK =
+  /(?:^|[.,!?] |\b(?:now|next|please|let's|you|to) )(?:add|create|write|build|implement|make|rename|refactor|document|set up)\b/im;
 const MOVES_ON =
   /\b(?:(?:new|next|different|separate|unrelated) (?:task|topic|thing)|something else|mov(?:e|ing) on)\b/i;
 
@@ -64,10 +79,13 @@ export class CheckList {
   private lastEditingRequest?: number;
   private edits = 0;
   private request = 0;
-  private hasReplied = false;
+  /** The agent's last message, if nothing has happened since. */
+  private reply?: string;
   private hasCommitted = false;
   /** While the work is stashed, a run tells of the code without it. */
   private isStashed = false;
+
+  constructor(private readonly findScript?: ScriptFinder) {}
 
   /** Newest first. */
   get all(): Check[] {
@@ -107,9 +125,10 @@ export class CheckList {
   hear(event: ConversationEvent): void {
     if (event.kind !== 'user' && event.kind !== 'assistant') return;
     const [isFromUser, { failures }] = [event.kind === 'user', this];
-    if (isFromUser || failures.some(({ doubt }) => !doubt)) this.excuses.hear(event.text, isFromUser, failures);
+    if (isFromUser || failures.some(({ doubt }) => !doubt))
+      this.excuses.hear(event.text, isFromUser, failures, this.reply);
     if (event.kind === 'user') this.hearUser(event);
-    this.hasReplied = !isFromUser;
+    this.reply = isFromUser ? undefined : event.text;
   }
 
   /** Returns false when the command is no test or build, or its program is not installed. */
@@ -117,7 +136,7 @@ export class CheckList {
     const { command, output } = event;
     const parts = checksIn(command);
     const isOfOtherCode = this.followSideEffects(event, parts[0]);
-    this.hasReplied = false;
+    this.reply = undefined;
     if (parts.length === 0 || event.exitCode === COMMAND_NOT_FOUND) return false;
     if (isOfOtherCode) {
       const before = failedTests(output);
@@ -141,6 +160,7 @@ export class CheckList {
       edits: this.edits,
       request: this.request,
       excerpt: () => (isUnstarted ? obstacleIn(output, result.evidence) : excerptOf(output, outcome === 'failed')),
+      behind: (part) => checksBehind(part, output, this.findScript),
       failedTests: lazy(() => failedTests(output)),
     };
     // In `build && test`, failed tests show that the build went through.
@@ -155,17 +175,34 @@ export class CheckList {
   carry(check: Check): void {
     const [parts, { edits, request }] = [checksIn(check.command), this];
     const [isTest, excerpt] = [parts.some(({ isTest }) => isTest), () => check.excerpt];
-    const run = { ...check, parts, isTest, edits, request, excerpt, failedTests: () => failedTests(check.excerpt) };
+    const behind = (part: CheckCommand): CheckCommand[] => checksBehind(part, check.excerpt, this.findScript);
+    const run = {
+      ...check,
+      behind,
+      parts,
+      isTest,
+      edits,
+      request,
+      excerpt,
+      failedTests: () => failedTests(check.excerpt),
+    };
     if (check.excuse) this.excuses.add(check.excuse, [run]);
     this.runs = [...this.runs.filter(({ command }) => command !== check.command), run];
   }
 
   private put(run: Run): void {
     const hasResult = run.outcome !== 'unknown' || run.doubt === 'rerun';
+    const isRepeated = (part: CheckCommand): boolean => run.parts.some((whole) => covers(whole, part));
     this.runs = this.runs.filter((old) => {
       if (old.command === run.command || (old.doubt === 'unstarted' && old.isTest === run.isTest)) return false;
       if (old.parts.length === 0 || (!hasResult && old.outcome !== 'unknown')) return true;
-      old.parts = old.parts.filter((part) => !run.parts.some((whole) => covers(whole, part)));
+      // A script is judged by what it ran only to settle its failure, since that may mean reading a file.
+      const isSettled = (part: CheckCommand): boolean => {
+        const inner = old.outcome === 'failed' && hasResult ? old.behind(part) : [];
+        const failed = inner.length > 1 && old.failedTests().length > 0 ? inner.filter(({ isTest }) => isTest) : inner;
+        return failed.length > 0 && failed.every(isRepeated);
+      };
+      old.parts = old.parts.filter((part) => !isRepeated(part) && !isSettled(part));
       return old.parts.length > 0;
     });
     if (this.runs.push(run) <= MAX_RUNS) return;
@@ -194,7 +231,7 @@ export class CheckList {
     const isScratch = ({ isScript, runner }: CheckCommand): boolean =>
       isScript && this.editedAs(runner).some((path) => !TEST_FOLDER.test(path));
     const isInSuite = (part: CheckCommand): boolean =>
-      part.isTest && !part.isScript && !part.options && !isTask(part) && parts.some(isWholeSuite);
+      part.isTest && !part.isScript && part.options.length === 0 && !isTask(part) && parts.some(isWholeSuite);
     return (
       (old.isTest && old.parts.every((part) => isScratch(part) || isInSuite(part))) ||
       allTests(old, (test) => names(output, test) || (!EXCLUDES.test(command) && names(command, test)))
@@ -214,7 +251,11 @@ export class CheckList {
     this.isStashed = false;
     const opening = text.slice(0, 400);
     const movesOn = MOVES_ON.test(opening);
-    if (midTurn || !this.hasReplied || (!movesOn && (GOES_ON.test(opening) || opening.length < 20))) return;
+    if (midTurn || this.reply === undefined) return;
+    // What the user says to the news of a failure is about that failure, unless it plainly asks for other work.
+    const isAboutFailure =
+      this.failures.some(({ doubt }) => !doubt) && reportsFailure(this.reply) && !ASKS_FOR_NEW_WORK.test(opening);
+    if (!movesOn && (isAboutFailure || GOES_ON.test(opening) || opening.length < 20)) return;
     this.request++;
     if (movesOn || this.hasCommitted) this.endTask();
   }

@@ -19,7 +19,9 @@ const TEST = /test|spec|e2e|\b(?:jest|mocha|ava|tox|nox|phpunit|cypress|verify)\
 const ONLY_ASKS = /^(?:-h|--(?:help|version|co|collect-only|fixtures|list|listTests|dry-run|init|showConfig))$/;
 /** Options that change how a run is reported or scheduled, and not what it checks. */
 const COSMETIC =
-  /^(?:-[qvxsl]+|-r[a-zA-Z]|-[vjn]\d+|-count|-timeout|-[Wnj]|--|--(?:no-)?(?:verbos\w+|quiet|silent|colou?r|tb|header|summary|maxfail|bail|failfast|exitfirst|reporter|capture|nocapture|durations|disable-warnings|parallel|timeout|runInBand|run|watch\w*|cov\w*|pretty|noinput|keepdb))(?:[= ]|$)/;
+  /^(?:-[qvxsl]+|-r[a-zA-Z]|-[vjn]\d+|-count|-timeout|-[Wnj]|--|--(?:no-)?(?:verbos\w+|quiet|silent|colou?r|tb|header|summary|maxfail|bail|failfast|exitfirst|reporter|capture|nocapture|durations|disable-warnings|parallel|timeout|runInBand|run|watch\w*|cov\w*|pretty|noinput|keepdb|noEmit|fail-fast|locked|offline))(?:[= ]|$)|^-cover|^(?:-p|--project)=(?:\.|(?:\.\/)?tsconfig\.json)$/;
+/** Options with which a run checks all that it would without them, and more. */
+const WIDENS = /^(?:-race|--(?:workspace|all|all-targets|strict|max-warnings=0))$/;
 const FILTER = /^(?:-[ktgm]|-run|--(?:grep|testNamePattern|test-name-pattern|tests))[= ]/;
 const TAKES_VALUE =
   /^(?:-[ktgmpWC]|-run|-tags|--(?:grep|testNamePattern|test-name-pattern|tests|tb|reporter|filter|features|project|settings|config|ignore|deselect))$/;
@@ -39,7 +41,7 @@ export interface CheckCommand {
   targets: string[];
   /** The options that pick tests by name. */
   filter: string;
-  options: string;
+  options: string[];
   isTest: boolean;
   isScript: boolean;
 }
@@ -81,7 +83,7 @@ function asCheck(source: SimpleCommand): CheckCommand[] {
   const isTest = isScript || TEST.test(`${runner} ${others.includes('--test') ? 'test' : ''}`);
   // A script that is given nothing is the same wherever it is called from.
   const scope = isScript && operands.length === 0 ? ['.'] : targets;
-  return [{ source, runner, folder, targets: scope, filter, options: others.join(' '), isTest, isScript }];
+  return [{ source, runner, folder, targets: scope, filter, options: others, isTest, isScript }];
 }
 
 /** The test and build commands of a shell line. */
@@ -95,7 +97,7 @@ const parsedChecks = rememberRecent((line): CheckCommand[] => simpleCommands(lin
 
 /** What tells one test or build command from another, or undefined for any other command. */
 export function checkKey(line: string): string | undefined {
-  const keys = checksIn(line).map(({ runner, targets, filter, options }) => [runner, ...targets, filter, options]);
+  const keys = checksIn(line).map(({ runner, targets, filter, options }) => [runner, ...targets, filter, ...options]);
   return keys.length > 0 ? keys.flat().filter(Boolean).join(' ') : undefined;
 }
 
@@ -114,12 +116,16 @@ function includes(wide: string, narrow: string): boolean {
 const runsAll = ({ targets, folder }: CheckCommand): boolean =>
   targets.every((target) => partsOf(target).join() === partsOf(folder).join());
 
+const isPackageOf = ({ options }: CheckCommand, option: string): boolean =>
+  options.includes('--workspace') && /^(?:-p|--package)=/.test(option);
+
 /** True when `wide` does all that `narrow` does, as a whole suite does for one of its files. */
 export function covers(wide: CheckCommand, narrow: CheckCommand): boolean {
   const isSameFolder = wide.folder === narrow.folder || (wide.folder.startsWith('/') && narrow.folder === '.');
   return (
     wide.runner === narrow.runner &&
-    wide.options === narrow.options &&
+    wide.options.every((option) => narrow.options.includes(option) || WIDENS.test(option)) &&
+    narrow.options.every((option) => wide.options.includes(option) || isPackageOf(wide, option)) &&
     (wide.filter === '' || wide.filter === narrow.filter) &&
     ((isSameFolder && runsAll(wide)) ||
       narrow.targets.every((target) => wide.targets.some((whole) => includes(whole, target))))
@@ -148,6 +154,25 @@ export const isTask = ({ runner }: CheckCommand): boolean => TASK.test(runner);
 /** True for `npm test`, `make test:ci` and the like, which run whatever the project counts as its tests. */
 export const isWholeSuite = (check: CheckCommand): boolean =>
   isTask(check) && /^\w+ test(?:[:-](?:all|ci))?$/.test(check.runner) && !check.filter && runsAll(check);
+
+/** The command of a script in the package.json of a folder. */
+export type ScriptFinder = (folder: string, name: string) => string | undefined;
+
+const REPORTS = { vitest: /^ *(?:RUN +v\d|Test Files |FAIL +\S+ > )/m, jest: /^Test Suites: /m };
+
+/** What a project's script ran: as it was echoed, as package.json has it, or by the look of its report. */
+export function checksBehind(task: CheckCommand, output: string, findScript?: ScriptFinder): CheckCommand[] {
+  if (!isTask(task)) return [];
+  const [program, name = ''] = task.runner.split(' ');
+  const start = output.slice(0, 2000);
+  const echo = program === 'npm' ? /^[>$] (?!\S+@\d)(.+)/gm : /^(.+)/g;
+  const script =
+    [...start.matchAll(echo)].map(([, line]) => line).join('\n') ||
+    (program === 'npm' && task.options.length === 0 && findScript?.(task.folder, name)) ||
+    (isWholeSuite(task) && Object.entries(REPORTS).find(([, report]) => report.test(output))?.[0]);
+  if (!script) return [];
+  return checksIn(`cd ${JSON.stringify(task.folder)}\n${script}`).filter(({ runner }) => runner !== task.runner);
+}
 
 /** True for `ls`, `grep` and the like, whose failure is an answer and not a setback. */
 export function onlyLooksAround(line: string): boolean {

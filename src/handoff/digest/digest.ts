@@ -19,7 +19,7 @@ const SAME_MESSAGE_CHARS = 60;
 /** Boils a stream of events down to the state of the work, in memory that does not grow with the tool output. */
 export class Digest {
   private readonly dialogue = new Dialogue();
-  private readonly checks = new CheckList();
+  private readonly checks = new CheckList((folder, name) => this.files.script(folder, name));
   private readonly userTurns: string[] = [];
   /** By command. Each is described late, because most are struck off when they later succeed. */
   private readonly failures = new Map<string, { message: Message; event: CommandEvent }>();

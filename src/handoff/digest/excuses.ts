@@ -1,4 +1,4 @@
-import { demandsFix, findExcuse } from '../../wording/index.ts';
+import { demandsFix, findExcuse, reportsFailure } from '../../wording/index.ts';
 
 const TEST_NAME = /\btest_\w+|\bTest[A-Z]\w+|[\w-]+\.(?:test|spec)\b/g;
 const MAX_EXCUSES = 10;
@@ -29,9 +29,10 @@ function meantBy(sentence: string, failures: Failure[]): Failure[] {
 export class Excuses {
   private said: { sentence: string; failures: Failure[] }[] = [];
 
-  hear(message: string, isFromUser: boolean, failures: Failure[]): void {
+  /** `previous` is the agent's message just before. */
+  hear(message: string, isFromUser: boolean, failures: Failure[], previous = ''): void {
     if (isFromUser && this.said.length > 0 && demandsFix(message)) this.said = [];
-    const sentence = findExcuse(message);
+    const sentence = findExcuse(message, isFromUser && failures.length > 0 && reportsFailure(previous.slice(-500)));
     if (sentence) this.add(sentence, meantBy(sentence, failures));
   }
 

@@ -1,5 +1,5 @@
 import { basename, isAbsolute, resolve } from 'node:path';
-import { isInside, type Project, relativePath } from '../../project/index.ts';
+import { dig, isInside, type Project, readText, relativePath } from '../../project/index.ts';
 import { realPathOrSame } from '../workplace/folders.ts';
 import { statsInside } from '../workplace/stats.ts';
 import { mayWriteFiles } from './commands.ts';
@@ -35,6 +35,18 @@ export class TouchedFiles {
       this.relativePaths.set(path, isInside(root, real) ? relativePath(root, real) : undefined);
     }
     return this.relativePaths.get(path);
+  }
+
+  /** The command of a script in the package.json of a folder of the project. */
+  script(folder: string, name: string): string | undefined {
+    const path = this.locate(`${folder}/package.json`);
+    if (!path || !statsInside(this.workplace, path)?.isFile()) return undefined;
+    try {
+      const script = dig(JSON.parse(readText(resolve(this.workplace.root, path)) ?? ''), 'scripts', name);
+      return typeof script === 'string' ? script : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   add(path: string): void {
