@@ -102,9 +102,13 @@ export function localPath(project: Project, path: string): string {
   if (isInGitFolder(project) && tryGitFolder(project)) return inPrivateFolder(project, path);
   if (isInGitFolder(project) && hasTrackedFallback(project)) {
     const folder = projectPath(project, fallbackFolder(project));
+    const [cause, step] =
+      git(project, ['ls-files', '--', folder]) === undefined
+        ? [`git cannot say whether it tracks ${folder}`, 'Run "git status" to see why, and mend that.']
+        : [`git tracks files in ${folder}`, `Run "git rm -r ${folder}", with --cached if those files are your own.`];
     throw new UserError(
-      `The git folder is read-only here, and git tracks files in ${folder} or cannot be asked, so mixai has no private place to write.`,
-      `Run "git rm -r ${folder}", with --cached if those files are your own.`,
+      `The git folder is read-only here, and ${cause}, so mixai has no private place to write.`,
+      step,
     );
   }
   prepareLocalFolder(project);

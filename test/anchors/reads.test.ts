@@ -138,13 +138,17 @@ test('an ignored file that is missing is no drift, though it is cited after file
   expect(workspace.json(['memory', 'show', 'build']).drift.map(({ text }) => text)).toEqual(['lib/a.js', 'lib/b.js']);
 });
 
-test('a checkpoint is anchored, and its drift is only advice', () => {
+test('a checkpoint is anchored, and once it is shared its drift is only advice', () => {
   const workspace = shop();
   workspace.write({ 'src/discount.js': `${RATES + DISCOUNT}// more\n` });
-  const { path } = workspace.json(['export', '--note', 'Fix the rounding in `applyDiscount`']);
-  const written = workspace.read(path);
-  expect(written).toMatch(/anchors:\n {2}- src\/discount.js@\w{8}\n {2}- src\/discount.js#applyDiscount@\w{8}\n/);
+  const exported = workspace.json(['export', '--note', 'Fix the rounding in `applyDiscount`']);
+  expect(workspace.read(exported.path)).toMatch(
+    /anchors:\n {2}- src\/discount.js@\w{8}\n {2}- src\/discount.js#applyDiscount@\w{8}\n/,
+  );
   workspace.write({ 'src/discount.js': RATES });
+  expect(workspace.json(['check']).issues).toEqual([]);
+  const { path } = workspace.json(['share', '--yes']);
+  const written = workspace.read(path);
   expect(workspace.json(['check', '--fix']).issues).toMatchObject([{ code: 'ANCHOR_GONE', severity: 'info' }]);
   expect(workspace.read(path)).toBe(written);
 });

@@ -276,6 +276,15 @@ test('committed ignore files cannot bring a conversation into git', () => {
   expect(workspace.git('status', '--porcelain')).toBe('');
 });
 
+test('when git itself fails in a sandbox, the error does not blame tracked files', () => {
+  const { workspace } = scene();
+  workspace.write({ '.git/index': 'damaged' });
+  expect(onFaultyDisk(workspace, 'read-only-git', ['memory', 'add', '--local', 'Prices are in cents']).stderr).toMatch(
+    /git cannot say whether it tracks \.mixai\/local.*\nRun "git status"/,
+  );
+  expect(workspace.exists('.mixai/local')).toBe(false);
+});
+
 test('a journal that a pull brings is neither believed nor added to, even after hooks have run here', () => {
   const { workspace, run } = scene();
   const prompt = (text) => run(...hookCall(workspace, 'UserPromptSubmit', { session_id: 'two', prompt: text }));

@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
@@ -154,7 +154,11 @@ test.each([
     ],
     relations: [{ from: 'Billing', to: 'Stripe', relationType: 'calls' }],
   });
-  expect(workspace.read('.mixai/entities/billing.md')).toMatch(/Notes\n\n1\. Retries twice\n\n##\sRelations/);
+  const saved = readFileSync(
+    workspace.path('.mixai/entities/billing.md'),
+    Buffer.isBuffer(content) ? 'utf16le' : 'utf8',
+  );
+  expect(saved).toMatch(/Notes\n\n1\. Retries twice\n\n##\sRelations/);
   expect(
     listEntities(project)
       .map(({ name }) => name)

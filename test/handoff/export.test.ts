@@ -138,7 +138,7 @@ test('no secret, email address or path of this machine is in any file, name or a
     '--note',
     `Use ${API_KEY}`,
   ]);
-  const written = workspace.list('.mixai').map((file) => `${file}\n${readFileSync(workspace.path(file), 'latin1')}`);
+  const written = workspace.stored().map((file) => `${file}\n${readFileSync(workspace.path(file), 'latin1')}`);
   for (const text of [stdout, stderr, ...written]) {
     for (const leak of [API_KEY.slice(13, 25), API_KEY.slice(13, 25).toLowerCase(), workspace.base])
       expect(text).not.toContain(leak);

@@ -113,7 +113,7 @@ test('an event that also comes through Claude Code’s hooks is handled once, fo
     await own('userPromptSubmitted', { prompt });
     await borrowed('UserPromptSubmit', { prompt });
   }
-  expect(inboxOf(workspace)).toMatchObject([{ by: 'copilot' }]);
+  expect(inboxOf(workspace)).toMatchObject([{ by: 'user', source: 'copilot:a' }]);
   expect(workspace.json(['export'])).toMatchObject({ from: 'copilot', userTurns: [DECISION, 'Go on', 'Go on'] });
 });
 
@@ -126,10 +126,10 @@ test('Cursor is known by its payload, and its user’s address is never stored',
     prompt: DECISION,
   };
   expect(viaCli(workspace, ['claude'], { ...payload, user_email: 'ann@corp.example' })).toEqual({ continue: true });
-  expect(inboxOf(workspace)).toMatchObject([{ by: 'cursor' }]);
+  expect(inboxOf(workspace)).toMatchObject([{ by: 'user', source: 'cursor:a' }]);
   expect(
     workspace
-      .list('.mixai')
+      .stored()
       .map((file) => workspace.read(file))
       .join(),
   ).not.toContain('ann@');

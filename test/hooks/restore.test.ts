@@ -58,7 +58,8 @@ test('a handoff stands until there is newer work', async () => {
   await next.prompt('Translate the landing page into French.');
   const later = await conversation(workspace, { id: 'later' }).start();
   expect(later).toContain('into French');
-  expect(later).toContain(path);
+  expect(later).toContain('`.mixai/HANDOFF.md`: It is older than the work above');
+  expect(workspace.read('.mixai/HANDOFF.md')).toBe(workspace.read(path));
 });
 
 test('export falls back on the rolling checkpoint, which has no secret and each step once', async () => {
@@ -78,7 +79,7 @@ test('export falls back on the rolling checkpoint, which has no secret and each 
     failingChecks: ['npm test'],
     endedBy: 'usage_limit',
   });
-  for (const file of workspace.list('.mixai')) expect(workspace.read(file)).not.toContain(secret);
+  for (const file of workspace.stored()) expect(workspace.read(file)).not.toContain(secret);
 });
 
 test('only what is new is read, a half-written line waits, and a cut transcript is read again', async () => {

@@ -18,7 +18,8 @@ export const skippedFor = ({ skipped }, reason) =>
 /** Imports, and checks what holds for every source: a dry run tells the truth, and a second run changes nothing. */
 export function importTwice(workspace, args, options) {
   const state = () =>
-    [...workspace.list('.mixai'), ...workspace.list('.git/mixai')]
+    workspace
+      .stored()
       .filter((file) => !file.startsWith('.git/mixai/cache/'))
       .map((file) => [file, workspace.read(file)]);
   const withoutIds = ({ records, ...rest }) => ({ ...rest, records: records.map(({ id, path, ...record }) => record) });

@@ -6,10 +6,10 @@ import { waitInMessage } from '../../src/agents/reading/reset-time.ts';
 import { parsePage } from '../../src/drift/pages/page.ts';
 import { agrees } from '../../src/drift/versions.ts';
 import { checkKey } from '../../src/handoff/digest/commands.ts';
-import { statedNextSteps } from '../../src/handoff/digest/next-steps.ts';
 import { escapeHtml, parseFrontMatter, unescapeHtml } from '../../src/markdown/index.ts';
 import { maskForSharing, redact } from '../../src/project/index.ts';
 import { parseEntry } from '../../src/tasks/format.ts';
+import { nextStepsIn } from '../../src/wording/index.ts';
 import { expandBraces } from '../../src/workspace/sync/rules/globs.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -81,7 +81,7 @@ test.each([
   ['digits', () => waitInMessage(`retry in 2s ${pumped('1')}`), 2000],
   ['spaces', () => agrees({ name: 'react', version: '18' }, `${pumped(' ')}x`), true],
   ['commas', () => expandBraces(`{${pumped(',')}`).length, 1],
-  ['letters', () => statedNextSteps(`I have not ${pumped('a')}`), []],
+  ['letters', () => nextStepsIn(`I have not ${pumped('a')}`, true), []],
 ])('a long run of %s is read once', (_, work, expected) => {
   expect(finished(work)).toEqual(expected);
 });

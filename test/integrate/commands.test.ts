@@ -175,7 +175,7 @@ test("a server or hook that the user wrote is theirs, and a shared entry stays f
 test('a clone, which lacks the notes of the first run, can remove it all', async () => {
   const workspace = sandbox();
   await integrate(workspace);
-  workspace.write({ '.mixai': null });
+  workspace.write({ '.git/mixai': null });
   await integrate(workspace, { remove: true });
   expect(snapshot(workspace)).toEqual({});
 });

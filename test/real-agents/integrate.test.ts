@@ -58,7 +58,8 @@ test.each(Object.keys(AGENTS))(
     expect.soft(mostIn(model.requests, server), 'the server').toBeGreaterThan(0);
     for (const text of [BRIEF, KNOWN, INSTRUCTION]) expect.soft(mostIn(model.requests, text), text).toBe(1);
     await expect.poll(() => inbox(workspace), PATIENTLY).toEqual([expect.stringContaining('Postgres for orders')]);
-    expect(inbox(workspace)[0]).toContain(`by: ${id}\n`);
+    expect(inbox(workspace)[0]).toContain('by: user\n');
+    expect(inbox(workspace)[0]).toMatch(new RegExp(`^source: .?${id}:`, 'm'));
     for (const text of ['3141', REPLY]) await expect.poll(() => keptByHooks(workspace), PATIENTLY).toContain(text);
     expect(workspace.git('status', '--porcelain')).toBe('');
   },

@@ -74,7 +74,7 @@ test.each([
     expect(received).toContain(expected);
   }
   expect(received).toMatch(/\*\*Failed\*\* \(exit 1\): `node --test/);
-  expect(workspace.list('.mixai').filter((file) => workspace.read(file).includes(API_KEY))).toEqual([]);
+  expect(workspace.stored().filter((file) => workspace.read(file).includes(API_KEY))).toEqual([]);
 
   const back = await workspace.mixaiAsync(['switch', from, '--', ...DRIVERS[from].headless]);
   expect(back.status, back.stderr).toBe(0);

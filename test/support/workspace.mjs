@@ -86,6 +86,11 @@ export class Workspace {
       .sort();
   }
 
+  /** Every file of the store and of its private state. */
+  stored() {
+    return [...this.list('.mixai'), ...this.list('.git/mixai')];
+  }
+
   /** Runs a program to its end. Options: `cwd`, `env` (added to the workspace's), `input`. */
   run(command, args, { cwd = '.', env, input = '', timeout } = {}) {
     const options = { cwd: this.path(cwd), env: { ...this.env, ...env }, input, encoding: 'utf8', maxBuffer: 1 << 28 };

@@ -51,7 +51,11 @@ test('progress on two branches merges, and all of it is kept', () => {
   expect(task.timeline.flatMap(({ text }) => text ?? [])).toEqual(['From left', 'From right']);
   expect([task.files, task.nextSteps]).toEqual([['left.ts', 'right.ts'], ['After right']]);
 
-  workspace.git('switch', '--quiet', '--create', 'other');
+  workspace.git('switch', '--quiet', '--create', 'onward');
+  expect(workspace.json(['task', 'progress', 'Going on'])).toMatchObject({ id, created: false });
+
+  // A branch with a start point is for new work, even from the same commit.
+  workspace.git('switch', '--quiet', '--create', 'other', 'onward');
   expect(workspace.json(['task', 'progress', 'Something else'])).toMatchObject({
     created: true,
     title: 'Something else',

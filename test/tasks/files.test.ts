@@ -75,7 +75,7 @@ test('whatever is said comes back as it was said', () => {
   );
 });
 
-test('secrets and paths of this machine reach no file and no file name', async () => {
+test('a secret reaches no file and no file name, and a path of this machine stays only where it was typed', async () => {
   const workspace = sandbox();
   const project = projectOf(workspace);
   const key = ['ghp', 'Zq7Lm2Xv9Rt4Bn6Kc1Wd8Hy3Jf5Gs0PaQw12'].join('_');
@@ -83,9 +83,15 @@ test('secrets and paths of this machine reach no file and no file name', async (
   const change = { goal: said, text: said, notes: said, currentStep: said, nextSteps: [said], decisions: [said] };
   const { id } = await addProgress(project, undefined, { ...change, files: [workspace.path('a.ts')] });
   await handOffTask(project, id, said);
-  const stored = workspace.list('.mixai').map((file) => `${file}\n${workspace.read(file)}`.toLowerCase());
-  expect(stored.filter((text) => text.includes('zq7lm2xv') || text.includes(workspace.root.toLowerCase()))).toEqual([]);
-  expect(selectTask(project, id).files).toEqual(['a.ts']);
+  const stored = workspace.stored().map((file) => `${file}\n${workspace.read(file)}`.toLowerCase());
+  expect(stored.filter((text) => text.includes('zq7lm2xv'))).toEqual([]);
+  const originals = workspace.stored().filter((file) => !file.startsWith('.git/mixai/cache/'));
+  const withPath = originals.filter((file) => workspace.read(file).includes(workspace.root));
+  expect(withPath).toEqual(workspace.list(`.mixai/tasks/${id}`));
+  expect(selectTask(project, id)).toMatchObject({
+    goal: said.replace(key, '[redacted github-token]'),
+    files: ['a.ts'],
+  });
 });
 
 test('a damaged entry costs only itself, links are not followed, and progress outlives its TASK.md', async () => {
