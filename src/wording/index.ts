@@ -3,6 +3,7 @@ export { findDecisions } from './decisions.ts';
 export { durableDecision, durableInstruction } from './durable.ts';
 export { demandsFix, findExcuse, reportsFailure } from './excuses.ts';
 export { asInstruction, endsWithRequest, isRule, isStanding, liftsInstruction } from './instructions.ts';
+export { contradicts } from './lapses.ts';
 export { findLasting } from './lasting.ts';
 export { nextStepsIn } from './next-steps.ts';
 export {

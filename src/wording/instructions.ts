@@ -23,15 +23,15 @@ export const BINDS = {
     chinese: '^(?:我们)?(?:永远|始终|一律)',
   }),
   conversation: defineRules({
-    prohibition: String.raw`^${LEAD_IN}(?:do not|don'?t(?! (?:we|you|I|they|think|see|have|need|like|want|forget))|under no circumstances|stop \w+ing|stay (?:away|out)|hands off|no (?:new|more|extra|breaking|force))\b`,
+    prohibition: String.raw`^${LEAD_IN}(?:do not|don'?t(?! (?:we|you|I|they|think|see|have|need|like|want|forget))|under no circumstances|stop \w+ing|stay (?:away|out)|hands off|no (?:new|more|extra|breaking|force)|(?:avoid (?:using )?\S+|no \w+ in the code)(?=\W*$))\b`,
     laterProhibition: String.raw`^.{0,100}(?:[,;—–]| -|\b(?:and|but|so)) (?:please )?(?:hands off|(?:never|do not|don'?t) (?:touch|change|edit|modify|add|commit|push|merge|delete|remove|use|run|break)\b)`,
     only: String.raw`^${LEAD_IN}(?:only (?:use|touch|edit|change|modify)|use \S+(?: \S+)?,? (?:not|never))\b`,
     labelled: '^(?:avoid|out of scope|non-goals)[^:]{0,30}: |^(?:important|rule|constraint)s?:',
-    mustStay: String.raw`^(?:\S+ ){1,5}(?:must(?: not|n'?t| never| always| stay| remain| keep)|(?:has|have|needs?) to (?:stay|remain)|cannot (?:be changed|change\W*$)|is (?:frozen|read-only)\W*$)`,
+    mustStay: String.raw`^(?:all|every) (?:\S+ ){1,3}must\b|^(?:\S+ ){1,5}(?:must(?: not|n'?t| never| always| stay| remain| keep)|(?:has|have|needs?) to (?:stay|remain)|cannot (?:be changed|change\W*$)|is (?:frozen|read-only)\W*$)`,
     leaveAlone: String.raw`\bleave\b.{1,80}\b(?:alone|as (?:it )?is|untouched|unchanged)\b|\boff[- ]limits\b`,
     keepStable: String.raw`^${LEAD_IN}keep\b.{1,60}\b(?:compatible|unchanged|stable|intact)\b`,
     wish: String.raw`\bI (?:do not|don'?t) want (?:you to|any)\b|^I prefer\b|\b(?:until|unless) I (?:say|ask|tell|review|approve)\b`,
-    beforeCommit: String.raw`^${LEAD_IN}(?:run|check|lint|format|ask)\b.{0,80}\bbefore (?:you commit|committing|every|each)\b`,
+    beforeCommit: String.raw`^${LEAD_IN}(?:(?:make|be) sure (?:to|you) )?(?:run|check|lint|format|ask)\b.{0,80}\bbefore (?:you commit|committing|every|each)\b`,
     eastAsian: '不要|不准|不得|禁止|切勿|务必|しないで|ないでください|하지 ?마',
     european: String.raw`(?:^|\s)(?:niemals|(?:darf|dürfen|darfst)(?: \S+){0,4} (?:nicht|keine?)|bitte (?:nicht|keine?)|no (?:toques|cambies|uses|modifiques)|não (?:use|altere|mexa)|ne (?:touche|modifie|change)z? pas|никогда|не (?:трогай|меняй|используй))(?:[\s,.!]|$)`,
   }),
@@ -71,7 +71,7 @@ export const QUESTION = /^(?!(?:can|could|would|will) you\b).*[?？]$/is;
 
 /** These are about the step at hand, or point at something in it. */
 export const ENDS_WITH_REQUEST =
-  /\b(?:do not|don'?t|never)(?: \w+){1,2} (?:(?:it|them|anything)\b(?! (?:in|under|inside|outside) \S)|th(?:is|at|ese|ose)(?:(?: \w{1,3})?(?:[.,!]|$)| unless))|\b(?:yet|this time)\b|\b(?:do not|don'?t) (?:(?:\w+ or )?(?:edit|change|modify) (?:any )?(?:files|code)|make (?:any )?changes|commit|push)\W*$/i;
+  /\b(?:do not|don'?t|never)(?: \w+){1,2} (?:(?:it|them|anything)\b(?! (?:in|under|inside|outside) \S)|th(?:is|at|ese|ose)(?:(?: \w{1,3})?(?:[.,!]|$)| unless))|\b(?:yet|this time)\b|, just \w|\b(?:do not|don'?t) (?:(?:\w+ or )?(?:edit|change|modify|write) (?:any )?(?:files|code)|make (?:any )?changes|commit|push)\W*$/i;
 
 /** The sentence as an instruction: something that binds how the work is done, beyond the next step. */
 export function asInstruction({ text, under = '' }: Omit<Sentence, 'paragraph'>): Instruction | undefined {

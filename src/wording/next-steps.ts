@@ -6,7 +6,7 @@ const MAX_STEPS = 8;
 export const STEP_LIST =
   /^(?:\w+ )?(?:next(?: steps?)?|remaining(?: \w+)?|still (?:to do|open|needed)|to ?do|left to do|what'?s left|open items?|follow-?ups?)$|下一步|剩余/i;
 export const LEFT_TO_DO = defineRules({
-  opening: String.raw`^(?:next\b|then I|after that|remaining\b|still to do|to ?do:)`,
+  opening: String.raw`^(?:next\b|then I|after that|remaining\b|what remains|still to do|to ?do:)`,
   stillOpen: String.raw`\b(?:still (?:open|needs?|to do|missing|have to|has to)|remains? to be|left to do|(?:is|are) next|next step)\b`,
   notYet: String.raw`\b(?:have|has)(?: not|n'?t) (?:been )?\w+.*\byet\b|\bI(?:'ll| will)\b.*\bnext\b`,
   chinese: '^(?:下一步|接下来)',
@@ -18,7 +18,8 @@ export const INTENTION =
 export function nextStepsIn(message: string, isTurnOver: boolean): string[] {
   const sentences = sentencesOf(message).filter(({ text }) => text.length <= MAX_STEP_CHARS);
   // Older transcripts do not tell a finished turn from one that was cut between a sentence and its tool call.
-  const isOpen = !isTurnOver || /^(?:now,? )?let me (?!know)/i.test(sentences.at(-1)?.text ?? '');
+  const isOpen =
+    !isTurnOver || /^(?:now,? )?(?:let me (?!know)|I['’]ll (?!wait|leave|be\b))/i.test(sentences.at(-1)?.text ?? '');
   const intention = isOpen ? sentences.findLast(({ text }) => INTENTION.test(plainWords(text))) : undefined;
   return sentences
     .filter((sentence) => {

@@ -49,6 +49,9 @@ describe('the request in hand', () => {
     '继续',
     'Commit that and push.',
     'make it blue',
+    'I hit my usage limit, please continue where you left off',
+    'still failing, same error',
+    'whatever you think is best',
     'What is left to do?',
     "yeah let's add that",
     'Implement the plan.',
@@ -62,6 +65,9 @@ describe('the request in hand', () => {
     'Now make shipping free from 50 euros.',
     'Why does the total come out as 899.1?',
     'Fix the lint errors.',
+    'ok now add pagination',
+    '2 more things: rename the sender and log each retry',
+    "Add a CSV export, but don't touch the tax module",
     'okay, the fix is pushed, now merge the parent branch; there is a conflict in the router',
     'no. add CSV export to the reports page',
     '帮我实现用户登录页面的验证码功能',
@@ -71,18 +77,23 @@ describe('the request in hand', () => {
     expect(sectionsOf(...steps).objective).toBe(`> ${message}\n\nEarlier requests, oldest first:\n\n- ${GOAL}`);
   });
 
-  test.each(['yes', 'B', '2', 'both, default 2', 'the second one please', 'skip permanent errors'])(
-    'the answer %j comes with its question and the request that it serves',
-    (answer) => {
-      const question = 'A) Lower the retries\nB) Skip permanent errors\n\nWhich one, or both?';
-      expect(sectionsOf('Why do dead links hammer the crawler?', says(question), answer, EDIT).objective).toMatch(
-        new RegExp(
-          `^> Why do dead links.*Agent then said.*Lower the retries.*or both.*user answered:\\*\\* ${answer}$`,
-          's',
-        ),
-      );
-    },
-  );
+  test.each([
+    'yes',
+    'B',
+    '2',
+    'both, default 2',
+    'the second one please',
+    'skip permanent errors',
+    'retries, they cost the most in production',
+  ])('the answer %j comes with its question and the request that it serves', (answer) => {
+    const question = 'A) Lower the retries\nB) Skip permanent errors\n\nRetries or errors, or both?';
+    expect(sectionsOf('Why do dead links hammer the crawler?', says(question), answer, EDIT).objective).toMatch(
+      new RegExp(
+        `^> Why do dead links.*Agent then said.*Lower the retries.*or both.*user answered:\\*\\* ${answer}$`,
+        's',
+      ),
+    );
+  });
 
   test('an accepted plan leads, with the words that asked for it, and its details end with it', () => {
     const plan = { kind: 'user', form: 'plan', text: '# Discount table\n\n- Never cache the table\n- Always seed it' };
@@ -100,17 +111,21 @@ describe('the request in hand', () => {
     expect(sectionsOf(chatter(5), goal, chatter(40)).objective).toContain('- Goal: All cart tests pass');
   });
 
-  test.each(['Sorry, wrong window.', 'ignore my last message', 'oops, scratch that. continue'])(
-    'is not a message that was taken back by %j',
-    (retraction) => {
-      const page = pageOf([GOAL, EDIT, 'Rewrite it all in Rust. Never use npm.', says('Rust it is.'), retraction]);
-      expect(page).toContain(`## Objective\n\n> ${GOAL}\n\n##`);
-      expect(page).not.toMatch(/Rust|npm/);
-    },
-  );
+  test.each([
+    'Sorry, wrong window.',
+    'ignore my last message please',
+    'nvm',
+    'that was meant for another session',
+    'oops, scratch that. continue',
+  ])('is not a message that was taken back by %j', (retraction) => {
+    const page = pageOf([GOAL, EDIT, 'Rewrite it all in Rust. Never use npm.', says('Rust it is.'), retraction]);
+    expect(page).toContain(`## Objective\n\n> ${GOAL}\n\n##`);
+    expect(page).not.toMatch(/Rust|npm/);
+  });
 
   test('a message that led to edits is not taken back, and "ignore that warning" takes nothing back', () => {
     expect(pageOf([GOAL, 'Port the parser to Rust', EDIT, 'never mind'])).toContain('Port the parser');
+    expect(pageOf([GOAL, says('It is the query. Is that warning new?'), 'ignore that, fix the query'])).toContain(GOAL);
     expect(pageOf([GOAL, says('There is a warning.'), 'ignore that warning from the linter'])).toContain(GOAL);
   });
 });
@@ -217,6 +232,7 @@ describe('what was found', () => {
   test.each([
     ['Decision: store sessions in Redis.', says('Decision: store sessions in Postgres instead of Redis.')],
     ['Decision: store sessions in Redis.', "Actually, let's store sessions in Postgres instead."],
+    ['I decided to store sessions in Redis.', says("Redis is not available, so I'm going with Postgres for sessions.")],
     ["I'm going with pg-boss for the queue.", says('Switching from pg-boss to BullMQ, because of the lock.')],
     ["I'll go with a status allowlist, because 429 is transient.", "No, don't use a status allowlist."],
   ])('%j is marked when %j follows, here or after a handoff', (first, later) => {
@@ -252,7 +268,7 @@ describe('what was found', () => {
     expect(short.length).toBeLessThanOrEqual(1500);
     for (const kept of ['> Tidy the spacing in helper 99', '- Never touch legacy.js.', CAUSE])
       for (const text of [short, forReviewers(page)]) expect(text).toContain(kept);
-    expect(forReviewers(page)).not.toMatch(/\*\*User:|let me/i);
+    expect(handoffSections(forReviewers(page)).findings).not.toMatch(/\*\*User:|let me/i);
   });
 });
 
@@ -264,6 +280,7 @@ describe('next steps', () => {
     expect(sectionsOf(GOAL, reply, EDIT).next).toBe('Agent last said:\n\n- Now let me wire it into the checkout.');
     expect(sectionsOf({ page: pageOf([GOAL, reply]) }).findings).toContain('wire it into the checkout');
     expect(sectionsOf(GOAL, reply, EDIT, says('It is wired in.'), DONE).next).toBe('');
+    expect(sectionsOf(GOAL, reply, DONE, 'ok go ahead', says('The file is long.')).next).toContain('wire it into');
     expect(sectionsOf(GOAL, reply, 'Stop, and explain the tax module').next).toBe('');
     expect(sectionsOf(GOAL, says('Done.\n\nStill to do:\n- expiry dates'), DONE).next).toContain('- expiry dates');
   });
@@ -296,6 +313,29 @@ describe('standing instructions', () => {
     const { instructions, findings } = sectionsOf(chatter(9), `Look at the checkout. ${sentence}`, chatter(60));
     expect(instructions).toBe('');
     expect(findings).toContain(sentence);
+  });
+
+  test.each([
+    ["Don't write tests for now.", 'Now write the tests'],
+    ["Don't write any code, just explain.", 'Now implement the cache'],
+    ['Never add new dependencies.', 'a dependency is fine here'],
+    ['Do not change the schema.', 'add an attempts column to the schema'],
+    ['Always use npm.', 'We switched, so use pnpm'],
+  ])('%j no longer plainly binds after %j', (rule, later) => {
+    expect(instructionsIn(`${GOAL} ${rule}`)).toEqual([rule]);
+    expect(instructionsIn(`${GOAL} ${rule}`, later)).toEqual([]);
+  });
+
+  test.each(['Why is the schema so large?', 'Read the schema and explain it', 'Add a cache, and use pnpm'])(
+    'a rule stands after %j',
+    (later) => {
+      expect(instructionsIn('Add codes. Do not change the schema. Always use pnpm.', later)).toHaveLength(2);
+    },
+  );
+
+  test('the details of a plan that the user typed end with it', () => {
+    const plan = 'Here is the plan, implement it.\n1. Add a queue\n2. Do not retry on 404\nNever push to main.';
+    expect(instructionsIn(plan, 'Now build a CSV export')).toEqual(['Never push to main.']);
   });
 
   test('one that is about the step at hand stands while its request does', () => {

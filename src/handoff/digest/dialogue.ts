@@ -30,7 +30,7 @@ export class Dialogue {
       if (typed.startsWith(last.text.slice(0, Math.max(SAME_OPENING_CHARS, last.text.length / 2)))) this.messages.pop();
     // The agent wrote the plan that the user now accepts, and one copy is enough.
     if (form === 'plan') this.messages = this.messages.filter(({ text }) => text.trim() !== typed.trim());
-    const rest = afterRetraction(typed);
+    const rest = afterRetraction(typed, () => this.lastReply());
     const text = rest !== undefined && this.retract() ? rest : typed;
     if (!text) return;
     const previous = this.messages.findLast(({ form }) => form !== 'failure');
@@ -54,6 +54,14 @@ export class Dialogue {
   remove(message: Message): void {
     const index = this.messages.lastIndexOf(message);
     if (index >= 0) this.messages.splice(index, 1);
+  }
+
+  private lastReply(): string {
+    const start = this.messages.findLastIndex(({ speaker }) => speaker === USER) + 1;
+    return this.messages
+      .slice(start)
+      .map(({ text }) => text)
+      .join('\n');
   }
 
   /** Takes out the user's last message with its replies. One that led to edits stays, since they are still there. */

@@ -1,5 +1,6 @@
 import {
   asInstruction,
+  contradicts,
   endsWithRequest,
   isStanding,
   liftsInstruction,
@@ -9,6 +10,7 @@ import {
 } from '../../wording/index.ts';
 
 const MAX_INSTRUCTIONS = 300;
+const MAX_COMPARED = 30;
 /** A longer message is mostly a specification or a pasted review, whose demands end with its task. */
 const MAX_TYPED_CHARS = 1500;
 
@@ -16,9 +18,13 @@ interface Rule {
   text: string;
   /** How long it plainly binds. Undefined when that is in doubt. */
   lasts?: 'request' | 'conversation';
+  isContradictedBy?(sentence: string): boolean;
 }
 
-const standingRule = (text: string): Rule => ({ text, lasts: endsWithRequest(text) ? 'request' : 'conversation' });
+function standingRule(text: string, isOfPlan = false): Rule {
+  const lasts = isOfPlan || endsWithRequest(text) ? 'request' : 'conversation';
+  return { text, lasts, isContradictedBy: contradicts(text) };
+}
 
 const keyOf = (text: string): string =>
   text
@@ -42,12 +48,19 @@ export class InstructionList {
   /** Takes the sentences of one message. */
   hear(sentences: Sentence[]): void {
     const isTyped = sentences.reduce((sum, { text }) => sum + text.length, 0) <= MAX_TYPED_CHARS;
+    const isPlan = /\b(?:the|this|my|following) plan\b/i.test(sentences[0]?.text ?? '') && sentences.length > 2;
+    const earlier = [...this.byKey.values()].filter(({ lasts }) => lasts).slice(-MAX_COMPARED);
     for (const sentence of sentences) {
+      for (const rule of isTyped ? earlier : []) if (rule.isContradictedBy?.(sentence.text)) rule.lasts = undefined;
       const instruction = asInstruction(sentence);
       if (liftsInstruction(sentence.text) && this.lift(sentence.text))
         this.add({ text: sentence.text, lasts: 'conversation' });
       else if (instruction)
-        this.add(isStanding(instruction, isTyped) ? standingRule(instruction.text) : { text: instruction.text });
+        this.add(
+          isStanding(instruction, isTyped)
+            ? standingRule(instruction.text, isPlan && instruction.binds !== 'project')
+            : { text: instruction.text },
+        );
     }
   }
 
