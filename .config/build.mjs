@@ -21,11 +21,11 @@ const LOADED_AT_FIRST_CALL = [
   'src/markdown/blocks.ts',
   'src/markdown/yaml-reader.ts',
   'src/markdown/yaml-writer.ts',
-  'src/project/settings/validate.ts',
+  'src/settings/validate.ts',
 ];
 
-// Modules that export only plain data, which is dear to work out.
-const EVALUATED_AT_BUILD = ['src/project/settings/defaults.ts'];
+// Modules that export only plain data, which is slow to compute.
+const EVALUATED_AT_BUILD = ['src/settings/defaults.ts'];
 
 function licenceNotices(inputs) {
   const folders = new Set(inputs.flatMap((input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));

@@ -11,23 +11,33 @@ function originsIn(index) {
   return new Map(
     exports.flatMap(([, list, file]) => {
       const source = resolve(dirname(index), file);
-      const further = basename(source) === 'index.ts' && !isProjectIndex(source) ? originsIn(source) : undefined;
+      const further = basename(source) === 'index.ts' ? originsIn(source) : undefined;
       return namesIn(list).map((name) => [name, further?.get(name) ?? source]);
     }),
   );
 }
 
-/** Every command needs most of `project`, and one chunk loads faster than many. These files of it are heavy and rare. */
-const RARELY_USED = /project[\\/](?:undo|added-lines|marked-block|settings[\\/](?:edit|schema))\.ts$/;
-const isProjectIndex = (path) => /[\\/]project[\\/]index\.ts$/.test(path);
+/** Nearly every command needs most of these files, and one chunk loads faster than many. */
+const CORE_ROOMS = ['util', 'git', 'secrets', 'settings', 'project'];
+const CORE_FILE = /\/src\/(?:util|secrets|settings|project|git(?=\/(?:run|repository)\.ts))\//;
+const RARELY_USED = /\/(?:sqlite|sharing|team|machine|history|store-writer|ignored-copy)\.ts$/;
+const isCore = (path) => CORE_FILE.test(path.replaceAll('\\', '/')) && !RARELY_USED.test(path.replaceAll('\\', '/'));
+const CORE = 'mixai-core';
 
-function importFromOrigins(list, index) {
+function coreModule() {
+  const exports = CORE_ROOMS.flatMap((room) => [...originsIn(resolve('src', room, 'index.ts'))])
+    .filter(([name, origin]) => !name.startsWith('type ') && isCore(origin))
+    .map(([name, origin]) => `export { ${name} } from ${JSON.stringify(origin)};`);
+  return { contents: exports.join(''), resolveDir: '.' };
+}
+
+function importFromOrigins(list, index, importer) {
   const origins = originsIn(index);
   return namesIn(list)
     .filter((name) => !name.startsWith('type '))
     .map((name) => {
       const origin = origins.get(name.split(' ')[0]) ?? index;
-      return `import { ${name} } from ${JSON.stringify(isProjectIndex(index) && !RARELY_USED.test(origin) ? index : origin)};`;
+      return `import { ${name} } from ${JSON.stringify(isCore(origin) && !isCore(importer) ? CORE : origin)};`;
     })
     .join('');
 }
@@ -39,13 +49,13 @@ function importFromOrigins(list, index) {
 export const importPastIndexes = {
   name: 'import-past-indexes',
   setup(plugin) {
+    plugin.onResolve({ filter: new RegExp(`^${CORE}$`) }, () => ({ path: CORE, namespace: CORE }));
+    plugin.onLoad({ filter: /./, namespace: CORE }, coreModule);
     plugin.onLoad({ filter: /\.ts$/ }, ({ path }) => {
-      const beside = (file) => resolve(dirname(path), file);
-      const contents = readFileSync(path, 'utf8')
-        .replace(/^import \{([^}]*)\} from '(\.[^']*\/index\.ts)';/gm, (_, list, index) =>
-          importFromOrigins(list, beside(index)),
-        )
-        .replace(/^export \{[^}]*\} from '(\.[^']+)';/gm, (line, file) => (RARELY_USED.test(beside(file)) ? '' : line));
+      const contents = readFileSync(path, 'utf8').replace(
+        /^import \{([^}]*)\} from '(\.[^']*\/index\.ts)';/gm,
+        (_, list, index) => importFromOrigins(list, resolve(dirname(path), index), path),
+      );
       return { contents, loader: 'ts' };
     });
   },

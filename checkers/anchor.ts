@@ -1,6 +1,6 @@
 import { replaceWord } from '../src/code/index.ts';
 import { type AnchorFinding, at, type Checker, type Finding, judgeAnchors } from '../src/drift/index.ts';
-import { groupBy, unique } from '../src/project/index.ts';
+import { groupBy, unique } from '../src/util/index.ts';
 
 const CODES = { moved: 'ANCHOR_MOVED', changed: 'ANCHOR_CHANGED', gone: 'ANCHOR_GONE' };
 const NAMED = 3;

@@ -7,7 +7,7 @@ import {
   type LinkClaim,
   type Repo,
 } from '../src/drift/index.ts';
-import { groupBy, only } from '../src/project/index.ts';
+import { groupBy, only } from '../src/util/index.ts';
 import { looksInvented } from '../src/wording/index.ts';
 import { isIndexEntry } from './index-sync.ts';
 

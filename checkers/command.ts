@@ -14,7 +14,7 @@ import {
   type ScriptClaim,
 } from '../src/drift/index.ts';
 import { findLosses, type Holder, type Loss } from '../src/git/index.ts';
-import { groupBy, lazy, only } from '../src/project/index.ts';
+import { groupBy, lazy, only } from '../src/util/index.ts';
 import { looksInvented } from '../src/wording/index.ts';
 
 const KINDS: Record<Runner, ManifestKind> = {

@@ -8,7 +8,7 @@ import {
   packageKey,
   type Repo,
 } from '../src/drift/index.ts';
-import { groupBy } from '../src/project/index.ts';
+import { groupBy } from '../src/util/index.ts';
 
 const LOCK_FILES: Record<string, string[]> = {
   npm: ['package-lock.json'],

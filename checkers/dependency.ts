@@ -13,7 +13,7 @@ import {
   type Repo,
 } from '../src/drift/index.ts';
 import { findLosses, type Holder, timeOf } from '../src/git/index.ts';
-import { groupBy, lazy, unique } from '../src/project/index.ts';
+import { groupBy, lazy, unique } from '../src/util/index.ts';
 
 /** Listed in a stack, and rightly in no manifest. */
 const NOT_PACKAGES = new Set(

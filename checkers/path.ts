@@ -15,7 +15,7 @@ import {
   type Repo,
   skillFolderOf,
 } from '../src/drift/index.ts';
-import { groupBy } from '../src/project/index.ts';
+import { groupBy } from '../src/util/index.ts';
 import { looksInvented } from '../src/wording/index.ts';
 import { isIndexEntry } from './index-sync.ts';
 

@@ -1,5 +1,5 @@
 import type { Checker, Finding } from '../src/drift/index.ts';
-import { findSecrets, isCertain } from '../src/project/index.ts';
+import { findSecrets, isCertain } from '../src/secrets/index.ts';
 
 /** A shorter value, in no vendor's format and in a text for any project, only shows what a key looks like. */
 const SHORTEST_KEY = 20;

@@ -1,6 +1,6 @@
 import { atTopOf, type Checker, type Finding, isUnder, type Page, type Repo } from '../src/drift/index.ts';
 import { dateField } from '../src/markdown/index.ts';
-import { only, plural, unique } from '../src/project/index.ts';
+import { only, plural, unique } from '../src/util/index.ts';
 
 const DAY = 24 * 60 * 60 * 1000;
 const FILES_NAMED = 5;

@@ -1,6 +1,6 @@
 import { AGENTS, instructionPlaces } from '../src/agents/index.ts';
 import { atTopOf, type Checker, type Finding, type Page } from '../src/drift/index.ts';
-import { escapeRegExp } from '../src/project/index.ts';
+import { escapeRegExp } from '../src/util/index.ts';
 
 /** Files that share this much of their wording began as copies. */
 const COPY = 0.6;

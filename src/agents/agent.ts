@@ -1,4 +1,4 @@
-import type { Host } from '../project/index.ts';
+import type { Host } from '../util/index.ts';
 import type { Conversation, EmitEvent } from './conversation.ts';
 import type { Headless } from './headless.ts';
 import type { Hooks } from './hooks.ts';

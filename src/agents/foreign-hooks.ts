@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { parse } from 'jsonc-parser';
-import { readText, resolveInside } from '../project/index.ts';
+import { readText, resolveInside } from '../util/index.ts';
 import { asObject, type Json } from './reading/json.ts';
 import { callsOnlyMixai } from './registration.ts';
 

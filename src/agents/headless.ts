@@ -1,4 +1,4 @@
-import type { Host } from '../project/index.ts';
+import type { Host } from '../util/index.ts';
 import type { Usage } from './usage.ts';
 
 /**

@@ -1,4 +1,5 @@
-import { type Host, withoutPrivateDeep } from '../project/index.ts';
+import { withoutPrivateDeep } from '../secrets/index.ts';
+import type { Host } from '../util/index.ts';
 import type { Agent } from './agent.ts';
 import type { HookPayload, Hooks, WantedHook } from './hooks.ts';
 import { asString, type Json } from './reading/json.ts';

@@ -1,4 +1,4 @@
-import type { Host } from '../project/index.ts';
+import type { Host } from '../util/index.ts';
 
 /** The fields by which an entry shows that it is reached over the network. */
 export interface RemoteShape {

@@ -1,4 +1,4 @@
-import { withoutPrivateDeep } from '../project/index.ts';
+import { withoutPrivateDeep } from '../secrets/index.ts';
 import type { Agent } from './agent.ts';
 
 /** Every reader of an agent's transcripts goes through this, so none of them sees `<private>` text. */

@@ -1,4 +1,4 @@
-import type { Host } from '../project/index.ts';
+import type { Host } from '../util/index.ts';
 import type { WantedHook } from './hooks.ts';
 import type { Header } from './layout.ts';
 import type { Json } from './reading/json.ts';

@@ -1,4 +1,4 @@
-import { UserError } from '../project/index.ts';
+import { UserError } from '../util/index.ts';
 import type { Agent } from './agent.ts';
 import { antigravity } from './antigravity/index.ts';
 import { claude } from './claude/index.ts';

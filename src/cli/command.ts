@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Command, type CommandClass, Option } from 'clipanion';
-import { type Host, openProject, type Project, processHost } from '../project/index.ts';
+import { openProject, type Project } from '../project/index.ts';
+import { type Host, processHost } from '../util/index.ts';
 import { showProgress, writeJson, writeLine } from './terminal.ts';
 
 /** The other doors. They stand in this one's row and cannot be imported from here, so `main.ts` hands them in. */

@@ -1,5 +1,5 @@
 import { Cli, type CommandClass, type Definition } from 'clipanion';
-import { oneLine } from '../project/index.ts';
+import { oneLine } from '../util/index.ts';
 import { paint, table } from './terminal.ts';
 
 /** The jobs that help groups commands by, in order. A command names its own as `category`. */

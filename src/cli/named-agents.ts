@@ -1,5 +1,5 @@
 import { AGENTS, type Agent, requireAgent } from '../agents/index.ts';
-import { splitLists } from '../project/index.ts';
+import { splitLists } from '../util/index.ts';
 
 /** The agents that a repeatable flag names, with commas or as `all`. Their order is mixai's own. */
 export function namedAgents(lists: string[]): Agent[] {

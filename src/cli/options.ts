@@ -1,4 +1,4 @@
-import { UserError } from '../project/index.ts';
+import { UserError } from '../util/index.ts';
 
 /** A flag's value as a whole number. */
 export function wholeNumber(flag: string, value: string | undefined, minimum = 1): number | undefined {

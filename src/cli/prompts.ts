@@ -1,4 +1,4 @@
-import { stripControls } from '../project/index.ts';
+import { stripControls } from '../util/index.ts';
 
 interface Choice<T> {
   value: T;

@@ -1,6 +1,6 @@
 import { Cli, type CommandClass } from 'clipanion';
 import packageJson from '../../package.json' with { type: 'json' };
-import { asUserError, errorMessage, UserError } from '../project/index.ts';
+import { asUserError, errorMessage, UserError } from '../util/index.ts';
 import type { Doors, MixaiCommand } from './command.ts';
 import { parseWithDashedText } from './dashed-text.ts';
 import { COMMANDS } from './registry.ts';

@@ -1,4 +1,4 @@
-import { decodeWhole, MAX_INPUT_MEBIBYTES, MEBIBYTE, UserError } from '../project/index.ts';
+import { decodeWhole, MAX_INPUT_MEBIBYTES, MEBIBYTE, UserError } from '../util/index.ts';
 
 /** All that is piped in. Empty at a terminal, so that nothing waits for typing. */
 export async function readPipedText(): Promise<string> {

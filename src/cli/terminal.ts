@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { asUserError, errorCode, stripControls } from '../project/index.ts';
+import { asUserError, errorCode, stripControls } from '../util/index.ts';
 
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 

@@ -1,4 +1,4 @@
-import { escapeRegExp, only, unique } from '../project/index.ts';
+import { escapeRegExp, only, unique } from '../util/index.ts';
 
 export function countWord(text: string, word: string): number {
   const joins = (inner = '', outer = ''): boolean => /\w/.test(inner) && /\w/.test(outer);

@@ -1,12 +1,5 @@
-import {
-  dig,
-  type Project,
-  projectPath,
-  readStoreFile,
-  storePath,
-  UserError,
-  writeStoreFile,
-} from '../project/index.ts';
+import { type Project, projectPath, readStoreFile, storePath, writeStoreFile } from '../project/index.ts';
+import { dig, UserError } from '../util/index.ts';
 import type { Issue } from './report.ts';
 
 /** A finding without its line or message, so that it stays the same while the page and history grow. */

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { History } from '../git/index.ts';
-import { type Project, readJournal, rewriteJournal, shortHash, startCaches } from '../project/index.ts';
+import { openHistory, type Project, readJournal, rewriteJournal, startCaches } from '../project/index.ts';
+import { shortHash } from '../util/index.ts';
 
 const JOURNAL = 'cache/check.jsonl';
 /** Some file systems keep times to two seconds, so a file that is newer could change again unnoticed. */
@@ -28,7 +28,7 @@ export async function cachedCheck<T extends { alsoRead: string[] }>(
   run: (project: Project) => Promise<T>,
 ): Promise<T> {
   const statsOf = (paths: string[]): number[][] => paths.map((path) => statOf(`${project.root}/${path}`));
-  const [started, stats, history] = [Date.now(), statsOf(files), new History(project)];
+  const [started, stats, history] = [Date.now(), statsOf(files), openHistory(project)];
   const build = statOf(fileURLToPath(import.meta.url));
   const state = JSON.stringify([question, project.settings, history.stamp(), history.gaps(), files, stats, build]);
   const checksumOf = (result: T): string => shortHash(state + JSON.stringify([result, statsOf(result.alsoRead)]), 32);

@@ -1,5 +1,6 @@
+import { applyPlan, diffPlan } from '../edits/index.ts';
 import { mergeBase } from '../git/index.ts';
-import { applyPlan, diffPlan, type Project, projectPath } from '../project/index.ts';
+import { type Project, projectPath } from '../project/index.ts';
 import { isNewerThan, readBaseline, writeBaseline } from './baseline.ts';
 import { cachedCheck } from './cache.ts';
 import type { Checker } from './contract.ts';

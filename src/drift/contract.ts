@@ -1,4 +1,4 @@
-import type { Settings } from '../project/index.ts';
+import type { Settings } from '../settings/index.ts';
 import type { Page } from './pages/page.ts';
 import type { Repo } from './repo/repo.ts';
 

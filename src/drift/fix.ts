@@ -1,14 +1,7 @@
 import { resolve } from 'node:path';
-import {
-  groupBy,
-  newlineOf,
-  normalizeNewlines,
-  type Plan,
-  type Project,
-  planText,
-  UserError,
-  unique,
-} from '../project/index.ts';
+import { type Plan, planText } from '../edits/index.ts';
+import type { Project } from '../project/index.ts';
+import { groupBy, newlineOf, normalizeNewlines, UserError, unique } from '../util/index.ts';
 import type { Result } from './run.ts';
 
 function replaceClaims(saved: string, results: Result[]): string {

@@ -1,4 +1,4 @@
-import { plural } from '../project/index.ts';
+import { plural } from '../util/index.ts';
 import type { Severity } from './contract.ts';
 
 export interface Issue {

@@ -1,6 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { Lines } from '../code/index.ts';
-import { groupBy, isUnicode, memoize, notUnicodeError, type Project, redact } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { redact } from '../secrets/index.ts';
+import { groupBy, isUnicode, memoize, notUnicodeError } from '../util/index.ts';
 import type { Checker, Finding } from './contract.ts';
 import { MAX_PAGE_BYTES, type Page, type PageSource, parsePage } from './pages/page.ts';
 import type { Repo } from './repo/repo.ts';

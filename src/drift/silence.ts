@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { lazy } from '../project/index.ts';
+import { lazy } from '../util/index.ts';
 import type { Finding } from './contract.ts';
 import type { Page } from './pages/page.ts';
 

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { git, type Project, runGit, UserError } from '../project/index.ts';
+import { UserError } from '../util/index.ts';
+import type { Checkout } from './repository.ts';
+import { git, runGit } from './run.ts';
 
 /** Why git will not work in this checkout, in its own words. It distrusts one that another user owns, for example. */
-export function gitRefusal(project: Project): UserError | undefined {
+export function gitRefusal(project: Checkout): UserError | undefined {
   const result = project.repository && runGit(project, ['rev-parse', '--git-dir']);
   if (!result || result.status === 0) return undefined;
   const words = result.stderr.replace(/^(?:fatal|error): /gm, '').trim();
@@ -15,11 +17,11 @@ export function gitRefusal(project: Project): UserError | undefined {
   );
 }
 
-export const isShallow = ({ repository }: Project): boolean =>
+export const isShallow = ({ repository }: Checkout): boolean =>
   repository !== undefined && existsSync(join(repository.commonDir, 'shallow'));
 
 /** The commit at which this branch left `ref`. */
-export function mergeBase(project: Project, ref: string): string {
+export function mergeBase(project: Checkout, ref: string): string {
   if (!project.repository) throw new UserError('--since needs a git repository.', 'Run the check without it.');
   const commit = git(project, ['rev-parse', '--quiet', '--verify', '--end-of-options', `${ref}^{commit}`]);
   const base = commit && git(project, ['merge-base', commit, 'HEAD']);

@@ -1,4 +1,4 @@
-import { only, unique } from '../project/index.ts';
+import { only, unique } from '../util/index.ts';
 import { type Commit, type FileChange, timeOf } from './commit.ts';
 import { changesUnder, type History } from './history.ts';
 import { findSuccessor } from './successor.ts';

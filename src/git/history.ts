@@ -1,23 +1,12 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  appendJournal,
-  escapeRegExp,
-  gitList,
-  groupBy,
-  headCommit,
-  lazy,
-  memoize,
-  type Project,
-  readJournal,
-  rewriteJournal,
-  runGit,
-  runGitAsync,
-  unique,
-} from '../project/index.ts';
+import { escapeRegExp, groupBy, lazy, memoize, unique } from '../util/index.ts';
 import { gitRefusal, isShallow } from './checkout.ts';
 import { COMMIT_FORMAT, type FileChange, parseChanges, RAW_DIFF } from './commit.ts';
 import { listCommits, logPaths, readObjects, readObjectsAsync } from './log.ts';
+import type { Checkout } from './repository.ts';
+import { headCommit } from './repository.ts';
+import { gitList, runGit, runGitAsync } from './run.ts';
 import { readSourceIfAny, sourceText } from './sources.ts';
 
 /** A change with the file's text on both sides, where that can be read. */
@@ -33,7 +22,13 @@ export interface HistoryOptions {
   readOnly?: boolean;
 }
 
-const JOURNAL = 'cache/anchors/history.jsonl';
+/** Where git's answers are kept between runs. */
+export interface AnswerCache {
+  read(): Record<string, unknown>[];
+  append(entries: object[]): void;
+  replace(entries: object[]): void;
+}
+
 /** A path that never existed would otherwise cost a walk through all history. */
 const MAX_COMMITS = '--max-count=5000';
 
@@ -63,8 +58,9 @@ export class History {
   private readonly asked = new Map<string, Promise<unknown>>();
 
   constructor(
-    readonly project: Project,
-    private readonly options: HistoryOptions = {},
+    readonly project: Checkout,
+    private readonly cache: AnswerCache,
+    private readonly options: HistoryOptions,
   ) {}
 
   /** Ends the calls whose answers are no longer needed. */
@@ -94,7 +90,7 @@ export class History {
   });
 
   private readonly answers = lazy(() => {
-    const entries = readJournal(this.project, JOURNAL).filter(({ stamp }) => stamp === this.stamp());
+    const entries = this.cache.read().filter(({ stamp }) => stamp === this.stamp());
     return new Map(entries.map(({ question, answer }) => [question, answer]));
   });
 
@@ -104,10 +100,10 @@ export class History {
     if (!tip) return undefined;
     if (this.answers().has(question)) return this.answers().get(question) as T;
     const keep = (answer: T): T => {
-      const write = this.answers().size === 0 ? rewriteJournal : appendJournal;
+      const write = this.answers().size === 0 ? this.cache.replace : this.cache.append;
       this.answers().set(question, answer);
       if (!this.options.readOnly && !this.options.commit && !this.refusal())
-        write(this.project, JOURNAL, [{ stamp: this.stamp(), question, answer }]);
+        write([{ stamp: this.stamp(), question, answer }]);
       return answer;
     };
     if (!this.asked.has(question)) this.asked.set(question, ask(tip).then(keep));

@@ -1,3 +1,4 @@
+export { BranchHistory } from './branches.ts';
 export { gitRefusal, isShallow, mergeBase } from './checkout.ts';
 export {
   COMMIT_FORMAT,
@@ -13,5 +14,14 @@ export { followPath, MAX_MOVES, type PathMove } from './follow.ts';
 export { changesUnder, History, type HistoryOptions, type TextChange } from './history.ts';
 export { listCommits, readObjects } from './log.ts';
 export { findLosses, type Holder, type Loss } from './losses.ts';
+export {
+  currentBranch,
+  findRepository,
+  headCommit,
+  isSubmodule,
+  type Repository,
+  worktreeRoots,
+} from './repository.ts';
+export { git, gitIgnored, gitList, requireSupportedGit, runGit, runGitAsync } from './run.ts';
 export { listSources, readSource, readSourceIfAny, type Source, sourcesWith, sourceText } from './sources.ts';
 export { findSuccessor, nearestTo, similarity } from './successor.ts';

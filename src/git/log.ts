@@ -1,5 +1,6 @@
-import { type GitPlace, gitList, runGit, runGitAsync } from '../project/index.ts';
+import type { Place } from '../util/index.ts';
 import { COMMIT_FORMAT, type Commit, type FileChange, parseChanges, parseCommit, RAW_DIFF } from './commit.ts';
+import { gitList, runGit, runGitAsync } from './run.ts';
 
 interface Log {
   output: Buffer;
@@ -13,7 +14,7 @@ const STEERS_WALK = /^--(?:max-age=|max-count=|topo-order$|sparse$)/;
 
 /** Runs `git log` on exactly these paths, or without any on all. For many, one walk first finds the commits to show. */
 export async function logPaths(
-  project: GitPlace,
+  project: Place,
   tip: string,
   args: string[],
   paths: string[],
@@ -64,7 +65,7 @@ function runsTouching(wanted: Set<string>, changes: FileChange[]): { commits: st
 
 /** Commits and paths go through stdin, since a command line is short on Windows. */
 async function runLog(
-  project: GitPlace,
+  project: Place,
   commits: string[],
   args: string[],
   paths: string[],
@@ -78,7 +79,7 @@ async function runLog(
 }
 
 /** The commits that `git log` selects with these arguments. Undefined when git fails, as for a commit that it lacks. */
-export function listCommits(project: GitPlace, args: string[]): Commit[] | undefined {
+export function listCommits(project: Place, args: string[]): Commit[] | undefined {
   return gitList(project, ['log', '-z', COMMIT_FORMAT, ...args])?.map((header) => parseCommit(header.slice(1)));
 }
 
@@ -88,10 +89,10 @@ const inputOf = (names: string[]): { input: string } => ({
 });
 
 /** Reads objects by id, or as `COMMIT:./PATH`. One that this clone lacks is undefined. */
-export const readObjects = (project: GitPlace, names: string[]): (Buffer | undefined)[] =>
+export const readObjects = (project: Place, names: string[]): (Buffer | undefined)[] =>
   names.length > 0 ? splitObjects(runGit(project, CAT_FILE, inputOf(names)).stdout, names) : [];
 
-export const readObjectsAsync = async (project: GitPlace, names: string[]): Promise<(Buffer | undefined)[]> =>
+export const readObjectsAsync = async (project: Place, names: string[]): Promise<(Buffer | undefined)[]> =>
   names.length > 0 ? splitObjects((await runGitAsync(project, CAT_FILE, inputOf(names))).stdout, names) : [];
 
 function splitObjects(stdout: Buffer, names: string[]): (Buffer | undefined)[] {

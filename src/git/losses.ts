@@ -1,4 +1,4 @@
-import { memoize } from '../project/index.ts';
+import { memoize } from '../util/index.ts';
 import type { History, TextChange } from './history.ts';
 
 /** The change with which a file stopped holding a name. A deleted file's new text is empty. */

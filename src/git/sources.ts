@@ -4,16 +4,16 @@ import {
   asUserError,
   confine,
   decodeText,
-  gitList,
   isMissing,
   MEBIBYTE,
   normalizeNewlines,
-  type Project,
-  projectPath,
+  relativePath,
   resolveInside,
   UserError,
   unique,
-} from '../project/index.ts';
+} from '../util/index.ts';
+import type { Checkout } from './repository.ts';
+import { gitList } from './run.ts';
 
 export interface Source {
   /** From the project's root. */
@@ -32,9 +32,9 @@ export function sourceText(bytes: Buffer): string | undefined {
 }
 
 /** Reads a file that the user named, or says why it cannot. */
-export function readSource(project: Project, file: string): Source {
+export function readSource(project: Checkout, file: string): Source {
   const real = confine(project.root, file);
-  const path = projectPath(project, real) || '.';
+  const path = relativePath(project.root, real) || '.';
   if (!existsSync(real)) throw new UserError(`${path} does not exist.`, 'Check the path and its letter case.');
   const stats = statSync(real);
   if (!stats.isFile()) throw new UserError(`${path} is not a file.`, 'Name one source file.');
@@ -47,7 +47,7 @@ export function readSource(project: Project, file: string): Source {
 }
 
 /** Reads a file that a record names. The result is undefined for whatever `readSource` would refuse. */
-export function readSourceIfAny(project: Project, file: string): string | undefined {
+export function readSourceIfAny(project: Checkout, file: string): string | undefined {
   try {
     return readSource(project, file).text;
   } catch (error) {
@@ -57,7 +57,7 @@ export function readSourceIfAny(project: Project, file: string): string | undefi
 }
 
 /** Tracked files and new ones, without those that git ignores. */
-export async function listSources(project: Project): Promise<string[]> {
+export async function listSources(project: Checkout): Promise<string[]> {
   const listed =
     project.repository && gitList(project, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
   // A file with a merge conflict is listed once for each side.
@@ -70,7 +70,7 @@ export async function listSources(project: Project): Promise<string[]> {
 
 /** The text files that hold `word`. Links are not followed. Files too large or unreadable go to `onSkip`. */
 export function* sourcesWith(
-  project: Project,
+  project: Checkout,
   paths: string[],
   word: string,
   onSkip: (path: string) => void,

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { only, unique } from '../project/index.ts';
+import { only, unique } from '../util/index.ts';
 import type { FileChange } from './commit.ts';
 import type { History, TextChange } from './history.ts';
 

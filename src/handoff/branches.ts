@@ -1,7 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import { textField } from '../markdown/index.ts';
 import { handoffsNewestFirst, latestHandoff, matchById, type StoredHandoff } from '../memory/index.ts';
-import { type Project, relativePath, resolveInside, STORE_FOLDER, UserError } from '../project/index.ts';
+import { type Project, STORE_FOLDER } from '../project/index.ts';
+import { relativePath, resolveInside, UserError } from '../util/index.ts';
 
 export interface HandoffListing {
   id: string;

@@ -10,7 +10,9 @@ import {
   type MemoryRecord,
   recallForBrief,
 } from '../memory/index.ts';
-import { clip, type Project, scrub, stripControls, withoutPrivate } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { scrub, withoutPrivate } from '../secrets/index.ts';
+import { clip, stripControls } from '../util/index.ts';
 import { currentHandoff } from './branches.ts';
 import { pathForAgent } from './copies.ts';
 import { chooseItems, type DocumentSection, type Item, ranked, renderSections, single } from './document/budget.ts';

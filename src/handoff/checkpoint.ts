@@ -10,9 +10,10 @@ import {
   type StoredHandoff,
   saveStatements,
 } from '../memory/index.ts';
-import { type Project, StoreFileWriter, scrubDeep, withLock, withoutPrivate } from '../project/index.ts';
-import { isStandingFailure } from './digest/checks.ts';
+import { type Project, StoreFileWriter, withLock } from '../project/index.ts';
+import { scrubDeep, withoutPrivate } from '../secrets/index.ts';
 import { renderHandoff } from './document/render.ts';
+import { isStandingFailure } from './extract/checks.ts';
 import { type GatherContext, gatherWork, type WorkSource } from './gather.ts';
 import { recordLine } from './record-line.ts';
 import { type WorkState, withObjective } from './state.ts';

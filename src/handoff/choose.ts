@@ -1,6 +1,7 @@
 import { AGENTS, type Agent, type Conversation, requireAgent } from '../agents/index.ts';
 import { matchById } from '../memory/index.ts';
-import { type Project, projectPath, stripControls, UserError } from '../project/index.ts';
+import { type Project, projectPath } from '../project/index.ts';
+import { stripControls, UserError } from '../util/index.ts';
 import { listConversations, searchedPlaces, titleOf } from './conversations.ts';
 import { hasRealWork } from './real-work.ts';
 import { locator } from './whereabouts.ts';

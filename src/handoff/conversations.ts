@@ -1,15 +1,8 @@
 import { AGENTS, type Agent, type Conversation, type ProjectFolders, requireAgent } from '../agents/index.ts';
 import { readCalls, USER_PURPOSE } from '../ledger/index.ts';
-import {
-  clip,
-  errorMessage,
-  groupBy,
-  oneLine,
-  type Project,
-  projectPath,
-  scrub,
-  stripControls,
-} from '../project/index.ts';
+import { type Project, projectPath } from '../project/index.ts';
+import { scrub } from '../secrets/index.ts';
+import { clip, errorMessage, groupBy, oneLine, stripControls } from '../util/index.ts';
 import { findHandoffPrompt } from './prompt.ts';
 import { isUpkeepPrompt, withoutTaskContext } from './task-prompt.ts';
 import { locator } from './whereabouts.ts';

@@ -3,18 +3,14 @@ import { join } from 'node:path';
 import { handoffFile, handoffFolder, handoffSuffix, type StoredHandoff } from '../memory/index.ts';
 import {
   COPIES,
-  isInside,
-  linkOrCopy,
-  listFolder,
-  OWNER_ONLY,
   type Project,
   projectPath,
   readStoreFile,
-  readText,
   storePath,
   worktreeCopiesFolder,
   writeIgnoredCopy,
 } from '../project/index.ts';
+import { isInside, linkOrCopy, listFolder, OWNER_ONLY, readText } from '../util/index.ts';
 
 // An agent may be unable to read outside its worktree, so it is given copies there that git ignores.
 

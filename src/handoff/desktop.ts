@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Agent } from '../agents/index.ts';
-import { findExecutable, type Host } from '../project/index.ts';
+import { findExecutable, type Host } from '../util/index.ts';
 import { runBriefly } from './programs.ts';
 
 type CommandLine = [command: string, ...args: string[]];

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import { type Conversation, type ConversationEvent, requireAgent } from '../agents/index.ts';
-import { asUserError, errorMessage, isInside, type Project, UserError } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { asUserError, errorMessage, isInside, UserError } from '../util/index.ts';
 import { type Checkpoint, type CheckpointOptions, createCheckpoint } from './checkpoint.ts';
 import { type ConversationChoice, chooseConversation, NoConversationError, OtherWorkError } from './choose.ts';
 import type { WorkSource } from './gather.ts';

@@ -1,11 +1,12 @@
 import type { ConversationEvent, UserEvent } from '../agents/index.ts';
 import { readHandoff, type StoredHandoff, wholeHandoff } from '../memory/index.ts';
-import { type Project, type StoreFileWriter, stripControls } from '../project/index.ts';
+import type { Project, StoreFileWriter } from '../project/index.ts';
+import { stripControls } from '../util/index.ts';
 import { asksToResume } from '../wording/index.ts';
 import { currentHandoff } from './branches.ts';
-import { Digest } from './digest/digest.ts';
-import { TouchedFiles } from './digest/files.ts';
 import { parseCarriedWork } from './document/parse.ts';
+import { Digest } from './extract/extractor.ts';
+import { TouchedFiles } from './extract/files.ts';
 import { ReplayMarks } from './native/marks.ts';
 import { findContinuedPrompt, findHandoffPrompt } from './prompt.ts';
 import type { TrackedWork, WorkState } from './state.ts';

@@ -1,26 +1,40 @@
+export { expectArrival, takeArrival } from './arrival.ts';
 export { allHandoffs, currentHandoff, listHandoffs, showHandoff } from './branches.ts';
-export { type Brief, type BriefOptions, buildBrief } from './brief.ts';
+export { type Brief, type BriefOptions, buildBrief, composeBrief } from './brief.ts';
 export { createCheckpoint, type Exported } from './checkpoint.ts';
 export { listConversations, listSessions, searchedPlaces } from './conversations.ts';
 export { pathForAgent } from './copies.ts';
 export { copyToClipboard, isAppInstalled, openApp } from './desktop.ts';
-export { type Check, isStandingFailure } from './digest/checks.ts';
-export { checksIn, coversCheck } from './digest/commands.ts';
 export { parseCarriedWork } from './document/parse.ts';
 export { describeEnding } from './endings.ts';
 export { type ExportOptions, exportConversation } from './export.ts';
+export { type Check, isStandingFailure } from './extract/checks.ts';
+export { checkKey, checksIn, coversCheck } from './extract/commands.ts';
+export { TouchedFiles } from './extract/files.ts';
+export { causeOf } from './extract/output.ts';
 export type { WorkSource } from './gather.ts';
 export { SURFACES, shellLine } from './launch.ts';
 export { findPastStatements } from './learn.ts';
-export { expectArrival } from './live/arrival.ts';
-export { handleHook } from './live/handle.ts';
-export { hookProblems, logHookProblem } from './live/problems.ts';
+export { CARRY_ON_MARK } from './native/marks.ts';
 export { type OpenedSwitch, renderOpened, switchWithoutTerminal } from './open.ts';
 export { previewHandoff } from './preview.ts';
 export { findProgram, runBriefly, runInTerminal } from './programs.ts';
-export { handoffPrompts } from './prompt.ts';
+export { findHandoffPrompt, handoffPrompts } from './prompt.ts';
 export { agentsInOrder, NEARLY_SPENT_PERCENT, proposeTarget } from './propose.ts';
+export { recordLine } from './record-line.ts';
+export {
+  appendEntries,
+  type ConversationKey,
+  fileNameOf,
+  ROLLING_FOLDER,
+  type RollingCheckpoint,
+  readRolling,
+  rollingBytes,
+  whereabouts,
+} from './rolling/journal.ts';
+export { isNoise, lastTurn, stepInShort } from './rolling/steps.ts';
 export { type UnfinishedWork, unfinishedWork } from './rolling/unfinished.ts';
+export { advance } from './rolling/update.ts';
 export { type HandoffParts, readParts, type SharedFile, sharedHandoff } from './share/files.ts';
 export { type Mask, Masker, slugWithoutMasks } from './share/masker.ts';
 export { type AppliedPatch, applyHandoffPatch } from './since/apply.ts';
@@ -32,6 +46,6 @@ export { type Milestone, milestoneOf, type Since, whatHappenedSince } from './si
 export type { CarriedWork } from './state.ts';
 export { type AgentStatus, agentStatuses, probeAgent, readiness } from './status.ts';
 export { type NativeOutcome, type PreparedSwitch, prepareSwitch } from './switch.ts';
-export { taskPrompt } from './task-prompt.ts';
+export { isUpkeepPrompt, taskPrompt, withoutTaskContext } from './task-prompt.ts';
 export { projectFolders } from './workplace/folders.ts';
 export { readGitState } from './workplace/git-state.ts';

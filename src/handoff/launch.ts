@@ -1,5 +1,7 @@
 import type { Agent, LaunchRequest } from '../agents/index.ts';
-import { type Host, type Project, readMachineSettings, UserError } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { readMachineSettings } from '../settings/index.ts';
+import { type Host, UserError } from '../util/index.ts';
 import { isAppInstalled } from './desktop.ts';
 import { shortenHandoff } from './document/refit.ts';
 import { findProgram } from './programs.ts';

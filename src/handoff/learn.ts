@@ -1,10 +1,12 @@
 import { type Conversation, type ConversationEvent, requireAgent } from '../agents/index.ts';
 import { BY_USER, type NewRecord } from '../memory/index.ts';
-import { errorMessage, type Project, scrub, stripControls } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { scrub } from '../secrets/index.ts';
+import { errorMessage, stripControls } from '../util/index.ts';
 import { durableDecision, durableInstruction, findDecisions, sentencesOf } from '../wording/index.ts';
 import { listConversations } from './conversations.ts';
-import { DecisionList } from './digest/decisions.ts';
-import { InstructionList } from './digest/instructions.ts';
+import { DecisionList } from './extract/decisions.ts';
+import { InstructionList } from './extract/instructions.ts';
 import { findHandoffPrompt } from './prompt.ts';
 
 const MAX_CONVERSATIONS = 50;

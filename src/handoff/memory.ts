@@ -1,5 +1,7 @@
 import { checkRecords, HANDOFF_SECTIONS, recallForWork, type StoredHandoff } from '../memory/index.ts';
-import { linesWithin, type Project, scrub } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { scrub } from '../secrets/index.ts';
+import { linesWithin } from '../util/index.ts';
 import { recordLine } from './record-line.ts';
 
 const MAX_RECORDS = { constraints: 25, relevant: 8 };

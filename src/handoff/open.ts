@@ -1,9 +1,9 @@
 import { requireAgent } from '../agents/index.ts';
 import type { Project } from '../project/index.ts';
+import { expectArrival } from './arrival.ts';
 import type { Exported } from './checkpoint.ts';
 import { isAppInstalled, openApp } from './desktop.ts';
 import { type Launch, shellLine } from './launch.ts';
-import { expectArrival } from './live/arrival.ts';
 import { prepareSwitch, type SwitchOptions } from './switch.ts';
 
 /** A switch's result without the conversation's turns, which its caller already has. */

@@ -1,4 +1,5 @@
-import { type Project, scrubDeep } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { scrubDeep } from '../secrets/index.ts';
 import { renderHandoff } from './document/render.ts';
 import { gatherWork, type WorkSource } from './gather.ts';
 import { workplaceOf } from './workplace/folders.ts';

@@ -1,7 +1,8 @@
 import { constants, tmpdir } from 'node:os';
 import spawn from 'cross-spawn';
 import type { Agent } from '../agents/index.ts';
-import { findExecutable, type Host, type MachineSettings } from '../project/index.ts';
+import type { MachineSettings } from '../settings/index.ts';
+import { findExecutable, type Host } from '../util/index.ts';
 
 export interface Program {
   /** As the user would type it. */

@@ -1,7 +1,7 @@
 import { findAgent } from '../agents/index.ts';
 import { textField } from '../markdown/index.ts';
 import type { StoredHandoff } from '../memory/index.ts';
-import { renderTemplate } from '../project/index.ts';
+import { renderTemplate } from '../util/index.ts';
 
 const OPENING = /(?:^|\n)[ \t]*\[mixai handoff ([^\s\]/\\]+)\]/;
 const CLOSING = '[end of mixai handoff]';

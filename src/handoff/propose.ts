@@ -1,5 +1,7 @@
 import { AGENTS, type Agent, findAgent } from '../agents/index.ts';
-import { type MachineSettings, type Project, readMachineSettings, unique } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { type MachineSettings, readMachineSettings } from '../settings/index.ts';
+import { unique } from '../util/index.ts';
 import { latestHere } from './choose.ts';
 import { listConversations } from './conversations.ts';
 import { type AgentStatus, agentStatuses } from './status.ts';

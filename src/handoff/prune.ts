@@ -1,6 +1,8 @@
 import { rmSync } from 'node:fs';
 import { handoffFolder, handoffsNewestFirst } from '../memory/index.ts';
-import { DAY_MS, listStoreFolder, localPath, type Project, readMachineSettings } from '../project/index.ts';
+import { listStoreFolder, localPath, type Project } from '../project/index.ts';
+import { readMachineSettings } from '../settings/index.ts';
+import { DAY_MS } from '../util/index.ts';
 
 /** These stay whatever their age, so that neither a long pause nor a wrong clock empties the history. */
 const ALWAYS_KEPT = 50;

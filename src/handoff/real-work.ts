@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { type Conversation, type ConversationEvent, requireAgent } from '../agents/index.ts';
-import { MEBIBYTE, type Project } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { MEBIBYTE } from '../util/index.ts';
 import { asksToResume, subjectTerms, substanceOf } from '../wording/index.ts';
 
 const MAX_SMALL_TALK_CHARS = 100;

@@ -1,6 +1,6 @@
 import { inlineText } from '../markdown/index.ts';
 import { driftLine, type MemoryRecord, opensWithTitle } from '../memory/index.ts';
-import { clip, oneLine } from '../project/index.ts';
+import { clip, oneLine } from '../util/index.ts';
 
 const RECORD_CHARS = 320;
 

@@ -1,5 +1,6 @@
 import { AGENTS, type Agent, type Auth } from '../agents/index.ts';
-import { type Project, readMachineSettings } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { readMachineSettings } from '../settings/index.ts';
 import { isAppInstalled } from './desktop.ts';
 import { describeLimit, type Limit, limitOf } from './limits.ts';
 import { findProgram, programVersion, runBriefly } from './programs.ts';

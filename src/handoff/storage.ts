@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { currentBranch } from '../git/index.ts';
 import { formatDate, inlineCode, stringifyFrontMatter, textField } from '../markdown/index.ts';
 import {
   handoffFile,
@@ -12,24 +13,19 @@ import {
 } from '../memory/index.ts';
 import {
   createStoreFile,
-  currentBranch,
-  isInside,
-  MEBIBYTE,
   type Project,
   projectPath,
   readJournal,
-  readText,
   removeJournal,
   rewriteJournal,
   type StoreFileWriter,
-  scrub,
   storePath,
-  toPosix,
-  UserError,
   worktreeName,
   writeLocalFile,
   writeStoreFile,
 } from '../project/index.ts';
+import { scrub } from '../secrets/index.ts';
+import { isInside, MEBIBYTE, readText, toPosix, UserError } from '../util/index.ts';
 import { copiesOf, placeCopies, TRANSCRIPT_FILE } from './copies.ts';
 import type { RenderedHandoff } from './document/render.ts';
 import type { WorkSource } from './gather.ts';

@@ -1,7 +1,8 @@
 import { type Agent, findAgent, type LaunchRequest, requireAgent } from '../agents/index.ts';
 import { textField } from '../markdown/index.ts';
 import { readHandoff, type StoredHandoff } from '../memory/index.ts';
-import { asUserError, errorMessage, type Project, UserError } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { asUserError, errorMessage, UserError } from '../util/index.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import { chooseConversation } from './choose.ts';
 import { listConversations } from './conversations.ts';

@@ -1,4 +1,4 @@
-import { renderTemplate } from '../project/index.ts';
+import { renderTemplate } from '../util/index.ts';
 
 const UPKEEP_MARK = '[mixai upkeep]';
 const CONTEXT_OPENING = '\n[mixai context]\n';

@@ -1,6 +1,8 @@
 import type { ConversationEvent } from '../agents/index.ts';
 import { codeBlock, inlineCode } from '../markdown/index.ts';
-import { plural, redact, type StoreFileWriter, stripControls } from '../project/index.ts';
+import type { StoreFileWriter } from '../project/index.ts';
+import { redact } from '../secrets/index.ts';
+import { plural, stripControls } from '../util/index.ts';
 
 const OUTPUT_CHARS = { failedCommand: 2000, command: 500, tool: 240 };
 const INPUT_CHARS = 300;

@@ -1,5 +1,7 @@
 import type { Conversation } from '../agents/index.ts';
-import { BranchHistory, findRepository, git, isInside, lazy, memoize, type Project } from '../project/index.ts';
+import { BranchHistory, findRepository, git } from '../git/index.ts';
+import type { Project } from '../project/index.ts';
+import { isInside, lazy, memoize } from '../util/index.ts';
 import { projectFolders, realPathOrSame, workplaceOf } from './workplace/folders.ts';
 
 /** What is known of where a conversation worked. */

@@ -1,1 +1,2 @@
+export { handleHook } from './handle.ts';
 export { runHook } from './run.ts';

@@ -1,5 +1,5 @@
 import { parseObject } from '../agents/index.ts';
-import { decodeText, MAX_INPUT_MEBIBYTES, MEBIBYTE } from '../project/index.ts';
+import { decodeText, MAX_INPUT_MEBIBYTES, MEBIBYTE } from '../util/index.ts';
 
 /** An agent that keeps the pipe open must not keep itself waiting. */
 const SILENCE_MS = 2000;

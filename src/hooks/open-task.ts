@@ -1,2 +1,2 @@
-// Imported late through this file, because a late import of the room's index would load the whole room.
+// The brief imports this file late, because a late import of the room's index would load the whole room.
 export { openTaskLine } from '../tasks/index.ts';

@@ -1,18 +1,11 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { type HookEvent, type HookReply, readHookEvent, requireAgent } from '../agents/index.ts';
-import { handleHook, logHookProblem } from '../handoff/index.ts';
-import {
-  errorMessage,
-  type Host,
-  locateProject,
-  NewerFormatError,
-  oneLine,
-  openProject,
-  type Project,
-  processHost,
-  stripControls,
-} from '../project/index.ts';
+import { locateProject, openProject } from '../project/index.ts';
+import { NewerFormatError } from '../settings/index.ts';
+import { logHookProblem } from '../upkeep/index.ts';
+import { errorMessage, type Host, oneLine, processHost, stripControls } from '../util/index.ts';
+import { handleHook } from './handle.ts';
 import { readPayload } from './input.ts';
 
 const complaints = new Set<string>();
@@ -32,14 +25,9 @@ function parseArguments(args: string[]): { words: string[]; cwd?: string } {
   return { words: rest.filter((arg) => !arg.startsWith('-')), cwd: flagAt < 0 ? undefined : spread[flagAt + 1] };
 }
 
-async function openTaskLine(project: Project): Promise<string | undefined> {
-  if (![project.store, project.privateFolder].some((folder) => existsSync(join(folder, 'tasks')))) return undefined;
-  return (await import('./open-task.ts')).openTaskLine(project);
-}
-
 async function replyTo(host: Host, event: HookEvent): Promise<HookReply> {
   try {
-    return await handleHook(openProject(host), { ...event, openTaskLine });
+    return await handleHook(openProject(host), event);
   } catch (error) {
     // Commands tell the user to update. A hook would do so at every step, and must not write to that store.
     if (!(error instanceof NewerFormatError)) logHookProblem(locateProject(host), event, error);

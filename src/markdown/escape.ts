@@ -1,4 +1,4 @@
-import { clip, oneLine, stripControls } from '../project/index.ts';
+import { clip, oneLine, stripControls } from '../util/index.ts';
 import { markFencedLines } from './lines.ts';
 
 function longestBacktickRun(text: string): number {

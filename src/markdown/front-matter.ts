@@ -1,4 +1,4 @@
-import { normalizeNewlines, UserError } from '../project/index.ts';
+import { normalizeNewlines, UserError } from '../util/index.ts';
 import type { FrontMatter } from './fields.ts';
 import { readFrontMatter, type YamlReading } from './yaml-reader.ts';
 import { editYaml, writeYaml } from './yaml-writer.ts';

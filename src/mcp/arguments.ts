@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { UserError } from '../project/index.ts';
+import { UserError } from '../util/index.ts';
 import type { Tool } from './tool.ts';
 
 export interface Arguments {

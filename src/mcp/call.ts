@@ -1,4 +1,5 @@
-import { asUserError, errorMessage, redact, stripControls, withoutPrivateDeep } from '../project/index.ts';
+import { redact, withoutPrivateDeep } from '../secrets/index.ts';
+import { asUserError, errorMessage, stripControls } from '../util/index.ts';
 import { readArguments } from './arguments.ts';
 import type { Session } from './session.ts';
 import type { Tool } from './tool.ts';

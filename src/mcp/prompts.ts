@@ -1,5 +1,5 @@
-import { renderTemplate } from '../project/index.ts';
 import { continueWork, renderContinuation } from '../tasks/index.ts';
+import { renderTemplate } from '../util/index.ts';
 import type { Context } from './tool.ts';
 
 export interface Prompt {

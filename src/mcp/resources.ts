@@ -1,7 +1,8 @@
 import { unescape as unescapeUri } from 'node:querystring';
 import { currentHandoff } from '../handoff/index.ts';
 import { browseMemory, readGraph, readMemoryFile, renderMemoryFile, showRecords } from '../memory/index.ts';
-import { type Project, UserError } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { UserError } from '../util/index.ts';
 import { fitForModel } from './call.ts';
 
 interface Resource {

@@ -18,7 +18,7 @@ import {
   RootsListChangedNotificationSchema,
 } from '@modelcontextprotocol/sdk/types.js';
 import packageJson from '../../package.json' with { type: 'json' };
-import { asUserError, errorMessage, type Host } from '../project/index.ts';
+import { asUserError, errorMessage, type Host } from '../util/index.ts';
 import { callTool, explain, fitForModel } from './call.ts';
 import { describeTool } from './listing.ts';
 import { PROMPTS } from './prompts.ts';

@@ -3,19 +3,9 @@ import { isAbsolute, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { agentOfClient } from '../agents/index.ts';
 import { slugify } from '../memory/index.ts';
-import {
-  expandHome,
-  type Host,
-  isFolder,
-  isInside,
-  isProjectFolder,
-  only,
-  openProject,
-  type Project,
-  realPath,
-  UserError,
-} from '../project/index.ts';
+import { isProjectFolder, openProject, type Project } from '../project/index.ts';
 import { projectOfTask, rememberProject } from '../tasks/index.ts';
+import { expandHome, type Host, isFolder, isInside, only, realPath, UserError } from '../util/index.ts';
 import type { Context } from './tool.ts';
 
 export interface ServerOptions {

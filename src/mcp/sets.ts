@@ -1,4 +1,4 @@
-import { UserError } from '../project/index.ts';
+import { UserError } from '../util/index.ts';
 import type { Tool, ToolSet } from './tool.ts';
 
 /** Each set by its name in `--tools`. Only those that are asked for are loaded. */

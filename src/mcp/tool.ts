@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import type { Host, Project } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
 import type { Whereabouts } from '../tasks/index.ts';
+import type { Host } from '../util/index.ts';
 
 /** What a request runs in. */
 export interface Context {

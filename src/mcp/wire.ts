@@ -1,4 +1,4 @@
-import { errorMessage, MEBIBYTE, nestingProblem } from '../project/index.ts';
+import { errorMessage, MEBIBYTE, nestingProblem } from '../util/index.ts';
 
 const MAX_MEGABYTES = 32;
 const NEWLINE = 10;

@@ -1,13 +1,7 @@
+import { BranchHistory } from '../git/index.ts';
 import { dateField, type FrontMatter, parseFrontMatter, splitSections, textField } from '../markdown/index.ts';
-import {
-  BranchHistory,
-  errorMessage,
-  groupBy,
-  listStoreFolder,
-  type Project,
-  readStoreFile,
-  worktreeName,
-} from '../project/index.ts';
+import { listStoreFolder, type Project, readStoreFile, worktreeName } from '../project/index.ts';
+import { errorMessage, groupBy } from '../util/index.ts';
 import { shownPath } from './store/scan.ts';
 
 /** A handoff is written to `local`. Sharing puts a masked copy in `shared`. */

@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { foldCase } from '../project/index.ts';
+import { foldCase } from '../util/index.ts';
 
 const SLUG_CHARS = 40;
 const SUFFIX_LETTERS = 'abcdefghjkmnpqrstuvwxyz23456789';

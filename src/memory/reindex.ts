@@ -1,4 +1,5 @@
-import { type Project, plural } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { plural } from '../util/index.ts';
 import { clearIndex, withCatalog } from './catalog/open.ts';
 import { handoffsNewestFirst } from './handoffs.ts';
 import type { SavedRecord } from './records/save.ts';

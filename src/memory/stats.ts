@@ -1,4 +1,5 @@
-import { type Project, plural } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { plural } from '../util/index.ts';
 import { compareText } from './catalog/catalog.ts';
 import { withCatalog } from './catalog/open.ts';
 import { partFormat } from './catalog/part-files.ts';

@@ -1,4 +1,4 @@
-import { lazy } from '../project/index.ts';
+import { lazy } from '../util/index.ts';
 
 export const NOT_ASCII = /[\u0080-\uffff]/;
 

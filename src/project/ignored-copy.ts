@@ -1,14 +1,20 @@
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import ignore from 'ignore';
-import { asUserError } from './errors.ts';
-import { appendLines, OWNER_ONLY, readText, replaceFile } from './files.ts';
-import { runGit } from './git.ts';
-import { hasTooManyWildcards } from './limits.ts';
-import { ancestors, isInside, relativePath } from './paths.ts';
+import { type Repository, runGit } from '../git/index.ts';
+import { mayBeTracked } from '../settings/index.ts';
+import {
+  ancestors,
+  appendLines,
+  asUserError,
+  hasTooManyWildcards,
+  isInside,
+  OWNER_ONLY,
+  readText,
+  relativePath,
+  replaceFile,
+} from '../util/index.ts';
 import type { Project } from './project.ts';
-import type { Repository } from './repository.ts';
-import { mayBeTracked } from './settings/read-machine.ts';
 import { ensureStore, inStoreFolder } from './store.ts';
 
 /** Adds the file to the repository's own ignore rules, which no stash, clean or checkout removes. False when it cannot. */

@@ -1,6 +1,6 @@
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { appendLines, OWNER_ONLY, replaceFile } from './files.ts';
+import { appendLines, OWNER_ONLY, replaceFile } from '../util/index.ts';
 import type { Project } from './project.ts';
 import { listStoreFolder, readLocalFile, storePath, unlinkedLocalPath } from './store.ts';
 

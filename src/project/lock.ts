@@ -1,10 +1,17 @@
 import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { unique } from './collections.ts';
-import { UserError } from './errors.ts';
-import { listFolder, makeFolder, OWNER_ONLY } from './files.ts';
-import { hasOwnerMark, isAbandoned, ownerMark, type Patience } from './owner.ts';
-import { realPath } from './paths.ts';
+import {
+  hasOwnerMark,
+  isAbandoned,
+  listFolder,
+  makeFolder,
+  OWNER_ONLY,
+  ownerMark,
+  type Patience,
+  realPath,
+  UserError,
+  unique,
+} from '../util/index.ts';
 import { fallbackFolder } from './private-state.ts';
 import type { Project } from './project.ts';
 import { localPath } from './store.ts';

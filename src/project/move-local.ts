@@ -1,25 +1,28 @@
 import { chmodSync, existsSync, lstatSync, renameSync, rmdirSync, rmSync, utimesSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { errorMessage, isMissing } from './errors.ts';
+import { findRepository, gitList, worktreeRoots } from '../git/index.ts';
 import {
   appendLines,
   createFile,
+  errorMessage,
+  isAbandoned,
+  isMissing,
   linkOrCopy,
   listFolder,
   OWNER_ONLY,
   OWNER_ONLY_FOLDER,
+  ownerMark,
+  type Patience,
   readBytes,
   readText,
+  realPath,
+  relativePath,
   replaceFile,
+  shortHash,
   sweepTemporaries,
-} from './files.ts';
-import { gitList } from './git.ts';
-import { shortHash } from './hash.ts';
-import { isAbandoned, ownerMark, type Patience } from './owner.ts';
-import { realPath, relativePath } from './paths.ts';
+} from '../util/index.ts';
 import { fallbackFolder, isInGitFolder, privateFolderFor, tryGitFolder, worktreeName } from './private-state.ts';
 import type { Project } from './project.ts';
-import { findRepository, worktreeRoots } from './repository.ts';
 
 /** Locks, copies for agents and the schemas that `config.json` names are of use only where they are. */
 const STAYS = /^(?:\..*|locks|copies|.*\.schema\.json)$/;

@@ -1,9 +1,14 @@
 import { accessSync, constants, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
-import { errorCode } from './errors.ts';
-import { OWNER_ONLY_FOLDER, temporaryPathBeside } from './files.ts';
-import { shortHash } from './hash.ts';
-import { ancestors, isInside, relativePath } from './paths.ts';
+import {
+  ancestors,
+  errorCode,
+  isInside,
+  OWNER_ONLY_FOLDER,
+  relativePath,
+  shortHash,
+  temporaryPathBeside,
+} from '../util/index.ts';
 import type { Project } from './project.ts';
 
 /** In the store's own paths, private state goes by `local/`, wherever it really is. */

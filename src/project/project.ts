@@ -1,15 +1,20 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { UserError } from './errors.ts';
-import { git } from './git.ts';
-import { shortHash } from './hash.ts';
-import type { Host } from './host.ts';
+import { findRepository, git, type Repository } from '../git/index.ts';
+import { DEFAULTS, readSettings, type Settings } from '../settings/index.ts';
+import {
+  ancestors,
+  confine,
+  expandHome,
+  type Host,
+  isFolder,
+  isInside,
+  realPath,
+  relativePath,
+  shortHash,
+  UserError,
+} from '../util/index.ts';
 import { collectPrivateState } from './move-local.ts';
-import { ancestors, confine, expandHome, isFolder, isInside, realPath, relativePath } from './paths.ts';
 import { findPrivateFolder } from './private-state.ts';
-import { findRepository, type Repository } from './repository.ts';
-import { DEFAULTS } from './settings/defaults.ts';
-import { readSettings } from './settings/read.ts';
-import type { Settings } from './settings/team.ts';
 
 export const STORE_FOLDER = '.mixai';
 

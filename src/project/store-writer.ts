@@ -1,11 +1,8 @@
 import { closeSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { atPath } from './errors.ts';
-import { makeFolder, OWNER_ONLY, sweepTemporaries, temporaryPathBeside } from './files.ts';
+import { KnownSecrets, replaceSecrets, scrub } from '../secrets/index.ts';
+import { atPath, makeFolder, OWNER_ONLY, sweepTemporaries, temporaryPathBeside } from '../util/index.ts';
 import type { Project } from './project.ts';
-import { replaceSecrets } from './secrets/detector.ts';
-import { KnownSecrets } from './secrets/repeats.ts';
-import { scrub } from './secrets/scrub.ts';
 import { localPath } from './store.ts';
 
 const BATCH_CHARS = 32 * 1024;

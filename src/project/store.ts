@@ -1,9 +1,22 @@
 import { type Dirent, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { UserError } from './errors.ts';
-import { createFile, listFolder, makeFolder, OWNER_ONLY, readText, replaceFile } from './files.ts';
-import { git } from './git.ts';
-import { confine, isInside, linkOnTheWay, relativePath, resolveInside } from './paths.ts';
+import { git } from '../git/index.ts';
+import { FORMAT_VERSION, mayBeTracked, SETTINGS_FILE } from '../settings/index.ts';
+import {
+  confine,
+  createFile,
+  isInside,
+  linkOnTheWay,
+  listFolder,
+  makeFolder,
+  OWNER_ONLY,
+  readText,
+  relativePath,
+  renderTemplate,
+  replaceFile,
+  resolveInside,
+  UserError,
+} from '../util/index.ts';
 import {
   COPIES,
   fallbackFolder,
@@ -15,10 +28,6 @@ import {
   tryGitFolder,
 } from './private-state.ts';
 import { type Project, projectPath } from './project.ts';
-import { FORMAT_VERSION } from './settings/format.ts';
-import { SETTINGS_FILE } from './settings/read.ts';
-import { mayBeTracked } from './settings/read-machine.ts';
-import { renderTemplate } from './templates.ts';
 
 const IGNORE_ALL = '*\n';
 

@@ -1,5 +1,6 @@
-import { gitRefusal, isShallow } from '../git/index.ts';
-import { currentBranch, git, type Project, UserError } from '../project/index.ts';
+import { currentBranch, git, gitRefusal, isShallow } from '../git/index.ts';
+import type { Project } from '../project/index.ts';
+import { UserError } from '../util/index.ts';
 
 /** What a branch is compared with. */
 export interface Base {

@@ -1,6 +1,5 @@
 import { isUnder } from '../drift/index.ts';
-import { History } from '../git/index.ts';
-import { type Project, projectPath } from '../project/index.ts';
+import { openHistory, type Project, projectPath } from '../project/index.ts';
 import { type Base, branchUnderReview } from './base.ts';
 import {
   type BranchCommit,
@@ -28,7 +27,7 @@ export interface Branch {
 }
 
 export async function readBranch(project: Project, base: Base): Promise<Branch> {
-  const history = new History(project);
+  const history = openHistory(project);
   const changes = await changesSince(history, base.commit);
   const commits = await commitsSince(history, base.commit);
   const uncommitted = await changesSince(history, 'HEAD');

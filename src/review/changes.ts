@@ -7,8 +7,11 @@ import {
   type History,
   parseChanges,
   RAW_DIFF,
+  runGit,
 } from '../git/index.ts';
-import { groupBy, type Project, projectPath, runGit, UserError, unique } from '../project/index.ts';
+import { type Project, projectPath } from '../project/index.ts';
+import type { Place } from '../util/index.ts';
+import { groupBy, UserError, unique } from '../util/index.ts';
 
 export interface ChangedFile {
   path: string;
@@ -25,7 +28,7 @@ const LOCK_FILE =
   /\.lock(?:b|file)?$|[.-]lock\.(?:json|ya?ml|hcl)$|^(?:npm-shrinkwrap\.json|go(?:\.work)?\.sum|Package\.resolved)$/;
 
 /** Git's output. A failure must not pass for a branch without changes. */
-export function gitOutput(project: Project, args: string[]): Buffer {
+export function gitOutput(project: Place, args: string[]): Buffer {
   const { status, stdout, stderr } = runGit(project, args);
   if (status === 0) return stdout;
   throw new UserError(

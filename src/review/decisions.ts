@@ -1,9 +1,8 @@
 import type { Drift } from '../code/index.ts';
 import { isUnder } from '../drift/index.ts';
-import { History } from '../git/index.ts';
 import { parseFrontMatter, splitSections, textField } from '../markdown/index.ts';
 import { isDurable, isRetired, listRecords, type MemoryRecord, recordsTouchedSince } from '../memory/index.ts';
-import { type Project, projectPath } from '../project/index.ts';
+import { openHistory, type Project, projectPath } from '../project/index.ts';
 import type { Branch } from './branch.ts';
 
 export interface Decision {
@@ -34,7 +33,7 @@ export async function compareDecisions(
   const byId = new Map(records.map((record) => [record.id, record]));
   const statuses = new Map(branch.changes.map(({ path, status }) => [path, status]));
   const atBase = (path: string): ReturnType<typeof parseFrontMatter> =>
-    parseFrontMatter(new History(project).texts([`${branch.base.commit}:./${path}`])[0] ?? '');
+    parseFrontMatter(openHistory(project).texts([`${branch.base.commit}:./${path}`])[0] ?? '');
   // Of a store that is kept out of git, only the records that came from a handoff can be placed on a branch.
   const isNew = ({ path, source }: MemoryRecord): boolean =>
     statuses.get(path) === 'added' || (!branch.storeTracked.has(path) && handoffIds.includes(source ?? ''));

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { escapeRegExp, gitIgnored, isInside, oneLine, type Project, unique } from '../project/index.ts';
+import { gitIgnored } from '../git/index.ts';
+import type { Project } from '../project/index.ts';
+import { escapeRegExp, isInside, oneLine, unique } from '../util/index.ts';
 import type { Branch } from './branch.ts';
 import { type ChangedFile, incidentalFiles, namesOf } from './changes.ts';
 import type { Account, BranchHandoffs } from './handoffs.ts';

@@ -9,7 +9,8 @@ import {
   type StoredHandoff,
   wholeHandoff,
 } from '../memory/index.ts';
-import { errorMessage, type Project } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { errorMessage } from '../util/index.ts';
 import { branchNamedBy } from './base.ts';
 import type { Branch } from './branch.ts';
 

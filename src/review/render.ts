@@ -3,7 +3,7 @@ import type { Issue } from '../drift/index.ts';
 import { describeEnding } from '../handoff/index.ts';
 import { code, prose } from '../markdown/index.ts';
 import { isDurable } from '../memory/index.ts';
-import { groupBy, minuteOf, plural } from '../project/index.ts';
+import { groupBy, minuteOf, plural } from '../util/index.ts';
 import type { ChangedFile } from './changes.ts';
 import type { Decision, DecisionChanges } from './decisions.ts';
 import { isSerious } from './drift.ts';

@@ -1,5 +1,7 @@
 import type { Checker } from '../drift/index.ts';
-import { type Project, plural, projectPath, scrubForPosting } from '../project/index.ts';
+import { type Project, projectPath } from '../project/index.ts';
+import { scrubForPosting } from '../secrets/index.ts';
+import { plural } from '../util/index.ts';
 import { type Base, chooseBase } from './base.ts';
 import { readBranch } from './branch.ts';
 import type { ChangedFile } from './changes.ts';

@@ -1,4 +1,4 @@
-import { listCommits } from '../git/index.ts';
+import { git, gitList, listCommits } from '../git/index.ts';
 import {
   type Check,
   checksIn,
@@ -9,7 +9,7 @@ import {
 } from '../handoff/index.ts';
 import { textField } from '../markdown/index.ts';
 import { listItems, type StoredHandoff } from '../memory/index.ts';
-import { git, gitList, type Project } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
 import type { Branch } from './branch.ts';
 import type { BranchCommit } from './changes.ts';
 import { comparable, countUnnamed, mentions } from './files.ts';

@@ -1,7 +1,7 @@
 import { findAgent } from '../agents/index.ts';
 import { textField } from '../markdown/index.ts';
 import { listItems, type StoredHandoff } from '../memory/index.ts';
-import { unique } from '../project/index.ts';
+import { unique } from '../util/index.ts';
 import type { Account, BranchHandoffs } from './handoffs.ts';
 
 export interface Story {

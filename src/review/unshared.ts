@@ -1,4 +1,5 @@
-import { type Host, type Project, plural } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { type Host, plural } from '../util/index.ts';
 import type { Branch } from './branch.ts';
 import { compareFiles, type FileDisagreements } from './files.ts';
 import { type BranchHandoffs, readHandoffs } from './handoffs.ts';

@@ -1,7 +1,7 @@
+import { applyPlan, describePlan } from '../edits/index.ts';
 import { importMemory } from '../memory/index.ts';
-import { applyPlan, describePlan } from '../project/index.ts';
-import { planAnchorRefresh } from './anchor.ts';
 import { ANCHOR, shownPage } from './pages.ts';
+import { planAnchorRefresh } from './pointer.ts';
 
 /** A dry run writes no anchor to copy. Any new text would change the same files. */
 const ANY_NEW_ANCHOR = '# Imported';

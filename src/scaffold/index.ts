@@ -1,16 +1,24 @@
-export { type DemoStep, runDemo } from './demo.ts';
-export { type DoctorReport, diagnose } from './doctor/doctor.ts';
-export { EVENT_TYPES, logEvent, readTimeline, renderEvents, type Timeline } from './events.ts';
-export { checkHeartbeat, recordCleanup, renderHeartbeat } from './heartbeat.ts';
 export { importIntoScaffold } from './import.ts';
-export { type Overview, readOverview } from './overview.ts';
-export { checkPages, MODES } from './pages.ts';
+export {
+  ANCHOR,
+  checkPages,
+  HEARTBEAT,
+  hasPage,
+  livingPages,
+  MODES,
+  modeOf,
+  ROUTER,
+  requireScaffold,
+  shownPage,
+  stockPages,
+  today,
+  unfilledPages,
+} from './pages.ts';
 export { addPattern } from './pattern.ts';
+export { ANCHOR_BLOCK, agentsWithAnchor, anchorBlock, planAnchorRefresh } from './pointer.ts';
 export { renderScan } from './scan/facts.ts';
 export { scanProject } from './scan/scan.ts';
 export { agentsToIntegrate, detectAgents } from './setup/agents.ts';
 export { fillPrompt, fillWithAgent } from './setup/fill.ts';
 export { applySetup, planSetup, undoSetup } from './setup/setup.ts';
-export { type SyncReport, syncMemory } from './sync.ts';
-export { applyUninstall, describeUninstall, planUninstall } from './uninstall.ts';
-export { installWatch, isRebasing, uninstallWatch } from './watch/hook.ts';
+export { planWorkflowRemoval } from './setup/workflow.ts';

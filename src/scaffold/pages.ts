@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type Checker, checkDrift, type DriftReport } from '../drift/index.ts';
-import { listFolder, type Project, projectPath, readStoreFile, storePath, UserError } from '../project/index.ts';
+import { type Project, projectPath, readStoreFile, storePath } from '../project/index.ts';
+import { listFolder, UserError } from '../util/index.ts';
 
 export const MODES = ['code-repo', 'agent-memory'] as const;
 export type Mode = (typeof MODES)[number];

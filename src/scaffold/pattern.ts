@@ -1,17 +1,9 @@
+import { applyPlan, planText } from '../edits/index.ts';
 import { stringifyFrontMatter } from '../markdown/index.ts';
 import { withIndexRow } from '../memory/index.ts';
-import {
-  applyPlan,
-  listFolder,
-  oneLine,
-  type Project,
-  planText,
-  prepareToSave,
-  renderTemplate,
-  storePath,
-  stripControls,
-  UserError,
-} from '../project/index.ts';
+import { type Project, storePath } from '../project/index.ts';
+import { prepareToSave } from '../secrets/index.ts';
+import { listFolder, oneLine, renderTemplate, stripControls, UserError } from '../util/index.ts';
 import { modeOf, PATTERN_INDEX, requireScaffold, shownPage, today } from './pages.ts';
 
 export interface NewPattern {

@@ -10,7 +10,7 @@ import {
   unescapeHtml,
 } from '../markdown/index.ts';
 import { deriveTitle } from '../memory/index.ts';
-import { oneLine } from '../project/index.ts';
+import { oneLine } from '../util/index.ts';
 import { matchStatus, type TaskEntry } from './task.ts';
 
 export const TASK_FILE = 'TASK.md';

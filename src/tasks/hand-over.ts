@@ -8,7 +8,8 @@ import {
   pathForAgent,
   type WorkSource,
 } from '../handoff/index.ts';
-import { type Project, UserError } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { UserError } from '../util/index.ts';
 import { quickInstruction, type Resumption } from './continue/resume.ts';
 import { branchTask, selectTask } from './read.ts';
 import { taskSource } from './source.ts';

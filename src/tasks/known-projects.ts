@@ -1,18 +1,17 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
+import { currentBranch } from '../git/index.ts';
+import { openProject, type Project } from '../project/index.ts';
 import {
   asUserError,
   createFile,
-  currentBranch,
   type Host,
   listFolder,
   only,
-  openProject,
-  type Project,
   readText,
   shortHash,
   stateFolder,
-} from '../project/index.ts';
+} from '../util/index.ts';
 import { matchIds, selectTask, TASKS, taskIds } from './read.ts';
 
 /** Where work is looked for. A desktop client, or a shell in the home folder, has no project. */

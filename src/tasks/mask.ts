@@ -1,6 +1,7 @@
 import { type Mask, Masker } from '../handoff/index.ts';
 import { listField, parseFrontMatter, stringifyFrontMatter, textField } from '../markdown/index.ts';
-import { type Project, unique } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { unique } from '../util/index.ts';
 
 /** One file of a task, masked. The front matter is masked value by value, since a mask in finished YAML could break it. */
 export function maskEntryFile(masker: Masker, source: string): { content: string; masks: Mask[] } {

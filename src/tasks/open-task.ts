@@ -1,4 +1,6 @@
-import { clip, type Project, scrub, stripControls } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { scrub } from '../secrets/index.ts';
+import { clip, stripControls } from '../util/index.ts';
 import { branchTask } from './read.ts';
 
 const TITLE_CHARS = 120;

@@ -1,16 +1,9 @@
 import type { Dirent } from 'node:fs';
+import { BranchHistory } from '../git/index.ts';
 import { parseDate } from '../markdown/index.ts';
 import { matchById } from '../memory/index.ts';
-import {
-  BranchHistory,
-  errorMessage,
-  listedPath,
-  listStoreFolder,
-  type Project,
-  projectPath,
-  readText,
-  UserError,
-} from '../project/index.ts';
+import { listedPath, listStoreFolder, type Project, projectPath } from '../project/index.ts';
+import { errorMessage, readText, UserError } from '../util/index.ts';
 import { parseEntry, TASK_FILE } from './format.ts';
 import { foldTask, lastUpdatedFirst, type Task, type TaskEntry } from './task.ts';
 

@@ -1,4 +1,4 @@
-import { clip, minuteOf, oneLine, plural } from '../project/index.ts';
+import { clip, minuteOf, oneLine, plural } from '../util/index.ts';
 import type { ShownTask, TaskList } from './list.ts';
 import type { TaskEntry, TaskSummary } from './task.ts';
 import type { SavedTask } from './write.ts';

@@ -1,4 +1,5 @@
 import { existsSync, rmSync } from 'node:fs';
+import { BranchHistory, currentBranch } from '../git/index.ts';
 import {
   allHandoffs,
   type HandoffParts,
@@ -19,21 +20,15 @@ import {
   shownPath,
 } from '../memory/index.ts';
 import {
-  BranchHistory,
-  currentBranch,
-  DAY_MS,
   ensureStore,
-  isInside,
   isStoreCommitted,
   listStoreFolder,
   type Project,
-  readBytes,
   readStoreFile,
-  replaceFile,
   storePath,
-  UserError,
   writeLocalFile,
 } from '../project/index.ts';
+import { DAY_MS, isInside, readBytes, replaceFile, UserError } from '../util/index.ts';
 import { maskEntryFile } from './mask.ts';
 import { branchTask, matchIds, readTasks, taskFolder } from './read.ts';
 import { taskSource } from './source.ts';

@@ -1,6 +1,7 @@
 import { type ConversationEvent, findAgent, type Todo } from '../agents/index.ts';
 import type { WorkSource } from '../handoff/index.ts';
-import { minuteOf, oneLine, type Project } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
+import { minuteOf, oneLine } from '../util/index.ts';
 import type { Task } from './task.ts';
 
 const NOBODY = 'user';

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
+import { currentBranch } from '../git/index.ts';
 import { browseMemory } from '../memory/index.ts';
-import { currentBranch, isStoreCommitted } from '../project/index.ts';
+import { isStoreCommitted } from '../project/index.ts';
 import { otherProjects, type Whereabouts } from './known-projects.ts';
 import { taskIds } from './read.ts';
 

@@ -1,4 +1,4 @@
-import { UserError } from '../project/index.ts';
+import { UserError } from '../util/index.ts';
 
 export const TASK_STATUSES = ['active', 'paused', 'blocked', 'completed'] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];

@@ -1,16 +1,10 @@
 import { rmSync } from 'node:fs';
 import { findAgent } from '../agents/index.ts';
+import { currentBranch } from '../git/index.ts';
 import { slugWithoutMasks } from '../handoff/index.ts';
 import { cleanFiles, cleanLine, cleanText, deriveTitle, newId } from '../memory/index.ts';
-import {
-  createStoreFile,
-  currentBranch,
-  type Project,
-  storePath,
-  stripControls,
-  UserError,
-  withLock,
-} from '../project/index.ts';
+import { createStoreFile, type Project, storePath, withLock } from '../project/index.ts';
+import { stripControls, UserError } from '../util/index.ts';
 import { rankByWords } from './continue/rank.ts';
 import { formatEntry, formatTask, TASK_FILE } from './format.ts';
 import { rememberProject } from './known-projects.ts';

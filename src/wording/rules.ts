@@ -1,4 +1,4 @@
-import { lazy } from '../project/index.ts';
+import { lazy } from '../util/index.ts';
 
 /**
  * Patterns that answer one question, each under its own name. Every one of them, and every exported `RegExp` of this

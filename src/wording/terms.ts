@@ -1,5 +1,5 @@
 import { stem } from 'porter2';
-import { rememberRecent } from '../project/index.ts';
+import { rememberRecent } from '../util/index.ts';
 
 /** Words that any request could use, so they say nothing of its subject. */
 const COMMON = new Set(

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { addAgent, starts } from '../routing/support.ts';
+import { addAgent, starts } from '../run/support.ts';
 import { createDatabase } from '../support/database.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { exported, insertRows, sessionIds } from '../support/stores.ts';

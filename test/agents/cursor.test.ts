@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { addAgent, starts } from '../routing/support.ts';
+import { addAgent, starts } from '../run/support.ts';
 import { createDatabase } from '../support/database.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { appData, exported, insertRows, listOn, openInEditor, sessionIds } from '../support/stores.ts';

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { addAgent, captured, starts } from '../routing/support.ts';
+import { addAgent, captured, starts } from '../run/support.ts';
 import { createDatabase } from '../support/database.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { exported, insertRows, listOn, sessionIds } from '../support/stores.ts';

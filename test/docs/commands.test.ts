@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CATEGORIES, define, flagName } from '../../src/cli/help.ts';
 import { COMMANDS } from '../../src/cli/registry.ts';
-import { oneLine } from '../../src/project/index.ts';
+import { oneLine } from '../../src/util/index.ts';
 import { CHECKOUT } from '../support/workspace.mjs';
 
 const PAGE = join(CHECKOUT, 'docs/commands.md');

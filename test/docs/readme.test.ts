@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import packageJson from '../../package.json' with { type: 'json' };
-import { claudeTranscript, replyRow, starts, userRow, withAgents } from '../routing/support.ts';
+import { claudeTranscript, replyRow, starts, userRow, withAgents } from '../run/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { CHECKOUT, CLI } from '../support/workspace.mjs';
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { withLock } from '../../src/project/index.ts';
-import { ownerMark } from '../../src/project/owner.ts';
+import { ownerMark } from '../../src/util/owner.ts';
 import { serve } from '../mcp/serve.ts';
 import { inStore, record, search, settle } from '../memory/support.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';

@@ -1,6 +1,6 @@
 import { test } from 'vitest';
 import * as memory from '../../src/memory/index.ts';
-import { UserError } from '../../src/project/index.ts';
+import { UserError } from '../../src/util/index.ts';
 import { expectSameAsOfficialServer } from '../support/official-graph.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { CheckList, isStandingFailure } from '../../src/handoff/digest/checks.ts';
-import { checkKey, onlyLooksAround } from '../../src/handoff/digest/commands.ts';
-import { excerptOf } from '../../src/handoff/digest/output.ts';
 import { checksPart, parseCheck, stepForChecks } from '../../src/handoff/document/checks.ts';
+import { CheckList, isStandingFailure } from '../../src/handoff/extract/checks.ts';
+import { checkKey, onlyLooksAround } from '../../src/handoff/extract/commands.ts';
+import { excerptOf } from '../../src/handoff/extract/output.ts';
 import { stepInShort } from '../../src/handoff/rolling/steps.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { ClaudeTranscript } from '../support/transcripts.mjs';

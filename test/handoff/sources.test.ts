@@ -2,8 +2,8 @@
 import { renameSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { BranchHistory } from '../../src/git/index.ts';
 import { exportConversation } from '../../src/handoff/index.ts';
-import { BranchHistory } from '../../src/project/index.ts';
 import { conversation, shop, viaCli } from '../hooks/support.ts';
 import { projectOf } from '../support/sandbox.ts';
 import { ClaudeTranscript, CodexTranscript } from '../support/transcripts.mjs';

@@ -2,12 +2,12 @@
 
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Digest } from '../../src/handoff/digest/digest.ts';
-import { TouchedFiles } from '../../src/handoff/digest/files.ts';
 import { parseCarriedWork } from '../../src/handoff/document/parse.ts';
 import { forReviewers, shortenHandoff } from '../../src/handoff/document/refit.ts';
 import { renderHandoff } from '../../src/handoff/document/render.ts';
 import { titleOf } from '../../src/handoff/document/title.ts';
+import { Digest } from '../../src/handoff/extract/extractor.ts';
+import { TouchedFiles } from '../../src/handoff/extract/files.ts';
 import { estimateTokens } from '../../src/ledger/index.ts';
 import { handoffSections } from '../../src/memory/handoff-sections.ts';
 import { durableDecision, durableInstruction } from '../../src/wording/index.ts';

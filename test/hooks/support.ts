@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { readHookEvent, requireAgent } from '../../src/agents/index.ts';
-import { handleHook } from '../../src/handoff/index.ts';
+import { handleHook } from '../../src/hooks/handle.ts';
 import { reviewInbox } from '../../src/memory/index.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';
 import { CHECKOUT } from '../support/workspace.mjs';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { redact } from '../../src/project/index.ts';
+import { redact } from '../../src/secrets/index.ts';
 
 const GONE = '[redacted secret]';
 

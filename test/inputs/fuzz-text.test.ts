@@ -5,9 +5,10 @@ import { expect, test } from 'vitest';
 import { AGENTS } from '../../src/agents/index.ts';
 import { findSpans, stripComments } from '../../src/code/lexer/index.ts';
 import { parsePage } from '../../src/drift/pages/page.ts';
-import { checkKey, mayWriteFiles, onlyLooksAround } from '../../src/handoff/digest/commands.ts';
+import { checkKey, mayWriteFiles, onlyLooksAround } from '../../src/handoff/extract/commands.ts';
 import { parseDate, parseFrontMatter, updateFrontMatter } from '../../src/markdown/index.ts';
-import { findSecrets, redact, UserError } from '../../src/project/index.ts';
+import { findSecrets, redact } from '../../src/secrets/index.ts';
+import { UserError } from '../../src/util/index.ts';
 import { findLasting } from '../../src/wording/index.ts';
 import { parseRule, renderRule } from '../../src/workspace/sync/rules/format.ts';
 

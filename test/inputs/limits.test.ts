@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { appendFileSync, closeSync, openSync, truncateSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseFrontMatter } from '../../src/markdown/index.ts';
-import { nestingProblem } from '../../src/project/index.ts';
+import { nestingProblem } from '../../src/util/index.ts';
 import { connectMcp } from '../support/mcp.mjs';
 import { sandbox } from '../support/sandbox.ts';
 import { ClaudeTranscript } from '../support/transcripts.mjs';

@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { readHookEvent, requireAgent } from '../../src/agents/index.ts';
 import { appFolder, pathOfUri } from '../../src/agents/reading/places.ts';
 import { shellLine } from '../../src/handoff/index.ts';
-import { findExecutable, scrub, stateFolder } from '../../src/project/index.ts';
+import { scrub } from '../../src/secrets/index.ts';
+import { findExecutable, stateFolder } from '../../src/util/index.ts';
 import { hostOf, sandbox } from '../support/sandbox.ts';
 
 const home = '/Users/Ana María';

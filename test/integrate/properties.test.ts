@@ -7,7 +7,7 @@ import { sandbox } from '../support/sandbox.ts';
 import { integrate, SELF, snapshot } from './support.ts';
 
 const disk = vi.hoisted(() => ({ writesUntilFailure: -1 }));
-vi.mock('../../src/project/files.ts', async (original) => {
+vi.mock('../../src/util/files.ts', async (original) => {
   const files = await original();
   const failing =
     (write) =>

@@ -6,7 +6,7 @@ import { CacheFolder } from '../../src/memory/catalog/cache-folder.ts';
 import { buildSegment, INDEX_VERSION } from '../../src/memory/catalog/segment.ts';
 import { searchMemory } from '../../src/memory/index.ts';
 import { scanStore } from '../../src/memory/store/scan.ts';
-import { builtinSqlite } from '../../src/project/index.ts';
+import { builtinSqlite } from '../../src/util/index.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';
 import { idsOf, inStore, record, search, settle } from './support.ts';
 import { syntheticRecords } from './synthetic.mjs';

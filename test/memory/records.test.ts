@@ -11,7 +11,7 @@ import {
   saveRecords,
   showRecords,
 } from '../../src/memory/index.ts';
-import { scrub } from '../../src/project/index.ts';
+import { scrub } from '../../src/secrets/index.ts';
 import { bundleRooms } from '../support/bundle.mjs';
 import { projectOf, sandbox } from '../support/sandbox.ts';
 import { add, inStore, record, search } from './support.ts';

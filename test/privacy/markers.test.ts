@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { everyCommand } from '../faults/every-door.ts';
 import { hookCall, IS_THOROUGH } from '../faults/support.ts';
 import { serve } from '../mcp/serve.ts';
-import { addAgent, claudeAtLimit, claudeReply } from '../routing/support.ts';
+import { addAgent, claudeAtLimit, claudeReply } from '../run/support.ts';
 import { ClaudeTranscript } from '../support/transcripts.mjs';
 import { addWorktree, shop, stageable } from './support.ts';
 

@@ -2,16 +2,10 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import {
-  createStoreFile,
-  decodeText,
-  encodeAsSaved,
-  findExecutable,
-  gitIgnored,
-  isUnicode,
-  readMachineSettings,
-  writeStoreFile,
-} from '../../src/project/index.ts';
+import { gitIgnored } from '../../src/git/index.ts';
+import { createStoreFile, writeStoreFile } from '../../src/project/index.ts';
+import { readMachineSettings } from '../../src/settings/index.ts';
+import { decodeText, encodeAsSaved, findExecutable, isUnicode } from '../../src/util/index.ts';
 import { hostOf, projectOf, sandbox } from '../support/sandbox.ts';
 
 describe('the root', () => {

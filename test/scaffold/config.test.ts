@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { changeSetting, getSetting, listSettings } from '../../src/project/index.ts';
+import { changeSetting, getSetting, listSettings } from '../../src/edits/index.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';
 import { CHECKOUT, systemProgram } from '../support/workspace.mjs';
 

@@ -9,7 +9,7 @@ import {
   requireAgent,
 } from '../../src/agents/index.ts';
 import { diskReader, loadedFiles } from '../../src/agents/instructions/loaded.ts';
-import { applyPlan } from '../../src/project/index.ts';
+import { applyPlan } from '../../src/edits/index.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';
 import { contentsOf } from './support.ts';
 

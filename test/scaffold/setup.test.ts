@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { requireAgent } from '../../src/agents/index.ts';
 import { estimateTokens } from '../../src/ledger/index.ts';
 import { applySetup, planSetup } from '../../src/scaffold/index.ts';
-import { addAgent, captured, starts } from '../routing/support.ts';
+import { addAgent, captured, starts } from '../run/support.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';
 import { API_KEY } from '../support/secrets.ts';
 import { ClaudeTranscript } from '../support/transcripts.mjs';

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
-import { CHECKOUT } from '../support/workspace.mjs';
+import { CHECKOUT } from './workspace.mjs';
 
 /** The functions behind the commands as one module, for more calls than it is worth starting processes for. */
 export async function bundleRooms(workspace) {

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { applyUndoablePlan, describePlan, undoLastPlan } from '../../src/project/index.ts';
+import { applyUndoablePlan, describePlan, undoLastPlan } from '../../src/edits/index.ts';
 import { ConfigDocument } from '../../src/workspace/editing/document.ts';
 import { Draft } from '../../src/workspace/index.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';

@@ -1,5 +1,5 @@
 // https://antigravity.google/docs/cli/headless
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import {
   type Failure,
   failureReason,

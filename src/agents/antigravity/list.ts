@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
-import { type Host, isInside } from '../../project/index.ts';
+import { type Host, isInside } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { pathsOfInput } from '../reading/calls.ts';

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { Conversation, ConversationEvent, EmitEvent } from '../conversation.ts';
 import { eventsOfCall, type ToolCall, type ToolResult, UNFINISHED } from '../reading/calls.ts';
 import { InferredEndings } from '../reading/endings.ts';

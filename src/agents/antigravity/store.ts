@@ -1,7 +1,7 @@
 // `~/.gemini` holds sign-in tokens too. Only the files named here are opened.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Host, listFolder } from '../../project/index.ts';
+import { type Host, listFolder } from '../../util/index.ts';
 
 export const CLI_ROOT = 'antigravity-cli';
 

@@ -1,4 +1,4 @@
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { Allowance } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { allowanceAfter } from '../reading/endings.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import { hasTable, tryDatabase } from '../reading/database.ts';
 import { asDate, asNumber, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { readObjects } from '../reading/lines.ts';

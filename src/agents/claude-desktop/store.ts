@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import { appFolder } from '../reading/places.ts';
 
 /** The app's data, the one in use first. It holds cookies and tokens too. */

@@ -1,6 +1,6 @@
 // Only Cowork: Chat keeps nothing on disk, and the Code tab's conversations are listed as Claude Code's.
 import { basename, join, sep } from 'node:path';
-import { type Host, listFolder, readText } from '../../project/index.ts';
+import { type Host, listFolder, readText } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import { readEnd } from '../claude/end.ts';
 import { read as readClaudeTranscript } from '../claude/read.ts';

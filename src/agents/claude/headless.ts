@@ -1,4 +1,4 @@
-import { isObject } from '../../project/index.ts';
+import { isObject } from '../../util/index.ts';
 import {
   type Failure,
   type FailureReason,

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Host, listFolder, readText } from '../../project/index.ts';
+import { type Host, listFolder, readText } from '../../util/index.ts';
 import { type ConversationEvent, openTodos, type Todo } from '../conversation.ts';
 import type { Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
 import { commonFields, nestedAnswer, replySteps, toolCall } from '../reading/hook-payload.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Host, listFolder } from '../../project/index.ts';
+import { type Host, listFolder } from '../../util/index.ts';
 import type { Allowance } from '../agent.ts';
 import type { Ending } from '../conversation.ts';
 import { allowanceAfter } from '../reading/endings.ts';

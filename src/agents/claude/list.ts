@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { type Host, listFolder } from '../../project/index.ts';
+import { type Host, listFolder } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { asObject, asString, parseObject } from '../reading/json.ts';

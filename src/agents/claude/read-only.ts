@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isInside, mayBeTracked, readText, realPath } from '../../project/index.ts';
+import { mayBeTracked } from '../../settings/index.ts';
+import { isInside, readText, realPath } from '../../util/index.ts';
 import type { HeadlessRequest, HeadlessRun } from '../headless.ts';
 import { asObject, parseObject } from '../reading/json.ts';
 

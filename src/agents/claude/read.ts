@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { type Host, readText, realPath } from '../../project/index.ts';
+import { type Host, readText, realPath } from '../../util/index.ts';
 import type { Conversation, EmitEvent } from '../conversation.ts';
 import { subagentEdits } from '../reading/calls.ts';
 import { asString, type Json, parseObject, stringOf } from '../reading/json.ts';

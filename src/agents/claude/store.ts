@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Host, listFolder } from '../../project/index.ts';
+import { type Host, listFolder } from '../../util/index.ts';
 
 const MAX_FOLDER_NAME = 200;
 

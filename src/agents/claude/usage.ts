@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { Conversation } from '../conversation.ts';
 import { asNumber, asObject, asString, type Json, parseObject } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';

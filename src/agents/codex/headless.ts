@@ -1,4 +1,4 @@
-import { isObject, UserError } from '../../project/index.ts';
+import { isObject, UserError } from '../../util/index.ts';
 import {
   type Failure,
   failureReason,

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import { newestFirst } from '../reading/newest.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
 import { type Rollout, readRollout, segmentOf } from './store.ts';

@@ -1,4 +1,4 @@
-import { type Host, isObject } from '../../project/index.ts';
+import { type Host, isObject } from '../../util/index.ts';
 import type { Allowance } from '../agent.ts';
 import type { Ending } from '../conversation.ts';
 import { allowanceAfter } from '../reading/endings.ts';

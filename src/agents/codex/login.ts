@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Host, readText } from '../../project/index.ts';
+import { type Host, readText } from '../../util/index.ts';
 import type { Auth } from '../agent.ts';
 import { codexHome } from './home.ts';
 

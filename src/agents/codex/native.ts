@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
-import { type Host, readText } from '../../project/index.ts';
+import { type Host, readText } from '../../util/index.ts';
 import { jsonLines, type NativeConversation, type NativeMessage, type NativeRequest } from '../native.ts';
 import { asObject, asString, type Json } from '../reading/json.ts';
 import { codexHome } from './home.ts';

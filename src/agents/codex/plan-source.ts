@@ -1,4 +1,4 @@
-import { MEBIBYTE } from '../../project/index.ts';
+import { MEBIBYTE } from '../../util/index.ts';
 import { openTodos, type Todo } from '../conversation.ts';
 
 const STRING = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\x60(?:[^\x60\\]|\\[\s\S])*\x60`;

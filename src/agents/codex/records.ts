@@ -1,4 +1,4 @@
-import { isObject } from '../../project/index.ts';
+import { isObject } from '../../util/index.ts';
 import type { ConversationEvent } from '../conversation.ts';
 import { asObject, asString, describeInput, type Json, stringOf, textOf } from '../reading/json.ts';
 import { endingOfError } from './limits.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Host, isObject, listFolder } from '../../project/index.ts';
+import { type Host, isObject, listFolder } from '../../util/index.ts';
 import { branchNamed, type Conversation } from '../conversation.ts';
 import { asNumber, asObject, asString, parseObject, stringOf } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';

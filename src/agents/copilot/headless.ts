@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readText } from '../../project/index.ts';
+import { readText } from '../../util/index.ts';
 import {
   type Failure,
   failureReason,

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { parseYamlFile } from '../../markdown/index.ts';
-import { type Host, readText } from '../../project/index.ts';
+import { type Host, readText } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import { branchNamed, type Conversation } from '../conversation.ts';
 import { asObject, asString, type Json, stringOf } from '../reading/json.ts';

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { findRepository, type Host, listFolder, UserError, unique } from '../../project/index.ts';
+import { findRepository } from '../../git/index.ts';
+import { type Host, listFolder, UserError, unique } from '../../util/index.ts';
 import { hasForeignHooks, leavesProject, readSettings } from '../foreign-hooks.ts';
 import { copilotHome } from './store.ts';
 

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import { openTodos, type Todo } from '../conversation.ts';
 import { hasTable, tryDatabase } from '../reading/database.ts';
 import { asObject, asString, parseObject } from '../reading/json.ts';

@@ -1,4 +1,4 @@
-import { type Host, isObject } from '../../project/index.ts';
+import { type Host, isObject } from '../../util/index.ts';
 import type { Conversation } from '../conversation.ts';
 import { asNumber, asObject, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';

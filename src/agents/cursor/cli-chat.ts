@@ -1,7 +1,7 @@
 // The CLI's `store.db`: JSON messages under their hashes, and a protobuf record that lists those of the live context.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Host, SqlQuery } from '../../project/index.ts';
+import type { Host, SqlQuery } from '../../util/index.ts';
 import { type ToolCall, type ToolResult, UNFINISHED } from '../reading/calls.ts';
 import { objectInColumn } from '../reading/database.ts';
 import { asObjects, asString, type Json, parseObject, stringOf, textOf } from '../reading/json.ts';

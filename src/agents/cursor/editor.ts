@@ -1,7 +1,7 @@
 // The editor's database. Its `ItemTable` holds the user's login, and is only read in a workspace's own database.
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Host, isObject, MEBIBYTE, type SqlQuery } from '../../project/index.ts';
+import { type Host, isObject, MEBIBYTE, type SqlQuery } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import { type ToolResult, UNFINISHED } from '../reading/calls.ts';
 import { hasTable, objectInColumn, tryDatabase } from '../reading/database.ts';

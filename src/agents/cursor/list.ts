@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { type Host, listFolder, unique } from '../../project/index.ts';
+import { type Host, listFolder, unique } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { tryDatabase } from '../reading/database.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { listFolder } from '../../project/index.ts';
+import { listFolder } from '../../util/index.ts';
 import type { Ending } from '../conversation.ts';
 import { asObject, asObjects, asString, type Json, parseObject, stringOf, textOf } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';

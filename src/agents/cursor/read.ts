@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { Conversation, EmitEvent } from '../conversation.ts';
 import { commandOfInput, pathsOfInput, subagentEdits } from '../reading/calls.ts';
 import { tryDatabase } from '../reading/database.ts';

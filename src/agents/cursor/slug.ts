@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { listFolder, unique } from '../../project/index.ts';
+import { listFolder, unique } from '../../util/index.ts';
 
 const MAX_DEPTH = 12;
 

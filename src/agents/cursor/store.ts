@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import { appFolder } from '../reading/places.ts';
 
 function cursorHomes({ env, home }: Host): string[] {

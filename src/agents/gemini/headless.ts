@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Host, UserError } from '../../project/index.ts';
+import { type Host, UserError } from '../../util/index.ts';
 import {
   type Failure,
   failureReason,

@@ -1,4 +1,4 @@
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { Allowance } from '../agent.ts';
 import type { Ending } from '../conversation.ts';
 import { type Failure, failureReason } from '../headless.ts';

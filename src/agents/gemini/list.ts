@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { parse } from 'node:path';
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { asDate, asString } from '../reading/json.ts';

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { type Host, isInside, readText, realPath, UserError } from '../../project/index.ts';
+import { type Host, isInside, readText, realPath, UserError } from '../../util/index.ts';
 import { hasForeignHooks, readSettings } from '../foreign-hooks.ts';
 import type { HeadlessRun } from '../headless.ts';
 import { asObject, parseObject } from '../reading/json.ts';

@@ -1,4 +1,4 @@
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { Conversation, ConversationEvent, EmitEvent } from '../conversation.ts';
 import { subagentEdits } from '../reading/calls.ts';
 import { asObjects, asString, type Json, textOf } from '../reading/json.ts';

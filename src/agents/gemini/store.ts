@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { dirname, join } from 'node:path';
-import { type Host, listFolder, readText } from '../../project/index.ts';
+import { type Host, listFolder, readText } from '../../util/index.ts';
 import { asObject, parseObject } from '../reading/json.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
 import { geminiHome } from './home.ts';

@@ -1,4 +1,4 @@
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import { type ConversationEvent, openTodos } from '../conversation.ts';
 import { describeCall } from '../reading/calls.ts';
 import { asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';

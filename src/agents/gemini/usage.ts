@@ -1,4 +1,4 @@
-import { type Host, isObject } from '../../project/index.ts';
+import { type Host, isObject } from '../../util/index.ts';
 import type { Conversation } from '../conversation.ts';
 import { asNumber, asObject, asString, type Json } from '../reading/json.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';

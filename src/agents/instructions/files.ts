@@ -1,4 +1,4 @@
-import { lazy, unique } from '../../project/index.ts';
+import { lazy, unique } from '../../util/index.ts';
 import { AGENTS } from '../registry.ts';
 
 /** Where the agents, taken together, look for what they are told. Paths are from a project's root. */

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
-import { type Project, projectPath, readText, resolveInside } from '../../project/index.ts';
+import { type Project, projectPath } from '../../project/index.ts';
+import { readText, resolveInside } from '../../util/index.ts';
 import type { Instructions } from '../agent.ts';
 import { parseSettings } from '../reading/jsonc.ts';
 

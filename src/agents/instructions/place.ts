@@ -3,12 +3,12 @@ import {
   markdownMarkers,
   moveAddedLinesOut,
   type Plan,
-  type Project,
   planText,
   readMarkedBlock,
   withMarkedBlock,
   withoutMarkedBlock,
-} from '../../project/index.ts';
+} from '../../edits/index.ts';
+import type { Project } from '../../project/index.ts';
 import type { Agent, Instructions } from '../agent.ts';
 import { AGENTS } from '../registry.ts';
 import { diskReader, loadedFiles, type ReadFile, realName, soughtFiles } from './loaded.ts';

@@ -8,7 +8,7 @@ import {
   realPath,
   renderTemplate,
   resolveInside,
-} from '../../project/index.ts';
+} from '../../util/index.ts';
 import { asObject, asString, type Json } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
 import { CHECKSUM_LINE } from '../registration.ts';

@@ -1,4 +1,4 @@
-import { isObject } from '../../project/index.ts';
+import { isObject } from '../../util/index.ts';
 import { type Failure, failureReason } from '../headless.ts';
 import { asDate, asNumber, asObject, asString, type Json, stringOf } from '../reading/json.ts';
 import { type Message, timeOf } from './messages.ts';

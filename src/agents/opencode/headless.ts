@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Host, UserError } from '../../project/index.ts';
+import { type Host, UserError } from '../../util/index.ts';
 import {
   type Failure,
   failureReason,

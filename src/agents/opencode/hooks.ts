@@ -1,4 +1,4 @@
-import { isObject } from '../../project/index.ts';
+import { isObject } from '../../util/index.ts';
 import type { ConversationEvent, Ending } from '../conversation.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
 import { eventsOfCall } from '../reading/calls.ts';

@@ -1,4 +1,4 @@
-import type { Host, SqlQuery } from '../../project/index.ts';
+import type { Host, SqlQuery } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { allSessions, lastReplyOf, messagesOf, promptOf, type Session, timeOf } from './messages.ts';

@@ -1,4 +1,4 @@
-import type { SqlQuery, SqlRow } from '../../project/index.ts';
+import type { SqlQuery, SqlRow } from '../../util/index.ts';
 import { hasTable, objectInColumn } from '../reading/database.ts';
 import { asNumber, asObject, asObjects, asString, type Json, stringOf } from '../reading/json.ts';
 import { withoutBlocks } from '../reading/tags.ts';

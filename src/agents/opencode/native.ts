@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { NativeConversation, NativeRequest } from '../native.ts';
 import { asString } from '../reading/json.ts';
 import { configuredModel, majorOf } from './config.ts';

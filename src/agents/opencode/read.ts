@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import type { Host, SqlQuery } from '../../project/index.ts';
+import type { Host, SqlQuery } from '../../util/index.ts';
 import type { Conversation, ConversationEvent, EmitEvent, Ending } from '../conversation.ts';
 import { eventsOfCall, subagentEdits, type ToolNames, type ToolResult, UNFINISHED } from '../reading/calls.ts';
 import { asDate, asNumber, asObject, asObjects, asString, type Json, stringOf, textOf } from '../reading/json.ts';

@@ -1,7 +1,7 @@
 // One database serves every project and both major versions. It has credentials too, in tables that are never queried.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type Host, readDatabase, type SqlQuery } from '../../project/index.ts';
+import { type Host, readDatabase, type SqlQuery } from '../../util/index.ts';
 import { xdgDataFolder } from '../reading/places.ts';
 
 /** It follows the XDG layout on macOS and Windows too. */

@@ -1,4 +1,4 @@
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { Conversation } from '../conversation.ts';
 import { asDate, asNumber, asObject, asString, type Json } from '../reading/json.ts';
 import type { Usage, UsageRecord } from '../usage.ts';

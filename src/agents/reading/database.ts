@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { errorMessage, type Host, readDatabase, type SqlQuery } from '../../project/index.ts';
+import { errorMessage, type Host, readDatabase, type SqlQuery } from '../../util/index.ts';
 import { type Json, parseObject } from './json.ts';
 
 export function hasTable(query: SqlQuery, name: string): boolean {

@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { type Host, MEBIBYTE, withoutPrivateDeep } from '../../project/index.ts';
+import { withoutPrivateDeep } from '../../secrets/index.ts';
+import { type Host, MEBIBYTE } from '../../util/index.ts';
 import type { ConversationEvent } from '../conversation.ts';
 import type { Hooks } from '../hooks.ts';
 import { parseObject } from './json.ts';

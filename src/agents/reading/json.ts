@@ -1,4 +1,4 @@
-import { isObject } from '../../project/index.ts';
+import { isObject } from '../../util/index.ts';
 
 /** Transcripts are other programs' private formats, so every field is read as if it might be anything. */
 export type Json = Record<string, unknown>;

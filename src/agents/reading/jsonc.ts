@@ -1,5 +1,5 @@
 import { parse } from 'jsonc-parser';
-import { nestingProblem } from '../../project/index.ts';
+import { nestingProblem } from '../../util/index.ts';
 import { asObject, type Json } from './json.ts';
 
 /** What can be made out of a settings file, which may have comments or mistakes. */

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { Decompress } from 'fzstd';
-import { MEBIBYTE } from '../../project/index.ts';
+import { MEBIBYTE } from '../../util/index.ts';
 import { type Json, parseObject } from './json.ts';
 
 const NEWLINE = 0x0a;

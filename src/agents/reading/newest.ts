@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { type Host, MEBIBYTE } from '../../project/index.ts';
+import { type Host, MEBIBYTE } from '../../util/index.ts';
 import { asDate, type Json, parseObject, stringOf } from './json.ts';
 import { readLinesBackwards } from './lines.ts';
 import { skipIfUnreadable } from './skipped.ts';

@@ -1,6 +1,6 @@
 import { isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type Host, isInside } from '../../project/index.ts';
+import { type Host, isInside } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import { asObject, asString, stringOf } from './json.ts';
 

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { readText, realPath, resolveInside } from '../../project/index.ts';
+import { readText, realPath, resolveInside } from '../../util/index.ts';
 import type { UserEvent } from '../conversation.ts';
 
 const GOAL_COMMAND = /^\/goal(?:\s+|$)/;

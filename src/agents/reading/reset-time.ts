@@ -1,4 +1,4 @@
-import { DAY_MS } from '../../project/index.ts';
+import { DAY_MS } from '../../util/index.ts';
 
 const WAIT = /\b(?:retry|try again|resets?) (?:after|in) ((?:\d{1,15}(?:\.\d{1,20})? ?[a-z]+(?:,? and |,? )?){1,4})/i;
 const AMOUNT = /([\d.]+) ?([a-z]+)/gi;

@@ -1,4 +1,4 @@
-import { errorMessage, type Host, plural, UserError } from '../../project/index.ts';
+import { errorMessage, type Host, plural, UserError } from '../../util/index.ts';
 import type { EmitEvent } from '../conversation.ts';
 import { type Json, jsonOf, parseObject } from './json.ts';
 

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { type Host, listFolder, readText } from '../../project/index.ts';
+import { type Host, listFolder, readText } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import { asObjects, asString, parseObject } from './json.ts';
 import { pathOfUri } from './places.ts';

@@ -1,4 +1,4 @@
-import { readText } from '../../project/index.ts';
+import { readText } from '../../util/index.ts';
 import { asObject, asObjects, asString, type Json, parseObject } from '../reading/json.ts';
 import { MAX_DOCUMENT_MEBIBYTES, readLines } from '../reading/lines.ts';
 import type { SkippedRecords } from '../reading/skipped.ts';

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { type Host, listFolder } from '../../project/index.ts';
+import { type Host, listFolder } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { asDate, asObject, asString } from '../reading/json.ts';

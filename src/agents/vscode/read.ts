@@ -1,4 +1,4 @@
-import { type Host, isObject } from '../../project/index.ts';
+import { type Host, isObject } from '../../util/index.ts';
 import { type Conversation, type ConversationEvent, type EmitEvent, type Ending, openTodos } from '../conversation.ts';
 import { endingOfFailure } from '../reading/endings.ts';
 import { asDate, asNumber, asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import { appFolder } from '../reading/places.ts';
 
 const BUILDS = ['Code', 'Code - Insiders', 'VSCodium'];

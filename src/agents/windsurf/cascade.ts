@@ -1,7 +1,7 @@
 // Cascade's own history is encrypted. It writes these transcripts only while a transcript hook is set.
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Host, listFolder } from '../../project/index.ts';
+import { type Host, listFolder } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation, ConversationEvent, EmitEvent } from '../conversation.ts';
 import { eventsOfCall, pathsOfInput, type ToolNames } from '../reading/calls.ts';

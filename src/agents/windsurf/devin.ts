@@ -1,6 +1,6 @@
 // Devin Local, the agent of new chats, and the `devin` CLI share one database.
 import { join } from 'node:path';
-import { type Host, readDatabase, type SqlQuery } from '../../project/index.ts';
+import { type Host, readDatabase, type SqlQuery } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation, EmitEvent } from '../conversation.ts';
 import { eventsOfCall, type ToolCall, type ToolNames, type ToolResult, UNFINISHED } from '../reading/calls.ts';

@@ -1,4 +1,4 @@
-import type { Host } from '../../project/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation, EmitEvent } from '../conversation.ts';
 import type { UsageRecord } from '../usage.ts';

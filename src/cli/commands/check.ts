@@ -10,7 +10,8 @@ import {
   summarize,
   updateBaseline,
 } from '../../drift/index.ts';
-import { type Project, plural, relativePath, UserError } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { plural, relativePath, UserError } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { oneOf, wholeNumber } from '../options.ts';
 import { paint } from '../terminal.ts';

@@ -1,8 +1,9 @@
 import { basename, dirname, join } from 'node:path';
 import { Option } from 'clipanion';
 import type { Exported, ExportOptions } from '../../handoff/index.ts';
-import { type Project, projectPath, UserError } from '../../project/index.ts';
+import { type Project, projectPath } from '../../project/index.ts';
 import { type Shared, shareWithAttachments, sourceOfTask } from '../../tasks/index.ts';
+import { UserError } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { askYesNo } from '../prompts.ts';
 import { isInteractive } from '../terminal.ts';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
 import { findReferences, outlineFile, renderOutline, renderReferences } from '../../code/index.ts';
-import { splitLists } from '../../project/index.ts';
+import { splitLists } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { wholeNumber } from '../options.ts';
 

@@ -1,6 +1,6 @@
 import { Command, type CommandClass, Option } from 'clipanion';
 import { AGENTS } from '../../agents/index.ts';
-import { oneLine, renderTemplate } from '../../project/index.ts';
+import { oneLine, renderTemplate } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { define, flagName } from '../help.ts';
 import { oneOf } from '../options.ts';

@@ -5,12 +5,11 @@ import {
   isSettingKey,
   jsonSchemaOf,
   listSettings,
-  locateProject,
   MACHINE_FILE,
-  type Project,
   TEAM_FILE,
-  UserError,
-} from '../../project/index.ts';
+} from '../../edits/index.ts';
+import { locateProject, type Project } from '../../project/index.ts';
+import { UserError } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { nearest } from '../suggest.ts';
 import { paint, table } from '../terminal.ts';

@@ -1,7 +1,7 @@
 import { Command } from 'clipanion';
 import { CHECKERS } from '../../../checkers/index.ts';
 import { runInTerminal } from '../../handoff/index.ts';
-import { EVENT_TYPES, type Overview, readOverview } from '../../scaffold/index.ts';
+import { EVENT_TYPES, type Overview, readOverview } from '../../upkeep/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { askOne, askText, unlessCancelled } from '../prompts.ts';
 import { selfCommand } from '../self.ts';

@@ -1,6 +1,6 @@
 import { Command } from 'clipanion';
-import { type DemoStep, runDemo } from '../../scaffold/index.ts';
 import { MixaiCommand } from '../command.ts';
+import { type DemoStep, runDemo } from '../demo.ts';
 import { paint } from '../terminal.ts';
 
 function renderStep({ title, command, output, passed }: DemoStep, number: number): string {

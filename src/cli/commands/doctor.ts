@@ -1,6 +1,6 @@
 import { Command } from 'clipanion';
 import { CHECKERS } from '../../../checkers/index.ts';
-import { type DoctorReport, diagnose } from '../../scaffold/index.ts';
+import { type DoctorReport, diagnose } from '../../upkeep/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { paint, table } from '../terminal.ts';
 

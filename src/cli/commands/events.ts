@@ -1,6 +1,6 @@
 import { Command, Option } from 'clipanion';
 import { compactWhenDue, renderSaved } from '../../memory/index.ts';
-import { EVENT_TYPES, logEvent, readTimeline, renderEvents } from '../../scaffold/index.ts';
+import { EVENT_TYPES, logEvent, readTimeline, renderEvents } from '../../upkeep/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { oneOf, wholeNumber } from '../options.ts';
 import { typedOrPiped } from '../stdin.ts';

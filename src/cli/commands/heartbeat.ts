@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { checkHeartbeat, recordCleanup, renderHeartbeat } from '../../scaffold/index.ts';
+import { checkHeartbeat, recordCleanup, renderHeartbeat } from '../../upkeep/index.ts';
 import { MixaiCommand } from '../command.ts';
 
 export class HeartbeatCommand extends MixaiCommand {

@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { IMPORT_SOURCES, renderImport } from '../../memory/index.ts';
-import { UserError } from '../../project/index.ts';
 import { importIntoScaffold } from '../../scaffold/index.ts';
+import { UserError } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { oneOf } from '../options.ts';
 

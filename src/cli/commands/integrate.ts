@@ -1,7 +1,9 @@
 import { Command, Option } from 'clipanion';
 import { AGENTS, type Agent } from '../../agents/index.ts';
-import { describePlan, diffPlan, type Plan, type Project, UserError } from '../../project/index.ts';
+import { describePlan, diffPlan, type Plan } from '../../edits/index.ts';
+import type { Project } from '../../project/index.ts';
 import { agentsToIntegrate } from '../../scaffold/index.ts';
+import { UserError } from '../../util/index.ts';
 import {
   applyIntegration,
   hookStatuses,

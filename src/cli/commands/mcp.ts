@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { splitLists } from '../../project/index.ts';
+import { splitLists } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { isInteractive } from '../terminal.ts';
 

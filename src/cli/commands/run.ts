@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { USER_PURPOSE } from '../../ledger/index.ts';
-import { normalizeNewlines } from '../../project/index.ts';
-import { runTask } from '../../routing/index.ts';
+import { runTask } from '../../run/index.ts';
+import { normalizeNewlines } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { wholeNumber } from '../options.ts';
 import { readPipedText } from '../stdin.ts';

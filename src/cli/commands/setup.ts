@@ -4,18 +4,10 @@ import { Command, Option } from 'clipanion';
 import { CHECKERS } from '../../../checkers/index.ts';
 import { type Agent, requireAgent } from '../../agents/index.ts';
 import { summarize } from '../../drift/index.ts';
+import { describePlan, diffPlan } from '../../edits/index.ts';
 import { agentStatuses, findPastStatements } from '../../handoff/index.ts';
 import { proposeRecords } from '../../memory/index.ts';
-import {
-  describePlan,
-  diffPlan,
-  isInside,
-  isProjectFolder,
-  openProject,
-  type Project,
-  realPath,
-  UserError,
-} from '../../project/index.ts';
+import { isProjectFolder, openProject, type Project } from '../../project/index.ts';
 import {
   applySetup,
   checkPages,
@@ -26,6 +18,7 @@ import {
   planSetup,
   undoSetup,
 } from '../../scaffold/index.ts';
+import { isInside, realPath, UserError } from '../../util/index.ts';
 import { applyIntegration, planIntegration } from '../../workspace/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { namedAgents } from '../named-agents.ts';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { Command, Option } from 'clipanion';
-import { type Project, UserError, unique } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
 import {
   applyShare,
   describeShare,
@@ -10,6 +10,7 @@ import {
   type SharePlan,
   warnOfLimits,
 } from '../../tasks/index.ts';
+import { UserError, unique } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { askMany, askOne, unlessCancelled } from '../prompts.ts';
 import { isInteractive } from '../terminal.ts';

@@ -11,7 +11,8 @@ import {
   SURFACES,
   shellLine,
 } from '../../handoff/index.ts';
-import { type Project, UserError } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { UserError } from '../../util/index.ts';
 import { oneOf } from '../options.ts';
 import { askOne, unlessCancelled } from '../prompts.ts';
 import { isInteractive } from '../terminal.ts';

@@ -2,8 +2,8 @@ import { Command, Option } from 'clipanion';
 import { CHECKERS } from '../../../checkers/index.ts';
 import { requireAgent } from '../../agents/index.ts';
 import { summarize } from '../../drift/index.ts';
-import { plural } from '../../project/index.ts';
-import { type SyncReport, syncMemory } from '../../scaffold/index.ts';
+import { type SyncReport, syncMemory } from '../../upkeep/index.ts';
+import { plural } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { paint } from '../terminal.ts';
 

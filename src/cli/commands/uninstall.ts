@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { Command, Option } from 'clipanion';
-import { diffPlan, isInside, projectPath, UserError } from '../../project/index.ts';
-import { applyUninstall, describeUninstall, planUninstall } from '../../scaffold/index.ts';
+import { diffPlan } from '../../edits/index.ts';
+import { projectPath } from '../../project/index.ts';
+import { applyUninstall, describeUninstall, planUninstall } from '../../upkeep/index.ts';
+import { isInside, UserError } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { askYesNo, unlessCancelled } from '../prompts.ts';
 import { selfCommand } from '../self.ts';

@@ -1,6 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { requireAgent } from '../../agents/index.ts';
-import { type Project, splitLists, UserError } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { splitLists, UserError } from '../../util/index.ts';
 import {
   applySync,
   diffSync,

@@ -1,4 +1,4 @@
-import type { Change } from '../../project/index.ts';
+import type { Change } from '../../edits/index.ts';
 import { paint } from '../terminal.ts';
 
 export function renderChanges(changes: Change[], isPlanned: boolean): string {

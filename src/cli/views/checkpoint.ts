@@ -1,6 +1,6 @@
 import { findAgent } from '../../agents/index.ts';
 import { describeEnding, type Exported, type NativeOutcome } from '../../handoff/index.ts';
-import { clip, clockTime, oneLine, plural } from '../../project/index.ts';
+import { clip, clockTime, oneLine, plural } from '../../util/index.ts';
 import { paint, table } from '../terminal.ts';
 
 export function renderCheckpoint(result: Exported, now: Date, native?: NativeOutcome): string {

@@ -1,6 +1,6 @@
 import { summarize } from '../../drift/index.ts';
-import { clip, oneLine, plural } from '../../project/index.ts';
-import type { Overview } from '../../scaffold/index.ts';
+import type { Overview } from '../../upkeep/index.ts';
+import { clip, oneLine, plural } from '../../util/index.ts';
 import { paint, table } from '../terminal.ts';
 import { paintedReadiness } from './agents.ts';
 import { timeAgo } from './time.ts';

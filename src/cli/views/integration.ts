@@ -1,5 +1,6 @@
 import { requireAgent } from '../../agents/index.ts';
-import { type Change, plural } from '../../project/index.ts';
+import type { Change } from '../../edits/index.ts';
+import { plural } from '../../util/index.ts';
 import type { HookStatus, Integration } from '../../workspace/index.ts';
 import { paint, type Style, table } from '../terminal.ts';
 import { renderChanges } from './changes.ts';

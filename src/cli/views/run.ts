@@ -1,6 +1,6 @@
 import type { UsageTotal } from '../../ledger/index.ts';
-import { clip, oneLine, plural } from '../../project/index.ts';
-import type { TaskResult } from '../../routing/index.ts';
+import type { TaskResult } from '../../run/index.ts';
+import { clip, oneLine, plural } from '../../util/index.ts';
 
 const INTERRUPTED = 130;
 

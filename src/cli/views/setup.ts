@@ -1,5 +1,6 @@
-import { type Change, clip, plural } from '../../project/index.ts';
-import type { TaskResult } from '../../routing/index.ts';
+import type { Change } from '../../edits/index.ts';
+import type { TaskResult } from '../../run/index.ts';
+import { clip, plural } from '../../util/index.ts';
 import { paint } from '../terminal.ts';
 import { renderChanges } from './changes.ts';
 import { type IntegrationResult, renderIntegration } from './integration.ts';

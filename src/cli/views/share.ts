@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import { shownPath } from '../../memory/index.ts';
-import { clip, groupBy, type Project, plural, unique } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
 import type { Shared, SharePlan } from '../../tasks/index.ts';
+import { clip, groupBy, plural, unique } from '../../util/index.ts';
 import { paint, table } from '../terminal.ts';
 
 const LINE_CHARS = 100;

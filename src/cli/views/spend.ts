@@ -1,5 +1,5 @@
-import { plural } from '../../project/index.ts';
-import type { SpendReport, SpendTotal } from '../../routing/index.ts';
+import type { SpendReport, SpendTotal } from '../../run/index.ts';
+import { plural } from '../../util/index.ts';
 import { paint, table } from '../terminal.ts';
 import { formatCost, formatCount } from './run.ts';
 

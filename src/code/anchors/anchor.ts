@@ -1,4 +1,4 @@
-import { oneLine, shortHash } from '../../project/index.ts';
+import { oneLine, shortHash } from '../../util/index.ts';
 import { languageOf } from '../languages.ts';
 import type { SymbolKind } from '../outline/declaration.ts';
 

@@ -1,5 +1,6 @@
-import { listSources } from '../../git/index.ts';
-import { gitIgnored, gitList, isInside, lazy, only, projectPath, unique } from '../../project/index.ts';
+import { gitIgnored, gitList, listSources } from '../../git/index.ts';
+import { projectPath } from '../../project/index.ts';
+import { isInside, lazy, only, unique } from '../../util/index.ts';
 import { languageOf } from '../languages.ts';
 import { mayDefine } from '../outline/guess.ts';
 import { countWord } from '../words.ts';

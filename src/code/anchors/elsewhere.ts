@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { listSources } from '../../git/index.ts';
-import { gitList, only, unique } from '../../project/index.ts';
+import { gitList, listSources } from '../../git/index.ts';
+import { only, unique } from '../../util/index.ts';
 import { isSameLanguage } from '../languages.ts';
 import { countWord } from '../words.ts';
 import { type Anchor, bareName } from './anchor.ts';

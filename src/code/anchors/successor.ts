@@ -1,5 +1,5 @@
 import { type FileChange, findSuccessor, nearestTo, similarity, type TextChange } from '../../git/index.ts';
-import { escapeRegExp, only, unique } from '../../project/index.ts';
+import { escapeRegExp, only, unique } from '../../util/index.ts';
 import { isSameLanguage } from '../languages.ts';
 import { stripComments } from '../lexer/index.ts';
 import { declares, guessDefinition } from '../outline/guess.ts';

@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../project/index.ts';
+import { groupBy, unique } from '../../util/index.ts';
 import { type Definition, findDefinitions, qualifiedName } from '../outline/definitions.ts';
 import { type AnchoredSymbol, anchorHash, tidySymbol } from './anchor.ts';
 import { isMark, type Token, tokensBetween, tokensOfText, tokensOfTree } from './shape.ts';

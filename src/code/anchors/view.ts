@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { History, type HistoryOptions, readSourceIfAny } from '../../git/index.ts';
-import { memoize, type Project, readJournal, resolveInside, rewriteJournal } from '../../project/index.ts';
+import { type History, type HistoryOptions, readSourceIfAny } from '../../git/index.ts';
+import { openHistory, type Project, readJournal, rewriteJournal } from '../../project/index.ts';
+import { memoize, resolveInside } from '../../util/index.ts';
 import { languageOf } from '../languages.ts';
 import type { AnchoredSymbol } from './anchor.ts';
 
@@ -22,7 +23,7 @@ export class CodeView {
     readonly project: Project,
     readonly options: HistoryOptions = {},
   ) {
-    this.history = new History(project, options);
+    this.history = openHistory(project, options);
   }
 
   /** Whether a file or folder exists. The result is undefined for a path that leads outside the project. */

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../project/index.ts';
+import { escapeRegExp } from '../../util/index.ts';
 import type { Brackets, Rule, Span, Syntax } from './scan.ts';
 
 // What is opened and never closed counts as a string: misread text is then kept, and no stretch is searched twice.

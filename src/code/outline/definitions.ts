@@ -1,4 +1,4 @@
-import { clip } from '../../project/index.ts';
+import { clip } from '../../util/index.ts';
 import { type Language, languageOf } from '../languages.ts';
 import { blankOut, findSpans } from '../lexer/index.ts';
 import type { Declaration, Parsed, SymbolKind } from './declaration.ts';

@@ -1,6 +1,6 @@
 // A parser takes a third of a second to load, and longer for hundreds of files. These guess from the look of a line,
 // to choose the files that are worth parsing and to sift old versions. `findDefinitions` has the last word.
-import { escapeRegExp } from '../../project/index.ts';
+import { escapeRegExp } from '../../util/index.ts';
 
 const KEYWORDS =
   'function\\*?|class|defp?|defmodule|fn|func|fun|type|interface|struct|enum|trait|const|let|var|val|static|module|record|object|protocol|typealias|macro_rules!|define|message|model';

@@ -1,6 +1,7 @@
 import { readSource } from '../../git/index.ts';
 import type { Project } from '../../project/index.ts';
-import { clip, oneLine, plural, redact, UserError } from '../../project/index.ts';
+import { redact } from '../../secrets/index.ts';
+import { clip, oneLine, plural, UserError } from '../../util/index.ts';
 import { languageOf } from '../languages.ts';
 import { stripComments } from '../lexer/index.ts';
 import { Lines } from '../lines.ts';

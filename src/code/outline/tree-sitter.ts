@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { Language, Parser } from 'web-tree-sitter';
-import { memoize } from '../../project/index.ts';
+import { memoize } from '../../util/index.ts';
 import { readWasm } from '../wasm.ts';
 import type { Declaration, Parsed } from './declaration.ts';
 import { GRAMMARS, type GrammarName } from './grammars/index.ts';

@@ -10,7 +10,7 @@ import {
   ts,
   type VariableDeclaration,
 } from 'ts-morph';
-import { lazy } from '../../project/index.ts';
+import { lazy } from '../../util/index.ts';
 import type { Declaration, Parsed, SymbolKind } from './declaration.ts';
 
 const KINDS = new Map<SyntaxKind, SymbolKind>([

@@ -1,5 +1,5 @@
 import type { Source } from '../../git/index.ts';
-import { escapeRegExp } from '../../project/index.ts';
+import { escapeRegExp } from '../../util/index.ts';
 import { languageOf } from '../languages.ts';
 import { findSpans } from '../lexer/index.ts';
 import { lastAtOrBefore } from '../lines.ts';

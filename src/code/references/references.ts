@@ -1,5 +1,7 @@
 import { listSources, type Source, sourcesWith } from '../../git/index.ts';
-import { clip, confine, isInside, oneLine, type Project, projectPath, redact, UserError } from '../../project/index.ts';
+import { type Project, projectPath } from '../../project/index.ts';
+import { redact } from '../../secrets/index.ts';
+import { clip, confine, isInside, oneLine, UserError } from '../../util/index.ts';
 import { Lines } from '../lines.ts';
 import type { SymbolKind } from '../outline/declaration.ts';
 import { type Definition, findDefinitions, qualifiedName } from '../outline/definitions.ts';

@@ -1,4 +1,4 @@
-import { plural } from '../../project/index.ts';
+import { plural } from '../../util/index.ts';
 import type { Context } from './occurrences.ts';
 import type { References } from './references.ts';
 

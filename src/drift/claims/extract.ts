@@ -1,5 +1,5 @@
 import type { Block } from '../../markdown/index.ts';
-import { unique } from '../../project/index.ts';
+import { unique } from '../../util/index.ts';
 import { type Stance, stanceAt, stanceUnder, weakest } from '../../wording/index.ts';
 import type { ClaimContext, Page } from './claim.ts';
 import { readCodeBlock } from './code-block.ts';

@@ -1,5 +1,5 @@
 import type { Block, InlineSpan } from '../../markdown/index.ts';
-import { lazy } from '../../project/index.ts';
+import { lazy } from '../../util/index.ts';
 import { goneCells, type Stance, stanceAt, weakest } from '../../wording/index.ts';
 import type { ClaimContext, LinkClaim, NameClaim, PathClaim } from './claim.ts';
 import { mentionedLibraries } from './libraries.ts';

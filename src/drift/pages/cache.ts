@@ -1,14 +1,6 @@
 import { type ParsedMarkdown, parseBlocks } from '../../markdown/index.ts';
-import {
-  appendJournal,
-  journalBytes,
-  lazy,
-  MEBIBYTE,
-  type Project,
-  readJournal,
-  rewriteJournal,
-  shortHash,
-} from '../../project/index.ts';
+import { appendJournal, journalBytes, type Project, readJournal, rewriteJournal } from '../../project/index.ts';
+import { lazy, MEBIBYTE, shortHash } from '../../util/index.ts';
 
 /** Raise the number whenever `parseBlocks` would give another result for the same text. */
 const JOURNAL = 'cache/pages-1.jsonl';

@@ -3,20 +3,18 @@ import { resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { instructionPlaces } from '../../agents/index.ts';
 import { latestHandoff } from '../../memory/index.ts';
+import { type Project, projectPath, resolveInProject } from '../../project/index.ts';
 import {
   asUserError,
   escapeRegExp,
   hasTooManyWildcards,
   lazy,
   listFolder,
-  type Project,
-  projectPath,
   realPath,
-  resolveInProject,
   resolveInside,
   UserError,
   unique,
-} from '../../project/index.ts';
+} from '../../util/index.ts';
 import { isForeign, isUnder } from '../paths.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import type { PageKind, PageSource } from './page.ts';

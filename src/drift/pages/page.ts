@@ -5,7 +5,7 @@ import {
   parseFrontMatter,
   withoutComments,
 } from '../../markdown/index.ts';
-import { MEBIBYTE } from '../../project/index.ts';
+import { MEBIBYTE } from '../../util/index.ts';
 import { noClaims, type Page, type PageSource } from '../claims/claim.ts';
 import { extractClaims } from '../claims/extract.ts';
 import { readAnchors } from '../claims/fields.ts';

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { countWord, languageOf, stripComments } from '../../code/index.ts';
 import { sourceText } from '../../git/index.ts';
-import { lazy, MEBIBYTE, memoize } from '../../project/index.ts';
+import { lazy, MEBIBYTE, memoize } from '../../util/index.ts';
 import { isUnder } from '../paths.ts';
 import { MAX_SOURCE_BYTES, type Snapshot } from './snapshot.ts';
 import { WordFinder } from './word-finder.ts';

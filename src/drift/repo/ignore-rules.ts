@@ -1,5 +1,5 @@
 import ignore from 'ignore';
-import { memoize } from '../../project/index.ts';
+import { memoize } from '../../util/index.ts';
 
 /** Text that every path which the rule matches must hold: its longest plain stretch before any class or escape. */
 function literalOf(rule: string): string {

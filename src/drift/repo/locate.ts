@@ -1,4 +1,4 @@
-import { unique } from '../../project/index.ts';
+import { unique } from '../../util/index.ts';
 import type { PathClaim } from '../claims/claim.ts';
 import { hasFileName, isGlob } from '../claims/path-text.ts';
 import { folderOf, foldersUpFrom, isForeign, isUnder, joinPath, leavesProject, nameOf, pathFrom } from '../paths.ts';

@@ -1,6 +1,6 @@
 import { countWord, declares, follow, followRename, stripComments } from '../../code/index.ts';
 import { type Commit, type FileChange, findLosses, type Holder, timeOf } from '../../git/index.ts';
-import { lazy, only, unique } from '../../project/index.ts';
+import { lazy, only, unique } from '../../util/index.ts';
 import type { NameClaim } from '../claims/claim.ts';
 import { isEnvironmentVariable } from '../claims/names.ts';
 import { isForeign } from '../paths.ts';

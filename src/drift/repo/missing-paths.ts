@@ -1,5 +1,5 @@
 import { type PathMove, timeOf } from '../../git/index.ts';
-import { only, unique } from '../../project/index.ts';
+import { only, unique } from '../../util/index.ts';
 import type { PathClaim } from '../claims/claim.ts';
 import { isGlob } from '../claims/path-text.ts';
 import { isForeign, isUnder, skillFolderOf } from '../paths.ts';

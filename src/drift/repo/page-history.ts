@@ -1,7 +1,7 @@
 import { countWord } from '../../code/index.ts';
 import type { Commit, History } from '../../git/index.ts';
 import { dateField } from '../../markdown/index.ts';
-import { groupBy, lazy, unique } from '../../project/index.ts';
+import { groupBy, lazy, unique } from '../../util/index.ts';
 import type { Claim } from '../claims/claim.ts';
 import type { Page } from '../pages/page.ts';
 import { folderOf, joinPath, leavesProject, nameOf } from '../paths.ts';

@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { foldCase, groupBy, hasTooManyWildcards, lazy } from '../../project/index.ts';
+import { foldCase, groupBy, hasTooManyWildcards, lazy } from '../../util/index.ts';
 import { folderOf, nameOf } from '../paths.ts';
 
 /** A set of files, and the folders that they imply. */

@@ -1,6 +1,7 @@
 import { CodeView } from '../../code/index.ts';
 import { type Commit, followPath, type History, type PathMove } from '../../git/index.ts';
-import { lazy, memoize, type Project, projectPath, unique } from '../../project/index.ts';
+import { type Project, projectPath } from '../../project/index.ts';
+import { lazy, memoize, unique } from '../../util/index.ts';
 import type { PathClaim } from '../claims/claim.ts';
 import { PageCache } from '../pages/cache.ts';
 import { fragmentsIn } from '../pages/page.ts';

@@ -1,15 +1,8 @@
 import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { listSources, readObjects, sourceText } from '../../git/index.ts';
-import {
-  errorCode,
-  gitList,
-  isSymbolicLink,
-  MEBIBYTE,
-  type Project,
-  resolveInProject,
-  unique,
-} from '../../project/index.ts';
+import { gitList, listSources, readObjects, sourceText } from '../../git/index.ts';
+import { type Project, resolveInProject } from '../../project/index.ts';
+import { errorCode, isSymbolicLink, MEBIBYTE, unique } from '../../util/index.ts';
 import { folderOf, nameOf } from '../paths.ts';
 
 export interface Unreadable {

@@ -1,4 +1,4 @@
-import { decodeText } from '../../project/index.ts';
+import { decodeText } from '../../util/index.ts';
 
 /** The first bytes of the byte order marks. */
 const MARK_STARTS = [0xef, 0xfe, 0xff];

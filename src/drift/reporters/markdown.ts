@@ -1,5 +1,5 @@
 import { code, prose } from '../../markdown/index.ts';
-import { plural } from '../../project/index.ts';
+import { plural } from '../../util/index.ts';
 import { type DriftReport, summarize } from '../report.ts';
 import { footnotes } from './text.ts';
 

@@ -1,5 +1,5 @@
 import packageJson from '../../../package.json' with { type: 'json' };
-import { shortHash } from '../../project/index.ts';
+import { shortHash } from '../../util/index.ts';
 import type { Checker } from '../contract.ts';
 import type { DriftReport, Issue } from '../report.ts';
 

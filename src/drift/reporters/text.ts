@@ -1,4 +1,4 @@
-import { groupBy, plural, unique } from '../../project/index.ts';
+import { groupBy, plural, unique } from '../../util/index.ts';
 import { type DriftReport, type Issue, summarize } from '../report.ts';
 
 export type Paint = (style: 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan', text: string) => string;

@@ -1,6 +1,7 @@
 import { codeBlock, inlineCode, unquoteBlock } from '../../markdown/index.ts';
-import { clip, oneLine, redact } from '../../project/index.ts';
-import { type Check, isStandingFailure } from '../digest/checks.ts';
+import { redact } from '../../secrets/index.ts';
+import { clip, oneLine } from '../../util/index.ts';
+import { type Check, isStandingFailure } from '../extract/checks.ts';
 import { type Part, ranked } from './budget.ts';
 
 const MAX_FAILURES = 4;

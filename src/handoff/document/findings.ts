@@ -1,9 +1,9 @@
 import { CHARS_PER_TOKEN } from '../../ledger/index.ts';
 import { quoteBlock, unquoteBlock } from '../../markdown/index.ts';
-import { clip, oneLine } from '../../project/index.ts';
+import { clip, oneLine } from '../../util/index.ts';
 import { isFinding, recencyOf, weightOf } from '../../wording/index.ts';
-import { type Passage, passagesOf } from '../digest/passages.ts';
-import { type Candidate, rankByNovelty } from '../digest/selection.ts';
+import { type Passage, passagesOf } from '../extract/passages.ts';
+import { type Candidate, rankByNovelty } from '../extract/selection.ts';
 import { type Message, USER } from '../state.ts';
 import type { Item, Part } from './budget.ts';
 

@@ -1,7 +1,7 @@
 import { inlineText, quoteBlock, unquoteBlock } from '../../markdown/index.ts';
 import { listItems } from '../../memory/index.ts';
-import { clip } from '../../project/index.ts';
-import { requestInHand, roleOf } from '../digest/requests.ts';
+import { clip } from '../../util/index.ts';
+import { requestInHand, roleOf } from '../extract/requests.ts';
 import { type Message, USER } from '../state.ts';
 import { type Part, single } from './budget.ts';
 

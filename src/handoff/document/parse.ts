@@ -1,6 +1,6 @@
 import type { Todo } from '../../agents/index.ts';
 import { handoffSections, listItems } from '../../memory/index.ts';
-import { oneLine } from '../../project/index.ts';
+import { oneLine } from '../../util/index.ts';
 import { type CarriedWork, type Message, USER } from '../state.ts';
 import { codeSpanIn, parseCheck } from './checks.ts';
 import { parseFindings } from './findings.ts';

@@ -1,9 +1,9 @@
 import { CHARS_PER_TOKEN } from '../../ledger/index.ts';
 import { quoteBlock, unquoteBlock } from '../../markdown/index.ts';
 import { HANDOFF_SECTIONS, type HandoffSection, handoffSections, listItems } from '../../memory/index.ts';
-import { clip } from '../../project/index.ts';
+import { clip } from '../../util/index.ts';
 import { isNarration } from '../../wording/index.ts';
-import { passagesOf } from '../digest/passages.ts';
+import { passagesOf } from '../extract/passages.ts';
 import { USER } from '../state.ts';
 import { chooseItems, type DocumentSection, type Part, ranked, renderSections, single } from './budget.ts';
 import { findingsPart, parseFindings } from './findings.ts';

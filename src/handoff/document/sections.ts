@@ -1,7 +1,8 @@
 import type { EndedBy } from '../../agents/index.ts';
 import { inlineCode, inlineText, quoteBlock } from '../../markdown/index.ts';
 import { HANDOFF_SECTIONS, type HandoffSection } from '../../memory/index.ts';
-import { clip, minuteOf, plural, redact } from '../../project/index.ts';
+import { redact } from '../../secrets/index.ts';
+import { clip, minuteOf, plural } from '../../util/index.ts';
 import type { WorkState } from '../state.ts';
 import type { GitState } from '../workplace/git-state.ts';
 import type { Patch } from '../workplace/patch.ts';

@@ -1,4 +1,4 @@
-import { clip, oneLine } from '../../project/index.ts';
+import { clip, oneLine } from '../../util/index.ts';
 import { isRule, sentencesOf, subjectTerms } from '../../wording/index.ts';
 
 const TITLE_CHARS = 72;

@@ -1,6 +1,7 @@
 import type { ConversationEvent, NativeMessage } from '../../agents/index.ts';
 import { CHARS_PER_TOKEN } from '../../ledger/index.ts';
-import { plural, redact, stripControls } from '../../project/index.ts';
+import { redact } from '../../secrets/index.ts';
+import { plural, stripControls } from '../../util/index.ts';
 import { clipMiddle, transcriptEntry } from '../transcript.ts';
 import { ACKNOWLEDGEMENT, EARLIER, NO_REPLY } from './marks.ts';
 

@@ -1,18 +1,9 @@
 import { rmSync } from 'node:fs';
 import type { Agent, ImportedConversation, NativeConversation, NativeMessage } from '../../agents/index.ts';
-import {
-  clip,
-  createFile,
-  localPath,
-  oneLine,
-  type Project,
-  readMachineSettings,
-  redact,
-  renderTemplate,
-  replaceFile,
-  scrub,
-  stripControls,
-} from '../../project/index.ts';
+import { localPath, type Project } from '../../project/index.ts';
+import { redact, scrub } from '../../secrets/index.ts';
+import { readMachineSettings } from '../../settings/index.ts';
+import { clip, createFile, oneLine, renderTemplate, replaceFile, stripControls } from '../../util/index.ts';
 import type { Checkpoint } from '../checkpoint.ts';
 import { listConversations } from '../conversations.ts';
 import type { LaunchPlan } from '../launch.ts';

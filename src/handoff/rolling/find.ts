@@ -1,5 +1,6 @@
 import { findAgent } from '../../agents/index.ts';
-import { BranchHistory, listJournals, type Project } from '../../project/index.ts';
+import { BranchHistory } from '../../git/index.ts';
+import { listJournals, type Project } from '../../project/index.ts';
 import type { WorkSource } from '../gather.ts';
 import { workplaceOf } from '../workplace/folders.ts';
 import { type ConversationKey, ROLLING_FOLDER, type RollingCheckpoint, readRollingFile } from './journal.ts';

@@ -1,12 +1,6 @@
 import type { ConversationEvent } from '../../agents/index.ts';
-import {
-  appendJournal,
-  currentBranch,
-  journalBytes,
-  type Project,
-  readJournal,
-  rewriteJournal,
-} from '../../project/index.ts';
+import { currentBranch } from '../../git/index.ts';
+import { appendJournal, journalBytes, type Project, readJournal, rewriteJournal } from '../../project/index.ts';
 
 export const ROLLING_FOLDER = 'rolling';
 

@@ -1,5 +1,6 @@
 import type { StoredHandoff } from '../../memory/index.ts';
-import { errorMessage, type Project } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { errorMessage } from '../../util/index.ts';
 import type { GitState } from '../workplace/git-state.ts';
 import { isConversation, isOnThisBranch, lastHeardAt, latestRolling, rollingSource, workedAt } from './find.ts';
 import type { ConversationKey } from './journal.ts';

@@ -1,8 +1,9 @@
 import type { CommandEvent, ConversationEvent } from '../../agents/index.ts';
-import { redact, stripControls, unique } from '../../project/index.ts';
-import { checkKey, mayWriteFiles, onlyLooksAround } from '../digest/commands.ts';
-import { excerptOf } from '../digest/output.ts';
-import { resultOf } from '../digest/result.ts';
+import { redact } from '../../secrets/index.ts';
+import { stripControls, unique } from '../../util/index.ts';
+import { checkKey, mayWriteFiles, onlyLooksAround } from '../extract/commands.ts';
+import { excerptOf } from '../extract/output.ts';
+import { resultOf } from '../extract/result.ts';
 import { clipMiddle } from '../transcript.ts';
 
 const MAX_CHARS = { user: 20_000, assistant: 8000, summary: 8000, detail: 1000 };

@@ -1,7 +1,8 @@
 import { type ConversationEvent, findAgent } from '../../agents/index.ts';
 import { textField } from '../../markdown/index.ts';
 import type { StoredHandoff } from '../../memory/index.ts';
-import { errorMessage, listJournals, type Project, projectPath, storePath } from '../../project/index.ts';
+import { listJournals, type Project, projectPath, storePath } from '../../project/index.ts';
+import { errorMessage } from '../../util/index.ts';
 import { previewHandoff } from '../preview.ts';
 import { readGitState } from '../workplace/git-state.ts';
 import { lastHeardAt, rollingSource, workedAt } from './find.ts';

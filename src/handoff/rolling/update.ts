@@ -1,5 +1,6 @@
 import { type ConversationEvent, findAgent, type HookEvent, readGrowth, type UserEvent } from '../../agents/index.ts';
-import { errorMessage, type Host, MEBIBYTE, type Project } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { errorMessage, type Host, MEBIBYTE } from '../../util/index.ts';
 import {
   appendEntries,
   applyEntry,

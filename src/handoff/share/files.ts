@@ -1,4 +1,5 @@
 import { parseAnchor } from '../../code/index.ts';
+import { currentBranch } from '../../git/index.ts';
 import { listField, splitSections, stringifyFrontMatter, textField } from '../../markdown/index.ts';
 import {
   handoffFolder,
@@ -7,7 +8,8 @@ import {
   isOfThisBranch,
   type StoredHandoff,
 } from '../../memory/index.ts';
-import { currentBranch, type Project, readBytes, readText, storePath } from '../../project/index.ts';
+import { type Project, storePath } from '../../project/index.ts';
+import { readBytes, readText } from '../../util/index.ts';
 import { HANDOFF_FILE, TRANSCRIPT_FILE } from '../copies.ts';
 import { forReviewers } from '../document/refit.ts';
 import { PATCH_FILE } from '../workplace/patch-file.ts';

@@ -1,5 +1,7 @@
 import { slugify } from '../../memory/index.ts';
-import { escapeRegExp, groupBy, type MaskedValue, maskForSharing, type Project } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { type MaskedValue, maskForSharing } from '../../secrets/index.ts';
+import { escapeRegExp, groupBy } from '../../util/index.ts';
 
 /** A place where a text has `[redacted KIND]`. It has no `original` if that was removed before the text was stored. */
 export type Mask = Omit<MaskedValue, 'original'> & { original?: string };

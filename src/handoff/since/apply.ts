@@ -1,29 +1,11 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { applyPlan, type Change, describePlan, type FileEdit, modeOf } from '../../edits/index.ts';
+import { git, gitIgnored, gitList, type Repository, runGit } from '../../git/index.ts';
 import type { StoredHandoff } from '../../memory/index.ts';
-import {
-  applyPlan,
-  type Change,
-  describePlan,
-  type FileEdit,
-  type GitPlace,
-  git,
-  gitIgnored,
-  gitList,
-  isInside,
-  localPath,
-  modeOf,
-  type Project,
-  plural,
-  projectPath,
-  type Repository,
-  readBytes,
-  resolveInside,
-  runGit,
-  STORE_FOLDER,
-  temporaryPathBeside,
-  UserError,
-} from '../../project/index.ts';
+import { localPath, type Project, projectPath, STORE_FOLDER } from '../../project/index.ts';
+import type { Place } from '../../util/index.ts';
+import { isInside, plural, readBytes, resolveInside, temporaryPathBeside, UserError } from '../../util/index.ts';
 import { readGitState } from '../workplace/git-state.ts';
 import { statsInside } from '../workplace/stats.ts';
 import { historySince } from './history.ts';
@@ -58,7 +40,7 @@ function refusal(project: Project, patch: SavedPatch, cause: string): UserError 
 
 /** Git with an index, objects and hooks of its own, so that trying a patch leaves no trace and runs no hook. */
 function scratchGit(
-  top: GitPlace,
+  top: Place,
   { commonDir }: Repository,
   scratch: string,
   fail: (message: string) => Error,
@@ -86,7 +68,7 @@ function parseOutcomes(raw: string): Outcome[] {
 /** Why the patch may not be applied, if so. It may write only plain files of the kind that git tracks. */
 function findDanger(
   project: Project,
-  top: GitPlace,
+  top: Place,
   outcomes: Outcome[],
   read: (blob: string) => string,
 ): string | undefined {

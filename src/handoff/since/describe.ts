@@ -1,5 +1,5 @@
 import { inlineCode, inlineText } from '../../markdown/index.ts';
-import { plural } from '../../project/index.ts';
+import { plural } from '../../util/index.ts';
 import { MAX_COMMITS } from './history.ts';
 import type { Counted, PatchStanding, ShownCommit, Since } from './since.ts';
 

@@ -1,7 +1,7 @@
-import { type Commit, isShallow, listCommits } from '../../git/index.ts';
+import { type Commit, gitList, isShallow, listCommits } from '../../git/index.ts';
 import { textField } from '../../markdown/index.ts';
 import type { StoredHandoff } from '../../memory/index.ts';
-import { gitList, type Project } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
 import { type GitState, projectPathspecs } from '../workplace/git-state.ts';
 
 /** What the commits say of the time since some work was left. Those that change only memory do not count. */

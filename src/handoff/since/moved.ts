@@ -1,5 +1,6 @@
-import { type Commit, followPath, History } from '../../git/index.ts';
+import { type Commit, followPath } from '../../git/index.ts';
 import type { Project } from '../../project/index.ts';
+import { openHistory } from '../../project/index.ts';
 import { statsInside } from '../workplace/stats.ts';
 import type { PatchedFile } from './saved-patch.ts';
 
@@ -11,7 +12,7 @@ export async function findMoves(
   files: PatchedFile[],
   commits: Commit[],
 ): Promise<{ from: string; to: string }[]> {
-  const history = new History(project, { readOnly: true });
+  const history = openHistory(project, { readOnly: true });
   const exists = (path: string): boolean => statsInside(project, path) !== undefined;
   const missing = files.filter((file) => leavesFile(file) && !exists(file.path));
   const moves = missing.map(async ({ path }) => {

@@ -1,6 +1,8 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { git, MEBIBYTE, type Project } from '../../project/index.ts';
+import { git } from '../../git/index.ts';
+import type { Project } from '../../project/index.ts';
+import { MEBIBYTE } from '../../util/index.ts';
 import type { GitState } from '../workplace/git-state.ts';
 import { statsInside } from '../workplace/stats.ts';
 import type { CommitsSince } from './history.ts';

@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { listedPath, MEBIBYTE, type Project, realPath } from '../../project/index.ts';
+import { listedPath, type Project } from '../../project/index.ts';
+import { MEBIBYTE, realPath } from '../../util/index.ts';
 import { PATCH_FILE, pathOfSection, sectionsOf } from '../workplace/patch-file.ts';
 
 /** A handoff's patch. It may have come in a pull request, so nothing in it is to be trusted. */

@@ -1,7 +1,9 @@
 import type { Commit } from '../../git/index.ts';
 import { inlineCode } from '../../markdown/index.ts';
 import type { StoredHandoff } from '../../memory/index.ts';
-import { clip, type Project, scrub, stripControls } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { scrub } from '../../secrets/index.ts';
+import { clip, stripControls } from '../../util/index.ts';
 import type { GitState } from '../workplace/git-state.ts';
 import { PATCH_FILE } from '../workplace/patch-file.ts';
 import { statsInside } from '../workplace/stats.ts';

@@ -1,18 +1,9 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { ProjectFolders } from '../../agents/index.ts';
-import {
-  ancestors,
-  findRepository,
-  isInside,
-  memoize,
-  type Project,
-  readText,
-  realPath,
-  relativePath,
-  STORE_FOLDER,
-  worktreeRoots,
-} from '../../project/index.ts';
+import { findRepository, isSubmodule, worktreeRoots } from '../../git/index.ts';
+import { type Project, STORE_FOLDER } from '../../project/index.ts';
+import { ancestors, isInside, memoize, realPath, relativePath } from '../../util/index.ts';
 
 /** A transcript can name a path that this user may not look at. */
 export function realPathOrSame(path: string): string {
@@ -30,14 +21,6 @@ export function rootsOf({ root, repository }: Project): string[] {
   return worktreeRoots(repository)
     .map((checkout) => join(checkout, subfolder))
     .sort((a, b) => b.length - a.length);
-}
-
-/** Whether the checkout at `root` is a submodule of the one around it. */
-export function isSubmodule(root: string): boolean {
-  const parent = findRepository(dirname(root))?.root;
-  if (!parent) return false;
-  const paths = (readText(join(parent, '.gitmodules')) ?? '').matchAll(/^[ \t]*path *= *"?(.*?)"?\s*$/gm);
-  return [...paths].some(([, path]) => path === relativePath(parent, root));
 }
 
 /** The root of the project in the worktree that holds `cwd`, or undefined when `cwd` belongs to another project. */

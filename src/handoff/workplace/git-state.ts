@@ -1,5 +1,6 @@
-import { type Commit, gitRefusal, listCommits } from '../../git/index.ts';
-import { currentBranch, gitList, isInside, type Project, projectPath, relativePath } from '../../project/index.ts';
+import { type Commit, currentBranch, gitList, gitRefusal, listCommits } from '../../git/index.ts';
+import { type Project, projectPath } from '../../project/index.ts';
+import { isInside, relativePath } from '../../util/index.ts';
 
 export interface UncommittedFile {
   /** Relative to the project root. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { type Project, relativePath } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { relativePath } from '../../util/index.ts';
 
 export const PATCH_FILE = 'WORKSPACE.patch';
 

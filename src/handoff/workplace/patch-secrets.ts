@@ -1,5 +1,7 @@
 import { join } from 'node:path';
-import { decodeText, findCertainSecrets, type Project, readBytes, withoutPrivate } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { findCertainSecrets, withoutPrivate } from '../../secrets/index.ts';
+import { decodeText, readBytes } from '../../util/index.ts';
 import { LEFT_OUT } from './patch-file.ts';
 
 const PROSE_FILE = /\.(?:mdx?|markdown|txt|rst|adoc|org)$/i;

@@ -1,6 +1,8 @@
 import { copyFileSync, existsSync, lstatSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { git, localPath, MEBIBYTE, type Project, runGit, temporaryPathBeside, UserError } from '../../project/index.ts';
+import { git, runGit } from '../../git/index.ts';
+import { localPath, type Project } from '../../project/index.ts';
+import { MEBIBYTE, temporaryPathBeside, UserError } from '../../util/index.ts';
 import { type GitState, projectPathspecs, type UncommittedFile } from './git-state.ts';
 import { LEFT_OUT, type LeftOutFile, pathOfSection, sectionsOf } from './patch-file.ts';
 import { reasonToLeaveOut } from './patch-secrets.ts';

@@ -1,6 +1,7 @@
 import { lstatSync, type Stats } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { type Project, resolveInside } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { resolveInside } from '../../util/index.ts';
 
 /** Of the entry itself, not of what a link leads to. Undefined when there is none in the project. */
 export function statsInside({ root }: Pick<Project, 'root'>, path: string): Stats | undefined {

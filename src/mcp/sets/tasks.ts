@@ -1,5 +1,4 @@
 import type { Exported } from '../../handoff/index.ts';
-import { UserError } from '../../project/index.ts';
 import {
   completeTask,
   deleteTask,
@@ -17,6 +16,7 @@ import {
   type TaskSummary,
   updateTask,
 } from '../../tasks/index.ts';
+import { UserError } from '../../util/index.ts';
 import { count, defineTool, flag, type ToolSet, text } from '../tool.ts';
 import {
   appendProgress,

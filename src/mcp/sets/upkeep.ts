@@ -9,7 +9,7 @@ import {
   reportRetention,
   saveForAgent,
 } from '../../memory/index.ts';
-import { clip, redact } from '../../project/index.ts';
+import { redact } from '../../secrets/index.ts';
 import {
   checkHeartbeat,
   EVENT_TYPES,
@@ -18,7 +18,8 @@ import {
   renderEvents,
   renderHeartbeat,
   type Timeline,
-} from '../../scaffold/index.ts';
+} from '../../upkeep/index.ts';
+import { clip } from '../../util/index.ts';
 import { count, defineTool, type ToolSet, text, texts } from '../tool.ts';
 
 const DEFAULT_EVENTS = 30;

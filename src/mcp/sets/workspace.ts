@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { requireAgent } from '../../agents/index.ts';
-import { clip, type Project, splitLists } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { clip, splitLists } from '../../util/index.ts';
 import {
   applySync,
   diffSync,

@@ -15,7 +15,7 @@ import {
   showRecords,
   timelineAround,
 } from '../../memory/index.ts';
-import { UserError } from '../../project/index.ts';
+import { UserError } from '../../util/index.ts';
 import { mentionSyncOnce } from '../../workspace/index.ts';
 import { count, defineTool, offset, text, texts } from '../tool.ts';
 

@@ -1,5 +1,6 @@
 import { type Anchor, CodeView, createAnchors, formatAnchor, parseAnchor } from '../../code/index.ts';
-import { type Project, unique } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { unique } from '../../util/index.ts';
 import { findMentions, isFile } from '../records/mentions.ts';
 
 const MAX_TEXT_CHARS = 20_000;

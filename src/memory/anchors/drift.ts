@@ -1,6 +1,7 @@
 import { type Anchor, CodeView, type Drift, judgeAnchor, parseAnchor, placeOf, toDrift } from '../../code/index.ts';
 import { type FrontMatter, listField } from '../../markdown/index.ts';
-import { oneLine, type Project, unique } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { oneLine, unique } from '../../util/index.ts';
 import { citedFiles } from '../records/mentions.ts';
 import type { MemoryRecord } from '../records/read.ts';
 import type { MemoryDocument } from '../store/document.ts';

@@ -8,7 +8,8 @@ import {
   parseAnchor,
   placeOf,
 } from '../../code/index.ts';
-import { clip, oneLine, type Project, plural, UserError, unique } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { clip, oneLine, plural, UserError, unique } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { projectFile } from '../records/fields.ts';

@@ -10,18 +10,10 @@ import {
   placeOf,
   withoutUnshared,
 } from '../../code/index.ts';
+import { applyPlan, planText } from '../../edits/index.ts';
 import { listField, parseFrontMatter, updateFrontMatter } from '../../markdown/index.ts';
-import {
-  applyPlan,
-  type Project,
-  planText,
-  projectPath,
-  readText,
-  resolveInProject,
-  storeFileOf,
-  storePath,
-  UserError,
-} from '../../project/index.ts';
+import { type Project, projectPath, resolveInProject, storeFileOf, storePath } from '../../project/index.ts';
+import { readText, UserError } from '../../util/index.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { selectEntry } from '../catalog/select.ts';
 import { projectFile } from '../records/fields.ts';

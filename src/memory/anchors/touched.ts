@@ -8,8 +8,9 @@ import {
   placeOf,
   toDrift,
 } from '../../code/index.ts';
+import { gitList } from '../../git/index.ts';
 import { parseFrontMatter } from '../../markdown/index.ts';
-import { gitList, isStoreCommitted, type Project } from '../../project/index.ts';
+import { isStoreCommitted, type Project } from '../../project/index.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { type Listing, toListing } from '../records/read.ts';
 import { isHistory } from '../records/types.ts';

@@ -1,14 +1,8 @@
 import { chmodSync, lstatSync, renameSync, rmSync, type Stats } from 'node:fs';
 import { basename, join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import {
-  listFolder,
-  makeFolder,
-  OWNER_ONLY,
-  type Project,
-  temporaryPathBeside,
-  unlinkedLocalPath,
-} from '../../project/index.ts';
+import { type Project, unlinkedLocalPath } from '../../project/index.ts';
+import { listFolder, makeFolder, OWNER_ONLY, temporaryPathBeside } from '../../util/index.ts';
 import { type PartFormat, type PartKey, partFormat } from './part-files.ts';
 
 const CHECKSUM_BYTES = 8;

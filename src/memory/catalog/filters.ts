@@ -1,5 +1,6 @@
 import { parseDate } from '../../markdown/index.ts';
-import { DAY_MS, type Project, UserError } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { DAY_MS, UserError } from '../../util/index.ts';
 import { projectFile } from '../records/fields.ts';
 import { checkImportance, checkType, RECORD_TYPES } from '../records/types.ts';
 import type { Summary } from '../store/document.ts';

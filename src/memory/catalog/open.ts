@@ -1,4 +1,5 @@
-import { notUnicodeError, type Project } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { notUnicodeError } from '../../util/index.ts';
 import { locate } from '../store/layout.ts';
 import { type Source, scanStore, shownPath, warnSkipped } from '../store/scan.ts';
 import { StoreWatch } from '../store/watch.ts';

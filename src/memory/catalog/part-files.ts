@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import { type BuiltinSqlite, builtinSqlite } from '../../project/index.ts';
+import { type BuiltinSqlite, builtinSqlite } from '../../util/index.ts';
 
 /** A part is known by its number, or by the term whose postings it holds. The latter has no tab or line break. */
 export type PartKey = number | string;

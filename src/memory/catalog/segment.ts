@@ -1,4 +1,5 @@
-import { errorMessage, isMissing, type Project } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { errorMessage, isMissing } from '../../util/index.ts';
 import { countLines, DamagedFile, type MemoryDocument, readDocument, type Summary } from '../store/document.ts';
 import { isSideFile } from '../store/layout.ts';
 import { splitPassages } from '../store/passages.ts';

@@ -1,4 +1,5 @@
-import { foldCase, type Project, UserError } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { foldCase, UserError } from '../../util/index.ts';
 import { tidyPath } from '../records/mentions.ts';
 import { shownPath } from '../store/scan.ts';
 import { byDate, type Catalog, type Entry } from './catalog.ts';

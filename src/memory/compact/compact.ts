@@ -1,5 +1,7 @@
 import { estimateTokens, recordSaving } from '../../ledger/index.ts';
-import { isInside, isStoreCommitted, mayBeTracked, type Project, plural, withLock } from '../../project/index.ts';
+import { isStoreCommitted, type Project, withLock } from '../../project/index.ts';
+import { mayBeTracked } from '../../settings/index.ts';
+import { isInside, plural } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { withCatalog, withWatchedCatalog } from '../catalog/open.ts';
 import { readEntry } from '../records/read.ts';

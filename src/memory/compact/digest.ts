@@ -6,7 +6,7 @@ import {
   textField,
   unquoteBlock,
 } from '../../markdown/index.ts';
-import { clip, linesWithin, oneLine, plural, shortHash, unique } from '../../project/index.ts';
+import { clip, linesWithin, oneLine, plural, shortHash, unique } from '../../util/index.ts';
 import { byDate } from '../catalog/catalog.ts';
 import { handoffSections, listItems } from '../handoff-sections.ts';
 import type { MemoryDocument } from '../store/document.ts';

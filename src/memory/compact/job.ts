@@ -1,18 +1,15 @@
 import { existsSync, rmSync } from 'node:fs';
 import {
-  isSymbolicLink,
-  linkOrCopy,
   listedPath,
-  listFolder,
   localPath,
-  OWNER_ONLY,
   type Project,
   readLocalFile,
-  savedForm,
   storePath,
   writeLocalFile,
   writeStoreFile,
 } from '../../project/index.ts';
+import { savedForm } from '../../secrets/index.ts';
+import { isSymbolicLink, linkOrCopy, listFolder, OWNER_ONLY } from '../../util/index.ts';
 
 const JOB_FILE = 'compacting.json';
 

@@ -1,4 +1,5 @@
-import { DAY_MS, type Project } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { DAY_MS } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { handoffsNewestFirst } from '../handoffs.ts';
 import { retentionRater } from '../retention/score.ts';

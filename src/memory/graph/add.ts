@@ -1,4 +1,6 @@
-import { createStoreFile, type Project, prepareToSave, UserError, withLock } from '../../project/index.ts';
+import { createStoreFile, type Project, withLock } from '../../project/index.ts';
+import { prepareToSave } from '../../secrets/index.ts';
+import { UserError } from '../../util/index.ts';
 import { slugify } from '../ids.ts';
 import { addFile, ENTITIES, ENTITY_FILE, LOOSE_RELATIONS } from './files.ts';
 import { formatEntity, formatObservations, formatRelations } from './format.ts';

@@ -1,4 +1,5 @@
-import { type Project, savedForm } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { savedForm } from '../../secrets/index.ts';
 import { changeGraph, storedRelation } from './add.ts';
 import { rememberDeletion } from './deleted-names.ts';
 import { addFile, LOOSE_RELATIONS, removeFile, removeItems, type StoredFile } from './files.ts';

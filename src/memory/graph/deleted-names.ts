@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { createStoreFile, type Project, shortHash, storePath } from '../../project/index.ts';
+import { createStoreFile, type Project, storePath } from '../../project/index.ts';
+import { shortHash } from '../../util/index.ts';
 import { TOMBSTONES } from '../store/layout.ts';
 
 const TOMBSTONE_TEXT = 'An entity was deleted. Delete this file to let an import bring it back.\n';

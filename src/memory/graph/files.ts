@@ -1,18 +1,7 @@
 import { type Dirent, lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import {
-  createStoreFile,
-  encodeAsSaved,
-  errorMessage,
-  listFolder,
-  MEBIBYTE,
-  type Project,
-  projectPath,
-  readBytes,
-  readText,
-  storePath,
-  writeStoreFile,
-} from '../../project/index.ts';
+import { createStoreFile, type Project, projectPath, storePath, writeStoreFile } from '../../project/index.ts';
+import { encodeAsSaved, errorMessage, listFolder, MEBIBYTE, readBytes, readText } from '../../util/index.ts';
 import { newId } from '../ids.ts';
 import { type Damage, type GraphFile, type Item, parseGraphFile } from './format.ts';
 

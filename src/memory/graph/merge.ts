@@ -1,4 +1,6 @@
-import { type Project, prepareToSave, unique } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { prepareToSave } from '../../secrets/index.ts';
+import { unique } from '../../util/index.ts';
 import { addObservations, createEntities, createRelations, knownName, storedRelation } from './add.ts';
 import { tombstoneOf, wasDeleted } from './deleted-names.ts';
 import { readSnapshot } from './snapshot.ts';

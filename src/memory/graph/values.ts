@@ -1,5 +1,6 @@
 import { escapeHtml } from '../../markdown/index.ts';
-import { savedForm, shortHash } from '../../project/index.ts';
+import { savedForm } from '../../secrets/index.ts';
+import { shortHash } from '../../util/index.ts';
 
 /** What an editor, git or a terminal would change or hide. */
 const FRAGILE = /[^\P{C}\n\u200c\u200d]|[\u2028\u2029]|[^\S\n]$/mu;

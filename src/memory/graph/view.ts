@@ -1,4 +1,5 @@
-import { clip, foldCase, oneLine, type Project, plural, UserError } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { clip, foldCase, oneLine, plural, UserError } from '../../util/index.ts';
 import { mentions, nameSet, readGraph, subgraph } from './read.ts';
 import type { Graph, Relation } from './types.ts';
 

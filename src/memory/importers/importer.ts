@@ -1,4 +1,5 @@
-import type { Plan, Project } from '../../project/index.ts';
+import type { Plan } from '../../edits/index.ts';
+import type { Project } from '../../project/index.ts';
 import type { Graph } from '../graph/types.ts';
 import type { NewRecord } from '../records/draft.ts';
 

@@ -1,6 +1,7 @@
 import { anchorsAt, CodeView, formatAnchor, languageOf } from '../../code/index.ts';
 import { listSources } from '../../git/index.ts';
-import { type Project, shortHash, unique } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { shortHash, unique } from '../../util/index.ts';
 
 /** mex names a definition by its kind, and the start of the SHA-256 of `PATH:KIND:NAME`. */
 const NODE_ID = /(?<=mex:\/\/|\bnode: {1,9}["']?)[a-z_]{3,20}:\w{1,64}/g;

@@ -1,24 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { listSettings, type Plan, planTeamSettingsFile, planText } from '../../edits/index.ts';
 import { dateField, parseDate, parseFrontMatter, splitSections, updateFrontMatter } from '../../markdown/index.ts';
-import {
-  isObject,
-  listFolder,
-  listSettings,
-  memoize,
-  type Plan,
-  type Project,
-  planTeamSettingsFile,
-  planText,
-  prepareToSave,
-  readStoreFile,
-  realPath,
-  renderTemplate,
-  resolveInside,
-  STORE_FOLDER,
-  storePath,
-  UserError,
-} from '../../project/index.ts';
+import { type Project, readStoreFile, STORE_FOLDER, storePath } from '../../project/index.ts';
+import { prepareToSave } from '../../secrets/index.ts';
+import { isObject, listFolder, memoize, realPath, renderTemplate, resolveInside, UserError } from '../../util/index.ts';
 import { fingerprintOf } from '../records/format.ts';
 import { matchType, RECORD_TYPES } from '../records/types.ts';
 import { withIndexRow } from '../route/pattern-index.ts';

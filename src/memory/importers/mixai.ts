@@ -1,26 +1,22 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { type Plan, planText } from '../../edits/index.ts';
+import { gitList } from '../../git/index.ts';
 import { formatDate, stringifyFrontMatter } from '../../markdown/index.ts';
+import { type Project, projectPath, STORE_FOLDER } from '../../project/index.ts';
+import { scrub, withoutPrivate } from '../../secrets/index.ts';
 import {
   confine,
-  gitList,
   groupBy,
   isFolder,
   isInside,
   isObject,
   listFolder,
   newlineOf,
-  type Plan,
-  type Project,
-  planText,
-  projectPath,
   renderTemplate,
   resolveInside,
-  STORE_FOLDER,
-  scrub,
   UserError,
-  withoutPrivate,
-} from '../../project/index.ts';
+} from '../../util/index.ts';
 import { slugify } from '../ids.ts';
 import { cleanLine } from '../records/fields.ts';
 import { deriveTitle } from '../records/format.ts';

@@ -1,4 +1,4 @@
-import { clip, oneLine, plural } from '../../project/index.ts';
+import { clip, oneLine, plural } from '../../util/index.ts';
 import type { ImportReport } from './run.ts';
 import type { ImportedRecord } from './save.ts';
 

@@ -11,7 +11,7 @@ import {
   readBytes,
   readDatabase,
   UserError,
-} from '../../project/index.ts';
+} from '../../util/index.ts';
 import type { Skip } from './importer.ts';
 
 /** An object of another program's JSON, or a row of its database. Any field can be missing or of another type. */

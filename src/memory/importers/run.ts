@@ -1,18 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import {
-  applyPlan,
-  type Change,
-  createStoreFile,
-  describePlan,
-  isInside,
-  type Project,
-  projectPath,
-  realPath,
-  storePath,
-  UserError,
-  withLock,
-} from '../../project/index.ts';
+import { applyPlan, type Change, describePlan } from '../../edits/index.ts';
+import { createStoreFile, type Project, projectPath, storePath, withLock } from '../../project/index.ts';
+import { isInside, realPath, UserError } from '../../util/index.ts';
 import { type GraphGrowth, mergeGraph } from '../graph/merge.ts';
 import type { Harvest, Skip } from './importer.ts';
 import { IMPORTERS, type ImportSource } from './registry.ts';

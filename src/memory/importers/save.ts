@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
+import { applyPlan, planText } from '../../edits/index.ts';
 import { updateFrontMatter } from '../../markdown/index.ts';
-import { applyPlan, type Project, planText, unique } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { unique } from '../../util/index.ts';
 import { cleanLine } from '../records/fields.ts';
 import { listRecords, type MemoryRecord } from '../records/read.ts';
 import { type SavedRecord, saveRecords } from '../records/save.ts';

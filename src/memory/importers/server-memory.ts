@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { confine, isFolder, isObject, UserError } from '../../project/index.ts';
+import { confine, isFolder, isObject, UserError } from '../../util/index.ts';
 import type { Graph } from '../graph/types.ts';
 import type { Harvest, ImportRequest, Skip } from './importer.ts';
 import { type Row, readSourceText, unpack } from './rows.ts';

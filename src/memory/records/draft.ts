@@ -1,4 +1,6 @@
-import { type Project, scrub, UserError } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { scrub } from '../../secrets/index.ts';
+import { UserError } from '../../util/index.ts';
 import { unanchored } from '../anchors/cite.ts';
 import { cleanFiles, cleanLine, cleanList, cleanText } from './fields.ts';
 import { fingerprintOf, formatRecord, joinTitle, splitTitle } from './format.ts';

@@ -1,19 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { posix } from 'node:path';
 import { type FrontMatter, listField, parseFrontMatter, textField, updateFrontMatter } from '../../markdown/index.ts';
-import {
-  createStoreFile,
-  decodeText,
-  encodeAsSaved,
-  newlineOf,
-  normalizeNewlines,
-  type Project,
-  storePath,
-  UserError,
-  unique,
-  withLock,
-  writeStoreFile,
-} from '../../project/index.ts';
+import { createStoreFile, type Project, storePath, withLock, writeStoreFile } from '../../project/index.ts';
+import { decodeText, encodeAsSaved, newlineOf, normalizeNewlines, UserError, unique } from '../../util/index.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { selectRecord } from '../catalog/select.ts';
 import { type MemoryDocument, parseDocument } from '../store/document.ts';

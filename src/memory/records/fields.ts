@@ -1,16 +1,8 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, posix, resolve } from 'node:path';
-import {
-  isInside,
-  MEBIBYTE,
-  oneLine,
-  type Project,
-  prepareToSave,
-  projectPath,
-  realPath,
-  UserError,
-  unique,
-} from '../../project/index.ts';
+import { type Project, projectPath } from '../../project/index.ts';
+import { prepareToSave } from '../../secrets/index.ts';
+import { isInside, MEBIBYTE, oneLine, realPath, UserError, unique } from '../../util/index.ts';
 import { tidyText } from './format.ts';
 import { tidyPath } from './mentions.ts';
 

@@ -1,17 +1,15 @@
-import { updateFrontMatter } from '../../markdown/index.ts';
 import {
   applyUndoablePlan,
   type Change,
   describePlan,
   type Plan,
-  type Project,
   planBytes,
   planText,
-  storePath,
-  UserError,
   undoLastPlan,
-  unique,
-} from '../../project/index.ts';
+} from '../../edits/index.ts';
+import { updateFrontMatter } from '../../markdown/index.ts';
+import { type Project, storePath } from '../../project/index.ts';
+import { UserError, unique } from '../../util/index.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { selectRecord } from '../catalog/select.ts';

@@ -1,5 +1,5 @@
 import { clipProse, type FrontMatter, stringifyFrontMatter } from '../../markdown/index.ts';
-import { normalizeNewlines, oneLine, shortHash } from '../../project/index.ts';
+import { normalizeNewlines, oneLine, shortHash } from '../../util/index.ts';
 
 const DERIVED_TITLE_CHARS = 80;
 const OPENING_HEADING = /^ {0,3}#{1,6}[ \t\u00a0]+(\S.*)(?:\n|$)|^(\S.*)\n={3,}[ \t]*(?:\n|$)/;

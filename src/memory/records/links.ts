@@ -1,4 +1,5 @@
-import { type Project, unique } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { unique } from '../../util/index.ts';
 import { createRelations } from '../graph/add.ts';
 import { readFolders } from '../graph/files.ts';
 import { listEntities } from '../graph/snapshot.ts';

@@ -1,4 +1,5 @@
-import { clip, type Project, plural } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { clip, plural } from '../../util/index.ts';
 import { byDate } from '../catalog/catalog.ts';
 import { type Filters, filterBy } from '../catalog/filters.ts';
 import { withCatalog } from '../catalog/open.ts';

@@ -1,4 +1,4 @@
-import { unique } from '../../project/index.ts';
+import { unique } from '../../util/index.ts';
 import { NOT_ASCII, whenNeeded } from '../unicode.ts';
 
 /** What a text cites. It is derived when a record is read, so it follows edits and covers handwritten records. */

@@ -1,4 +1,6 @@
-import { looksLikeCredential, type Project, UserError } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { looksLikeCredential } from '../../secrets/index.ts';
+import { UserError } from '../../util/index.ts';
 import type { NewRecord } from './draft.ts';
 import { INBOX_LIMIT, inboxSize, trimInbox } from './inbox.ts';
 import { type EnrichedRecord, type SavedRecord, saveRecord, saveRecords } from './save.ts';

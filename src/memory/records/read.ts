@@ -1,6 +1,7 @@
 import type { Drift } from '../../code/index.ts';
 import { textField } from '../../markdown/index.ts';
-import { isMissing, type Project } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { isMissing } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { type Filters, filterBy } from '../catalog/filters.ts';
 import { withCatalog } from '../catalog/open.ts';

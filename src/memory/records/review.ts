@@ -1,18 +1,7 @@
+import { applyPlan, type Plan, planBytes, planText } from '../../edits/index.ts';
 import { updateFrontMatter } from '../../markdown/index.ts';
-import {
-  applyPlan,
-  ensureStore,
-  type Plan,
-  type Project,
-  planBytes,
-  planText,
-  plural,
-  readBytes,
-  readStoreFile,
-  storePath,
-  UserError,
-  unique,
-} from '../../project/index.ts';
+import { ensureStore, type Project, readStoreFile, storePath } from '../../project/index.ts';
+import { plural, readBytes, UserError, unique } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { selectRecord } from '../catalog/select.ts';

@@ -1,5 +1,7 @@
 import { estimateTokens } from '../../ledger/index.ts';
-import { clip, type Project, redact, UserError, unique } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { redact } from '../../secrets/index.ts';
+import { clip, UserError, unique } from '../../util/index.ts';
 import { checkRecords, driftLine } from '../anchors/drift.ts';
 import type { Catalog, Entry } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';

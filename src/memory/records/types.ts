@@ -1,4 +1,4 @@
-import { UserError } from '../../project/index.ts';
+import { UserError } from '../../util/index.ts';
 
 /** Each type with its default importance, from 1 to 10. */
 const DEFAULT_IMPORTANCE = {

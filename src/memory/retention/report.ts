@@ -1,4 +1,5 @@
-import { clip, type Project } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { clip } from '../../util/index.ts';
 import { byDate } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { type Listing, toListing } from '../records/read.ts';

@@ -1,4 +1,5 @@
-import { appendJournal, DAY_MS, type Project, readJournal } from '../../project/index.ts';
+import { appendJournal, type Project, readJournal } from '../../project/index.ts';
+import { DAY_MS } from '../../util/index.ts';
 import { isDurable, outlastsAge } from '../records/types.ts';
 import type { Summary } from '../store/document.ts';
 

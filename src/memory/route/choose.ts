@@ -1,4 +1,4 @@
-import { unique } from '../../project/index.ts';
+import { unique } from '../../util/index.ts';
 import type { Query } from '../search/query.ts';
 import { isStopTerm, tokenize } from '../search/tokenize.ts';
 import type { RoutablePage } from './pages.ts';

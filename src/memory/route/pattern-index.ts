@@ -1,4 +1,4 @@
-import { newlineOf, normalizeNewlines } from '../../project/index.ts';
+import { newlineOf, normalizeNewlines } from '../../util/index.ts';
 
 const LISTED_FILE = /[^\s[\]()`|]{1,200}\.md/;
 const LIST_ITEM = /^[-*+] .*\.md/;

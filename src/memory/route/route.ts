@@ -1,4 +1,5 @@
-import { clip, type Project, plural, UserError } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { clip, plural, UserError } from '../../util/index.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { type Match, matchPassages } from '../search/match.ts';

@@ -1,6 +1,7 @@
 import type { Drift } from '../../code/index.ts';
 import { estimateTokens } from '../../ledger/index.ts';
-import { clip, oneLine, type Project } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { clip, oneLine } from '../../util/index.ts';
 import { codeCitedBy, driftLine, withDrift } from '../anchors/drift.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import { passageAddress } from '../catalog/transcripts.ts';

@@ -1,4 +1,4 @@
-import { unique } from '../../project/index.ts';
+import { unique } from '../../util/index.ts';
 import { ABBREVIATIONS } from './english.ts';
 import { isStopTerm, tokenize, topicTerms } from './tokenize.ts';
 

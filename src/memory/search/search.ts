@@ -1,5 +1,6 @@
 import { estimateTokens, recordSaving } from '../../ledger/index.ts';
-import { type Project, plural, UserError } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { plural, UserError } from '../../util/index.ts';
 import { type Filters, filterBy } from '../catalog/filters.ts';
 import { withWatchedCatalog } from '../catalog/open.ts';
 import { retentionRater } from '../retention/score.ts';

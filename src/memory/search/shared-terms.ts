@@ -1,4 +1,5 @@
-import { type Project, unique } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { unique } from '../../util/index.ts';
 import { byDate, type Entry } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { type MemoryRecord, readRecords } from '../records/read.ts';

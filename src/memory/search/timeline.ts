@@ -1,4 +1,5 @@
-import { minuteOf, type Project, UserError } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { minuteOf, UserError } from '../../util/index.ts';
 import { byDate, type Entry } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { selectEntry } from '../catalog/select.ts';

@@ -1,4 +1,5 @@
-import { type MachineSettings, type Project, readMachineSettings } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { type MachineSettings, readMachineSettings } from '../../settings/index.ts';
 
 export type EmbeddingSettings = MachineSettings['memory']['embeddings'];
 

@@ -1,7 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { isInside, listFolder, type Project, realPath } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { isInside, listFolder, realPath } from '../../util/index.ts';
 import type { Embedder, EmbeddingSettings } from './embedder.ts';
 
 const DEFAULT_MODEL = 'fast-bge-small-en-v1.5';

@@ -1,4 +1,5 @@
-import { errorCode, errorMessage, type Project } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { errorCode, errorMessage } from '../../util/index.ts';
 import { CacheFolder } from '../catalog/cache-folder.ts';
 import type { Entry } from '../catalog/catalog.ts';
 import type { Match, Prior } from '../search/match.ts';

@@ -1,4 +1,6 @@
-import { type Project, redact, shortHash } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { redact } from '../../secrets/index.ts';
+import { shortHash } from '../../util/index.ts';
 import { CacheFault, CacheFolder } from '../catalog/cache-folder.ts';
 import type { Entry } from '../catalog/catalog.ts';
 import { readEntry } from '../records/read.ts';

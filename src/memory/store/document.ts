@@ -1,16 +1,8 @@
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import { dateField, type FrontMatter, listField, parseFrontMatter, textField } from '../../markdown/index.ts';
-import {
-  decodeText,
-  isUnicode,
-  listedPath,
-  MEBIBYTE,
-  normalizeNewlines,
-  oneLine,
-  type Project,
-  unique,
-  withoutPrivate,
-} from '../../project/index.ts';
+import { listedPath, type Project } from '../../project/index.ts';
+import { withoutPrivate } from '../../secrets/index.ts';
+import { decodeText, isUnicode, MEBIBYTE, normalizeNewlines, oneLine, unique } from '../../util/index.ts';
 import { fingerprintOf, splitTitle, type TitledText } from '../records/format.ts';
 import { citedFiles, tidyPath } from '../records/mentions.ts';
 import { defaultImportance, matchType, RECORD_TYPES } from '../records/types.ts';

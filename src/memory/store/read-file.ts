@@ -3,21 +3,15 @@ import { posix, resolve } from 'node:path';
 import type { Drift } from '../../code/index.ts';
 import { parseFrontMatter } from '../../markdown/index.ts';
 import {
-  confine,
   listStoreFolder,
-  MEBIBYTE,
   type Project,
   projectPath,
-  readText,
-  redact,
-  relativePath,
   STORE_FOLDER,
   storeFileOf,
   storePath,
-  UserError,
-  unique,
-  withoutPrivate,
 } from '../../project/index.ts';
+import { redact, withoutPrivate } from '../../secrets/index.ts';
+import { confine, MEBIBYTE, readText, relativePath, UserError, unique } from '../../util/index.ts';
 import { citedIn, driftLine, toCitedCode, withDrift } from '../anchors/drift.ts';
 import { mayHoldMemory } from './layout.ts';
 

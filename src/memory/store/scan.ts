@@ -1,5 +1,6 @@
 import { lstatSync, type Stats } from 'node:fs';
-import { errorMessage, listedPath, listStoreFolder, type Project, projectPath } from '../../project/index.ts';
+import { listedPath, listStoreFolder, type Project, projectPath } from '../../project/index.ts';
+import { errorMessage } from '../../util/index.ts';
 import { mayHoldMemory } from './layout.ts';
 
 /** A transcript is indexed in slices of this size, so that memory use does not grow with it. */

@@ -1,5 +1,5 @@
 import { inlineCode, inlineText } from '../../markdown/index.ts';
-import { clip, groupBy } from '../../project/index.ts';
+import { clip, groupBy } from '../../util/index.ts';
 import type { Scan, ScannedPackage } from './scan.ts';
 import type { ToolKind } from './tooling.ts';
 import type { Dependency, ProjectCommand, Purpose } from './types.ts';

@@ -1,5 +1,5 @@
 import { isForeign } from '../../drift/index.ts';
-import { groupBy, unique } from '../../project/index.ts';
+import { groupBy, unique } from '../../util/index.ts';
 
 export interface FolderSummary {
   path: string;

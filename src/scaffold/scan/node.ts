@@ -1,6 +1,6 @@
 import { entriesOf, textOf } from '../../drift/index.ts';
 import { parseYamlFile } from '../../markdown/index.ts';
-import { dig } from '../../project/index.ts';
+import { dig } from '../../util/index.ts';
 import { scriptCommand } from './commands.ts';
 import type { Dependency, EcosystemReader, EntryPoint, Folder, PackageFacts } from './types.ts';
 

@@ -11,6 +11,7 @@ import {
   parseManifest,
   type Snapshot,
 } from '../../drift/index.ts';
+import type { Project } from '../../project/index.ts';
 import {
   ancestors,
   errorMessage,
@@ -19,9 +20,8 @@ import {
   isInside,
   MEBIBYTE,
   oneLine,
-  type Project,
   unique,
-} from '../../project/index.ts';
+} from '../../util/index.ts';
 import { go } from './go.ts';
 import { node } from './node.ts';
 import { python } from './python.ts';

@@ -1,6 +1,6 @@
 import { parse as parseToml } from 'smol-toml';
 import { entriesOf, textOf } from '../../drift/index.ts';
-import { dig } from '../../project/index.ts';
+import { dig } from '../../util/index.ts';
 import type {
   Dependency,
   EcosystemReader,

@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
 import { isUnder, manifestKind, nameOf, workingTree } from '../../drift/index.ts';
-import { type Project, projectPath, scrubDeep, unique } from '../../project/index.ts';
+import { type Project, projectPath } from '../../project/index.ts';
+import { scrubDeep } from '../../secrets/index.ts';
+import { unique } from '../../util/index.ts';
 import { isPlainName, taskCommands } from './commands.ts';
 import { type FolderSummary, folderMap, languagesOf } from './layout.ts';
 import { findPackages, folderViews } from './packages.ts';

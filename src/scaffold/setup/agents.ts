@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { AGENTS, type Agent } from '../../agents/index.ts';
 import { findProgram, isAppInstalled } from '../../handoff/index.ts';
-import { type Project, readMachineSettings } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { readMachineSettings } from '../../settings/index.ts';
 import { agentsWithInstruction, integratedAgents } from '../../workspace/index.ts';
 
 export interface DetectedAgent {

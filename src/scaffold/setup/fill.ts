@@ -1,8 +1,10 @@
+import { applyPlan } from '../../edits/index.ts';
 import { inlineCode } from '../../markdown/index.ts';
-import { applyPlan, type Project, plural, projectPath, renderTemplate } from '../../project/index.ts';
-import { runTask, type Task, type TaskResult } from '../../routing/index.ts';
-import { planAnchorRefresh } from '../anchor.ts';
+import { type Project, projectPath } from '../../project/index.ts';
+import { runTask, type Task, type TaskResult } from '../../run/index.ts';
+import { plural, renderTemplate } from '../../util/index.ts';
 import { ANCHOR, modeOf, shownPage, unfilledPages } from '../pages.ts';
+import { planAnchorRefresh } from '../pointer.ts';
 import { scanProject } from '../scan/scan.ts';
 
 const MAX_FILES_TO_READ = 6;

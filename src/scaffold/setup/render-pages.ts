@@ -1,7 +1,9 @@
 import { basename } from 'node:path';
 import { estimateTokens } from '../../ledger/index.ts';
 import { inlineCode, inlineText } from '../../markdown/index.ts';
-import { clip, type Project, renderTemplate, scrub } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { scrub } from '../../secrets/index.ts';
+import { clip, renderTemplate } from '../../util/index.ts';
 import { type Mode, PATTERN_INDEX, today } from '../pages.ts';
 import { commandLines, factsByPage, shortDescription } from '../scan/facts.ts';
 import { type Scan, scanProject } from '../scan/scan.ts';

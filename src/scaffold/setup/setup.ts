@@ -3,24 +3,24 @@ import {
   applyUndoablePlan,
   type Change,
   describePlan,
-  gitList,
-  isInside,
-  isProjectFolder,
   type Plan,
-  type Project,
   planSchemaFiles,
   planTeamSettingsFile,
   planText,
+  undoLastPlan,
+} from '../../edits/index.ts';
+import { gitList } from '../../git/index.ts';
+import {
+  isProjectFolder,
+  type Project,
   projectPath,
   readStoreFile,
-  renderTemplate,
   storePath,
-  UserError,
-  undoLastPlan,
   warnIfStoreHidden,
 } from '../../project/index.ts';
-import { anchorBlock, planAnchor } from '../anchor.ts';
+import { isInside, renderTemplate, UserError } from '../../util/index.ts';
 import { ANCHOR, hasPage, type Mode, modeOf, ROUTER, stockPages } from '../pages.ts';
+import { anchorBlock, planAnchor } from '../pointer.ts';
 import { renderPages } from './render-pages.ts';
 import { planWorkflow } from './workflow.ts';
 

@@ -1,18 +1,17 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { type Plan, planText } from '../../edits/index.ts';
+import type { Project } from '../../project/index.ts';
+import { findSecrets } from '../../secrets/index.ts';
 import {
-  findSecrets,
   isInside,
   normalizeNewlines,
   oneLine,
-  type Plan,
-  type Project,
-  planText,
   relativePath,
   renderTemplate,
   stripControls,
   UserError,
-} from '../../project/index.ts';
+} from '../../util/index.ts';
 import { scanProject } from '../scan/scan.ts';
 
 const WORKFLOW = '.github/workflows/mixai.yml';

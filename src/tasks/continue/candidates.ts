@@ -1,7 +1,8 @@
 import { allHandoffs, parseCarriedWork, type UnfinishedWork, unfinishedWork } from '../../handoff/index.ts';
 import { splitSections, textField } from '../../markdown/index.ts';
 import { handoffSections, type StoredHandoff } from '../../memory/index.ts';
-import { oneLine, type Project } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { oneLine } from '../../util/index.ts';
 import { readTasks } from '../read.ts';
 import { lastUpdatedFirst, summaryOf, type Task, type TaskStatus, type TaskSummary } from '../task.ts';
 import { type Words, wordsOfTask } from './rank.ts';

@@ -1,5 +1,7 @@
+import { BranchHistory } from '../../git/index.ts';
 import { topicTerms } from '../../memory/index.ts';
-import { BranchHistory, lazy, only, type Project, UserError } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { lazy, only, UserError } from '../../util/index.ts';
 import { otherProjects, type Whereabouts } from '../known-projects.ts';
 import { matchIds } from '../read.ts';
 import { renderSummary } from '../render.ts';

@@ -17,7 +17,9 @@ import {
 } from '../../handoff/index.ts';
 import { textField } from '../../markdown/index.ts';
 import type { StoredHandoff } from '../../memory/index.ts';
-import { type Project, renderTemplate, scrub, stripControls, UserError } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { scrub } from '../../secrets/index.ts';
+import { renderTemplate, stripControls, UserError } from '../../util/index.ts';
 import { taskSource } from '../source.ts';
 import type { Candidate } from './candidates.ts';
 

@@ -1,4 +1,4 @@
-import { newlineOf } from '../../project/index.ts';
+import { newlineOf } from '../../util/index.ts';
 import { indentAt, lineStart, type Span, splice } from './syntax.ts';
 
 /** An object or a list of JSON, or an inline one of TOML: entries and commas between brackets. */

@@ -1,5 +1,5 @@
 import type { Json } from '../../agents/index.ts';
-import { dig, errorMessage, isObject, UserError } from '../../project/index.ts';
+import { dig, errorMessage, isObject, UserError } from '../../util/index.ts';
 import { json } from './json.ts';
 import { canonicalJson, type KeyPath, type Span, type Syntax, splice } from './syntax.ts';
 import { toml } from './toml.ts';

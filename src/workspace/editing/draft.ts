@@ -1,22 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import * as z from 'zod';
-import {
-  decodeText,
-  editablePath,
-  encodeAsSaved,
-  type FileEdit,
-  modeOf,
-  type Plan,
-  type Project,
-  readBytes,
-  realPath,
-  sameBytes,
-  shortHash,
-  shownPath,
-  storePath,
-  UserError,
-} from '../../project/index.ts';
+import { editablePath, type FileEdit, modeOf, type Plan, sameBytes, shownPath } from '../../edits/index.ts';
+import { type Project, storePath } from '../../project/index.ts';
+import { decodeText, encodeAsSaved, readBytes, realPath, shortHash, UserError } from '../../util/index.ts';
 import { ConfigDocument, type Originals } from './document.ts';
 import type { KeyPath } from './syntax.ts';
 

@@ -1,5 +1,5 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { nestingProblem, newlineOf } from '../../project/index.ts';
+import { nestingProblem, newlineOf } from '../../util/index.ts';
 import { appendEntry, type Brackets, removeEntry, startsLine } from './brackets.ts';
 import { indentAt, type KeyPath, type Span, type Syntax, splice } from './syntax.ts';
 

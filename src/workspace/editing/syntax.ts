@@ -1,4 +1,4 @@
-import { isObject } from '../../project/index.ts';
+import { isObject } from '../../util/index.ts';
 
 /** Leads from a file's root to a value: the names of members, and the positions of items. */
 export type KeyPath = (string | number)[];

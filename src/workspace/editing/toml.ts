@@ -1,7 +1,7 @@
 import { parse, TomlError } from 'smol-toml';
 import { type AST, parseTOML } from 'toml-eslint-parser';
 import type { Json } from '../../agents/index.ts';
-import { isObject, newlineOf } from '../../project/index.ts';
+import { isObject, newlineOf } from '../../util/index.ts';
 import { appendEntry, type Brackets, removeEntry } from './brackets.ts';
 import { indentAt, type KeyPath, lineStart, type Span, type Syntax, splice } from './syntax.ts';
 

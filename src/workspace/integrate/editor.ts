@@ -1,5 +1,7 @@
 import * as z from 'zod';
-import { asUserError, type Plan, type Project } from '../../project/index.ts';
+import type { Plan } from '../../edits/index.ts';
+import type { Project } from '../../project/index.ts';
+import { asUserError } from '../../util/index.ts';
 import { Draft } from '../editing/draft.ts';
 
 const NOTE = 'integrate';

@@ -6,15 +6,9 @@ import {
   planInstructions,
   withInstructionBlock,
 } from '../../agents/index.ts';
-import {
-  addedLines,
-  decodeText,
-  normalizeNewlines,
-  type Plan,
-  type Project,
-  renderTemplate,
-  shownPath,
-} from '../../project/index.ts';
+import { addedLines, type Plan, shownPath } from '../../edits/index.ts';
+import type { Project } from '../../project/index.ts';
+import { decodeText, normalizeNewlines, renderTemplate } from '../../util/index.ts';
 import type { Editor } from './editor.ts';
 
 const BLOCK = 'memory';

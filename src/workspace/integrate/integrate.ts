@@ -1,19 +1,8 @@
 import type { Agent, McpFile } from '../../agents/index.ts';
-import {
-  applyUndoablePlan,
-  findExecutable,
-  gitIgnored,
-  isInside,
-  isProjectFolder,
-  type Plan,
-  type Project,
-  projectPath,
-  storeFileOf,
-  UserError,
-  undoLastPlan,
-  undoUnfinishedPlan,
-  unique,
-} from '../../project/index.ts';
+import { applyUndoablePlan, type Plan, undoLastPlan, undoUnfinishedPlan } from '../../edits/index.ts';
+import { gitIgnored } from '../../git/index.ts';
+import { isProjectFolder, type Project, projectPath, storeFileOf } from '../../project/index.ts';
+import { findExecutable, isInside, UserError, unique } from '../../util/index.ts';
 import { Editor } from './editor.ts';
 import { addHooks, removeHooks } from './hooks.ts';
 import { addInstructions, addUserInstructions, removeInstructions, removeUserInstructions } from './instructions.ts';

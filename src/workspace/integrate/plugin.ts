@@ -1,5 +1,5 @@
 import { CHECKSUM_LINE, type Plugin } from '../../agents/index.ts';
-import { normalizeNewlines, renderTemplate, shortHash, UserError } from '../../project/index.ts';
+import { normalizeNewlines, renderTemplate, shortHash, UserError } from '../../util/index.ts';
 import type { Draft } from '../editing/draft.ts';
 import type { Editor } from './editor.ts';
 

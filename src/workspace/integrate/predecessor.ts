@@ -1,6 +1,6 @@
 // What the original Mixai CLI's own `integrate` left behind. Its hooks are replaced along with ours.
 import type { Agent, McpFile } from '../../agents/index.ts';
-import { type Markers, withoutMarkedBlock } from '../../project/index.ts';
+import { type Markers, withoutMarkedBlock } from '../../edits/index.ts';
 import type { Editor } from './editor.ts';
 
 const SERVER = 'mixai-memory';

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Agent, asObject, commandEntry, type McpFile } from '../../agents/index.ts';
-import { type Project, shownPath } from '../../project/index.ts';
+import { shownPath } from '../../edits/index.ts';
+import type { Project } from '../../project/index.ts';
 import type { Editor } from './editor.ts';
 import { addHeader, dropHeader } from './header.ts';
 

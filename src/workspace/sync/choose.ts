@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Agent } from '../../agents/index.ts';
-import { asUserError, UserError } from '../../project/index.ts';
+import { asUserError, UserError } from '../../util/index.ts';
 import {
   type Copy,
   cannotCopy,

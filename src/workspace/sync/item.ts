@@ -1,5 +1,5 @@
 import type { Agent, AgentLayout } from '../../agents/index.ts';
-import { UserError } from '../../project/index.ts';
+import { UserError } from '../../util/index.ts';
 import type { Rule } from './rules/format.ts';
 
 export const KINDS = ['server', 'rule', 'skill', 'workflow'] as const;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { asUserError, createFile, type Project, shortHash, stateFolder } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { asUserError, createFile, shortHash, stateFolder } from '../../util/index.ts';
 
 /**
  * What could be synced to the calling agent, the first time that this is asked for a project on this machine.

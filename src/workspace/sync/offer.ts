@@ -1,5 +1,6 @@
 import { findAgent } from '../../agents/index.ts';
-import { type Project, plural } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { plural } from '../../util/index.ts';
 import { chooseCopies } from './choose.ts';
 import { type Item, KINDS, nounOf, spotId } from './item.ts';
 import { survey } from './survey.ts';

@@ -1,5 +1,5 @@
 import { type FrontMatter, parseFrontMatter } from '../../markdown/index.ts';
-import { clip, oneLine, UserError } from '../../project/index.ts';
+import { clip, oneLine, UserError } from '../../util/index.ts';
 
 /** A value or list item on one line that is not in quotes, brackets or a block. */
 const UNQUOTED_VALUE = /^([\w-]+:[ \t]+|[ \t]*-[ \t]+)([^\s"'[|>].*)$/;

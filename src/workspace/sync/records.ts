@@ -1,6 +1,8 @@
 import { join, posix } from 'node:path';
 import * as z from 'zod';
-import { isInside, listFolder, shownPath, storePath, UserError } from '../../project/index.ts';
+import { shownPath } from '../../edits/index.ts';
+import { storePath } from '../../project/index.ts';
+import { isInside, listFolder, UserError } from '../../util/index.ts';
 import { canonicalJson } from '../editing/syntax.ts';
 import { KINDS, portableName, spotId } from './item.ts';
 import { type Site, userRecordsFile } from './site.ts';

@@ -1,4 +1,5 @@
-import { plural, STORE_FOLDER } from '../../project/index.ts';
+import { STORE_FOLDER } from '../../project/index.ts';
+import { plural } from '../../util/index.ts';
 import { type Conflict, KINDS, nounOf } from './item.ts';
 import type { ScannedItem, ScanResult } from './scan.ts';
 import type { SyncResult } from './sync.ts';

@@ -1,5 +1,7 @@
 import type { Activation } from '../../agents/index.ts';
-import { type Project, redact, unique } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { redact } from '../../secrets/index.ts';
+import { unique } from '../../util/index.ts';
 import { type Conflict, type Item, type Kind, spotId } from './item.ts';
 import { type Survey, survey } from './survey.ts';
 

@@ -1,22 +1,19 @@
 import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
 import { AGENTS, type Folder } from '../../agents/index.ts';
+import { modeOf, shownPath } from '../../edits/index.ts';
+import { isProjectFolder, type Project, projectPath } from '../../project/index.ts';
 import {
   asUserError,
   confine,
   decodeWhole,
-  isProjectFolder,
   listFolder,
   MEBIBYTE,
-  modeOf,
   normalizeNewlines,
-  type Project,
-  projectPath,
   realPath,
-  shownPath,
   stateFolder,
   UserError,
-} from '../../project/index.ts';
+} from '../../util/index.ts';
 import { Draft } from '../editing/draft.ts';
 import type { Reader } from './item.ts';
 import type { Files } from './spots.ts';

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
 import { parseFrontMatter, stringifyFrontMatter, textField } from '../../markdown/index.ts';
-import { clip, decodeText, listFolder, oneLine } from '../../project/index.ts';
+import { clip, decodeText, listFolder, oneLine } from '../../util/index.ts';
 import { type Copy, cannotCopy, type Item, type Reader } from './item.ts';
 import { firstLine, linesOf } from './prose.ts';
 import type { Place, Site } from './site.ts';

@@ -1,16 +1,8 @@
 import { posix } from 'node:path';
 import type { McpFile } from '../../agents/index.ts';
-import {
-  decodeText,
-  findSecrets,
-  markdownMarkers,
-  newlineOf,
-  normalizeNewlines,
-  readMarkedBlock,
-  shortHash,
-  withMarkedBlock,
-  withoutMarkedBlock,
-} from '../../project/index.ts';
+import { markdownMarkers, readMarkedBlock, withMarkedBlock, withoutMarkedBlock } from '../../edits/index.ts';
+import { findSecrets } from '../../secrets/index.ts';
+import { decodeText, newlineOf, normalizeNewlines, shortHash } from '../../util/index.ts';
 import { canonicalJson } from '../editing/syntax.ts';
 import { type Copy, cannotCopy, type Spot } from './item.ts';
 import type { Site } from './site.ts';

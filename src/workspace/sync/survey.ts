@@ -1,4 +1,5 @@
-import { type Project, unique } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { unique } from '../../util/index.ts';
 import { type Conflict, type Item, nounOf, portableName, spotId } from './item.ts';
 import { Records } from './records.ts';
 import { type Disagreement, findDisagreements, ruleCovers } from './rules/compare.ts';

@@ -5,13 +5,12 @@ import {
   describePlan,
   diffPlan,
   type Plan,
-  type Project,
-  redact,
-  storeFileOf,
-  UserError,
   undoLastPlan,
   undoUnfinishedPlan,
-} from '../../project/index.ts';
+} from '../../edits/index.ts';
+import { type Project, storeFileOf } from '../../project/index.ts';
+import { redact } from '../../secrets/index.ts';
+import { UserError } from '../../util/index.ts';
 import { chooseCopies, reportNotCopied, type Selection, type Wanted } from './choose.ts';
 import { type Conflict, describeItem, nounOf, type Spot, spotId } from './item.ts';
 import type { CopyRecord, Keeping } from './records.ts';

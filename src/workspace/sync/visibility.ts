@@ -1,13 +1,7 @@
 import { dirname, resolve } from 'node:path';
-import {
-  expandHome,
-  findRepository,
-  gitIgnored,
-  groupBy,
-  isInside,
-  type Project,
-  relativePath,
-} from '../../project/index.ts';
+import { findRepository, gitIgnored } from '../../git/index.ts';
+import type { Project } from '../../project/index.ts';
+import { expandHome, groupBy, isInside, relativePath } from '../../util/index.ts';
 
 /** Knows which files git would commit. Each is asked of its own repository: a submodule, or a home folder under git. */
 export class Visibility {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { asObject, type CommandFolder } from '../../agents/index.ts';
 import { type FrontMatter, stringifyFrontMatter, textField } from '../../markdown/index.ts';
-import { oneLine } from '../../project/index.ts';
+import { oneLine } from '../../util/index.ts';
 import { type Copy, cannotCopy, type Item, portableName, type Reader } from './item.ts';
 import { firstLine, linesOf, lostFields, readProse, splitBlocks, tooLong } from './prose.ts';
 import type { Place, Site } from './site.ts';

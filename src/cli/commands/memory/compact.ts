@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { compactMemory, renderCompaction } from '../../../memory/index.ts';
-import { UserError } from '../../../project/index.ts';
-import { compactWithAgent } from '../../../routing/index.ts';
+import { compactWithAgent } from '../../../run/index.ts';
+import { UserError } from '../../../util/index.ts';
 import { MixaiCommand } from '../../command.ts';
 import { exitCodeOf } from '../../views/run.ts';
 

@@ -7,7 +7,8 @@ import {
   rewordProposal,
   wordsOf,
 } from '../../../memory/index.ts';
-import { oneLine, type Project, splitLists, UserError } from '../../../project/index.ts';
+import type { Project } from '../../../project/index.ts';
+import { oneLine, splitLists, UserError } from '../../../util/index.ts';
 import { MixaiCommand } from '../../command.ts';
 import { askOne, askText, unlessCancelled } from '../../prompts.ts';
 import { isInteractive } from '../../terminal.ts';

@@ -1,6 +1,6 @@
 import { Command, Option } from 'clipanion';
 import { reportSavings, type SavingsReport } from '../../../ledger/index.ts';
-import { minuteOf } from '../../../project/index.ts';
+import { minuteOf } from '../../../util/index.ts';
 import { MixaiCommand } from '../../command.ts';
 import { wholeNumber } from '../../options.ts';
 import { table } from '../../terminal.ts';

@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { reportSpend, SPEND_GROUPINGS } from '../../../routing/index.ts';
+import { reportSpend, SPEND_GROUPINGS } from '../../../run/index.ts';
 import { MixaiCommand } from '../../command.ts';
 import { oneOf } from '../../options.ts';
 import { renderSpend } from '../../views/spend.ts';

@@ -1,6 +1,6 @@
 import { Command, Option } from 'clipanion';
-import { UserError } from '../../../project/index.ts';
 import { deleteTask, selectTask } from '../../../tasks/index.ts';
+import { UserError } from '../../../util/index.ts';
 import { MixaiCommand } from '../../command.ts';
 import { askYesNo, unlessCancelled } from '../../prompts.ts';
 import { isInteractive } from '../../terminal.ts';

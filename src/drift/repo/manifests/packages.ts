@@ -1,5 +1,5 @@
 import { parse as parseToml } from 'smol-toml';
-import { dig } from '../../../project/index.ts';
+import { dig } from '../../../util/index.ts';
 import { type Declared, entriesOf, textOf } from './values.ts';
 
 type Pairs = [name: string, range: string][];

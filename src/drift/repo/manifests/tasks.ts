@@ -1,5 +1,5 @@
 import { parseYamlFile } from '../../../markdown/index.ts';
-import { dig } from '../../../project/index.ts';
+import { dig } from '../../../util/index.ts';
 import { type Declared, entriesOf, textOf } from './values.ts';
 
 const INDENTED_BODY = String.raw`(?<body>.*(?:\n[ \t].*){0,200})`;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { globby } from 'globby';
-import { isFolder, resolveInside, unique } from '../../../project/index.ts';
+import { isFolder, resolveInside, unique } from '../../../util/index.ts';
 import type { Skip } from '../importer.ts';
 import { readSourceText } from '../rows.ts';
 

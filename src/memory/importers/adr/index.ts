@@ -1,6 +1,8 @@
 import { basename, posix, resolve } from 'node:path';
+import { git } from '../../../git/index.ts';
 import { markFencedLines } from '../../../markdown/index.ts';
-import { git, isInside, type Project, projectPath, relativePath, UserError } from '../../../project/index.ts';
+import { type Project, projectPath } from '../../../project/index.ts';
+import { isInside, relativePath, UserError } from '../../../util/index.ts';
 import type { Harvest, ImportRequest, IncomingRecord } from '../importer.ts';
 import { readSourceText } from '../rows.ts';
 import { findAdrFolders, listDocuments } from './find.ts';

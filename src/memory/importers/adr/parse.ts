@@ -6,7 +6,7 @@ import {
   splitSections,
   textField,
 } from '../../../markdown/index.ts';
-import { unique } from '../../../project/index.ts';
+import { unique } from '../../../util/index.ts';
 import { splitTitle } from '../../records/format.ts';
 
 /** An architecture decision record, as MADR, Nygard's template (adr-tools) or log4brains writes it. */

@@ -1,5 +1,7 @@
 import { basename, join, resolve } from 'node:path';
-import { git, isObject, normalizeRemote, realPath, toPosix, UserError } from '../../../project/index.ts';
+import { git } from '../../../git/index.ts';
+import { normalizeRemote } from '../../../project/index.ts';
+import { isObject, realPath, toPosix, UserError } from '../../../util/index.ts';
 import type { Harvest, ImportRequest } from '../importer.ts';
 import { listOf, type Row, readJson, rowsOf, textOf } from '../rows.ts';
 import { ownGraph } from './graph.ts';

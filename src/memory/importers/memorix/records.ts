@@ -1,4 +1,4 @@
-import { isObject, unique } from '../../../project/index.ts';
+import { isObject, unique } from '../../../util/index.ts';
 import { matchType, RECORD_TYPES } from '../../records/types.ts';
 import type { IncomingRecord } from '../importer.ts';
 import { dateOf, listOf, type Row, textOf, typeOfKind, unpack } from '../rows.ts';

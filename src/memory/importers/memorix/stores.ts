@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { confine, isFolder, isObject, listFolder, UserError } from '../../../project/index.ts';
+import { confine, isFolder, isObject, listFolder, UserError } from '../../../util/index.ts';
 import type { Graph } from '../../graph/types.ts';
 import type { Skip } from '../importer.ts';
 import { type Row, readJson, readSourceText, readTables, rowsOf, unpack } from '../rows.ts';

@@ -1,4 +1,4 @@
-import { clip } from '../../../project/index.ts';
+import { clip } from '../../../util/index.ts';
 import { type Convention, conventionsOf } from '../../../wording/index.ts';
 import { type Conflict, type Item, spotId } from '../item.ts';
 import type { Rule } from './format.ts';

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { gitList, UserError, unique } from '../../../project/index.ts';
+import { gitList } from '../../../git/index.ts';
+import { UserError, unique } from '../../../util/index.ts';
 import { type Copy, type Item, portableName, type Reader, type Spot } from '../item.ts';
 import { linesOf, readProse, splitBlocks } from '../prose.ts';
 import type { Site } from '../site.ts';

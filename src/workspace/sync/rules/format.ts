@@ -1,6 +1,6 @@
 import type { Activation, RuleFolder } from '../../../agents/index.ts';
 import { type FrontMatter, stringifyFrontMatter, textField } from '../../../markdown/index.ts';
-import { oneLine } from '../../../project/index.ts';
+import { oneLine } from '../../../util/index.ts';
 import { readProse, splitBlocks } from '../prose.ts';
 import { expandBraces, splitGlobs } from './globs.ts';
 

@@ -1,4 +1,4 @@
-import { unique } from '../../../project/index.ts';
+import { unique } from '../../../util/index.ts';
 
 const INNERMOST_BRACES = /\{([^{},]*,[^{}]*)\}/;
 const MAX_EXPANSIONS = 64;

@@ -1,4 +1,5 @@
-import { escapeRegExp, findSecrets } from '../../../project/index.ts';
+import { findSecrets } from '../../../secrets/index.ts';
+import { escapeRegExp } from '../../../util/index.ts';
 import { mapTexts, mapValues, type Server, VARIABLE, variable, variableName } from './server.ts';
 
 // In a server's entry, a name is evidence enough: nothing there is prose or an example.

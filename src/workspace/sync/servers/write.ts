@@ -1,5 +1,7 @@
 import { commandEntry, type Json, type McpDialect } from '../../../agents/index.ts';
-import { escapeRegExp, findSecrets, type Project } from '../../../project/index.ts';
+import type { Project } from '../../../project/index.ts';
+import { findSecrets } from '../../../secrets/index.ts';
+import { escapeRegExp } from '../../../util/index.ts';
 import { cannotCopy } from '../item.ts';
 import { folder, mapTexts, type Server, VARIABLE, variable } from './server.ts';
 

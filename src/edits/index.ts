@@ -1,0 +1,26 @@
+export { addedLines } from './added-lines.ts';
+export {
+  type Markers,
+  markdownMarkers,
+  moveAddedLinesOut,
+  readMarkedBlock,
+  withMarkedBlock,
+  withoutMarkedBlock,
+} from './marked-block.ts';
+export {
+  applyPlan,
+  type Change,
+  describePlan,
+  diffPlan,
+  editablePath,
+  type FileEdit,
+  modeOf,
+  type Plan,
+  planBytes,
+  planText,
+  sameBytes,
+  shownPath,
+} from './plan.ts';
+export { changeSetting, getSetting, isSettingKey, listSettings, planTeamSettingsFile } from './settings.ts';
+export { jsonSchemaOf, MACHINE_FILE, planSchemaFiles, TEAM_FILE } from './settings-schema.ts';
+export { applyUndoablePlan, undoLastPlan, undoUnfinishedPlan } from './undo.ts';

@@ -1,0 +1,82 @@
+import { basename, isAbsolute, resolve } from 'node:path';
+import type { Project } from '../../project/index.ts';
+import { dig, isInside, readText, relativePath } from '../../util/index.ts';
+import { realPathOrSame } from '../workplace/folders.ts';
+import { statsInside } from '../workplace/stats.ts';
+import { mayWriteFiles } from './commands.ts';
+
+// A command's row is written when it ends, and clocks are not exact.
+const SLACK_MS = 2000;
+
+/** The project's files that a conversation changed. */
+export class TouchedFiles {
+  private readonly files = new Set<string>();
+  private readonly relativePaths = new Map<string, string | undefined>();
+  private readonly uncommittedByName = new Map<string, string[]>();
+  private hasRunCommands = false;
+
+  constructor(
+    private readonly workplace: Project,
+    private readonly conversationFolder: string,
+    private readonly uncommitted: string[],
+  ) {
+    for (const path of uncommitted) {
+      const namesakes = this.uncommittedByName.get(basename(path));
+      if (namesakes) namesakes.push(path);
+      else this.uncommittedByName.set(basename(path), [path]);
+    }
+  }
+
+  /** The path relative to the project, or undefined for one outside it, such as the agent's own plan file. */
+  locate(path: string): string | undefined {
+    if (!this.relativePaths.has(path)) {
+      const { root } = this.workplace;
+      const absolute = resolve(this.conversationFolder, path);
+      const real = isInside(root, absolute) ? absolute : realPathOrSame(absolute);
+      this.relativePaths.set(path, isInside(root, real) ? relativePath(root, real) : undefined);
+    }
+    return this.relativePaths.get(path);
+  }
+
+  /** The command of a script in the package.json of a folder of the project. */
+  script(folder: string, name: string): string | undefined {
+    const path = this.locate(`${folder}/package.json`);
+    if (!path || !statsInside(this.workplace, path)?.isFile()) return undefined;
+    try {
+      const script = dig(JSON.parse(readText(resolve(this.workplace.root, path)) ?? ''), 'scripts', name);
+      return typeof script === 'string' ? script : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  add(path: string): void {
+    if (isAbsolute(path)) return;
+    this.files.delete(path);
+    this.files.add(path);
+  }
+
+  /** Edits made through the shell are not itemised, so a changed file counts when a writing command names it. */
+  noteCommand(command: string): boolean {
+    this.hasRunCommands = true;
+    if (this.uncommitted.length === 0 || !mayWriteFiles(command)) return false;
+    const named = command.split(/[\s'"`;|&<>(),=]+/).flatMap((word) => {
+      const path = word.replace(/^\.\//, '');
+      return (this.uncommittedByName.get(basename(path)) ?? []).filter(
+        (file) => file.endsWith(path) || path.endsWith(`/${file}`),
+      );
+    });
+    for (const path of named) this.add(path);
+    return named.length > 0;
+  }
+
+  /** In the order last changed. Files that changed while commands ran count too: a formatter or a generator names none. */
+  list(startedAt: string | undefined, endedAt: string | undefined): string[] {
+    const [start, end] = [Date.parse(startedAt ?? ''), Date.parse(endedAt ?? '') + SLACK_MS];
+    const changedMeanwhile = (this.hasRunCommands ? this.uncommitted : []).filter((path) => {
+      const changed = statsInside(this.workplace, path)?.mtimeMs ?? Number.NaN;
+      return !this.files.has(path) && changed >= start && changed <= end;
+    });
+    return [...changedMeanwhile, ...this.files];
+  }
+}

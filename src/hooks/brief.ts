@@ -1,0 +1,26 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { HookEvent } from '../agents/index.ts';
+import { appendEntries, composeBrief } from '../handoff/index.ts';
+import type { Project } from '../project/index.ts';
+import { renderTemplate } from '../util/index.ts';
+
+async function openTaskLine(project: Project): Promise<string | undefined> {
+  if (![project.store, project.privateFolder].some((folder) => existsSync(join(folder, 'tasks')))) return undefined;
+  return (await import('./open-task.ts')).openTaskLine(project);
+}
+
+/** The brief as a hook gives it: framed, and within what the agent takes. */
+export async function briefFor(project: Project, event: HookEvent, hasOwnWork: boolean): Promise<string> {
+  const key = { agent: event.agent.id, session: event.session };
+  const framed = (brief: string): string => renderTemplate('hook-brief.md', { brief }).trim();
+  const { text, ongoing } = await composeBrief(project, {
+    maxBytes: event.hooks.maxContextBytes - Buffer.byteLength(framed('')) - 2,
+    own: hasOwnWork ? key : undefined,
+    withTranscripts: false,
+    lastLine: await openTaskLine(project),
+  });
+  // If the user then says only "continue", this is what they mean.
+  if (ongoing && ongoing.session !== key.session) appendEntries(project, key, [{ inherited: ongoing.body }]);
+  return framed(text);
+}

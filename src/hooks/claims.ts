@@ -1,0 +1,48 @@
+import { appendJournal, journalBytes, type Project, readJournal, rewriteJournal } from '../project/index.ts';
+import { shortHash } from '../util/index.ts';
+
+// Appends to one file have an order that every process sees, which settles who was first without a lock.
+const JOURNAL = 'hooks/claims.jsonl';
+const MAX_JOURNAL_BYTES = 64 * 1024;
+/** An agent runs its hooks for one event within this time of one another. */
+const SAME_EVENT_SECONDS = 15;
+
+interface Claim {
+  key: string;
+  until: number;
+  by: string;
+  nonce: number;
+}
+
+const keyOf = (subject: string): string => shortHash(subject, 24);
+
+function liveClaims(project: Project): Claim[] {
+  const now = project.host.now().getTime();
+  return readJournal(project, JOURNAL).flatMap(({ key, until, by, nonce }) =>
+    Number(until) > now ? { key: String(key), until: Number(until), by: String(by), nonce: Number(nonce) } : [],
+  );
+}
+
+/** Makes a claim, and returns who made the live ones on the same key before it. */
+function claim(project: Project, key: string, seconds: number, by = ''): string[] {
+  if (journalBytes(project, JOURNAL) > MAX_JOURNAL_BYTES) rewriteJournal(project, JOURNAL, liveClaims(project));
+  const mine: Claim = { key, by, until: project.host.now().getTime() + seconds * 1000, nonce: Math.random() };
+  appendJournal(project, JOURNAL, [mine]);
+  const rivals = liveClaims(project).filter((other) => other.key === key);
+  const place = rivals.findIndex(({ nonce }) => nonce === mine.nonce);
+  return rivals.slice(0, Math.max(0, place)).map((other) => other.by);
+}
+
+/** True for the one process that may act on this subject now. All others are refused until the time is up. */
+export function startCooldown(project: Project, subject: string, seconds: number): boolean {
+  if (seconds === 0) return true;
+  const key = keyOf(subject);
+  return !liveClaims(project).some((other) => other.key === key) && claim(project, key, seconds).length === 0;
+}
+
+/** Whether this event has already come by another route. The same event by the same route is a new one. */
+export function isEcho(project: Project, event: string, route: string): boolean {
+  const routes = claim(project, keyOf(event), SAME_EVENT_SECONDS, route);
+  const countOf = (wanted: string): number => routes.filter((other) => other === wanted).length;
+  return routes.some((other) => countOf(other) > countOf(route));
+}

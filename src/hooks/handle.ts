@@ -1,0 +1,85 @@
+import { resolve } from 'node:path';
+import type { ConversationEvent, HookEvent, HookReply } from '../agents/index.ts';
+import {
+  appendEntries,
+  type ConversationKey,
+  isNoise,
+  isUpkeepPrompt,
+  stepInShort,
+  whereabouts,
+} from '../handoff/index.ts';
+import { USER_PURPOSE } from '../ledger/index.ts';
+import { hasMemory, isProjectFolder, localPath, type Project, projectPath } from '../project/index.ts';
+import { resolveInside } from '../util/index.ts';
+import { ConversationNotes } from './notes.ts';
+import { owningProject } from './owner.ts';
+
+/** Hooks that were registered for the user fire in any folder. Memory starts only in a checkout. */
+function hasRoomToWrite(project: Project): boolean {
+  if (hasMemory(project)) return true;
+  if (!project.repository || !isProjectFolder(project)) return false;
+  localPath(project, '');
+  return true;
+}
+
+/** The same for one event by any route, though the routes spell its payload differently. */
+function describeEvent({ agent, session, hook, source }: HookEvent, steps: ConversationEvent[]): string {
+  const gist = steps.map((step) => (step.kind === 'command' ? step.command : { ...step, at: undefined }));
+  return JSON.stringify([agent.id, session, hook.name, source === 'compact', hook.kind === 'session-start' || gist]);
+}
+
+/** `mixai run` briefs its agent and keeps its checkpoint itself, so only capture is left to do. */
+function forOwnRun(project: Project): Project {
+  const hooks = { ...project.settings.hooks, restore: false, recall: false, checkpoint: false, warnOfLimits: false };
+  return { ...project, settings: { ...project.settings, hooks } };
+}
+
+/** The commonest event, so it only appends, unless a command has just succeeded. */
+async function noteWork(project: Project, key: ConversationKey, steps: ConversationEvent[]): Promise<void> {
+  const { checkpoint, capture } = project.settings.hooks;
+  if (!checkpoint) return;
+  appendEntries(project, key, [{ ...whereabouts(project, key), steps }]);
+  if (capture && steps.some((step) => step.kind === 'command' && step.failed === false))
+    await (await import('./capture/fixes.ts')).captureFix(project, key);
+}
+
+/** What memory says of a file, the first time that a conversation edits it. */
+async function recallForEdits(
+  project: Project,
+  steps: ConversationEvent[],
+  notes: ConversationNotes,
+): Promise<string | undefined> {
+  const edited = steps.flatMap(
+    (step) =>
+      (step.kind === 'edit' && !step.error && resolveInside(project.root, resolve(project.host.cwd, step.path))) || [],
+  );
+  const paths = edited.map((real) => projectPath(project, real)).filter((path) => !notes.told.has(`edit ${path}`));
+  if (!project.settings.hooks.recall || paths.length === 0) return undefined;
+  notes.add({ told: paths.map((path) => `edit ${path}`) });
+  return (await import('./impact.ts')).impactOfEdits(project, paths);
+}
+
+/** Does all that one event of a conversation calls for. It takes no lock, and writes only under `local/`. */
+export async function handleHook(opened: Project, event: HookEvent): Promise<HookReply> {
+  const { host } = opened;
+  const purpose = host.env.MIXAI_RUN;
+  if (purpose && purpose !== USER_PURPOSE) return {};
+  const key = { agent: event.agent.id, session: event.session };
+  const owner = owningProject(opened, key);
+  const project = purpose ? forOwnRun(owner) : owner;
+  const at = host.now().toISOString();
+  const steps = event.steps.filter((step) => !isNoise(step)).map((step) => ({ ...stepInShort(step), at }));
+  if ((event.hook.kind === 'tool' && steps.length === 0) || !hasRoomToWrite(project)) return {};
+
+  const notes = new ConversationNotes(project, key);
+  if (steps.some((step) => step.kind === 'user' && isUpkeepPrompt(step.text))) notes.add({ isUpkeep: true });
+  if (notes.isUpkeep) return {};
+  if (event.agent.sentHook && (await import('./claims.ts')).isEcho(project, describeEvent(event, steps), event.route))
+    return {};
+  if (event.hook.kind === 'tool') {
+    await noteWork(project, key, steps);
+    return { context: event.hook.takesContext ? await recallForEdits(project, steps, notes) : undefined };
+  }
+  const { handleTurn } = await import('./turn.ts');
+  return handleTurn(project, { ...event, steps }, notes);
+}

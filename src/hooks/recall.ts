@@ -1,0 +1,53 @@
+import { recordLine } from '../handoff/index.ts';
+import { checkRecords, type MemoryRecord, recordsSharingTerms, topicTerms } from '../memory/index.ts';
+import type { Project } from '../project/index.ts';
+import { scrub } from '../secrets/index.ts';
+import { linesWithin, renderTemplate, stripControls } from '../util/index.ts';
+import { subjectTerms } from '../wording/index.ts';
+
+const MAX_RECORDS = 3;
+/** A longer prompt is mostly pasted, and shares words with everything. */
+const PROMPT_CHARS = 1500;
+const SHORT_PROMPT_TERMS = 30;
+const UNSPACED = /^[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]/;
+
+/** Scripts without spaces give a term for each character and each pair. Only a pair says anything. */
+const termsOf = (text: string): string[] => topicTerms(text).filter((term) => term.length > 1);
+const pairsOf = (terms: string[]): string[][] => terms.slice(1).map((term, index) => [terms[index] ?? '', term]);
+
+/** One word in common is chance. It takes a phrase of the title, two of its words, or most of the prompt. */
+function clearlyBears({ title }: MemoryRecord, shared: string[], prompt: string[]): boolean {
+  const weigh = (terms: string[]): number => terms.reduce((sum, term) => sum + (UNSPACED.test(term) ? 0.67 : 1), 0);
+  const titleTerms = termsOf(title);
+  const inTitle = shared.filter((term) => titleTerms.includes(term));
+  const promptPairs = new Set(pairsOf(prompt).map(String));
+  const hasPhrase = pairsOf(titleTerms).some(
+    (pair) => promptPairs.has(String(pair)) && pair.some((term) => shared.includes(term) && !UNSPACED.test(term)),
+  );
+  const promptTerms = new Set(prompt).size;
+  if (promptTerms > SHORT_PROMPT_TERMS) return weigh(inTitle) >= 3 || (hasPhrase && inTitle.length >= 2);
+  return hasPhrase || weigh(inTitle) >= 2 || (weigh(shared) >= 2 && shared.length * 2 >= promptTerms);
+}
+
+/** The few records that clearly bear on a prompt and that the conversation has not had yet. Usually none. */
+export async function recallForPrompt(
+  project: Project,
+  prompt: string,
+  told: Set<string>,
+): Promise<{ text: string; ids: string[] }> {
+  const words = prompt.slice(0, PROMPT_CHARS);
+  const terms = termsOf(words);
+  const subjects = subjectTerms(words);
+  const telling = terms.filter((term) => subjects.has(term) || /[^a-z]/.test(term));
+  const candidates = terms.length >= 2 && telling.length > 0 ? recordsSharingTerms(project, new Set(telling)) : [];
+  const bearing = candidates.filter(({ record, shared }) => clearlyBears(record, shared, terms)).slice(0, MAX_RECORDS);
+
+  const untold = bearing.map(({ record }) => record).filter(({ id }) => !told.has(id));
+  const lines = (await checkRecords(project, untold)).map((record) =>
+    scrub(project, stripControls(recordLine(record))),
+  );
+  const fitting = linesWithin(lines, project.settings.hooks.recallMaxChars);
+  const records = fitting.join('\n');
+  const ids = untold.slice(0, fitting.length).map(({ id }) => id);
+  return { text: records && renderTemplate('hook-recall.md', { records }).trim(), ids };
+}

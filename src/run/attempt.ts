@@ -1,0 +1,167 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import {
+  type Conversation,
+  type FailureReason,
+  failureReason,
+  type HeadlessEvent,
+  type HeadlessResult,
+  type HeadlessRun,
+} from '../agents/index.ts';
+import { runBriefly } from '../handoff/index.ts';
+import { type ModelCall, recordCall } from '../ledger/index.ts';
+import type { Project } from '../project/index.ts';
+import { redact, withoutPrivateDeep } from '../secrets/index.ts';
+import { clip, oneLine, stripControls } from '../util/index.ts';
+import { type Exit, runAgentProcess } from './agent-process.ts';
+import type { Candidate } from './candidates.ts';
+import { consultTranscript } from './transcript.ts';
+import { Watchdog } from './watchdog.ts';
+
+export type Outcome = 'completed' | FailureReason | 'timeout' | 'interrupted';
+
+export interface Stop {
+  outcome: Outcome;
+  message?: string;
+  resetsAt?: Date;
+}
+
+export type Step = Extract<HeadlessEvent, { kind: 'text' | 'tool' }>;
+
+export interface AttemptRequest {
+  prompt: string;
+  write: boolean;
+  model?: string;
+  purpose: string;
+  timeoutSeconds: number;
+  /** Another agent could take over, so this one's retries are not waited for. */
+  hasSuccessor: boolean;
+  interruption: AbortSignal;
+  onEvent(event: HeadlessEvent): void;
+}
+
+export interface Attempt extends Stop, Pick<HeadlessResult, 'text' | 'usage' | 'denied'> {
+  session?: string;
+  conversation?: Conversation;
+  /** What the agent said and did, as its output told. */
+  steps: Step[];
+}
+
+const MESSAGE_CHARS = 500;
+const POLL_MS = 1000;
+const ASK_TIMEOUT_MS = 20_000;
+
+/** Gives the task to one agent, and records the call. A `UserError` means that it was not started. */
+export async function attemptTask(project: Project, candidate: Candidate, request: AttemptRequest): Promise<Attempt> {
+  const { host, root: cwd } = project;
+  const { prompt, write, model } = request;
+  const folder = mkdtempSync(join(tmpdir(), 'mixai-run-'));
+  try {
+    const ask = (args: string[]): ReturnType<typeof runBriefly> =>
+      runBriefly(host, candidate.path, args, { cwd, timeoutMs: ASK_TIMEOUT_MS });
+    const run = await candidate.headless.prepare({
+      host,
+      program: candidate.path,
+      cwd,
+      prompt,
+      write,
+      model,
+      sessionId: randomUUID(),
+      folder,
+      ask,
+    });
+    for (const [name, content] of Object.entries(run.files ?? {})) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      writeFileSync(join(folder, name), content);
+    }
+    if (request.interruption.aborted) return { outcome: 'interrupted', text: '', usage: [], steps: [] };
+    return await watchRun(project, candidate, run, request);
+  } finally {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+async function watchRun(
+  project: Project,
+  { agent, path }: Candidate,
+  run: HeadlessRun,
+  request: AttemptRequest,
+): Promise<Attempt> {
+  const { host, root: cwd } = project;
+  const { purpose, model } = request;
+  const call: ModelCall = { id: randomUUID(), date: host.now().toISOString(), agent: agent.id, purpose, model };
+  recordCall(project, call);
+  const steps: Step[] = [];
+  const watchdog = new Watchdog(request);
+  const hear = (heard: HeadlessEvent): void => {
+    const event = withoutPrivateDeep(heard);
+    if (event.kind === 'text' || event.kind === 'tool') steps.push(event);
+    if (event.kind === 'session' && !call.session) {
+      call.session = event.id;
+      recordCall(project, call);
+    }
+    watchdog.hear(event);
+    request.onEvent(event);
+  };
+  const stopPolling = poll(run, hear);
+  const exit = await runAgentProcess(host, {
+    path,
+    cwd,
+    args: run.args,
+    input: run.input,
+    env: { ...run.env, MIXAI_RUN: purpose },
+    stop: watchdog.signal,
+    onLine: (line, stream) => run.read(line, stream).forEach(hear),
+  }).finally(() => {
+    stopPolling();
+    watchdog.dismiss();
+  });
+
+  const result = withoutPrivateDeep(run.finish(exit.status));
+  const { verdict } = watchdog;
+  const hasBegun = call.session !== undefined || steps.length > 0;
+  // What the agent said of the same trouble is fuller than a word of a retry.
+  const stop = verdict && verdict.outcome !== result.failure?.reason ? verdict : stopOf(result, exit, hasBegun);
+  const { conversation, usage, resetsAt } = await consultTranscript(project, agent, call.session, result.usage, stop);
+  const { outcome } = stop;
+  recordCall(project, {
+    ...call,
+    endedAt: host.now().toISOString(),
+    outcome,
+    resetsAt: resetsAt?.toISOString(),
+    usage,
+  });
+  const message = stop.message && clip(oneLine(redact(stripControls(stop.message))), MESSAGE_CHARS);
+  return { ...result, outcome, message, resetsAt, usage, session: call.session, conversation, steps };
+}
+
+/** Returns the function that stops it. */
+function poll(run: HeadlessRun, hear: (event: HeadlessEvent) => void): () => void {
+  let isOver = false;
+  const timer = setInterval(async () => {
+    // The agent may not have made its store yet. What stays wrong is reported when the transcript is read.
+    const events = await run.poll?.().catch(() => []);
+    if (!isOver) events?.forEach(hear);
+  }, POLL_MS);
+  return () => {
+    isOver = true;
+    clearInterval(timer);
+  };
+}
+
+function reportedStop({ failure }: HeadlessResult, { status, lastErrors }: Exit): Stop {
+  if (failure) return { outcome: failure.reason, message: failure.message, resetsAt: failure.resetsAt };
+  if (status === 0) return { outcome: 'completed' };
+  if (status === null) return { outcome: 'unavailable', message: lastErrors || 'It was ended from outside.' };
+  return { outcome: 'error', message: lastErrors || `It exited with code ${status}.` };
+}
+
+/** An agent that gives up before its conversation begins has not failed at the task, and says why only in words. */
+function stopOf(result: HeadlessResult, exit: Exit, hasBegun: boolean): Stop {
+  const stop = reportedStop(result, exit);
+  if (stop.outcome !== 'error' || hasBegun) return stop;
+  const reason = failureReason(stop.message?.split('\n').at(-1) ?? '');
+  return { ...stop, outcome: reason === 'error' ? 'unavailable' : reason };
+}

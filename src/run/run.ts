@@ -1,0 +1,155 @@
+import { mkdirSync } from 'node:fs';
+import { buildBrief, taskPrompt } from '../handoff/index.ts';
+import { totalUsage, USER_PURPOSE, type UsageTotal } from '../ledger/index.ts';
+import type { Project } from '../project/index.ts';
+import { redact, withoutPrivate } from '../secrets/index.ts';
+import { errorMessage, UserError } from '../util/index.ts';
+import { type Attempt, attemptTask, type Outcome } from './attempt.ts';
+import { type Candidate, Candidates, type PassedOver } from './candidates.ts';
+import { Progress } from './progress.ts';
+import { Relay } from './relay.ts';
+
+export interface Task {
+  prompt: string;
+  /** Let the agent edit files and run commands. */
+  write: boolean;
+  /** An agent's id. No other is tried. */
+  provider?: string;
+  /** For the first agent that is tried: another would not know the name. */
+  model?: string;
+  /** For each agent. */
+  timeoutSeconds?: number;
+  /**
+   * For the ledger. `run` is the user's own task, and gets the brief. Anything else, such as `sync`, is upkeep:
+   * its conversation is never listed or handed off.
+   */
+  purpose: string;
+  /** Takes a line for a person. */
+  onProgress?(line: string): void;
+}
+
+export interface AttemptReport {
+  agent: string;
+  outcome: Outcome;
+  message?: string;
+  resetsAt?: string;
+  session?: string;
+  models: string[];
+  usage: UsageTotal;
+}
+
+export interface TaskResult {
+  /** The last agent that was tried. */
+  agent: string;
+  outcome: Outcome;
+  /** The answer; empty unless the outcome is `completed`. */
+  text: string;
+  attempts: AttemptReport[];
+  passedOver: PassedOver[];
+  /** Tool calls that the agent refused for want of permission. */
+  denied: string[];
+  /** The last checkpoint that the run wrote. */
+  handoff?: string;
+  usage: UsageTotal;
+}
+
+// The start of a task says what it is about. The rest may be a pasted log.
+const OBJECTIVE_CHARS = 2000;
+const FINAL_OUTCOMES: Outcome[] = ['completed', 'error', 'interrupted'];
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
+/**
+ * Has the best ready agent do a task, and the next one if it cannot go on. The only place where mixai starts a model.
+ * A failed run is a result. It throws a `UserError` only when no agent was started.
+ */
+export async function runTask(project: Project, given: Task): Promise<TaskResult> {
+  const task = { ...given, prompt: withoutPrivate(given.prompt) };
+  if (!task.prompt.trim())
+    throw new UserError('The task is empty.', 'Say what to do, as in: mixai run "Explain src/cart.js"');
+  const candidates = await Candidates.open(project, task.write, task.provider);
+  const controller = new AbortController();
+  const interrupt = (): void => controller.abort();
+  for (const signal of ENDING_SIGNALS) process.on(signal, interrupt);
+  try {
+    return await tryInTurn(project, task, candidates, controller.signal);
+  } finally {
+    for (const signal of ENDING_SIGNALS) process.off(signal, interrupt);
+  }
+}
+
+async function tryInTurn(
+  project: Project,
+  task: Task,
+  candidates: Candidates,
+  interruption: AbortSignal,
+): Promise<TaskResult> {
+  const { write, purpose, timeoutSeconds = project.settings.routing.timeoutSeconds } = task;
+  const isUpkeep = purpose !== USER_PURPOSE;
+  const [first, brief] = await Promise.all([
+    candidates.next(),
+    isUpkeep
+      ? undefined
+      : buildBrief(project, { objective: task.prompt.slice(0, OBJECTIVE_CHARS), showObjective: false }),
+  ]);
+  if (first) openLedger(project);
+  const terms = { write, purpose, timeoutSeconds, interruption };
+  const progress = new Progress(project, task.onProgress);
+  const relay = new Relay(project, write && !isUpkeep);
+  const attempts: (Attempt & { agent: string })[] = [];
+
+  let upcoming: Promise<Candidate | undefined> | undefined;
+  for (let candidate = first; candidate; candidate = await (upcoming ?? candidates.next())) {
+    upcoming = undefined;
+    const { agent } = candidate;
+    const model = (attempts.length === 0 && task.model) || candidate.model;
+    const parts = { task: task.prompt, handoff: relay.handoff?.prompt, context: [relay.progress, brief?.text] };
+    const prompt = redact(taskPrompt({ ...parts, write, isUpkeep }));
+    progress.started(agent, write, model);
+    const attempt = await attemptTask(project, candidate, {
+      ...terms,
+      prompt,
+      model,
+      hasSuccessor: candidates.hasMore,
+      onEvent: (event) => progress.hear(event),
+    }).catch((error: unknown) => {
+      if (!(error instanceof UserError) || task.provider) throw error;
+      candidates.passOver(agent, error.problem);
+      progress.say(error.message);
+    });
+    if (!attempt) continue;
+    attempts.push({ ...attempt, agent: agent.id });
+    progress.stopped(agent, attempt);
+    if (FINAL_OUTCOMES.includes(attempt.outcome)) break;
+    // The next agent is asked about its login while the checkpoint is written.
+    upcoming = candidates.next();
+    const [, checkpoint] = await Promise.all([upcoming, relay.takeFrom(agent, attempt, prompt)]);
+    if (checkpoint) progress.say(`Its work is saved in ${checkpoint}`);
+  }
+
+  const last = attempts.at(-1);
+  if (!last) throw candidates.noneReady();
+  return {
+    agent: last.agent,
+    outcome: last.outcome,
+    text: last.outcome === 'completed' ? last.text : '',
+    attempts: attempts.map(reportOf),
+    passedOver: candidates.passedOver,
+    denied: (last.denied ?? []).map(redact),
+    handoff: relay.handoff?.path,
+    usage: totalUsage(attempts.map(({ usage }) => usage)),
+  };
+}
+
+/** A journal never starts a store, but a model call has to be on record. Only what git ignores is written. */
+function openLedger({ host, store }: Project): void {
+  try {
+    mkdirSync(store, { recursive: true });
+  } catch (error) {
+    host.warn(`This call will not be in the ledger: ${errorMessage(error)}`);
+  }
+}
+
+function reportOf({ agent, outcome, message, resetsAt, session, usage }: Attempt & { agent: string }): AttemptReport {
+  const models = usage?.flatMap(({ model }) => model ?? []) ?? [];
+  return { agent, outcome, message, resetsAt: resetsAt?.toISOString(), session, models, usage: totalUsage([usage]) };
+}

@@ -1,0 +1,71 @@
+import * as z from 'zod';
+import { type Agent, agentsReceiving, type InstructionBlock, planInstructions } from '../agents/index.ts';
+import type { Plan } from '../edits/index.ts';
+import { git, gitIgnored } from '../git/index.ts';
+import { parseFrontMatter } from '../markdown/index.ts';
+import { isStoreCommitted, type Project, readStoreFile, STORE_FOLDER } from '../project/index.ts';
+import { savedForm } from '../secrets/index.ts';
+import { isInside, renderTemplate, unique } from '../util/index.ts';
+import { Draft } from '../workspace/index.ts';
+import { ANCHOR, ROUTER } from './pages.ts';
+
+export const ANCHOR_BLOCK = 'anchor';
+
+const SOURCE = `${STORE_FOLDER}/${ANCHOR}`;
+const WRITTEN_NOTE = 'anchor';
+const MAX_VERSIONS = 20;
+const POINTERS = { moved: 'scaffold/pointer-moved.md', private: 'scaffold/pointer-private.md' };
+const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
+const PAGE_OF_STORE = /(?<=`|\]\()(?:\.\/)?((?:ROUTER|HEARTBEAT|(?:context|patterns)\/[\w./-]{1,200})\.md)(?=[`)#])/g;
+
+/** The anchor as it reads from the project's root. Codex cannot import a file, so it needs a copy. */
+function copyOf(anchor: string): string {
+  const text = parseFrontMatter(anchor)
+    .body.replace(COMMENT, '')
+    .replace(PAGE_OF_STORE, `${STORE_FOLDER}/$1`)
+    .replaceAll('](../', '](')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
+  const lead = text.includes(ROUTER) ? '' : `\n\nBefore any task, read \`${STORE_FOLDER}/${ROUTER}\`.`;
+  return savedForm(`<!-- A copy: edit ${SOURCE}, then run mixai sync -->\n${text}${lead}`);
+}
+
+const writtenHere = (project: Project): string[] => new Draft(project).note(WRITTEN_NOTE, z.array(z.string())) ?? [];
+
+/** What a copy may have been made from: on this machine, or on a teammate's, from a version that is in git. */
+function earlierCopies(project: Project): string[] {
+  const commits = git(project, ['log', `-${MAX_VERSIONS}`, '--format=%H', '--', SOURCE])?.split('\n') ?? [];
+  const committed = commits.filter(Boolean).flatMap((commit) => git(project, ['show', `${commit}:./${SOURCE}`]) ?? []);
+  return [
+    ...Object.values(POINTERS).map((template) => renderTemplate(template)),
+    ...[readStoreFile(project, ANCHOR) ?? '', ...committed].map((anchor) => copyOf(anchor)),
+    ...writtenHere(project),
+    `@${SOURCE}`,
+  ];
+}
+
+/** What instruction files get. They may be committed, so memory that is not gets only a pointer. */
+export function anchorBlock(project: Project, anchor: string, isPrivate = false): InstructionBlock {
+  const block = { name: ANCHOR_BLOCK, earlier: () => earlierCopies(project) };
+  if (!isInside(project.root, project.store)) return { ...block, text: renderTemplate(POINTERS.moved) };
+  const isIgnored = (): boolean => !isStoreCommitted(project) || gitIgnored(project, [SOURCE]).length > 0;
+  if (isPrivate || (project.repository && isIgnored())) return { ...block, text: renderTemplate(POINTERS.private) };
+  return { ...block, text: copyOf(anchor), source: SOURCE };
+}
+
+/** Places the block, and notes its text, so that a later run can tell these lines from any that the user adds. */
+export function planAnchor(project: Project, block: InstructionBlock, agents: Agent[]): Plan {
+  const edits = planInstructions(project, block, agents);
+  if (edits.length === 0) return [];
+  const draft = new Draft(project);
+  draft.setNote(WRITTEN_NOTE, unique([block.text, ...writtenHere(project)]).slice(0, MAX_VERSIONS));
+  return [...edits, ...draft.plan()];
+}
+
+export const agentsWithAnchor = (project: Project): Agent[] => agentsReceiving(project, ANCHOR_BLOCK);
+
+/** Brings the anchor's copies up to date. It makes none where there were none. */
+export function planAnchorRefresh(project: Project, anchor = readStoreFile(project, ANCHOR)): Plan {
+  if (!anchor || agentsWithAnchor(project).length === 0) return [];
+  return planAnchor(project, anchorBlock(project, anchor), []);
+}

@@ -1,0 +1,48 @@
+import type { Checker } from '../../drift/index.ts';
+import { locateProject, openProject, type Project } from '../../project/index.ts';
+import { NewerFormatError } from '../../settings/index.ts';
+import { asUserError, type Host } from '../../util/index.ts';
+import { CONCERNS, type Concern, type Diagnosis } from './concerns.ts';
+
+export interface DoctorReport {
+  ok: boolean;
+  concerns: (Diagnosis & { id: string })[];
+}
+
+/** Broken settings are one concern among others, so the rest go by the defaults. A newer format is not read at all. */
+function openLeniently(host: Host): { project: Project; isNewer?: boolean } {
+  try {
+    return { project: openProject(host) };
+  } catch (error) {
+    if (!asUserError(error)) throw error;
+    return { project: locateProject(host), isNewer: error instanceof NewerFormatError };
+  }
+}
+
+async function examine(concern: Concern, project: Project, checkers: Checker[]): Promise<Diagnosis | undefined> {
+  try {
+    return await concern(project, checkers);
+  } catch (error) {
+    const known = asUserError(error);
+    if (!known) throw error;
+    return { status: 'fail', message: known.problem, fix: known.nextStep };
+  }
+}
+
+/** Looks at everything, and changes nothing. */
+export async function diagnose(host: Host, checkers: Checker[]): Promise<DoctorReport> {
+  // What would be a warning elsewhere is a line of the report here.
+  const { project, isNewer } = openLeniently({ ...host, warn: () => {} });
+  const asked = Object.entries(CONCERNS).filter(([id]) => !isNewer || id === 'settings');
+  const found = await Promise.all(
+    asked.map(async ([id, concern]) => {
+      const diagnosis = await examine(concern, project, checkers);
+      return diagnosis ? [{ id, ...diagnosis }] : [];
+    }),
+  );
+  // One broken file stops several concerns, and is said once.
+  const concerns = found
+    .flat()
+    .filter((one, index, all) => all.findIndex(({ message }) => message === one.message) === index);
+  return { ok: concerns.every(({ status }) => status !== 'fail'), concerns };
+}

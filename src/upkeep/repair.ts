@@ -1,0 +1,138 @@
+import { resolve } from 'node:path';
+import { type Checker, checkDrift, type DriftReport, type Issue, isUnder } from '../drift/index.ts';
+import { applyPlan, type Change, describePlan, markdownMarkers } from '../edits/index.ts';
+import { estimateTokens } from '../ledger/index.ts';
+import { inlineCode } from '../markdown/index.ts';
+import { type Project, projectPath } from '../project/index.ts';
+import { runTask, type TaskResult } from '../run/index.ts';
+import { ANCHOR_BLOCK, planAnchorRefresh, today } from '../scaffold/index.ts';
+import { scrub } from '../secrets/index.ts';
+import { groupBy, oneLine, readText, renderTemplate, resolveInside, stripControls, UserError } from '../util/index.ts';
+
+const MAX_CLAIMS = 40;
+
+export interface SyncOptions {
+  /** Also take pages that have only warnings. */
+  warnings?: boolean;
+  /** Write nothing and start nothing. */
+  dryRun?: boolean;
+  /** False applies the free fixes and only returns the prompts. */
+  launch?: boolean;
+  provider?: string;
+  onProgress?(line: string): void;
+}
+
+export interface PagePrompt {
+  file: string;
+  issues: number;
+  prompt: string;
+  tokens: number;
+  /** Set once an agent has had the prompt. */
+  run?: Pick<TaskResult, 'agent' | 'outcome' | 'usage'>;
+}
+
+export interface SyncReport {
+  dryRun: boolean;
+  scoreBefore: number;
+  scoreAfter: number;
+  /** Repaired with no model, or in a dry run, repairable so. */
+  fixed: Issue[];
+  /** Instruction files whose copy of the anchor was out of date. */
+  changes: Change[];
+  prompts: PagePrompt[];
+  /** Why prompts were left with no agent having run them. */
+  stopped?: string;
+  /** What the check still finds. */
+  remaining: Issue[];
+  /** Nothing is left of what was asked for. */
+  passed: boolean;
+}
+
+/** A finding in a copy of the anchor is mended in the anchor. */
+function isInAnchorCopy(project: Project, { file, line }: Issue): boolean {
+  const path = resolveInside(project.root, resolve(project.root, file));
+  const lines = (path && readText(path))?.split('\n') ?? [];
+  const { start, end } = markdownMarkers(ANCHOR_BLOCK);
+  return lines.includes(start) && line > lines.indexOf(start) + 1 && line <= lines.indexOf(end);
+}
+
+function promptFor(project: Project, file: string, issues: Issue[]): PagePrompt {
+  const store = projectPath(project, project.store);
+  const claims = [...groupBy(issues.slice(0, MAX_CLAIMS), ({ line }) => line)].map(([line, own]) => {
+    const quoted = own.find(({ text, excerpt }) => text !== file && excerpt.includes(text))?.excerpt;
+    const evidence = own.map(({ message }) => `\n  - ${oneLine(message)}`).join('');
+    return `- ${quoted ? `Line ${line}: ${inlineCode(quoted)}` : 'The page as a whole:'}${evidence}`;
+  });
+  const closing = isUnder(`${store}/decisions`, file)
+    ? 'This is the record of a decision: correct names and paths only, and if the decision itself no longer holds, say so in your answer.'
+    : isUnder(store, file)
+      ? `If the page has a \`last_updated\`, set it to ${today(project)}.`
+      : 'Keep the wording around it.';
+  const values = { page: inlineCode(file), claims: claims.join('\n'), closing };
+  const prompt = scrub(project, stripControls(renderTemplate('prompts/sync.md', values))).trim();
+  return { file, issues: issues.length, prompt, tokens: estimateTokens(prompt) };
+}
+
+/** Runs the prompts in turn, and says why if it stops early. */
+async function runPrompts(project: Project, prompts: PagePrompt[], options: SyncOptions): Promise<string | undefined> {
+  const { provider, onProgress } = options;
+  for (const page of prompts) {
+    let result: TaskResult;
+    try {
+      onProgress?.(`Mending ${page.file}`);
+      result = await runTask(project, { prompt: page.prompt, write: true, purpose: 'sync', provider, onProgress });
+    } catch (error) {
+      if (error instanceof UserError) return error.message;
+      throw error;
+    }
+    const { agent, outcome, usage, attempts } = result;
+    if (outcome !== 'completed') return `${agent} did not finish ${page.file}: ${attempts.at(-1)?.message ?? outcome}`;
+    page.run = { agent, outcome, usage };
+  }
+  return undefined;
+}
+
+/** Applies the free fixes, has an agent mend each page that is still adrift, and checks again. */
+export async function syncMemory(project: Project, checkers: Checker[], options: SyncOptions): Promise<SyncReport> {
+  const { warnings = false, dryRun = false, launch = true } = options;
+  const store = projectPath(project, project.store);
+  // A handoff tells of its own moment, and is never edited.
+  const isWanted = ({ severity, file }: Issue): boolean =>
+    (severity === 'error' || (warnings && severity === 'warning')) && !isUnder(`${store}/handoffs`, file);
+  const changes = new Map<string, Change>();
+  const refreshAnchor = (): void => {
+    const plan = planAnchorRefresh(project);
+    if (!dryRun) applyPlan(project, plan);
+    for (const change of describePlan(project, plan)) changes.set(change.path, change);
+  };
+  const recheck = (): Promise<DriftReport> => {
+    refreshAnchor();
+    return checkDrift(project, checkers);
+  };
+
+  const before = await checkDrift(project, checkers);
+  const fixed = before.issues.filter(({ fixable }) => fixable);
+  if (!dryRun && fixed.length > 0) await checkDrift(project, checkers, { fix: true });
+  refreshAnchor();
+  let report = dryRun || fixed.length + changes.size === 0 ? before : await recheck();
+  const open = report.issues.filter(
+    (one) => isWanted(one) && !(dryRun && one.fixable) && !isInAnchorCopy(project, one),
+  );
+  const prompts = [...groupBy(open, ({ file }) => file)].map(([file, issues]) => promptFor(project, file, issues));
+  let stopped: string | undefined;
+  if (!dryRun && launch && prompts.length > 0) {
+    stopped = await runPrompts(project, prompts, options);
+    report = await recheck();
+  }
+  return {
+    dryRun,
+    scoreBefore: before.score,
+    scoreAfter: report.score,
+    fixed,
+    changes: [...changes.values()],
+    prompts,
+    stopped,
+    remaining: report.issues,
+    passed: !report.issues.some(isWanted),
+  };
+}
