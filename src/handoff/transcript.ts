@@ -85,6 +85,8 @@ export function withBoundedOutput(event: ConversationEvent): ConversationEvent {
 
 /** Past this size a transcript only counts its tool calls, but for those that failed and the last ones. */
 const DETAILED_CHARS = 2_000_000;
+/** Past this size it only counts those that failed too. The handoff has the ones that still matter. */
+const WITH_FAILURES_CHARS = 4_000_000;
 const DETAILED_LAST_STEPS = 60;
 
 /** An event, or a line of mixai's own. */
@@ -109,12 +111,17 @@ export class TranscriptLog {
     this.next = (this.next + 1) % DETAILED_LAST_STEPS;
     if (oldest === undefined) return;
     if (typeof oldest === 'string' || this.file.length <= DETAILED_CHARS) this.write(oldest);
-    else if (oldest.kind === 'edit' ? !oldest.error : hasOutput(oldest) && !oldest.failed) this.callsLeftOut++;
+    else if (this.isLeftOut(oldest)) this.callsLeftOut++;
     else this.write(hasOutput(oldest) ? { ...oldest, output: clipMiddle(oldest.output, OUTPUT_CHARS.tool) } : oldest);
   }
 
   finish(): void {
     for (const step of [...this.lastSteps.splice(this.next), ...this.lastSteps.splice(0)]) this.write(step);
+  }
+
+  private isLeftOut(event: ConversationEvent): boolean {
+    if (event.kind !== 'edit' && !hasOutput(event)) return false;
+    return this.file.length > WITH_FAILURES_CHARS || !(event.kind === 'edit' ? event.error : event.failed);
   }
 
   private write(step: Step): void {

@@ -21,7 +21,7 @@ function isMentioned(text: string, start: number, end: number): boolean {
  */
 export function withoutPrivate(text: string): string {
   TAG.lastIndex = 0;
-  if (!TAG.test(text)) return text;
+  if (!text.includes('<') || !TAG.test(text)) return text;
   TAG.lastIndex = 0;
   const all = [...text.matchAll(TAG)].map(({ 0: tag, index, groups }) => ({
     start: index,

@@ -69,7 +69,11 @@ function mapStrings<T>(value: T, change: (text: string) => string): T {
 
 /** A copy of `value` in which every string is scrubbed. */
 export function scrubDeep<T>(project: Place, value: T, known?: KnownSecrets): T {
-  return mapStrings(value, (text) => scrub(project, stripControls(text), known));
+  // Most strings come more than once. An answer holds only until another secret is known.
+  const scrubberAt = memoize((_knownCount?: number) =>
+    memoize((text: string) => scrub(project, stripControls(text), known)),
+  );
+  return mapStrings(value, (text) => scrubberAt(known?.size)(text));
 }
 
 /** Like `scrubDeep`, and without email addresses, for a report that may be posted with nobody reading it first. */

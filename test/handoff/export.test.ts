@@ -312,6 +312,17 @@ describe('worktrees', () => {
   });
 });
 
+test('past 4 MB a transcript counts failed commands too, and the handoff still has them', () => {
+  const workspace = sandbox({ git: false });
+  const codex = new CodexTranscript(workspace).user(GOAL).says('word '.repeat(810_000));
+  codex.runs('make lint', 'an old failure', 2);
+  for (let step = 0; step < 70; step++) codex.runs(`cat ${step}`);
+  codex.save();
+  const { transcript, path } = workspace.json(['export']);
+  expect(workspace.read(transcript).slice(4_000_000)).toContain('11 tool calls left out');
+  expect(workspace.read(path)).toContain('an old failure');
+});
+
 test('a huge transcript keeps every message and failure, and its last tool output', () => {
   const workspace = sandbox({ git: false });
   const codex = new CodexTranscript(workspace)

@@ -42,8 +42,8 @@ function readTranscript(host: Host, path: string, emit: EmitEvent, later: string
   const links = readLinks(path);
   const origin = links.openingCompaction && findForkOrigin(host, path, links.openingCompaction);
   if (origin)
-    readThread(host, origin.path, { ...origin.links, lineCount: origin.lastLine }, origin.leaf, thread, subagents);
-  readThread(host, path, links, links.parents.length - 1, thread, subagents);
+    readThread(host, origin.path, { ...origin.links, lineCount: origin.leaf - 1 }, origin.leaf, thread, subagents);
+  readThread(host, path, links, links.lineCount, thread, subagents);
   thread.finish();
   for (const file of transcriptsIn(join(dirname(path), id, 'subagents'))) {
     skipIfUnreadable(host, file, () => {
@@ -98,12 +98,12 @@ function findForkOrigin(
   host: Host,
   forkPath: string,
   firstRowId: string,
-): { path: string; links: RowLinks; leaf: number; lastLine: number } | undefined {
+): { path: string; links: RowLinks; leaf: number } | undefined {
   const candidates = newestFirst(transcriptsIn(dirname(forkPath))).filter((path) => path !== forkPath);
   for (const path of candidates.slice(0, FORK_ORIGINS_TRIED)) {
     const links = skipIfUnreadable(host, path, () => readLinks(path));
     const leaf = links?.rowsById.get(firstRowId) ?? -1;
-    if (links && leaf > 0) return { path, links, leaf, lastLine: (links.lineNumbers[leaf] ?? 1) - 1 };
+    if (links && leaf > (links.firstRow ?? 0)) return { path, links, leaf };
   }
   return undefined;
 }

@@ -24,6 +24,10 @@ const KNOWN_RECORDS = new Set<unknown>([
   'inter_agent_communication_metadata',
 ]);
 
+/** The model's own copy of a message, or its reasoning. Where events have the words, these need no parsing. */
+const MODEL_COPY =
+  /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"response_item","payload":\{"type":"(?:message|reasoning)"/;
+
 export async function read(host: Host, conversation: Conversation, emit: EmitEvent): Promise<void> {
   const rollout = readRollout(conversation.path);
   if (!rollout) return;
@@ -42,7 +46,9 @@ function readPart(host: Host, part: HistoryPart, reader: RecordReader, emit: Emi
   const skipped = new SkippedRecords(host, path);
   let lineNumber = 0;
   for (const line of readLines(path)) {
-    const record = skipped.parse(line, ++lineNumber);
+    lineNumber++;
+    if (silentSides.size === 0 && MODEL_COPY.test(line) && line.endsWith('}}')) continue;
+    const record = skipped.parse(line, lineNumber);
     if (!record) continue;
     if ((asNumber(record.ordinal) ?? lineNumber - 1) >= endOrdinal) break;
     if (undone.some(([first, last]) => first <= lineNumber && lineNumber <= last)) continue;

@@ -1,5 +1,5 @@
 import type { CommandEvent } from '../../agents/index.ts';
-import { stripControls } from '../../util/index.ts';
+import { rememberRecent, stripControls } from '../../util/index.ts';
 import { checksIn } from './commands.ts';
 import { type SimpleCommand, simpleCommands } from './shell.ts';
 
@@ -74,11 +74,21 @@ export function filesAtFault(output: string): string[] {
   );
 }
 
+/** How many checks a shell line has, how many of them are masked, and what else it runs. */
+const layoutOf = rememberRecent((line) => {
+  const [commands, checks] = [simpleCommands(line), checksIn(line).map(({ source }) => source)];
+  const others = commands.filter(({ words }) => !checks.some((check) => check.words.join() === words.join()));
+  const masked = checks.filter(({ isMasked }) => isMasked).length;
+  const next = commands[commands.findLastIndex((command) => !others.includes(command)) + 1];
+  const ownsExitCode =
+    masked < checks.length && others.every(({ words, isMasked }) => isMasked || CANNOT_FAIL.test(words[0] ?? ''));
+  return { checks: checks.length, masked, next, others, ownsExitCode };
+});
+
 /** How the checks of a shell line ended. An exit code counts only where it is theirs. */
 export function resultOf({ command, output: whole, failed, exitCode = 0 }: CommandEvent): Result {
-  const [commands, checks] = [simpleCommands(command), checksIn(command).map(({ source }) => source)];
-  const masked = checks.filter(({ isMasked }) => isMasked);
-  if (failed === false && masked.length === 0) return { outcome: 'passed' };
+  const { checks, masked, next, others, ownsExitCode } = layoutOf(command);
+  if (failed === false && masked === 0) return { outcome: 'passed' };
 
   const output = stripControls(
     whole.length > 2 * SCANNED_CHARS ? `${whole.slice(0, SCANNED_CHARS)}\n${whole.slice(-SCANNED_CHARS)}` : whole,
@@ -87,18 +97,16 @@ export function resultOf({ command, output: whole, failed, exitCode = 0 }: Comma
   if (failedTests) return { outcome: 'failed', evidence: failedTests };
   const obstacle = TESTS_RAN.test(output) ? undefined : lineWith(UNSTARTED, output);
   if (obstacle) return { outcome: 'unstarted', evidence: obstacle };
-  const lastAt = commands.findLastIndex(({ words }) => words.join() === checks.at(-1)?.words.join());
-  const echoed = checks.length === 1 ? echoedResult(commands[lastAt + 1], output) : undefined;
+  const echoed = checks === 1 ? echoedResult(next, output) : undefined;
   if (echoed) return echoed;
+  const wasKilled = KILLED.includes(exitCode) || (failed && /^Command timed out/m.test(output));
+  if (failed && ownsExitCode && !wasKilled) return { outcome: 'failed' };
   const failure = lineWith(FAILED, output);
   if (failure) return { outcome: 'failed', evidence: failure };
-  if (KILLED.includes(exitCode) || (failed && /^Command timed out/m.test(output))) return { outcome: 'unknown' };
+  if (wasKilled) return { outcome: 'unknown' };
 
-  const others = commands.filter(({ words }) => !checks.some((check) => check.words.join() === words.join()));
-  const isTheirs = others.every(({ words, isMasked }) => isMasked || CANNOT_FAIL.test(words[0] ?? ''));
-  if (failed && isTheirs && masked.length < checks.length) return { outcome: 'failed' };
   // One tally cannot speak for two checks.
-  const isInDoubt = (failed === false ? masked : checks).length > 1;
+  const isInDoubt = (failed === false ? masked : checks) > 1;
   const evidence = isInDoubt || others.some((one) => hidesFailures(one, output)) ? undefined : lineWith(PASSED, output);
   return { outcome: evidence ? 'passed' : 'unknown', evidence };
 }
