@@ -43,3 +43,12 @@ test('a checker imports only the drift contract and pure helpers', () => {
   });
   expect(refused).toEqual(['checkers/io.ts', 'checkers/room.ts']);
 });
+
+test('files of one room cannot import each other in a circle, even for a type', () => {
+  const refused = refusedByBiome('suspicious/noImportCycles', {
+    'src/memory/a.ts': "import { b } from './b.ts';\nexport type A = typeof b;",
+    'src/memory/b.ts': "import type { A } from './a.ts';\nexport const b = 1;",
+    'src/memory/c.ts': "import { b } from './b.ts';",
+  });
+  expect(refused).toEqual(['src/memory/a.ts', 'src/memory/b.ts']);
+});

@@ -2,20 +2,14 @@ import type { Host } from '../util/index.ts';
 import type { Conversation, EmitEvent } from './conversation.ts';
 import type { Headless } from './headless.ts';
 import type { Hooks } from './hooks.ts';
+import type { LaunchRequest } from './launch.ts';
 import type { AgentLayout } from './layout.ts';
 import type { Native } from './native.ts';
 import type { Registration } from './registration.ts';
 import type { UsageRecord } from './usage.ts';
 
+export type { LaunchRequest };
 export type Auth = 'yes' | 'no' | 'unknown';
-
-export interface LaunchRequest {
-  prompt: string;
-  /** An existing conversation of this agent to go on in, or to branch from. */
-  resume?: { id: string; fork: boolean };
-  /** What the user put after `--`. */
-  extraArgs: string[];
-}
 
 /** The folders whose conversations belong to a project. */
 export interface ProjectFolders {

@@ -9,7 +9,7 @@ export interface HookEvent extends HookPayload {
   /** The one that sent it. */
   agent: Agent;
   /** The agent under whose name the hook was registered. */
-  route: string;
+  channel: string;
   session: string;
   hooks: Hooks;
   hook: WantedHook;
@@ -33,5 +33,5 @@ export async function readHookEvent(
     hooks.events.find(({ name }) => lettersOf(name) === wanted) ??
     hooks.events.find(({ kind }) => lettersOf(kind) === wanted);
   const said = hook && withoutPrivateDeep(hooks.parse(payload, hook, host));
-  return said && { ...said, session: said.session || 'unnamed', agent, route: addressee.id, hooks, hook };
+  return said && { ...said, session: said.session || 'unnamed', agent, channel: addressee.id, hooks, hook };
 }

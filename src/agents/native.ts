@@ -1,5 +1,5 @@
 import type { Host } from '../util/index.ts';
-import type { LaunchRequest } from './agent.ts';
+import type { LaunchRequest } from './launch.ts';
 
 export interface NativeMessage {
   role: 'user' | 'assistant';

@@ -5,7 +5,7 @@ import { type Host, processHost } from '../util/index.ts';
 import { showProgress, writeJson, writeLine } from './terminal.ts';
 
 /** The other doors. They stand in this one's row and cannot be imported from here, so `main.ts` hands them in. */
-export interface Doors {
+export interface EntryPoints {
   runHook(args: string[]): Promise<void>;
   serveMcp(host: Host, options: { sets: string[]; isCwdChosen: boolean; agent?: string }): Promise<void>;
 }
@@ -21,7 +21,7 @@ export abstract class MixaiCommand extends Command {
   /** What followed `--`, for a command that hands it to another program. */
   forwardedArguments: string[] = [];
 
-  doors?: Doors;
+  entryPoints?: EntryPoints;
 
   /** Loads every command, for one that describes the others. */
   declare allCommands: () => Promise<CommandClass[]>;

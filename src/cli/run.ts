@@ -1,7 +1,7 @@
 import { Cli, type CommandClass } from 'clipanion';
 import packageJson from '../../package.json' with { type: 'json' };
 import { asUserError, errorMessage, UserError } from '../util/index.ts';
-import type { Doors, MixaiCommand } from './command.ts';
+import type { EntryPoints, MixaiCommand } from './command.ts';
 import { parseWithDashedText } from './dashed-text.ts';
 import { COMMANDS } from './registry.ts';
 import { nearest } from './suggest.ts';
@@ -10,10 +10,10 @@ import { handleOutputErrors, isInteractive, writeLine } from './terminal.ts';
 const HELP_FLAGS = ['--help', '-h'];
 
 /** Runs one command line and returns its exit code: 0 success, 1 a finding, 2 an error. */
-export async function runCli(argv: string[], doors: Doors): Promise<number> {
+export async function runCli(argv: string[], entryPoints: EntryPoints): Promise<number> {
   handleOutputErrors();
   try {
-    return await dispatch(commandFirst(argv), doors);
+    return await dispatch(commandFirst(argv), entryPoints);
   } catch (error) {
     const known = asUserError(error);
     const fault = `unexpected error: ${errorMessage(error)}\nThis is a fault in mixai. Set MIXAI_DEBUG=1 to see where.`;
@@ -34,7 +34,7 @@ function commandFirst(argv: string[]): string[] {
   return isInteractive() && process.stdout.isTTY ? ['dashboard', ...leading] : [];
 }
 
-async function dispatch(argv: string[], doors: Doors): Promise<number> {
+async function dispatch(argv: string[], entryPoints: EntryPoints): Promise<number> {
   const [first = '--help', second = '--help'] = argv;
   if (['--version', '-v', '-V', 'version'].includes(first)) {
     writeLine(
@@ -45,7 +45,7 @@ async function dispatch(argv: string[], doors: Doors): Promise<number> {
   }
   const names = Object.keys(COMMANDS);
   const name = [`${first} ${second}`, first].find((candidate) => names.includes(candidate));
-  if (name) return runCommand(name, argv, doors);
+  if (name) return runCommand(name, argv, entryPoints);
   const group = names.filter((candidate) => candidate.startsWith(`${first} `));
   const wantsHelp = HELP_FLAGS.includes(first) || (group.length > 0 && HELP_FLAGS.includes(second));
   if (!wantsHelp) throw unknownCommand(group.length > 0 ? `${first} ${second}` : first, group);
@@ -73,7 +73,7 @@ function unknownCommand(typed: string, group: string[]): UserError {
   );
 }
 
-async function runCommand(name: string, argv: string[], doors: Doors): Promise<number> {
+async function runCommand(name: string, argv: string[], entryPoints: EntryPoints): Promise<number> {
   const commands = await loadCommands([name]);
   const cli = Cli.from(commands, { binaryName: 'mixai', enableColors: false });
   const ownArguments = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
@@ -91,7 +91,7 @@ async function runCommand(name: string, argv: string[], doors: Doors): Promise<n
   } catch (error) {
     throw new UserError(errorMessage(error).split('\n')[0] ?? '', `Run "mixai ${name} --help" for its usage.`);
   }
-  command.doors = doors;
+  command.entryPoints = entryPoints;
   if (forwards) command.forwardedArguments = argv.slice(ownArguments.length + 1);
   command.allCommands = (): Promise<CommandClass[]> => loadCommands(Object.keys(COMMANDS));
   return (await command.execute()) ?? 0;

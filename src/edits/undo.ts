@@ -14,12 +14,12 @@ import {
 } from '../project/index.ts';
 import {
   createFile,
+  type IdleLimits,
   isAbandoned,
   isOwn,
   listFolder,
   OWNER_ONLY,
   ownerMark,
-  type Patience,
   readBytes,
   readText,
   shortHash,
@@ -50,7 +50,7 @@ const savedEditSchema = z.object({
 const backupSchema = z.array(z.union([savedEditSchema, z.object({ global: z.uuid() })]));
 type SavedEdit = z.infer<typeof savedEditSchema>;
 
-const PATIENCE: Patience = { runningMs: 60_000, unseenMs: 10_000 };
+const PATIENCE: IdleLimits = { runningMs: 60_000, unseenMs: 10_000 };
 
 /** The user's own files are backed up outside the project, so nothing planted in a project can name one. */
 function globalBackupPath(project: Project, id: string): string {

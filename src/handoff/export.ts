@@ -6,9 +6,9 @@ import { asUserError, errorMessage, isInside, UserError } from '../util/index.ts
 import { type Checkpoint, type CheckpointOptions, createCheckpoint } from './checkpoint.ts';
 import { type ConversationChoice, chooseConversation, NoConversationError, OtherWorkError } from './choose.ts';
 import type { WorkSource } from './gather.ts';
+import { locator } from './locate.ts';
 import { rollingInstead } from './rolling/fallback.ts';
 import { readRolling } from './rolling/journal.ts';
-import { locator } from './whereabouts.ts';
 import { workplaceOf } from './workplace/folders.ts';
 
 export interface ExportOptions extends ConversationChoice, CheckpointOptions {

@@ -5,7 +5,7 @@ import { stripControls } from '../util/index.ts';
 import { asksToResume } from '../wording/index.ts';
 import { currentHandoff } from './branches.ts';
 import { parseCarriedWork } from './document/parse.ts';
-import { Digest } from './extract/extractor.ts';
+import { Extractor } from './extract/extractor.ts';
 import { TouchedFiles } from './extract/files.ts';
 import { ReplayMarks } from './native/marks.ts';
 import { findContinuedPrompt, findHandoffPrompt } from './prompt.ts';
@@ -53,7 +53,7 @@ export async function gatherWork(
   context: GatherContext,
 ): Promise<{ work: WorkState; sourceChars: number }> {
   const { project, workplace, git, transcript, asides, listen } = context;
-  const digest = new Digest(
+  const extractor = new Extractor(
     source.name,
     new TouchedFiles(workplace, source.cwd, git?.uncommitted.map(({ path }) => path) ?? []),
   );
@@ -63,7 +63,7 @@ export async function gatherWork(
   const carry = (id: string, body: string): boolean => {
     const work = parseCarriedWork(body);
     if (!work) return false;
-    digest.carry(id, work);
+    extractor.carry(id, work);
     log.add(`Continued from the handoff ${id}.`);
     return true;
   };
@@ -77,7 +77,7 @@ export async function gatherWork(
       if (!carryStored(readHandoff(project, prompt.id))) carry(prompt.id, prompt.inside);
       return prompt.around;
     }
-    if (asksToResume(event.text) && !digest.hasRequest) carryStored(currentHandoff(workplace));
+    if (asksToResume(event.text) && !extractor.hasRequest) carryStored(currentHandoff(workplace));
     return event.text;
   };
 
@@ -87,21 +87,21 @@ export async function gatherWork(
   };
 
   const marks = new ReplayMarks();
-  await source.read((heard) => {
-    sourceChars += hasOutput(heard) ? heard.output.length : hasText(heard) ? heard.text.length : 0;
-    const origin = marks.classify(heard);
+  await source.read((raw) => {
+    sourceChars += hasOutput(raw) ? raw.output.length : hasText(raw) ? raw.text.length : 0;
+    const origin = marks.classify(raw);
     if (origin !== 'own') {
       // The handoff that came before a replay has already told what it means for the work.
-      if (origin.replays?.kind === 'user') digest.recall(origin.replays.text);
+      if (origin.replays?.kind === 'user') extractor.recall(origin.replays.text);
       if (origin.replays) record(origin.replays);
       return;
     }
     const event =
-      heard.kind === 'user'
-        ? { ...heard, text: ownWords({ ...heard, text: withoutTaskContext(stripControls(heard.text)) }) }
-        : withBoundedOutput(heard);
+      raw.kind === 'user'
+        ? { ...raw, text: ownWords({ ...raw, text: withoutTaskContext(stripControls(raw.text)) }) }
+        : withBoundedOutput(raw);
     if (event.kind === 'user' && !event.text.trim()) return;
-    digest.add(event);
+    extractor.add(event);
     record(event);
     // An agent that fetched earlier work for itself goes on with that work.
     const fetched = event.kind === 'tool' && event.name.endsWith('continue_task') && findContinuedPrompt(event.output);
@@ -109,10 +109,10 @@ export async function gatherWork(
   });
   log.finish();
   // "Continue" and nothing else can only mean the work that was handed over last.
-  if (!digest.hasRequest && !source.tracked) {
+  if (!extractor.hasRequest && !source.tracked) {
     const previous = source.inherited ? undefined : currentHandoff(workplace);
     const earlier = parseCarriedWork(previous ? wholeHandoff(project, previous) : (source.inherited ?? ''));
-    if (earlier) digest.inherit(previous?.id, earlier);
+    if (earlier) extractor.inherit(previous?.id, earlier);
   }
-  return { work: digest.finish(asides, source.tracked), sourceChars };
+  return { work: extractor.finish(asides, source.tracked), sourceChars };
 }

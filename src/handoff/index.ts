@@ -26,11 +26,11 @@ export {
   appendEntries,
   type ConversationKey,
   fileNameOf,
+  identityEntry,
   ROLLING_FOLDER,
   type RollingCheckpoint,
   readRolling,
   rollingBytes,
-  whereabouts,
 } from './rolling/journal.ts';
 export { isNoise, lastTurn, stepInShort } from './rolling/steps.ts';
 export { type UnfinishedWork, unfinishedWork } from './rolling/unfinished.ts';

@@ -17,11 +17,11 @@ export async function findPastStatements(project: Project): Promise<NewRecord[]>
   const instructions = new InstructionList();
   const origins = new Map<string, Pick<NewRecord, 'by' | 'source' | 'date'>>();
 
-  const hear = ({ agent, id, updatedAt }: Conversation, event: ConversationEvent): void => {
+  const observe = ({ agent, id, updatedAt }: Conversation, event: ConversationEvent): void => {
     if (event.kind !== 'user' && event.kind !== 'assistant') return;
     const text = stripControls(findHandoffPrompt(event.text)?.around ?? event.text);
     for (const decision of findDecisions(text)) decisions.add(decision);
-    if (event.kind === 'user') instructions.hear(sentencesOf(text));
+    if (event.kind === 'user') instructions.observe(sentencesOf(text));
     const date = new Date(Date.parse(event.at ?? '') || updatedAt);
     for (const statement of [...decisions.all, ...instructions.all.map((one) => one.text)])
       if (!origins.has(statement))
@@ -31,7 +31,7 @@ export async function findPastStatements(project: Project): Promise<NewRecord[]>
   for (const conversation of (await listConversations(project)).slice(0, MAX_CONVERSATIONS).reverse()) {
     try {
       const transcripts = await requireAgent(conversation.agent).transcripts?.();
-      await transcripts?.read(project.host, conversation, (event) => hear(conversation, event));
+      await transcripts?.read(project.host, conversation, (event) => observe(conversation, event));
     } catch (error) {
       project.host.warn(`Could not read all of ${conversation.path}: ${errorMessage(error)}`);
     }

@@ -61,10 +61,10 @@ export async function limitOf(project: Project, agent: Agent): Promise<Limit> {
     return {};
   });
   const { usedPercent } = read;
-  const heard = byHooks(project, agent, since);
+  const fromHooks = byHooks(project, agent, since);
   const timeOf = ({ lastCallAt }: Allowance): number => lastCallAt?.getTime() ?? 0;
   // A transcript that shows the limit too knows more of it than the hook that came after.
-  const last = !read.limitedUntil && timeOf(heard) > timeOf(read) ? heard : read;
+  const last = !read.limitedUntil && timeOf(fromHooks) > timeOf(read) ? fromHooks : read;
   if (last.limitedUntil) return { limitedUntil: last.limitedUntil.toISOString(), usedPercent };
   const isCooling = last.hasOpenLimit && timeOf(last) > since;
   const limit =

@@ -41,8 +41,8 @@ export function startCooldown(project: Project, subject: string, seconds: number
 }
 
 /** Whether this event has already come by another route. The same event by the same route is a new one. */
-export function isEcho(project: Project, event: string, route: string): boolean {
-  const routes = claim(project, keyOf(event), SAME_EVENT_SECONDS, route);
-  const countOf = (wanted: string): number => routes.filter((other) => other === wanted).length;
-  return routes.some((other) => countOf(other) > countOf(route));
+export function isEcho(project: Project, event: string, channel: string): boolean {
+  const channels = claim(project, keyOf(event), SAME_EVENT_SECONDS, channel);
+  const countOf = (wanted: string): number => channels.filter((other) => other === wanted).length;
+  return channels.some((other) => countOf(other) > countOf(channel));
 }

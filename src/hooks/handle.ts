@@ -3,10 +3,10 @@ import type { ConversationEvent, HookEvent, HookReply } from '../agents/index.ts
 import {
   appendEntries,
   type ConversationKey,
+  identityEntry,
   isNoise,
   isUpkeepPrompt,
   stepInShort,
-  whereabouts,
 } from '../handoff/index.ts';
 import { USER_PURPOSE } from '../ledger/index.ts';
 import { hasMemory, isProjectFolder, localPath, type Project, projectPath } from '../project/index.ts';
@@ -38,7 +38,7 @@ function forOwnRun(project: Project): Project {
 async function noteWork(project: Project, key: ConversationKey, steps: ConversationEvent[]): Promise<void> {
   const { checkpoint, capture } = project.settings.hooks;
   if (!checkpoint) return;
-  appendEntries(project, key, [{ ...whereabouts(project, key), steps }]);
+  appendEntries(project, key, [{ ...identityEntry(project, key), steps }]);
   if (capture && steps.some((step) => step.kind === 'command' && step.failed === false))
     await (await import('./capture/fixes.ts')).captureFix(project, key);
 }
@@ -53,7 +53,7 @@ async function recallForEdits(
     (step) =>
       (step.kind === 'edit' && !step.error && resolveInside(project.root, resolve(project.host.cwd, step.path))) || [],
   );
-  const paths = edited.map((real) => projectPath(project, real)).filter((path) => !notes.told.has(`edit ${path}`));
+  const paths = edited.map((real) => projectPath(project, real)).filter((path) => !notes.given.has(`edit ${path}`));
   if (!project.settings.hooks.recall || paths.length === 0) return undefined;
   notes.add({ told: paths.map((path) => `edit ${path}`) });
   return (await import('./impact.ts')).impactOfEdits(project, paths);
@@ -74,7 +74,7 @@ export async function handleHook(opened: Project, event: HookEvent): Promise<Hoo
   const notes = new ConversationNotes(project, key);
   if (steps.some((step) => step.kind === 'user' && isUpkeepPrompt(step.text))) notes.add({ isUpkeep: true });
   if (notes.isUpkeep) return {};
-  if (event.agent.sentHook && (await import('./claims.ts')).isEcho(project, describeEvent(event, steps), event.route))
+  if (event.agent.sentHook && (await import('./claims.ts')).isEcho(project, describeEvent(event, steps), event.channel))
     return {};
   if (event.hook.kind === 'tool') {
     await noteWork(project, key, steps);

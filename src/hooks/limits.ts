@@ -35,7 +35,7 @@ export async function limitNotice(
   if (!limit && usedPercent < project.settings.hooks.warnAtPercent) return undefined;
   // An agent may not show the answer to a failed turn, so a limit is told again at the next kind of event.
   const key = limit ? `limit ${limit.resetsAt?.getTime()} ${hook.kind}` : 'near limit';
-  if (notes.told.has(key)) return undefined;
+  if (notes.given.has(key)) return undefined;
   notes.add({ told: [key] });
 
   const until = limit?.resetsAt ? ` until ${clockTime(limit.resetsAt.toISOString(), project.host.now())}` : '';

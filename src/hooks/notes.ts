@@ -7,7 +7,7 @@ const KEPT_CONVERSATIONS = 50;
 interface Note {
   /** Why a brief is due at the next event that can carry one, or false once it is not. */
   briefDue?: 'start' | 'resume' | 'compaction' | false;
-  /** Ids of records, and keys of notices. */
+  /** The ids of records and the keys of notices that the conversation was given. */
   told?: string[];
   isUpkeep?: boolean;
 }
@@ -18,7 +18,7 @@ export const notesJournalOf = (key: ConversationKey): string => `${NOTES_FOLDER}
 export class ConversationNotes {
   briefDue: Note['briefDue'];
   isUpkeep = false;
-  readonly told = new Set<string>();
+  readonly given = new Set<string>();
   private readonly journal: string;
 
   constructor(
@@ -34,10 +34,10 @@ export class ConversationNotes {
     appendJournal(this.project, this.journal, [note]);
   }
 
-  private apply({ briefDue, told, isUpkeep }: Note): void {
+  private apply({ briefDue, told: given, isUpkeep }: Note): void {
     this.briefDue = briefDue ?? this.briefDue;
     this.isUpkeep ||= isUpkeep === true;
-    if (Array.isArray(told)) for (const item of told) this.told.add(item);
+    if (Array.isArray(given)) for (const item of given) this.given.add(item);
   }
 }
 

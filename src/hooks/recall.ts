@@ -33,21 +33,22 @@ function clearlyBears({ title }: MemoryRecord, shared: string[], prompt: string[
 export async function recallForPrompt(
   project: Project,
   prompt: string,
-  told: Set<string>,
+  given: Set<string>,
 ): Promise<{ text: string; ids: string[] }> {
   const words = prompt.slice(0, PROMPT_CHARS);
   const terms = termsOf(words);
   const subjects = subjectTerms(words);
-  const telling = terms.filter((term) => subjects.has(term) || /[^a-z]/.test(term));
-  const candidates = terms.length >= 2 && telling.length > 0 ? recordsSharingTerms(project, new Set(telling)) : [];
+  const informative = terms.filter((term) => subjects.has(term) || /[^a-z]/.test(term));
+  const candidates =
+    terms.length >= 2 && informative.length > 0 ? recordsSharingTerms(project, new Set(informative)) : [];
   const bearing = candidates.filter(({ record, shared }) => clearlyBears(record, shared, terms)).slice(0, MAX_RECORDS);
 
-  const untold = bearing.map(({ record }) => record).filter(({ id }) => !told.has(id));
-  const lines = (await checkRecords(project, untold)).map((record) =>
+  const unseen = bearing.map(({ record }) => record).filter(({ id }) => !given.has(id));
+  const lines = (await checkRecords(project, unseen)).map((record) =>
     scrub(project, stripControls(recordLine(record))),
   );
   const fitting = linesWithin(lines, project.settings.hooks.recallMaxChars);
   const records = fitting.join('\n');
-  const ids = untold.slice(0, fitting.length).map(({ id }) => id);
+  const ids = unseen.slice(0, fitting.length).map(({ id }) => id);
   return { text: records && renderTemplate('hook-recall.md', { records }).trim(), ids };
 }

@@ -36,7 +36,7 @@ export async function restore(
   const words = isResumed ? '' : (handoff?.around ?? prompt);
   if (!settings.recall || event.hook.kind !== 'prompt' || !words) return brief || undefined;
   const { recallForPrompt } = await import('./recall.ts');
-  const recalled = await recallForPrompt(project, words, notes.told);
+  const recalled = await recallForPrompt(project, words, notes.given);
   const both = [brief, recalled.text].filter(Boolean).join('\n\n');
   if (!recalled.text || Buffer.byteLength(both) > event.hooks.maxContextBytes) return brief || undefined;
   notes.add({ told: recalled.ids });

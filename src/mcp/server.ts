@@ -24,7 +24,7 @@ import { describeTool } from './listing.ts';
 import { PROMPTS } from './prompts.ts';
 import { listResources, RESOURCE_TEMPLATES, readResource } from './resources.ts';
 import { type Client, type ServerOptions, Session } from './session.ts';
-import { loadSets, type Served } from './sets.ts';
+import { loadSets, type ServedTools } from './sets.ts';
 import { readMessages, writeMessage } from './wire.ts';
 
 const ROOTS_TIMEOUT_MS = 3000;
@@ -66,7 +66,7 @@ async function orProtocolError<T>(code: number, answer: () => Promise<T>): Promi
   }
 }
 
-function answerRequests(server: Server, session: Session, { tools }: Served): void {
+function answerRequests(server: Server, session: Session, { tools }: ServedTools): void {
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [...tools.values()].map(describeTool) }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
     const tool = tools.get(params.name);

@@ -13,12 +13,12 @@ const SETS: Record<string, () => Promise<{ default: ToolSet }>> = {
 const INTRODUCTION = 'Memory shared by all agents.';
 const CLOSING = '- If no project is known, pass its absolute path as projectRoot.';
 
-export interface Served {
+export interface ServedTools {
   tools: Map<string, Tool>;
   instructions: string;
 }
 
-export async function loadSets(names: string[]): Promise<Served> {
+export async function loadSets(names: string[]): Promise<ServedTools> {
   const available = Object.keys(SETS);
   const wanted = names.length > 0 ? names.map((name) => name.toLowerCase()) : ['core'];
   const unknown = wanted.find((name) => name !== 'all' && !available.includes(name));

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Project } from '../project/index.ts';
-import type { Whereabouts } from '../tasks/index.ts';
+import type { WorkScope } from '../tasks/index.ts';
 import type { Host } from '../util/index.ts';
 
 /** What a request runs in. */
@@ -11,7 +11,7 @@ export interface Context {
   /** Throws when no project is known. */
   project(): Project;
   /** For what also works without a project. */
-  where: Whereabouts;
+  where: WorkScope;
   /** The project of a task. Unless the request names a project, the task's id may lead to another. */
   projectOf(task: string | undefined): Project;
 }

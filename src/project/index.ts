@@ -2,12 +2,10 @@ export { openHistory } from './history.ts';
 export { writeIgnoredCopy } from './ignored-copy.ts';
 export { appendJournal, journalBytes, listJournals, readJournal, removeJournal, rewriteJournal } from './journal.ts';
 export { withLock } from './lock.ts';
+export { locateProject, normalizeRemote, openProject } from './open.ts';
 export { COPIES, isLocal, isPrivatePath, startCaches, storeFileOf, worktreeName } from './private-state.ts';
 export {
   isProjectFolder,
-  locateProject,
-  normalizeRemote,
-  openProject,
   type Project,
   projectPath,
   STORE_FOLDER,

@@ -2,12 +2,12 @@ import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   hasOwnerMark,
+  type IdleLimits,
   isAbandoned,
   listFolder,
   makeFolder,
   OWNER_ONLY,
   ownerMark,
-  type Patience,
   realPath,
   UserError,
   unique,
@@ -17,7 +17,7 @@ import type { Project } from './project.ts';
 import { localPath } from './store.ts';
 
 // Synchronous work cannot touch its ticket, so a holder that is seen to run gets longer.
-const PATIENCE: Patience = { runningMs: 60_000, unseenMs: 10_000 };
+const PATIENCE: IdleLimits = { runningMs: 60_000, unseenMs: 10_000 };
 const TOUCH_EVERY_MS = 2000;
 // Longer than any patience, so an abandoned ticket costs at most a wait.
 const MAX_WAIT_MS = 90_000;

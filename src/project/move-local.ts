@@ -5,6 +5,7 @@ import {
   appendLines,
   createFile,
   errorMessage,
+  type IdleLimits,
   isAbandoned,
   isMissing,
   linkOrCopy,
@@ -12,7 +13,6 @@ import {
   OWNER_ONLY,
   OWNER_ONLY_FOLDER,
   ownerMark,
-  type Patience,
   readBytes,
   readText,
   realPath,
@@ -27,7 +27,7 @@ import type { Project } from './project.ts';
 /** Locks, copies for agents and the schemas that `config.json` names are of use only where they are. */
 const STAYS = /^(?:\..*|locks|copies|.*\.schema\.json)$/;
 const CLAIMED = /\.mixai-[\w-]+\.moving$/;
-const PATIENCE: Patience = { runningMs: 60_000, unseenMs: 10_000 };
+const PATIENCE: IdleLimits = { runningMs: 60_000, unseenMs: 10_000 };
 const ANY_SIZE = { maxMebibytes: Number.POSITIVE_INFINITY };
 
 /**

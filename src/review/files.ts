@@ -5,7 +5,7 @@ import type { Project } from '../project/index.ts';
 import { escapeRegExp, isInside, oneLine, unique } from '../util/index.ts';
 import type { Branch } from './branch.ts';
 import { type ChangedFile, incidentalFiles, namesOf } from './changes.ts';
-import type { Account, BranchHandoffs } from './handoffs.ts';
+import type { BranchHandoffs, ParsedHandoff } from './handoffs.ts';
 
 export interface FileDisagreements {
   /** Changed, and in no handoff. */
@@ -19,7 +19,7 @@ export interface FileDisagreements {
 /** macOS and git may compose accents differently, and a handoff has each name on one line. */
 export const comparable = (text: string): string => oneLine(text.normalize());
 
-const claimsOf = (accounts: Account[]): string[] => accounts.flatMap(({ work }) => work?.files ?? []);
+const claimsOf = (parsedHandoffs: ParsedHandoff[]): string[] => parsedHandoffs.flatMap(({ work }) => work?.files ?? []);
 
 /** True when the whole path stands in the text: `a.ts` is not in `src/a.ts` or `a.tsx`. */
 export function mentions(text: string, path: string): boolean {
@@ -30,7 +30,7 @@ export function mentions(text: string, path: string): boolean {
   return new RegExp(String.raw`(?<![${first}./-])(?:\./)?${escapeRegExp(path)}(?!\.?[${last}/-])`, 'u').test(text);
 }
 
-export function countUnnamed({ sections }: Account): number {
+export function countUnnamed({ sections }: ParsedHandoff): number {
   return Number(/^…and (\d+) more/m.exec(sections.files)?.[1] ?? 0);
 }
 
@@ -58,6 +58,6 @@ export function compareFiles(project: Project, branch: Branch, handoffs: BranchH
     // A file that the branch added and took away again was not forgotten.
     .filter(({ path, exists }) => exists || !everCommitted.has(path));
 
-  const unnamed = handoffs.latest.reduce((sum, account) => sum + countUnnamed(account), 0);
+  const unnamed = handoffs.latest.reduce((sum, parsed) => sum + countUnnamed(parsed), 0);
   return { unmentioned: unmentioned.length > unnamed ? unmentioned : [], unchanged, unnamed };
 }

@@ -15,7 +15,7 @@ import { branchNamedBy } from './base.ts';
 import type { Branch } from './branch.ts';
 
 /** A handoff, read back. */
-export interface Account {
+export interface ParsedHandoff {
   handoff: StoredHandoff;
   /** Its whole text, with nothing left out for the budget. */
   text: string;
@@ -26,11 +26,11 @@ export interface Account {
 
 export interface BranchHandoffs {
   /** Oldest first, as are the others. */
-  all: Account[];
+  all: ParsedHandoff[];
   /** Those that no later one goes on from: each is the last word on one line of work. */
-  latest: Account[];
+  latest: ParsedHandoff[];
   /** Those of the base that these go on from, and whose lists of files they have inherited. */
-  inherited: Account[];
+  inherited: ParsedHandoff[];
 }
 
 /** True when `later` was handed `earlier`, or is a newer checkpoint of the same conversation or task. */
@@ -52,7 +52,7 @@ function readWhole(project: Project, handoff: StoredHandoff): string {
   }
 }
 
-function readAccount(project: Project, handoff: StoredHandoff): Account {
+function readAccount(project: Project, handoff: StoredHandoff): ParsedHandoff {
   const text = readWhole(project, handoff);
   return { handoff, text, sections: handoffSections(text), work: parseCarriedWork(text) };
 }

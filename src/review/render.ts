@@ -9,7 +9,7 @@ import type { Decision, DecisionChanges } from './decisions.ts';
 import { isSerious } from './drift.ts';
 import type { BranchReview } from './review.ts';
 import type { Run } from './runs.ts';
-import { agentName } from './story.ts';
+import { agentName } from './summary.ts';
 import type { Unshared } from './unshared.ts';
 
 /** GitHub refuses a comment over 65,536 characters. No character takes less than a byte, and a marker must fit too. */
@@ -90,12 +90,12 @@ function touchedGroup({ touched }: DecisionChanges): Group | undefined {
 }
 
 function driftGroup({ drift: { issues, scoreBefore, scoreAfter }, decisions }: BranchReview): Group {
-  const told = new Set(decisions.touched.map(({ path }) => path));
-  const untold = issues.filter(({ checker, file, fixable }) => fixable || checker !== 'anchor' || !told.has(file));
+  const listed = new Set(decisions.touched.map(({ path }) => path));
+  const unlisted = issues.filter(({ checker, file, fixable }) => fixable || checker !== 'anchor' || !listed.has(file));
   const fixable = issues.filter((issue) => issue.fixable).length;
   const offer = fixable > 0 ? ` \`mixai check --fix\` repairs ${plural(fixable, 'finding')}.` : '';
   const bySeverity = ['error', 'warning', 'info'].flatMap((level) =>
-    untold.filter(({ severity }) => severity === level),
+    unlisted.filter(({ severity }) => severity === level),
   );
   return {
     lead: `**Memory has drifted from the code: score ${scoreBefore} → ${scoreAfter}.**${offer}`,

@@ -9,10 +9,10 @@ import { compareDecisions, type DecisionChanges } from './decisions.ts';
 import { type BranchDrift, driftSince, isSerious } from './drift.ts';
 import type { FileDisagreements } from './files.ts';
 import type { Run, RunDisagreements } from './runs.ts';
-import type { Story } from './story.ts';
+import type { WorkSummary } from './summary.ts';
 import { describeUnshared, examineHandoffs, isInCi, type Unshared } from './unshared.ts';
 
-export interface BranchReview extends Story {
+export interface BranchReview extends WorkSummary {
   branch?: string;
   base: Base;
   needsAttention: boolean;
@@ -47,14 +47,14 @@ export async function reviewBranch(
   const isLocal = !isInCi(project.host);
   const whole = examineHandoffs(project, branch, isLocal);
   const hidesWords = !options.showPrivate && whole.handoffs.all.some(({ handoff }) => handoff.isPrivate);
-  const { story, unmentioned, unchanged, unnamed, runs, failed, outdated } = hidesWords
+  const { summary, unmentioned, unchanged, unnamed, runs, failed, outdated } = hidesWords
     ? examineHandoffs(project, branch, false)
     : whole;
   const unshared = describeUnshared(whole, hidesWords);
   const decisions = await compareDecisions(
     project,
     branch,
-    story.handoffs.map(({ id }) => id),
+    summary.handoffs.map(({ id }) => id),
   );
   const isWork = ({ path }: ChangedFile): boolean => !branch.incidental.has(path);
   const uncommitted = branch.uncommitted.filter(isWork).length;
@@ -65,7 +65,7 @@ export async function reviewBranch(
     unchanged,
     failed,
     outdated ?? [],
-    story.open,
+    summary.open,
     decisions.deleted,
     decisions.touched,
   ].flat();
@@ -75,7 +75,7 @@ export async function reviewBranch(
     base: branch.base,
     needsAttention: concerns.length > 0 || isSerious(drift) || (unshared?.concerns.length ?? 0) > 0,
     changes: branch.changes.filter(isWork),
-    ...story,
+    ...summary,
     runs,
     disagreements: { unmentioned, unchanged, failed, outdated },
     decisions,

@@ -13,8 +13,8 @@ import type { Project } from '../project/index.ts';
 import type { Branch } from './branch.ts';
 import type { BranchCommit } from './changes.ts';
 import { comparable, countUnnamed, mentions } from './files.ts';
-import type { Account } from './handoffs.ts';
-import { authorOf, isDated } from './story.ts';
+import type { ParsedHandoff } from './handoffs.ts';
+import { authorOf, isDated } from './summary.ts';
 
 /** The last run of a test or build command, as a handoff recorded it. */
 export interface Run extends Check {
@@ -58,21 +58,21 @@ function editedSincePatch(project: Project, { base }: Branch, handoff: StoredHan
 }
 
 /** Whether a file may have been uncommitted when the handoff was written. */
-function pendingTest(account: Account): (path: string) => boolean {
-  const { files, git: state } = account.sections;
+function pendingTest(parsed: ParsedHandoff): (path: string) => boolean {
+  const { files, git: state } = parsed.sections;
   const count = Number(/\b(\d+) files? uncommitted\./.exec(state)?.[1] ?? 0);
   if (count === 0) return () => false;
   const listed = `${files}\n${state}`;
-  if (countUnnamed(account) > 0 || listItems(listed).length < count) return () => true;
+  if (countUnnamed(parsed) > 0 || listItems(listed).length < count) return () => true;
   const text = comparable(listed);
   return (path) => mentions(text, comparable(path));
 }
 
 /** The code that changed after a handoff. The first change to a file that it left uncommitted is that very work. */
-function changedAfter(project: Project, branch: Branch, account: Account): string[] {
-  const steps = [...commitsAfter(project, branch, account.handoff).map(({ changes }) => changes), branch.uncommitted];
-  const wasPending = pendingTest(account);
-  const [seen, edited] = [new Set<string>(), new Set(editedSincePatch(project, branch, account.handoff))];
+function changedAfter(project: Project, branch: Branch, parsed: ParsedHandoff): string[] {
+  const steps = [...commitsAfter(project, branch, parsed.handoff).map(({ changes }) => changes), branch.uncommitted];
+  const wasPending = pendingTest(parsed);
+  const [seen, edited] = [new Set<string>(), new Set(editedSincePatch(project, branch, parsed.handoff))];
   for (const { path } of steps.flat()) {
     if (seen.has(path) || !wasPending(path)) edited.add(path);
     seen.add(path);
@@ -83,12 +83,12 @@ function changedAfter(project: Project, branch: Branch, account: Account): strin
 }
 
 /** The last result of each command over several lines of work, newest first. */
-function lastRuns(project: Project, branch: Branch, latest: Account[]): Run[] {
+function lastRuns(project: Project, branch: Branch, latest: ParsedHandoff[]): Run[] {
   let runs: Run[] = [];
-  for (const account of latest) {
-    const { handoff, work } = account;
+  for (const parsed of latest) {
+    const { handoff, work } = parsed;
     const checks = (work?.checks ?? []).filter(({ outcome }) => outcome !== 'unknown');
-    const changedSince = checks.length > 0 ? changedAfter(project, branch, account) : [];
+    const changedSince = checks.length > 0 ? changedAfter(project, branch, parsed) : [];
     const hasEdits = (work?.files ?? []).some((path) => !PROSE.test(path));
     const isReplaced = (run: Run): boolean => checks.some(({ command }) => coversCheck(command, run.command));
     runs = [
@@ -105,7 +105,11 @@ function lastRuns(project: Project, branch: Branch, latest: Account[]): Run[] {
   return runs;
 }
 
-export function compareRuns(project: Project, branch: Branch, latest: Account[]): RunDisagreements & { runs: Run[] } {
+export function compareRuns(
+  project: Project,
+  branch: Branch,
+  latest: ParsedHandoff[],
+): RunDisagreements & { runs: Run[] } {
   const runs = lastRuns(project, branch, latest);
   // A linter that ran after the last edit says nothing for the tests.
   const tests = runs.filter(({ command }) => checksIn(command).some(({ isTest }) => isTest));

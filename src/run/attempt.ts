@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import {
   type Conversation,
-  type FailureReason,
   failureReason,
   type HeadlessEvent,
   type HeadlessResult,
@@ -17,28 +16,17 @@ import { redact, withoutPrivateDeep } from '../secrets/index.ts';
 import { clip, oneLine, stripControls } from '../util/index.ts';
 import { type Exit, runAgentProcess } from './agent-process.ts';
 import type { Candidate } from './candidates.ts';
+import type { Stop } from './outcome.ts';
 import { consultTranscript } from './transcript.ts';
-import { Watchdog } from './watchdog.ts';
-
-export type Outcome = 'completed' | FailureReason | 'timeout' | 'interrupted';
-
-export interface Stop {
-  outcome: Outcome;
-  message?: string;
-  resetsAt?: Date;
-}
+import { type RunLimits, Watchdog } from './watchdog.ts';
 
 export type Step = Extract<HeadlessEvent, { kind: 'text' | 'tool' }>;
 
-export interface AttemptRequest {
+export interface AttemptRequest extends RunLimits {
   prompt: string;
   write: boolean;
   model?: string;
   purpose: string;
-  timeoutSeconds: number;
-  /** Another agent could take over, so this one's retries are not waited for. */
-  hasSuccessor: boolean;
-  interruption: AbortSignal;
   onEvent(event: HeadlessEvent): void;
 }
 
@@ -54,7 +42,7 @@ const POLL_MS = 1000;
 const ASK_TIMEOUT_MS = 20_000;
 
 /** Gives the task to one agent, and records the call. A `UserError` means that it was not started. */
-export async function attemptTask(project: Project, candidate: Candidate, request: AttemptRequest): Promise<Attempt> {
+export async function attemptRun(project: Project, candidate: Candidate, request: AttemptRequest): Promise<Attempt> {
   const { host, root: cwd } = project;
   const { prompt, write, model } = request;
   const folder = mkdtempSync(join(tmpdir(), 'mixai-run-'));
@@ -95,17 +83,17 @@ async function watchRun(
   recordCall(project, call);
   const steps: Step[] = [];
   const watchdog = new Watchdog(request);
-  const hear = (heard: HeadlessEvent): void => {
-    const event = withoutPrivateDeep(heard);
+  const onAgentEvent = (received: HeadlessEvent): void => {
+    const event = withoutPrivateDeep(received);
     if (event.kind === 'text' || event.kind === 'tool') steps.push(event);
     if (event.kind === 'session' && !call.session) {
       call.session = event.id;
       recordCall(project, call);
     }
-    watchdog.hear(event);
+    watchdog.onAgentEvent(event);
     request.onEvent(event);
   };
-  const stopPolling = poll(run, hear);
+  const stopPolling = poll(run, onAgentEvent);
   const exit = await runAgentProcess(host, {
     path,
     cwd,
@@ -113,7 +101,7 @@ async function watchRun(
     input: run.input,
     env: { ...run.env, MIXAI_RUN: purpose },
     stop: watchdog.signal,
-    onLine: (line, stream) => run.read(line, stream).forEach(hear),
+    onLine: (line, stream) => run.read(line, stream).forEach(onAgentEvent),
   }).finally(() => {
     stopPolling();
     watchdog.dismiss();
@@ -138,12 +126,12 @@ async function watchRun(
 }
 
 /** Returns the function that stops it. */
-function poll(run: HeadlessRun, hear: (event: HeadlessEvent) => void): () => void {
+function poll(run: HeadlessRun, onAgentEvent: (event: HeadlessEvent) => void): () => void {
   let isOver = false;
   const timer = setInterval(async () => {
     // The agent may not have made its store yet. What stays wrong is reported when the transcript is read.
     const events = await run.poll?.().catch(() => []);
-    if (!isOver) events?.forEach(hear);
+    if (!isOver) events?.forEach(onAgentEvent);
   }, POLL_MS);
   return () => {
     isOver = true;

@@ -1,24 +1,24 @@
 import { type Compaction, compactMemory, plannedDigests } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import { clip, renderTemplate, stripControls } from '../util/index.ts';
-import { runTask, type Task, type TaskResult } from './run.ts';
+import { type RunRequest, type RunResult, runWithAgent } from './run.ts';
 
 const HISTORY_CHARS = 120_000;
 const SUMMARY_CHARS = 2000;
 
 export interface AgentCompaction extends Compaction {
   /** Anything but `completed` means that nothing was changed. */
-  outcome: TaskResult['outcome'];
-  attempts: TaskResult['attempts'];
+  outcome: RunResult['outcome'];
+  attempts: RunResult['attempts'];
 }
 
 /** Compacts as usual, with a model's summary above each digest's entries. The agent only reads; mixai writes. */
 export async function compactWithAgent(
   project: Project,
-  options: Pick<Task, 'provider' | 'onProgress'>,
+  options: Pick<RunRequest, 'provider' | 'onProgress'>,
 ): Promise<AgentCompaction> {
   const summaries = new Map<string, string>();
-  const attempts: TaskResult['attempts'] = [];
+  const attempts: RunResult['attempts'] = [];
   for (const { file, sources } of plannedDigests(project)) {
     const history = sources.map((text) => clip(text, Math.floor(HISTORY_CHARS / sources.length))).join('\n\n---\n\n');
     const prompt = renderTemplate('compact-prompt.md', { history });
@@ -26,7 +26,7 @@ export async function compactWithAgent(
       outcome,
       text,
       attempts: tried,
-    } = await runTask(project, { ...options, prompt, write: false, purpose: 'compact' });
+    } = await runWithAgent(project, { ...options, prompt, write: false, purpose: 'compact' });
     attempts.push(...tried);
     // The originals stay, so that a second try still has them to read.
     if (outcome !== 'completed')

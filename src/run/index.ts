@@ -1,3 +1,3 @@
 export { compactWithAgent } from './compact.ts';
-export { runTask, type Task, type TaskResult } from './run.ts';
+export { type RunRequest, type RunResult, runWithAgent } from './run.ts';
 export { reportSpend, SPEND_GROUPINGS, type SpendReport, type SpendTotal } from './spend.ts';

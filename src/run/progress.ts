@@ -2,7 +2,7 @@ import type { Agent, HeadlessEvent } from '../agents/index.ts';
 import type { Project } from '../project/index.ts';
 import { scrub } from '../secrets/index.ts';
 import { clip, clockTime, oneLine, stripControls } from '../util/index.ts';
-import type { Outcome, Stop } from './attempt.ts';
+import type { Outcome, Stop } from './outcome.ts';
 
 const LINE_CHARS = 100;
 
@@ -33,7 +33,7 @@ export class Progress {
     this.say(`Running ${agent.name} (${[model, write ? 'may write' : 'read-only'].filter(Boolean).join(', ')})…`);
   }
 
-  hear(event: HeadlessEvent): void {
+  onAgentEvent(event: HeadlessEvent): void {
     if (event.kind === 'session') return;
     if (this.lastText) this.detail(this.lastText);
     this.lastText = event.kind === 'text' ? event.text : undefined;

@@ -43,8 +43,8 @@ export class Relay {
     }
     for (const step of attempt.steps) {
       // Redacted before it is cut: part of a secret would not be recognised.
-      const told = redact(step.kind === 'text' ? `said: ${step.text}` : `used ${step.name}: ${step.input}`);
-      this.recalled.push(`- ${agent.name} ${clip(oneLine(told), STEP_CHARS[step.kind])}`);
+      const line = redact(step.kind === 'text' ? `said: ${step.text}` : `used ${step.name}: ${step.input}`);
+      this.recalled.push(`- ${agent.name} ${clip(oneLine(line), STEP_CHARS[step.kind])}`);
     }
     return undefined;
   }

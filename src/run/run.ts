@@ -4,12 +4,13 @@ import { totalUsage, USER_PURPOSE, type UsageTotal } from '../ledger/index.ts';
 import type { Project } from '../project/index.ts';
 import { redact, withoutPrivate } from '../secrets/index.ts';
 import { errorMessage, UserError } from '../util/index.ts';
-import { type Attempt, attemptTask, type Outcome } from './attempt.ts';
+import { type Attempt, attemptRun } from './attempt.ts';
 import { type Candidate, Candidates, type PassedOver } from './candidates.ts';
+import type { Outcome } from './outcome.ts';
 import { Progress } from './progress.ts';
 import { Relay } from './relay.ts';
 
-export interface Task {
+export interface RunRequest {
   prompt: string;
   /** Let the agent edit files and run commands. */
   write: boolean;
@@ -38,7 +39,7 @@ export interface AttemptReport {
   usage: UsageTotal;
 }
 
-export interface TaskResult {
+export interface RunResult {
   /** The last agent that was tried. */
   agent: string;
   outcome: Outcome;
@@ -62,16 +63,16 @@ const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
  * Has the best ready agent do a task, and the next one if it cannot go on. The only place where mixai starts a model.
  * A failed run is a result. It throws a `UserError` only when no agent was started.
  */
-export async function runTask(project: Project, given: Task): Promise<TaskResult> {
-  const task = { ...given, prompt: withoutPrivate(given.prompt) };
-  if (!task.prompt.trim())
+export async function runWithAgent(project: Project, given: RunRequest): Promise<RunResult> {
+  const request = { ...given, prompt: withoutPrivate(given.prompt) };
+  if (!request.prompt.trim())
     throw new UserError('The task is empty.', 'Say what to do, as in: mixai run "Explain src/cart.js"');
-  const candidates = await Candidates.open(project, task.write, task.provider);
+  const candidates = await Candidates.open(project, request.write, request.provider);
   const controller = new AbortController();
   const interrupt = (): void => controller.abort();
   for (const signal of ENDING_SIGNALS) process.on(signal, interrupt);
   try {
-    return await tryInTurn(project, task, candidates, controller.signal);
+    return await tryInTurn(project, request, candidates, controller.signal);
   } finally {
     for (const signal of ENDING_SIGNALS) process.off(signal, interrupt);
   }
@@ -79,21 +80,21 @@ export async function runTask(project: Project, given: Task): Promise<TaskResult
 
 async function tryInTurn(
   project: Project,
-  task: Task,
+  request: RunRequest,
   candidates: Candidates,
   interruption: AbortSignal,
-): Promise<TaskResult> {
-  const { write, purpose, timeoutSeconds = project.settings.routing.timeoutSeconds } = task;
+): Promise<RunResult> {
+  const { write, purpose, timeoutSeconds = project.settings.routing.timeoutSeconds } = request;
   const isUpkeep = purpose !== USER_PURPOSE;
   const [first, brief] = await Promise.all([
     candidates.next(),
     isUpkeep
       ? undefined
-      : buildBrief(project, { objective: task.prompt.slice(0, OBJECTIVE_CHARS), showObjective: false }),
+      : buildBrief(project, { objective: request.prompt.slice(0, OBJECTIVE_CHARS), showObjective: false }),
   ]);
   if (first) openLedger(project);
   const terms = { write, purpose, timeoutSeconds, interruption };
-  const progress = new Progress(project, task.onProgress);
+  const progress = new Progress(project, request.onProgress);
   const relay = new Relay(project, write && !isUpkeep);
   const attempts: (Attempt & { agent: string })[] = [];
 
@@ -101,18 +102,18 @@ async function tryInTurn(
   for (let candidate = first; candidate; candidate = await (upcoming ?? candidates.next())) {
     upcoming = undefined;
     const { agent } = candidate;
-    const model = (attempts.length === 0 && task.model) || candidate.model;
-    const parts = { task: task.prompt, handoff: relay.handoff?.prompt, context: [relay.progress, brief?.text] };
+    const model = (attempts.length === 0 && request.model) || candidate.model;
+    const parts = { task: request.prompt, handoff: relay.handoff?.prompt, context: [relay.progress, brief?.text] };
     const prompt = redact(taskPrompt({ ...parts, write, isUpkeep }));
     progress.started(agent, write, model);
-    const attempt = await attemptTask(project, candidate, {
+    const attempt = await attemptRun(project, candidate, {
       ...terms,
       prompt,
       model,
       hasSuccessor: candidates.hasMore,
-      onEvent: (event) => progress.hear(event),
+      onEvent: (event) => progress.onAgentEvent(event),
     }).catch((error: unknown) => {
-      if (!(error instanceof UserError) || task.provider) throw error;
+      if (!(error instanceof UserError) || request.provider) throw error;
       candidates.passOver(agent, error.problem);
       progress.say(error.message);
     });

@@ -25,7 +25,7 @@ export interface SpendReport {
 }
 
 /** A call or a conversation. A conversation can span days and models, so each charge has its own. */
-interface Spender {
+interface SpendSource {
   agent: string;
   purpose: string;
   date: string;
@@ -39,12 +39,12 @@ export async function reportSpend(
   { groupBy: grouping = 'agent', sessions = false }: { groupBy?: SpendGrouping; sessions?: boolean } = {},
 ): Promise<SpendReport> {
   const calls = readCalls(project);
-  const spenders: Spender[] = [...calls, ...(sessions ? await conversationSpend(project, calls) : [])];
+  const spenders: SpendSource[] = [...calls, ...(sessions ? await conversationSpend(project, calls) : [])];
   const groups = groupBy(
     spenders.flatMap((spender) => [...splitBy(grouping, spender)]),
     ([key]) => key,
   );
-  const totalOf = (usages: Spender['usage'][]): SpendTotal => ({ calls: usages.length, ...totalUsage(usages) });
+  const totalOf = (usages: SpendSource['usage'][]): SpendTotal => ({ calls: usages.length, ...totalUsage(usages) });
   return {
     groupBy: grouping,
     sessions,
@@ -57,7 +57,7 @@ export async function reportSpend(
   };
 }
 
-function splitBy(grouping: SpendGrouping, spender: Spender): Map<string, Spender['usage']> {
+function splitBy(grouping: SpendGrouping, spender: SpendSource): Map<string, SpendSource['usage']> {
   const keyOf = ({ at, model }: { at?: string; model?: string }): string => {
     if (grouping === 'day') return localDay(at && Date.parse(at) ? at : spender.date);
     return grouping === 'model' ? (model ?? spender.model ?? 'unknown') : spender[grouping];
@@ -72,7 +72,7 @@ function localDay(iso: string): string {
 }
 
 /** Each model call of the conversations once, though a fork copies it, and none that the ledger has. */
-async function conversationSpend(project: Project, calls: ModelCall[]): Promise<Spender[]> {
+async function conversationSpend(project: Project, calls: ModelCall[]): Promise<SpendSource[]> {
   const { host } = project;
   const callOf = new Map(calls.filter(({ usage }) => usage).map((call) => [`${call.agent} ${call.session}`, call]));
   const conversations = (await listConversations(project))
@@ -81,7 +81,7 @@ async function conversationSpend(project: Project, calls: ModelCall[]): Promise<
     .reverse()
     .sort((a, b) => Number(!a.call) - Number(!b.call));
   const counted = new Set<string>();
-  const spenders: Spender[] = [];
+  const spenders: SpendSource[] = [];
   for (const { conversation, call } of conversations) {
     const { agent, updatedAt, path } = conversation;
     let records: UsageRecord[] | undefined;

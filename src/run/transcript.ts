@@ -2,7 +2,7 @@ import type { Agent, Conversation, Usage, UsageRecord } from '../agents/index.ts
 import { projectFolders } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
 import { errorMessage } from '../util/index.ts';
-import type { Stop } from './attempt.ts';
+import type { Stop } from './outcome.ts';
 
 /** Each model call once, however often a transcript repeats it. */
 export function withoutRepeats(records: UsageRecord[]): UsageRecord[] {

@@ -1,8 +1,15 @@
 import type { HeadlessEvent } from '../agents/index.ts';
-import type { AttemptRequest, Stop } from './attempt.ts';
+import type { Stop } from './outcome.ts';
+
+export interface RunLimits {
+  timeoutSeconds: number;
+  /** Another agent could take over, so this one's retries are not waited for. */
+  hasSuccessor: boolean;
+  interruption: AbortSignal;
+}
 
 // Vendors retry for minutes. A blip is over within the first waits, and a limit is not.
-const PATIENCE_MS = { withSuccessor: 3000, alone: 20_000 };
+const RETRY_WAIT_MS = { withSuccessor: 3000, alone: 20_000 };
 const LEAST_DELAY_MS = 1000;
 /** An agent may give up by itself right after a failed request, and then tells more, such as the reset time. */
 const LAST_WORD_MS = 500;
@@ -18,7 +25,7 @@ export class Watchdog {
   private givingUp?: NodeJS.Timeout;
   private readonly onInterruption = (): void => this.end({ outcome: 'interrupted' });
 
-  constructor(private readonly request: Pick<AttemptRequest, 'timeoutSeconds' | 'hasSuccessor' | 'interruption'>) {
+  constructor(private readonly request: RunLimits) {
     const timeout: Stop = { outcome: 'timeout', message: `It had not finished after ${request.timeoutSeconds} s.` };
     this.timer = setTimeout(() => this.end(timeout), Math.min(request.timeoutSeconds * 1000, LONGEST_TIMER_MS));
     request.interruption.addEventListener('abort', this.onInterruption);
@@ -28,7 +35,7 @@ export class Watchdog {
     return this.controller.signal;
   }
 
-  hear(event: HeadlessEvent): void {
+  onAgentEvent(event: HeadlessEvent): void {
     if (event.kind === 'text' || event.kind === 'tool') {
       clearTimeout(this.givingUp);
       this.givingUp = undefined;
@@ -36,7 +43,7 @@ export class Watchdog {
     }
     if (event.kind !== 'retry' || event.failure.reason === 'error') return;
     this.retryingMs += Math.max(event.delayMs ?? 0, LEAST_DELAY_MS);
-    if (this.retryingMs <= PATIENCE_MS[this.request.hasSuccessor ? 'withSuccessor' : 'alone']) return;
+    if (this.retryingMs <= RETRY_WAIT_MS[this.request.hasSuccessor ? 'withSuccessor' : 'alone']) return;
     const { reason, message, resetsAt } = event.failure;
     this.givingUp ??= setTimeout(() => this.end({ outcome: reason, message, resetsAt }), LAST_WORD_MS);
   }

@@ -1,12 +1,12 @@
 export { importIntoScaffold } from './import.ts';
 export {
-  ANCHOR,
   checkPages,
   HEARTBEAT,
   hasPage,
   livingPages,
   MODES,
   modeOf,
+  POINTER_PAGE,
   ROUTER,
   requireScaffold,
   shownPage,
@@ -15,7 +15,7 @@ export {
   unfilledPages,
 } from './pages.ts';
 export { addPattern } from './pattern.ts';
-export { ANCHOR_BLOCK, agentsWithAnchor, anchorBlock, planAnchorRefresh } from './pointer.ts';
+export { agentsWithPointer, POINTER_BLOCK, planPointerRefresh, pointerBlock } from './pointer.ts';
 export { renderScan } from './scan/facts.ts';
 export { scanProject } from './scan/scan.ts';
 export { agentsToIntegrate, detectAgents } from './setup/agents.ts';

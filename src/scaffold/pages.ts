@@ -6,7 +6,7 @@ import { listFolder, UserError } from '../util/index.ts';
 export const MODES = ['code-repo', 'agent-memory'] as const;
 export type Mode = (typeof MODES)[number];
 
-export const ANCHOR = 'AGENTS.md';
+export const POINTER_PAGE = 'AGENTS.md';
 export const ROUTER = 'ROUTER.md';
 export const HEARTBEAT = 'HEARTBEAT.md';
 export const PATTERN_INDEX = 'patterns/INDEX.md';
@@ -16,7 +16,7 @@ const GAP = /<!-- fill: /g;
 
 /** The pages that a scaffold starts with, by their paths in the store. */
 export function stockPages(mode: Mode): string[] {
-  return [ANCHOR, ROUTER, ...(mode === 'agent-memory' ? [HEARTBEAT] : []), ...CONTEXT, PATTERN_INDEX];
+  return [POINTER_PAGE, ROUTER, ...(mode === 'agent-memory' ? [HEARTBEAT] : []), ...CONTEXT, PATTERN_INDEX];
 }
 
 export const hasPage = (project: Project, page: string): boolean => Boolean(readStoreFile(project, page)?.trim());
@@ -38,7 +38,7 @@ export function livingPages(project: Project): string[] {
       const path = `${folder}/${entry.name}`;
       return entry.isDirectory() ? under(path) : entry.isFile() && /\.md$/i.test(path) ? [path] : [];
     });
-  const top = [ANCHOR, ROUTER, HEARTBEAT].filter((page) => hasPage(project, page));
+  const top = [POINTER_PAGE, ROUTER, HEARTBEAT].filter((page) => hasPage(project, page));
   return [...top, ...under('context').sort(), ...under('patterns').sort()];
 }
 

@@ -7,20 +7,20 @@ import { isStoreCommitted, type Project, readStoreFile, STORE_FOLDER } from '../
 import { savedForm } from '../secrets/index.ts';
 import { isInside, renderTemplate, unique } from '../util/index.ts';
 import { Draft } from '../workspace/index.ts';
-import { ANCHOR, ROUTER } from './pages.ts';
+import { POINTER_PAGE, ROUTER } from './pages.ts';
 
-export const ANCHOR_BLOCK = 'anchor';
+export const POINTER_BLOCK = 'anchor';
 
-const SOURCE = `${STORE_FOLDER}/${ANCHOR}`;
+const SOURCE = `${STORE_FOLDER}/${POINTER_PAGE}`;
 const WRITTEN_NOTE = 'anchor';
 const MAX_VERSIONS = 20;
-const POINTERS = { moved: 'scaffold/pointer-moved.md', private: 'scaffold/pointer-private.md' };
+const FIXED_POINTERS = { moved: 'scaffold/pointer-moved.md', private: 'scaffold/pointer-private.md' };
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 const PAGE_OF_STORE = /(?<=`|\]\()(?:\.\/)?((?:ROUTER|HEARTBEAT|(?:context|patterns)\/[\w./-]{1,200})\.md)(?=[`)#])/g;
 
 /** The anchor as it reads from the project's root. Codex cannot import a file, so it needs a copy. */
-function copyOf(anchor: string): string {
-  const text = parseFrontMatter(anchor)
+function copyOf(page: string): string {
+  const text = parseFrontMatter(page)
     .body.replace(COMMENT, '')
     .replace(PAGE_OF_STORE, `${STORE_FOLDER}/$1`)
     .replaceAll('](../', '](')
@@ -37,24 +37,25 @@ function earlierCopies(project: Project): string[] {
   const commits = git(project, ['log', `-${MAX_VERSIONS}`, '--format=%H', '--', SOURCE])?.split('\n') ?? [];
   const committed = commits.filter(Boolean).flatMap((commit) => git(project, ['show', `${commit}:./${SOURCE}`]) ?? []);
   return [
-    ...Object.values(POINTERS).map((template) => renderTemplate(template)),
-    ...[readStoreFile(project, ANCHOR) ?? '', ...committed].map((anchor) => copyOf(anchor)),
+    ...Object.values(FIXED_POINTERS).map((template) => renderTemplate(template)),
+    ...[readStoreFile(project, POINTER_PAGE) ?? '', ...committed].map((page) => copyOf(page)),
     ...writtenHere(project),
     `@${SOURCE}`,
   ];
 }
 
 /** What instruction files get. They may be committed, so memory that is not gets only a pointer. */
-export function anchorBlock(project: Project, anchor: string, isPrivate = false): InstructionBlock {
-  const block = { name: ANCHOR_BLOCK, earlier: () => earlierCopies(project) };
-  if (!isInside(project.root, project.store)) return { ...block, text: renderTemplate(POINTERS.moved) };
+export function pointerBlock(project: Project, page: string, isPrivate = false): InstructionBlock {
+  const block = { name: POINTER_BLOCK, earlier: () => earlierCopies(project) };
+  if (!isInside(project.root, project.store)) return { ...block, text: renderTemplate(FIXED_POINTERS.moved) };
   const isIgnored = (): boolean => !isStoreCommitted(project) || gitIgnored(project, [SOURCE]).length > 0;
-  if (isPrivate || (project.repository && isIgnored())) return { ...block, text: renderTemplate(POINTERS.private) };
-  return { ...block, text: copyOf(anchor), source: SOURCE };
+  if (isPrivate || (project.repository && isIgnored()))
+    return { ...block, text: renderTemplate(FIXED_POINTERS.private) };
+  return { ...block, text: copyOf(page), source: SOURCE };
 }
 
 /** Places the block, and notes its text, so that a later run can tell these lines from any that the user adds. */
-export function planAnchor(project: Project, block: InstructionBlock, agents: Agent[]): Plan {
+export function planPointer(project: Project, block: InstructionBlock, agents: Agent[]): Plan {
   const edits = planInstructions(project, block, agents);
   if (edits.length === 0) return [];
   const draft = new Draft(project);
@@ -62,10 +63,10 @@ export function planAnchor(project: Project, block: InstructionBlock, agents: Ag
   return [...edits, ...draft.plan()];
 }
 
-export const agentsWithAnchor = (project: Project): Agent[] => agentsReceiving(project, ANCHOR_BLOCK);
+export const agentsWithPointer = (project: Project): Agent[] => agentsReceiving(project, POINTER_BLOCK);
 
 /** Brings the anchor's copies up to date. It makes none where there were none. */
-export function planAnchorRefresh(project: Project, anchor = readStoreFile(project, ANCHOR)): Plan {
-  if (!anchor || agentsWithAnchor(project).length === 0) return [];
-  return planAnchor(project, anchorBlock(project, anchor), []);
+export function planPointerRefresh(project: Project, page = readStoreFile(project, POINTER_PAGE)): Plan {
+  if (!page || agentsWithPointer(project).length === 0) return [];
+  return planPointer(project, pointerBlock(project, page), []);
 }

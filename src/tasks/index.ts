@@ -2,7 +2,7 @@ export { briefWithTask } from './brief.ts';
 export { type Continuation, continueWork, renderContinuation } from './continue/continue.ts';
 export type { Resumption } from './continue/resume.ts';
 export { handOffTask, sourceOfTask, workOf } from './hand-over.ts';
-export { projectOfTask, rememberProject, type Whereabouts } from './known-projects.ts';
+export { projectOfTask, rememberProject, type WorkScope } from './known-projects.ts';
 export { listTasks, type ShownTask, showTask } from './list.ts';
 export { openTaskLine } from './open-task.ts';
 export { selectTask, taskIds } from './read.ts';

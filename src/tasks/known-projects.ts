@@ -15,7 +15,7 @@ import {
 import { matchIds, selectTask, TASKS, taskIds } from './read.ts';
 
 /** Where work is looked for. A desktop client, or a shell in the home folder, has no project. */
-export interface Whereabouts {
+export interface WorkScope {
   host: Host;
   project?: Project;
 }
@@ -43,7 +43,7 @@ export function rememberProject({ host, root, store, privateFolder }: Project): 
 }
 
 /** The remembered projects that still have tasks, without this one. */
-export function otherProjects({ host, project }: Whereabouts): Project[] {
+export function otherProjects({ host, project }: WorkScope): Project[] {
   const folder = listFolderOf(host);
   const byStore = new Map<string, Project>();
   for (const { name } of attempt(() => listFolder(folder)) ?? []) {
@@ -57,7 +57,7 @@ export function otherProjects({ host, project }: Whereabouts): Project[] {
 }
 
 /** The project of a task: this one if the id fits there, else the one other that has it. */
-export function projectOfTask(where: Whereabouts, selector: string): Project | undefined {
+export function projectOfTask(where: WorkScope, selector: string): Project | undefined {
   const { project } = where;
   if (project && matchIds(taskIds(project), selector).length > 0) return project;
   // From within a project, only a whole id leads out of it.

@@ -1,7 +1,7 @@
 import { previewHandoff } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
 import { rankByWords, wordsOfTask } from './continue/rank.ts';
-import { otherProjects, type Whereabouts } from './known-projects.ts';
+import { otherProjects, type WorkScope } from './known-projects.ts';
 import { branchTask, readTasks, selectTask } from './read.ts';
 import { taskSource } from './source.ts';
 import { checkStatus, lastUpdatedFirst, summaryOf, type Task, type TaskSummary } from './task.ts';
@@ -28,7 +28,7 @@ export interface ShownTask extends Task {
 }
 
 /** The last updated first. Without a project, those of every known one. */
-export function listTasks(where: Whereabouts, { status, query, allProjects, limit }: TaskFilters = {}): TaskList {
+export function listTasks(where: WorkScope, { status, query, allProjects, limit }: TaskFilters = {}): TaskList {
   const wanted = status && !/^(?:all|any)$/i.test(status) ? checkStatus(status) : undefined;
   const others = allProjects || !where.project ? otherProjects(where) : [];
   const tasks = [

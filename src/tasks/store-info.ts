@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { currentBranch } from '../git/index.ts';
 import { browseMemory } from '../memory/index.ts';
 import { isStoreCommitted } from '../project/index.ts';
-import { otherProjects, type Whereabouts } from './known-projects.ts';
+import { otherProjects, type WorkScope } from './known-projects.ts';
 import { taskIds } from './read.ts';
 
 /** Paths here are absolute: the question is where things are. Without a project, only the last two are set. */
@@ -20,7 +20,7 @@ export interface StoreInfo {
   otherProjects: string[];
 }
 
-export function describeStore(where: Whereabouts): StoreInfo {
+export function describeStore(where: WorkScope): StoreInfo {
   const { host, project } = where;
   const anywhere = {
     movedTo: host.env.MIXAI_DIR || undefined,

@@ -3,6 +3,6 @@ export { EVENT_TYPES, logEvent, readTimeline, renderEvents, type Timeline } from
 export { checkHeartbeat, recordCleanup, renderHeartbeat } from './heartbeat.ts';
 export { hookProblems, logHookProblem } from './hook-problems.ts';
 export { type Overview, readOverview } from './overview.ts';
-export { type SyncReport, syncMemory } from './repair.ts';
+export { type RepairReport, repairMemory } from './repair.ts';
 export { applyUninstall, describeUninstall, planUninstall } from './uninstall.ts';
 export { installWatch, isRebasing, uninstallWatch } from './watch/hook.ts';

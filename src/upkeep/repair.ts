@@ -4,14 +4,14 @@ import { applyPlan, type Change, describePlan, markdownMarkers } from '../edits/
 import { estimateTokens } from '../ledger/index.ts';
 import { inlineCode } from '../markdown/index.ts';
 import { type Project, projectPath } from '../project/index.ts';
-import { runTask, type TaskResult } from '../run/index.ts';
-import { ANCHOR_BLOCK, planAnchorRefresh, today } from '../scaffold/index.ts';
+import { type RunResult, runWithAgent } from '../run/index.ts';
+import { POINTER_BLOCK, planPointerRefresh, today } from '../scaffold/index.ts';
 import { scrub } from '../secrets/index.ts';
 import { groupBy, oneLine, readText, renderTemplate, resolveInside, stripControls, UserError } from '../util/index.ts';
 
 const MAX_CLAIMS = 40;
 
-export interface SyncOptions {
+export interface RepairOptions {
   /** Also take pages that have only warnings. */
   warnings?: boolean;
   /** Write nothing and start nothing. */
@@ -28,10 +28,10 @@ export interface PagePrompt {
   prompt: string;
   tokens: number;
   /** Set once an agent has had the prompt. */
-  run?: Pick<TaskResult, 'agent' | 'outcome' | 'usage'>;
+  run?: Pick<RunResult, 'agent' | 'outcome' | 'usage'>;
 }
 
-export interface SyncReport {
+export interface RepairReport {
   dryRun: boolean;
   scoreBefore: number;
   scoreAfter: number;
@@ -52,7 +52,7 @@ export interface SyncReport {
 function isInAnchorCopy(project: Project, { file, line }: Issue): boolean {
   const path = resolveInside(project.root, resolve(project.root, file));
   const lines = (path && readText(path))?.split('\n') ?? [];
-  const { start, end } = markdownMarkers(ANCHOR_BLOCK);
+  const { start, end } = markdownMarkers(POINTER_BLOCK);
   return lines.includes(start) && line > lines.indexOf(start) + 1 && line <= lines.indexOf(end);
 }
 
@@ -74,13 +74,17 @@ function promptFor(project: Project, file: string, issues: Issue[]): PagePrompt 
 }
 
 /** Runs the prompts in turn, and says why if it stops early. */
-async function runPrompts(project: Project, prompts: PagePrompt[], options: SyncOptions): Promise<string | undefined> {
+async function runPrompts(
+  project: Project,
+  prompts: PagePrompt[],
+  options: RepairOptions,
+): Promise<string | undefined> {
   const { provider, onProgress } = options;
   for (const page of prompts) {
-    let result: TaskResult;
+    let result: RunResult;
     try {
       onProgress?.(`Mending ${page.file}`);
-      result = await runTask(project, { prompt: page.prompt, write: true, purpose: 'sync', provider, onProgress });
+      result = await runWithAgent(project, { prompt: page.prompt, write: true, purpose: 'sync', provider, onProgress });
     } catch (error) {
       if (error instanceof UserError) return error.message;
       throw error;
@@ -93,7 +97,11 @@ async function runPrompts(project: Project, prompts: PagePrompt[], options: Sync
 }
 
 /** Applies the free fixes, has an agent mend each page that is still adrift, and checks again. */
-export async function syncMemory(project: Project, checkers: Checker[], options: SyncOptions): Promise<SyncReport> {
+export async function repairMemory(
+  project: Project,
+  checkers: Checker[],
+  options: RepairOptions,
+): Promise<RepairReport> {
   const { warnings = false, dryRun = false, launch = true } = options;
   const store = projectPath(project, project.store);
   // A handoff tells of its own moment, and is never edited.
@@ -101,7 +109,7 @@ export async function syncMemory(project: Project, checkers: Checker[], options:
     (severity === 'error' || (warnings && severity === 'warning')) && !isUnder(`${store}/handoffs`, file);
   const changes = new Map<string, Change>();
   const refreshAnchor = (): void => {
-    const plan = planAnchorRefresh(project);
+    const plan = planPointerRefresh(project);
     if (!dryRun) applyPlan(project, plan);
     for (const change of describePlan(project, plan)) changes.set(change.path, change);
   };

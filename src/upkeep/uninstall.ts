@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { AGENTS, planInstructionRemoval, withInstructionBlock } from '../agents/index.ts';
 import { type Change, describePlan, type Plan, shownPath } from '../edits/index.ts';
 import { type Project, projectPath } from '../project/index.ts';
-import { anchorBlock, planWorkflowRemoval } from '../scaffold/index.ts';
+import { planWorkflowRemoval, pointerBlock } from '../scaffold/index.ts';
 import { decodeText, encodeAsSaved, UserError } from '../util/index.ts';
 import { applyIntegration, type Integration, type IntegrationOptions, planIntegration } from '../workspace/index.ts';
 import { editedWatchProblem, isWatching, uninstallWatch } from './watch/hook.ts';
@@ -16,8 +16,8 @@ export interface Uninstall extends Integration {
 }
 
 /** An instruction file may lose both its blocks, so the anchor is taken from what the first edit leaves. */
-function withAnchorRemoved(project: Project, edits: Plan): Plan {
-  const block = anchorBlock(project, '');
+function withPointerRemoved(project: Project, edits: Plan): Plan {
+  const block = pointerBlock(project, '');
   const untouched = planInstructionRemoval(project, block)
     .filter(({ path }) => !edits.some((edit) => edit.path === path))
     .map((edit) => ({ ...edit, after: edit.before }));
@@ -54,7 +54,7 @@ export async function planUninstall(
     ...integration,
     warnings: [...integration.warnings, ...workflow.warnings],
     problems: [...integration.problems, ...(hookProblem ? [hookProblem.message] : [])],
-    edits: [...withAnchorRemoved(project, integration.edits), ...workflow.edits],
+    edits: [...withPointerRemoved(project, integration.edits), ...workflow.edits],
     hook: hookProblem ? undefined : hook,
     kept: existsSync(project.store) ? projectPath(project, project.store) : undefined,
   };

@@ -25,7 +25,7 @@ import {
 import { dirname, join } from 'node:path';
 import { atPath, errorCode, isMissing } from './errors.ts';
 import { DAY_MS, MAX_INPUT_MEBIBYTES, MEBIBYTE, tooLarge } from './limits.ts';
-import { hasOwnerMark, isAbandoned, ownerMark, type Patience } from './owner.ts';
+import { hasOwnerMark, type IdleLimits, isAbandoned, ownerMark } from './owner.ts';
 import { ancestors, realPath } from './paths.ts';
 import { normalizeNewlines } from './text.ts';
 import { decodeText } from './unicode.ts';
@@ -69,7 +69,7 @@ export function temporaryPathBeside(path: string): string {
   return join(dirname(path), `.${ownerMark()}.tmp`);
 }
 
-const TEMPORARY_PATIENCE: Patience = { runningMs: DAY_MS, unseenMs: 600_000 };
+const TEMPORARY_PATIENCE: IdleLimits = { runningMs: DAY_MS, unseenMs: 600_000 };
 
 /** Removes what killed processes left of their `temporaryPathBeside`. */
 export function sweepTemporaries(folder: string): void {

@@ -19,7 +19,7 @@ export { shortHash } from './hash.ts';
 export type { Place } from './host.ts';
 export { type Host, processHost, stateFolder } from './host.ts';
 export { DAY_MS, hasTooManyWildcards, MAX_INPUT_MEBIBYTES, MEBIBYTE, nestingProblem } from './limits.ts';
-export { hasOwnerMark, isAbandoned, isOwn, ownerMark, type Patience } from './owner.ts';
+export { hasOwnerMark, type IdleLimits, isAbandoned, isOwn, ownerMark } from './owner.ts';
 export {
   ancestors,
   confine,

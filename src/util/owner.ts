@@ -37,7 +37,7 @@ export const hasOwnerMark = (name: string): boolean => OWNER_MARK.test(name);
 export const isOwn = (path: string): boolean => basename(path).includes(`mixai-${process.pid}-${processSpace()}-`);
 
 /** How long an untouched file is taken to be in use. */
-export interface Patience {
+export interface IdleLimits {
   /** By a process that runs. There is a limit, since ids are used again. */
   runningMs: number;
   /** By one in another container or on another machine. */
@@ -45,7 +45,7 @@ export interface Patience {
 }
 
 /** True when the process that named this file with `ownerMark` is done with it. A time in the future counts as age. */
-export function isAbandoned(path: string, { runningMs, unseenMs }: Patience): boolean {
+export function isAbandoned(path: string, { runningMs, unseenMs }: IdleLimits): boolean {
   const [, pid, space] = OWNER_MARK.exec(basename(path)) ?? [];
   const isSeen = space === processSpace();
   if (isSeen && !isRunning(Number(pid))) return true;

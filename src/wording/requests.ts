@@ -63,15 +63,15 @@ export function answers(text: string, question: string): boolean {
 /** A bare message has too few words of its own to stand alone. A nudge only tells the agent to go on. */
 export function substanceOf(text: string): { isBare: boolean; isNudge: boolean } {
   const words = text.toLowerCase().replace(LIMIT_OVER, '').replace(UNSPACED_FILLER, '').match(WORD) ?? [];
-  const telling = words.filter((word) => !NUDGE_WORDS.has(word));
-  const own = telling.filter((word) => !POINTING_WORDS.has(word));
+  const informative = words.filter((word) => !NUDGE_WORDS.has(word));
+  const own = informative.filter((word) => !POINTING_WORDS.has(word));
   const pointsBack =
     words.length <= 6 && (own.length <= 1 ? /\b(?:it|them|that|this)\W*$/i : /\b(?:it|them)\b/i).test(text);
   const isBare =
     own.length === 0 ||
     (own.length === 1 && words.length < 3) ||
     (own.length <= 2 && pointsBack && !text.includes('[image]'));
-  return { isBare, isNudge: telling.length === 0 };
+  return { isBare, isNudge: informative.length === 0 };
 }
 
 export const ASKS_FOR_WORK =
@@ -91,7 +91,7 @@ const opening = (phrases: string): RegExp =>
 const DISMISS = '(?:ignore|disregard|scratch|cancel|forget)';
 /** These name the message that they take back. */
 export const RETRACTION = opening(
-  String.raw`${DISMISS} (?:(?:my |the |that )?(?:last|previous) (?:message|prompt|request)|what I just (?:said|wrote|asked))|(?:(?:that|this) (?:was|is) )?(?:(?:(?:meant )?for )?(?:the )?wrong|(?:meant )?for (?:another|a different|the other)) (?:window|chat|terminal|tab|session|conversation|repo|project|agent)`,
+  `${DISMISS} (?:(?:my |the |that )?(?:last|previous) (?:message|prompt|request)|what I just (?:said|wrote|asked))|(?:(?:that|this) (?:was|is) )?(?:(?:(?:meant )?for )?(?:the )?wrong|(?:meant )?for (?:another|a different|the other)) (?:window|chat|terminal|tab|session|conversation|repo|project|agent)`,
 );
 /** These may as well dismiss something that the agent has just brought up. */
 export const DISMISSAL = opening(`${DISMISS} (?:that|the above)|never ?mind(?: that)?|nvm`);

@@ -25,7 +25,7 @@ function checksOf(...events) {
   for (const event of events) {
     if (event.kind === 'command') list.add(event);
     else if (event.kind === 'edit') list.noteEdit(event.path);
-    else if (event.kind) list.hear(event);
+    else if (event.kind) list.observe(event);
     else list.carry(event);
   }
   return list.all;

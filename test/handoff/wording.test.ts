@@ -6,7 +6,7 @@ import { parseCarriedWork } from '../../src/handoff/document/parse.ts';
 import { forReviewers, shortenHandoff } from '../../src/handoff/document/refit.ts';
 import { renderHandoff } from '../../src/handoff/document/render.ts';
 import { titleOf } from '../../src/handoff/document/title.ts';
-import { Digest } from '../../src/handoff/extract/extractor.ts';
+import { Extractor } from '../../src/handoff/extract/extractor.ts';
 import { TouchedFiles } from '../../src/handoff/extract/files.ts';
 import { estimateTokens } from '../../src/ledger/index.ts';
 import { handoffSections } from '../../src/memory/handoff-sections.ts';
@@ -14,7 +14,7 @@ import { durableDecision, durableInstruction } from '../../src/wording/index.ts'
 
 /** A string is a user's message, `{ page }` a handoff that is carried in, and anything else an event. */
 function digest(...steps) {
-  const work = new Digest('Agent', new TouchedFiles({ root: '/shop' }, '/shop', []));
+  const work = new Extractor('Agent', new TouchedFiles({ root: '/shop' }, '/shop', []));
   for (const step of steps.flat()) {
     if (step.page) work.carry('earlier', parseCarriedWork(step.page));
     else work.add(typeof step === 'string' ? { kind: 'user', text: step } : step);

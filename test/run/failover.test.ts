@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { agentStatuses } from '../../src/handoff/index.ts';
-import { runTask } from '../../src/run/index.ts';
+import { runWithAgent } from '../../src/run/index.ts';
 import { projectOf } from '../support/sandbox.ts';
 import { CLI } from '../support/workspace.mjs';
 import { addAgent, CODEX_ANSWER, captured, claudeAtLimit, claudeReply, starts, withAgents } from './support.ts';
@@ -32,7 +32,7 @@ test.each([
   ['a crash', { after: "process.kill(process.pid, 'SIGKILL');" }, 'unavailable'],
 ])('%s moves the task to the next agent', async (_, codex, outcome) => {
   const workspace = withAgents({ codex, files: CODEX_FIRST });
-  const result = await runTask(projectOf(workspace), { prompt: TASK, write: true, purpose: 'run' });
+  const result = await runWithAgent(projectOf(workspace), { prompt: TASK, write: true, purpose: 'run' });
   expect(outcomes(result)).toEqual([`codex ${outcome}`, 'claude completed']);
   expect(result.handoff).toBeUndefined();
 });
@@ -101,7 +101,7 @@ describe('work that had begun', () => {
     ['upkeep', { write: true, purpose: 'sync' }],
   ])('in %s reaches the next agent without a checkpoint', async (_, task) => {
     const workspace = withAgents({ claude: claudeAtLimit(undefined, WORK) });
-    await runTask(projectOf(workspace), { prompt: TASK, ...task });
+    await runWithAgent(projectOf(workspace), { prompt: TASK, ...task });
     expect(starts(workspace)[1].prompt).toContain(
       'said: Codes go in a plain object.\n- Claude Code used Write: src/discount.js',
     );

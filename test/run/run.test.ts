@@ -1,6 +1,6 @@
 import { renameSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { runTask } from '../../src/run/index.ts';
+import { runWithAgent } from '../../src/run/index.ts';
 import { projectOf } from '../support/sandbox.ts';
 import {
   addAgent,
@@ -81,7 +81,11 @@ describe('the prompt', () => {
 
 test('an upkeep call is never listed or handed off, by its mark or by the ledger', async () => {
   const workspace = withAgents();
-  const { attempts } = await runTask(projectOf(workspace), { prompt: 'Mend the page', write: true, purpose: 'sync' });
+  const { attempts } = await runWithAgent(projectOf(workspace), {
+    prompt: 'Mend the page',
+    write: true,
+    purpose: 'sync',
+  });
   const [{ prompt, purpose }] = starts(workspace);
   expect(purpose).toBe('sync');
   workspace.write({

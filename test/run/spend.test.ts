@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runTask } from '../../src/run/index.ts';
+import { runWithAgent } from '../../src/run/index.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';
 import { claudeTranscript, replyRow, userRow, withAgents } from './support.ts';
 
@@ -13,7 +13,7 @@ test('shows each call by agent and purpose, with bars, and says what is unknown'
   const workspace = withAgents();
   expect(workspace.mixai(['memory', 'spend']).stdout).toContain('no model call');
   workspace.json(['run', 'Go']);
-  await runTask(projectOf(workspace), { prompt: 'Mend', write: true, provider: 'codex', purpose: 'sync' });
+  await runWithAgent(projectOf(workspace), { prompt: 'Mend', write: true, provider: 'codex', purpose: 'sync' });
   expect(workspace.mixai(['memory', 'spend']).stdout.split('\n')).toEqual([
     'Agent   Calls  Input  Output  Cache read  Cache write     Cost',
     'claude      1  7,000     350       2,100        1,400   $0.042  ████████████',

@@ -77,7 +77,7 @@ test.each([
   [false, 'Use pnpm.', 'An old log:\n```\nnpm run build\n```'],
 ])('disagree is %s for %j and %j', (disagree, ...bodies) => {
   const items = bodies.map((body, index) => ({
-    spot: { path: `${index}.md` },
+    target: { path: `${index}.md` },
     readers: [index],
     meaning: body,
     rule: { body, globs: [] },

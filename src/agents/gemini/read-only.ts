@@ -34,9 +34,9 @@ export function withoutProjectPrograms(host: Host, cwd: string): Pick<HeadlessRu
 
 /** Errs towards no, which leaves the decision to Gemini CLI. */
 function isTrusted(host: Host, cwd: string): boolean {
-  const { GEMINI_CLI_TRUST_WORKSPACE: told, GEMINI_RESTRICTED_MODE: restricted } = host.env;
+  const { GEMINI_CLI_TRUST_WORKSPACE: trusted, GEMINI_RESTRICTED_MODE: restricted } = host.env;
   if (restricted === 'true') return false;
-  if (told) return told === 'true';
+  if (trusted) return trusted === 'true';
   const levels = Object.entries(parseObject(readText(join(geminiHome(host), 'trustedFolders.json')) ?? '') ?? {})
     .filter(([folder, level]) => isInside(level === 'TRUST_PARENT' ? dirname(folder) : folder, cwd))
     .map(([, level]) => level);

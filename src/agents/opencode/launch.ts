@@ -1,4 +1,4 @@
-import type { LaunchRequest } from '../agent.ts';
+import type { LaunchRequest } from '../launch.ts';
 
 export function isRun({ extraArgs }: LaunchRequest): boolean {
   return extraArgs[0] === 'run';

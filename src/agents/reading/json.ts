@@ -65,8 +65,8 @@ export function fromEpochSeconds(value: unknown): Date | undefined {
 
 /** The argument that says most about a tool call. */
 export function describeInput(input: Json): string {
-  const telling = input.file_path ?? input.path ?? input.pattern ?? input.url ?? input.query ?? input.description;
-  return asString(telling) ?? jsonOf(input);
+  const informative = input.file_path ?? input.path ?? input.pattern ?? input.url ?? input.query ?? input.description;
+  return asString(informative) ?? jsonOf(input);
 }
 
 /** A time written as epoch milliseconds or as ISO text. */

@@ -16,6 +16,8 @@ export class HookCommand extends MixaiCommand {
   event = Option.String({ name: 'EVENT', required: false });
 
   async execute(): Promise<void> {
-    await this.doors?.runHook([this.agent, this.event ?? [], this.cwd === undefined ? [] : ['--cwd', this.cwd]].flat());
+    await this.entryPoints?.runHook(
+      [this.agent, this.event ?? [], this.cwd === undefined ? [] : ['--cwd', this.cwd]].flat(),
+    );
   }
 }

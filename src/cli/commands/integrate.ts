@@ -46,13 +46,13 @@ abstract class EditingCommand extends MixaiCommand {
   protected async carryOut(project: Project, options: IntegrationOptions, check = false): Promise<number> {
     const dryRun = this.dryRun || check;
     const integration = await planIntegration(project, { ...options, toApply: !dryRun });
-    const { edits, ...told } = integration;
+    const { edits, ...outcome } = integration;
     if (!dryRun) {
       if (!(await this.isAgreed(project, edits))) return 0;
       applyIntegration(project, integration);
     }
-    await this.report(project, edits, { dryRun, agents: options.agents.map(({ id }) => id), ...told });
-    return told.problems.length > 0 || (check && edits.length > 0) ? 1 : 0;
+    await this.report(project, edits, { dryRun, agents: options.agents.map(({ id }) => id), ...outcome });
+    return outcome.problems.length > 0 || (check && edits.length > 0) ? 1 : 0;
   }
 
   protected async report(project: Project, plan: Plan, result: Omit<IntegrationResult, 'changes'>): Promise<void> {

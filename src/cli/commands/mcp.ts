@@ -25,6 +25,6 @@ export class McpCommand extends MixaiCommand {
     if (this.cwd !== undefined) this.project();
     if (isInteractive()) this.say('This server is for an agent to start. It waits for MCP on stdin; Ctrl-D ends it.');
     const sets = splitLists(this.tools);
-    await this.doors?.serveMcp(this.host(), { sets, isCwdChosen: this.cwd !== undefined, agent: this.agent });
+    await this.entryPoints?.serveMcp(this.host(), { sets, isCwdChosen: this.cwd !== undefined, agent: this.agent });
   }
 }

@@ -1,6 +1,6 @@
 import { Command, Option } from 'clipanion';
 import { USER_PURPOSE } from '../../ledger/index.ts';
-import { runTask } from '../../run/index.ts';
+import { runWithAgent } from '../../run/index.ts';
 import { normalizeNewlines } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { wholeNumber } from '../options.ts';
@@ -31,7 +31,7 @@ export class RunCommand extends MixaiCommand {
   async execute(): Promise<number> {
     const { write, provider, model } = this;
     const timeoutSeconds = wholeNumber('--timeout', this.timeout);
-    const result = await runTask(this.project(), {
+    const result = await runWithAgent(this.project(), {
       write,
       provider,
       model,

@@ -136,7 +136,7 @@ export class SetupCommand extends MixaiCommand {
   private async offerIntegration(project: Project, agents: Agent[]): Promise<SetupResult['integration']> {
     if (this.integrate === false || agents.length === 0 || !isProjectFolder(project)) return undefined;
     const integration = await planIntegration(project, { agents });
-    const { edits, ...told } = integration;
+    const { edits, ...summary } = integration;
     const changes = describePlan(project, edits);
     if (changes.length === 0 && !this.integrate) return undefined;
     if (this.asks && !this.integrate)
@@ -144,9 +144,9 @@ export class SetupCommand extends MixaiCommand {
     const isWanted = this.integrate ?? (this.asks && (await askYesNo('Integrate mixai with these agents?')));
     if (isWanted) {
       applyIntegration(project, integration);
-      for (const message of [...told.problems, ...told.warnings]) project.host.warn(message);
+      for (const message of [...summary.problems, ...summary.warnings]) project.host.warn(message);
     }
-    return { dryRun: !isWanted, agents: agents.map(({ id }) => id), changes, ...told };
+    return { dryRun: !isWanted, agents: agents.map(({ id }) => id), changes, ...summary };
   }
 
   private async learnFromPast(project: Project): Promise<SetupResult['learned']> {

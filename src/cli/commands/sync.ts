@@ -2,12 +2,12 @@ import { Command, Option } from 'clipanion';
 import { CHECKERS } from '../../../checkers/index.ts';
 import { requireAgent } from '../../agents/index.ts';
 import { summarize } from '../../drift/index.ts';
-import { type SyncReport, syncMemory } from '../../upkeep/index.ts';
+import { type RepairReport, repairMemory } from '../../upkeep/index.ts';
 import { plural } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { paint } from '../terminal.ts';
 
-function renderSync(report: SyncReport, warnings: boolean): string {
+function renderSync(report: RepairReport, warnings: boolean): string {
   const { dryRun, fixed, changes, prompts, remaining, scoreBefore, scoreAfter } = report;
   const done = [
     ...fixed.map(
@@ -55,7 +55,7 @@ export class SyncCommand extends MixaiCommand {
     const { dryRun, launch, warnings } = this;
     const provider = this.provider && requireAgent(this.provider).id;
     const onProgress = (line: string): void => this.say(paint('dim', line));
-    const report = await syncMemory(this.project(), CHECKERS, { dryRun, launch, warnings, provider, onProgress });
+    const report = await repairMemory(this.project(), CHECKERS, { dryRun, launch, warnings, provider, onProgress });
     this.print(report, () => renderSync(report, warnings));
     if (report.stopped) this.say(`mixai: ${report.stopped}\nThe prompts that are left can be pasted into any agent.`);
     return report.passed || dryRun ? 0 : 1;

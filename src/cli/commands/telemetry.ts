@@ -12,7 +12,7 @@ export class TelemetryCommand extends MixaiCommand {
     description: 'State what is collected (nothing) and what mixai connects to',
   });
 
-  /** Other tools have these two, and both get the same answer. */
+  /** Both values give the same answer. */
   view = Option.String({ name: 'status|inspect', required: false });
 
   async execute(): Promise<void> {

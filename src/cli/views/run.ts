@@ -1,10 +1,10 @@
 import type { UsageTotal } from '../../ledger/index.ts';
-import type { TaskResult } from '../../run/index.ts';
+import type { RunResult } from '../../run/index.ts';
 import { clip, oneLine, plural } from '../../util/index.ts';
 
 const INTERRUPTED = 130;
 
-export function exitCodeOf(outcome: TaskResult['outcome']): number {
+export function exitCodeOf(outcome: RunResult['outcome']): number {
   return outcome === 'completed' ? 0 : outcome === 'interrupted' ? INTERRUPTED : 1;
 }
 
@@ -26,7 +26,7 @@ function describeUsage(usage: UsageTotal): string {
 }
 
 /** What a person should know after the answer: what was refused, what is left to try, and what it cost. */
-export function renderRunSummary({ outcome, denied, passedOver, handoff, usage }: TaskResult, write: boolean): string {
+export function renderRunSummary({ outcome, denied, passedOver, handoff, usage }: RunResult, write: boolean): string {
   const isStuck = !['completed', 'error', 'interrupted'].includes(outcome);
   const refused = `${plural(denied.length, 'tool call was', 'tool calls were')} refused, such as: ${clip(oneLine(denied[0] ?? ''), 60)}`;
   return [

@@ -1,5 +1,5 @@
 import type { Change } from '../../edits/index.ts';
-import type { TaskResult } from '../../run/index.ts';
+import type { RunResult } from '../../run/index.ts';
 import { clip, plural } from '../../util/index.ts';
 import { paint } from '../terminal.ts';
 import { renderChanges } from './changes.ts';
@@ -15,7 +15,7 @@ export interface SetupResult {
   learned: { type: string; title: string; path?: string }[];
   /** In a dry run: the edits to files other than the new pages. */
   diff?: string;
-  run?: Pick<TaskResult, 'agent' | 'outcome' | 'usage'>;
+  run?: Pick<RunResult, 'agent' | 'outcome' | 'usage'>;
   /** Its own `dryRun` says that it was only offered. */
   integration?: IntegrationResult;
   score?: number;

@@ -11,7 +11,7 @@ import { MAX_SOURCE_BYTES } from './snapshot.ts';
 import { WordFinder } from './word-finder.ts';
 
 /** A version of a file that held a name. */
-interface Sighting {
+interface PastOccurrence {
   path: string;
   /** The last time at which the file is known to have held the name. */
   time: number;
@@ -21,7 +21,7 @@ interface Sighting {
 export interface LostName {
   claim: NameClaim;
   /** Where it was when the line was written, or later. Undefined if it was nowhere. */
-  was?: Sighting;
+  was?: PastOccurrence;
   /** What history says, worded as the end of a message. */
   evidence: string;
   renamedTo?: string;
@@ -55,7 +55,7 @@ const mentions = (code: string, name: string): boolean => countWord(code, name) 
  * Looks for names in the code as it was at these commits. Only files that have changed since can hold
  * a name that is now gone, so it reads those, and each version once.
  */
-async function sightingsAt(repo: Repo, commits: Commit[], names: string[]): Promise<Map<string, Sighting[]>> {
+async function sightingsAt(repo: Repo, commits: Commit[], names: string[]): Promise<Map<string, PastOccurrence[]>> {
   const { history } = repo;
   const [differences, ...replaced] = await Promise.all([
     history.compare(commits.map(({ id }) => `${id} ${history.tip()}`)),
@@ -72,7 +72,7 @@ async function sightingsAt(repo: Repo, commits: Commit[], names: string[]): Prom
   for (const change of [...replaced.flat(), ...history.uncommitted()]) note(change.before, change);
 
   const finder = new WordFinder(names);
-  const sightings = new Map(names.map((name): [string, Sighting[]] => [name, []]));
+  const sightings = new Map(names.map((name): [string, PastOccurrence[]] => [name, []]));
   const all = [...versions].sort(([, a], [, b]) => b.time - a.time || 0).map(([id]) => id);
   for (let first = 0; first < all.length; first += BLOBS_AT_ONCE) {
     const ids = all.slice(first, first + BLOBS_AT_ONCE);
@@ -115,8 +115,8 @@ export async function findLostNames(repo: Repo, claims: NameClaim[], withUnseen:
   const names = unique(missing.map(({ text }) => text));
   const origins = await repo.pageHistory.origins(missing);
   const sightings = await sightingsAt(repo, unique([...origins.values()].flatMap((origin) => origin ?? [])), names);
-  const rank = ({ isDeclared, path }: Sighting): number => Number(isDeclared) + 2 * Number(!isTest(path));
-  const sightingsFor = (claim: NameClaim): Sighting[] =>
+  const rank = ({ isDeclared, path }: PastOccurrence): number => Number(isDeclared) + 2 * Number(!isTest(path));
+  const sightingsFor = (claim: NameClaim): PastOccurrence[] =>
     (sightings.get(claim.text) ?? [])
       .filter(({ time }) => time >= timeOf({ commit: origins.get(claim) }))
       // Tests use many names, and define only their own helpers and cases.

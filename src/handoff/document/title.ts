@@ -31,13 +31,13 @@ export function titleOf(request: string, neighbours: string[] = []): string {
   const own = sentences
     .filter(isOwn)
     .map((text) => withoutSharedOpening(text, others).replace(PLEASANTRY, '').replace(FIELD_NAME, ''));
-  const telling = own.filter(
+  const informative = own.filter(
     (text) => /\S \S+ \S|\P{ASCII}{4}/u.test(text) && !isRule({ text }) && subjectTerms(text).size > 0,
   );
   const opening =
     (heading && isOwn(heading) && /\S \S/.test(heading) ? heading : undefined) ??
-    telling.slice(0, 3).find((text) => subjectTerms(text).size > 1 && !/[:：]$/.test(text)) ??
-    telling[0] ??
+    informative.slice(0, 3).find((text) => subjectTerms(text).size > 1 && !/[:：]$/.test(text)) ??
+    informative[0] ??
     own.find(Boolean) ??
     sentences[0];
   return clip(oneLine(opening ?? start).replace(/[.:。]$/, ''), TITLE_CHARS) || 'Unfinished work';

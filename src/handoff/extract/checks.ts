@@ -123,11 +123,11 @@ export class CheckList {
   }
 
   /** Takes every message of the user and the agent, in order. */
-  hear(event: ConversationEvent): void {
+  observe(event: ConversationEvent): void {
     if (event.kind !== 'user' && event.kind !== 'assistant') return;
     const [isFromUser, { failures }] = [event.kind === 'user', this];
     if (isFromUser || failures.some(({ doubt }) => !doubt))
-      this.excuses.hear(event.text, isFromUser, failures, this.reply);
+      this.excuses.observe(event.text, isFromUser, failures, this.reply);
     if (event.kind === 'user') this.hearUser(event);
     this.reply = isFromUser ? undefined : event.text;
   }

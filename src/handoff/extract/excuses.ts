@@ -30,7 +30,7 @@ export class Excuses {
   private said: { sentence: string; failures: Failure[] }[] = [];
 
   /** `previous` is the agent's message just before. */
-  hear(message: string, isFromUser: boolean, failures: Failure[], previous = ''): void {
+  observe(message: string, isFromUser: boolean, failures: Failure[], previous = ''): void {
     if (isFromUser && this.said.length > 0 && demandsFix(message)) this.said = [];
     const sentence = findExcuse(message, isFromUser && failures.length > 0 && reportsFailure(previous.slice(-500)));
     if (sentence) this.add(sentence, meantBy(sentence, failures));

@@ -18,7 +18,7 @@ const MAX_FAILED_COMMANDS = 30;
 const SAME_MESSAGE_CHARS = 60;
 
 /** Boils a stream of events down to the state of the work, in memory that does not grow with the tool output. */
-export class Digest {
+export class Extractor {
   private readonly dialogue = new Dialogue();
   private readonly checks = new CheckList((folder, name) => this.files.script(folder, name));
   private readonly userTurns: string[] = [];
@@ -87,7 +87,7 @@ export class Digest {
     if (event.kind !== 'stop') this.isUnanswered = event.kind === 'user';
     if (event.kind === 'user' || event.kind === 'assistant') {
       this.ending = undefined;
-      this.checks.hear(event);
+      this.checks.observe(event);
     }
     if (event.kind === 'user') {
       if (!event.indirect) this.userTurns.push(event.text);
@@ -116,21 +116,21 @@ export class Digest {
   finish(asides: string[], tracked?: TrackedWork): WorkState {
     for (const { message, event } of this.failures.values()) message.text = describeFailure(event);
     const { decisions, notes } = tracked ?? this.stated;
-    const heard = this.dialogue.messages;
+    const allMessages = this.dialogue.messages;
     // A task's progress is listed whole, in place of a conversation.
     const messages: Message[] = tracked
       ? [{ speaker: USER, text: tracked.objective, role: 'request' }]
-      : heard.filter(({ text }) => text.trim());
+      : allMessages.filter(({ text }) => text.trim());
     const ending = this.ending ?? { endedBy: 'interrupted' };
-    const { choices, replaced } = readDecisions(heard, decisions, tracked !== undefined);
+    const { choices, replaced } = readDecisions(allMessages, decisions, tracked !== undefined);
     const instructions = new InstructionList();
-    for (const message of heard) {
+    for (const message of allMessages) {
       if (message.role === 'request') instructions.endRequest();
       if (message.speaker === USER && !message.isCarried && message.form !== 'plan')
-        instructions.hear(sentencesOf(message.text));
+        instructions.observe(sentencesOf(message.text));
       for (const text of this.carriedInstructions.get(message) ?? []) instructions.carry(text);
     }
-    for (const aside of [...(tracked?.notes ?? []), ...asides]) instructions.hear(sentencesOf(aside));
+    for (const aside of [...(tracked?.notes ?? []), ...asides]) instructions.observe(sentencesOf(aside));
     const stands = (text: string): boolean => !replaced.includes(text);
     const request = requestInHand(messages);
     const summary = request?.role === 'request' ? undefined : messages.findLast(({ form }) => form === 'summary');

@@ -46,7 +46,7 @@ export class InstructionList {
   }
 
   /** Takes the sentences of one message. */
-  hear(sentences: Sentence[]): void {
+  observe(sentences: Sentence[]): void {
     const isTyped = sentences.reduce((sum, { text }) => sum + text.length, 0) <= MAX_TYPED_CHARS;
     const isPlan = /\b(?:the|this|my|following) plan\b/i.test(sentences[0]?.text ?? '') && sentences.length > 2;
     const earlier = [...this.byKey.values()].filter(({ lasts }) => lasts).slice(-MAX_COMPARED);

@@ -50,9 +50,9 @@ export function excerptOf(output: string, failed: boolean, maxLines = 12): strin
   const failures = lines.filter((line) => FAILURE.test(line)).slice(0, maxLines / 2);
   const start = Math.max(0, lines.indexOf(failures[0] ?? ''));
   const details = [...lines.slice(start), ...lines.slice(0, start)].filter((line) => DETAIL.test(line));
-  const telling =
+  const informative =
     failures.length + details.length > 0 ? [...failures, ...tally, ...details] : lines.slice(-maxLines / 2);
-  const kept = new Set(unique(telling).slice(0, maxLines));
+  const kept = new Set(unique(informative).slice(0, maxLines));
   return lines.filter((line) => kept.has(line)).join('\n');
 }
 

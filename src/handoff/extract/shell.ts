@@ -26,8 +26,7 @@ function unwrapped([program = '', ...args]: string[]): string[] {
   return wrapper ? unwrapped(words.slice(wrapper.split(' ').length - 1)) : words;
 }
 
-/** The simple commands of a shell line, in order. Quoted text and here-documents hold none. */
-export const simpleCommands = rememberRecent((line): SimpleCommand[] => {
+const parseLine = rememberRecent((line): SimpleCommand[] => {
   const commands: SimpleCommand[] = [];
   const hasPipefail = /\bset -[\w -]*o pipefail/.test(line);
   const stopsAtError = /\bset -\w*e/.test(line);
@@ -68,3 +67,8 @@ export const simpleCommands = rememberRecent((line): SimpleCommand[] => {
   visit(parse(line.slice(0, MAX_LINE_CHARS)), line.length > MAX_LINE_CHARS);
   return commands;
 });
+
+/** The simple commands of a shell line, in order. Quoted text and here-documents hold none. */
+export function simpleCommands(line: string): SimpleCommand[] {
+  return parseLine(line);
+}

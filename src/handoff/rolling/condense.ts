@@ -18,11 +18,12 @@ function subjectOf(step: ConversationEvent): string | undefined {
 /** What is left of a step that is no longer recent, and its worth. */
 function aged(step: ConversationEvent): { step: ConversationEvent; worth: number } {
   if (step.kind === 'assistant') {
-    const telling = sentencesOf(step.text).flatMap(({ text }) => (isFinding(text) ? text : []));
+    const informative = sentencesOf(step.text).flatMap(({ text }) => (isFinding(text) ? text : []));
     const decisions = findDecisions(step.text);
-    const text = [...decisions, ...telling.filter((one) => !decisions.some((decision) => decision.includes(one)))].join(
-      '\n',
-    );
+    const text = [
+      ...decisions,
+      ...informative.filter((one) => !decisions.some((decision) => decision.includes(one))),
+    ].join('\n');
     return text
       ? { step: { ...step, text }, worth: decisions[0] ? WORTH.lasting : WORTH.work }
       : { step, worth: WORTH.rest };

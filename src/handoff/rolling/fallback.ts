@@ -4,7 +4,7 @@ import type { Project } from '../../project/index.ts';
 import type { ConversationChoice } from '../choose.ts';
 import { listConversations } from '../conversations.ts';
 import type { WorkSource } from '../gather.ts';
-import { locator } from '../whereabouts.ts';
+import { locator } from '../locate.ts';
 import { isOnThisBranch, latestRolling, rollingSource, workedAt } from './find.ts';
 import type { RollingCheckpoint } from './journal.ts';
 

@@ -86,7 +86,7 @@ export function readRolling(project: Project, { agent, session }: ConversationKe
 }
 
 /** What every entry that a conversation's own hook writes says of it. */
-export function whereabouts(project: Project, { agent, session }: ConversationKey): Entry {
+export function identityEntry(project: Project, { agent, session }: ConversationKey): Entry {
   return { agent, session, cwd: project.host.cwd, branch: currentBranch(project) };
 }
 

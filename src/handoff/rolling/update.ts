@@ -6,11 +6,11 @@ import {
   applyEntry,
   type ConversationKey,
   type Entry,
+  identityEntry,
   type RollingCheckpoint,
   readRolling,
   rewriteRolling,
   rollingBytes,
-  whereabouts,
 } from './journal.ts';
 import { isNoise, lastTurn, stepInShort } from './steps.ts';
 
@@ -109,14 +109,14 @@ export async function advance(
   const checkpoint = readRolling(project, { agent: event.agent.id, session: event.session });
   const read = await newInTranscript(project, checkpoint, event.transcript);
   if (read) applyEntry(checkpoint, read);
-  const told = steps.filter((step) => !isKnown(step, checkpoint));
-  const heard: Entry = { ...whereabouts(project, checkpoint), transcript: event.transcript, steps: told };
-  applyEntry(checkpoint, heard);
-  const added = [...(read?.steps ?? []), ...told];
+  const newSteps = steps.filter((step) => !isKnown(step, checkpoint));
+  const hookEntry: Entry = { ...identityEntry(project, checkpoint), transcript: event.transcript, steps: newSteps };
+  applyEntry(checkpoint, hookEntry);
+  const added = [...(read?.steps ?? []), ...newSteps];
   if (!project.settings.hooks.checkpoint) return { checkpoint, added };
 
   if (rollingBytes(project, checkpoint) + JSON.stringify(added).length <= MAX_JOURNAL_BYTES) {
-    appendEntries(project, checkpoint, read ? [read, heard] : [heard]);
+    appendEntries(project, checkpoint, read ? [read, hookEntry] : [hookEntry]);
   } else {
     const readPart = await condensed(checkpoint.steps.slice(0, checkpoint.readSteps));
     const toldPart = await condensed(checkpoint.steps.slice(checkpoint.readSteps));

@@ -1,19 +1,19 @@
 import { inlineCode, inlineText } from '../../markdown/index.ts';
 import { plural } from '../../util/index.ts';
 import { MAX_COMMITS } from './history.ts';
-import type { Counted, PatchStanding, ShownCommit, Since } from './since.ts';
+import type { CountedList, PatchStatus, ShownCommit, Since } from './since.ts';
 
 export const SINCE_HEADING = 'Since the work was left';
 
-function list<T>({ count, items }: Counted<T>, describe: (item: T) => string): string {
+function list<T>({ count, items }: CountedList<T>, describe: (item: T) => string): string {
   return `${items.map(describe).join(', ')}${count > items.length ? ` and ${count - items.length} more` : ''}`;
 }
 
 const describeCommit = ({ id, subject }: ShownCommit): string => `${inlineCode(id)} (${inlineText(subject)})`;
-const countCommits = ({ count }: Counted<ShownCommit>, noun: string): string =>
+const countCommits = ({ count }: CountedList<ShownCommit>, noun: string): string =>
   `${count >= MAX_COMMITS ? 'at least ' : ''}${plural(count, noun)}`;
 
-function describePatch({ state, missing, restore }: PatchStanding): string {
+function describePatch({ state, missing, restore }: PatchStatus): string {
   const files = missing && list(missing, inlineCode);
   const remedy = restore ? `${inlineCode(restore)} restores it.` : 'Its patch can be restored only on a clean tree.';
   return {

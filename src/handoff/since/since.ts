@@ -19,7 +19,7 @@ export interface Milestone {
   handoff?: StoredHandoff;
 }
 
-export interface Counted<T> {
+export interface CountedList<T> {
   count: number;
   /** The first few. */
   items: T[];
@@ -27,11 +27,11 @@ export interface Counted<T> {
 
 export type ShownCommit = Pick<Commit, 'id' | 'subject'>;
 
-export interface PatchStanding {
+export interface PatchStatus {
   /** `unshared`: the work is not here, and neither is the patch. */
   state: 'applied' | 'committed' | 'partial' | 'missing' | 'unshared';
   /** The files that lack its changes. */
-  missing?: Counted<string>;
+  missing?: CountedList<string>;
   /** The command that restores it, when the tree is clean and has none of it. */
   restore?: string;
 }
@@ -43,11 +43,11 @@ export interface Since {
   /** The handoff's commit, when this clone does not have it. The rest then goes by time. */
   unknownCommit?: string;
   rebased?: true;
-  newCommits?: Counted<ShownCommit>;
+  newCommits?: CountedList<ShownCommit>;
   /** Those that the work stood on, and this checkout lacks. */
-  lackingCommits?: Counted<ShownCommit>;
-  changedFiles?: Counted<string>;
-  patch?: PatchStanding;
+  lackingCommits?: CountedList<ShownCommit>;
+  changedFiles?: CountedList<string>;
+  patch?: PatchStatus;
 }
 
 const SHOWN_COMMITS = 5;
@@ -58,7 +58,7 @@ export function milestoneOf(handoff: StoredHandoff): Milestone {
   return { date: handoff.date, branch: handoff.branch, handoff };
 }
 
-function counted<T, U>(all: T[], shown: number, fit: (item: T) => U): Counted<U> | undefined {
+function counted<T, U>(all: T[], shown: number, fit: (item: T) => U): CountedList<U> | undefined {
   return all.length > 0 ? { count: all.length, items: all.slice(0, shown).map(fit) } : undefined;
 }
 
@@ -71,7 +71,7 @@ function touchedSince(project: Project, git: GitState, { date, handoff }: Milest
   });
 }
 
-function stateOfPatch(states: FileState[], git: GitState): PatchStanding['state'] {
+function stateOfPatch(states: FileState[], git: GitState): PatchStatus['state'] {
   const here = states.filter(({ hasWork }) => hasWork).length;
   if (here < states.length) return here === 0 ? 'missing' : 'partial';
   const uncommitted = new Set(git.uncommitted.map(({ path }) => path));
@@ -106,8 +106,8 @@ export async function whatHappenedSince(
   ]);
 
   const clean = (text: string): string => scrub(project, stripControls(text));
-  const files = (paths: string[]): Counted<string> | undefined => counted(paths, SHOWN_FILES, clean);
-  const commits = (all: Commit[]): Counted<ShownCommit> | undefined =>
+  const files = (paths: string[]): CountedList<string> | undefined => counted(paths, SHOWN_FILES, clean);
+  const commits = (all: Commit[]): CountedList<ShownCommit> | undefined =>
     counted(all, SHOWN_COMMITS, ({ id, subject }) => ({
       id: id.slice(0, 7),
       subject: clip(clean(subject), SUBJECT_CHARS),

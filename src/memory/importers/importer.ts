@@ -11,7 +11,7 @@ export interface IncomingRecord extends Omit<NewRecord, 'source' | 'supersedes'>
 }
 
 /** What a source holds for this project. */
-export interface Harvest {
+export interface ImportContents {
   /** The files or folders that were read, as absolute paths. */
   from: string[];
   records?: IncomingRecord[];
@@ -35,4 +35,4 @@ export interface ImportRequest {
 }
 
 /** An importer only reads. Whatever it does not return, it passes to `skip`. */
-export type Importer = (request: ImportRequest) => Harvest | Promise<Harvest>;
+export type Importer = (request: ImportRequest) => ImportContents | Promise<ImportContents>;

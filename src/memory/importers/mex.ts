@@ -8,13 +8,13 @@ import { isObject, listFolder, memoize, realPath, renderTemplate, resolveInside,
 import { fingerprintOf } from '../records/format.ts';
 import { matchType, RECORD_TYPES } from '../records/types.ts';
 import { withIndexRow } from '../route/pattern-index.ts';
-import type { Harvest, Importer, IncomingRecord, Skip } from './importer.ts';
+import type { ImportContents, Importer, IncomingRecord, Skip } from './importer.ts';
 import { groundingsIn, resolveGroundings } from './mex-groundings.ts';
 import { dateOf, listOf, readJson, readSourceText, textOf, unpack } from './rows.ts';
 
 type Read = (file: string) => string | undefined;
 /** The anchors for a text's groundings. */
-type Ground = (file: string, text: string) => string[];
+type FindAnchors = (file: string, text: string) => string[];
 
 const DECISIONS = 'context/decisions.md';
 const INDEX = 'patterns/INDEX.md';
@@ -45,7 +45,7 @@ function pagesUnder(scaffold: string, folder: string): string[] {
 }
 
 /** A page as it reads in its new home. */
-function convertPage(file: string, saved: string, ground: Ground): string {
+function convertPage(file: string, saved: string, ground: FindAnchors): string {
   const text = saved
     .replace(GRAPH_LINK, '$1')
     .replace(/(?<![\w.-])\.mex\/(?=ROUTER|AGENTS|HEARTBEAT|context|patterns|`)/g, `${STORE_FOLDER}/`)
@@ -79,9 +79,9 @@ function readPages(
   project: Project,
   names: string[],
   read: Read,
-  ground: Ground,
+  ground: FindAnchors,
   skip: Skip,
-): Required<Pick<Harvest, 'files' | 'plan'>> {
+): Required<Pick<ImportContents, 'files' | 'plan'>> {
   const files = [{ path: DECISIONS, text: renderTemplate(`scaffold/common/${DECISIONS}`) }];
   const plan: Plan = [];
   for (const path of new Set([...names, ...STOCK])) {
@@ -110,7 +110,7 @@ const titleKey = (title: string): string =>
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
     .trim();
 
-function readDecisions(page: string, ground: Ground, skip: Skip): IncomingRecord[] {
+function readDecisions(page: string, ground: FindAnchors, skip: Skip): IncomingRecord[] {
   const entries: { title: string; text: string }[] = [];
   const body = parseFrontMatter(page).body.replace(COMMENT, '').replaceAll('\u00a0', ' ');
   let isInEntry = false;
@@ -224,7 +224,7 @@ export const readMex: Importer = async ({ project, path, skip }) => {
     project,
     names.map((name) => read(name) ?? ''),
   );
-  const ground: Ground = (file, text) =>
+  const ground: FindAnchors = (file, text) =>
     groundingsIn(text).flatMap((id) => {
       if (!found.get(id)?.length) skip(`${file}: ${id}`, 'a grounding whose symbol is not in the code');
       return found.get(id) ?? [];

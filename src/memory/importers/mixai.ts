@@ -22,14 +22,18 @@ import { cleanLine } from '../records/fields.ts';
 import { deriveTitle } from '../records/format.ts';
 import { matchType, RECORD_TYPES } from '../records/types.ts';
 import { ARCHIVE } from '../store/layout.ts';
-import type { Harvest, ImportRequest, IncomingRecord, Skip } from './importer.ts';
+import type { ImportContents, ImportRequest, IncomingRecord, Skip } from './importer.ts';
 import { dateOf, type Row, readSourceText, readTables, textOf, typeOfKind, unpack } from './rows.ts';
 
 const DATABASE = 'memory.db';
 const CHECKPOINTS = 'checkpoints';
 
 /** The original Mixai CLI, which keeps unredacted checkpoints and a database in a folder named like ours. */
-export async function readOriginalMixai({ project, path = project.root, skip }: ImportRequest): Promise<Harvest> {
+export async function readOriginalMixai({
+  project,
+  path = project.root,
+  skip,
+}: ImportRequest): Promise<ImportContents> {
   const given = isFolder(path) ? path : dirname(path);
   const folder = isFolder(path) && isFolder(join(path, STORE_FOLDER)) ? confine(path, STORE_FOLDER) : given;
   const database = isFolder(path) ? confine(folder, DATABASE) : path;
@@ -77,7 +81,12 @@ function toRecords(kind: string, rows: Row[], ownFields: (row: Row) => Partial<I
 }
 
 /** Checkpoints quote conversations at length, so their copies go where search finds them and git does not. */
-function readCheckpoint(project: Project, folder: string, name: string, skip: Skip): NonNullable<Harvest['files']> {
+function readCheckpoint(
+  project: Project,
+  folder: string,
+  name: string,
+  skip: Skip,
+): NonNullable<ImportContents['files']> {
   const read = (file: string): string | undefined => {
     const path = isFolder(join(folder, CHECKPOINTS, name)) && resolveInside(folder, join(CHECKPOINTS, name, file));
     return path ? readSourceText(path) : undefined;

@@ -4,7 +4,7 @@ import { applyPlan, type Change, describePlan } from '../../edits/index.ts';
 import { createStoreFile, type Project, projectPath, storePath, withLock } from '../../project/index.ts';
 import { isInside, realPath, UserError } from '../../util/index.ts';
 import { type GraphGrowth, mergeGraph } from '../graph/merge.ts';
-import type { Harvest, Skip } from './importer.ts';
+import type { ImportContents, Skip } from './importer.ts';
 import { IMPORTERS, type ImportSource } from './registry.ts';
 import { type ImportedRecord, saveIncoming } from './save.ts';
 
@@ -42,21 +42,21 @@ export async function importMemory(
     if (!skipped.get(reason)?.push(item)) skipped.set(reason, [item]);
   };
   const read = await IMPORTERS[source]();
-  const harvest = await read({ project, path, projectIds, skip });
-  const save = (): ReturnType<typeof saveHarvest> => saveHarvest(project, source, harvest, skip, dryRun);
+  const contents = await read({ project, path, projectIds, skip });
+  const save = (): ReturnType<typeof saveContents> => saveContents(project, source, contents, skip, dryRun);
   return {
     source,
-    from: harvest.from.map((each) => (isInside(project.root, each) ? projectPath(project, each) || '.' : each)),
+    from: contents.from.map((each) => (isInside(project.root, each) ? projectPath(project, each) || '.' : each)),
     dryRun,
     ...(await (dryRun ? save() : withLock(project, 'import', save))),
     skipped: Array.from(skipped, ([reason, items]) => ({ reason, items })),
   };
 }
 
-async function saveHarvest(
+async function saveContents(
   project: Project,
   source: ImportSource,
-  { records = [], graph = { entities: [], relations: [] }, files = [], plan = [] }: Harvest,
+  { records = [], graph = { entities: [], relations: [] }, files = [], plan = [] }: ImportContents,
   skip: Skip,
   dryRun: boolean,
 ): Promise<Pick<ImportReport, 'records' | 'graph' | 'changes'>> {

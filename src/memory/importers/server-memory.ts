@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { confine, isFolder, isObject, UserError } from '../../util/index.ts';
 import type { Graph } from '../graph/types.ts';
-import type { Harvest, ImportRequest, Skip } from './importer.ts';
+import type { ImportContents, ImportRequest, Skip } from './importer.ts';
 import { type Row, readSourceText, unpack } from './rows.ts';
 
 const FILE_NAMES = ['memory.jsonl', 'memory.json'];
 
 /** The file of @modelcontextprotocol/server-memory. It knows no projects, so all of it is taken. */
-export function readServerMemory({ project, path, skip }: ImportRequest): Harvest {
+export function readServerMemory({ project, path, skip }: ImportRequest): ImportContents {
   const configured = project.host.env.MEMORY_FILE_PATH;
   const given = path ?? (configured ? resolve(project.host.cwd, configured) : project.root);
   const file = isFolder(given) ? FILE_NAMES.map((name) => confine(given, name)).find(existsSync) : given;

@@ -49,13 +49,13 @@ function planInheritance(project: Project, catalog: Catalog, chosen: Summary[]):
   });
 }
 
-export interface Forgetting {
+export interface ForgetPlan {
   records: Listing[];
   plan: Plan;
 }
 
 /** What forgetting these records would do, so that a person can be asked first. */
-export function planForgetting(project: Project, selectors: string[]): Forgetting {
+export function planForgetting(project: Project, selectors: string[]): ForgetPlan {
   return withCatalog(project, (catalog) => {
     const chosen = unique(selectors.map((selector) => selectRecord(project, catalog, selector).summary));
     const isArchivedCopy = ({ id, place }: Summary): boolean =>
@@ -77,7 +77,7 @@ export function planForgetting(project: Project, selectors: string[]): Forgettin
 
 export function forgetRecords(
   project: Project,
-  { records, plan }: Forgetting,
+  { records, plan }: ForgetPlan,
 ): { forgotten: Listing[]; changes: Change[] } {
   applyUndoablePlan(project, HISTORY, plan);
   return { forgotten: records, changes: describePlan(project, plan) };

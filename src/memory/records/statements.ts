@@ -9,7 +9,7 @@ import { BY_USER } from './inbox.ts';
 import { proposeRecords } from './propose.ts';
 import type { SavedRecord } from './save.ts';
 
-interface Stated {
+interface Statements {
   /** The user's. */
   instructions: string[];
   /** `byUser` is left out where the speaker is not known. */
@@ -23,7 +23,7 @@ interface Stated {
 export async function saveStatements(
   project: Project,
   handoff: StoredHandoff,
-  { instructions, decisions }: Stated,
+  { instructions, decisions }: Statements,
   workplace?: Project,
 ): Promise<SavedRecord[]> {
   if (!project.settings.handoff.saveRecords) return [];

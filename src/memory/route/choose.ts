@@ -15,10 +15,10 @@ const KEPT_SHARE = 0.5;
 /** Weights of the evidence: a trigger is the author's word, a description a hint, and the text may mention anything. */
 const WEIGHTS = { trigger: 1, purpose: 0.5, text: 1 };
 
-function tellingTerms(text: string): string[] {
+function informativeTerms(text: string): string[] {
   const terms = unique(tokenize(text));
-  const telling = terms.filter((term) => !isStopTerm(term));
-  return telling.length > 0 ? telling : terms;
+  const informative = terms.filter((term) => !isStopTerm(term));
+  return informative.length > 0 ? informative : terms;
 }
 
 /**
@@ -33,7 +33,7 @@ export function choosePages(
 ): Choice[] {
   const words = new Set([...tokenize(task), ...query.keys()]);
   const purposeTerms = new Map(
-    pages.map((page) => [page, tellingTerms([page.description, ...page.purposes].join(' '))]),
+    pages.map((page) => [page, informativeTerms([page.description, ...page.purposes].join(' '))]),
   );
   // A word that many pages claim tells little about any of them.
   const worth = (term: string): number => 1 / [...purposeTerms.values()].filter((terms) => terms.includes(term)).length;
@@ -41,7 +41,7 @@ export function choosePages(
 
   const scored = pages.map((page) => {
     const fired = page.triggers.filter((trigger) => {
-      const terms = tellingTerms(trigger);
+      const terms = informativeTerms(trigger);
       return terms.length > 0 && terms.every((term) => words.has(term));
     });
     const shared = (purposeTerms.get(page) ?? []).filter((term) => query.has(term));
@@ -60,7 +60,7 @@ export function choosePages(
     for (const { target, condition } of from.edges) {
       const page = pages.find(({ file }) => file === target);
       const applies =
-        !condition || /^always\b/i.test(condition) || tellingTerms(condition).some((term) => query.has(term));
+        !condition || /^always\b/i.test(condition) || informativeTerms(condition).some((term) => query.has(term));
       if (page && applies && !followed.has(page) && !matched.some((choice) => choice.page === page))
         followed.set(page, { page, why: `edge from ${from.file}` });
     }

@@ -23,7 +23,7 @@ const GROUPS: ((type: string) => boolean)[] = [
 ];
 
 type Rate = (summary: Summary) => Retention;
-type Admits = (summary: Summary) => boolean;
+type RecallFilter = (summary: Summary) => boolean;
 
 interface RecallRequest {
   objective?: string;
@@ -34,7 +34,7 @@ interface RecallRequest {
 }
 
 /** The best of each group, then the second best of each, and so on. */
-function relevantTo(catalog: Catalog, objective: string, admits: Admits, rate: Rate): Entry[] {
+function relevantTo(catalog: Catalog, objective: string, admits: RecallFilter, rate: Rate): Entry[] {
   const query = new Map([...parseQuery(objective)].filter(([term]) => !isStopTerm(term)));
   const ranked = GROUPS.flatMap((isMember) => {
     const passes = (summary: Summary): boolean => isMember(summary.type) && admits(summary);
@@ -45,7 +45,7 @@ function relevantTo(catalog: Catalog, objective: string, admits: Admits, rate: R
   return ranked.sort((a, b) => a.rank - b.rank || b.score - a.score).map(({ entry }) => entry);
 }
 
-function byRetention(catalog: Catalog, admits: Admits, rate: Rate): Entry[] {
+function byRetention(catalog: Catalog, admits: RecallFilter, rate: Rate): Entry[] {
   return catalog.entries
     .filter(({ summary }) => admits(summary))
     .map((entry) => ({ entry, summary: entry.summary, retention: rate(entry.summary) }))
@@ -68,7 +68,8 @@ export async function recallForBrief(
   return withWatchedCatalog(
     project,
     (catalog) => {
-      const admits: Admits = (summary) => isRecallable(catalog, summary) && (!sharedOnly || summary.place === 'shared');
+      const admits: RecallFilter = (summary) =>
+        isRecallable(catalog, summary) && (!sharedOnly || summary.place === 'shared');
       const relevant = new Set(relevantTo(catalog, objective, admits, rate));
       const entries = relevant.size >= limit ? relevant : new Set([...relevant, ...byRetention(catalog, admits, rate)]);
       return {
@@ -88,7 +89,7 @@ export async function recallForWork(
 ): Promise<MemoryRecord[]> {
   const rate = retentionRater(project);
   const read = (catalog: Catalog): MemoryRecord[] => {
-    const admits: Admits = (summary) => isRecallable(catalog, summary);
+    const admits: RecallFilter = (summary) => isRecallable(catalog, summary);
     const isConstraint = ({ summary }: Entry): boolean => summary.type === 'constraint';
     const relevant = relevantTo(catalog, subject, admits, rate);
     const constraints = [...new Set([...relevant, ...byRetention(catalog, admits, rate)])].filter(isConstraint);

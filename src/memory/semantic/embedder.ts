@@ -1,14 +1,6 @@
 import type { Project } from '../../project/index.ts';
-import { type MachineSettings, readMachineSettings } from '../../settings/index.ts';
-
-export type EmbeddingSettings = MachineSettings['memory']['embeddings'];
-
-export interface Embedder {
-  model: string;
-  /** Tells apart two models of one name. */
-  version: string;
-  embed(texts: string[], signal: AbortSignal): Promise<number[][]>;
-}
+import { readMachineSettings } from '../../settings/index.ts';
+import type { Embedder, EmbeddingSettings } from './types.ts';
 
 /** Undefined when semantic search is turned off. */
 export function embeddingSettings(project: Project): EmbeddingSettings | undefined {
@@ -21,12 +13,12 @@ export function embeddingSettings(project: Project): EmbeddingSettings | undefin
 export async function openEmbedder(
   project: Project,
   settings: EmbeddingSettings,
-  { patient = false } = {},
+  { isBatch = false } = {},
 ): Promise<Embedder> {
   if (settings.provider === 'fastembed') {
     const { openFastembed } = await import('./fastembed.ts');
-    return openFastembed(project, settings, patient);
+    return openFastembed(project, settings, isBatch);
   }
   const { connectOllama } = await import('./ollama.ts');
-  return connectOllama(settings, project.host.env, AbortSignal.timeout(settings.timeoutMs * (patient ? 10 : 1)));
+  return connectOllama(settings, project.host.env, AbortSignal.timeout(settings.timeoutMs * (isBatch ? 10 : 1)));
 }

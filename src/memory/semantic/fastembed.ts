@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Project } from '../../project/index.ts';
 import { isInside, listFolder, realPath } from '../../util/index.ts';
-import type { Embedder, EmbeddingSettings } from './embedder.ts';
+import type { Embedder, EmbeddingSettings } from './types.ts';
 
 const DEFAULT_MODEL = 'fast-bge-small-en-v1.5';
 

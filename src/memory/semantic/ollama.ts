@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { connect } from 'node:net';
 import * as z from 'zod';
-import type { Embedder, EmbeddingSettings } from './embedder.ts';
+import type { Embedder, EmbeddingSettings } from './types.ts';
 
 const DEFAULT_PORT = '11434';
 /** As Ollama reads it: the value may be in quotes, and `:11500` or `[::]:11500` is every interface. */

@@ -4,7 +4,8 @@ import { CacheFolder } from '../catalog/cache-folder.ts';
 import type { Entry } from '../catalog/catalog.ts';
 import type { Match, Prior } from '../search/match.ts';
 import { byScore } from '../search/match.ts';
-import { type EmbeddingSettings, embeddingSettings, openEmbedder } from './embedder.ts';
+import { embeddingSettings, openEmbedder } from './embedder.ts';
+import type { EmbeddingSettings } from './types.ts';
 import { cosine, embedTexts, Vectors } from './vectors.ts';
 
 /** Words weigh more: on the retrieval benchmark, a weighted sum gains where rank fusion loses. */
@@ -95,7 +96,7 @@ export async function embedAll(project: Project, entries: Entry[]): Promise<Embe
   const settings = embeddingSettings(project);
   if (!settings) return { embedded: 0, problem: 'embeddings are turned off' };
   try {
-    const embedder = await openEmbedder(project, settings, { patient: true });
+    const embedder = await openEmbedder(project, settings, { isBatch: true });
     const vectors = new Vectors(project, embedder, entries);
     const embedded = vectors.missing().length;
     const progress = (share: number): void => project.host.progress?.(`Embedding with ${embedder.model}`, share);

@@ -4,7 +4,7 @@ import { shortHash } from '../../util/index.ts';
 import { CacheFault, CacheFolder } from '../catalog/cache-folder.ts';
 import type { Entry } from '../catalog/catalog.ts';
 import { readEntry } from '../records/read.ts';
-import type { Embedder } from './embedder.ts';
+import type { Embedder } from './types.ts';
 
 const BATCH_TEXTS = 16;
 const EMBEDDED_CHARS = 2000;

@@ -1,10 +1,10 @@
 import { applyPlan } from '../../edits/index.ts';
 import { inlineCode } from '../../markdown/index.ts';
 import { type Project, projectPath } from '../../project/index.ts';
-import { runTask, type Task, type TaskResult } from '../../run/index.ts';
+import { type RunRequest, type RunResult, runWithAgent } from '../../run/index.ts';
 import { plural, renderTemplate } from '../../util/index.ts';
-import { ANCHOR, modeOf, shownPage, unfilledPages } from '../pages.ts';
-import { planAnchorRefresh } from '../pointer.ts';
+import { modeOf, POINTER_PAGE, shownPage, unfilledPages } from '../pages.ts';
+import { planPointerRefresh } from '../pointer.ts';
 import { scanProject } from '../scan/scan.ts';
 
 const MAX_FILES_TO_READ = 6;
@@ -25,16 +25,16 @@ export async function fillPrompt(project: Project): Promise<string | undefined> 
   return renderTemplate(`prompts/fill-${mode}.md`, {
     reading: mode === 'code-repo' ? await whereToStart(project) : '',
     gaps: unfilled.map(({ path, gaps }) => `- ${inlineCode(path)}: ${plural(gaps, 'comment')}`).join('\n'),
-    anchor: inlineCode(shownPage(project, ANCHOR)),
+    anchor: inlineCode(shownPage(project, POINTER_PAGE)),
     store: inlineCode(`${projectPath(project, project.store)}/`),
   }).trim();
 }
 
 export async function fillWithAgent(
   project: Project,
-  task: Pick<Task, 'prompt' | 'provider' | 'onProgress'>,
-): Promise<TaskResult> {
-  const result = await runTask(project, { ...task, write: true, purpose: 'setup' });
-  applyPlan(project, planAnchorRefresh(project));
+  request: Pick<RunRequest, 'prompt' | 'provider' | 'onProgress'>,
+): Promise<RunResult> {
+  const result = await runWithAgent(project, { ...request, write: true, purpose: 'setup' });
+  applyPlan(project, planPointerRefresh(project));
   return result;
 }

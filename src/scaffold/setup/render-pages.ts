@@ -11,30 +11,30 @@ import { type Scan, scanProject } from '../scan/scan.ts';
 const COMMON_PAGES = ['context/decisions.md', PATTERN_INDEX];
 const MAX_NAME_CHARS = 60;
 /** The anchor is paid for in every session, and must leave room for the project's own rules. */
-const ANCHOR_FACT_TOKENS = 45;
+const POINTER_FACT_TOKENS = 45;
 
 /** An agent would take a bare `@scope/name` for a file to import. */
 function titleOf(name: string): string {
   return (name.includes('@') ? inlineCode : inlineText)(clip(name, MAX_NAME_CHARS));
 }
 
-function withinAnchorBudget(lines: string[]): string {
+function withinPointerBudget(lines: string[]): string {
   let spent = 0;
   const fitting = lines.filter((line) => {
     spent += estimateTokens(line);
-    return spent <= ANCHOR_FACT_TOKENS;
+    return spent <= POINTER_FACT_TOKENS;
   });
   return fitting.join('\n');
 }
 
 function scannedValues(scan: Scan): Record<string, string> {
   const description = shortDescription(scan.description, 160);
-  const isUsable = description && !/@|…$/.test(description) && withinAnchorBudget([description]);
+  const isUsable = description && !/@|…$/.test(description) && withinPointerBudget([description]);
   return {
     ...factsByPage(scan),
     name: titleOf(scan.name),
     description: isUsable ? description : '<!-- fill: one sentence on what this project is -->',
-    keyCommands: withinAnchorBudget(commandLines(scan, ['test', 'lint', 'build'], 1).split('\n')),
+    keyCommands: withinPointerBudget(commandLines(scan, ['test', 'lint', 'build'], 1).split('\n')),
     checks: commandLines(scan, ['test', 'lint', 'typecheck']),
     patternsTitle: 'Patterns',
   };

@@ -19,8 +19,8 @@ import {
   warnIfStoreHidden,
 } from '../../project/index.ts';
 import { isInside, renderTemplate, UserError } from '../../util/index.ts';
-import { ANCHOR, hasPage, type Mode, modeOf, ROUTER, stockPages } from '../pages.ts';
-import { anchorBlock, planAnchor } from '../pointer.ts';
+import { hasPage, type Mode, modeOf, POINTER_PAGE, ROUTER, stockPages } from '../pages.ts';
+import { planPointer, pointerBlock } from '../pointer.ts';
 import { renderPages } from './render-pages.ts';
 import { planWorkflow } from './workflow.ts';
 
@@ -71,12 +71,12 @@ export async function planSetup(project: Project, options: SetupOptions): Promis
   refuseUnfitPlace(project, mode, isPrivate);
   const missing = stockPages(mode).filter((page) => !hasPage(project, page));
   const pages = await renderPages(project, mode, missing);
-  const block = anchorBlock(project, pages.get(ANCHOR) ?? readStoreFile(project, ANCHOR) ?? '', isPrivate);
+  const block = pointerBlock(project, pages.get(POINTER_PAGE) ?? readStoreFile(project, POINTER_PAGE) ?? '', isPrivate);
   const edits = [
     ...planIgnoreFile(project, isPrivate),
     ...planTeamSettingsFile(project),
     ...[...pages].flatMap(([page, text]) => planText(project, storePath(project, page), () => text)),
-    ...planAnchor(project, block, agents),
+    ...planPointer(project, block, agents),
     ...(options.ci ? await planWorkflow(project, options.ci.install) : []),
   ];
   // A clone lacks the schemas, which is no reason for a run that has nothing else to do to ask or write.

@@ -2,7 +2,7 @@ import { BranchHistory } from '../../git/index.ts';
 import { topicTerms } from '../../memory/index.ts';
 import type { Project } from '../../project/index.ts';
 import { lazy, only, UserError } from '../../util/index.ts';
-import { otherProjects, type Whereabouts } from '../known-projects.ts';
+import { otherProjects, type WorkScope } from '../known-projects.ts';
 import { matchIds } from '../read.ts';
 import { renderSummary } from '../render.ts';
 import { type Candidate, handoffCandidates, latestStates, taskCandidates, type WorkListing } from './candidates.ts';
@@ -106,7 +106,7 @@ function byPlace(project: Project | undefined, here: Candidate[], elsewhere: () 
 
 /** Finds the work that a request means: by id, then in this project, then among recent tasks of other projects. */
 export async function continueWork(
-  where: Whereabouts,
+  where: WorkScope,
   { id, request = '', apply }: { id?: string; request?: string; apply?: boolean },
 ): Promise<Continuation> {
   const { project } = where;

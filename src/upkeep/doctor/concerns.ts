@@ -5,13 +5,13 @@ import { estimateTokens } from '../../ledger/index.ts';
 import { browseMemory, INBOX_LIMIT, inboxSize } from '../../memory/index.ts';
 import { isProjectFolder, isStoreCommitted, openProject, type Project, readStoreFile } from '../../project/index.ts';
 import {
-  ANCHOR,
-  agentsWithAnchor,
-  anchorBlock,
+  agentsWithPointer,
   detectAgents,
   hasPage,
   modeOf,
-  planAnchorRefresh,
+  POINTER_PAGE,
+  planPointerRefresh,
+  pointerBlock,
   ROUTER,
   shownPage,
   stockPages,
@@ -35,7 +35,7 @@ export interface Diagnosis {
 /** Undefined when it does not apply. A `UserError` that it throws is its failure. */
 export type Concern = (project: Project, checkers: Checker[]) => Diagnosis | undefined | Promise<Diagnosis | undefined>;
 
-const MAX_ANCHOR_TOKENS = 250;
+const MAX_POINTER_TOKENS = 250;
 const PROBLEM_CHARS = 200;
 const WEEK_MS = 7 * DAY_MS;
 
@@ -75,17 +75,17 @@ const scaffold: Concern = (project) => {
 };
 
 const anchor: Concern = (project) => {
-  const text = readStoreFile(project, ANCHOR);
+  const text = readStoreFile(project, POINTER_PAGE);
   if (!text) return undefined;
-  const reached = agentsWithAnchor(project);
+  const reached = agentsWithPointer(project);
   const inUse = detectAgents(project).flatMap(({ agent, evidence }) => (evidence ? agent : []));
   const left = inUse.filter((agent) => !reached.includes(agent)).map(({ id }) => id);
   if (left.length > 0) return warn(`not loaded by ${left.join(', ')}`, `mixai setup --agent ${left.join(',')}`);
   if (reached.length === 0) return warn('no agent loads it', 'mixai setup');
-  if (planAnchorRefresh(project).length > 0) return warn('its copy is out of date', 'mixai sync --no-launch');
-  const tokens = estimateTokens(anchorBlock(project, text).text);
+  if (planPointerRefresh(project).length > 0) return warn('its copy is out of date', 'mixai sync --no-launch');
+  const tokens = estimateTokens(pointerBlock(project, text).text);
   const size = `about ${tokens} tokens in every session`;
-  return tokens > MAX_ANCHOR_TOKENS ? warn(size, `shorten ${shownPage(project, ANCHOR)}`) : ok(size);
+  return tokens > MAX_POINTER_TOKENS ? warn(size, `shorten ${shownPage(project, POINTER_PAGE)}`) : ok(size);
 };
 
 const drift: Concern = async (project, checkers) => {

@@ -9,7 +9,7 @@ import {
   type Kind,
   portableName,
   type Reader,
-  spotId,
+  targetId,
 } from './item.ts';
 import type { CopyRecord } from './records.ts';
 import { hasRuleFolder } from './rules/copy.ts';
@@ -25,7 +25,7 @@ export interface Selection {
   kind?: Kind;
 }
 
-export interface Wanted {
+export interface WantedCopy {
   source: Item;
   reader: Reader;
   copy: Copy;
@@ -34,14 +34,14 @@ export interface Wanted {
 export interface Choice {
   /** The sources that the selection names. */
   selected: Item[];
-  wanted: Wanted[];
+  wanted: WantedCopy[];
   /** Records of copies that nobody needs any more. */
   obsolete: CopyRecord[];
 }
 
 type Named = Pick<CopyRecord, 'kind' | 'name' | 'source'>;
 
-const named = ({ kind, name, spot }: Item): Named => ({ kind, name, source: spot });
+const named = ({ kind, name, target }: Item): Named => ({ kind, name, source: target });
 
 function isCalled({ name, source }: Named, given: string): boolean {
   const names =
@@ -71,34 +71,34 @@ function receives({ isUser, layout }: Reader, source: Item): boolean {
 }
 
 /** The records that this sync answers for: of the targets' copies, and of others' copies that the targets load. */
-function recordsInScope({ site, records, copies }: Survey, selection: Selection): CopyRecord[] {
+function recordsInScope({ agentFiles, records, copies }: Survey, selection: Selection): CopyRecord[] {
   return records.all().filter((record) => {
-    const loaders = copies.find(({ spot }) => spotId(spot) === spotId(record.copy))?.readers ?? [];
+    const loaders = copies.find(({ target }) => targetId(target) === targetId(record.copy))?.readers ?? [];
     const concernsTarget = selection.to.some(
       (agent) => agent.id === record.agent || loaders.some((reader) => reader.agent === agent),
     );
-    const isOurs = (record.project ?? site.project.root) === site.project.root;
+    const isOurs = (record.project ?? agentFiles.project.root) === agentFiles.project.root;
     return (
       concernsTarget &&
       isOurs &&
       selects(selection, record) &&
-      ![record.source, record.copy].some(({ path }) => site.isUnreadable(path))
+      ![record.source, record.copy].some(({ path }) => agentFiles.isUnreadable(path))
     );
   });
 }
 
 /** What is kept out of git may be personal or secret in ways that no pattern finds, so its copies stay out too. */
-function refuseExposure({ site: { visibility } }: Survey, source: Item, copy: Copy): void {
+function refuseExposure({ agentFiles: { visibility } }: Survey, source: Item, copy: Copy): void {
   if (visibility.isCommitted(mainFileOf(source)) || !copy.files.some((file) => visibility.isCommitted(file))) return;
   throw cannotCopy(
-    `it is kept out of git, and ${copy.spot.path} is not.`,
-    `To copy it, have git ignore ${copy.spot.path} too, or move it to a file that is committed.`,
+    `it is kept out of git, and ${copy.target.path} is not.`,
+    `To copy it, have git ignore ${copy.target.path} too, or move it to a file that is committed.`,
   );
 }
 
 /** Decides which copies there should be. It edits nothing. */
 export function chooseCopies(found: Survey, selection: Selection): Choice {
-  const { site, records, sources, disagreements } = found;
+  const { agentFiles, records, sources, disagreements } = found;
   checkNames(found, selection);
   const inScope = recordsInScope(found, selection);
   const offered = sources.filter(
@@ -107,19 +107,19 @@ export function chooseCopies(found: Survey, selection: Selection): Choice {
       (selection.from?.some((agent) => source.readers.some((reader) => reader.agent === agent)) ?? true),
   );
   // One call to git answers for all sources.
-  site.visibility.ignoredAmong(sources.map(mainFileOf));
-  const wanted: Wanted[] = [];
+  agentFiles.visibility.ignoredAmong(sources.map(mainFileOf));
+  const wanted: WantedCopy[] = [];
   const blocked = new Set<CopyRecord>();
 
   // Many agents load the instruction files, so a copy that must go there is decided first, and spares them their own.
-  const readers = site.readers.toSorted((a, b) => Number(hasRuleFolder(a)) - Number(hasRuleFolder(b)));
+  const readers = agentFiles.readers.toSorted((a, b) => Number(hasRuleFolder(a)) - Number(hasRuleFolder(b)));
   for (const source of sources) {
-    for (const reader of source.rule ? readers : site.readers) {
+    for (const reader of source.rule ? readers : agentFiles.readers) {
       const record = inScope.find(
         (each) =>
           each.agent === reader.agent.id &&
           records.isUsers(each) === reader.isUser &&
-          spotId(each.source) === spotId(source.spot),
+          targetId(each.source) === targetId(source.target),
       );
       const isAsked = selection.to.includes(reader.agent) && offered.includes(source);
       if ((!record && !isAsked) || !receives(reader, source)) continue;
@@ -143,17 +143,17 @@ export function chooseCopies(found: Survey, selection: Selection): Choice {
       }
     }
   }
-  const kept = new Set(wanted.map(({ copy }) => spotId(copy.spot)));
+  const kept = new Set(wanted.map(({ copy }) => targetId(copy.target)));
   return {
     selected: offered,
     wanted,
-    obsolete: inScope.filter((record) => !blocked.has(record) && !kept.has(spotId(record.copy))),
+    obsolete: inScope.filter((record) => !blocked.has(record) && !kept.has(targetId(record.copy))),
   };
 }
 
-export function reportNotCopied({ site }: Survey, source: Item, { agent }: Reader, error: unknown): void {
+export function reportNotCopied({ agentFiles }: Survey, source: Item, { agent }: Reader, error: unknown): void {
   const known = asUserError(error);
   if (!known) throw error;
-  const reason = known.message.replaceAll(site.project.root, 'the project').trim();
-  site.warnings.add(`${agent.name} does not get the ${describeItem(source)}: ${reason}`);
+  const reason = known.message.replaceAll(agentFiles.project.root, 'the project').trim();
+  agentFiles.warnings.add(`${agent.name} does not get the ${describeItem(source)}: ${reason}`);
 }

@@ -13,19 +13,19 @@ export interface Reader {
 }
 
 /** Where one thing is kept: a file, a folder, or an entry of a file. */
-export interface Spot {
+export interface Target {
   /** As answers show it, with links resolved. */
   path: string;
   entry?: string;
   /** Of what is there now, whatever its encoding and line endings; undefined when nothing is. */
-  digest(): string | undefined;
+  hash(): string | undefined;
   clear(): void;
 }
 
-/** What a spot should hold, so that a reader has an item. */
+/** What a target should hold, so that a reader has an item. */
 export interface Copy {
-  spot: Spot;
-  digest: string;
+  target: Target;
+  hash: string;
   /** The real names of the files that `write` fills. */
   files: string[];
   write(): void;
@@ -39,7 +39,7 @@ export interface Copy {
 export interface Item {
   kind: Kind;
   name: string;
-  spot: Spot;
+  target: Target;
   readers: Reader[];
   /** Equal for two items that say the same in different formats. */
   meaning: string;
@@ -60,10 +60,10 @@ const NOUNS: Record<Kind, string> = { server: 'MCP server', rule: 'rule', skill:
 
 export const nounOf = (kind: Kind): string => NOUNS[kind];
 
-export const spotId = ({ path, entry }: { path: string; entry?: string }): string =>
+export const targetId = ({ path, entry }: { path: string; entry?: string }): string =>
   entry === undefined ? path : `${path}#${entry}`;
 
-export const describeItem = ({ kind, name, spot }: Item): string => `${nounOf(kind)} "${name}" (${spot.path})`;
+export const describeItem = ({ kind, name, target }: Item): string => `${nounOf(kind)} "${name}" (${target.path})`;
 
 /** A name as every agent accepts it for a file, a folder and a command. */
 export function portableName(name: string): string {
@@ -77,3 +77,6 @@ export function portableName(name: string): string {
 export function cannotCopy(reason: string, nextStep = ''): UserError {
   return new UserError(reason, nextStep);
 }
+
+/** A folder's files by their paths in it. */
+export type Files = Map<string, { bytes: Buffer; mode?: number }>;

@@ -2,7 +2,7 @@ import { findAgent } from '../../agents/index.ts';
 import type { Project } from '../../project/index.ts';
 import { plural } from '../../util/index.ts';
 import { chooseCopies } from './choose.ts';
-import { type Item, KINDS, nounOf, spotId } from './item.ts';
+import { type Item, KINDS, nounOf, targetId } from './item.ts';
 import { survey } from './survey.ts';
 
 /** Counts only: a name from the repository could be an instruction to the model. */
@@ -15,11 +15,11 @@ function count(items: Item[]): string {
 export async function describeOffer(project: Project, caller: string | undefined): Promise<string | undefined> {
   const found = await survey(project, false);
   const agent = caller === undefined ? undefined : findAgent(caller);
-  const copied = new Set(found.records.all().map(({ source }) => spotId(source)));
+  const copied = new Set(found.records.all().map(({ source }) => targetId(source)));
   const lacking = agent
-    ? chooseCopies(found, { to: [agent] }).wanted.flatMap(({ source, copy }) => (copy.spot.digest() ? [] : source))
+    ? chooseCopies(found, { to: [agent] }).wanted.flatMap(({ source, copy }) => (copy.target.hash() ? [] : source))
     : found.sources.filter(
-        ({ spot, readers }) => !copied.has(spotId(spot)) && readers.length * 2 < found.site.readers.length,
+        ({ target, readers }) => !copied.has(targetId(target)) && readers.length * 2 < found.agentFiles.readers.length,
       );
   if (lacking.length === 0) return undefined;
   const whom = agent ? `that ${agent.name} lacks` : 'that only some agents load';

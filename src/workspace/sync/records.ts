@@ -4,42 +4,43 @@ import { shownPath } from '../../edits/index.ts';
 import { storePath } from '../../project/index.ts';
 import { isInside, listFolder, UserError } from '../../util/index.ts';
 import { canonicalJson } from '../editing/syntax.ts';
-import { KINDS, portableName, spotId } from './item.ts';
-import { type Site, userRecordsFile } from './site.ts';
-import { digestOf } from './spots.ts';
+import { type AgentFiles, userRecordsFile } from './agent-files.ts';
+import { KINDS, portableName, targetId } from './item.ts';
+import { contentHash } from './targets.ts';
 
 const FOLDER = 'synced';
 const LOCAL_NOTE = 'synced';
 
-const spotSchema = z.object({ path: z.string(), entry: z.string().optional() });
+const targetSchema = z.object({ path: z.string(), entry: z.string().optional() });
 const recordSchema = z.object({
   kind: z.enum(KINDS),
   name: z.string(),
-  source: spotSchema,
-  copy: spotSchema,
+  source: targetSchema,
+  copy: targetSchema,
   /** The agent for which the copy was made. */
   agent: z.string(),
   /** Of the copy as it was written. */
+  /** The hash of what was written. */
   digest: z.string(),
   /** For a copy in a file of the user's: the root of the project that holds its source, if one does. */
   project: z.string().optional(),
 });
 const recordsSchema = z.record(z.string(), recordSchema);
 
-/** Says that something is a copy. It never leads to a file: it counts only for a spot that an agent loads. */
+/** Says that something is a copy. It never leads to a file: it counts only for a target that an agent loads. */
 export type CopyRecord = z.infer<typeof recordSchema>;
 
 /**
  * `shared` records are committed, one file for each copy, so that branches merge and a fresh clone can check them.
  * A record is `local` when git ignores its source or its copy, and `user` when the copy is in the home folder.
  */
-export type Keeping = 'shared' | 'local' | 'user';
+export type RecordScope = 'shared' | 'local' | 'user';
 
 export class Records {
-  private readonly byCopy = new Map<string, { record: CopyRecord; keeping: Keeping }>();
+  private readonly byCopy = new Map<string, { record: CopyRecord; scope: RecordScope }>();
 
-  constructor(private readonly site: Site) {
-    const { project, draft, readers } = site;
+  constructor(private readonly agentFiles: AgentFiles) {
+    const { project, draft, readers } = agentFiles;
     for (const { name } of listFolder(storePath(project, FOLDER)).filter((entry) => entry.name.endsWith('.json'))) {
       const path = join(project.store, FOLDER, name);
       const record = this.read(path, recordSchema);
@@ -56,67 +57,67 @@ export class Records {
   }
 
   of(copy: CopyRecord['copy']): CopyRecord | undefined {
-    return this.byCopy.get(spotId(copy))?.record;
+    return this.byCopy.get(targetId(copy))?.record;
   }
 
   isUsers({ copy }: CopyRecord): boolean {
-    return this.byCopy.get(spotId(copy))?.keeping === 'user';
+    return this.byCopy.get(targetId(copy))?.scope === 'user';
   }
 
   /** The file to delete, to make a copy a source. Only a shared record has one of its own. */
   shownFileOf(record: CopyRecord): string | undefined {
-    const isShared = this.byCopy.get(spotId(record.copy))?.keeping === 'shared';
-    return isShared ? shownPath(this.site.project, this.fileOf(record)) : undefined;
+    const isShared = this.byCopy.get(targetId(record.copy))?.scope === 'shared';
+    return isShared ? shownPath(this.agentFiles.project, this.fileOf(record)) : undefined;
   }
 
-  set(record: CopyRecord, keeping: Keeping): void {
-    const known = this.byCopy.get(spotId(record.copy));
-    if (canonicalJson(known) === canonicalJson({ record, keeping })) return;
+  set(record: CopyRecord, scope: RecordScope): void {
+    const known = this.byCopy.get(targetId(record.copy));
+    if (canonicalJson(known) === canonicalJson({ record, scope })) return;
     this.delete(record);
-    this.byCopy.set(spotId(record.copy), { record, keeping });
-    if (keeping === 'shared') this.site.draft.setText(this.fileOf(record), `${JSON.stringify(record, null, 2)}\n`);
-    else this.saveAll(keeping);
+    this.byCopy.set(targetId(record.copy), { record, scope });
+    if (scope === 'shared') this.agentFiles.draft.setText(this.fileOf(record), `${JSON.stringify(record, null, 2)}\n`);
+    else this.saveAll(scope);
   }
 
   delete(record: CopyRecord): void {
-    const keeping = this.byCopy.get(spotId(record.copy))?.keeping;
-    this.byCopy.delete(spotId(record.copy));
-    if (keeping === 'shared') this.site.draft.setText(this.fileOf(record), undefined);
-    else if (keeping) this.saveAll(keeping);
+    const scope = this.byCopy.get(targetId(record.copy))?.scope;
+    this.byCopy.delete(targetId(record.copy));
+    if (scope === 'shared') this.agentFiles.draft.setText(this.fileOf(record), undefined);
+    else if (scope) this.saveAll(scope);
   }
 
-  private saveAll(keeping: 'local' | 'user'): void {
-    const { draft, project } = this.site;
-    const kept = [...this.byCopy].filter(([, known]) => known.keeping === keeping);
+  private saveAll(scope: 'local' | 'user'): void {
+    const { draft, project } = this.agentFiles;
+    const kept = [...this.byCopy].filter(([, known]) => known.scope === scope);
     const records = Object.fromEntries(kept.map(([id, { record }]) => [id, record]));
-    if (keeping === 'local') draft.setNote(LOCAL_NOTE, records);
+    if (scope === 'local') draft.setNote(LOCAL_NOTE, records);
     else draft.setText(userRecordsFile(project), kept.length > 0 ? `${JSON.stringify(records, null, 2)}\n` : undefined);
   }
 
   /** Only the user's own records can speak of a file outside the project. */
-  private add(records: CopyRecord[], keeping: Keeping): void {
-    const { root } = this.site.project;
+  private add(records: CopyRecord[], scope: RecordScope): void {
+    const { root } = this.agentFiles.project;
     const isInProject = (path: string): boolean => !/^(?:~|\/|\w:)/.test(path) && isInside(root, join(root, path));
     for (const record of records) {
-      if (keeping === 'user' || [record.copy, record.source].every(({ path }) => isInProject(path))) {
-        this.byCopy.set(spotId(record.copy), { record, keeping });
+      if (scope === 'user' || [record.copy, record.source].every(({ path }) => isInProject(path))) {
+        this.byCopy.set(targetId(record.copy), { record, scope });
       }
     }
   }
 
   private fileOf({ copy }: CopyRecord): string {
     const label = portableName(copy.entry ?? posix.basename(copy.path).replace(/\..*/, ''));
-    return join(this.site.project.store, FOLDER, `${label}-${digestOf(spotId(copy)).slice(0, 8)}.json`);
+    return join(this.agentFiles.project.store, FOLDER, `${label}-${contentHash(targetId(copy)).slice(0, 8)}.json`);
   }
 
   /** Without its record a copy would pass for a source, so a damaged one stops the sync. */
   private read<T>(path: string, schema: z.ZodType<T>): T | undefined {
-    const text = this.site.draft.text(path);
+    const text = this.agentFiles.draft.text(path);
     try {
       return text === undefined ? undefined : schema.parse(JSON.parse(text));
     } catch {
       throw new UserError(
-        `${shownPath(this.site.project, path)} is damaged.`,
+        `${shownPath(this.agentFiles.project, path)} is damaged.`,
         'If a merge left both sides in it, keep the side that you kept of the copy. Otherwise delete it.',
       );
     }

@@ -2,7 +2,7 @@ import type { Activation } from '../../agents/index.ts';
 import type { Project } from '../../project/index.ts';
 import { redact } from '../../secrets/index.ts';
 import { unique } from '../../util/index.ts';
-import { type Conflict, type Item, type Kind, spotId } from './item.ts';
+import { type Conflict, type Item, type Kind, targetId } from './item.ts';
 import { type Survey, survey } from './survey.ts';
 
 export interface ScannedItem {
@@ -24,15 +24,15 @@ export interface ScanResult {
   warnings: string[];
 }
 
-function describe({ records }: Survey, { kind, name, spot, readers, rule }: Item): ScannedItem {
-  const record = records.of(spot);
+function describe({ records }: Survey, { kind, name, target, readers, rule }: Item): ScannedItem {
+  const record = records.of(target);
   return {
     kind,
     name,
-    path: spot.path,
+    path: target.path,
     agents: unique(readers.map(({ agent }) => agent.id)),
     ...(rule && { activation: rule.activation, globs: rule.globs }),
-    ...(record && { copyOf: spotId(record.source), edited: spot.digest() !== record.digest }),
+    ...(record && { copyOf: targetId(record.source), edited: target.hash() !== record.digest }),
   };
 }
 
@@ -48,6 +48,6 @@ export async function scanWorkspace(
     conflicts: found.disagreements
       .map(({ conflict }) => ({ ...conflict, message: redact(conflict.message) }))
       .filter(isAsked),
-    warnings: [...found.site.warnings].map(redact),
+    warnings: [...found.agentFiles.warnings].map(redact),
   };
 }

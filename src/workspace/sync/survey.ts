@@ -1,11 +1,11 @@
 import type { Project } from '../../project/index.ts';
 import { unique } from '../../util/index.ts';
-import { type Conflict, type Item, nounOf, portableName, spotId } from './item.ts';
+import { type AgentFiles, openAgentFiles } from './agent-files.ts';
+import { type Conflict, type Item, nounOf, portableName, targetId } from './item.ts';
 import { Records } from './records.ts';
 import { type Disagreement, findDisagreements, ruleCovers } from './rules/compare.ts';
 import { findRules } from './rules/find.ts';
 import { findServers } from './servers/find.ts';
-import { openSite, type Site } from './site.ts';
 import { findSkills } from './skills.ts';
 import { findWorkflows } from './workflows.ts';
 
@@ -13,7 +13,7 @@ import { findWorkflows } from './workflows.ts';
 const OUR_OWN = /^mixai(?:-memory)?$/;
 
 export interface Survey {
-  site: Site;
+  agentFiles: AgentFiles;
   records: Records;
   /** What people wrote. Of those that say the same, the widest comes first. */
   sources: Item[];
@@ -34,8 +34,11 @@ export function covers(held: Item, wanted: Item): boolean {
 function mergeLinked(items: Item[]): Item[] {
   const bySpot = new Map<string, Item>();
   for (const item of items) {
-    const known = bySpot.get(spotId(item.spot));
-    bySpot.set(spotId(item.spot), known ? { ...known, readers: unique([...known.readers, ...item.readers]) } : item);
+    const known = bySpot.get(targetId(item.target));
+    bySpot.set(
+      targetId(item.target),
+      known ? { ...known, readers: unique([...known.readers, ...item.readers]) } : item,
+    );
   }
   return [...bySpot.values()];
 }
@@ -52,7 +55,7 @@ function nameClashes(sources: Item[]): Disagreement[] {
     sources
       .filter((b, other) => other > index && keys[other] === keys[index] && !covers(a, b) && !covers(b, a))
       .map((b): Disagreement => {
-        const paths = [a.spot.path, b.spot.path];
+        const paths = [a.target.path, b.target.path];
         const message = `${paths.join(' and ')} differ on the ${nounOf(a.kind)} "${a.name}".`;
         const conflict: Conflict = { type: 'name', kind: a.kind, paths, message };
         return { items: [a, b], conflict };
@@ -62,11 +65,16 @@ function nameClashes(sources: Item[]): Disagreement[] {
 
 /** Reads every agent's set-up. With `global`, the MCP servers in the user's own files too. */
 export async function survey(project: Project, global: boolean): Promise<Survey> {
-  const site = await openSite(project, global);
-  const records = new Records(site);
-  const found = [...findServers(site), ...widestFirst(findRules(site)), ...findSkills(site), ...findWorkflows(site)];
+  const agentFiles = await openAgentFiles(project, global);
+  const records = new Records(agentFiles);
+  const found = [
+    ...findServers(agentFiles),
+    ...widestFirst(findRules(agentFiles)),
+    ...findSkills(agentFiles),
+    ...findWorkflows(agentFiles),
+  ];
   const items = mergeLinked(found);
-  const copies = items.filter(({ spot }) => records.of(spot));
+  const copies = items.filter(({ target }) => records.of(target));
   const sources = items.filter(
     (item) => !copies.includes(item) && item.meaning !== '' && item.readers.length > 0 && !OUR_OWN.test(item.name),
   );
@@ -74,5 +82,5 @@ export async function survey(project: Project, global: boolean): Promise<Survey>
   const isReported = ({ items: pair }: Disagreement): boolean =>
     byContent.some(({ items: other }) => pair.every((item) => other.includes(item)));
   const disagreements = [...byContent, ...nameClashes(sources).filter((clash) => !isReported(clash))];
-  return { site, records, sources, copies, disagreements };
+  return { agentFiles, records, sources, copies, disagreements };
 }

@@ -11,9 +11,9 @@ import {
 import { type Project, storeFileOf } from '../../project/index.ts';
 import { redact } from '../../secrets/index.ts';
 import { UserError } from '../../util/index.ts';
-import { chooseCopies, reportNotCopied, type Selection, type Wanted } from './choose.ts';
-import { type Conflict, describeItem, nounOf, type Spot, spotId } from './item.ts';
-import type { CopyRecord, Keeping } from './records.ts';
+import { chooseCopies, reportNotCopied, type Selection, type WantedCopy } from './choose.ts';
+import { type Conflict, describeItem, nounOf, type Target, targetId } from './item.ts';
+import type { CopyRecord, RecordScope } from './records.ts';
 import { mainFileOf } from './skills.ts';
 import { covers, isUsers, type Survey, survey } from './survey.ts';
 
@@ -37,68 +37,68 @@ export interface PlannedSync {
   result: SyncResult;
 }
 
-const located = ({ path, entry }: Spot): CopyRecord['copy'] => (entry === undefined ? { path } : { path, entry });
+const located = ({ path, entry }: Target): CopyRecord['copy'] => (entry === undefined ? { path } : { path, entry });
 
 function editedConflict({ records }: Survey, record: CopyRecord, what: string): Conflict {
   const file = records.shownFileOf(record);
-  const message = `${spotId(record.copy)} is a copy that was edited, so it was not ${what}. Move the edit to ${record.source.path} and delete the copy${file ? `, or delete ${file} to keep it as your own` : ''}.`;
+  const message = `${targetId(record.copy)} is a copy that was edited, so it was not ${what}. Move the edit to ${record.source.path} and delete the copy${file ? `, or delete ${file} to keep it as your own` : ''}.`;
   return { type: 'edited', kind: record.kind, paths: [record.copy.path, record.source.path], message };
 }
 
 function removeCopy(found: Survey, record: CopyRecord): Conflict[] {
-  const spot = found.copies.find((copy) => spotId(copy.spot) === spotId(record.copy))?.spot;
-  if (spot && spot.digest() !== record.digest) return [editedConflict(found, record, 'deleted')];
-  spot?.clear();
+  const target = found.copies.find((copy) => targetId(copy.target) === targetId(record.copy))?.target;
+  if (target && target.hash() !== record.digest) return [editedConflict(found, record, 'deleted')];
+  target?.clear();
   found.records.delete(record);
   return [];
 }
 
-function keepingOf({ site }: Survey, { source, reader, copy }: Wanted): Keeping {
+function scopeOf({ agentFiles }: Survey, { source, reader, copy }: WantedCopy): RecordScope {
   if (reader.isUser) return 'user';
-  return site.visibility.ignoredAmong([mainFileOf(source), ...copy.files]).length > 0 ? 'local' : 'shared';
+  return agentFiles.visibility.ignoredAmong([mainFileOf(source), ...copy.files]).length > 0 ? 'local' : 'shared';
 }
 
-function writeCopy(found: Survey, wanted: Wanted, taken: Set<string>): Conflict[] {
-  const { site, records } = found;
+function writeCopy(found: Survey, wanted: WantedCopy, taken: Set<string>): Conflict[] {
+  const { agentFiles, records } = found;
   const { source, reader, copy } = wanted;
-  const record = records.of(copy.spot);
-  const present = copy.spot.digest();
-  const belongsToOther = taken.has(spotId(copy.spot)) || (record && !mayReplace(found, record, wanted));
+  const record = records.of(copy.target);
+  const present = copy.target.hash();
+  const belongsToOther = taken.has(targetId(copy.target)) || (record && !mayReplace(found, record, wanted));
   if (belongsToOther || (!record && present !== undefined)) {
-    if (present === copy.digest) return [];
-    const message = `${spotId(copy.spot)} holds something other than the ${describeItem(source)}. Rename one to have both.`;
-    return [{ type: 'name', kind: source.kind, paths: [copy.spot.path, source.spot.path], message }];
+    if (present === copy.hash) return [];
+    const message = `${targetId(copy.target)} holds something other than the ${describeItem(source)}. Rename one to have both.`;
+    return [{ type: 'name', kind: source.kind, paths: [copy.target.path, source.target.path], message }];
   }
-  taken.add(spotId(copy.spot));
-  if (record && present !== undefined && present !== record.digest && present !== copy.digest) {
+  taken.add(targetId(copy.target));
+  if (record && present !== undefined && present !== record.digest && present !== copy.hash) {
     return [editedConflict(found, record, 'overwritten')];
   }
   copy.write();
-  const project = reader.isUser && !isUsers(source) ? site.project.root : undefined;
-  const { kind, name, spot } = source;
+  const project = reader.isUser && !isUsers(source) ? agentFiles.project.root : undefined;
+  const { kind, name, target } = source;
   const made = {
     kind,
     name,
-    source: located(spot),
-    copy: located(copy.spot),
+    source: located(target),
+    copy: located(copy.target),
     agent: reader.agent.id,
-    digest: copy.digest,
+    digest: copy.hash,
     project,
   };
-  records.set(made, keepingOf(found, wanted));
+  records.set(made, scopeOf(found, wanted));
   // Said when a copy is written, and not again at each sync.
-  if (present !== copy.digest) {
-    for (const note of copy.notes) site.noteFor(reader, `The ${nounOf(kind)} "${name}"`, note);
+  if (present !== copy.hash) {
+    for (const note of copy.notes) agentFiles.noteFor(reader, `The ${nounOf(kind)} "${name}"`, note);
   }
   return [];
 }
 
 /** A copy passes to another source only when its own is gone, or says the same. */
-function mayReplace({ site, sources }: Survey, record: CopyRecord, { source }: Wanted): boolean {
-  if ((record.project ?? site.project.root) !== site.project.root) return false;
-  const own = sources.find(({ spot }) => spotId(spot) === spotId(record.source));
+function mayReplace({ agentFiles, sources }: Survey, record: CopyRecord, { source }: WantedCopy): boolean {
+  if ((record.project ?? agentFiles.project.root) !== agentFiles.project.root) return false;
+  const own = sources.find(({ target }) => targetId(target) === targetId(record.source));
   if (own) return covers(source, own);
-  return !site.isUnreadable(record.source.path);
+  return !agentFiles.isUnreadable(record.source.path);
 }
 
 function targetsOf({ records }: Survey, to: Agent[] | undefined): Agent[] {
@@ -107,13 +107,13 @@ function targetsOf({ records }: Survey, to: Agent[] | undefined): Agent[] {
   throw new UserError('Nothing has been synced here yet.', 'Name the agents to sync to: --to cursor,codex.');
 }
 
-function warnOfUserFiles({ site, sources }: Survey, to: Agent[], global: boolean): void {
+function warnOfUserFiles({ agentFiles, sources }: Survey, to: Agent[], global: boolean): void {
   if (global || !sources.some(({ kind }) => kind === 'server')) return;
-  for (const { agent, layout } of site.readers) {
+  for (const { agent, layout } of agentFiles.readers) {
     const reason = to.includes(agent) && layout.mcp.needsUserFile;
     if (reason)
-      site.warnings.add(
-        `${reason} Add --global to write to ${site.realName(layout.mcp.user(site.project.host).path)}.`,
+      agentFiles.warnings.add(
+        `${reason} Add --global to write to ${agentFiles.realName(layout.mcp.user(agentFiles.project.host).path)}.`,
       );
   }
 }
@@ -125,16 +125,16 @@ export async function planSync(
 ): Promise<PlannedSync> {
   if (toApply) undoUnfinishedPlan(project, HISTORY, { global });
   const found = await survey(project, global);
-  const { site } = found;
+  const { agentFiles } = found;
   const selection = { ...options, to: targetsOf(found, options.to) };
   const { wanted, obsolete, selected } = chooseCopies(found, selection);
   // One call to git, instead of one for each copy.
-  site.visibility.ignoredAmong(wanted.flatMap(({ reader, copy }) => (reader.isUser ? [] : copy.files)));
+  agentFiles.visibility.ignoredAmong(wanted.flatMap(({ reader, copy }) => (reader.isUser ? [] : copy.files)));
   const conflicts = found.disagreements.flatMap(({ items, conflict }) =>
     items.some((item) => selected.includes(item)) ? conflict : [],
   );
   for (const record of obsolete)
-    conflicts.push(...(site.attempt(record.copy.path, () => removeCopy(found, record)) ?? []));
+    conflicts.push(...(agentFiles.attempt(record.copy.path, () => removeCopy(found, record)) ?? []));
   const taken = new Set<string>();
   for (const each of wanted) {
     try {
@@ -144,14 +144,14 @@ export async function planSync(
     }
   }
   warnOfUserFiles({ ...found, sources: selected }, selection.to, global);
-  const edits = site.draft.plan();
+  const edits = agentFiles.draft.plan();
   const distinct = [...new Map(conflicts.map((conflict) => [conflict.message, conflict])).values()];
   return {
     edits,
     result: {
       changes: describePlan(project, edits),
       conflicts: distinct.map((conflict) => ({ ...conflict, message: redact(conflict.message) })),
-      warnings: site.allWarnings().map(redact),
+      warnings: agentFiles.allWarnings().map(redact),
     },
   };
 }

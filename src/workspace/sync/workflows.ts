@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import { asObject, type CommandFolder } from '../../agents/index.ts';
 import { type FrontMatter, stringifyFrontMatter, textField } from '../../markdown/index.ts';
 import { oneLine } from '../../util/index.ts';
+import type { AgentFiles, LoadedPath } from './agent-files.ts';
 import { type Copy, cannotCopy, type Item, portableName, type Reader } from './item.ts';
 import { firstLine, linesOf, lostFields, readProse, splitBlocks, tooLong } from './prose.ts';
-import type { Place, Site } from './site.ts';
 import { copyAsSkill } from './skills.ts';
-import { fileFilling, fileSpot, refuseSecrets } from './spots.ts';
+import { fileTarget, fileWrite, refuseSecrets } from './targets.ts';
 
 /** Stands for the arguments where a format has no mark for them. */
 const ARGUMENTS_IN_WORDS = '<what the user gave with this command>';
@@ -22,18 +22,18 @@ interface Workflow {
   format: CommandFolder;
 }
 
-const commandPlaces = (site: Site): Place<CommandFolder>[] =>
-  site.places(({ layout, isUser }) => (isUser ? [] : (layout.commands ?? [])));
+const commandPlaces = (agentFiles: AgentFiles): LoadedPath<CommandFolder>[] =>
+  agentFiles.places(({ layout, isUser }) => (isUser ? [] : (layout.commands ?? [])));
 
 const folderFor = ({ layout }: Reader): CommandFolder | undefined =>
   layout.commands?.find(({ isReadOnly }) => !isReadOnly);
 
 const isToml = ({ extension }: CommandFolder): boolean => extension === '.toml';
 
-function readFields(site: Site, path: string, format: CommandFolder): { data: FrontMatter; body: string } {
-  const text = site.text(path) ?? '';
+function readFields(agentFiles: AgentFiles, path: string, format: CommandFolder): { data: FrontMatter; body: string } {
+  const text = agentFiles.text(path) ?? '';
   if (!isToml(format)) return readProse(path, text);
-  const { prompt, ...data } = asObject(site.draft.value(path, []));
+  const { prompt, ...data } = asObject(agentFiles.draft.value(path, []));
   return { data, body: typeof prompt === 'string' ? prompt.replaceAll('\r\n', '\n') : '' };
 }
 
@@ -46,7 +46,7 @@ function render({ description, body }: Workflow, format: CommandFolder): string 
   return `description = ${JSON.stringify(summary)}\nprompt = """\n${lines.join('\n')}"""\n`;
 }
 
-function copyWorkflow(site: Site, workflow: Workflow, reader: Reader): Copy {
+function copyWorkflow(agentFiles: AgentFiles, workflow: Workflow, reader: Reader): Copy {
   const { name, description, body, format: from } = workflow;
   const format = folderFor(reader);
   const ranBefore = from.shellSyntax?.test(body) ?? false;
@@ -62,18 +62,23 @@ function copyWorkflow(site: Site, workflow: Workflow, reader: Reader): Copy {
   ];
   if (!format) {
     const hasNearer = (other: Reader): boolean => folderFor(other) !== undefined;
-    return { ...copyAsSkill(site, reader, { name, description, body, isManual: true, hasNearer }), notes };
+    return { ...copyAsSkill(agentFiles, reader, { name, description, body, isManual: true, hasNearer }), notes };
   }
   const text = render(workflow, format);
   return {
-    ...fileFilling(site, posix.join(format.path, name + format.extension), text),
-    readers: site.readersOf(commandPlaces(site), format.path),
+    ...fileWrite(agentFiles, posix.join(format.path, name + format.extension), text),
+    readers: agentFiles.readersOf(commandPlaces(agentFiles), format.path),
     notes: [...notes, ...tooLong(text, format.maxChars)],
   };
 }
 
-function readWorkflow(site: Site, path: string, name: string, { format, readers }: Place<CommandFolder>): Item {
-  const { data, body: raw } = readFields(site, path, format);
+function readWorkflow(
+  agentFiles: AgentFiles,
+  path: string,
+  name: string,
+  { format, readers }: LoadedPath<CommandFolder>,
+): Item {
+  const { data, body: raw } = readFields(agentFiles, path, format);
   const { own } = splitBlocks(raw);
   const workflow: Workflow = {
     name: portableName(name),
@@ -82,19 +87,19 @@ function readWorkflow(site: Site, path: string, name: string, { format, readers 
     otherFields: Object.keys(data).filter((key) => key !== 'description' && key !== 'name'),
     format,
   };
-  const text = site.text(path) ?? '';
+  const text = agentFiles.text(path) ?? '';
   const copyFor = (reader: Reader): Copy => {
     refuseSecrets(path, text);
-    return copyWorkflow(site, workflow, reader);
+    return copyWorkflow(agentFiles, workflow, reader);
   };
   const meaning = linesOf(workflow.body).join('\n');
-  return { kind: 'workflow', name: workflow.name, spot: fileSpot(site, path), readers, meaning, copyFor };
+  return { kind: 'workflow', name: workflow.name, target: fileTarget(agentFiles, path), readers, meaning, copyFor };
 }
 
-export function findWorkflows(site: Site): Item[] {
-  return commandPlaces(site).flatMap((place) =>
-    site
+export function findWorkflows(agentFiles: AgentFiles): Item[] {
+  return commandPlaces(agentFiles).flatMap((place) =>
+    agentFiles
       .namedFiles(place)
-      .flatMap(({ path, name }) => site.attempt(path, () => readWorkflow(site, path, name, place)) ?? []),
+      .flatMap(({ path, name }) => agentFiles.attempt(path, () => readWorkflow(agentFiles, path, name, place)) ?? []),
   );
 }

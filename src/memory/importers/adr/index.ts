@@ -3,7 +3,7 @@ import { git } from '../../../git/index.ts';
 import { markFencedLines } from '../../../markdown/index.ts';
 import { type Project, projectPath } from '../../../project/index.ts';
 import { isInside, relativePath, UserError } from '../../../util/index.ts';
-import type { Harvest, ImportRequest, IncomingRecord } from '../importer.ts';
+import type { ImportContents, ImportRequest, IncomingRecord } from '../importer.ts';
 import { readSourceText } from '../rows.ts';
 import { findAdrFolders, listDocuments } from './find.ts';
 import { type Adr, parseAdr } from './parse.ts';
@@ -21,7 +21,7 @@ const WITHDRAWN = /^(?:withdrawn|revert|revers|obsolete|abandoned|retired|declin
 const CODE_OR_LINK = /(`+)[^`]*\1|(\]\(<?|^ {0,3}\[[^\]^]{1,200}\]:[ \t]+<?)(?![a-z][\w+.-]*:|[/#<])([^\s)>]+)/gi;
 
 /** Architecture decision records become decisions. The originals stay, and each record cites its own. */
-export async function readAdrs({ project, path, skip }: ImportRequest): Promise<Harvest> {
+export async function readAdrs({ project, path, skip }: ImportRequest): Promise<ImportContents> {
   const found = await findAdrFolders(path ?? project.root, (path ?? project.root) === project.root, skip);
   // A repository can be nothing but ADRs.
   const folders = found.length === 0 && path ? [path] : found;

@@ -2,7 +2,7 @@ import { basename, join, resolve } from 'node:path';
 import { git } from '../../../git/index.ts';
 import { normalizeRemote } from '../../../project/index.ts';
 import { isObject, realPath, toPosix, UserError } from '../../../util/index.ts';
-import type { Harvest, ImportRequest } from '../importer.ts';
+import type { ImportContents, ImportRequest } from '../importer.ts';
 import { listOf, type Row, readJson, rowsOf, textOf } from '../rows.ts';
 import { ownGraph } from './graph.ts';
 import { fromLongTerm, fromObservation, fromSession, fromSkill } from './records.ts';
@@ -13,7 +13,7 @@ const ALIASES = '.project-aliases.json';
 const projectOf = (row: Row): string => textOf(row.projectId ?? row.originProjectId);
 
 /** Memorix keeps every project in one store: a database, JSON files, or an export of either. */
-export async function readMemorix(request: ImportRequest): Promise<Harvest> {
+export async function readMemorix(request: ImportRequest): Promise<ImportContents> {
   const { project, skip } = request;
   const { env, home, cwd } = project.host;
   const path = request.path ?? realPath(resolve(cwd, env.MEMORIX_DATA_DIR || join(home, '.memorix', 'data')));

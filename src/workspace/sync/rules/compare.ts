@@ -1,6 +1,6 @@
 import { clip } from '../../../util/index.ts';
 import { type Convention, conventionsOf } from '../../../wording/index.ts';
-import { type Conflict, type Item, spotId } from '../item.ts';
+import { type Conflict, type Item, targetId } from '../item.ts';
 import type { Rule } from './format.ts';
 import { expandBraces, scopesOverlap } from './globs.ts';
 
@@ -58,7 +58,7 @@ function haveDiverged(a: Reading, b: Reading): boolean {
 
 function describeClash(a: Reading, b: Reading): string | undefined {
   if (!scopesOverlap(a.globs, b.globs)) return undefined;
-  const [first, second] = [spotId(a.item.spot), spotId(b.item.spot)];
+  const [first, second] = [targetId(a.item.target), targetId(b.item.target)];
   const [x, y] = opposedConventions(a, b) ?? [];
   if (x && y) {
     return `${first} and ${second} disagree on ${x.topic}: "${clip(x.sentence, 100)}" against "${clip(y.sentence, 100)}"`;
@@ -77,7 +77,7 @@ export function findDisagreements(items: Item[]): Disagreement[] {
   return readings.flatMap((a, index) =>
     readings.slice(index + 1).flatMap((b): Disagreement[] => {
       const message = describeClash(a, b);
-      const paths = [a.item.spot.path, b.item.spot.path];
+      const paths = [a.item.target.path, b.item.target.path];
       return message ? [{ items: [a.item, b.item], conflict: { type: 'content', kind: 'rule', paths, message } }] : [];
     }),
   );

@@ -2,9 +2,9 @@ import { findAgent } from '../agents/index.ts';
 import { textField } from '../markdown/index.ts';
 import { listItems, type StoredHandoff } from '../memory/index.ts';
 import { unique } from '../util/index.ts';
-import type { Account, BranchHandoffs } from './handoffs.ts';
+import type { BranchHandoffs, ParsedHandoff } from './handoffs.ts';
 
-export interface Story {
+export interface WorkSummary {
   /** One for each line of work. */
   objectives: string[];
   /** Ids, in the order in which they first worked. */
@@ -29,12 +29,12 @@ export const agentName = (id: string): string => findAgent(id)?.name ?? (id === 
 const endingOf = (handoff: StoredHandoff): string | undefined =>
   authorOf(handoff) === 'user' || textField(handoff.data, 'task') ? undefined : textField(handoff.data, 'ended_by');
 
-function openItems({ work, sections }: Account): string[] {
+function openItems({ work, sections }: ParsedHandoff): string[] {
   const steps = listItems(sections.next).filter((item) => !/^\[[ x]\] /i.test(item) && !MENDS_A_RUN.test(item));
   return [...(work?.todos ?? []).map(({ text }) => text), ...steps];
 }
 
-export function tellStory({ all, latest }: BranchHandoffs): Story {
+export function summarizeWork({ all, latest }: BranchHandoffs): WorkSummary {
   const handoffs = all.map(({ handoff }) => ({
     id: handoff.id,
     path: handoff.path,

@@ -15,8 +15,7 @@ import {
   UserError,
 } from '../../util/index.ts';
 import { Draft } from '../editing/draft.ts';
-import type { Reader } from './item.ts';
-import type { Files } from './spots.ts';
+import type { Files, Reader } from './item.ts';
 import { Visibility } from './visibility.ts';
 
 /** What tools leave in a folder. It is never copied, and is no edit of a copy. */
@@ -25,7 +24,7 @@ const MAX_FOLDER_BYTES = 20 * MEBIBYTE;
 const MAX_TEXT_BYTES = MEBIBYTE;
 
 /** A file or folder that agents load, under its real name. */
-export interface Place<T> {
+export interface LoadedPath<T> {
   path: string;
   format: T;
   readers: Reader[];
@@ -33,7 +32,7 @@ export interface Place<T> {
 
 export const userRecordsFile = ({ host }: Project): string => join(stateFolder(host), 'synced.json');
 
-export async function openSite(project: Project, global: boolean): Promise<Site> {
+export async function openAgentFiles(project: Project, global: boolean): Promise<AgentFiles> {
   if (!isProjectFolder(project)) {
     throw new UserError(`${project.root} is not a project.`, 'Run this in a project, or name one with --cwd.');
   }
@@ -43,11 +42,11 @@ export async function openSite(project: Project, global: boolean): Promise<Site>
   const inHome = global ? inProject.map((reader) => ({ ...reader, isUser: true })) : [];
   const userFiles = inHome.map(({ layout }) => layout.mcp.user(project.host).path);
   const draft = new Draft(project, global ? [...userFiles, userRecordsFile(project)] : []);
-  return new Site(project, draft, [...inProject, ...inHome]);
+  return new AgentFiles(project, draft, [...inProject, ...inHome]);
 }
 
 /** The agents' files in a project, as one scan or sync reads them. */
-export class Site {
+export class AgentFiles {
   readonly warnings = new Set<string>();
   private readonly unreadable: string[] = [];
   private readonly notes = new Map<string, { subject: string; note: string; agents: Set<string> }>();
@@ -113,8 +112,8 @@ export class Site {
   }
 
   /** Each place that any reader loads, once, even where several agents' folders are links to one. */
-  places<T extends { path: string; extension?: string }>(formatsOf: (reader: Reader) => T[]): Place<T>[] {
-    const places = new Map<string, Place<T>>();
+  places<T extends { path: string; extension?: string }>(formatsOf: (reader: Reader) => T[]): LoadedPath<T>[] {
+    const places = new Map<string, LoadedPath<T>>();
     for (const reader of this.readers) {
       for (const format of formatsOf(reader)) {
         const path = this.attempt(format.path, () => this.realName(format.path));
@@ -129,7 +128,7 @@ export class Site {
   }
 
   /** Who loads what is written to `path`, one of the places. */
-  readersOf(places: Place<unknown>[], path: string): Reader[] {
+  readersOf(places: LoadedPath<unknown>[], path: string): Reader[] {
     const real = this.realName(path);
     return places.flatMap((place) => (place.path === real ? place.readers : []));
   }
@@ -145,7 +144,7 @@ export class Site {
   }
 
   /** The rules or commands in a folder, each with its name. */
-  namedFiles({ path: folder, format }: Place<Folder>): { path: string; name: string }[] {
+  namedFiles({ path: folder, format }: LoadedPath<Folder>): { path: string; name: string }[] {
     const { extension } = format;
     const isWanted = (name: string): boolean => name.toLowerCase().endsWith(extension);
     const { files, links } = this.attempt(folder, () => this.walk(folder)) ?? { files: [], links: [] };

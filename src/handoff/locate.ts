@@ -7,7 +7,7 @@ import { projectFolders, realPathOrSame, workplaceOf } from './workplace/folders
 /** What is known of where a conversation worked. */
 export type Located = Pick<Conversation, 'cwd' | 'startedIn' | 'branch' | 'updatedAt'>;
 
-export interface Whereabouts {
+export interface ConversationLocation {
   /** The project in the worktree where the conversation is now. */
   workplace: Project;
   /**
@@ -20,7 +20,7 @@ export interface Whereabouts {
 }
 
 /** Tells where conversations stand to a project. It asks git once for each worktree, however many there are. */
-export function locator(project: Project): (conversation: Located) => Whereabouts {
+export function locator(project: Project): (conversation: Located) => ConversationLocation {
   const folders = projectFolders(project);
   const workplaceAt = memoize((cwd: string) => workplaceOf(project, cwd));
   const historyAt = memoize((root: string) => new BranchHistory(workplaceAt(root)));

@@ -1,0 +1,143 @@
+import { posix } from 'node:path';
+import type { McpFile } from '../../agents/index.ts';
+import { markdownMarkers, readMarkedBlock, withMarkedBlock, withoutMarkedBlock } from '../../edits/index.ts';
+import { findSecrets } from '../../secrets/index.ts';
+import { decodeText, newlineOf, normalizeNewlines, shortHash } from '../../util/index.ts';
+import { canonicalJson } from '../editing/syntax.ts';
+import type { AgentFiles } from './agent-files.ts';
+import type { Files } from './item.ts';
+import { type Copy, cannotCopy, type Target } from './item.ts';
+
+/** The part of a copy that depends only on its target and its content. */
+export type TargetWrite = Pick<Copy, 'target' | 'hash' | 'files' | 'write'>;
+
+export const RULE_BLOCK = 'rule:';
+
+export function contentHash(text: string): string {
+  return shortHash(normalizeNewlines(text).trim(), 16);
+}
+
+const hashIfAny = (text: string | undefined): string | undefined => (text === undefined ? text : contentHash(text));
+
+/** Prose cannot refer to a variable, and a redacted copy would be a broken one. */
+export function refuseSecrets(path: string, text: string): void {
+  const [secret] = findSecrets(text);
+  if (!secret) return;
+  const line = text.slice(0, secret.start).split('\n').length;
+  throw cannotCopy(`${path}:${line} seems to hold a secret (${secret.kind}).`, 'Take it out, and sync again.');
+}
+
+export function fileTarget(agentFiles: AgentFiles, path: string): Target {
+  return {
+    path: agentFiles.realName(path),
+    hash: () => hashIfAny(agentFiles.draft.text(path)),
+    clear: () => agentFiles.draft.setBytes(path, undefined),
+  };
+}
+
+export function fileWrite(agentFiles: AgentFiles, path: string, text: string): TargetWrite {
+  const target = fileTarget(agentFiles, path);
+  const hash = contentHash(text);
+  const write = (): void => {
+    const newline = newlineOf(agentFiles.draft.text(path) ?? '');
+    if (target.hash() !== hash) agentFiles.draft.setText(path, text.replaceAll('\n', newline));
+  };
+  return { target, hash, files: [target.path], write };
+}
+
+export function blockTarget(agentFiles: AgentFiles, path: string, name: string): Target {
+  const markers = markdownMarkers(RULE_BLOCK + name);
+  const text = (): string => agentFiles.draft.text(path) ?? '';
+  return {
+    path: agentFiles.realName(path),
+    entry: name,
+    hash: () => hashIfAny(readMarkedBlock(text(), markers, path)),
+    clear: () => agentFiles.draft.setText(path, withoutMarkedBlock(text(), markers, path) || undefined),
+  };
+}
+
+export function blockWrite(agentFiles: AgentFiles, path: string, name: string, content: string): TargetWrite {
+  const write = (): void => {
+    const text = agentFiles.draft.text(path) ?? '';
+    const ended = /(?:^|[\r\n])$/.test(text) ? text : text + newlineOf(text);
+    const markers = markdownMarkers(RULE_BLOCK + name);
+    const isPresent = readMarkedBlock(text, markers, path) !== undefined;
+    // At the end, so that an agent that cuts a long file loses a copy, and not the user's own text.
+    agentFiles.draft.setText(path, withMarkedBlock(isPresent ? text : ended, markers, path, content, ended.length));
+  };
+  return {
+    target: blockTarget(agentFiles, path, name),
+    hash: contentHash(content),
+    files: [agentFiles.realName(path)],
+    write,
+  };
+}
+
+export function entryTarget(agentFiles: AgentFiles, { path, key }: McpFile, name: string): Target {
+  return {
+    path: agentFiles.realName(path),
+    entry: name,
+    hash: () => hashIfAny(canonicalJson(agentFiles.draft.value(path, [...key, name]))),
+    clear: () => agentFiles.draft.removeMember(path, [...key, name]),
+  };
+}
+
+export function entryWrite(agentFiles: AgentFiles, file: McpFile, name: string, entry: object): TargetWrite {
+  return {
+    target: entryTarget(agentFiles, file, name),
+    hash: contentHash(canonicalJson(entry)),
+    files: [agentFiles.realName(file.path)],
+    write: () => agentFiles.draft.setMember(file.path, [...file.key, name], entry),
+  };
+}
+
+function bytesHash(bytes: Buffer): string {
+  const text = decodeText(bytes);
+  return contentHash(text.includes('\0') ? bytes.toString('base64') : text);
+}
+
+/** Modes are left out, since Windows has none. */
+export function filesHash(files: Files): string {
+  const lines = [...files].map(([name, { bytes }]) => `${name.normalize('NFC')} ${bytesHash(bytes)}`);
+  return contentHash(lines.sort().join('\n'));
+}
+
+export function folderTarget(agentFiles: AgentFiles, path: string): Target {
+  return {
+    path: agentFiles.realName(path),
+    hash(): string | undefined {
+      const files = agentFiles.filesIn(path);
+      return files.size > 0 ? filesHash(files) : undefined;
+    },
+    clear(): void {
+      for (const name of agentFiles.filesIn(path).keys()) agentFiles.draft.setBytes(posix.join(path, name), undefined);
+    },
+  };
+}
+
+const isProgram = (mode = 0): boolean => (mode & 0o100) !== 0;
+
+export function folderWrite(agentFiles: AgentFiles, path: string, files: Files): TargetWrite {
+  const write = (): void => {
+    const present = agentFiles.filesIn(path);
+    const folder = agentFiles.realName(path);
+    const inTheWay = [...files.keys()]
+      .map((name) => posix.join(folder, name))
+      .find(
+        (file) =>
+          agentFiles.realName(file) !== file ||
+          (!present.has(posix.relative(folder, file)) && agentFiles.draft.bytes(file)),
+      );
+    if (inTheWay) throw cannotCopy(`${inTheWay} is in the way.`, 'Move it away, and sync again.');
+    for (const name of present.keys())
+      if (!files.has(name)) agentFiles.draft.setBytes(posix.join(folder, name), undefined);
+    for (const [name, { bytes, mode }] of files) {
+      const old = present.get(name);
+      const isCurrent = old && bytesHash(old.bytes) === bytesHash(bytes) && isProgram(old.mode) === isProgram(mode);
+      if (!isCurrent) agentFiles.draft.setBytes(posix.join(folder, name), bytes, mode);
+    }
+  };
+  const target = folderTarget(agentFiles, path);
+  const names = [...files.keys()].map((name) => posix.join(target.path, name));
+  return { target, hash: filesHash(files), files: names, write };
+}
