@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { Decompress } from 'fzstd';
 import { MEBIBYTE } from '../../util/index.ts';
@@ -8,6 +9,8 @@ const FIRST_READ_BYTES = 32 * 1024;
 const READ_BYTES = MEBIBYTE;
 // Compressed text can be hundreds of times smaller than what it unpacks to.
 const COMPRESSED_READ_BYTES = 4 * 1024;
+/** Short lines are decoded together, since each call costs as much as decoding a few kilobytes. */
+const DECODED_BYTES = 16 * 1024;
 const MAX_LINE_BYTES = 64 * MEBIBYTE;
 /** For a conversation that is stored as one JSON document, and so cannot be streamed. */
 export const MAX_DOCUMENT_MEBIBYTES = 256;
@@ -52,9 +55,13 @@ export function* readLines(path: string, encoding: 'utf8' | 'latin1' = 'utf8'): 
     let start = isFirst && chunk[0] === 0xef && chunk[1] === 0xbb ? 3 : 0;
     isFirst &&= chunk.length === 0;
     for (let end = chunk.indexOf(NEWLINE, start); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
-      yield partial.length > 0
-        ? partial.add(chunk.subarray(start, end)).take(encoding)
-        : chunk.toString(encoding, start, end);
+      if (partial.length > 0) yield partial.add(chunk.subarray(start, end)).take(encoding);
+      else {
+        const last = chunk.lastIndexOf(NEWLINE, start + DECODED_BYTES);
+        // One wide character would put all of these lines on the slow path.
+        if (last > end && (encoding === 'latin1' || isAscii(chunk.subarray(start, last)))) end = last;
+        yield* chunk.toString(encoding, start, end).split('\n');
+      }
       start = end + 1;
     }
     partial.add(chunk.subarray(start));
