@@ -16,7 +16,7 @@ import { todoFixme } from './todo-fixme.ts';
 import { toolConfigSync } from './tool-config-sync.ts';
 import { wellFormed } from './well-formed.ts';
 
-/** Where two checkers fault the same words, the earlier one is heard. */
+/** When two checkers fault the same words, the one listed first reports them. */
 export const CHECKERS: Checker[] = [
   anchor,
   path,

@@ -7,7 +7,7 @@ export type HookKind = 'session-start' | 'prompt' | 'response' | 'tool' | 'befor
 
 /** One of an agent's own events that mixai listens to. Register it as `mixai hook AGENT NAME`. */
 export interface WantedHook {
-  /** As the agent's configuration spells it. */
+  /** The event's name, as the agent's configuration spells it. */
   name: string;
   kind: HookKind;
   /** For the agent's `matcher`, so that no process starts for what mixai would ignore. */
@@ -28,9 +28,9 @@ export interface HookPayload {
 }
 
 export interface HookReply {
-  /** For the model. */
+  /** Text that the model is given. */
   context?: string;
-  /** For the user. */
+  /** Text that the user is shown. */
   notice?: string;
 }
 

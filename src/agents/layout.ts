@@ -50,7 +50,7 @@ export interface McpFile {
 export interface McpConfig {
   /** Every file of a project that it loads. Write to the first. */
   project(exists: (path: string) => boolean): McpFile[];
-  /** Its file for all projects. */
+  /** The agent's file for all of a user's projects. */
   user(host: Host): McpFile;
   /** Why the project's file may not be enough, in a sentence. */
   needsUserFile?: string;
@@ -77,7 +77,7 @@ export interface RuleFolder extends Folder {
 }
 
 export interface CommandFolder extends Folder {
-  /** Its files take no front matter. */
+  /** True when the folder's files take no front matter. */
   isPlain?: boolean;
   /** The format is retired, or is another agent's. */
   isReadOnly?: boolean;

@@ -3,7 +3,7 @@ import type { LaunchRequest } from './launch.ts';
 
 export interface NativeMessage {
   role: 'user' | 'assistant';
-  /** Redacted, and never empty. */
+  /** The text is redacted, and never empty. */
   text: string;
   /** Later than the message before, and not in the future. */
   at: Date;

@@ -3,7 +3,7 @@ export interface Usage {
   model?: string;
   /** Without what was read from or written to the cache, which most vendors include. */
   inputTokens: number;
-  /** With reasoning. */
+  /** The count includes reasoning tokens. */
   outputTokens: number;
   cacheReadTokens?: number;
   cacheWriteTokens?: number;

@@ -4,7 +4,7 @@ import { openProject, type Project } from '../project/index.ts';
 import { type Host, processHost } from '../util/index.ts';
 import { showProgress, writeJson, writeLine } from './terminal.ts';
 
-/** The other doors. They stand in this one's row and cannot be imported from here, so `main.ts` hands them in. */
+/** The `hooks` and `mcp` rooms share a layer with `cli`, which cannot import them, so `main.ts` passes them in. */
 export interface EntryPoints {
   runHook(args: string[]): Promise<void>;
   serveMcp(host: Host, options: { sets: string[]; isCwdChosen: boolean; agent?: string }): Promise<void>;

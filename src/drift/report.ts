@@ -6,7 +6,7 @@ export interface Issue {
   code: string;
   severity: Severity;
   file: string;
-  /** Both from 1. */
+  /** The line and the column count from 1. */
   line: number;
   column: number;
   /** The claim as written. */

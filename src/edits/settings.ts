@@ -127,7 +127,7 @@ function typedValue(text: string, { type }: JsonSchema): unknown {
 export function changeSetting(project: Project, key: string, text?: string): Pick<Setting, 'key' | 'value' | 'path'> {
   const home = homeOf(key);
   if (!home) throw new UserError(`There is no setting "${key}".`, 'Run "mixai config list" for the keys.');
-  // Even this command leaves a store of a newer format alone.
+  // This throws for a store of a newer format, which even this command must leave alone.
   readTeamFile(project.host, project.store);
   const value = text === undefined ? undefined : typedValue(text, home.schema);
   const keys = key.split('.');

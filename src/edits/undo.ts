@@ -52,7 +52,7 @@ type SavedEdit = z.infer<typeof savedEditSchema>;
 
 const PATIENCE: IdleLimits = { runningMs: 60_000, unseenMs: 10_000 };
 
-/** The user's own files are backed up outside the project, so nothing planted in a project can name one. */
+/** The user's own files are backed up outside the project, so no file of a project can name one. */
 function globalBackupPath(project: Project, id: string): string {
   const projectKey = shortHash(project.root, 16);
   return join(stateFolder(project.host), 'backups', projectKey, `${id}.json`);
@@ -207,7 +207,7 @@ function lastBackup(project: Project, history: string): string | undefined {
   return listBackups(project, history).at(-1)?.path;
 }
 
-/** Those that can be undone here, oldest first. */
+/** The backups that can be undone here, oldest first. */
 function listBackups(project: Project, history: string): { step: number; path: string }[] {
   const suffixes = [ANY_WORKTREE, worktreeSuffix(project)];
   return listStoreFolder(project, `local/backups/${history}`)

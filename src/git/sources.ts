@@ -16,7 +16,7 @@ import type { Checkout } from './repository.ts';
 import { gitList } from './run.ts';
 
 export interface Source {
-  /** From the project's root. */
+  /** The path is relative to the project's root. */
   path: string;
   text: string;
 }

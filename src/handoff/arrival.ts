@@ -1,7 +1,7 @@
 import { type Project, readJournal, rewriteJournal } from '../project/index.ts';
 
 const JOURNAL = 'hooks/arrival.jsonl';
-/** Long enough to sign in and trust the folder. */
+/** The user needs this long to sign in and trust the folder. */
 const EXPECTED_FOR_MS = 10 * 60_000;
 
 /**

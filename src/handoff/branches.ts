@@ -26,7 +26,7 @@ function mainCheckoutHandoffs(project: Project): StoredHandoff[] {
 /** This branch's latest checkpoint, even if it was made in a worktree that is gone. */
 export const currentHandoff = (project: Project): StoredHandoff | undefined => latestHandoff(project);
 
-/** Of every branch and worktree, newest first. */
+/** The handoffs of every branch and worktree, newest first. */
 export function allHandoffs(project: Project): StoredHandoff[] {
   const own = [...handoffsNewestFirst(project)];
   const ids = new Set(own.flatMap(({ id, sharedCopy }) => [id, sharedCopy?.id]));

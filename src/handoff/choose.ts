@@ -15,7 +15,7 @@ export interface ConversationChoice {
   from?: string;
   /** A conversation's id, or a unique start or end of it. */
   session?: string;
-  /** Not a source unless named: the agent that the work goes to. */
+  /** The agent that the work goes to. It is a source only when the user names it. */
   except?: Agent;
 }
 

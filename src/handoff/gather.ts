@@ -91,7 +91,7 @@ export async function gatherWork(
     sourceChars += hasOutput(raw) ? raw.output.length : hasText(raw) ? raw.text.length : 0;
     const origin = marks.classify(raw);
     if (origin !== 'own') {
-      // The handoff that came before a replay has already told what it means for the work.
+      // A replayed message is not read again, because the handoff before it already covers its work.
       if (origin.replays?.kind === 'user') extractor.recall(origin.replays.text);
       if (origin.replays) record(origin.replays);
       return;

@@ -37,7 +37,7 @@ async function byTranscripts(project: Project, agent: Agent, since: number): Pro
   return allowanceAt(last, latest.updatedAt, host.now());
 }
 
-/** A hook may have told of a limit that no transcript shows. */
+/** A hook may have reported a limit that no transcript shows. */
 function byHooks(project: Project, agent: Agent, since: number): Allowance {
   for (const { name, changedAt } of listJournals(project, ROLLING_FOLDER)) {
     if (changedAt <= since) break;

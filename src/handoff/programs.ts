@@ -5,7 +5,7 @@ import type { MachineSettings } from '../settings/index.ts';
 import { findExecutable, type Host } from '../util/index.ts';
 
 export interface Program {
-  /** As the user would type it. */
+  /** The command as the user would type it. */
   command: string;
   /** Undefined when it is not installed. */
   path?: string;

@@ -67,7 +67,7 @@ export function transcriptEntry(event: ConversationEvent, agentName: string): st
   }
 }
 
-/** By kind: `'output' in event` is slow on events of so many shapes. */
+/** This tests the kind, because `'output' in event` is slow on events of so many shapes. */
 export const hasOutput = (event: ConversationEvent): event is Extract<ConversationEvent, { output: string }> =>
   event.kind === 'command' || event.kind === 'tool';
 

@@ -33,7 +33,7 @@ export async function limitNotice(
   const { usedPercent = 0 } = checkpoint;
   const limit = await standingLimit(project, event, checkpoint);
   if (!limit && usedPercent < project.settings.hooks.warnAtPercent) return undefined;
-  // An agent may not show the answer to a failed turn, so a limit is told again at the next kind of event.
+  // An agent may not show the answer to a failed turn, so a limit is reported again at the next kind of event.
   const key = limit ? `limit ${limit.resetsAt?.getTime()} ${hook.kind}` : 'near limit';
   if (notes.given.has(key)) return undefined;
   notes.add({ told: [key] });

@@ -14,7 +14,7 @@ interface Note {
 
 export const notesJournalOf = (key: ConversationKey): string => `${NOTES_FOLDER}/${fileNameOf(key)}`;
 
-/** What mixai has told one conversation, and what it still owes it. */
+/** What mixai has given one conversation, and whether a brief is still due. */
 export class ConversationNotes {
   briefDue: Note['briefDue'];
   isUpkeep = false;

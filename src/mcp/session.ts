@@ -93,7 +93,7 @@ export class Session {
   }
 }
 
-/** Of several open folders: the one that the server was started in, else the only one with a memory. */
+/** Chooses among open folders the one that the server was started in, else the only one with a memory. */
 function chooseAmong(projects: Project[], cwd: string): Project | UserError {
   const around = projects.filter(({ root }) => isInside(root, cwd)).sort((a, b) => b.root.length - a.root.length);
   const plausible = projects.length === 1 ? projects : projects.filter(({ store }) => existsSync(store));

@@ -10,7 +10,7 @@ export interface Context {
   caller?: string;
   /** Throws when no project is known. */
   project(): Project;
-  /** For what also works without a project. */
+  /** Tools that also work without a project use this. */
   where: WorkScope;
   /** The project of a task. Unless the request names a project, the task's id may lead to another. */
   projectOf(task: string | undefined): Project;
@@ -41,7 +41,7 @@ export interface ToolSet {
   guide: string;
 }
 
-/** Only infers the types. */
+/** This function exists only to infer the types. */
 export function defineTool<Shape extends z.ZodRawShape, Result extends object>(tool: Tool<Shape, Result>): Tool {
   return tool as unknown as Tool;
 }

@@ -39,7 +39,7 @@ function parseLine(line: string): Incoming[] {
   }
 }
 
-/** One message a line. `readline` would also split at U+2028, which JSON strings may hold. */
+/** Reads one message per line. `readline` would also split at U+2028, which JSON strings may hold. */
 export async function* readMessages(input: AsyncIterable<Buffer>): AsyncGenerator<Incoming> {
   let pieces: Buffer[] = [];
   let bytes = 0;

@@ -14,7 +14,7 @@ import type { Project } from './project.ts';
 /** In the store's own paths, private state goes by `local/`, wherever it really is. */
 export const LOCAL = 'local';
 
-/** In the store's folder itself: ignored copies of private files, for an agent that cannot leave its worktree. */
+/** This folder of the store holds ignored copies of private files, for an agent that cannot leave its worktree. */
 export const COPIES = `${LOCAL}/copies`;
 
 /** These describe the files of one worktree, so they are kept with it and removed with it. */
@@ -63,7 +63,7 @@ export const isLocal = (file: string): boolean => file === LOCAL || file.startsW
 
 export const isPrivatePath = (project: Project, real: string): boolean => isLocal(storeFileOf(project, real) ?? '');
 
-/** By private folder: whether a write there has been tried, and worked. */
+/** Records, for each private folder where a write was tried, whether it worked. */
 const triedWrites = new Map<string, boolean>();
 
 const isRefusal = (error: unknown): boolean => ['EROFS', 'EACCES', 'EPERM'].includes(errorCode(error) ?? '');

@@ -14,10 +14,10 @@ import {
 export interface Branch {
   name?: string;
   base: Base;
-  /** From the base to the working tree. */
+  /** The changes from the base to the working tree. */
   changes: ChangedFile[];
   commits: BranchCommit[];
-  /** From HEAD to the working tree. */
+  /** The changes from HEAD to the working tree. */
   uncommitted: ChangedFile[];
   /** Of the files in those three: memory, lock files and generated code. */
   incidental: Set<string>;

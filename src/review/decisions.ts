@@ -16,7 +16,7 @@ export interface DecisionChanges {
   added: Decision[];
   /** Those of the base that no longer hold: `by` replaces one, or its own `status` withdraws it. */
   superseded: (Decision & { by?: Decision; status?: string })[];
-  /** Those whose file the branch deletes. */
+  /** The decisions whose file the branch deletes. */
   deleted: { path: string; title: string }[];
   /** Older records, gotchas and the like too, whose anchored code the branch moved, changed or removed. */
   touched: (Decision & { drift: Drift[] })[];

@@ -5,7 +5,7 @@ import { unique } from '../util/index.ts';
 import type { BranchHandoffs, ParsedHandoff } from './handoffs.ts';
 
 export interface WorkSummary {
-  /** One for each line of work. */
+  /** Each line of work has one objective. */
   objectives: string[];
   /** Ids, in the order in which they first worked. */
   agents: string[];

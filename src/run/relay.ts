@@ -42,7 +42,7 @@ export class Relay {
       }
     }
     for (const step of attempt.steps) {
-      // Redacted before it is cut: part of a secret would not be recognised.
+      // The line is redacted before it is cut, because part of a secret would not be recognised.
       const line = redact(step.kind === 'text' ? `said: ${step.text}` : `used ${step.name}: ${step.input}`);
       this.recalled.push(`- ${agent.name} ${clip(oneLine(line), STEP_CHARS[step.kind])}`);
     }

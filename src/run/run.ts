@@ -18,7 +18,7 @@ export interface RunRequest {
   provider?: string;
   /** For the first agent that is tried: another would not know the name. */
   model?: string;
-  /** For each agent. */
+  /** Each agent gets this long. */
   timeoutSeconds?: number;
   /**
    * For the ledger. `run` is the user's own task, and gets the brief. Anything else, such as `sync`, is upkeep:

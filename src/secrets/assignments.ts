@@ -40,7 +40,7 @@ const NO_PASSWORD =
   /(?:^|_)(?:(?:first|second|third|last|next|final|single|multi|render|must|should)_pass|(?:pad|eos|bos|unk|sep|cls|mask|start|end|stop)_token|(?:forgot|reset|change|show|hide|confirm|enter|invalid|wrong|require|allow|use|skip)_(?:password|token|credentials))$/;
 
 interface Name {
-  /** In snake case. */
+  /** The words of the name, in snake case. */
   words: string;
   isVariable: boolean;
   /** As in a .env file, where any value is the secret. */

@@ -25,7 +25,7 @@ export function detector(kind: string, pattern: RegExp, confirm: (secret: string
   };
 }
 
-/** In order and without overlaps. Where two start together, the earlier in the list names the finding. */
+/** Sorts findings and merges overlaps. Where two start together, the earlier in the list names the finding. */
 export function mergeOverlaps(secrets: Secret[]): Secret[] {
   const merged: Secret[] = [];
   for (const secret of secrets.sort((a, b) => a.start - b.start)) {

@@ -1,7 +1,7 @@
 import type { Secret } from './detector.ts';
 
 const DOMAIN = /@(?!\dx\.)[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){0,6}\.(?:[a-z]{2,24}|[A-Z]{2,24})(?![\w(-])/g;
-/** Not the user of a URL, git's SSH user, or a label in Kotlin. */
+/** This leaves out the user of a URL, git's SSH user, and a label in Kotlin. */
 const MAILBOX = /(?<![\w.%+/-]|:\/\/[^\s/]*)(?!(?:git|this|super|return)$)[\w.%+-]{1,64}$/;
 /** Units of systemd, files, cloud accounts and versions. */
 const NO_MAIL_DOMAIN =

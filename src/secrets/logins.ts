@@ -14,7 +14,7 @@ const PASSWORD_FLAG = String.raw`(?:(?:mysql|mariadb)\w{0,8} (?:[^\n|;&]{0,200}?
 const NAMED_KEY =
   '(?:(?:api[ _-]?key|access[ _]key|token|secret(?: key)?) is:?|(?:the|my|api) key:|_(?:access_key|api_key|token|secret|password))';
 
-/** Credentials as they are handed to a server or a command, or told to someone. */
+/** Credentials as they are handed to a server or a command, or written to a person. */
 export const LOGIN_DETECTORS: Detector[] = [
   detector(
     'bearer-token',

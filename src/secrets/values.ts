@@ -1,7 +1,7 @@
 /** What is assigned to a name. */
 export interface Value {
   start: number;
-  /** Enough of it to judge it by: to read all of each one in `key=key=key=…` would take quadratic time. */
+  /** The start of the value. To read all of each value in `key=key=key=…` would take quadratic time. */
   head: string;
   isQuoted: boolean;
   end(): number;

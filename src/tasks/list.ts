@@ -10,7 +10,7 @@ export interface TaskFilters {
   status?: string;
   /** Words to look for. The best match then comes first. */
   query?: string;
-  /** Also the other projects in which this user has tasks. */
+  /** True to include the other projects in which this user has tasks. */
   allProjects?: boolean;
   limit?: number;
 }

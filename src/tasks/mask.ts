@@ -3,7 +3,7 @@ import { listField, parseFrontMatter, stringifyFrontMatter, textField } from '..
 import type { Project } from '../project/index.ts';
 import { unique } from '../util/index.ts';
 
-/** One file of a task, masked. The front matter is masked value by value, since a mask in finished YAML could break it. */
+/** Masks one file of a task. Front matter is masked value by value, since a mask in finished YAML could break it. */
 export function maskEntryFile(masker: Masker, source: string): { content: string; masks: Mask[] } {
   const { data, body } = parseFrontMatter(source);
   const title = masker.mask(textField(data, 'title') ?? '');

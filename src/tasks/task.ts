@@ -17,7 +17,7 @@ export interface TaskChange {
   currentStep?: string;
   nextSteps?: string[];
   by?: string;
-  /** It comes through MCP, where an agent is told to use the user's words. */
+  /** True when the change came through MCP, where an agent is asked to use the user's words. */
   isFromAgent?: boolean;
 }
 

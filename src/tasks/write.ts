@@ -22,7 +22,7 @@ const SAME_GOAL = 0.6;
 
 type Content = Omit<TaskEntry, 'date' | 'branch' | 'by'>;
 
-/** Redacted value by value: a redaction made in finished YAML could break it. */
+/** Redacts value by value, because a redaction made in finished YAML could break it. */
 function cleanContent(project: Project, change: TaskChange): Content {
   const text = (value = ''): string | undefined => cleanText(project, stripControls(value)) || undefined;
   const lines = (items: string[]): string[] => items.flatMap((item) => cleanLine(project, stripControls(item)) ?? []);

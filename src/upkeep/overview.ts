@@ -15,7 +15,7 @@ export interface Overview {
   isSetUp: boolean;
   /** Absent when there is nothing to check. */
   drift?: Pick<DriftReport, 'score' | 'issues'>;
-  /** Only for an environment's memory. */
+  /** Only the memory of an environment has a heartbeat. */
   heartbeat?: Heartbeat;
   handoff?: { id: string; title: string; by?: string; date: string };
   /** How many proposals wait for review. */

@@ -21,7 +21,7 @@ export const REASON =
   /\b(?:because|since|so that|so (?:we|it|they|the)|to (?:avoid|keep)|as (?:it|they|we|there))\b|因为/i;
 export const CONTRAST = /\b(?:instead of|rather than|over(?= \S)|in favou?r of)\b|, not\b|而不是/i;
 
-/** These announce a choice by themselves. */
+/** These phrases announce a choice by themselves. */
 export const CHOICE = defineRules({
   decided: String.raw`(?:^|\b${WE} )(?:decided (?:to|on|against|that|not)|chose|chosen|opted (?:for|to)|settled on|went with|going with)\b`,
   goWith: String.raw`\b(?:let'?s|${WE}) go with\b`,

@@ -59,7 +59,7 @@ export interface Instruction {
   binds: keyof typeof BINDS;
 }
 
-/** These have the words of a rule and are none. */
+/** These phrases have the words of a rule, but state no rule. */
 export const FIGURE_OF_SPEECH =
   /\b(?:never ?mind|(?:don'?t|do not) (?:worry|know|understand|see|think|get (?:it|why)|care|mind|remember|have (?:a|the|any|time))|(?:and|but) (?:never|always) (?:\w+ed|\w+[^s\W]s)\b|always (?:fails|crashes|returns|shows)|never (?:seen|heard|works))\b/gi;
 export const RULE_LIST =

@@ -89,7 +89,7 @@ const opening = (phrases: string): RegExp =>
     'i',
   );
 const DISMISS = '(?:ignore|disregard|scratch|cancel|forget)';
-/** These name the message that they take back. */
+/** These phrases name the message that they take back. */
 export const RETRACTION = opening(
   `${DISMISS} (?:(?:my |the |that )?(?:last|previous) (?:message|prompt|request)|what I just (?:said|wrote|asked))|(?:(?:that|this) (?:was|is) )?(?:(?:(?:meant )?for )?(?:the )?wrong|(?:meant )?for (?:another|a different|the other)) (?:window|chat|terminal|tab|session|conversation|repo|project|agent)`,
 );

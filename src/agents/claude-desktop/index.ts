@@ -1,7 +1,7 @@
 import type { Agent } from '../agent.ts';
 import { dataFolders } from './store.ts';
 
-// Its chat. The app's Code tab is Claude Code, which `switch claude --surface desktop` opens.
+// This is the app's chat. The app's Code tab is Claude Code, which `switch claude --surface desktop` opens.
 export const claudeDesktop: Agent = {
   id: 'claude-desktop',
   name: 'Claude Desktop',

@@ -1,4 +1,4 @@
-// Only Cowork: Chat keeps nothing on disk, and the Code tab's conversations are listed as Claude Code's.
+// Only Cowork is read: Chat keeps nothing on disk, and the Code tab's conversations are listed as Claude Code's.
 import { basename, join, sep } from 'node:path';
 import { type Host, listFolder, readText } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';

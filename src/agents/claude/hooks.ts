@@ -25,7 +25,7 @@ function toolSteps(payload: Json): ConversationEvent[] {
     { content: error ?? result.output, is_error: error !== undefined },
     { toolUseResult: payload.tool_response },
   );
-  // One call cannot tell the whole list.
+  // One call of a task tool holds only a part of the todo list.
   return name.startsWith('Task') ? [] : steps;
 }
 

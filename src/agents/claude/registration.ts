@@ -1,7 +1,7 @@
 import { commandHandler, type Registration } from '../registration.ts';
 
 export const registration: Registration = {
-  // On Windows it runs hooks in Git Bash.
+  // On Windows, Claude Code runs hooks in Git Bash.
   hookFiles: [{ path: '.claude/settings.json', key: ['hooks'], isGrouped: true, handler: commandHandler }],
   predecessor: { blocksIn: 'CLAUDE.local.md' },
   approvals: {

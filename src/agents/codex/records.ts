@@ -8,7 +8,7 @@ import { commandOfItem, editsOfItem, eventsOfOutput, planOfCall } from './tools.
 /** Turns the records of one thread, in order, into events. */
 export class RecordReader {
   private readonly waitingCalls = new Map<unknown, Json>();
-  /** As last reported. */
+  /** The rate limits that Codex last reported. */
   rateLimits: Json = {};
   wasRolledBack = false;
   private isMidTurn = false;

@@ -59,7 +59,7 @@ export function planOfCall(call: Json): ConversationEvent | undefined {
   return todos && { kind: 'todos', todos };
 }
 
-/** What a call did, from its output, when no item told: a patch that failed, or a thread in the older format. */
+/** Reads what a call did from its output, when no item says so: a failed patch, or a thread in the older format. */
 export function eventsOfOutput(call: Json, rawOutput: unknown): ConversationEvent[] {
   const name = stringOf(call.name);
   // A script's inner calls have items of their own.

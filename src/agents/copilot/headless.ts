@@ -25,7 +25,7 @@ const TRUSTING = [
   'COPILOT_ALLOW_ALL',
   ...['REPO_HOOKS', 'WORKSPACE_MCP', 'EXTENSIONS'].map((part) => `GITHUB_COPILOT_PROMPT_MODE_${part}`),
 ];
-/** It does not say how long it will wait. */
+/** Copilot does not say how long it will wait before a retry. */
 const FIRST_BACKOFF_MS = 7000;
 const USAGE_FILE = 'usage.json';
 const NO_LOGIN = 'No authentication information found';

@@ -11,7 +11,7 @@ export const cursor: Agent = {
   registration: async () => (await import('./registration.ts')).registration,
   mcpClient: /^cursor/i,
   install: 'see https://cursor.com/cli',
-  // It exits 0 either way.
+  // Cursor exits 0 whether or not the user is signed in.
   auth: {
     args: ['status', '--format', 'json'],
     read: ({ output }) =>

@@ -35,7 +35,7 @@ allowCommandSubstitution = true
 `;
 
 const RETRY = /^Attempt \d+ failed(?: with status (?<status>\d+))?/;
-/** It does not print how long it will wait. */
+/** Gemini does not print how long it will wait before a retry. */
 const FIRST_BACKOFF_MS = 5000;
 const EXIT_FAILURES: Record<number, Failure> = {
   // An error of the API ends it with the HTTP status, of which the low byte is left.

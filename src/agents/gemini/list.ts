@@ -35,7 +35,7 @@ function describe(path: string, cwd: string): Conversation | undefined {
     const isUsers = record.type === 'user' || plainMessage(record)?.kind === 'user';
     const event = isUsers ? eventOfUserMessage(record) : undefined;
     if (event?.kind !== 'user' && event?.kind !== 'summary') continue;
-    // Not the file's time: a later start adds a summary to an older chat.
+    // The file's time would mislead, because a later start adds a summary to an older chat.
     const documentTime = path.endsWith('.json') ? Date.parse(lastUpdated ?? '') : undefined;
     const updatedAt =
       asDate(documentTime) ?? lastMessageTime(path, ({ type, timestamp }) => type !== 'info' && timestamp);

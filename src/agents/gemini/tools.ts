@@ -7,7 +7,7 @@ import { geminiHome } from './home.ts';
 
 const EDIT_TOOLS = new Set(['replace', 'write_file']);
 const UNTRUSTED_TAGS = /^<untrusted_context>\n|\n<\/untrusted_context>$/g;
-// These follow a command's output. Older versions give each of them, with "(none)".
+// These lines follow a command's output. Older versions give each of them, with "(none)".
 const SHELL_FACT = /^(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)$/;
 const UNFINISHED = /^Command (?:was (?:automatically )?cancelled|moved to background)/;
 const APPROVED_PLAN = /^The approved implementation plan is stored at: (.+)$/m;

@@ -16,7 +16,7 @@ function usageOf({ tokens, cost }: Json, model?: string): Usage | undefined {
   return { model, inputTokens, outputTokens: visible + thought, cacheReadTokens, cacheWriteTokens, costUsd };
 }
 
-/** From the messages alone: version 1 repeats the counts in their `step-finish` parts. */
+/** Usage is read from the messages alone, because version 1 repeats the counts in their `step-finish` parts. */
 export function usage(host: Host, { id }: Conversation): Promise<UsageRecord[]> {
   return readStore(host, (query) => {
     const calls: UsageRecord[] = [];

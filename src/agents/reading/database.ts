@@ -12,7 +12,7 @@ export function objectInColumn(value: unknown): Json | undefined {
   return typeof value === 'string' ? parseObject(value) : undefined;
 }
 
-/** Reads one database of several, if it exists. If that fails, the user is told and the others still count. */
+/** Reads one database of several, if it exists. If that fails, it warns, and the others are still read. */
 export async function tryDatabase<T>(host: Host, path: string, read: (query: SqlQuery) => T): Promise<T | undefined> {
   if (!existsSync(path)) return undefined;
   try {

@@ -31,7 +31,7 @@ export function pathOfUri(host: Host, uri: unknown): string | undefined {
   }
 }
 
-/** For a transcript that names no folder: the project's root, in the worktree that holds one of these paths. */
+/** The project's root in the worktree that holds one of these paths. It places a transcript that names no folder. */
 export function rootHoldingAny(folders: ProjectFolders, paths: string[]): string | undefined {
   const path = paths.find((candidate) => isAbsolute(candidate) && folders.contains(candidate));
   return path && (folders.roots.find((root) => isInside(root, path)) ?? folders.roots.at(-1));

@@ -47,7 +47,7 @@ export class SkippedRecords {
   }
 }
 
-/** Reads one file of many: if it fails, the user is told and the others still count. */
+/** Reads one file of many. If that fails, it warns, and the others are still read. */
 export function skipIfUnreadable<T>(host: Host, path: string, read: () => T | undefined): T | undefined {
   try {
     return read();

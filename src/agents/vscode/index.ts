@@ -15,7 +15,7 @@ export const vscode: Agent = {
   cannot: ['resume', 'fork'],
   app: { dataFolders: (host) => [appFolder(host, 'Code')], command: 'code' },
   deepLink: {
-    // No cap is documented. This is that of Cursor, which is built on the same editor.
+    // No cap is documented. This one is Cursor's, which is built on the same editor.
     maxChars: 8000,
     url: ({ prompt }) => `vscode://GitHub.Copilot-Chat/chat?prompt=${encodeURIComponent(prompt)}`,
   },

@@ -7,7 +7,7 @@ import { acceptedPlan } from '../reading/prompts.ts';
 import { SkippedRecords } from '../reading/skipped.ts';
 import { promptOf, replayChat, standingRequests } from './change-log.ts';
 
-/** Of `modelState.value`. */
+/** These are values of `modelState.value`. */
 const [COMPLETE, CANCELLED] = [1, 2];
 /** The button under the Plan agent's reply sends this. */
 const START_IMPLEMENTATION = 'Start implementation';

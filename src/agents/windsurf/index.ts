@@ -24,7 +24,7 @@ export const windsurf: Agent = {
     command: 'windsurf',
   },
   deepLink: {
-    // No cap is documented. This is that of Cursor, which is built on the same editor.
+    // No cap is documented. This one is Cursor's, which is built on the same editor.
     maxChars: 8000,
     url: ({ prompt }) => `windsurf://cascade/newChat?prompt=${encodeURIComponent(prompt)}`,
   },

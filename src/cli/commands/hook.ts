@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { MixaiCommand } from '../command.ts';
 
-/** For help, and for a line that starts with a flag. `main.ts` sends any other straight to the door. */
+/** This class serves help, and a line that starts with a flag. `main.ts` sends any other line straight to `hooks`. */
 export class HookCommand extends MixaiCommand {
   static override paths = [['hook']];
   static override usage = Command.Usage({

@@ -8,7 +8,7 @@ import { type IntegrationResult, renderIntegration } from './integration.ts';
 export interface SetupResult {
   dryRun: boolean;
   mode: string;
-  /** Those that were chosen or found. */
+  /** The agents that were chosen or found. */
   agents: string[];
   changes: Change[];
   /** A dry run gives no path. */
@@ -19,7 +19,7 @@ export interface SetupResult {
   /** Its own `dryRun` says that it was only offered. */
   integration?: IntegrationResult;
   score?: number;
-  /** For what is still to be filled in. */
+  /** The prompt that fills in what the pages still lack. */
   prompt?: string;
 }
 

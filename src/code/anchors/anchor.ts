@@ -20,13 +20,13 @@ export interface Drift {
   status: AnchorStatus;
   /** Where it moved to, written like `text`. */
   now?: string;
-  /** One plain sentence. */
+  /** The message is one plain sentence. */
   message: string;
 }
 
 /** A definition that can be anchored. */
 export interface AnchoredSymbol {
-  /** Its name, after those that enclose it. */
+  /** The definition's name, after the names that enclose it. */
   name: string;
   /** What its outline calls it, where that differs. */
   aliases: string[];
@@ -34,7 +34,7 @@ export interface AnchoredSymbol {
   isSecondary: boolean;
   kind: SymbolKind;
   hash: string;
-  /** Its length in tokens. */
+  /** The definition's length in tokens. */
   size: number;
   start: number;
   /** Where its body or value starts. */

@@ -42,7 +42,7 @@ export async function hashSymbols(path: string, text: string): Promise<AnchoredS
   const all = tokens ?? tokensOfText(path, text);
   // Rust's `mod cart;` only points at a file.
   for (const one of definitions) one.isSecondary ||= one.kind === 'module' && text[one.end - 1] === ';';
-  // Tests of one title are told apart by their suites.
+  // Tests with the same title differ by their suites.
   const byName = groupBy(definitions, ({ name, kind, parent, namedParent }) =>
     tidySymbol(qualifiedName({ name, parent: kind === 'test' ? parent : namedParent })),
   );

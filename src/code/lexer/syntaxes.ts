@@ -30,7 +30,7 @@ const rawTriple = delimited('string', /"{3,}/, (opener) => opener);
 const dollarDouble = quoted('"', { hole: '${' });
 const rubyDouble = quoted('"', { multiline: true, hole: '#{', open: /"(?<![\\$?]")/ });
 const doubledSingle = quoted("'", { escapes: /''/, open: /'(?<!'')/ });
-// Not a quoted string: an apostrophe also starts a lifetime, or separates digits.
+// An apostrophe does not open a string here, since it also starts a lifetime or separates digits.
 const character = literal(/'(?:\\.[^'\r\n]{0,9}|[^'\\\r\n])'/);
 // In configuration an apostrophe is mostly prose, so a quote counts only where a value starts.
 const valueDouble = quoted('"', { open: /"(?<![^\s=:,[{(]")/, escapes: /\\./ });

@@ -22,7 +22,7 @@ export class Extractor {
   private readonly dialogue = new Dialogue();
   private readonly checks = new CheckList((folder, name) => this.files.script(folder, name));
   private readonly userTurns: string[] = [];
-  /** By command. Each is described late, because most are struck off when they later succeed. */
+  /** Failures by command. Each is described late, because most are dropped when the command later succeeds. */
   private readonly failures = new Map<string, { message: Message; event: CommandEvent }>();
   /** The instructions of each earlier handoff, by the last message that it brought. */
   private readonly carriedInstructions = new Map<Message, string[]>();

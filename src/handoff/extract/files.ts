@@ -70,7 +70,7 @@ export class TouchedFiles {
     return named.length > 0;
   }
 
-  /** In the order last changed. Files that changed while commands ran count too: a formatter or a generator names none. */
+  /** Lists files in the order last changed, with those that changed while a command, such as a formatter, ran. */
   list(startedAt: string | undefined, endedAt: string | undefined): string[] {
     const [start, end] = [Date.parse(startedAt ?? ''), Date.parse(endedAt ?? '') + SLACK_MS];
     const changedMeanwhile = (this.hasRunCommands ? this.uncommitted : []).filter((path) => {

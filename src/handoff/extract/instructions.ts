@@ -40,7 +40,7 @@ export class InstructionList {
     return [...this.byKey.values()];
   }
 
-  /** Those that plainly still bind. The others are quoted among the user's messages. */
+  /** The instructions that plainly still bind. The others are quoted among the user's messages. */
   get standing(): string[] {
     return [...this.byKey.values()].flatMap(({ text, lasts }) => (lasts ? text : []));
   }

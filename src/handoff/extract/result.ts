@@ -105,7 +105,7 @@ export function resultOf({ command, output: whole, failed, exitCode = 0 }: Comma
   if (failure) return { outcome: 'failed', evidence: failure };
   if (wasKilled) return { outcome: 'unknown' };
 
-  // One tally cannot speak for two checks.
+  // One tally cannot give the results of two checks.
   const isInDoubt = (failed === false ? masked : checks) > 1;
   const evidence = isInDoubt || others.some((one) => hidesFailures(one, output)) ? undefined : lineWith(PASSED, output);
   return { outcome: evidence ? 'passed' : 'unknown', evidence };

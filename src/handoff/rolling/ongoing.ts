@@ -11,7 +11,7 @@ export interface OngoingWork extends ConversationKey {
   lastHeardAt: Date;
 }
 
-/** That of the conversation `own`. Without one, this branch's latest, if it is newer than the handoff. */
+/** The work of the conversation `own`, or else of this branch's latest, if that is newer than the handoff. */
 export async function findOngoingWork(
   project: Project,
   { handoff, git, own }: { handoff?: StoredHandoff; git?: GitState; own?: ConversationKey },

@@ -23,7 +23,7 @@ function commandInShort(step: CommandEvent): CommandEvent {
   const { outcome, evidence = '' } = resultOf(step);
   if (outcome === 'unknown') return { ...step, command, output: '', failed: undefined };
   const failed = outcome !== 'passed';
-  // The line that told the result stays, so that the checkpoint is read as the transcript would be.
+  // The line that gave the result stays, so that the checkpoint is read as the transcript would be.
   const lines = [...excerptOf(step.output, failed).split('\n'), clean(evidence, MAX_CHARS.detail)];
   return { ...step, command, output: unique(lines).filter(Boolean).join('\n'), failed };
 }

@@ -38,7 +38,7 @@ function withoutIdleTurn(checkpoint: RollingCheckpoint): RollingCheckpoint {
   return isIdle ? { ...checkpoint, steps: checkpoint.steps.slice(0, -turn.length) } : checkpoint;
 }
 
-/** Of the latest conversations on any branch. */
+/** The unfinished work of the latest conversations, on any branch. */
 export async function unfinishedWork(project: Project, handoffs: StoredHandoff[]): Promise<UnfinishedWork[]> {
   const journals = project.settings.hooks.checkpoint ? listJournals(project, ROLLING_FOLDER) : [];
   if (journals.length === 0) return [];

@@ -22,7 +22,7 @@ export interface AppliedPatch extends PatchGaps {
 
 /** One file as git itself reads the patch, whatever its headers claim. */
 interface Outcome {
-  /** From the top of the repository. */
+  /** The name is relative to the top of the repository. */
   name: string;
   modes: [before: string, after: string];
   blob: string;

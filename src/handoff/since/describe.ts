@@ -25,7 +25,7 @@ function describePatch({ state, missing, restore }: PatchStatus): string {
   }[state];
 }
 
-/** As list items, the gravest first. */
+/** Describes what has happened as list items, the most serious first. */
 export function describeSince(since: Since = {}): string[] {
   const { branch, unknownCommit, rebased, newCommits, lackingCommits, changedFiles, patch } = since;
   const place = branch?.now ? inlineCode(branch.now) : 'a detached HEAD';

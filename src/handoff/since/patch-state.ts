@@ -46,7 +46,7 @@ function judgeByLines(file: PatchedFile, content: string): Omit<FileState, 'path
   return { hasWork: isNew || found * 2 >= signs.length, isEdited: !isRestored };
 }
 
-/** One git call, however many files. */
+/** The comparison takes one git call, however many files there are. */
 export function compareWithTree(project: Project, patched: PatchedFile[]): FileState[] {
   const files = patched
     .filter(({ after }) => after)

@@ -13,7 +13,7 @@ export interface GitState {
   branch?: string;
   /** Undefined before the first commit. */
   commit?: Commit;
-  /** Without mixai's own files. */
+  /** The list leaves out mixai's own files. */
   uncommitted: UncommittedFile[];
   /** Set when `branch` is not the one that is checked out, so the files in the folder say nothing of its work. */
   isNotCheckedOut?: true;

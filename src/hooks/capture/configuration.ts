@@ -14,7 +14,7 @@ const MAX_CHANGED_LINES = 12;
 const MAX_FILES = 3;
 const REQUEST_CHARS = 200;
 
-// No `.env`: what it holds must not be copied anywhere.
+// `.env` is not listed, because what it holds must not be copied anywhere.
 const CONFIGURATION_FILE = anyOf(
   String.raw`(?:^|/)(?:package\.json|[jt]sconfig[\w.-]*\.json|biome\.jsonc?|pyproject\.toml|setup\.cfg|requirements[\w-]*\.txt|Cargo\.toml|go\.mod|Gemfile|pom\.xml|build\.gradle(?:\.kts)?)$`,
   String.raw`(?:^|/)(?:Dockerfile[\w.-]*|(?:docker-)?compose[\w.-]*\.ya?ml|\.nvmrc|\.tool-versions|\.env\.(?:example|sample)|\.(?:eslint|prettier|babel)rc[\w.]*)$`,

@@ -1,4 +1,4 @@
-// Loaded late: the checkers and the markdown parser would slow every start of the server.
+// This file is loaded late, because the checkers and the markdown parser would slow every start of the server.
 import { CHECKERS } from '../../../checkers/index.ts';
 import { type CheckOptions, checkDrift, type DriftReport, renderText } from '../../drift/index.ts';
 import type { Project } from '../../project/index.ts';

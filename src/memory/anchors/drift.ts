@@ -65,7 +65,7 @@ export function checkRecords<T extends MemoryRecord>(project: Project, records: 
   return withDrift(project, answers);
 }
 
-/** One plain line, which starts with the worst. */
+/** Describes drift in one plain line, the worst first. */
 export function driftLine(drift: Drift[] = [], most = 2): string | undefined {
   const worstFirst = ['gone', 'changed', 'moved'].flatMap((wanted) => drift.filter(({ status }) => status === wanted));
   const messages = unique(worstFirst.map(({ message }) => message));

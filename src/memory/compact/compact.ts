@@ -18,7 +18,7 @@ export interface Compaction {
   changes: { path: string; action: 'create' | 'archive' }[];
   handoffs: number;
   notes: number;
-  /** Those rolled into the project digest. */
+  /** The number of digests that were rolled into the project digest. */
   digests: number;
 }
 

@@ -16,7 +16,7 @@ const JOB_FILE = 'compacting.json';
 /** All that one compaction does. Paths are relative to the store. */
 export interface CompactionJob {
   digests: { file: string; text: string }[];
-  /** To archive. */
+  /** The files to archive. */
   files: string[];
   folders: string[];
 }

@@ -34,7 +34,7 @@ function removeWhole(project: Project, file: StoredFile, touching: StoredFile['r
   removeFile(project, file);
 }
 
-/** Also deletes the relations that touch these names. */
+/** Deletes entities, and the relations that touch them. */
 export function deleteEntities(project: Project, { entityNames }: { entityNames: string[] }): Promise<Deleted> {
   return changeGraph(project, (snapshot) => {
     const names = nameSet(entityNames);

@@ -29,7 +29,7 @@ export interface Damage {
 const HEADING = /^(#{1,6})\s+(.*)/;
 const TYPE_LINE = /^type:(.*)/i;
 const BULLET = /^(?:[-*+]|\d{1,9}[.)])(?:\s+|$)/;
-/** Not indented: a fence inside an item ends with the item. */
+/** An indented fence does not count, because a fence inside an item ends with the item. */
 const FENCE = /^(?:```|~~~)/;
 const ARROW = /\s(?:→|->)\s/;
 const CONFLICT_MARKER = /^<{7}(?: |$)/;

@@ -11,7 +11,7 @@ export interface GraphView extends Graph {
 export interface GraphViewOptions {
   /** Only these entities. A name in another letter case will do when no entity has it exactly. */
   names?: string[];
-  /** Only entities that hold this text. */
+  /** The view keeps only entities that hold this text. */
   search?: string;
   /** The most entities to return. There can be five times as many relations. */
   limit?: number;

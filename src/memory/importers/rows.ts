@@ -80,7 +80,7 @@ export async function readTables<T extends string>(
   skip: Skip,
 ): Promise<Partial<Record<T, Row[]>>> {
   const { tables, others } = await readDatabase(path, (query) => {
-    // Only plain tables: a view in a file from elsewhere could compute for ever.
+    // Only plain tables are read, because a view in someone else's file could compute for ever.
     const names = query("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0").map(({ name }) =>
       textOf(name),
     );

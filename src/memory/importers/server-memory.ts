@@ -29,7 +29,7 @@ export function readServerMemory({ project, path, skip }: ImportRequest): Import
   return { from: [file], graph };
 }
 
-/** One JSON object a line. A list of them, or a saved `read_graph` result, is accepted too. */
+/** Parses one JSON object per line. A list of them, or a saved `read_graph` result, is accepted too. */
 export function parseGraphLines(text: string, name: string, skip: Skip): Graph {
   const graph: Graph = { entities: [], relations: [] };
   const whole = unpack(text);

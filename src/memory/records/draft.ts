@@ -16,7 +16,7 @@ export interface NewRecord {
   anchors?: string[];
   facts?: string[];
   tags?: string[];
-  /** From 1 to 10. By default the type decides. */
+  /** Importance runs from 1 to 10. By default the type decides. */
   importance?: number;
   /** Ids, or unique starts or ends of ids. */
   supersedes?: string | string[];

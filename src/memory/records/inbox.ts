@@ -12,7 +12,7 @@ import { writeDraft } from './write.ts';
 
 const INBOX = 'local/inbox';
 
-/** More than this would never be read. What is dropped can still be found in its conversation. */
+/** Nobody would review more proposals than this. What is dropped can still be found in its conversation. */
 export const INBOX_LIMIT = 200;
 
 /** The `by` of a proposal that is in the user's words. Any other names an agent. */

@@ -91,7 +91,7 @@ export function listRecords(project: Project, filters: Filters = {}): MemoryReco
   });
 }
 
-/** By path: the records that no longer hold, and the current notes that have anchors. */
+/** The paths of the records that no longer hold, and of the current notes that have anchors. */
 export function standingRecords(project: Project): { retired: string[]; anchoredNotes: string[] } {
   return withCatalog(
     project,

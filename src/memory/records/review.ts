@@ -23,9 +23,9 @@ export interface Review {
 
 /** Ids, or unique starts or ends of ids. */
 export interface Verdicts {
-  /** For the team. */
+  /** The proposals to accept for the team. */
   accept?: string[];
-  /** For this machine only. */
+  /** The proposals to accept for this machine only. */
   acceptLocally?: string[];
   reject?: string[];
 }

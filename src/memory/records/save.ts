@@ -34,7 +34,7 @@ export interface EnrichedRecord extends SavedRecord {
   /** Near matches, which are kept. */
   similar: Listing[];
   mentions: Mentions;
-  /** From the record to known entities. */
+  /** The relations from the record to known entities. */
   links: Relation[];
 }
 

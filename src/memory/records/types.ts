@@ -22,7 +22,7 @@ export type RecordType = keyof typeof DEFAULT_IMPORTANCE;
 
 export const RECORD_TYPES = Object.keys(DEFAULT_IMPORTANCE) as RecordType[];
 
-/** These live in `decisions/` and never expire. */
+/** Records of a durable type live in `decisions/` and never expire. */
 export function isDurable(type: string): boolean {
   return type === 'decision' || type === 'trade-off' || type === 'constraint' || type === 'preference';
 }

@@ -13,7 +13,7 @@ const RECENT_ACCESS_DAYS = 7;
 export type Zone = 'active' | 'stale' | 'archive-candidate';
 
 export interface Retention {
-  /** From 0 to 2. */
+  /** The score runs from 0 to 2. */
   score: number;
   zone: Zone;
   /** Why it never expires. */

@@ -28,7 +28,7 @@ export interface Route {
 const MAX_RECORDS = 5;
 /** A record is kept when it scores this share of the best one. */
 const KEPT_SHARE = 0.5;
-/** For a task that nothing matches. */
+/** A task that matches nothing is routed to this page. */
 const GENERAL_PAGE = 'context/architecture.md';
 
 const sum = (items: { tokens: number }[]): number => items.reduce((total, { tokens }) => total + tokens, 0);

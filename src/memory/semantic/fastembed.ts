@@ -16,7 +16,7 @@ interface Fastembed {
   };
 }
 
-/** From beside mixai or NODE_PATH. A copy inside the project came with the project, and is never run. */
+/** Loads fastembed from beside mixai or NODE_PATH. A copy inside the project is untrusted, and is never run. */
 function loadFastembed({ root, repository }: Project): Fastembed {
   const load = createRequire(import.meta.url);
   let path: string;

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import type { Embedder, EmbeddingSettings } from './types.ts';
 
 const DEFAULT_PORT = '11434';
-/** As Ollama reads it: the value may be in quotes, and `:11500` or `[::]:11500` is every interface. */
+/** Ollama lets the value be in quotes, and to it `:11500` or `[::]:11500` is every interface. */
 const LOOPBACK_HOST =
   /^["' ]*(?<scheme>http:\/\/)?(?<host>127\.0\.0\.1|localhost|0\.0\.0\.0|\[::1?\]|)(?::(?<port>\d+))?\/?["' ]*$/;
 const EMBEDDING_MODEL = /embed|minilm|bge|e5-|gte-|paraphrase/i;
@@ -28,7 +28,7 @@ async function knock(address: string, signal: AbortSignal): Promise<void> {
   await once(socket, 'connect', { signal }).finally(() => socket.destroy());
 }
 
-/** Not `fetch`, which takes longer to load than a search does, and follows redirects to other hosts. */
+/** This avoids `fetch`, which takes longer to load than a search does, and follows redirects to other hosts. */
 async function requestJson(url: string, signal: AbortSignal, body?: object): Promise<unknown> {
   const { request } = url.startsWith('https:')
     ? process.getBuiltinModule('node:https')

@@ -10,7 +10,7 @@ const BATCH_TEXTS = 16;
 const EMBEDDED_CHARS = 2000;
 const MAX_FILES = 16;
 
-/** One byte a dimension: a quarter of the size, and cosines move by less than 0.01. */
+/** Stores each dimension in one byte, which takes a quarter of the size and moves cosines by less than 0.01. */
 function quantize(vector: number[]): Int8Array {
   const largest = vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1;
   return Int8Array.from(vector, (value) => Math.round((value / largest) * 127));

@@ -23,7 +23,7 @@ function* pieces(line: string): Generator<string> {
   yield line.slice(start);
 }
 
-/** At least one passage. A record of ordinary length stays whole, as its sections make one point together. */
+/** Gives at least one passage. A record of ordinary length stays whole, as its sections make one point together. */
 export function splitPassages({ summary, body, bodyLine }: MemoryDocument): Passage[] {
   if (!body || (summary.kind === 'record' && body.length <= PASSAGE_CHARS * 2)) {
     return [{ heading: '', line: bodyLine, text: body }];

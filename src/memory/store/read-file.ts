@@ -17,7 +17,7 @@ import { mayHoldMemory } from './layout.ts';
 
 export interface MemoryFile {
   path: string;
-  /** For a folder, its entries, one a line. */
+  /** A folder's text is its entries, one per line. */
   text: string;
   /** Where the rest starts, in characters. */
   nextOffset?: number;
@@ -62,7 +62,7 @@ export async function readMemoryFile(project: Project, given: string, offset = 0
     throw new UserError(`${given} is not memory, and may hold credentials.`, 'Name a page, a record or a handoff.');
   }
   if (!existsSync(path)) throw new UserError(`The memory has no ${given}.`, 'Read "." to see what it has.');
-  // Before it is cut: half a secret would not be known for one.
+  // The text is redacted before it is cut, because half a secret would not be recognised.
   const whole = redact(withoutPrivate(contentOf(project, named, given)));
   const text = whole.slice(offset, offset + MAX_ANSWER_CHARS).replace(/[\ud800-\udbff]$/, '');
   const end = offset + text.length;

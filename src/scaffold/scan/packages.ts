@@ -31,7 +31,7 @@ import type { EcosystemReader, Folder, Package } from './types.ts';
 const READERS = [node, python, go, rust];
 const MAX_FILE_BYTES = MEBIBYTE;
 const MAX_TOP_DEPTH = 2;
-/** Not `workspace:^`, `*` or an address. */
+/** This leaves out `workspace:^`, `*` and addresses. */
 const VERSION_RANGE = /^[v^~<>=! ]{0,4}\d[\w.*+^~<>=!|, -]{0,80}$/;
 /** A manifest here serves the project, and does not describe it. */
 const SIDE_FOLDER = /(?:^|\/)(?:\.[^/]+|examples?|samples?|docs?|tests?|e2e|bench\w*|fuzz|templates?)(?:\/|$)/i;

@@ -21,7 +21,7 @@ export interface Scan {
   packages: ScannedPackage[];
   /** The members of their workspaces. */
   workspaces: ScannedPackage[];
-  /** As typed at the root. */
+  /** The commands as they are typed at the root. */
   commands: ProjectCommand[];
   entryPoints: EntryPoint[];
   folders: FolderSummary[];
@@ -86,6 +86,6 @@ export async function scanProject(project: Project): Promise<Scan> {
     documents: snapshot.files.filter((path) => DOCUMENT.test(path)),
     ci: snapshot.files.filter((path) => CI.test(path)),
   };
-  // These words go into pages and prompts.
+  // The scan is scrubbed because its words go into pages and prompts.
   return scrubDeep(project, scan);
 }

@@ -13,7 +13,7 @@ export interface Dependency {
   name: string;
   /** As declared; absent where the manifest gives none. */
   version?: string;
-  /** For development, or optional. */
+  /** True for a development or optional dependency. */
   dev: boolean;
 }
 
@@ -34,7 +34,7 @@ export interface Package {
   description?: string;
   packageManager: string;
   dependencies: Dependency[];
-  /** As typed in `folder`. */
+  /** The commands as they are typed in `folder`. */
   commands: ProjectCommand[];
   entryPoints: EntryPoint[];
   /** Globs of its workspace's folders, from `folder`. One that starts with `!` excludes. */
@@ -49,7 +49,7 @@ export interface Folder {
   /** Everything under it, relative to it. */
   files(): string[];
   has(file: string): boolean;
-  /** Also in any folder above. */
+  /** True when the file is in this folder or any above it. */
   inherits(file: string): boolean;
   read(file: string): string | undefined;
   /** What the drift check sees in a manifest here. */

@@ -25,7 +25,7 @@ export function detectAgents(project: Project, agents = WITH_INSTRUCTIONS): Dete
   });
 }
 
-/** Those that are integrated or installed. The project's files count only at first, as integrating writes some. */
+/** The integrated or installed agents. The project's files count only at first, as integrating writes some. */
 export async function agentsToIntegrate(project: Project): Promise<Agent[]> {
   const integrated = await integratedAgents(project);
   const hasInstruction = agentsWithInstruction(project).length > 0;

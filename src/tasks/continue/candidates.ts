@@ -71,7 +71,7 @@ export async function handoffCandidates(project: Project): Promise<Candidate[]> 
   return [...stored, ...rolling];
 }
 
-/** Its requests, the one in hand last. They are equal for a task and for the handoffs that carry it on. */
+/** The work's requests, the current one last. They are equal for a task and for the handoffs that carry it on. */
 function aimsOf({ task, handoff, conversation }: Candidate): string[] {
   return (task ? [task.goal] : requestsIn((handoff ?? conversation).body)).map((text) =>
     oneLine(text).slice(0, AIM_CHARS),
@@ -82,7 +82,7 @@ function aimsOf({ task, handoff, conversation }: Candidate): string[] {
 export function latestStates(candidates: Candidate[]): Candidate[] {
   const aims = new Set<string>();
   const sessions = new Set<string>();
-  /** By the id of a task: a copy in another checkout, or a conversation that took it up, has a later state. */
+  /** This holds the ids of tasks that have a later state in another checkout, or in a conversation. */
   const overtaken = new Set<string>();
   return candidates
     .toSorted((a, b) => lastUpdatedFirst(a.listing, b.listing))

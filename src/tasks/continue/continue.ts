@@ -89,7 +89,7 @@ function byWords(subject: string, here: Candidate[], elsewhere: () => Candidate[
   return { reason: 'Nothing fits those words well.', among: matches.map(({ item }) => item) };
 }
 
-/** With no words to go by: this branch's latest work, else the only open piece. A project is never left unasked. */
+/** With no query, this takes the branch's latest work, else the only open piece. It never leaves a project unasked. */
 function byPlace(project: Project | undefined, here: Candidate[], elsewhere: () => Candidate[]): Choice {
   const history = project && new BranchHistory(project);
   const open = (project ? here : elsewhere()).filter(isOpen);

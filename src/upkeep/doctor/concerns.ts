@@ -42,7 +42,7 @@ const WEEK_MS = 7 * DAY_MS;
 const ok = (message: string): Diagnosis => ({ status: 'ok', message });
 const warn = (message: string, fix: string): Diagnosis => ({ status: 'warn', message, fix });
 
-/** What a piece of work would have told the user. */
+/** Runs `work`, and returns the warnings that it would have shown. */
 function warningsOf(project: Project, work: (project: Project) => void): string[] {
   const warnings: string[] = [];
   work({ ...project, host: { ...project.host, warn: (message) => warnings.push(message) } });
@@ -176,7 +176,7 @@ const watch: Concern = (project) => {
     : { status: 'info', message: 'no check after commits', fix: 'mixai watch' };
 };
 
-/** In the order shown. */
+/** The doctor shows its lines in this order. */
 export const CONCERNS: Record<string, Concern> = {
   settings,
   git: repository,

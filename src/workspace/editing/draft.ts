@@ -46,7 +46,7 @@ export class Draft {
     Object.assign(this.open(path), { after, mode });
   }
 
-  /** With the line endings as saved. */
+  /** The file's text, with its line endings as saved. */
   text(path: string): string | undefined {
     const bytes = this.bytes(path);
     if (bytes && !this.decoded.has(bytes)) this.decoded.set(bytes, decodeText(bytes));

@@ -8,7 +8,7 @@ export interface HookStatus {
   id: string;
   /** `outdated` is anything between all and none; `blocked` means that a file of the agent's cannot be edited. */
   status: 'installed' | 'outdated' | 'missing' | 'blocked' | 'unsupported';
-  /** Those that hold hooks of ours. */
+  /** The files that hold mixai's hooks. */
   files: string[];
   problem?: string;
 }

@@ -133,7 +133,7 @@ export class AgentFiles {
     return places.flatMap((place) => (place.path === real ? place.readers : []));
   }
 
-  /** With `\n` line endings. */
+  /** The file's text, with `\n` line endings. */
   text(path: string): string | undefined {
     const real = confine(this.project.root, path);
     if (existsSync(real) && statSync(real).size > MAX_TEXT_BYTES) {

@@ -19,8 +19,7 @@ const recordSchema = z.object({
   copy: targetSchema,
   /** The agent for which the copy was made. */
   agent: z.string(),
-  /** Of the copy as it was written. */
-  /** The hash of what was written. */
+  /** The hash of the copy as it was written. */
   digest: z.string(),
   /** For a copy in a file of the user's: the root of the project that holds its source, if one does. */
   project: z.string().optional(),

@@ -16,7 +16,7 @@ const OTHER_MARK = /\$[1-9]\b|\$\{(?:input:|selection|file)[^}\n]{0,80}\}|@\{[^}
 interface Workflow {
   name: string;
   description?: string;
-  /** With `ARGUMENTS_IN_WORDS`. */
+  /** The body has `ARGUMENTS_IN_WORDS` where the arguments go. */
   body: string;
   otherFields: string[];
   format: CommandFolder;

@@ -24,7 +24,7 @@ abstract class AddingCommand extends MixaiCommand {
   }
 }
 
-/** With those that say where it stands. */
+/** Adds the flags that say where a task stands. */
 abstract class SteeringCommand extends AddingCommand {
   title = Option.String('--title', { description: 'A short name; by default the first line of the goal' });
   status = Option.String('--status', { description: `One of: ${TASK_STATUSES.join(', ')}` });

@@ -11,7 +11,7 @@ const NOT_OURS =
 const MAX_DEPTH = 6;
 const OPTIONS = { absolute: true, followSymbolicLinks: false, caseSensitiveMatch: false, suppressErrors: true };
 
-/** The folders that adr-tools or log4brains was told to use. */
+/** The folders that adr-tools or log4brains is configured to use. */
 function configuredFolders(root: string): string[] {
   const read = (name: string): string => {
     const path = resolveInside(root, name);

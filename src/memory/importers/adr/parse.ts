@@ -13,7 +13,7 @@ import { splitTitle } from '../../records/format.ts';
 export interface Adr {
   title: string;
   body: string;
-  /** One or two words in lower case. */
+  /** The status is one or two words in lower case. */
   status?: string;
   date?: Date;
   tags: string[];
