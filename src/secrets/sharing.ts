@@ -6,7 +6,9 @@ import { findSecrets } from './redact.ts';
 import { KnownSecrets } from './repeats.ts';
 import { withPortablePaths } from './scrub.ts';
 import { COMMAND_DETECTORS } from './suspects/commands.ts';
+import { LANGUAGE_DETECTORS } from './suspects/languages.ts';
 import { findNearKeywords } from './suspects/nearby.ts';
+import { PAIR_DETECTORS } from './suspects/pairs.ts';
 import { PLAIN_WORD_DETECTORS } from './suspects/plain-words.ts';
 import { findPasswordLikeWords, findRandomTokens } from './suspects/random.ts';
 
@@ -26,6 +28,8 @@ export interface MaskedText {
 const SUSPECT_DETECTORS = [
   ...COMMAND_DETECTORS,
   ...PLAIN_WORD_DETECTORS,
+  ...LANGUAGE_DETECTORS,
+  ...PAIR_DETECTORS,
   findRandomTokens,
   findNearKeywords,
   findPasswordLikeWords,

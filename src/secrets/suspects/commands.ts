@@ -16,9 +16,14 @@ const BEFORE_PASSWORD = [
   String.raw` --?[\w-]{0,30}(?:password|passwd|passphrase|pass|pwd|pw)[ =](?:pass:)?`,
   `-pass(?:in|out) pass:`,
   String.raw`(?:-U|--user)[ =][\w\\/.-]{1,60}%`,
-  String.raw`(?:-a|-u|--auth|--user|--proxy-user|--creds)[ =]["']?[\w.@-]{1,60}:`,
+  String.raw`(?:-a|-u|--auth|--user|--proxy-user|--creds)[ =]["']?[\w.@-]{1,60}[:,]`,
   String.raw`htpasswd -\w*b\w* (?:\S{1,200} )?\S{1,200} (?=\S{1,200}\s*$)`,
   String.raw`rabbitmqctl (?:add_user|change_password) \S{1,200} `,
+  `snmp\\w{1,10} ${OTHER_ARGUMENTS}-[cAX] `,
+  `openssl (?:enc|aes\\S{0,12}) ${OTHER_ARGUMENTS}-[kK] `,
+  `(?:security [\\w-]{1,30}-password ${OTHER_ARGUMENTS}-w|security \\w{1,10}-keychain -p|(?:mongo|influx|cqlsh|xfreerdp|rdesktop)\\w{0,8} ${OTHER_ARGUMENTS}-p) `,
+  `secrets? (?:set|put|create|put-secret-value|create-secret) ${OTHER_ARGUMENTS}(?:-b|--body|--value|--secret-string)[ =]`,
+  String.raw`(?:mc (?:alias set|config host add) \S{1,60} \S{1,200}|net user|wpa_passphrase) \S{1,100} (?!/)`,
   `ssh-keygen ${OTHER_ARGUMENTS}-[NP] `,
   String.raw`(?:ConvertTo-SecureString(?: -String)? |/(?:p|pass|password):(?<= /\w+:)|/user:\S{1,200} )`,
 ];
@@ -68,6 +73,12 @@ export const COMMAND_DETECTORS: Detector[] = [
     'password',
     /(?<![\w.:-])[\w.*-]{1,100}:(?:\d{4,5}|\*):[a-z_*][\w*-]{0,60}:[a-z_][\w.-]{0,60}:(?<secret>[^\s"'`]{3,100})/g,
     isNotPlaceholder,
+  ),
+  // Whoever has the address of a webhook or a health check can use it.
+  detector(
+    'token',
+    /:\/\/\S{0,100}?(?:hook|ping|token|secret)[\w.-]{0,30}\/(?:[\w-]{1,20}\/){0,3}(?<secret>[\da-f-]{32,64})/g,
+    () => true,
   ),
   detector('password-hash', /\$(?:2[aby]|apr1|[156y]|argon2(?:id|i|d)|scrypt)\$[\w$./+=,-]{20,200}/g, () => true),
 ];

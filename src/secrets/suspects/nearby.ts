@@ -7,15 +7,19 @@ import { followsNameOfHash, KNOWN_ID } from './random.ts';
 const KEYWORD = new RegExp(`(?<password>${PASSWORD_WORD})|(?<login>${LOGIN_WORD})|${KEY_WORD}`, 'gi');
 /** How far after a keyword its value may start, and the rest of that word. */
 const REACH = /^.{0,70}\S{0,200}/;
-const CHARS_BEFORE = 40;
+const CHARS_BEFORE = 60;
 /** A value in quotes, or a run of characters that no code or sentence would split. */
-const WORD = /(?<=(["'`]))[^\s"'`]{6,200}(?=\1)|[^\s"'`,;=|<>→“”‘’«»\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]{6,}/g;
+const WORD =
+  /(?<=(["'`]))[^\s"'`]{6,200}(?=\1)|(?<==)[A-Z2-7]{16,}(?=&)|[^\s"'`,;=|<>→“”‘’«»\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]{6,}/g;
 /** A slash is more often a path's, so it needs a capital or a sign after it. */
 const USER_OF_PAIR = /^[A-Za-z][a-z_-]{0,30}(?::(?=[^/\\]+$)|\/(?=[^/]*[A-Z!][^/]*$))/;
 const OPENING_SIGNS = /^(?:[:([{]|\*\*)+/;
 const CLOSING_SIGNS = /(?:[.:?)\]}\\]|\*\*){1,8}$/;
 /** The value is on the next line after a colon or an open bracket, and in a list of names and values. */
 const NEXT_LINE = /(?:(?<=[:=(,]|\bis)\s{1,80}(?:[>\s]*```\w*\s+)?|[\s>+"<,-]{1,80}(?=value\b))/iy;
+const NAMED_AFTER = /^["'`]? (?:is|as) (?:the|my|our|your|an?) /;
+/** The seed of an authenticator app. */
+const BASE32 = /^[A-Z2-7]{16,}$/;
 
 interface Word {
   value: string;
@@ -57,9 +61,11 @@ function hasPasswordStyle(value: string, isQuoted: boolean): boolean {
 function isSuspect(text: string, { value, start }: Word, distance: number, groups: Record<string, string>): boolean {
   if (isHash(value)) {
     if (groups.password && distance >= 0 && distance <= 4 && /\d/.test(value)) return true;
-    const isAnnounced = distance <= 30 && distance >= 0 && !followsNameOfHash(text, start);
+    const isNamedAfter = distance < 0 && NAMED_AFTER.test(text.slice(start + value.length, start + value.length + 20));
+    const isAnnounced = (isNamedAfter || (distance <= 30 && distance >= 0)) && !followsNameOfHash(text, start);
     return value.length >= 20 && isAnnounced && (!groups.login || /secret|cred|auth/i.test(groups.login));
   }
+  if (BASE32.test(value) && distance >= 0 && distance <= 20) return true;
   if (groups.password && isRunOfWords(value)) return true;
   if (!looksLikePassword(value) || KNOWN_ID.test(value)) return false;
   if (groups.password) return true;

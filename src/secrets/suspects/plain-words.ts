@@ -13,7 +13,12 @@ const ORDINARY_WORDS = new Set(
   they this to too twice under unique unknown unset unsafe up use user valid value varchar via weak what when where which will with
   without written wrong yes you your
   confidential critical constant current equal essential external identical important insufficient internal irrelevant
-  local necessary normal permanent redundant shared stale temporary trivial`.split(/\s+/),
+  local necessary normal permanent redundant shared stale temporary trivial
+  auth box button change check column confirm dialog entry fallback file flag flow form format header history label length link
+  login logic manager option page parameter policy recovery rules screen storage strength support test tests update variable works
+  default username email keychain vault redis cookie database
+  falsch korrekt leer abgelaufen erforderlich ungültig obligatoire invalide requis faux incorrecta correcta obligatoria requerida
+  incorreta errada obrigatória errata sbagliata obbligatoria onjuist verplicht`.split(/\s+/),
 );
 const ENGLISH_ENDING = /(?:[^e]ed|ing|[^fi]ly|able|ible|[st]ion|ive|less|ful|ous|crypt)$/;
 /** A variable or a label has the thing's name in it, in any language. */
@@ -25,7 +30,7 @@ const THE_THING = new RegExp(
 const namesTheThing = (value: string): boolean => THE_THING.test(value.replace(/(?<=[a-z])(?=[A-Z])/g, ' '));
 
 /** A word with no digit or sign in it is a password only when it could be nothing else. */
-function isChosenWord(value: string): boolean {
+export function isChosenWord(value: string): boolean {
   if (value.length < 4 || isPlaceholder(value) || isLocation(value)) return false;
   if (/^\d+$/.test(value)) return true;
   const parts = value.toLowerCase().split(/[-_]/);
@@ -46,7 +51,7 @@ export function isRunOfWords(value: string): boolean {
 }
 
 /** Words in a row with none of the small words that a sentence has. */
-function isChosenPhrase(value: string): boolean {
+export function isChosenPhrase(value: string): boolean {
   const words = value.split(' ');
   if (words.length === 1) return isChosenWord(value) && !/[(<{$]/.test(value);
   return (
@@ -57,18 +62,18 @@ function isChosenPhrase(value: string): boolean {
 }
 
 /** A bare `pass` needs a user before it, since test runners print `PASS: name`. */
-const NAME = String.raw`(?:${PASSWORD_WORD}|pass(?=[:=])(?<=\b(?:user|login)[^]{0,60}[^a-z]pass)|(?<=(?:client|jwt|session|app|api|webhook|signing|shared)[ _-]?|\{ )secret)(?<!(?:forgot|reset|change|show|hide|confirm|enter)[_ ]?\w{4,8}|(?:first|second|third|last|next|final|single|multi|render)_pass|/passwd)`;
-const OF_WHAT = String.raw`(?: (?:for|of|to|on|in|at|I|we|you|de|für) (?:[\w.@'-]{1,40} ){0,4}?[\w.@'-]{1,40})?`;
-const IS = `(?: (?:is|was|to|ist|est|es|é|är)(?: now| still| just| set to)?:? | ?(?:是|为|改成了?|は|는|：) ?)`;
+const NAME = String.raw`(?:${PASSWORD_WORD}|pass(?=["']? ?[:=])(?<=\b(?:user|login)[^]{0,60}[^a-z]pass)|(?<=(?:client|jwt|session|app|api|webhook|signing|shared)[ _-]?|\{ )secret)(?<!(?:forgot|reset|change|show|hide|confirm|enter)[_ ]?\w{4,8}|(?:first|second|third|last|next|final|single|multi|render)_pass|/passwd)`;
+const OF_WHAT = String.raw`(?: (?:for|of|to|on|in|at|I|we|you|they|there|here)(?: [\w.@'-]{1,40}){0,5}?| \([^()\n]{1,40}\))?`;
+const IS = `(?:(?:'s| (?:is|was|to|should be|will be|becomes|remains))(?: now| still| just| simply| literally| set to)?:? | ?(?:->|→|—) ?)`;
 const ASSIGNED = String.raw`(?:\\?["']\]?|\*\*|\x60)?[ \t]{0,8}(?::\*\*|:=|=>|[:=]|\?\?|\|\|)[ \t]{0,8}`;
-const BARE = String.raw`(?<secret>[A-Za-z\d][\w-]{2,60}[A-Za-z\d])`;
+export const BARE = String.raw`(?<secret>[A-Za-z\d][\w-]{2,60}[A-Za-z\d])`;
 const QUOTED = String.raw`\\?["'\x60“](?<secret>[^\n"'\x60”\\]{4,80})(?=\\?["'\x60”])`;
-const CLAUSE_END = String.raw`(?=[.!,;)]?(?:[ \t]*(?:$|#)|\\n)|[.,;] | (?:and|but|if|so|for|on|now|until|btw|-|—|\()|[^\x00-\x7f])`;
+export const CLAUSE_END = String.raw`(?=[.!,;)]?(?:[ \t]*(?:$|#)|\\n)|[.,;] | (?:and|but|if|so|for|on|now|until|btw|-|—|\()|[^\x00-\x7f])`;
 
 /** In a list of names and values, in a Terraform variable, and as a YAML block. */
 const ON_NEXT_LINE = String.raw`(?:["']?(?:,| \{)?\r?\n[\s>+]{0,40}"?(?:value|default)"? ?[:=] ?["']?|: [|>]-?\r?\n[\s>+]{1,40})`;
 
-const pattern = (source: string): RegExp => new RegExp(source, 'gim');
+export const pattern = (source: string): RegExp => new RegExp(source, 'gim');
 
 /** Passwords of letters alone or digits alone, which only their place in a sentence or a setting gives away. */
 export const PLAIN_WORD_DETECTORS: Detector[] = [
@@ -81,14 +86,36 @@ export const PLAIN_WORD_DETECTORS: Detector[] = [
     pattern(String.raw`${NAME}${ASSIGNED}${BARE}(?=[ \t]*(?:$|#)|\\n|[;&]\w|\. |\.$| \w+[=:])`),
     isChosenWord,
   ),
+  detector(
+    'password',
+    pattern(
+      String.raw`(?<![\w./-])["'\x60]?${BARE}(?=["'\x60]? (?:as (?:the|a|my|your|its)|for the|is (?:the|my|our))(?: \w{1,20})? ${NAME}(?:[.,;]|$| (?:for|and|on|to|of)\b))`,
+    ),
+    (value) => value.length >= 6 && isChosenWord(value),
+  ),
+  detector(
+    'password',
+    pattern(
+      String.raw`(?:(?:new|temp(?:orary)?|default|initial|with|wifi|root|admin) (?:password|pw)|password[^\n.]{0,30}, (?:just )?(?:type|enter|use|try|it's)) ${BARE}${CLAUSE_END}`,
+    ),
+    (value) => value.length >= 6 && isChosenWord(value),
+  ),
+  // A setting whose name and value have only a space between, as in a Dockerfile, redis.conf or a router.
+  detector(
+    'password',
+    pattern(
+      String.raw`(?:[a-z][_.](?:pass(?:w(?:or)?d)?|pwd?|secret)["']?|masterauth|enable secret|(?:wpa|ascii)[ -](?:psk|passphrase)|(?: --?[a-z][\w-]{0,20}| wifi| set| username) [^\n.,]{0,60}password)(?: [057])?[ \t]{1,20}["']?${BARE}(?=["']?;?[ \t]*(?:$|\x60| --?[a-z]))`,
+    ),
+    isChosenWord,
+  ),
   // An argument, a form's field, or a shell's default. In code, a call's `password=word` passes a variable.
   detector('password', pattern(String.raw`${NAME}(?:=|:-)${BARE}(?=["'\x60}]| [^\s=])`), isChosenWord),
   // A line of .netrc, and an XML element.
   detector('password', pattern(String.raw`^[ \t>]*password ${BARE}$(?<=\b(?:login|machine) [^]{1,200})`), isChosenWord),
-  detector('password', pattern(String.raw`<\w{0,20}password>(?<secret>[^<\n]{4,200})(?=</)`), isChosenPhrase),
+  detector('password', pattern(String.raw`(?:<\w{0,20}password|password["'])>(?<secret>[^<\n]{4,200})(?=</)`), isChosenPhrase),
   detector(
     'password',
-    pattern(String.raw`(?:${NAME}(?:${OF_WHAT}${IS}|${ASSIGNED}|["'], ?|["']? value=|\(| )|identified by )${QUOTED}`),
+    pattern(String.raw`(?:${NAME}(?:${OF_WHAT}${IS}|${ASSIGNED}|["'], ?|["']? value=|\(| )|identified (?:with \w{1,40} )?by |password for \S{1,80} ?= ?)${QUOTED}`),
     isChosenPhrase,
   ),
   detector(

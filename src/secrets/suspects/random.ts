@@ -9,8 +9,9 @@ export const KNOWN_ID =
 const NAME_OF_HASH =
   /(?:commit|sha-?\d*|md5|hash|checksum|digest|etag|trace|integrity|h1|base64|(?:cache|idempotency)\W?_?key)\W{0,4}$/i;
 const NAME_OF_ID = /(?:(?:^|[\W_])(?:id|ID)|[a-z]I[dD])\W{0,4}$/;
-/** The lengths of a commit's id and of SHA-256. */
-const HASH_LENGTHS = [40, 64];
+/** SHA-256 is as long as what `openssl rand -hex 32` makes, so only a word or a file beside it tells a checksum. */
+const COMMIT_CHARS = 40;
+const FILE_AFTER_CHECKSUM = /^ [ *]\S/;
 
 /** True when the word before a value says that it identifies something, and so unlocks nothing. */
 export function followsNameOfHash(text: string, start: number): boolean {
@@ -20,7 +21,7 @@ export function followsNameOfHash(text: string, start: number): boolean {
 
 function isRandomPiece(piece: string): boolean {
   if (isHash(piece))
-    return piece.length >= 32 && !HASH_LENGTHS.includes(piece.length) && /\d/.test(piece) && /[a-f]/i.test(piece);
+    return piece.length >= 32 && piece.length !== COMMIT_CHARS && /\d/.test(piece) && /[a-f]/i.test(piece);
   if (piece.length < 16 || KNOWN_ID.test(piece)) return false;
   // No language has so few vowels.
   if (/^[a-z]{20,}$/.test(piece)) return (piece.match(/[aeiouy]/g)?.length ?? 0) < piece.length * 0.27;
@@ -61,18 +62,20 @@ export function findRandomTokens(text: string): Secret[] {
       isLocation(run) ||
       (/^\w{0,8}\/?[\da-f]+\/?$/.test(run) && run.includes('/')) ||
       /^\.[a-z]{1,5}\b/.test(after) ||
+      (isHash(run) && FILE_AFTER_CHECKSUM.test(after)) ||
       /(?:^|\s)\.{1,2}$/.test(before);
     if (KNOWN_ID.test(run) || followsNameOfHash(text, index) || (isFile && !isInUrl)) return [];
     return randomPartsOf(run, index);
   });
 }
 
-/** Words that only a password looks like: digits in place of letters, or a word with a number and a sign. */
+/** Words that only a password looks like: digits in place of letters, a word with a number and a sign, or a jumble. */
 export function findPasswordLikeWords(text: string): Secret[] {
   return [...text.matchAll(WORD)].flatMap(({ 0: word, index }) => {
-    if (!/[a-z]{2}/.test(word) || !looksGenerated(word) || KNOWN_ID.test(word) || !looksLikePassword(word)) return [];
-    const hasSign = /[!$%^&*]|[@#]\D/.test(word) || /^[A-Z][a-z]+[@#]\d{4,}$/.test(word);
+    if (!/[a-z].*[a-z]/.test(word) || !looksGenerated(word) || KNOWN_ID.test(word) || !looksLikePassword(word)) return [];
+    const hasSign = (/[!$%^&*]|[@#]\D/.test(word) && /[a-z]{2}/.test(word)) || /^[A-Z][a-z]+[@#]\d{4,}$/.test(word);
     const isLeet = /[A-Z]/.test(word) && /[A-Za-z][013457]{1,2}[a-z](?:[a-z]|\d)/.test(word);
-    return hasSign || isLeet ? { kind: 'password', start: index, end: index + word.length } : [];
+    const isShortToken = word.length >= 10 && /[A-Z]/.test(word) && choppiness(word) >= 0.4;
+    return hasSign || isLeet || (isShortToken && !followsNameOfHash(text, index)) ? { kind: 'password', start: index, end: index + word.length } : [];
   });
 }
