@@ -87,6 +87,11 @@ export const BUILT = defineRules({
   replaced: String.raw`${DONE}replaced\b.{3,80}\bwith\b.*CODE`,
   chinese: '^(?:我|已经?|我已经?)(?:实现|重构|迁移|新增)|^(?:实现|重构|迁移|新增)了',
 });
+/** What makes a report of work worth keeping: how the thing works, or why. */
+export const HOW_OR_WHY = defineRules({
+  clause: String.raw`[:;(] ?\S+ |, (?!and\b)\S+ \S|\b(?:because|so|that|which|with|by|via|using|behind|instead of)\b|\bfrom \S+ to\b`,
+  chinese: '[，：]',
+});
 
 function wordCount(words: string): number {
   const han = words.match(HAN)?.length ?? 0;
@@ -103,6 +108,7 @@ function isNarration(type: Finding['type'], parts: (Sentence & { words: string }
   const [first, last] = [parts[0], parts.at(-1)];
   if (!first || !last || !WHOLE_SENTENCE.test(last.text)) return true;
   if (parts.some(({ words }) => CHORE.test(words)) || POINTS_BACK.test(first.words)) return true;
+  if (type === 'what-changed' && BUILT.test(first.words) && !HOW_OR_WHY.test(first.words)) return true;
   if (type === 'what-changed') return first.under !== undefined || first.text.includes('**');
   if (type === 'gotcha')
     return /^(?:one )?(?:\w+ )?(?:note|caveat):/i.test(first.words) && !BEHAVIOUR.test(first.words);
@@ -117,6 +123,13 @@ function typeOf(text: string, words: string, speaker: Speaker): Finding['type'] 
   const isReport = speaker === 'assistant' || /^(?:(?:I|we)\b|我|已)/i.test(words);
   const isChange = (CHANGE.test(words) && SETTING.test(text)) || BUILT.test(words);
   return isReport && isChange ? 'what-changed' : undefined;
+}
+
+/** True for a passage that is worded as a cause, a fix, a gotcha or a discovery, whoever said it and however sure. */
+export function holdsLesson(text: string): boolean {
+  return sentencesOf(text).some((one) =>
+    [CAUSE, FIX, GOTCHA, DISCOVERY].some((rule) => rule.test(plainWords(one.text))),
+  );
 }
 
 /** The errors with their fixes, gotchas, learnings, configuration changes and implementations that a message reports. */

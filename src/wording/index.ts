@@ -2,6 +2,7 @@ export { type Convention, conventionsOf } from './conventions.ts';
 export { findDecisions } from './decisions.ts';
 export { durableDecision, durableInstruction } from './durable.ts';
 export { demandsFix, findExcuse, reportsFailure } from './excuses.ts';
+export { holdsLesson } from './findings.ts';
 export { asInstruction, endsWithRequest, isRule, isStanding, liftsInstruction } from './instructions.ts';
 export { contradicts } from './lapses.ts';
 export { findLasting } from './lasting.ts';

@@ -198,6 +198,22 @@ test('compaction leaves what teammates still need, however old it is', async () 
   expect(workspace.list('.mixai/notes')).toEqual(needed.map((type) => `.mixai/notes/${type}.md`));
 });
 
+test("an old handoff's fixes and open todos stay whole, in the project digest too", async () => {
+  const fix = `The root cause was a stale lock. ${'It blocks the queue. '.repeat(15)}Deleting it at start-up fixed the marmot.`;
+  const body = `# Queue\n\n## Next steps\n\n- [ ] Alert on walrus\n\n## What was found\n\n**Codex:**\n> Reading on.\n>\n> ${fix}\n\n**Codex:**\n> Done.`;
+  const workspace = sandbox({
+    files: {
+      ...settings({ keepHandoffs: 1, digestSize: 2, keepDigests: 1, projectDigestChars: 500 }),
+      ...handoffs(6),
+      ...inStore({ 'handoffs/2001-01-01-queue/HANDOFF.md': record(body, { date: daysAgo(300), branch: 'main' }) }),
+    },
+  });
+  await compactMemory(projectOf(workspace));
+  const digest = workspace.read(workspace.list('.mixai/digests').find((path) => path.includes('-project-')));
+  expect(digest).toContain(`  - Found: ${fix}\n  - Left open: Alert on walrus\n`);
+  expect(digest).not.toContain('Reading on');
+});
+
 test('handoffs dated in the future push no live work into the archive', async () => {
   const workspace = sandbox({
     files: { ...settings({ keepHandoffs: 1 }), ...handoffs(2, 'main', -400), ...handoffs(1, 'side', 5) },

@@ -7,6 +7,7 @@ import {
   unquoteBlock,
 } from '../../markdown/index.ts';
 import { clip, linesWithin, oneLine, plural, shortHash, unique } from '../../util/index.ts';
+import { holdsLesson } from '../../wording/index.ts';
 import { byDate } from '../catalog/catalog.ts';
 import { handoffSections, listItems } from '../handoff-sections.ts';
 import type { MemoryDocument } from '../store/document.ts';
@@ -16,6 +17,8 @@ import type { MemoryDocument } from '../store/document.ts';
 
 const GIST_CHARS = 200;
 const ITEMS_PER_SECTION = 2;
+/** The details that are never cut short, and that outlive their digest. */
+const WHOLE_DETAIL = /^ {2}- (?:Found|Failed|Left open): /;
 const DIGEST_ID = /^\d{4}-\d\d-\d\d-(digest|project)-[0-9a-f]{8}$/;
 
 export interface DigestFile {
@@ -34,22 +37,33 @@ export function digestScope(id: string): string | undefined {
 const gist = (text: string): string => inlineText(clip(oneLine(text.slice(0, GIST_CHARS * 4)), GIST_CHARS));
 const dayOf = (document: MemoryDocument | undefined): string => document?.summary.date?.slice(0, 10) ?? '';
 
-/** The last thing that a handoff quotes from an agent, which is usually its account of the work. */
-function lastQuotation(findings: string): string[] {
-  const quotation = [...findings.matchAll(/^\*\*(?!User\b)[^*\n]+:\*\*\n+((?:>.*\n?)+)/gm)].at(-1)?.[1];
-  return quotation ? [unquoteBlock(quotation.trim()) ?? quotation] : [];
+function quotationsIn(section: string): { speaker: string; text: string }[] {
+  return [...section.matchAll(/^\*\*([^*\n]+):\*\*\n+((?:>.*\n*)+)/gm)].map(([, speaker = '', block = '']) => ({
+    speaker,
+    text: block.replace(/^> ?/gm, '').trim(),
+  }));
 }
 
 function handoffDetails({ body, title }: MemoryDocument): string[] {
-  const { objective, decisions, failures, findings } = handoffSections(body);
+  const { objective, decisions, failures, findings, exchanges, next } = handoffSections(body);
   const labelled = (label: string, items: string[]): string[] =>
     items.slice(0, ITEMS_PER_SECTION).map((item) => `${label}: ${gist(item)}`);
+  const whole = (label: string, items: string[]): string[] =>
+    items.map((item) => `${label}: ${inlineText(oneLine(item))}`);
+  const lessons = quotationsIn(`${findings}\n\n${exchanges}`).flatMap(({ text }) =>
+    text.split(/\n{2,}/).filter(holdsLesson),
+  );
+  const todos = listItems(next).flatMap((item) => (item.startsWith('[ ] ') ? item.slice(4) : []));
+  // An agent's last words are usually its account of the work.
+  const lastSaid = quotationsIn(findings).findLast(({ speaker }) => !/^User\b/.test(speaker))?.text;
   const goal = oneLine(unquoteBlock(objective) ?? objective);
   return [
     ...labelled('Objective', goal.length > title.length + 1 ? [goal] : []),
     ...labelled('Decided', listItems(decisions)),
-    ...labelled('Failed', listItems(failures)),
-    ...labelled('Last said', lastQuotation(findings)),
+    ...whole('Failed', listItems(failures)),
+    ...whole('Found', lessons),
+    ...whole('Left open', todos),
+    ...labelled('Last said', lastSaid && !lessons.includes(lastSaid) ? [lastSaid] : []),
   ];
 }
 
@@ -86,12 +100,24 @@ export function periodDigest(sources: MemoryDocument[]): DigestFile {
   return digestFile('digest', sources, sources.length, body);
 }
 
-/** The first line of each entry of older digests, newest first, for as long as the budget lasts. */
+/** Each entry's first line, with its whole details under it. */
+function shortEntries({ body }: MemoryDocument): string[] {
+  return (body.match(/^- .*(?:\n {2}- .*)*/gm) ?? []).map((entry) =>
+    entry
+      .split('\n')
+      .filter((line, index) => index === 0 || WHOLE_DETAIL.test(line))
+      .join('\n'),
+  );
+}
+
+/** The entries of older digests, newest first: all that have whole details, and the others while the budget lasts. */
 export function projectDigest(digests: MemoryDocument[], maxChars: number): DigestFile {
-  const entries = new Set(digests.flatMap(({ body }) => body.match(/^- .*/gm) ?? []));
+  const entries = unique(digests.flatMap(shortEntries)).sort().reverse();
   const covers = digests.reduce((sum, { data }) => sum + (Number(textField(data, 'covers')) || 0), 0);
   const oldestFirst = digests.toSorted((a, b) => byDate(a.summary, b.summary));
-  const kept = linesWithin([...entries].sort().reverse(), maxChars - 2 * GIST_CHARS);
+  const bare = entries.filter((entry) => !entry.includes('\n'));
+  const fitting = new Set(linesWithin(bare, maxChars - 2 * GIST_CHARS));
+  const kept = entries.filter((entry) => entry.includes('\n') || fitting.has(entry));
   const rest = covers - kept.length;
   const note =
     rest > 0
