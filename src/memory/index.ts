@@ -14,6 +14,7 @@ export {
 } from './compact/compact.ts';
 export { addObservations, createEntities, createRelations } from './graph/add.ts';
 export { deleteEntities, deleteObservations, deleteRelations } from './graph/delete.ts';
+export { addObservationsForAgent, createEntitiesForAgent, createRelationsForAgent } from './graph/hold.ts';
 export { openNodes, readGraph, searchNodes } from './graph/read.ts';
 export { listEntities } from './graph/snapshot.ts';
 export type { Entity, Graph, Relation } from './graph/types.ts';

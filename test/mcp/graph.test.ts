@@ -22,6 +22,23 @@ test('the tools take the official arguments, and are as read-only and as destruc
   expect(await contract(await serve(sandbox(), { args }))).toEqual(await contract(await startOfficialServer()));
 });
 
+test('a fact that looks like a credential waits in the inbox, and the rest of its call is stored', async () => {
+  const workspace = sandbox();
+  const { call, client } = await serve(workspace, { args });
+  const entity = { name: 'Staging password', entityType: 'login', observations: ['marmalade77', 'Rotated each month'] };
+  const { content } = await client.callTool({ name: 'create_entities', arguments: { entities: [entity] } });
+  expect(content.at(-1).text).toContain('private inbox');
+  await call('add_observations', {
+    observations: [{ entityName: entity.name, contents: ['Use admin / marmalade78'] }],
+  });
+  await call('create_relations', { relations: [{ from: 'db', relationType: 'has_password', to: 'marmalade79' }] });
+  workspace.git('add', '--all');
+  const staged = workspace.git('diff', '--cached');
+  expect(staged).toContain('Rotated each month');
+  expect(staged).not.toContain('marmalade');
+  expect(workspace.json(['memory', 'review']).inbox).toHaveLength(3);
+});
+
 test('parallel creates are all kept, and the graph is a resource', async () => {
   const { call, client } = await serve(sandbox(), { args });
   const entities = Array.from({ length: 10 }, (_, n) => ({ name: `e${n}`, entityType: 'module', observations: [] }));

@@ -1,9 +1,9 @@
 // The nine tools of @modelcontextprotocol/server-memory, with its arguments and its results.
 import * as z from 'zod';
 import {
-  addObservations,
-  createEntities,
-  createRelations,
+  addObservationsForAgent,
+  createEntitiesForAgent,
+  createRelationsForAgent,
   deleteEntities,
   deleteObservations,
   deleteRelations,
@@ -25,7 +25,7 @@ const tools = [
     description: 'Add entities to the knowledge graph. A name that exists is skipped.',
     effect: 'adds',
     input: { entities: z.array(z.object({ name: text, entityType: text, observations: strings })) },
-    run: (input, { project }) => createEntities(project(), input),
+    run: (input, { project, caller }) => createEntitiesForAgent(project(), input, caller),
     render: ({ entities }) => asJson(entities),
   }),
   defineTool({
@@ -33,7 +33,7 @@ const tools = [
     description: 'Link entities of the knowledge graph. Name the relation in the active voice: depends_on.',
     effect: 'adds',
     input: { relations },
-    run: (input, { project }) => createRelations(project(), input),
+    run: (input, { project, caller }) => createRelationsForAgent(project(), input, caller),
     render: (result) => asJson(result.relations),
   }),
   defineTool({
@@ -41,7 +41,7 @@ const tools = [
     description: 'Add facts to entities that the knowledge graph already has.',
     effect: 'adds',
     input: { observations: z.array(z.object({ entityName: text, contents: strings })) },
-    run: (input, { project }) => addObservations(project(), input),
+    run: (input, { project, caller }) => addObservationsForAgent(project(), input, caller),
     render: ({ results }) => asJson(results),
   }),
   defineTool({
