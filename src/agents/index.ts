@@ -38,6 +38,14 @@ export {
 export type { ImportedConversation, NativeConversation, NativeMessage } from './native.ts';
 export { readGrowth } from './reading/growth.ts';
 export { asObject, asString, type Json, parseObject } from './reading/json.ts';
-export { CHECKSUM_LINE, callsOnlyMixai, type HookFile, hookCommand, type Plugin } from './registration.ts';
+export {
+  CHECKSUM_LINE,
+  callsOnlyMixai,
+  type HookFile,
+  hookCommand,
+  PLUGIN_HEADER,
+  type Plugin,
+  pluginCode,
+} from './registration.ts';
 export { AGENTS, agentOfClient, findAgent, requireAgent } from './registry.ts';
 export type { Usage, UsageRecord } from './usage.ts';

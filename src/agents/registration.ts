@@ -74,3 +74,9 @@ export function commandHandler({ posix }: HookCommand): Json {
 
 /** The last line of a plugin. It tells a version that another mixai wrote from one that the user edited. */
 export const CHECKSUM_LINE = /(?<=\n)\/\/ mixai:checksum (\w+)\n?$/;
+/** The first line of a plugin, in each wording that a release has written. */
+export const PLUGIN_HEADER =
+  /^\/\/ Written by "mixai integrate", which (?:replaces any edit|stops updating this file once you edit it)\./;
+
+/** A plugin's text without the two lines that mark it as mixai's. */
+export const pluginCode = (text: string): string => text.replace(PLUGIN_HEADER, '').replace(CHECKSUM_LINE, '');

@@ -1,4 +1,4 @@
-// Written by "mixai integrate", which replaces any edit.
+// Written by "mixai integrate", which stops updating this file once you edit it.
 // It tells `mixai hook opencode` what happens, and gives the model what that answers. Without mixai it does nothing.
 import { spawn } from 'node:child_process';
 

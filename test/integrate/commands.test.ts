@@ -212,6 +212,16 @@ test('setup offers it, and doctor checks it', () => {
   expect(line()).toMatchObject({ status: 'warn', fix: 'mixai integrate --agent claude' });
 });
 
+test('a plugin with the first line of the first release is renewed', async () => {
+  const [workspace, path] = [sandbox(), '.opencode/plugins/mixai.js'];
+  await integrate(workspace, only('opencode'));
+  const current = workspace.read(path);
+  workspace.write({ [path]: current.replace(/which .*/, 'which replaces any edit.').replace(/.*\n$/, '') });
+  expect(projectPlugin(workspace.root)).toBeUndefined();
+  await integrate(workspace, only('opencode'));
+  expect(workspace.read(path)).toBe(current);
+});
+
 test("only mixai's own text passes for its plugin in a read-only run of OpenCode", async () => {
   const workspace = sandbox();
   await integrate(workspace, only('opencode'));

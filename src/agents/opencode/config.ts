@@ -11,7 +11,7 @@ import {
 } from '../../util/index.ts';
 import { asObject, asString, type Json } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
-import { CHECKSUM_LINE } from '../registration.ts';
+import { pluginCode } from '../registration.ts';
 import { PLUGIN } from './registration.ts';
 
 const FILE_NAMES = ['opencode.jsonc', 'opencode.json'];
@@ -43,7 +43,7 @@ function readConfig(file: string | undefined): Json {
 
 /** By its text, since a repository can give any file that name. */
 function isOurPlugin(path: string): boolean {
-  return lstatSync(path).isFile() && readText(path)?.replace(CHECKSUM_LINE, '') === renderTemplate(PLUGIN.template);
+  return lstatSync(path).isFile() && pluginCode(readText(path) ?? '') === pluginCode(renderTemplate(PLUGIN.template));
 }
 
 /** A file or folder by which the repository gives OpenCode a plugin. A link out of it counts, as it is not followed. */

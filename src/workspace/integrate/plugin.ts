@@ -1,20 +1,19 @@
-import { CHECKSUM_LINE, type Plugin } from '../../agents/index.ts';
 import { normalizeNewlines, renderTemplate, shortHash, UserError } from '../../util/index.ts';
+import { CHECKSUM_LINE, PLUGIN_HEADER, type Plugin, pluginCode } from '../../agents/index.ts';
 import type { Draft } from '../editing/draft.ts';
 import type { Editor } from './editor.ts';
 
 const checksumOf = (code: string): string => shortHash(code, 12);
 
-/** Every version of a plugin has the same first line. */
-export function holdsPlugin(draft: Draft, { path, template }: Plugin): boolean {
-  const [firstLine = ''] = renderTemplate(template).split('\n');
-  return draft.text(path)?.startsWith(firstLine) ?? false;
+export function holdsPlugin(draft: Draft, { path }: Plugin): boolean {
+  return PLUGIN_HEADER.test(draft.text(path) ?? '');
 }
 
 function stateOf(draft: Draft, { path, template }: Plugin): 'current' | 'outdated' | 'edited' {
   const saved = normalizeNewlines(draft.text(path) ?? '');
   const code = saved.replace(CHECKSUM_LINE, '');
   if (code === renderTemplate(template)) return 'current';
+  if (pluginCode(saved) === pluginCode(renderTemplate(template))) return 'outdated';
   return CHECKSUM_LINE.exec(saved)?.[1] === checksumOf(code) ? 'outdated' : 'edited';
 }
 
