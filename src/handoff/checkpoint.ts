@@ -21,8 +21,11 @@ import { type Attachments, attachmentsOf, storeCheckpoint } from './storage.ts';
 import { workplaceOf } from './workplace/folders.ts';
 import { lastCodeCommit, readGitState } from './workplace/git-state.ts';
 import { makePatch } from './workplace/patch.ts';
+import { LEFT_OUT } from './workplace/patch-file.ts';
 
 export interface CheckpointOptions {
+  /** The caller shares the handoff next. */
+  share?: boolean;
   /** For the next agent. */
   note?: string;
   /** Instead of the one found in the conversation. */
@@ -146,7 +149,10 @@ export async function createCheckpoint(
         deliveredTokens: tokens,
         sourceTokens: Math.round(gathered.sourceChars / CHARS_PER_TOKEN),
       });
-    if (isFirst && project.repository)
+    for (const { path, reason } of created ? facts.leftOutOfPatch : [])
+      if (reason === LEFT_OUT.secret)
+        project.host.warn(`${path} holds a secret, so it is left out of the saved patch.`);
+    if (isFirst && project.repository && !options.share)
       project.host.warn('Handoffs stay on this machine. "mixai share" masks one and puts it where git sees it.');
     const records = await saveStatements(project, handoff, work.statements, workplace);
     if (created) await compactWhenDue(project);

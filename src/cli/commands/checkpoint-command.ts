@@ -23,11 +23,11 @@ export abstract class CheckpointCommand extends MixaiCommand {
   });
 
   protected exportOptions(): ExportOptions {
-    const { from, session, task, note, objective } = this;
+    const { from, session, task, note, objective, share } = this;
     const confirm = isInteractive() && !this.json ? (question: string) => askYesNo(question, false) : undefined;
-    if (task === undefined) return { from, session, note, objective, confirm };
+    if (task === undefined) return { from, session, note, objective, share, confirm };
     if (from || session) throw new UserError('--task cannot go with --from or --session.', 'Leave one of them out.');
-    return { source: sourceOfTask(this.project(), task), note, objective };
+    return { source: sourceOfTask(this.project(), task), note, objective, share };
   }
 
   /** With `--share`, it shares the handoff in the worktree of the work, and the result names the shared files. */

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { Command, Option } from 'clipanion';
-import type { Project } from '../../project/index.ts';
+import { isStoreCommitted, type Project } from '../../project/index.ts';
 import {
   applyShare,
   describeShare,
@@ -49,9 +49,12 @@ export class ShareCommand extends MixaiCommand {
     const plan = dryRun || this.yes || proposed.files.length === 0 ? proposed : await this.confirm(project, work, keep);
     if (!plan) return 0;
     const shared = dryRun ? describeShare(project, work, plan) : applyShare(project, work, plan);
+    const isSeenByGit = isStoreCommitted(project, plan.file);
     const text = dryRun ? renderSharedFiles(project, plan) : undefined;
     this.print({ ...shared, dryRun, text }, () =>
-      [text, plan.files.length > 0 && renderMasks(plan), renderShared(shared, dryRun)].filter(Boolean).join('\n\n'),
+      [text, plan.files.length > 0 && renderMasks(plan), renderShared(shared, { dryRun, isSeenByGit })]
+        .filter(Boolean)
+        .join('\n\n'),
     );
     return 0;
   }

@@ -39,8 +39,11 @@ export function renderMasks({ files }: SharePlan): string {
   return [`Masked in ${plural(rows.length, 'line')}:`, table(rows.slice(0, LINES_SHOWN)), ...rest, caution].join('\n');
 }
 
-export function renderShared({ path, task, files }: Shared, dryRun: boolean): string {
+export function renderShared(
+  { path, task, files }: Shared,
+  { dryRun, isSeenByGit }: { dryRun: boolean; isSeenByGit: boolean },
+): string {
   if (files.length === 0) return `${path} is shared already.`;
   const what = `${path}${task ? `, and the task ${task}` : ''}`;
-  return dryRun ? `Would share ${what}.` : `Shared ${what}. Commit it with your work.`;
+  return dryRun ? `Would share ${what}.` : `Shared ${what}.${isSeenByGit ? ' Commit it with your work.' : ''}`;
 }
