@@ -58,7 +58,8 @@ const MEASURE =
   /^[#~^v+-]?\d[\d.,:_TZ+-]*(?:[a-z]{1,3}|[KMGT]i?B?|%)?$|^0x[\da-f]{1,8}$|^#[\da-f]{3,8}$|^[A-Z]{1,8}-?\d{1,5}$|^\d+-\d+[A-Z]$/;
 
 /** A commit as git names it: `a1b2c3d^`, a range, or the end of a branch's or an action's name. */
-const REVISION = /^(?:[\w./-]+[/@])?[\da-f]{7,40}(?:[~^]\d*|\.{2,3}[\da-f]{7,40})$|^[a-z./-]+[/@][\da-f]{7,40}$/;
+const REVISION =
+  /^(?:[\w./-]+[/@])?[\da-f]{7,40}(?:[~^]\d*|\.{2,3}(?:[\da-f]{7,40}|HEAD))$|^[a-z./-]+[/@][\da-f]{7,40}$/;
 
 /** What password managers make: `Maple-River-4821`. */
 const GENERATED_PHRASE = /^(?:[A-Z][a-z]{2,}[-_.]){2,}\d{2,}$/;

@@ -1,4 +1,5 @@
-import { looksLikeCredential, type Project, savedForm } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
+import { looksLikeCredential, savedForm } from '../../secrets/index.ts';
 import { saveForAgent } from '../records/propose.ts';
 import { addObservations, createEntities, createRelations } from './add.ts';
 import { readSnapshot } from './snapshot.ts';

@@ -29,7 +29,7 @@ export const PAIR_DETECTORS: Detector[] = [
   detector(
     'password',
     pattern(
-      String.raw`(?:auth|login|creds|credentials|userpwd)(?:["']? ?[=:] ?| is | are )["']?[\w.@-]{2,60}[:/]${BARE}(?![\w/.:(-])`,
+      String.raw`(?:(?<!o)auth|login|creds|credentials|userpwd)(?:["']? ?[=:] ?| is | are )["']?[\w.@-]{2,60}[:/]${BARE}(?![\w/.:(-])`,
     ),
     isSecondHalf,
   ),

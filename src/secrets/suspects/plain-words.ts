@@ -14,7 +14,7 @@ const ORDINARY_WORDS = new Set(
   without written wrong yes you your
   confidential critical constant current equal essential external identical important insufficient internal irrelevant
   local necessary normal permanent redundant shared stale temporary trivial
-  auth box button change check column confirm dialog entry fallback file flag flow form format header history label length link
+  auth authentication box button change check column confirm dialog entry fallback file flag flow form format header history label length link
   login logic manager option page parameter policy recovery rules screen storage strength support test tests update variable works
   default username email keychain vault redis cookie database
   falsch korrekt leer abgelaufen erforderlich ungültig obligatoire invalide requis faux incorrecta correcta obligatoria requerida
@@ -112,10 +112,16 @@ export const PLAIN_WORD_DETECTORS: Detector[] = [
   detector('password', pattern(String.raw`${NAME}(?:=|:-)${BARE}(?=["'\x60}]| [^\s=])`), isChosenWord),
   // A line of .netrc, and an XML element.
   detector('password', pattern(String.raw`^[ \t>]*password ${BARE}$(?<=\b(?:login|machine) [^]{1,200})`), isChosenWord),
-  detector('password', pattern(String.raw`(?:<\w{0,20}password|password["'])>(?<secret>[^<\n]{4,200})(?=</)`), isChosenPhrase),
   detector(
     'password',
-    pattern(String.raw`(?:${NAME}(?:${OF_WHAT}${IS}|${ASSIGNED}|["'], ?|["']? value=|\(| )|identified (?:with \w{1,40} )?by |password for \S{1,80} ?= ?)${QUOTED}`),
+    pattern(String.raw`(?:<\w{0,20}password|password["'])>(?<secret>[^<\n]{4,200})(?=</)`),
+    isChosenPhrase,
+  ),
+  detector(
+    'password',
+    pattern(
+      String.raw`(?:${NAME}(?:${OF_WHAT}${IS}|${ASSIGNED}|["'], ?|["']? value=|\(| )|identified (?:with \w{1,40} )?by |password for \S{1,80} ?= ?)${QUOTED}`,
+    ),
     isChosenPhrase,
   ),
   detector(

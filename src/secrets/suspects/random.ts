@@ -72,10 +72,13 @@ export function findRandomTokens(text: string): Secret[] {
 /** Words that only a password looks like: digits in place of letters, a word with a number and a sign, or a jumble. */
 export function findPasswordLikeWords(text: string): Secret[] {
   return [...text.matchAll(WORD)].flatMap(({ 0: word, index }) => {
-    if (!/[a-z].*[a-z]/.test(word) || !looksGenerated(word) || KNOWN_ID.test(word) || !looksLikePassword(word)) return [];
+    if (!/[a-z].*[a-z]/.test(word) || !looksGenerated(word) || KNOWN_ID.test(word) || !looksLikePassword(word))
+      return [];
     const hasSign = (/[!$%^&*]|[@#]\D/.test(word) && /[a-z]{2}/.test(word)) || /^[A-Z][a-z]+[@#]\d{4,}$/.test(word);
     const isLeet = /[A-Z]/.test(word) && /[A-Za-z][013457]{1,2}[a-z](?:[a-z]|\d)/.test(word);
     const isShortToken = word.length >= 10 && /[A-Z]/.test(word) && choppiness(word) >= 0.4;
-    return hasSign || isLeet || (isShortToken && !followsNameOfHash(text, index)) ? { kind: 'password', start: index, end: index + word.length } : [];
+    return hasSign || isLeet || (isShortToken && !followsNameOfHash(text, index))
+      ? { kind: 'password', start: index, end: index + word.length }
+      : [];
   });
 }
