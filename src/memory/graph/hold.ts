@@ -8,7 +8,7 @@ import type { Entity, Relation } from './types.ts';
 // The graph is committed, and no person reads what an agent adds to it. So a fact that looks like a credential
 // goes to the inbox, as a `memory_save` does. A certain secret is replaced where it stands instead.
 
-const isSuspect = (text: string): boolean => looksLikeCredential(savedForm(text));
+const isSuspect = (...parts: string[]): boolean => looksLikeCredential(parts.map(savedForm).join(': '));
 
 /** Collects the facts of one call that stay out of the graph. */
 class HeldFacts {
@@ -16,9 +16,8 @@ class HeldFacts {
 
   /** The subject can be what announces a password. One that is suspect by itself, such as an id, says nothing. */
   letsThrough(subject: string, text: string): boolean {
-    const fact = `${subject}: ${text}`;
-    const isHeld = isSuspect(isSuspect(subject) ? text : fact) || isSuspect(text);
-    if (isHeld) this.facts.push(fact);
+    const isHeld = isSuspect(text) || (!isSuspect(subject) && isSuspect(subject, text));
+    if (isHeld) this.facts.push(`${subject}: ${text}`);
     return !isHeld;
   }
 

@@ -1,5 +1,5 @@
 import { type Detector, detector } from '../detector.ts';
-import { isLocation, isPlaceholder, looksLikePassword } from '../shapes.ts';
+import { isLocation, isPlaceholder, looksGenerated, looksLikePassword } from '../shapes.ts';
 
 /** One argument of a command, without its quotes. */
 const ARGUMENT = String.raw`["']?(?<secret>(?<=")[^"\n]{3,200}(?=")|(?<=')[^'\n]{3,200}(?=')|[^\s"'\x60-][^\s"'\x60]{1,200}[^\s"'\x60.,;)])`;
@@ -68,6 +68,7 @@ export const COMMAND_DETECTORS: Detector[] = [
     looksLikePassword,
   ),
   detector('password', /;\s?(?:password|pwd)=(?<secret>[^\n;"'`]{3,40}(?=;)|[^\s;"'`]{3,100})/gi, isNotPlaceholder),
+  detector('password', /;\s?(?:password|pwd)=\{(?<secret>[^\n}]{3,100})(?=\})/gi, looksGenerated),
   // A line of .pgpass, and the hash in a line of .htpasswd or /etc/shadow.
   detector(
     'password',

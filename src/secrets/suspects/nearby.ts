@@ -18,6 +18,8 @@ const CLOSING_SIGNS = /(?:[.:?)\]}\\]|\*\*){1,8}$/;
 /** The value is on the next line after a colon or an open bracket, and in a list of names and values. */
 const NEXT_LINE = /(?:(?<=[:=(,]|\bis)\s{1,80}(?:[>\s]*```\w*\s+)?|[\s>+"<,-]{1,80}(?=value\b))/iy;
 const NAMED_AFTER = /^["'`]? (?:is|as) (?:the|my|our|your|an?) /;
+/** Elsewhere `Marigold-2291` is taken for a name. */
+const WORD_AND_NUMBER = /^[A-Z][a-z]{3,}[-_.]\d{2,}$/;
 /** The seed of an authenticator app. */
 const BASE32 = /^[A-Z2-7]{16,}$/;
 
@@ -66,7 +68,7 @@ function isSuspect(text: string, { value, start }: Word, distance: number, group
     return value.length >= 20 && isAnnounced && (!groups.login || /secret|cred|auth/i.test(groups.login));
   }
   if (BASE32.test(value) && distance >= 0 && distance <= 20) return true;
-  if (groups.password && isRunOfWords(value)) return true;
+  if (groups.password && (isRunOfWords(value) || WORD_AND_NUMBER.test(value))) return true;
   if (!looksLikePassword(value) || KNOWN_ID.test(value)) return false;
   if (groups.password) return true;
   if (groups.login && hasPasswordStyle(value, /["']/.test(text.charAt(start - 1)))) return true;
