@@ -1,5 +1,5 @@
-import { normalizeNewlines, renderTemplate, shortHash, UserError } from '../../util/index.ts';
 import { CHECKSUM_LINE, PLUGIN_HEADER, type Plugin, pluginCode } from '../../agents/index.ts';
+import { normalizeNewlines, renderTemplate, shortHash, UserError } from '../../util/index.ts';
 import type { Draft } from '../editing/draft.ts';
 import type { Editor } from './editor.ts';
 
