@@ -19,7 +19,8 @@ const add = (project, entityName, ...contents) =>
 
 const WRITER = `
   import { addObservations, createEntities } from './src/memory/index.ts';
-  import { openProject, processHost } from './src/project/index.ts';
+  import { openProject } from './src/project/index.ts';
+  import { processHost } from './src/util/index.ts';
   const project = openProject(processHost(console.error));
   const { entities } = await createEntities(project, { entities: [{ name: 'api', entityType: process.argv[2], observations: [] }] });
   let shared = 0;
