@@ -23,6 +23,7 @@ export const EXCUSE = defineRules({
 export const UNSETTLED = defineRules({
   doubt: String.raw`\?$|\b(?:if|whether|unless|maybe|might|may|could)\b|^(?:now )?let me\b|\b(?:one|two|some|most|\d+) of\b|\binstead\b|[,;] fix\b`,
   denial: String.raw`(?:${NOT}|\bnot just) (?:longer |a |an |be )?(?:pre-?existing|unrelated|flaky|already|ignore|skip|leave|fail)`,
+  ownCause: String.raw`\bfail\w* because\b.*\b(?:after|since) (?:my|our) (?:\w+ )?(?:change|edit|refactor|fix|patch)`,
   partlyOurs: String.raw`\b(?:but|and|while)\b.*\b(?:mine|(?:is|are) (?:new|caused|from|related)|I broke|(?:need|have|going) to fix|I'll fix)\b|\b(?:I fixed|now pass)`,
 });
 export const FIX_IT =

@@ -193,6 +193,7 @@ describe('a failure', () => {
     [says('The new test failed before the fix and passes with it.'), false],
     [says('I ran tests to confirm the bug existed before the fix.'), false],
     [says('Let me check if the failure is pre-existing.'), false],
+    [says('test_total fails because the cart is not related to the order after my refactor.'), false],
     [says('The failure is not pre-existing.'), false],
     [says('One of the failures is pre-existing.'), false],
     [says('The lint errors are pre-existing.'), false],
