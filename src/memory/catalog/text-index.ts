@@ -1,6 +1,7 @@
 // MiniSearch builds each segment's index and scores each search. Loading a whole index takes 850 ms at 10,000 records,
-// so its serialised form is stored term by term, and a search loads only the terms that it asks for.
+// so its postings are stored term by term, and a search loads only the terms that it asks for.
 import MiniSearch, { type Options } from 'minisearch';
+import { memoize } from '../../util/index.ts';
 import { isStopTerm, tokenize } from '../search/tokenize.ts';
 
 /** The numbers of the passages that have a term, and how often each has it. */
@@ -40,40 +41,53 @@ export const INDEX_OPTIONS: Options = {
 /** MiniSearch's number for the only field. */
 const TEXT = 0;
 
-/** Two JSON lists, of passages and of counts, are read several times faster than an object with a key for each passage. */
-const asLists = (counts: Record<string, number>): string => `[[${Object.keys(counts)}],[${Object.values(counts)}]]`;
+/**
+ * Reads and fills the maps that MiniSearch leaves open to a subclass. Going through its `toJSON` and `loadJS` instead
+ * would double the time of indexing and of a search, since they copy each map to an object with a key for each passage.
+ */
+class Engine extends MiniSearch {
+  index(texts: string[]): { lengths: number[]; postings: Map<string, string> } {
+    // MiniSearch would walk its tree of terms for each word of each text.
+    const find = this._index.fetch.bind(this._index);
+    this._index.fetch = memoize((term: string) => find(term, () => new Map()));
+    this.addAll(texts.map((text, id) => ({ id, text })));
+    const postings = new Map<string, string>();
+    for (const [term, fields] of this._index) {
+      const counts = fields.get(TEXT) ?? new Map();
+      postings.set(term, JSON.stringify([[...counts.keys()], [...counts.values()]]));
+    }
+    return { lengths: texts.map((_, passage) => this._fieldLength.get(passage)?.[TEXT] ?? 0), postings };
+  }
 
-/** Indexes passages, which are numbered from 0. Gives the length of each, and each term's postings as JSON. */
-export function indexPassages(texts: string[]): { lengths: number[]; postings: Map<string, string> } {
-  const engine = new MiniSearch(INDEX_OPTIONS);
-  engine.addAll(texts.map((text, id) => ({ id, text })));
-  const { fieldLength, index } = engine.toJSON();
-  return {
-    lengths: texts.map((_, passage) => fieldLength[passage]?.[TEXT] ?? 0),
-    postings: new Map(index.map(([term, fields]) => [term, asLists(fields[TEXT] ?? {})])),
-  };
+  load(terms: Postings[], wanted: Iterable<number>, { lengths, passageCount, averageLength }: IndexTotals): this {
+    this._documentCount = passageCount;
+    this._avgFieldLength = [averageLength];
+    const isWanted = new Uint8Array(lengths.length);
+    for (const passage of wanted) {
+      isWanted[passage] = 1;
+      this._documentIds.set(passage, passage);
+      this._fieldLength.set(passage, [lengths[passage] ?? 0]);
+    }
+    for (const { term, passages, counts } of terms) {
+      const byPassage = new Map<number, number>();
+      passages.forEach((passage, index) => {
+        if (isWanted[passage]) byPassage.set(passage, counts[index] ?? 0);
+      });
+      // MiniSearch takes a term's rarity from this size, so the passages that were left out still count.
+      Object.defineProperty(byPassage, 'size', { value: passages.length });
+      this._index.set(term, new Map([[TEXT, byPassage]]));
+    }
+    return this;
+  }
 }
 
+/** Indexes passages, which are numbered from 0. Gives the length of each, and each term's postings as JSON. */
+export const indexPassages: Engine['index'] = (texts) => new Engine(INDEX_OPTIONS).index(texts);
+
 /**
- * An index that scores the `wanted` passages for these terms as one that held every term would. A search must skip
- * the other passages, which count only towards a term's rarity. A result's id is its passage's number.
+ * An index that scores the `wanted` passages for these terms as one that held every term and passage would.
+ * A result's id is its passage's number.
  */
-export function loadIndex(
-  terms: Postings[],
-  wanted: Iterable<number>,
-  { lengths, passageCount, averageLength }: IndexTotals,
-): MiniSearch {
-  const stored = new MiniSearch(INDEX_OPTIONS).toJSON();
-  stored.documentCount = passageCount;
-  stored.averageFieldLength = [averageLength];
-  for (const passage of wanted) stored.fieldLength[passage] = [lengths[passage] ?? 0];
-  for (const { term, passages, counts } of terms) {
-    const byPassage: Record<number, number> = {};
-    passages.forEach((passage, index) => {
-      byPassage[passage] = counts[index] ?? 0;
-      stored.documentIds[passage] = passage;
-    });
-    stored.index.push([term, { [TEXT]: byPassage }]);
-  }
-  return MiniSearch.loadJS(stored, INDEX_OPTIONS);
+export function loadIndex(terms: Postings[], wanted: Iterable<number>, totals: IndexTotals): MiniSearch {
+  return new Engine(INDEX_OPTIONS).load(terms, wanted, totals);
 }

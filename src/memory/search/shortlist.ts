@@ -1,5 +1,5 @@
 // MiniSearch makes several objects for each passage that it scores. Where 10,000 passages share a query's words, that
-// adds half to the time of a search, so it is told to skip those that cannot come near the top.
+// adds half to the time of a search, so it is given only those that can come near the top.
 import type { Catalog, Entry } from '../catalog/catalog.ts';
 import type { Postings } from '../catalog/text-index.ts';
 import type { Summary } from '../store/document.ts';
@@ -10,6 +10,8 @@ export type Prior = (summary: Summary) => number;
 
 /** A passage whose estimate is this share of the last one needed is kept too, since its score or prior may lift it. */
 const MARGIN = 0.85;
+/** Thousands of passages can be within the margin. Once their priors are known, this many times the number needed stay. */
+const MAX_SURPLUS = 3;
 
 /** A passage's estimate grows with the number, rarity and frequency of its terms, and falls with its length. */
 function estimates({ lengths, averageLength, passageCount }: Catalog, query: Query, terms: Postings[]): Float64Array {
@@ -52,7 +54,10 @@ export function shortlist(
         .filter((passage) => (estimate[passage] ?? 0) >= floor)
         .map((passage): [number, number] => [passage, prior((catalog.ownerOf(passage) as Entry).summary)])
         .filter(([, weight]) => weight > 0);
-      if (passing.length >= size || floor === 0) return passing;
+      if (passing.length < size && floor > 0) continue;
+      const weighted = passing.map(([passage, weight]) => (estimate[passage] ?? 0) * weight);
+      const cut = new Float64Array(weighted).sort().at(-size * MAX_SURPLUS) ?? 0;
+      return passing.filter((_, index) => (weighted[index] ?? 0) >= cut);
     }
   };
   return new Map([transcripts, others].flatMap(bestOf));
