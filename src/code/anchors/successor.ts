@@ -1,5 +1,5 @@
 import { type FileChange, findSuccessor, nearestTo, similarity, type TextChange } from '../../git/index.ts';
-import { escapeRegExp, only, unique } from '../../util/index.ts';
+import { escapeRegExp, lazy, only, unique } from '../../util/index.ts';
 import { isSameLanguage } from '../languages.ts';
 import { stripComments } from '../lexer/index.ts';
 import { declares, guessDefinition } from '../outline/guess.ts';
@@ -96,6 +96,23 @@ async function changesBeside(
   return { home, changes, likely };
 }
 
+/** Each name that a change seems to declare anew, with its code. */
+function guessAdded({ path, oldText = '', newText = '' }: TextChange): { word: string; pairs: () => string }[] {
+  const oldLines = new Set(oldText.split('\n'));
+  const newLines = unique(newText.split('\n')).filter((line) => !oldLines.has(line));
+  const words = newLines.flatMap((line) =>
+    unique(line.match(/[\p{L}\d_$]+/gu)?.slice(0, 8) ?? []).filter((word) => declares(line, word)),
+  );
+  const after = words.length > 0 ? stripComments(path, newText) : '';
+  return unique(words).flatMap((word) => {
+    const added = guessDefinition(after, word);
+    return added && !declares(oldText, word) ? { word, pairs: lazy(() => tokenPairs(path, added, word)) } : [];
+  });
+}
+
+/** One commit often removes many names, and each would have its files read again. */
+const guesses = new WeakMap<CodeView, Map<string, ReturnType<typeof guessAdded>>>();
+
 /** Guesses, with no parser, whether the change that removed `code` declared something like it. Most do not. */
 export async function mayHaveSuccessor(
   view: CodeView,
@@ -103,26 +120,17 @@ export async function mayHaveSuccessor(
   name: string,
   code: string,
 ): Promise<boolean> {
-  const pairs = tokenPairs(removal.path, code, name);
-  return (await changesBeside(view, removal, name, MAX_FILES_READ / 10)).likely.some(
-    ({ path, oldText = '', newText = '' }) => {
-      const oldLines = new Set(oldText.split('\n'));
-      const newLines = newText.split('\n').filter((line) => !oldLines.has(line));
-      const words = newLines.flatMap(
-        (line) =>
-          line
-            .match(/[\p{L}\d_$]+/gu)
-            ?.slice(0, 8)
-            .filter((word) => declares(line, word)) ?? [],
-      );
-      const after = words.length > 0 ? stripComments(path, newText) : '';
-      return unique(words).some((word) => {
-        const added = guessDefinition(after, word);
-        if (!added || declares(oldText, word)) return false;
-        return spelling(word) === spelling(name) || similarity(pairs, tokenPairs(path, added, word)) >= ALIKE.guessed;
-      });
-    },
-  );
+  const before = tokenPairs(removal.path, code, name);
+  const known = guesses.get(view) ?? new Map<string, ReturnType<typeof guessAdded>>();
+  guesses.set(view, known);
+  return (await changesBeside(view, removal, name, MAX_FILES_READ / 10)).likely.some((change) => {
+    const key = `${change.commit?.id} ${change.before} ${change.path}`;
+    const added = known.get(key) ?? guessAdded(change);
+    known.set(key, added);
+    return added.some(
+      ({ word, pairs }) => spelling(word) === spelling(name) || similarity(before, pairs()) >= ALIKE.guessed,
+    );
+  });
 }
 
 /**
