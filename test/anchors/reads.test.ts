@@ -109,6 +109,14 @@ test('so do hooks, and the first edit of a file brings what bears on it', async 
   expect(viaCli(workspace, ['cursor'], cursor).additional_context).toContain(LINE);
 });
 
+test('the hook of an edit waits for no parser, and leaves a changed definition to the next reader', async () => {
+  const talk = conversation(afterChange().workspace, { id: 'a' });
+  const { context } = await talk.edit('src/discount.js');
+  expect(context).toContain('- decision: Discount rounding');
+  expect(context).not.toContain(LINE);
+  expect(await talk.prompt('Why does discount rounding happen once?')).toContain(LINE);
+});
+
 test.each([
   ['Rounding is in `src/discount.js`.', [{ text: 'src/discount.js', status: 'moved', now: 'src/promotions.js' }]],
   ['Rounding is in src/cart.js', [{ text: 'src/cart.js', status: 'gone' }]],

@@ -48,15 +48,15 @@ function* speed(workspace, scale) {
   yield timed('session start, 1,000 records', 10, 'SessionStart', { source: 'startup' });
   const short = timed('end of a turn, short transcript', undefined, 'Stop', {}, addTurn);
   yield short;
-  yield timed('an edit', 4, 'PostToolUse', edit);
-  yield timed('a command', 4, 'PostToolUse', command);
-  yield timed('a prompt', 7, 'UserPromptSubmit', { prompt: PROMPT });
+  yield timed('an edit', 3.5, 'PostToolUse', edit);
+  yield timed('a command', 3.5, 'PostToolUse', command);
+  yield timed('a prompt', 6, 'UserPromptSubmit', { prompt: PROMPT });
   const forgetCaptures = () => {
     for (const name of ['inbox', 'hooks/claims.jsonl'])
       rmSync(workspace.path(`.git/mixai/${name}`), { recursive: true, force: true });
   };
   const rule = { prompt: 'Always retry a payment in the worker queue.' };
-  yield timed('a prompt that is captured', 7, 'UserPromptSubmit', rule, forgetCaptures);
+  yield timed('a prompt that is captured', 6, 'UserPromptSubmit', rule, forgetCaptures);
   yield timed('session start, with a rolling checkpoint', 10, 'SessionStart', { source: 'compact' });
 
   const filler = Array.from({ length: 40 }, (_, turn) => nextTurn(transcript, turn)).join('');

@@ -63,11 +63,26 @@ export class CodeView {
     return table;
   }
 
-  private async loadTable(path: string, text: string, slot: Slot): Promise<AnchoredSymbol[]> {
+  /** True when the file's symbols cannot be had without a parser, which takes longer to load than a hook may. */
+  needsParser(path: string): boolean {
+    const text = this.read(path);
+    return text !== undefined && Boolean(languageOf(path, text)?.outline) && !this.cacheOf(path, text, 'now').symbols;
+  }
+
+  private cacheOf(
+    path: string,
+    text: string,
+    slot: Slot,
+  ): { journal: string; key: string; symbols?: AnchoredSymbol[] } {
     const journal = `cache/anchors/symbols/${hash('sha1', `${slot} ${path}`)}.jsonl`;
     const key = hash('sha1', `${TABLE_VERSION} ${path} ${text}`);
     const [cached] = readJournal(this.project, journal);
-    if (cached?.key === key && Array.isArray(cached.symbols)) return cached.symbols;
+    return { journal, key, symbols: cached?.key === key && Array.isArray(cached.symbols) ? cached.symbols : undefined };
+  }
+
+  private async loadTable(path: string, text: string, slot: Slot): Promise<AnchoredSymbol[]> {
+    const { journal, key, symbols: cached } = this.cacheOf(path, text, slot);
+    if (cached) return cached;
     const symbols = await (await import('./symbols.ts')).hashSymbols(path, text);
     if (!this.options.readOnly) rewriteJournal(this.project, journal, [{ key, symbols }]);
     return symbols;

@@ -122,7 +122,7 @@ async function movedHere(view: CodeView, target: Partial<Anchor>, entries: Entry
 interface ImpactRequest {
   target: string;
   limit?: number;
-  /** For a hook: only what cites this very file by its name, which the index finds at once. */
+  /** For a hook: only what cites this very file by its name, which the index finds at once. No file is parsed. */
   isQuick?: boolean;
 }
 
@@ -162,7 +162,10 @@ export async function findImpact(
     const word = bareName(parseAnchor(cites).symbol ?? '') || (cites.split('/').at(-1) ?? '');
     const passage = isPage ? (document.body.split('\n').find((line) => line.includes(word)) ?? '') : undefined;
     const preview = clip(oneLine((passage ?? document.body).slice(0, 2 * PREVIEW_CHARS)), PREVIEW_CHARS);
-    return [[{ ...toListing(project, catalog, entry.summary), cites, preview }, codeCitedBy(document, passage)]];
+    const code = codeCitedBy(document, passage);
+    const anchors = code.anchors.filter(({ path, symbol }) => !(isQuick && symbol && view.needsParser(path)));
+    const hit = { ...toListing(project, catalog, entry.summary), cites, preview };
+    return [[hit, { ...code, anchors }]];
   });
   const shown = [target.path, target.symbol].filter(Boolean).join('#');
   return { target: shown, hits: await withDrift(project, answers), omitted: Math.max(0, ranked.length - limit) };
