@@ -4,7 +4,7 @@ import { transform } from 'esbuild';
 
 // Named imports of these are loaded at first use: each takes several milliseconds.
 const SLOW_BUILTIN = /(?<=\bimport_node_\w+=)require\("node:(?:crypto|child_process)"\)/g;
-const FILE_URL = "const __fileUrl=require('node:url').pathToFileURL(__filename).href;";
+export const FILE_URL = "const __fileUrl=require('node:url').pathToFileURL(__filename).href;";
 // esbuild puts two getters before each export, which slow a loop that calls across chunks. A function never changes.
 const PLAIN_FUNCTIONS = `{const live=module.exports,plain={};for(const name of Object.getOwnPropertyNames(live)){
 const value=live[name];Object.defineProperty(plain,name,typeof value==='function'?{value,enumerable:true}:Object.getOwnPropertyDescriptor(live,name))}

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import { FILE_URL } from './common-js.mjs';
 
 const namesIn = (list) => list.split(',').flatMap((name) => name.trim() || []);
 
@@ -96,6 +97,8 @@ export function loadAtFirstCall(modules, options, inputs) {
       entryPoints: [path],
       outfile: join('dist/chunks', file),
       format: 'cjs',
+      define: { 'import.meta.url': '__fileUrl' },
+      banner: { js: `'use strict';${FILE_URL}` },
       plugins: [jsYamlReaderOnly],
     });
     inputs.push(...Object.keys(metafile.inputs));
