@@ -12,7 +12,8 @@ export async function bundleRooms(workspace) {
   const contents = `export { anchorsAt, CodeView } from './code';
     export { findLasting } from './wording';
     export { routeTask, saveRecord, saveRecords, searchMemory } from './memory';
-    export { openProject, processHost } from './project';`;
+    export { openProject } from './project';
+    export { processHost } from './util';`;
   const globals = `const require = process.getBuiltinModule('module').createRequire(import.meta.url),
     __filename = import.meta.filename;`;
   await build({
