@@ -16,9 +16,9 @@ const WASM_FILES = [
   ...GRAMMARS.map((name) => `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
 ];
 
-// Heavy modules behind synchronous functions, where import() cannot serve. They export functions only, and import only `util`.
+// Heavy modules behind synchronous functions, where import() cannot serve. They export functions only, and import no room.
 const LOADED_AT_FIRST_CALL = [
-  'src/handoff/extract/shell.ts',
+  'src/handoff/extract/shell-parser.ts',
   'src/markdown/blocks.ts',
   'src/markdown/yaml-reader.ts',
   'src/markdown/yaml-writer.ts',

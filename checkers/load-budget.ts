@@ -1,3 +1,4 @@
+import { AGENTS } from '../src/agents/index.ts';
 import {
   atTopOf,
   type Checker,
@@ -10,22 +11,11 @@ import {
   type Repo,
 } from '../src/drift/index.ts';
 
-interface Cap {
-  files: RegExp;
-  reader: string;
-  size: number;
-  unit: 'bytes' | 'characters';
-}
-
-const CAPS: Cap[] = [
-  { files: /(?:^|\/)AGENTS(?:\.override)?\.md$/, reader: 'Codex', size: 32 * 1024, unit: 'bytes' },
-  { files: /(?:^|\/)\.(?:windsurf|devin)\/rules\//, reader: 'Windsurf', size: 12_000, unit: 'characters' },
-  { files: /(?:^|\/)\.agents?\/rules\//, reader: 'Antigravity', size: 24_000, unit: 'bytes' },
-];
+const LIMITS = AGENTS.flatMap(({ name, loadLimit }) => (loadLimit ? { ...loadLimit, reader: name } : []));
 
 const encoder = new TextEncoder();
 
-function overflow(page: Page, { reader, size, unit }: Cap, repo: Repo): Finding | undefined {
+function overflow(page: Page, { reader, size, unit }: (typeof LIMITS)[number], repo: Repo): Finding | undefined {
   // The files from the root down to this one share one budget.
   const above = nameOf(page.path) === 'AGENTS.md' ? foldersUpFrom(folderOf(page.path)).slice(1) : [];
   const spent = above.reduce((sum, folder) => sum + encoder.encode(repo.read(joinPath(folder, 'AGENTS.md'))).length, 0);
@@ -78,7 +68,7 @@ export const loadBudget: Checker = {
   },
   *check({ pages, repo }): Iterable<Finding> {
     for (const page of pages.filter(({ kind, unreadable }) => kind === 'instructions' && !unreadable)) {
-      const cap = CAPS.find(({ files }) => files.test(page.path));
+      const cap = LIMITS.find(({ files }) => files.test(page.path));
       const findings = [cap && overflow(page, cap, repo), nameOf(page.path) === 'AGENTS.md' && hidden(page, repo)];
       yield* findings.flatMap((finding) => finding || []);
     }

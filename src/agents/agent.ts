@@ -96,6 +96,8 @@ export interface Agent {
   /** What the user should know when they leave it at a usage limit. */
   limitWarning?: string;
   instructions?: Instructions;
+  /** How much of these instruction files the agent loads. `check` reports what lies beyond. */
+  loadLimit?: { files: RegExp; size: number; unit: 'bytes' | 'characters' };
   /** Where and how it keeps MCP servers, rules, skills and commands. */
   layout(): Promise<AgentLayout>;
   /** Where and how mixai's hooks are registered with it, and what it then asks the user. */

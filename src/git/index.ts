@@ -17,11 +17,10 @@ export { findLosses, type Holder, type Loss } from './losses.ts';
 export {
   currentBranch,
   findRepository,
-  headCommit,
   isSubmodule,
   type Repository,
   worktreeRoots,
 } from './repository.ts';
-export { git, gitIgnored, gitList, requireSupportedGit, runGit, runGitAsync } from './run.ts';
+export { git, gitIgnored, gitList, requireSupportedGit, runGit } from './run.ts';
 export { listSources, readSource, readSourceIfAny, type Source, sourcesWith, sourceText } from './sources.ts';
 export { findSuccessor, nearestTo, similarity } from './successor.ts';

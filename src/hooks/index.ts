@@ -1,2 +1,1 @@
-export { handleHook } from './handle.ts';
 export { runHook } from './run.ts';

@@ -25,9 +25,7 @@ export {
   type Block,
   type InlineSpan,
   type ParsedMarkdown,
-  type Range,
-  type Unparsed,
   withoutComments,
 } from './parsed.ts';
-export { type Section, splitSections } from './sections.ts';
+export { splitSections } from './sections.ts';
 export { parseYamlFile } from './yaml-reader.ts';

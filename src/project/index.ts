@@ -3,7 +3,7 @@ export { writeIgnoredCopy } from './ignored-copy.ts';
 export { appendJournal, journalBytes, listJournals, readJournal, removeJournal, rewriteJournal } from './journal.ts';
 export { withLock } from './lock.ts';
 export { locateProject, normalizeRemote, openProject } from './open.ts';
-export { COPIES, isLocal, isPrivatePath, startCaches, storeFileOf, worktreeName } from './private-state.ts';
+export { COPIES, isPrivatePath, startCaches, storeFileOf, worktreeName } from './private-state.ts';
 export {
   isProjectFolder,
   type Project,

@@ -4,4 +4,4 @@ export { withoutPrivate, withoutPrivateDeep } from './private-text.ts';
 export { findSecrets, redact } from './redact.ts';
 export { KnownSecrets } from './repeats.ts';
 export { scrub, scrubDeep, scrubForPosting } from './scrub.ts';
-export { looksLikeCredential, type MaskedText, type MaskedValue, maskForSharing } from './sharing.ts';
+export { looksLikeCredential, type MaskedValue, maskForSharing } from './sharing.ts';

@@ -42,7 +42,7 @@ const CHANGES = {
   'src/load.ts': loader('loadEach'),
 };
 
-export const NOW = new Date('2026-03-10T12:00:00Z');
+const NOW = new Date('2026-03-10T12:00:00Z');
 
 /** A project in which the pages were written on 1 March, and the code changed under them on 3 March. */
 export function sampleProject(pages, changes = {}) {

@@ -17,7 +17,7 @@ export const insertRows = (table, rows) =>
   rows.map((row) => `INSERT INTO ${table} VALUES (${row.map(sqlValue).join(', ')});`).join('\n');
 
 /** Where a desktop app keeps its data under the home folder, when no variable says otherwise. */
-export const APP_DATA = { linux: '.config', darwin: 'Library/Application Support', win32: 'AppData/Roaming' };
+const APP_DATA = { linux: '.config', darwin: 'Library/Application Support', win32: 'AppData/Roaming' };
 
 export const appData = (workspace, app, platform = process.platform) => join(workspace.home, APP_DATA[platform], app);
 

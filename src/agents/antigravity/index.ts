@@ -26,5 +26,6 @@ export const antigravity: Agent = {
   hooks: async () => (await import('./hooks.ts')).hooks,
   transcripts: () => import('./transcripts.ts'),
   headless: () => import('./headless.ts'),
+  loadLimit: { files: /(?:^|\/)\.agents?\/rules\//, size: 24_000, unit: 'bytes' },
   instructions: { files: ['AGENTS.md', 'GEMINI.md'], signs: ['.agent', '.agents/rules', '.agents/workflows'] },
 };

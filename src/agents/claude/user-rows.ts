@@ -51,7 +51,7 @@ function tagContent(text: string, tag: string): string {
 }
 
 /** The text of a prompt, in which an image is only a mark. */
-export function promptText(content: unknown): string {
+function promptText(content: unknown): string {
   if (typeof content === 'string') return content;
   return asObjects(content)
     .map((block) => (block.type === 'image' ? '[image]' : (asString(block.text) ?? '')))

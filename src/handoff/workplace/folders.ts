@@ -15,7 +15,7 @@ export function realPathOrSame(path: string): string {
 }
 
 /** The project's root in each worktree, the innermost first. */
-export function rootsOf({ root, repository }: Project): string[] {
+function rootsOf({ root, repository }: Project): string[] {
   if (!repository) return [root];
   const subfolder = relativePath(repository.root, root);
   return worktreeRoots(repository)
