@@ -17,7 +17,7 @@ export const secret: Checker = {
       '```sh\nPATH_SECRET="/private_$(openssl rand -hex 16)"\n```',
       { '.claude/skills/keys/SKILL.md': 'Never commit `MAIL_SECRET=k3Qz8LmPw2`.' },
     ],
-    // In two parts, so that no scanner takes this file for a leak.
+    // The token is written in two parts, so that no scanner takes this file for a leak.
     fail: [['Use the token ghp', 'R4nd0mV4lu3Th4tIsN0tR34lBut1sL0ngEn0'].join('_')],
   },
   *check({ pages }): Iterable<Finding> {

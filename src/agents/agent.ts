@@ -25,7 +25,7 @@ export interface Allowance {
   limitedUntil?: Date;
   /** The time of its last model call, in any project. */
   lastCallAt?: Date;
-  /** That call met a limit, and the agent gave no reset time. */
+  /** True when the last call met a limit, and the agent gave no reset time. */
   hasOpenLimit?: boolean;
   usedPercent?: number;
 }
@@ -55,13 +55,13 @@ export interface App {
 export interface Instructions {
   /** All that exist are loaded. The first is the one to create. */
   files: string[];
-  /** Loaded only while none of `files` exists. */
+  /** The agent loads this file only while none of `files` exists. */
   fallback?: string;
-  /** Loaded instead of `files`, if it exists. */
+  /** The agent loads this file instead of `files`, if it exists. */
   override?: string;
   /** A setting in a JSON file of the project that replaces `files`. */
   setting?: { path: string; key: string[] };
-  /** It replaces `@path` in these files with that file's text. */
+  /** True when the agent replaces `@path` in these files with that file's text. */
   expandsImports?: boolean;
   /** Another agent's files whose imports it expands even when it has loaded their target already. */
   repeatsImportsIn?: string[];

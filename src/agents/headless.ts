@@ -73,7 +73,7 @@ export interface HeadlessRun {
 export interface Headless {
   /** Whether the agent's own means can hold it to read-only. If not, it only gets runs that may write. */
   canBeReadOnly: boolean;
-  /** Never with a flag that turns all permissions off. A `UserError` passes this agent over, and says why. */
+  /** This never uses a flag that turns all permissions off. A `UserError` skips the agent, and says why. */
   prepare(request: HeadlessRequest): Promise<HeadlessRun>;
 }
 

@@ -25,7 +25,7 @@ export interface McpDialect {
     defaults?: boolean;
     /** `$NAME` is expanded too. */
     bare?: boolean;
-    /** It expands `${workspaceFolder}` and `${userHome}`. */
+    /** True when the agent expands `${workspaceFolder}` and `${userHome}`. */
     folders?: boolean;
   };
   /** For a file with no variables: the keys that name variables to pass on, to send as headers, and as a token. */
@@ -90,7 +90,7 @@ export interface CommandFolder extends Folder {
 /** Where and how an agent keeps its set-up. Of each list it loads all, and the first is the one to write to. */
 export interface AgentLayout {
   mcp: McpConfig;
-  /** Without a folder, its rules go in its instruction file. */
+  /** An agent with no folder for rules gets them in its instruction file. */
   rules?: { folders: RuleFolder[]; legacyFile?: string; maxInstructionBytes?: number };
   /** Folders that hold one folder for each skill. */
   skills?: string[];

@@ -7,7 +7,7 @@ import type { Json } from './reading/json.ts';
 export interface HookCommand {
   posix: string;
   powershell: string;
-  /** For an agent that gives one string to a POSIX shell, or on Windows to PowerShell. */
+  /** This form suits an agent that gives one string to a POSIX shell, or on Windows to PowerShell. */
   either: string;
 }
 
@@ -37,7 +37,7 @@ export interface Plugin {
 export interface Registration {
   hookFiles?: HookFile[];
   plugin?: Plugin;
-  /** Its instructions for all projects, where it needs a server for all projects. */
+  /** The agent's instructions for all projects, where it needs a server for all projects. */
   userInstructions?(host: Host): string;
   /** Where the original Mixai CLI put its instruction: in marked blocks, or in a rule file of its own. */
   predecessor?: { blocksIn?: string; rule?: string };
@@ -58,7 +58,7 @@ export function hookCommand(call: string): HookCommand {
   };
 }
 
-/** Also fits the original Mixai CLI's `mixai hook stop --provider claude`. */
+/** This pattern also matches the original Mixai CLI's `mixai hook stop --provider claude`. */
 const CALL = /mixai hook(?: [a-z-][\w-]{0,60}){1,3}/i;
 
 /** A command of the user's that does more than call mixai is theirs. */

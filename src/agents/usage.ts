@@ -7,7 +7,7 @@ export interface Usage {
   outputTokens: number;
   cacheReadTokens?: number;
   cacheWriteTokens?: number;
-  /** Only as the agent reports it, never from a price list. */
+  /** The cost is only what the agent reports, and never comes from a price list. */
   costUsd?: number;
 }
 

@@ -117,7 +117,7 @@ export function gitList(place: Place, args: string[], options?: GitOptions): str
   return git(place, args, options)?.split('\0').filter(Boolean);
 }
 
-/** Those of these relative paths that git ignores. One that leads through a link or into a submodule is not among them. */
+/** The relative paths that git ignores. One that leads through a link or into a submodule is not among them. */
 export function gitIgnored(place: Place, paths: string[]): string[] {
   const listed = new Set<string>();
   // A name that starts with a colon would be read as a pathspec, and end the run.

@@ -12,7 +12,7 @@ export interface HandoffListing {
   by?: string;
   branch?: string;
   fork: boolean;
-  /** It is in `.mixai/handoffs/`, where git sees it. */
+  /** True when the handoff is in `.mixai/handoffs/`, where git sees it. */
   shared: boolean;
 }
 

@@ -27,7 +27,7 @@ import { milestoneOf, type Since, whatHappenedSince } from './since/since.ts';
 import { readGitState } from './workplace/git-state.ts';
 
 export interface BriefOptions {
-  /** By default, that of this branch's latest handoff. */
+  /** The default is the objective of this branch's latest handoff. */
   objective?: string;
   maxChars?: number;
   /** False when the reader has the objective already. */
@@ -39,7 +39,7 @@ export interface BriefOptions {
 export interface Brief {
   text: string;
   since?: Since;
-  /** Of the records that it shows, by their ids. */
+  /** The drift of the records that the brief shows, by their ids. */
   drift?: (Drift & { id: string })[];
 }
 

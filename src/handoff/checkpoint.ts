@@ -26,7 +26,7 @@ import { LEFT_OUT } from './workplace/patch-file.ts';
 export interface CheckpointOptions {
   /** The caller shares the handoff next. */
   share?: boolean;
-  /** For the next agent. */
+  /** A note for the next agent. */
   note?: string;
   /** Instead of the one found in the conversation. */
   objective?: string;

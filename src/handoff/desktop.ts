@@ -42,7 +42,7 @@ function folderOpener(host: Host, app: Agent['app']): string | undefined {
   return app?.command ? findExecutable(host, app.command) : undefined;
 }
 
-/** With no pipe to hold open, since the app outlives the program that starts it. */
+/** The child gets no pipe to hold open, since the app outlives the program that starts it. */
 async function succeeds(host: Host, path: string | undefined, args: string[], input = ''): Promise<boolean> {
   return path !== undefined && (await runBriefly(host, path, args, { input })).status === 0;
 }

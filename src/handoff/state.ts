@@ -45,7 +45,7 @@ export interface TrackedWork {
   id: string;
   title: string;
   objective: string;
-  /** Its status in a sentence, which stands in for how the last turn ended. */
+  /** A sentence on the work's status, which replaces how the last turn ended. */
   standing: string;
   decisions: string[];
   notes: string[];

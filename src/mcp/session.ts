@@ -80,7 +80,7 @@ export class Session {
     throw new UserError(`${project.root} is not a project, so nothing was created there.`, HOW_TO_NAME);
   }
 
-  /** From `--cwd`, else the client's roots, else the working directory. */
+  /** The project of `--cwd`, else the client's roots, else the working directory. */
   private async usual(host: Host): Promise<Project | UserError> {
     const uris = this.options.isCwdChosen ? [] : await this.client.roots();
     const folders = uris.flatMap((uri) => pathOfUri(uri) ?? []).filter(isFolder);

@@ -35,7 +35,7 @@ export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape, Result extend
 
 export interface ToolSet {
   tools: Tool[];
-  /** Its main tools, for the first line of the server's instructions. That line is all that Codex sees at first. */
+  /** The set's main tools, for the first line of the server's instructions, which is all that Codex sees at first. */
   gist: string;
   /** When to use which tool, for the lines that follow. */
   guide: string;

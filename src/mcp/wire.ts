@@ -19,7 +19,7 @@ function withoutEmptyParams(key: string, value: unknown): unknown {
   return isEmpty && (key === 'params' || key === 'arguments') ? undefined : value;
 }
 
-/** With the request's id, where its start or end shows one: without it the client would wait for an answer. */
+/** The error carries the request's id, if its start or end shows one, or the client would wait for an answer. */
 function refusal(problem: string, start: string, end: string): Incoming[] {
   const [, first, last] = ID.exec(`${start.slice(0, EDGE_BYTES)}{${end.slice(-EDGE_BYTES)}`) ?? [];
   const id = first ?? last;

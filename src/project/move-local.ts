@@ -92,7 +92,7 @@ function removeIfEmpty(folder: string): void {
     sweepTemporaries(folder);
     rmdirSync(folder);
   } catch {
-    // It holds a tracked file, or another process has removed it.
+    // The folder holds a tracked file, or another process has removed it.
   }
 }
 

@@ -19,7 +19,7 @@ export interface Branch {
   commits: BranchCommit[];
   /** The changes from HEAD to the working tree. */
   uncommitted: ChangedFile[];
-  /** Of the files in those three: memory, lock files and generated code. */
+  /** The files in those three lists that are memory, lock files or generated code. */
   incidental: Set<string>;
   /** The files of the store that the base has, and those that git tracks now. */
   storeAtBase: Set<string>;

@@ -14,7 +14,7 @@ export interface Decision {
 
 export interface DecisionChanges {
   added: Decision[];
-  /** Those of the base that no longer hold: `by` replaces one, or its own `status` withdraws it. */
+  /** The base's decisions that no longer hold: `by` replaces one, or its own `status` withdraws it. */
   superseded: (Decision & { by?: Decision; status?: string })[];
   /** The decisions whose file the branch deletes. */
   deleted: { path: string; title: string }[];

@@ -10,7 +10,7 @@ import type { BranchHandoffs, ParsedHandoff } from './handoffs.ts';
 export interface FileDisagreements {
   /** Changed, and in no handoff. */
   unmentioned: ChangedFile[];
-  /** In a handoff's list of changed files, and the same as at the base. */
+  /** The files that a handoff lists as changed, but that are the same as at the base. */
   unchanged: { path: string; exists: boolean }[];
   /** How many files the handoffs counted and had no room to name. */
   unnamed: number;

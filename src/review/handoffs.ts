@@ -17,7 +17,7 @@ import type { Branch } from './branch.ts';
 /** A handoff, read back. */
 export interface ParsedHandoff {
   handoff: StoredHandoff;
-  /** Its whole text, with nothing left out for the budget. */
+  /** The handoff's whole text, with nothing left out for the budget. */
   text: string;
   sections: Record<HandoffSection, string>;
   /** Undefined for a handwritten one without the usual headings. */
@@ -27,7 +27,7 @@ export interface ParsedHandoff {
 export interface BranchHandoffs {
   /** Oldest first, as are the others. */
   all: ParsedHandoff[];
-  /** Those that no later one goes on from: each is the last word on one line of work. */
+  /** The handoffs that no later one continues. Each is the latest of one line of work. */
   latest: ParsedHandoff[];
   /** Those of the base that these go on from, and whose lists of files they have inherited. */
   inherited: ParsedHandoff[];

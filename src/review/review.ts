@@ -16,7 +16,7 @@ export interface BranchReview extends WorkSummary {
   branch?: string;
   base: Base;
   needsAttention: boolean;
-  /** Without memory, lock files and generated code. */
+  /** The list leaves out memory, lock files and generated code. */
   changes: ChangedFile[];
   /** Newest first. */
   runs: Run[];

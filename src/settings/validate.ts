@@ -1,4 +1,4 @@
-// Loaded at its first call, and bundled apart: it reports problems as values, and imports nothing of the room.
+// This module is bundled apart and loaded late, so it reports problems as values instead of throwing a UserError.
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { machineSettingsSchema } from './machine.ts';
 import { teamSettingsSchema } from './team.ts';

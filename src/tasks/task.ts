@@ -30,7 +30,7 @@ export interface TaskEntry extends TaskChange {
 
 export interface TaskSummary {
   id: string;
-  /** Its TASK.md, relative to the project root. */
+  /** The task's TASK.md, relative to the project root. */
   path: string;
   title: string;
   status: TaskStatus;
@@ -39,7 +39,7 @@ export interface TaskSummary {
   branch?: string;
   updatedAt: string;
   currentStep?: string;
-  /** It is on this machine alone, until `mixai share`. */
+  /** True when the task is on this machine alone, until `mixai share`. */
   private?: true;
   /** The root of its project, where that is not the one that was asked. */
   project?: string;

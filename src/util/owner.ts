@@ -38,9 +38,9 @@ export const isOwn = (path: string): boolean => basename(path).includes(`mixai-$
 
 /** How long an untouched file is taken to be in use. */
 export interface IdleLimits {
-  /** By a process that runs. There is a limit, since ids are used again. */
+  /** The limit for a process that is seen to run. It needs one, since process ids are used again. */
   runningMs: number;
-  /** By one in another container or on another machine. */
+  /** The limit for a process in another container or on another machine. */
   unseenMs: number;
 }
 

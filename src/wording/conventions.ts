@@ -8,7 +8,7 @@ export interface Convention {
   choice: string;
   isAgainst: boolean;
   sentence: string;
-  /** For the languages that the sentence names. */
+  /** The globs of the languages that the sentence names. */
   globs: string[];
 }
 

@@ -28,7 +28,7 @@ export const CHOICE = defineRules({
   betterFit: String.raw`\b${WE} picked \S+(?: \S+)? over\b|\b(?:is|are) (?:the|a) (?:better|best|right) (?:fit|choice|option)\b`,
   chinese: '(?:我们?|已)?决定(?:使用|采用|用|不)',
 });
-/** These are a choice only beside a reason or an alternative. */
+/** These phrases are a choice only beside a reason or an alternative. */
 export const WEAK_CHOICE = defineRules({
   use: String.raw`(?:\b(?:${WE}(?: going to)?|let'?s) |^)(?:use|used|using|store|stored|storing|keep|kept|keeping|switch(?:ed|ing)? to|pick(?:ed)?|put|stick(?:ing)? with|choosing)\b`,
   chinese: '(?:选择|采用)',

@@ -21,7 +21,7 @@ export const TEMPORARY = defineRules({
   whileOrRedacted: String.raw`\bwhile (?:you|we|I)\b|\[redacted `,
   chinese: '暂时|先别|先不|目前|这次',
 });
-/** Without its conversation, nobody knows what these point at. */
+/** These words point at something that only the conversation explains. */
 export const DANGLING = defineRules({
   pronoun: String.raw`^(?:\S*[^\s.!] ){0,4}?(?:it|them|that|this|these|those)\b(?! (?:repo|repository|project|codebase|team|we|all|every|the|is our))`,
   option: String.raw`\b(?:option|approach|plan|alternative) (?:[a-d1-4]|one|two|three)\b|\bthe (?:first|second|third|former|latter|other|same)(?: one| option| approach|[.,]|$)`,

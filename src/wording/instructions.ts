@@ -12,7 +12,7 @@ const RULE_WORD = String.raw`\b(?:use|must|never|always|do not|don'?t|no|only|av
 
 /** The wordings of an instruction, by how long it binds. The first group that matches a sentence decides. */
 export const BINDS = {
-  /** These outlast their conversation, and may become records. */
+  /** These instructions outlast their conversation, and may become records. */
   project: defineRules({
     alwaysOrNever: String.raw`^${LEAD_IN}(?:in this \w+,? )?(?:(?:we|you (?:should|must)|we (?:should|must)) )?(?:never|always|(?:do not|don'?t) ever) (?!\w+[^su\W]s )`,
     fromNowOn: String.raw`^${LEAD_IN}(?:from now on|going forward|as a rule)\b|\b(?:from now on|going forward)\W*$`,

@@ -21,7 +21,7 @@ export async function prepare({ host, cwd, prompt, model }: HeadlessRequest): Pr
   return {
     args: [
       ...['--input-format', 'stream-json', '--output-format', 'stream-json', '--mode', 'accept-edits'],
-      // Without this it works in a scratch folder of its own.
+      // Without this flag, Antigravity works in a scratch folder of its own.
       ...['--add-dir', cwd],
       // The caller keeps the time. Its own limit is five minutes.
       ...['--print-timeout', '24h'],

@@ -14,7 +14,7 @@ const GLANCE_CHARS = 200;
 /** How a thread stands, as the end of its rollout tells. */
 export interface End {
   updatedAt: Date;
-  /** Of its last turn. A thread can be resumed in another folder. */
+  /** The folder of the last turn. A thread can be resumed in another folder. */
   cwd?: string;
   isImport: boolean;
 }

@@ -84,7 +84,7 @@ class StreamReader {
       case 'tool.execution_complete':
         if (isRefusal(asObject(data.error))) this.denied.push(this.calls.get(data.toolCallId) ?? 'a tool');
         return [];
-      // Its own word of a retry comes only after the wait.
+      // Copilot reports a retry only after the wait.
       case 'model.call_failure': {
         const failure = faultOf(data);
         return failure.reason === 'error' ? [] : [{ kind: 'retry', failure, delayMs: FIRST_BACKOFF_MS }];

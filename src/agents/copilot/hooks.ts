@@ -5,7 +5,7 @@ import { commonFields, nestedAnswer, promptSteps, replySteps } from '../reading/
 import { asObject, asString, type Json, lookUp, parseObject, stringOf } from '../reading/json.ts';
 import { eventsOfCall } from './tools.ts';
 
-/** Its names for events and tools when it runs Claude Code's hooks, where they differ by more than case. */
+/** Copilot's names for events and tools when it runs Claude Code's hooks, where they differ by more than case. */
 const EVENT_NAMES: Record<string, string> = { UserPromptSubmit: 'userPromptSubmitted', Stop: 'agentStop' };
 const TOOL_NAMES: Record<string, string> = { Bash: 'bash', Edit: 'edit', Write: 'create' };
 const TRANSCRIPT_FOLDER = /session-state[\\/]([^\\/]+)[\\/]/;

@@ -118,7 +118,7 @@ export function withInstructionBlock(
   ]);
   if (text !== saved)
     host.warn(`${file} has lines in the block mixai:${block.name} that are not mixai's. They are kept, outside it.`);
-  // At the top, because Codex cuts the end off a long file.
+  // The block goes at the top, because Codex cuts the end off a long file.
   if (content) return withMarkedBlock(text, markers, file, content, FRONT_MATTER.exec(text)?.[0].length);
   return withoutMarkedBlock(text, markers, file);
 }

@@ -23,7 +23,7 @@ export function majorOf(versionOutput: string | undefined): number | undefined {
   return major === undefined ? undefined : Number(major);
 }
 
-/** From the manifest of an npm install. Starting the program to ask it takes up to seconds. */
+/** Reads the version from the manifest of an npm install, because asking the program can take seconds. */
 export function packagedVersion(program: string): string | undefined {
   const root = /^.*[\\/]node_modules[\\/](?:opencode-ai|@opencode[\\/]cli)(?=[\\/]bin[\\/])/.exec(
     realPath(program),

@@ -61,7 +61,7 @@ export function* messagesOf(query: SqlQuery, { id, version }: Session): Generato
     version === 2
       ? 'SELECT id, type, time_created, data FROM session_message WHERE session_id = ? ORDER BY seq'
       : 'SELECT id, time_created, data FROM message WHERE session_id = ? ORDER BY time_created, id';
-  // In pages, since a listing wants only the first.
+  // Messages are read in pages, since a listing wants only the first.
   for (let [offset, size] = [0, 1]; ; offset += size, size = MESSAGES_AT_ONCE) {
     const rows = query(`${sql} LIMIT ? OFFSET ?`, [id, size, offset]);
     for (const row of rows) yield version === 2 ? messageOfRow(row) : olderMessageOfRow(query, row);

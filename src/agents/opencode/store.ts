@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { type Host, readDatabase, type SqlQuery } from '../../util/index.ts';
 import { xdgDataFolder } from '../reading/places.ts';
 
-/** It follows the XDG layout on macOS and Windows too. */
+/** OpenCode follows the XDG layout on macOS and Windows too. */
 export function databasePath(host: Host): string {
   return resolve(xdgDataFolder(host, 'opencode'), host.env.OPENCODE_DB || 'opencode.db');
 }

@@ -5,13 +5,13 @@ import type { Usage, UsageRecord } from '../usage.ts';
 import { messagesOf, sessionTree } from './messages.ts';
 import { readStore } from './store.ts';
 
-/** Its input leaves out the cache, and its output the reasoning. Undefined for a request that got no answer. */
+/** OpenCode's input leaves out the cache, and its output the reasoning. An unanswered request gives undefined. */
 function usageOf({ tokens, cost }: Json, model?: string): Usage | undefined {
   const { input, output, reasoning, cache } = asObject(tokens);
   const counts = [input, output, reasoning, asObject(cache).read, asObject(cache).write].map(asNumber);
   const [inputTokens = 0, visible = 0, thought = 0, cacheReadTokens, cacheWriteTokens] = counts;
   if (!counts.some(Boolean)) return undefined;
-  // It also reports 0 for a model whose price it does not know.
+  // OpenCode also reports 0 for a model whose price it does not know.
   const costUsd = asNumber(cost) || undefined;
   return { model, inputTokens, outputTokens: visible + thought, cacheReadTokens, cacheWriteTokens, costUsd };
 }

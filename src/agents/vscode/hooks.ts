@@ -31,7 +31,7 @@ export const hooks: Hooks = {
   maxContextBytes: 10_000,
   nameOf: (_, given) => lookUp(EVENT_NAMES, given),
   parse: (payload, hook) => commonFields(payload, stepsOf(payload, hook)),
-  // Its two engines look for the context in different places.
+  // VS Code's two engines look for the context in different places.
   answer(reply, hook): Json | undefined {
     const answer = nestedAnswer(reply, hook);
     return answer && { ...answer, additionalContext: reply.context };

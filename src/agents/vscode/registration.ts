@@ -6,7 +6,7 @@ export const registration: Registration = {
       path: '.github/hooks/mixai-vscode.json',
       key: ['hooks'],
       header: ['version', 1],
-      // Its two engines name the command for Windows differently.
+      // VS Code's two engines name the command for Windows differently.
       handler: (command) => ({
         ...commandHandler(command),
         windows: command.powershell,

@@ -13,7 +13,7 @@ export interface SetupResult {
   changes: Change[];
   /** A dry run gives no path. */
   learned: { type: string; title: string; path?: string }[];
-  /** In a dry run: the edits to files other than the new pages. */
+  /** A dry run gives the edits to files other than the new pages. */
   diff?: string;
   run?: Pick<RunResult, 'agent' | 'outcome' | 'usage'>;
   /** Its own `dryRun` says that it was only offered. */

@@ -18,7 +18,7 @@ export interface OutlineSymbol {
   /** Lines count from 1. The range holds decorators and modifiers, and not the comment above. */
   line: number;
   endLine: number;
-  /** Its declaration up to the body or value, on one line. */
+  /** The declaration up to the body or value, on one line. */
   signature: string;
 }
 

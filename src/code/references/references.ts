@@ -34,9 +34,9 @@ export interface References {
 export interface ReferenceOptions {
   /** The most definitions, and the most uses, to return. */
   limit?: number;
-  /** Only these files and folders, absolute or from the project's root. */
+  /** The search keeps to these files and folders, absolute or from the project's root. */
   paths?: string[];
-  /** Only files with these extensions, with or without the dot. */
+  /** The search keeps to files with these extensions, with or without the dot. */
   extensions?: string[];
 }
 

@@ -51,7 +51,7 @@ export class CodeSearch {
     private readonly store: string,
   ) {}
 
-  /** Those of the words that stand somewhere outside comments. */
+  /** Returns the words that occur somewhere outside comments. */
   async find(words: Iterable<string>, where: 'source' | 'tests'): Promise<Set<string>> {
     const found = new Set<string>();
     const finder = new WordFinder(words);

@@ -83,7 +83,7 @@ export function renderSections(sections: DocumentSection[], isChosen: (item: Ite
     .join('\n\n');
 }
 
-/** By tokens, as the larger of two estimates, since tokenizers differ. */
+/** Counts tokens as the larger of two estimates, since tokenizers differ. */
 const tokensIn = (text: string): number => Math.max(estimateTokens(text), text.length / CHARS_PER_TOKEN);
 
 /** The sections within a budget of tokens. Items are priced one by one, so a second choice corrects for the first one's error. */

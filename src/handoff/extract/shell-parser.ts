@@ -8,7 +8,7 @@ export interface SimpleCommand {
   folder: string;
   /** The line can end with exit code 0 although this command failed. */
   isMasked: boolean;
-  /** It reads the output of the command before it. */
+  /** True when the command reads the output of the command before it. */
   isPiped: boolean;
 }
 

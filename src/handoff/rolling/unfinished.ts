@@ -13,7 +13,7 @@ import { catchUp } from './update.ts';
 /** A conversation's work that no handoff holds, known from its rolling checkpoint. */
 export interface UnfinishedWork {
   id: string;
-  /** Its journal, relative to the project root. */
+  /** The work's journal, relative to the project root. */
   path: string;
   agent: string;
   branch?: string;

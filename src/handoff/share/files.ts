@@ -21,7 +21,7 @@ export interface SharedFile {
   file: string;
   content: string | Buffer;
   masks: Mask[];
-  /** For a patch: a line with a value that the other files have masked. */
+  /** A line of the patch with a value that the other files have masked. */
   exposedAt?: number;
 }
 
@@ -30,7 +30,7 @@ export interface HandoffParts {
   handoff: StoredHandoff;
   /** The page for a reviewer; undefined for a handoff that was never private. */
   page?: string;
-  /** Those of the private handoff's files that the closing line names. */
+  /** The private handoff's files that the closing line names. */
   mentioned: string[];
   /** All of the conversation that is kept. It shows what is a secret, even where the page leaves out the words that say so. */
   context: string[];

@@ -22,7 +22,7 @@ export interface FileState {
 const NO_FILE = '0'.repeat(64);
 const MAX_COMPARED_BYTES = 4 * MEBIBYTE;
 
-/** By git, which knows how this checkout converts line endings. */
+/** Git computes the ids, because it knows how this checkout converts line endings. */
 function blobIds(project: Project, paths: string[]): Map<string, string | undefined> {
   const input = paths.map((path) => `${JSON.stringify(join(project.root, path))}\n`).join('');
   const ids = paths.length > 0 ? git(project, ['hash-object', '--stdin-paths'], { input })?.split('\n') : [];
@@ -73,7 +73,7 @@ export function compareWithTree(project: Project, patched: PatchedFile[]): FileS
   });
 }
 
-/** As `compareWithTree`, with each file under its present name. */
+/** Works like `compareWithTree`, with each file under its present name. */
 export async function compareAcrossMoves(
   project: Project,
   patched: PatchedFile[],

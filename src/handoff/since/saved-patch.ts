@@ -20,7 +20,7 @@ export interface PatchedFile {
   /** The starts of the blob ids before and after; zeros for no file. A change of mode alone has none. */
   before?: string;
   after?: string;
-  /** Its part of the patch, one character to a byte. */
+  /** The file's part of the patch, one character to a byte. */
   section: string;
 }
 

@@ -44,7 +44,7 @@ export interface Since {
   unknownCommit?: string;
   rebased?: true;
   newCommits?: CountedList<ShownCommit>;
-  /** Those that the work stood on, and this checkout lacks. */
+  /** The commits that the work was built on, and that this checkout lacks. */
   lackingCommits?: CountedList<ShownCommit>;
   changedFiles?: CountedList<string>;
   patch?: PatchStatus;

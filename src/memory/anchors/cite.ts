@@ -48,7 +48,7 @@ export async function anchorsFor(project: Project, { text, files = [], inFilesOn
   return anchors.map(formatAnchor);
 }
 
-/** Those of the files that no anchor stands for. */
+/** The files that no anchor covers. */
 export function unanchored(files: string[], anchors: string[]): string[] {
   const made = anchors.map(parseAnchor);
   return files.filter((file) => {

@@ -13,7 +13,7 @@ export interface Item<T> {
 export interface GraphFile {
   name?: string;
   entityType?: string;
-  /** In milliseconds. It gives the graph its order. */
+  /** The time, in milliseconds, gives the graph its order. */
   time?: number;
   /** Above 1 for an entity or relation that one call gave more than once. */
   copy: number;

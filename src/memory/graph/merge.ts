@@ -60,7 +60,7 @@ export async function mergeGraph(
   const entities = growing.filter(({ name }) => !snapshot.byName.has(name));
   if (!dryRun && growing.length + unseen.size > 0) {
     await createEntities(project, { entities });
-    // For the new ones too, in case another process created the name first.
+    // New entities get observations too, in case another process created the name first.
     const observations = growing.map(({ name, observations }) => ({ entityName: name, contents: observations }));
     await addObservations(project, { observations });
     await createRelations(project, { relations: [...unseen.values()] });

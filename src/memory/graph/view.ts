@@ -9,7 +9,7 @@ export interface GraphView extends Graph {
 }
 
 export interface GraphViewOptions {
-  /** Only these entities. A name in another letter case will do when no entity has it exactly. */
+  /** The view keeps only these entities. A name in another letter case will do when no entity has it exactly. */
   names?: string[];
   /** The view keeps only entities that hold this text. */
   search?: string;

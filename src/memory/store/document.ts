@@ -26,9 +26,9 @@ export interface Summary extends Location {
   status?: string;
   importance: number;
   tags: string[];
-  /** Those of the front matter, then those that the text cites. */
+  /** The files of the front matter, then those that the text cites. */
   files: string[];
-  /** As written, with their hashes. Left out when there are none. */
+  /** The anchors as written, with their hashes. Left out when there are none. */
   anchors?: string[];
   supersedes: string[];
   /** Of the text as it is and, if it came from a source, as it first was. */
@@ -59,7 +59,7 @@ function typeOf({ kind, folder }: Location, data: FrontMatter): string {
   return matchType(textField(data, 'type') ?? '', RECORD_TYPES) ?? (folder === 'decisions' ? 'decision' : 'note');
 }
 
-/** Never the file's own time, which differs in every clone. */
+/** The date is never the file's own time, which differs in every clone. */
 function dateOf({ id }: Location, data: FrontMatter): string | undefined {
   const date = dateField(data, 'date') ?? dateField({ date: /^\d{4}-\d\d-\d\d/.exec(id)?.[0] }, 'date');
   return date?.toISOString();

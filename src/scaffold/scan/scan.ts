@@ -17,7 +17,7 @@ export interface Scan {
   description?: string;
   languages: string[];
   toolchains: { name: string; version: string; source: string }[];
-  /** Those that are built by themselves, the root's first. */
+  /** The packages that are built by themselves, the root's first. */
   packages: ScannedPackage[];
   /** The members of their workspaces. */
   workspaces: ScannedPackage[];

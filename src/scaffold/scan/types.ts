@@ -11,7 +11,7 @@ export interface ProjectCommand {
 
 export interface Dependency {
   name: string;
-  /** As declared; absent where the manifest gives none. */
+  /** The version as declared, if the manifest gives one. */
   version?: string;
   /** True for a development or optional dependency. */
   dev: boolean;

@@ -70,7 +70,7 @@ export const BARE = String.raw`(?<secret>[A-Za-z\d][\w-]{2,60}[A-Za-z\d])`;
 const QUOTED = String.raw`\\?["'\x60“](?<secret>[^\n"'\x60”\\]{4,80})(?=\\?["'\x60”])`;
 export const CLAUSE_END = String.raw`(?=[.!,;)]?(?:[ \t]*(?:$|#)|\\n)|[.,;] | (?:and|but|if|so|for|on|now|until|btw|-|—|\()|[^\x00-\x7f])`;
 
-/** In a list of names and values, in a Terraform variable, and as a YAML block. */
+/** This matches a value in a list of names and values, in a Terraform variable, or in a YAML block. */
 const ON_NEXT_LINE = String.raw`(?:["']?(?:,| \{)?\r?\n[\s>+]{0,40}"?(?:value|default)"? ?[:=] ?["']?|: [|>]-?\r?\n[\s>+]{1,40})`;
 
 export const pattern = (source: string): RegExp => new RegExp(source, 'gim');

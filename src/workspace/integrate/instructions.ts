@@ -66,7 +66,7 @@ export function removeInstructions(editor: Editor, keptFor: Agent[]): void {
   });
 }
 
-/** For a file that applies to all projects. It says only what a project's instruction cannot. */
+/** A file that applies to all projects gets only what a project's instructions cannot say. */
 export function addUserInstructions(editor: Editor, path: string): void {
   editor.edit(path, (draft) => {
     const [saved, block] = [draft.text(path), userBlock()];

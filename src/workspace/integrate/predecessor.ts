@@ -4,7 +4,7 @@ import { type Markers, withoutMarkedBlock } from '../../edits/index.ts';
 import type { Editor } from './editor.ts';
 
 const SERVER = 'mixai-memory';
-/** It marked its entry in a TOML file with comments. */
+/** That program marked its entry in a TOML file with comments. */
 const MARKER_COMMENT = /^# mixai:integrate:(?:start|end)[ \t]*(?:\r?\n|$)/gm;
 const BLOCKS: Markers[] = ['integrate', 'handoff'].map((name) => ({
   start: `<!-- mixai:${name}:start -->`,

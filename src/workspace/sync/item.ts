@@ -14,7 +14,7 @@ export interface Reader {
 
 /** Where one thing is kept: a file, a folder, or an entry of a file. */
 export interface Target {
-  /** As answers show it, with links resolved. */
+  /** The path as answers show it, with links resolved. */
   path: string;
   entry?: string;
   /** Of what is there now, whatever its encoding and line endings; undefined when nothing is. */
@@ -29,7 +29,7 @@ export interface Copy {
   /** The real names of the files that `write` fills. */
   files: string[];
   write(): void;
-  /** Those who need no copy of their own once this is written. */
+  /** The readers that need no copy of their own once this is written. */
   readers: Reader[];
   /** What did not carry over, or what the user must do. */
   notes: string[];

@@ -62,7 +62,7 @@ export function blockWrite(agentFiles: AgentFiles, path: string, name: string, c
     const ended = /(?:^|[\r\n])$/.test(text) ? text : text + newlineOf(text);
     const markers = markdownMarkers(RULE_BLOCK + name);
     const isPresent = readMarkedBlock(text, markers, path) !== undefined;
-    // At the end, so that an agent that cuts a long file loses a copy, and not the user's own text.
+    // The block goes last, so that an agent that cuts a long file loses a copy, and not the user's own text.
     agentFiles.draft.setText(path, withMarkedBlock(isPresent ? text : ended, markers, path, content, ended.length));
   };
   return {

@@ -9,7 +9,7 @@ export class Visibility {
 
   constructor(private readonly project: Project) {}
 
-  /** Those of these real names that git ignores. Ask for many at once, since each call may start git. */
+  /** Returns the real names that git ignores. Ask for many at once, since each call may start git. */
   ignoredAmong(paths: string[]): string[] {
     this.ask(paths.map((path) => this.absolute(path)));
     return paths.filter((path) => this.ignored.get(this.absolute(path)));

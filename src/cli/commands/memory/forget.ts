@@ -35,7 +35,7 @@ export class MemoryForgetCommand extends MixaiCommand {
     }
     const forgetting = planForgetting(project, this.ids);
     const titles = forgetting.records.map(({ title }) => `"${title}"`).join(', ');
-    // It can be undone, so a script need not pass --yes.
+    // Forgetting can be undone, so a script need not pass --yes.
     if (!this.yes && isInteractive() && !(await askYesNo(`Forget ${titles}?`))) return 0;
     this.print(forgetRecords(project, forgetting), () => `Forgot ${titles}. To undo: mixai memory forget --undo`);
     return 0;

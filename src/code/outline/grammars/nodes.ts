@@ -15,7 +15,7 @@ export interface Found {
 }
 
 export interface Grammar {
-  /** By node type: a kind, for a node whose `name` field is what it declares, or a function that looks closer. */
+  /** Maps a node type to a kind, if its `name` field is what it declares, or else to a function that looks closer. */
   nodes: Record<string, SymbolKind | ((node: Node) => Found[])>;
   /** Blanks what the grammar cannot read, keeping every offset. */
   prepare?(text: string): string;

@@ -9,7 +9,7 @@ import { findAdrFolders, listDocuments } from './find.ts';
 import { type Adr, parseAdr } from './parse.ts';
 
 interface Found extends Adr {
-  /** From the project's root; for a file outside the project, from the folder above its own. */
+  /** The path from the project's root or, for a file outside the project, from the folder above its own. */
   key: string;
   isInProject: boolean;
 }
