@@ -16,7 +16,7 @@ import { todoFixme } from './todo-fixme.ts';
 import { toolConfigSync } from './tool-config-sync.ts';
 import { wellFormed } from './well-formed.ts';
 
-/** When two checkers fault the same words, the one listed first reports them. */
+/** When two checkers find fault with the same words, the one listed first reports them. */
 export const CHECKERS: Checker[] = [
   anchor,
   path,

@@ -25,7 +25,7 @@ export const scriptCoverage: Checker = {
     for (const name of scripts.keys()) {
       const isHook =
         LIFECYCLE.test(name) || (/^(?:pre|post)/.test(name) && scripts.has(name.replace(/^(?:pre|post)/, '')));
-      // `test` speaks for `test:unit`, and a name such as "// build" is a comment.
+      // `test` covers `test:unit`, and a name such as "// build" is a comment.
       if (isHook || !/^\w/.test(name) || isNamed(name.split(':')[0] ?? name)) continue;
       yield {
         page,

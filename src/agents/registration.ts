@@ -21,7 +21,7 @@ export interface HookFile {
   isGrouped?: boolean;
   /** Which of the agent's events go here; by default all. */
   takes?(hook: WantedHook): boolean;
-  /** It has no field for Windows, where only a plain call is sure to work. That call then stands in for `posix`. */
+  /** True when the agent has no field for Windows, where only a plain call works. That call then replaces `posix`. */
   needsPlainCallOnWindows?: boolean;
   /** Never change what this gives: an agent may ask for approval again, and teammates' versions would undo each other. */
   handler(command: HookCommand, hook: WantedHook): Json;

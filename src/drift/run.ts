@@ -13,7 +13,7 @@ import { silencer } from './silence.ts';
 export interface Result {
   issue: Issue;
   finding: Finding;
-  /** The results that this one stands for, which are repaired with it. */
+  /** The repeats that were folded into this result, which are repaired with it. */
   folded?: Result[];
 }
 

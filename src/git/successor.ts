@@ -12,7 +12,7 @@ const CLEAR_LEAD = 0.15;
 const extensionOf = (path: string): string => /\.[^./]*$/.exec(path)?.[0].replace(/^\.[cm]?[jt]sx?$/, '.js') ?? '';
 const sameName = (a: FileChange, b: FileChange): boolean => posix.basename(a.path) === posix.basename(b.path);
 
-/** The share of the longer text's characters that stand in lines common to both, from 0 to 1. */
+/** The share of the longer text's characters that are in lines common to both, from 0 to 1. */
 export function similarity(a: string, b: string): number {
   const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim());
   const size = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length, 0);

@@ -29,7 +29,7 @@ export interface WorkSource {
   neighbours?: string[];
   /** Set when the source is a task. */
   tracked?: TrackedWork;
-  /** The body of a handoff for the work that it was told of at its start, which no stored handoff has. */
+  /** The body of a handoff for the work that the conversation was given at its start, which no stored handoff has. */
   inherited?: string;
   /** Why there is no conversation to go by, if there is none. `read` may set it. */
   unread?: string;

@@ -20,7 +20,7 @@ function allowanceAt(last: ConversationEvent | undefined, date: Date, now: Date)
   return { lastCallAt, hasOpenLimit: last.endedBy === 'usage_limit' };
 }
 
-/** By the agent's own account, or for one that keeps none, by its last conversation here if that was after `since`. */
+/** Uses the agent's own usage data, or if it keeps none, its last conversation here if that was after `since`. */
 async function byTranscripts(project: Project, agent: Agent, since: number): Promise<Allowance> {
   const { host } = project;
   const transcripts = await agent.transcripts?.();

@@ -59,7 +59,7 @@ export interface Attachments {
 
 const FINGERPRINT_CHARS = 16;
 
-/** The branch's checkpoints, back to the one that its work stands on. */
+/** The branch's checkpoints, back to the one that its work builds on. */
 function recentOnBranch(project: Project, workplace: Project, branch: string | undefined): StoredHandoff[] {
   const isCheckedOut = branch === currentBranch(workplace);
   const isHere = isCheckedOut

@@ -42,7 +42,7 @@ export class Session {
     private readonly client: Client,
   ) {}
 
-  /** The context of one request. Settings are read afresh. What the user should hear of goes into `warnings`. */
+  /** The context of one request. Settings are read afresh. Messages for the user go into `warnings`. */
   async open(projectRoot?: string, warnings = new Set<string>()): Promise<Context> {
     const warn = (message: string): void => {
       warnings.add(message);

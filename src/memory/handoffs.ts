@@ -68,7 +68,7 @@ function isCopyOf(original: StoredHandoff, { id, date }: StoredHandoff): boolean
   return id === original.id || (isSameMoment && handoffSuffix(id) === handoffSuffix(original.id));
 }
 
-/** A private handoff stands for its shared copy, which says less. */
+/** A private handoff hides its shared copy, which says less. */
 function withoutCopies(handoffs: StoredHandoff[]): StoredHandoff[] {
   const shared = handoffs.filter(({ isPrivate }) => !isPrivate);
   const originals = handoffs
@@ -98,7 +98,7 @@ export function isOfThisBranch(project: Project): (handoff: StoredHandoff) => bo
   return (handoff) => isHere(handoff) && (current !== undefined || isOfThisWorktree(handoff));
 }
 
-/** The checkpoint that this branch's work stands on. */
+/** The checkpoint that this branch's work builds on. */
 export function latestHandoff(project: Project, only?: HandoffPlace): StoredHandoff | undefined {
   const isHere = isOfThisBranch(project);
   for (const handoff of handoffsNewestFirst(project, only)) {

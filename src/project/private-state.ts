@@ -11,7 +11,7 @@ import {
 } from '../util/index.ts';
 import type { Project } from './project.ts';
 
-/** In the store's own paths, private state goes by `local/`, wherever it really is. */
+/** In the store's own paths, private state is called `local/`, wherever it really is. */
 export const LOCAL = 'local';
 
 /** This folder of the store holds ignored copies of private files, for an agent that cannot leave its worktree. */

@@ -170,7 +170,7 @@ export function ensureStore(project: Project): void {
   if (created) warnIfStoreHidden(project);
 }
 
-/** Call it when a store is started. Its own ignore file hides it on purpose, so that is no news. */
+/** Call it when a store is started. Its own ignore file hides it on purpose, so that needs no warning. */
 export function warnIfStoreHidden(project: Project): void {
   const rule = ruleHidingStore(project);
   if (rule && !rule.startsWith(projectPath(project, storePath(project, '.gitignore')))) {

@@ -70,7 +70,7 @@ function describeIssues(issues: Issue[]): string[] {
     });
 }
 
-/** A file's move stands for that of each definition in it. */
+/** A file's move implies that of each definition in it. */
 function describeDrift(drift: Drift[]): string {
   const goesWithFile = ({ text, now }: Drift): boolean =>
     drift.some(

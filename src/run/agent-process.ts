@@ -25,7 +25,7 @@ export interface Exit {
   lastErrors: string;
 }
 
-/** Runs an agent to its end, away from the terminal, so that only mixai hears Ctrl-C. */
+/** Runs an agent to its end, away from the terminal, so that only mixai receives Ctrl-C. */
 export function runAgentProcess(
   host: Host,
   { path, args, cwd, env, input, stop, onLine }: AgentProcess,

@@ -33,7 +33,7 @@ export interface AttemptRequest extends RunLimits {
 export interface Attempt extends Stop, Pick<HeadlessResult, 'text' | 'usage' | 'denied'> {
   session?: string;
   conversation?: Conversation;
-  /** What the agent said and did, as its output told. */
+  /** What the agent said and did, as its output shows. */
   steps: Step[];
 }
 
@@ -110,7 +110,7 @@ async function watchRun(
   const result = withoutPrivateDeep(run.finish(exit.status));
   const { verdict } = watchdog;
   const hasBegun = call.session !== undefined || steps.length > 0;
-  // What the agent said of the same trouble is fuller than a word of a retry.
+  // The agent's own message about the same problem says more than its notice of a retry.
   const stop = verdict && verdict.outcome !== result.failure?.reason ? verdict : stopOf(result, exit, hasBegun);
   const { conversation, usage, resetsAt } = await consultTranscript(project, agent, call.session, result.usage, stop);
   const { outcome } = stop;

@@ -55,7 +55,7 @@ export class Relay {
     const read: WorkSource['read'] = async (emit) => {
       if (conversation) await (await agent.transcripts?.())?.read(this.project.host, conversation, emit);
       else for (const event of [{ kind: 'user', text: prompt } as const, ...steps.map(asEvent)]) emit(event);
-      // An agent that was ended, and some that hit a limit, leave no word of it in their transcript.
+      // An agent that was ended, and some that hit a limit, leave no trace of it in their transcript.
       emit({ kind: 'stop', endedBy, message, resetsAt });
     };
     return { by: agent.id, name: agent.name, session, cwd: this.project.root, read };

@@ -18,7 +18,7 @@ const FIXED_POINTERS = { moved: 'scaffold/pointer-moved.md', private: 'scaffold/
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 const PAGE_OF_STORE = /(?<=`|\]\()(?:\.\/)?((?:ROUTER|HEARTBEAT|(?:context|patterns)\/[\w./-]{1,200})\.md)(?=[`)#])/g;
 
-/** The anchor as it reads from the project's root. Codex cannot import a file, so it needs a copy. */
+/** The pointer as it reads from the project's root. Codex cannot import a file, so it needs a copy. */
 function copyOf(page: string): string {
   const text = parseFrontMatter(page)
     .body.replace(COMMENT, '')
@@ -65,7 +65,7 @@ export function planPointer(project: Project, block: InstructionBlock, agents: A
 
 export const agentsWithPointer = (project: Project): Agent[] => agentsReceiving(project, POINTER_BLOCK);
 
-/** Brings the anchor's copies up to date. It makes none where there were none. */
+/** Brings the pointer's copies up to date. It makes none where there were none. */
 export function planPointerRefresh(project: Project, page = readStoreFile(project, POINTER_PAGE)): Plan {
   if (!page || agentsWithPointer(project).length === 0) return [];
   return planPointer(project, pointerBlock(project, page), []);

@@ -60,7 +60,7 @@ export function otherProjects({ host, project }: WorkScope): Project[] {
 export function projectOfTask(where: WorkScope, selector: string): Project | undefined {
   const { project } = where;
   if (project && matchIds(taskIds(project), selector).length > 0) return project;
-  // From within a project, only a whole id leads out of it.
+  // From within a project, only a whole id can select a task of another project.
   const owners = otherProjects(where).filter((other) =>
     project ? taskIds(other).includes(selector) : matchIds(taskIds(other), selector).length > 0,
   );

@@ -37,7 +37,7 @@ export interface RepairReport {
   scoreAfter: number;
   /** Repaired with no model, or in a dry run, repairable so. */
   fixed: Issue[];
-  /** Instruction files whose copy of the anchor was out of date. */
+  /** Instruction files whose copy of the pointer was out of date. */
   changes: Change[];
   prompts: PagePrompt[];
   /** Why prompts were left with no agent having run them. */
@@ -48,8 +48,8 @@ export interface RepairReport {
   passed: boolean;
 }
 
-/** A finding in a copy of the anchor is mended in the anchor. */
-function isInAnchorCopy(project: Project, { file, line }: Issue): boolean {
+/** A finding in a copy of the pointer is mended in the pointer. */
+function isInPointerCopy(project: Project, { file, line }: Issue): boolean {
   const path = resolveInside(project.root, resolve(project.root, file));
   const lines = (path && readText(path))?.split('\n') ?? [];
   const { start, end } = markdownMarkers(POINTER_BLOCK);
@@ -108,23 +108,23 @@ export async function repairMemory(
   const isWanted = ({ severity, file }: Issue): boolean =>
     (severity === 'error' || (warnings && severity === 'warning')) && !isUnder(`${store}/handoffs`, file);
   const changes = new Map<string, Change>();
-  const refreshAnchor = (): void => {
+  const refreshPointer = (): void => {
     const plan = planPointerRefresh(project);
     if (!dryRun) applyPlan(project, plan);
     for (const change of describePlan(project, plan)) changes.set(change.path, change);
   };
   const recheck = (): Promise<DriftReport> => {
-    refreshAnchor();
+    refreshPointer();
     return checkDrift(project, checkers);
   };
 
   const before = await checkDrift(project, checkers);
   const fixed = before.issues.filter(({ fixable }) => fixable);
   if (!dryRun && fixed.length > 0) await checkDrift(project, checkers, { fix: true });
-  refreshAnchor();
+  refreshPointer();
   let report = dryRun || fixed.length + changes.size === 0 ? before : await recheck();
   const open = report.issues.filter(
-    (one) => isWanted(one) && !(dryRun && one.fixable) && !isInAnchorCopy(project, one),
+    (one) => isWanted(one) && !(dryRun && one.fixable) && !isInPointerCopy(project, one),
   );
   const prompts = [...groupBy(open, ({ file }) => file)].map(([file, issues]) => promptFor(project, file, issues));
   let stopped: string | undefined;

@@ -15,7 +15,7 @@ export interface Uninstall extends Integration {
   kept?: string;
 }
 
-/** An instruction file may lose both its blocks, so the anchor is taken from what the first edit leaves. */
+/** An instruction file may lose both its blocks, so the pointer is taken from what the first edit leaves. */
 function withPointerRemoved(project: Project, edits: Plan): Plan {
   const block = pointerBlock(project, '');
   const untouched = planInstructionRemoval(project, block)

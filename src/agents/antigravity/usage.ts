@@ -29,7 +29,7 @@ export async function usage(_host: Host, { id, path }: Conversation): Promise<Us
   return calls;
 }
 
-/** A quota belongs to the account, so the last request in any project tells. */
+/** A quota belongs to the account, so the last request in any project shows its state. */
 export async function allowance(host: Host): Promise<Allowance> {
   const [newest] = newestFirst(
     rootFolders(host)

@@ -39,7 +39,7 @@ async function summaries(host: Host, root: string): Promise<[unknown, string[]][
   });
 }
 
-/** A conversation has no id yet when its first prompt is logged, so that goes by its words and time. */
+/** A conversation has no id yet when its first prompt is logged, so that is matched by its words and time. */
 function byFirstPrompt(entries: Json[], { prompt, at }: Opening): string[] {
   const distance = ({ timestamp }: Json): number => Math.abs((asNumber(timestamp) ?? 0) - Number(asDate(at)));
   return entries

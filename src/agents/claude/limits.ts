@@ -17,7 +17,7 @@ export function endingOfError(row: Json): Ending {
   };
 }
 
-/** A limit belongs to the account, so the last reply in any project tells. */
+/** A limit belongs to the account, so the last reply in any project shows its state. */
 export async function allowance(host: Host): Promise<Allowance> {
   const paths = listFolder(projectsFolder(host)).flatMap(({ name }) => transcriptsIn(join(projectsFolder(host), name)));
   const latest = latestRecord(host, paths, isReply);

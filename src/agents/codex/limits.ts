@@ -39,7 +39,7 @@ export function endingOfError(error: Json, rateLimits: Json): Ending {
   };
 }
 
-/** A limit belongs to the account, so the last report in any project tells. */
+/** A limit belongs to the account, so the last report in any project shows its state. */
 export async function allowance(host: Host): Promise<Allowance> {
   const paths = rolloutFiles(host).filter((path) => path.endsWith('.jsonl'));
   const latest = latestRecord(host, paths, (record) => isObject(asObject(record.payload).rate_limits));

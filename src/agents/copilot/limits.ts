@@ -22,7 +22,7 @@ export function failureOf(event: Json): Failure {
   return { reason, message, resetsAt };
 }
 
-/** A limit belongs to the account, so the last model call in any project tells. */
+/** A limit belongs to the account, so the last model call in any project shows its state. */
 export async function allowance(host: Host): Promise<Allowance> {
   const isOutcome = ({ type }: Json): boolean => type === 'session.error' || type === 'session.usage_record';
   const latest = latestRecord(host, eventFiles(host), isOutcome);

@@ -6,7 +6,7 @@ export const registration: Registration = {
       path: '.cursor/hooks.json',
       key: ['hooks'],
       header: ['version', 1],
-      // There it pipes the payload to the first word of the command.
+      // On Windows, Cursor pipes the payload to the first word of the command.
       needsPlainCallOnWindows: true,
       handler: ({ posix }, { matcher }) => ({
         command: posix,

@@ -30,7 +30,7 @@ export const hooks: Hooks = {
     // `source`: `startup` before a session's first request in this process, `compact` after a compaction. The first
     // also has `prompt`, if it is known by then.
     { name: 'SessionStart', kind: 'session-start', takesContext: true },
-    // `prompt`
+    // This is the `prompt` event.
     { name: 'UserPromptSubmit', kind: 'prompt', takesContext: true },
     // `tool_name`, `tool_input`, and `tool_response`: `{output, exit_code?, success?}`
     {

@@ -30,7 +30,7 @@ export const hooks: Hooks = {
     { name: 'post_cascade_response', kind: 'response' },
     // Without this one Cascade writes no transcript that mixai can read.
     { name: 'post_cascade_response_with_transcript', kind: 'response' },
-    // Devin's.
+    // These events are Devin's.
     { name: 'SessionStart', kind: 'session-start', takesContext: true },
     { name: 'UserPromptSubmit', kind: 'prompt', takesContext: true },
     { name: 'PostToolUse', kind: 'tool', takesContext: true },

@@ -49,7 +49,7 @@ function scoreOf(old: Located, candidate: Located, isInSameFile: boolean): numbe
   return alike >= ALIKE.otherName && (isLongEnough || (isInSameFile && was.kind !== 'field')) ? alike : 0;
 }
 
-/** A line such as `logger = getLogger(__name__)` stands in many files, and does not move from one to another. */
+/** A line such as `logger = getLogger(__name__)` occurs in many files, and does not move from one to another. */
 function isBoilerplate(view: CodeView, { commit }: TextChange, { symbol, text }: Located): boolean {
   const line = text.slice(symbol.start, symbol.end).trim();
   const before = commit ? `${commit.id}^` : view.history.tip();

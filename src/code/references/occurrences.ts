@@ -4,7 +4,7 @@ import { languageOf } from '../languages.ts';
 import { findSpans } from '../lexer/index.ts';
 import { lastAtOrBefore } from '../lines.ts';
 
-/** Where a name stands, most telling first. `text` is prose, data or configuration. */
+/** Where a name can occur, the most significant first. `text` is prose, data or configuration. */
 export const CONTEXTS = ['code', 'string', 'comment', 'text'] as const;
 export type Context = (typeof CONTEXTS)[number];
 

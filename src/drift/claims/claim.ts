@@ -45,7 +45,7 @@ export interface PathClaim extends Claim {
   folders: string[];
   /** True when the page sends the reader there: "see `NOTES.md`". */
   isReferral?: boolean;
-  /** All entries of the directory tree that the path stands in. */
+  /** All entries of the directory tree that holds the path. */
   tree?: PathClaim[];
 }
 
@@ -82,7 +82,7 @@ export interface LibraryClaim extends Claim {
   orLater: boolean;
   /** True when the name heads an entry in a list of the project's libraries. */
   listed: boolean;
-  /** True when the name stands in a section about the stack. */
+  /** True when the name occurs in a section about the stack. */
   inStack: boolean;
   /** True when the sentence says that the project needs or uses the library. */
   isRequirement: boolean;

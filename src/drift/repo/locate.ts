@@ -53,7 +53,7 @@ export function moduleSpellings(path: string): string[] {
   return hasFileName(path) ? [] : MODULE_ENDINGS.map((ending) => path + ending);
 }
 
-/** The paths that end the way the claim does. A page deep in the project speaks first of its own folder. */
+/** The paths that end the way the claim does. A page deep in the project most likely means its own folder. */
 export function looseMatches({ path, page, form }: PathClaim, index: PathIndex): string[] {
   const tail = path.replace(/^(?:\.{0,2}\/)+/, '');
   if (isGlob(tail)) return index.matching(tail);

@@ -128,7 +128,7 @@ export async function findLostNames(repo: Repo, claims: NameClaim[], withUnseen:
   const pieces = await repo.code.find(sought.flatMap(piecesOf), 'source');
   const lost = suspects.flatMap((claim) => {
     const [was] = sightingsFor(claim);
-    // A mock can outlive what it stood for.
+    // A mock can outlive the code that it replaced.
     const leftTheSource = was?.isDeclared && !isTest(was.path);
     if ((inTests.has(claim.text) && !leftTheSource) || piecesOf(claim.text).some((piece) => pieces.has(piece)))
       return [];

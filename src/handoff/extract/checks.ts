@@ -253,7 +253,7 @@ export class CheckList {
     const opening = text.slice(0, 400);
     const movesOn = MOVES_ON.test(opening);
     if (midTurn || this.reply === undefined) return;
-    // What the user says to the news of a failure is about that failure, unless it plainly asks for other work.
+    // What the user says to a report of a failure is about that failure, unless it plainly asks for other work.
     const isAboutFailure =
       this.failures.some(({ doubt }) => !doubt) && reportsFailure(this.reply) && !ASKS_FOR_NEW_WORK.test(opening);
     if (!movesOn && (isAboutFailure || GOES_ON.test(opening) || opening.length < 20)) return;

@@ -34,7 +34,7 @@ const WRITES =
 /** A test or build command, without what differs between two spellings of it. */
 export interface CheckCommand {
   source: SimpleCommand;
-  /** The runner, such as `pytest`, `go test` or `npm lint`. A script goes by its file name. */
+  /** The runner, such as `pytest`, `go test` or `npm lint`. A script is named by its file name. */
   runner: string;
   folder: string;
   /** Paths and test names, each from the folder in which the line started. Without any, the folder itself. */

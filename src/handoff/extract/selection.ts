@@ -18,7 +18,7 @@ const CONTEXT_SHARE = 0.5;
 /** Each step weighs every candidate, so those with no chance are set aside first. */
 const MAX_CANDIDATES = 1200;
 const MAX_ALIKE = 8;
-/** An identifier, a number or a file name. Its parts may be common words while the whole is news. */
+/** An identifier, a number or a file name. Its parts may be common words while the whole is specific. */
 const NAME = /\b(?:[A-Za-z]{0,40}[a-z][A-Z_]\w+|\d[\d.]+\b|[\w-]{1,60}\.[a-z]{1,4}\b)/g;
 
 interface Word {

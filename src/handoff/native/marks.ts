@@ -1,7 +1,7 @@
 import type { ConversationEvent } from '../../agents/index.ts';
 import { findHandoffPrompt } from '../prompt.ts';
 
-// These stand in agents' stores, and in templates/native-*.md. Later releases must still know them.
+// These marks are saved in agents' stores, and in templates/native-*.md. Later releases must still know them.
 const OPENING_MARK = '[with its conversation]';
 export const CARRY_ON_MARK = '[mixai resume]';
 /** Starts each replayed message of the user's. It also keeps an agent from taking one for a slash command. */

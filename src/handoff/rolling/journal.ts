@@ -14,13 +14,13 @@ export interface RollingCheckpoint extends ConversationKey {
   cwd: string;
   branch?: string;
   steps: ConversationEvent[];
-  /** How many of the steps, from the first, came from the transcript. Only a hook has told of the others. */
+  /** How many of the steps, from the first, came from the transcript. Only a hook has reported the others. */
   readSteps: number;
   transcript?: string;
   /** How far the transcript has been read. */
   offset: number;
   usedPercent?: number;
-  /** The other conversation's work that this one was told of at its start, as the body of a handoff. */
+  /** The other conversation's work that this one was given at its start, as the body of a handoff. */
   inherited?: string;
 }
 

@@ -28,7 +28,7 @@ function commandInShort(step: CommandEvent): CommandEvent {
   return { ...step, command, output: unique(lines).filter(Boolean).join('\n'), failed };
 }
 
-/** A step as the checkpoint keeps it: redacted, and with only the telling lines of any output. */
+/** A step as the checkpoint keeps it: redacted, and with only the significant lines of any output. */
 export function stepInShort(step: ConversationEvent): ConversationEvent {
   const detail = (text: string): string => clean(text, MAX_CHARS.detail);
   switch (step.kind) {

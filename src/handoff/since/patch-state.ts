@@ -8,7 +8,7 @@ import { statsInside } from '../workplace/stats.ts';
 import type { CommitsSince } from './history.ts';
 import { hasPlaceholder, hunkLines, type PatchedFile } from './saved-patch.ts';
 
-/** How one file of a patch stands in the working tree. */
+/** The state of one file of a patch in the working tree. */
 export interface FileState {
   path: string;
   /** The patch's name for it, if it has been renamed since. */

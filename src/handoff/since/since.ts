@@ -40,7 +40,7 @@ export interface PatchStatus {
 export interface Since {
   /** `now` is missing on a detached HEAD. */
   branch?: { was: string; now?: string };
-  /** The handoff's commit, when this clone does not have it. The rest then goes by time. */
+  /** The handoff's commit, when this clone does not have it. Commits are then compared by time. */
   unknownCommit?: string;
   rebased?: true;
   newCommits?: CountedList<ShownCommit>;
@@ -62,7 +62,7 @@ function counted<T, U>(all: T[], shown: number, fit: (item: T) => U): CountedLis
   return all.length > 0 ? { count: all.length, items: all.slice(0, shown).map(fit) } : undefined;
 }
 
-/** Uncommitted files that no patch accounts for. A deletion has no time, so it is news unless the handoff names it. */
+/** Uncommitted files that no patch accounts for. A deletion has no time, so it counts unless the handoff names it. */
 function touchedSince(project: Project, git: GitState, { date, handoff }: Milestone): string[] {
   return git.uncommitted.flatMap(({ path }) => {
     const stats = statsInside(project, path);
@@ -98,7 +98,7 @@ export async function whatHappenedSince(
   const saved = handoff && findSavedPatch(project, handoff.id);
   const states = await compareAcrossMoves(project, saved?.files ?? [], git, history);
   const inPatch = new Set(saved?.files.map(({ path }) => path));
-  // A file that moved is news, under both of its names.
+  // A file that moved counts as changed, under both of its names.
   for (const { movedFrom } of states) if (movedFrom) inPatch.delete(movedFrom);
   const changed = new Set([
     ...states.flatMap(({ path, isEdited }) => (isEdited ? path : [])),

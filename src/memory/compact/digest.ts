@@ -25,7 +25,7 @@ export interface DigestFile {
   /** Relative to the store. */
   file: string;
   text: string;
-  /** What it stands for. */
+  /** The documents that the digest rolls up. */
   sources: MemoryDocument[];
 }
 

@@ -42,7 +42,7 @@ export function locate(file: string): Location {
   if (name === undefined) return as('page', path);
   if (folder === 'decisions' || folder === 'notes' || folder === 'inbox') return as('record', name);
   if (folder === 'digests') return as('digest', name);
-  // The main file of a handoff, a task or an entity goes by its folder's name.
+  // The main file of a handoff, a task or an entity takes its folder's name.
   const id = (/^(?:HANDOFF|TASK|ENTITY)$/i.test(name) && parts.length > 1 ? parts.slice(0, -1) : parts).join('/');
   if (folder === 'handoffs') return as(name === 'TRANSCRIPT' ? 'transcript' : 'handoff', id);
   if (folder === 'tasks') return as('task', id);

@@ -10,7 +10,7 @@ import { type Scan, scanProject } from '../scan/scan.ts';
 
 const COMMON_PAGES = ['context/decisions.md', PATTERN_INDEX];
 const MAX_NAME_CHARS = 60;
-/** The anchor is paid for in every session, and must leave room for the project's own rules. */
+/** The pointer is paid for in every session, and must leave room for the project's own rules. */
 const POINTER_FACT_TOKENS = 45;
 
 /** An agent would take a bare `@scope/name` for a file to import. */

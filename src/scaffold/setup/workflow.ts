@@ -42,7 +42,7 @@ const MANAGERS: Record<string, Manager> = {
     lockFiles: ['yarn.lock'],
     frozen: 'corepack enable && yarn install --frozen-lockfile',
     unlocked: 'corepack enable && yarn install',
-    // Plug'n'Play has no node_modules.
+    // Yarn's Plug'n'Play has no node_modules.
     program: 'yarn run --silent mixai',
   },
   bun: {

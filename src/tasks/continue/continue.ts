@@ -56,7 +56,7 @@ function idIn(request: string, candidates: Candidate[]): Candidate | undefined {
   );
 }
 
-/** An open task speaks for a conversation on its branch and its subject: the agent keeps it up, and needs its id. */
+/** An open task replaces a conversation on its branch and its subject: the agent keeps it up, and needs its id. */
 function withoutTaskWork(candidates: Candidate[]): Candidate[] {
   const tasks = candidates.filter((candidate) => candidate.task && isOpen(candidate));
   const isOnTask = ({ listing, words }: Candidate, task: WorkListing): boolean =>

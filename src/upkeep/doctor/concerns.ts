@@ -148,7 +148,7 @@ const integration: Concern = async (project) => {
   if (!isProjectFolder(project)) return undefined;
   const integrated = await integratedAgents(project);
   if (integrated.length === 0) return { status: 'info', message: 'no hooks or MCP server', fix: 'mixai integrate' };
-  // Hooks alone are a choice.
+  // A user may choose to have hooks and no instruction.
   const hooksOnly = agentsWithInstruction(project).length === 0;
   const { edits, problems } = await planIntegration(project, { agents: integrated, hooksOnly });
   const ids = integrated.map(({ id }) => id);

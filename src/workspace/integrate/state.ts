@@ -13,7 +13,7 @@ export interface HookStatus {
   problem?: string;
 }
 
-/** The agents for which the project has any hook or server entry. It goes by the files, so all clones agree. */
+/** The agents for which the project has any hook or server entry. Only the files decide, so all clones agree. */
 export async function integratedAgents(project: Project): Promise<Agent[]> {
   const editor = new Editor(project);
   const hooked: Agent[] = [];

@@ -93,7 +93,7 @@ export class Records {
     else draft.setText(userRecordsFile(project), kept.length > 0 ? `${JSON.stringify(records, null, 2)}\n` : undefined);
   }
 
-  /** Only the user's own records can speak of a file outside the project. */
+  /** Only the user's own records can name a file outside the project. */
   private add(records: CopyRecord[], scope: RecordScope): void {
     const { root } = this.agentFiles.project;
     const isInProject = (path: string): boolean => !/^(?:~|\/|\w:)/.test(path) && isInside(root, join(root, path));

@@ -71,7 +71,7 @@ export class MemoryReviewCommand extends MixaiCommand {
       return 0;
     }
     const status = await unlessCancelled(() => this.ask(review.inbox, decisions));
-    // What was decided before Ctrl-C stands.
+    // What was decided before Ctrl-C is still carried out.
     if (decisions.length > 0) this.print(await carryOut(project, decisions), renderReview);
     return status;
   }

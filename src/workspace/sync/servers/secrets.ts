@@ -97,7 +97,7 @@ export function withoutSecrets(serverName: string, original: Server): { server: 
   return { server: mapTexts(cleaned, (text) => withoutRepeats(text, names)), notes };
 }
 
-/** A secret that its name gave away in one place may stand in another with no name. */
+/** A secret that its name gave away in one place may occur in another with no name. */
 function withoutRepeats(text: string, secrets: Map<string, string>): string {
   return [...secrets]
     .filter(([, secret]) => secret.length >= MIN_REPEATED_CHARS)
