@@ -5,10 +5,6 @@ import { transform } from 'esbuild';
 // Named imports of these are loaded at first use: each takes several milliseconds.
 const SLOW_BUILTIN = /(?<=\bimport_node_\w+=)require\("node:(?:crypto|child_process)"\)/g;
 export const FILE_URL = "const __fileUrl=require('node:url').pathToFileURL(__filename).href;";
-// esbuild puts two getters before each export, which slow a loop that calls across chunks. A function never changes.
-const PLAIN_FUNCTIONS = `{const live=module.exports,plain={};for(const name of Object.getOwnPropertyNames(live)){
-const value=live[name];Object.defineProperty(plain,name,typeof value==='function'?{value,enumerable:true}:Object.getOwnPropertyDescriptor(live,name))}
-module.exports=plain}`;
 
 export async function asCommonJs(text, target) {
   const required = text.replace(/\bimport\(("\.\.?\/[\w./-]+\.js")\)/g, 'Promise.resolve().then(() => require($1))');
@@ -22,7 +18,6 @@ export async function asCommonJs(text, target) {
       'import.meta.dirname': '__dirname',
     },
   });
-  const ending = code.includes('module.exports=__toCommonJS(stdin_exports)') ? PLAIN_FUNCTIONS : '';
-  const body = code.replace(SLOW_BUILTIN, 'new Proxy({},{get:(_,name)=>$&[name]})') + ending;
+  const body = code.replace(SLOW_BUILTIN, 'new Proxy({},{get:(_,name)=>$&[name]})');
   return body.replace(/^(?:#!.*\n)?/, `$&'use strict';${body.includes('__fileUrl') ? FILE_URL : ''}`);
 }

@@ -5,9 +5,9 @@ import { afterRetraction, weightOf } from '../../wording/index.ts';
 import { type Message, USER } from '../state.ts';
 import { roleOf } from './requests.ts';
 
-/** A hundred times what a handoff can quote. Past it, the messages least likely to be quoted are let go. */
-const MAX_CHARS = 1_200_000;
-const MAX_MESSAGES = 1600;
+/** Forty times what a handoff can quote. Past it, the messages least likely to be quoted are let go. */
+const MAX_CHARS = 640_000;
+const MAX_MESSAGES = 800;
 const KEPT_AT_EACH_END = 60;
 const SAME_OPENING_CHARS = 40;
 
