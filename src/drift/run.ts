@@ -52,8 +52,6 @@ export async function runCheckers(
   checkers: Checker[],
   { strict = false, files }: { strict?: boolean; files?: string[] },
 ): Promise<Result[]> {
-  // Parsing makes much garbage. Growing the young heap in one step, not in four, saves a tenth of a check.
-  process.getBuiltinModule('node:v8').setFlagsFromString('--semi-space-growth-factor=16');
   const settings = project.settings.check;
   const paths = sources.map(({ path }) => path);
   const pages: Page[] = [];
