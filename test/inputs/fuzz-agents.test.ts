@@ -50,6 +50,8 @@ const TEXTS_OF = {
   tool: ['name', 'input', 'output'],
   answer: ['question', 'answer'],
   todos: [],
+  'goal-cleared': [],
+  'unknown-format': [],
   stop: ['endedBy'],
 };
 

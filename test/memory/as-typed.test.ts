@@ -34,11 +34,13 @@ test.each([
 test("the graph's tools report a replacement after the answer that the official server gives", async () => {
   const workspace = sandbox();
   const { client } = await serve(workspace, { args: ['--tools', 'graph'] });
-  const entities = [{ name: 'Mail', entityType: 'service', observations: [typed(workspace), API_KEY] }];
+  // An observation with a password in it would go to the inbox instead.
+  const text = typed(workspace).replace(' and set DB_PASSWORD=postgres', '');
+  const entities = [{ name: 'Mail', entityType: 'service', observations: [text, API_KEY] }];
   const { content } = await client.callTool({ name: 'create_entities', arguments: { entities } });
-  expect(JSON.parse(content[0].text)[0].observations).toEqual([typed(workspace), '[redacted anthropic-key]']);
+  expect(JSON.parse(content[0].text)[0].observations).toEqual([text, '[redacted anthropic-key]']);
   expect(content[1].text).toMatch(REPLACED);
-  expect(stored(workspace)).toContain(typed(workspace));
+  expect(stored(workspace)).toContain(text);
 });
 
 test.each([
