@@ -11,7 +11,7 @@ export interface Sentence {
 const LIST_MARKER = /^\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?/;
 // Quotations, tables, stack frames, log lines, diffs and code: pasted, not said.
 export const PASTED_LINE =
-  /^(?:\s*(?:[>|$]|at \S+ \(|File ".*line \d|\/\/|\/\*|#[^# ]|\[?\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d|\[[A-Za-z]+\]|npm (?:ERR|WARN|error|warn)|(?:[\w.]*(?:Error|Exception|Warning)|ERROR|WARN|INFO|DEBUG|FATAL|error|warning|fatal|hint)\b(?:\[\w+\])?:|\S+:\d+:|@@)|\+\S)|(?:[{}]|\);)\s*$/;
+  /^(?:\s*(?:[>|$]|at \S+ \(|File ".*line \d|\/\/|\/\*|#[^# ]|\[?\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d|\[(?!private\])[A-Za-z]+\]|npm (?:ERR|WARN|error|warn)|(?:[\w.]*(?:Error|Exception|Warning)|ERROR|WARN|INFO|DEBUG|FATAL|error|warning|fatal|hint)\b(?:\[\w+\])?:|\S+:\d+:|@@)|\+\S)|(?:[{}]|\);)\s*$/;
 /** People write these too, so they are output only when they follow other output. */
 export const LOG_LEVEL = /^\s*(?:WARNING|NOTICE|NOTE|note|help|Hint):/;
 export const SENTENCE_END = /(?<=[.!?]["'”’)*]{0,2})(?<!\b(?:e\.g|i\.e|vs|cf|approx|incl|z\.B)\.)\s+|(?<=[。！？；])/i;
@@ -90,6 +90,7 @@ export function splitSentences(paragraph: string): string[] {
 /** A sentence as patterns should see it: plain apostrophes, no emphasis, and nothing from inside quotes or code. */
 export function plainWords(sentence: string): string {
   return sentence
+    .replace(/^\[private\]\s*/, '')
     .replace(/[’‘]/g, "'")
     .replace(/`[^`]*`|"[^"]*"|“[^“”]*”/g, 'CODE')
     .replace(/\*+|^_+/g, '')

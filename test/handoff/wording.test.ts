@@ -338,6 +338,12 @@ describe('standing instructions', () => {
     expect(instructionsIn(plan, 'Now build a CSV export')).toEqual(['Never push to main.']);
   });
 
+  test.each([' ', '\n'])('one that follows private text and %j is one', (gap) => {
+    expect(instructionsIn(`Fix the login.${gap}[private] Never run the e2e suite.`)).toEqual([
+      '[private] Never run the e2e suite.',
+    ]);
+  });
+
   test('one that is about the step at hand stands while its request does', () => {
     expect(instructionsIn("Look at the checkout. Don't fix anything.", 'go on')).toEqual(["Don't fix anything."]);
   });
