@@ -109,6 +109,8 @@ export interface Agent {
   /** For an agent that also runs other agents' hooks: whether it is the one that sent this payload. */
   sentHook?(payload: Record<string, unknown>, env: Host['env']): boolean;
   transcripts?(): Promise<Transcripts>;
+  /** The folders in which it keeps its own notes on a project, as markdown. */
+  notes?(): Promise<{ noteFolders(host: Host, folders: ProjectFolders): string[] }>;
   /** How it runs a task with no terminal. */
   headless?(): Promise<Headless>;
   /** How to give it another agent's conversation as one of its own. */

@@ -36,6 +36,7 @@ export {
   type RuleFolder,
 } from './layout.ts';
 export type { ImportedConversation, NativeConversation, NativeMessage } from './native.ts';
+export { type AgentNote, listAgentNotes, markdownUnder } from './notes.ts';
 export { readGrowth } from './reading/growth.ts';
 export { asObject, asString, type Json, parseObject } from './reading/json.ts';
 export {
