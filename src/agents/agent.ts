@@ -1,3 +1,4 @@
+import type { ProjectFolders } from '../project/index.ts';
 import type { Host } from '../util/index.ts';
 import type { Conversation, EmitEvent } from './conversation.ts';
 import type { Headless } from './headless.ts';
@@ -8,17 +9,8 @@ import type { Native } from './native.ts';
 import type { Registration } from './registration.ts';
 import type { UsageRecord } from './usage.ts';
 
-export type { LaunchRequest };
+export type { LaunchRequest, ProjectFolders };
 export type Auth = 'yes' | 'no' | 'unknown';
-
-/** The folders whose conversations belong to a project. */
-export interface ProjectFolders {
-  /** The project's root in each worktree, as real paths. */
-  roots: string[];
-  contains(cwd: string): boolean;
-  /** Set when a conversation is looked for in every folder: whether this id may be the one. */
-  wants?(id: string): boolean;
-}
 
 /** How much of its allowance an agent has used, as its newest transcript tells. */
 export interface Allowance {

@@ -10,7 +10,7 @@ import {
   type StoredHandoff,
   saveStatements,
 } from '../memory/index.ts';
-import { type Project, StoreFileWriter, withLock } from '../project/index.ts';
+import { type Project, StoreFileWriter, withLock, workplaceOf } from '../project/index.ts';
 import { scrubDeep, withoutPrivate } from '../secrets/index.ts';
 import { renderHandoff } from './document/render.ts';
 import { isStandingFailure } from './extract/checks.ts';
@@ -18,7 +18,6 @@ import { type GatherContext, gatherWork, type WorkSource } from './gather.ts';
 import { recordLine } from './record-line.ts';
 import { type WorkState, withObjective } from './state.ts';
 import { type Attachments, attachmentsOf, storeCheckpoint } from './storage.ts';
-import { workplaceOf } from './workplace/folders.ts';
 import { lastCodeCommit, readGitState } from './workplace/git-state.ts';
 import { makePatch } from './workplace/patch.ts';
 import { LEFT_OUT } from './workplace/patch-file.ts';

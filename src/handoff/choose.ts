@@ -1,11 +1,10 @@
 import { AGENTS, type Agent, type Conversation, requireAgent } from '../agents/index.ts';
 import { matchById } from '../memory/index.ts';
-import { type Project, projectPath } from '../project/index.ts';
+import { type Project, projectFolders, projectPath } from '../project/index.ts';
 import { stripControls, UserError } from '../util/index.ts';
 import { listConversations, searchedPlaces, titleOf } from './conversations.ts';
 import { locator } from './locate.ts';
 import { hasRealWork } from './real-work.ts';
-import { projectFolders } from './workplace/folders.ts';
 
 /** A shorter part of an id could fit a conversation of any other project by chance. */
 const MIN_FOREIGN_ID_CHARS = 8;

@@ -1,12 +1,11 @@
 import { AGENTS, type Agent, type Conversation, type ProjectFolders, requireAgent } from '../agents/index.ts';
 import { readCalls, USER_PURPOSE } from '../ledger/index.ts';
-import { type Project, projectPath } from '../project/index.ts';
+import { type Project, projectFolders, projectPath } from '../project/index.ts';
 import { scrub } from '../secrets/index.ts';
 import { clip, errorMessage, groupBy, oneLine, stripControls } from '../util/index.ts';
 import { locator } from './locate.ts';
 import { findHandoffPrompt } from './prompt.ts';
 import { isUpkeepPrompt, withoutTaskContext } from './task-prompt.ts';
-import { projectFolders } from './workplace/folders.ts';
 
 const TITLE_CHARS = 80;
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import { type Conversation, type ConversationEvent, requireAgent } from '../agents/index.ts';
 import type { Project } from '../project/index.ts';
+import { workplaceOf } from '../project/index.ts';
 import { asUserError, errorMessage, isInside, UserError } from '../util/index.ts';
 import { type Checkpoint, type CheckpointOptions, createCheckpoint } from './checkpoint.ts';
 import { type ConversationChoice, chooseConversation, NoConversationError, OtherWorkError } from './choose.ts';
@@ -9,7 +10,6 @@ import type { WorkSource } from './gather.ts';
 import { locator } from './locate.ts';
 import { rollingInstead } from './rolling/fallback.ts';
 import { readRolling } from './rolling/journal.ts';
-import { workplaceOf } from './workplace/folders.ts';
 
 export interface ExportOptions extends ConversationChoice, CheckpointOptions {
   /** Work that is kept elsewhere, to take instead of a conversation. */

@@ -47,5 +47,4 @@ export type { CarriedWork } from './state.ts';
 export { type AgentStatus, agentStatuses, probeAgent, readiness } from './status.ts';
 export { type NativeOutcome, type PreparedSwitch, prepareSwitch } from './switch.ts';
 export { isUpkeepPrompt, taskPrompt, withoutTaskContext } from './task-prompt.ts';
-export { projectFolders } from './workplace/folders.ts';
 export { readGitState } from './workplace/git-state.ts';

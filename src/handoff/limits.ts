@@ -1,9 +1,8 @@
 import type { Agent, Allowance, ConversationEvent } from '../agents/index.ts';
 import { rememberedLimit } from '../ledger/index.ts';
-import { listJournals, type Project } from '../project/index.ts';
+import { listJournals, type Project, projectFolders } from '../project/index.ts';
 import { clockTime, errorMessage } from '../util/index.ts';
 import { ROLLING_FOLDER, readRollingFile } from './rolling/journal.ts';
-import { projectFolders } from './workplace/folders.ts';
 
 export interface Limit {
   limitedUntil?: string;

@@ -1,8 +1,8 @@
 import type { Conversation } from '../agents/index.ts';
 import { BranchHistory, findRepository, git } from '../git/index.ts';
 import type { Project } from '../project/index.ts';
+import { projectFolders, realPathOrSame, workplaceOf } from '../project/index.ts';
 import { isInside, lazy, memoize } from '../util/index.ts';
-import { projectFolders, realPathOrSame, workplaceOf } from './workplace/folders.ts';
 
 /** What is known of where a conversation worked. */
 export type Located = Pick<Conversation, 'cwd' | 'startedIn' | 'branch' | 'updatedAt'>;

@@ -1,8 +1,8 @@
 import type { Project } from '../project/index.ts';
+import { workplaceOf } from '../project/index.ts';
 import { scrubDeep } from '../secrets/index.ts';
 import { renderHandoff } from './document/render.ts';
 import { gatherWork, type WorkSource } from './gather.ts';
-import { workplaceOf } from './workplace/folders.ts';
 import { type GitState, readGitState } from './workplace/git-state.ts';
 
 /** The body that a checkpoint of this source would have. Writes nothing. */

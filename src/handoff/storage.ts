@@ -20,6 +20,7 @@ import {
   rewriteJournal,
   type StoreFileWriter,
   storePath,
+  workplaceOf,
   worktreeName,
   writeLocalFile,
   writeStoreFile,
@@ -31,7 +32,6 @@ import type { RenderedHandoff } from './document/render.ts';
 import type { WorkSource } from './gather.ts';
 import { pruneHandoffs } from './prune.ts';
 import type { WorkState } from './state.ts';
-import { workplaceOf } from './workplace/folders.ts';
 import type { GitState } from './workplace/git-state.ts';
 import { PATCH_FILE } from './workplace/patch-file.ts';
 

@@ -2,6 +2,7 @@ import { type Agent, findAgent, type LaunchRequest, requireAgent } from '../agen
 import { textField } from '../markdown/index.ts';
 import { readHandoff, type StoredHandoff } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
+import { projectFolders } from '../project/index.ts';
 import { asUserError, errorMessage, UserError } from '../util/index.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import { chooseConversation } from './choose.ts';
@@ -14,7 +15,6 @@ import { withMemory } from './memory.ts';
 import { Replay, type ReplaySize } from './native/replay.ts';
 import { type NativeLaunch, type NativeOptions, resumeNatively } from './native/resume.ts';
 import { handoffPrompts } from './prompt.ts';
-import { projectFolders } from './workplace/folders.ts';
 
 export interface SwitchOptions extends Omit<ExportOptions, 'except' | 'listen'> {
   /** An agent's id. */

@@ -1,6 +1,6 @@
 import type { Agent, Conversation, Usage, UsageRecord } from '../agents/index.ts';
-import { projectFolders } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
+import { projectFolders } from '../project/index.ts';
 import { errorMessage } from '../util/index.ts';
 import type { Stop } from './outcome.ts';
 

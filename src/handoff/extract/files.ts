@@ -1,7 +1,7 @@
 import { basename, isAbsolute, resolve } from 'node:path';
 import type { Project } from '../../project/index.ts';
+import { realPathOrSame } from '../../project/index.ts';
 import { dig, isInside, readText, relativePath } from '../../util/index.ts';
-import { realPathOrSame } from '../workplace/folders.ts';
 import { statsInside } from '../workplace/stats.ts';
 import { mayWriteFiles } from './commands.ts';
 

@@ -1,8 +1,7 @@
 import { findAgent } from '../../agents/index.ts';
 import { BranchHistory } from '../../git/index.ts';
-import { listJournals, type Project } from '../../project/index.ts';
+import { listJournals, type Project, workplaceOf } from '../../project/index.ts';
 import type { WorkSource } from '../gather.ts';
-import { workplaceOf } from '../workplace/folders.ts';
 import { type ConversationKey, ROLLING_FOLDER, type RollingCheckpoint, readRollingFile } from './journal.ts';
 import { catchUp } from './update.ts';
 

@@ -1,9 +1,17 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ProjectFolders } from '../../agents/index.ts';
-import { findRepository, isSubmodule, worktreeRoots } from '../../git/index.ts';
-import { type Project, STORE_FOLDER } from '../../project/index.ts';
-import { ancestors, isInside, memoize, realPath, relativePath } from '../../util/index.ts';
+import { findRepository, isSubmodule, worktreeRoots } from '../git/index.ts';
+import { ancestors, isInside, memoize, realPath, relativePath } from '../util/index.ts';
+import { type Project, STORE_FOLDER } from './project.ts';
+
+/** The folders whose conversations belong to a project. */
+export interface ProjectFolders {
+  /** The project's root in each worktree, as real paths. */
+  roots: string[];
+  contains(cwd: string): boolean;
+  /** Set when a conversation is looked for in every folder: whether this id may be the one. */
+  wants?(id: string): boolean;
+}
 
 /** A transcript can name a path that this user may not look at. */
 export function realPathOrSame(path: string): string {
