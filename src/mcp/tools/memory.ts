@@ -91,7 +91,10 @@ export const memorySave = defineTool({
     facts: texts.optional(),
     tags: texts.optional(),
     importance: count.optional().describe('1-10'),
-    supersedes: texts.optional().describe('Ids of the records that this replaces'),
+    supersedes: texts.optional().describe('Ids that this replaces'),
+    applies: texts.optional().describe('Globs'),
+    except: texts.optional(),
+    forbid: texts.optional().describe('Literal code, or "import x"'),
   },
   aliases: { narrative: 'text', content: 'text', category: 'type', filesModified: 'files', concepts: 'tags' },
   async run(record, { project, caller }): Promise<EnrichedRecord> {

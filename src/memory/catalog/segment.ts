@@ -19,6 +19,8 @@ export interface Row {
   lines?: number;
   /** This is kept outside the summary, which a search parses only for likely hits. */
   supersedes?: string[];
+  /** The record has a rule. A hook finds those without parsing every summary. */
+  hasRule?: true;
   problem?: string;
   /** The file is not valid Unicode, so only part of it could be read. */
   hasLostBytes?: true;
@@ -28,7 +30,7 @@ export interface Row {
 const UNSETTLED = 0;
 
 /** Raise this whenever the same files would give other parts, so that older caches are left unread. */
-export const INDEX_VERSION = 9;
+export const INDEX_VERSION = 10;
 
 /** A segment is stored as these numbered parts, and as one more for each term. */
 const ROWS_PART = 0;
@@ -107,6 +109,7 @@ function readRow(project: Project, source: Source): { row: Row; document?: Memor
     // A proposal replaces nothing until it is accepted.
     if (document.summary.supersedes.length > 0 && document.summary.place !== 'inbox')
       row.supersedes = document.summary.supersedes;
+    if (document.summary.rule) row.hasRule = true;
     if (document.summary.kind === 'transcript') row.lines = countLines(document.body);
     return { row, document };
   } catch (error) {

@@ -2,13 +2,14 @@ import type { Project } from '../../project/index.ts';
 import { scrub } from '../../secrets/index.ts';
 import { UserError } from '../../util/index.ts';
 import { unanchored } from '../anchors/cite.ts';
-import { cleanFiles, cleanLine, cleanList, cleanText } from './fields.ts';
+import type { Rule } from '../rules/rule.ts';
+import { cleanFiles, cleanLine, cleanList, cleanRule, cleanText } from './fields.ts';
 import { fingerprintOf, formatRecord, joinTitle, splitTitle } from './format.ts';
 import { checkImportance, checkType, folderOf, RECORD_TYPES } from './types.ts';
 
-export interface NewRecord {
+export interface NewRecord extends Partial<Rule> {
   text: string;
-  /** `note` by default. */
+  /** `note` by default, or `constraint` for a rule. */
   type?: string;
   title?: string;
   files?: string[];
@@ -36,6 +37,7 @@ export interface NewRecord {
 export interface Draft extends NewRecord {
   type: string;
   facts: string[];
+  rule: Rule;
   supersedes: string[];
   date: Date;
   /** The title that a reader will see, given or not. */
@@ -62,7 +64,11 @@ export function toDraft(project: Project, given: NewRecord, now: Date): Draft {
   const title = cleanLine(project, input.title);
   if (!text && !title) throw new UserError('There is no text to save.', 'Give the text, or pipe it in.');
   if (input.importance !== undefined) checkImportance(input.importance);
-  const type = checkType(input.type ?? 'note', RECORD_TYPES);
+  const rule = cleanRule(project, input);
+  const isRule = rule.applies.length + rule.forbid.length > 0;
+  if (rule.except.length > 0 && !isRule)
+    throw new UserError('There is an exception, but no rule.', 'Say where the record applies, or what it forbids.');
+  const type = checkType(input.type ?? (isRule ? 'constraint' : 'note'), RECORD_TYPES);
   const facts = cleanList(project, input.facts);
   const { content, titleKey } = joinTitle(text, title);
   const asRead = splitTitle(content, titleKey);
@@ -73,6 +79,7 @@ export function toDraft(project: Project, given: NewRecord, now: Date): Draft {
     title,
     type,
     facts,
+    rule,
     supersedes: [input.supersedes ?? []].flat(),
     date: input.date ?? now,
     shownTitle: asRead.title,
@@ -94,6 +101,7 @@ export function formatDraft(project: Project, draft: Draft): string {
     supersedes: draft.supersedes.length === 1 ? draft.supersedes[0] : draft.supersedes,
     importance: draft.importance,
     tags: cleanList(project, draft.tags),
+    ...draft.rule,
     files: unanchored(cleanFiles(project, draft.files), draft.anchors ?? []),
     anchors: draft.anchors,
     facts: draft.facts,

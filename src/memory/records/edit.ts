@@ -3,18 +3,19 @@ import { posix } from 'node:path';
 import { type FrontMatter, listField, parseFrontMatter, textField, updateFrontMatter } from '../../markdown/index.ts';
 import { createStoreFile, type Project, storePath, withLock, writeStoreFile } from '../../project/index.ts';
 import { decodeText, encodeAsSaved, newlineOf, normalizeNewlines, UserError, unique } from '../../util/index.ts';
+import type { Catalog } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { selectRecord } from '../catalog/select.ts';
+import { type Rule, ruleIn } from '../rules/rule.ts';
 import { type MemoryDocument, parseDocument } from '../store/document.ts';
 import { shownPath } from '../store/scan.ts';
-import { cleanFiles, cleanLine, cleanList, cleanText } from './fields.ts';
+import { cleanFiles, cleanLine, cleanList, cleanRule, cleanText } from './fields.ts';
 import { joinTitle } from './format.ts';
-import { supersededIds } from './save.ts';
 import { type ShownRecord, toShown } from './show.ts';
 import { checkImportance, checkType, folderOf, isDurable, RECORD_TYPES } from './types.ts';
 
 /** Lists are added to. What is left out stays as it is. */
-export interface RecordChanges {
+export interface RecordChanges extends Partial<Rule> {
   title?: string;
   text?: string;
   type?: string;
@@ -24,6 +25,20 @@ export interface RecordChanges {
   files?: string[];
   facts?: string[];
   supersedes?: string[];
+  /** Records that only seem to contradict this one. */
+  holdsWith?: string[];
+}
+
+/** The ids to write under `supersedes`. A proposal's id holds words that nobody has shared, so it is left out. */
+export function supersededIds(project: Project, catalog: Catalog, selectors: string[]): string[] {
+  return selectors.flatMap((selector) => {
+    const { id, place } = selectRecord(project, catalog, selector).summary;
+    if (place !== 'inbox') return id;
+    project.host.warn(
+      `${id} is only a proposal, so nothing supersedes it. To drop it: mixai memory review --reject ${id}`,
+    );
+    return [];
+  });
 }
 
 function changedFields(project: Project, { data, facts }: MemoryDocument, changes: RecordChanges): FrontMatter {
@@ -34,6 +49,12 @@ function changedFields(project: Project, { data, facts }: MemoryDocument, change
     fields.files = unique([...listField(data, 'files'), ...cleanFiles(project, changes.files)]);
   if (changes.facts?.length) fields.facts = cleanList(project, [...facts, ...changes.facts]);
   if (changes.supersedes?.length) fields.supersedes = unique([...listField(data, 'supersedes'), ...changes.supersedes]);
+  if (changes.holdsWith?.length) fields.holds_with = unique([...listField(data, 'holds_with'), ...changes.holdsWith]);
+  for (const [key, added] of Object.entries(cleanRule(project, changes))) {
+    if (added.length > 0) fields[key] = unique([...(ruleIn(data)?.[key as keyof Rule] ?? []), ...added]);
+  }
+  if (fields.except && !ruleIn({ ...data, ...fields }))
+    throw new UserError('There is an exception, but no rule.', 'Say where the record applies, or what it forbids.');
   if (changes.tags?.length || changes.removeTags?.length) {
     const removed = (changes.removeTags ?? []).map((tag) => tag.toLowerCase());
     const tags = cleanList(project, [...listField(data, 'tags'), ...(changes.tags ?? [])]);
@@ -119,7 +140,16 @@ export async function editRecord(project: Project, selector: string, changes: Re
       'Save a new record that supersedes the current one.',
     );
   }
+  const holdsWith = changes.holdsWith?.map((other) => selectRecord(project, catalog, other).summary);
+  const hidden = holdsWith?.find(({ place }) => place !== 'shared' && summary.place === 'shared');
+  if (hidden) {
+    throw new UserError(
+      `${hidden.id} is private, so a shared record must not name it.`,
+      `Run: mixai memory edit ${hidden.id} --holds-with ${summary.id}`,
+    );
+  }
+  const ids = { supersedes, holdsWith: holdsWith?.map(({ id }) => id) };
   return withLock(project, 'edit', () =>
-    toShown(project, catalog, rewrite(project, summary.file, { ...changes, supersedes })),
+    toShown(project, catalog, rewrite(project, summary.file, { ...changes, ...ids })),
   );
 }

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, posix, resolve } from 'node:path';
 import { type Project, projectPath } from '../../project/index.ts';
 import { prepareToSave } from '../../secrets/index.ts';
-import { isInside, MEBIBYTE, oneLine, realPath, UserError, unique } from '../../util/index.ts';
+import { hasTooManyWildcards, isInside, MEBIBYTE, oneLine, realPath, UserError, unique } from '../../util/index.ts';
+import { type Rule, splitGlobs } from '../rules/rule.ts';
 import { tidyText } from './format.ts';
 import { tidyPath } from './mentions.ts';
 
@@ -39,4 +40,20 @@ export function projectFile(project: Project, given: string): string {
 export function cleanFiles(project: Project, files: string[] = []): string[] {
   const paths = files.filter((file) => file.trim()).map((file) => projectFile(project, file));
   return cleanList(project, paths);
+}
+
+function cleanGlob(project: Project, given: string): string {
+  const glob = isAbsolute(given) ? projectFile(project, given) : tidyPath(given);
+  if (hasTooManyWildcards(glob))
+    throw new UserError(`"${given}" has too many wildcards.`, 'Write it as several globs.');
+  if (!/^\.\.(?:\/|$)/.test(glob)) return glob;
+  throw new UserError(`"${given}" leads outside the project.`, "Write it from the project's root, as in src/**.");
+}
+
+export function cleanRule(project: Project, { applies = [], except = [], forbid = [] }: Partial<Rule>): Rule {
+  if ([...applies, ...except, ...forbid].some((value) => !value.trim()))
+    throw new UserError('A rule has an empty pattern.', "Give a glob such as 'src/**', or code such as 'fetch('.");
+  const globs = (given: string[]): string[] =>
+    cleanList(project, given.flatMap(splitGlobs)).map((glob) => cleanGlob(project, glob));
+  return { applies: globs(applies), except: globs(except), forbid: cleanList(project, forbid) };
 }

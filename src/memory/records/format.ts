@@ -2,6 +2,8 @@ import { clipProse, type FrontMatter, stringifyFrontMatter } from '../../markdow
 import { normalizeNewlines, oneLine, shortHash } from '../../util/index.ts';
 
 const DERIVED_TITLE_CHARS = 80;
+const STATEMENT_CHARS = 400;
+const DECISION_HEADING = /^#{1,6} (?:the )?decision(?: outcome)?:?[ \t]*\n+/im;
 const OPENING_HEADING = /^ {0,3}#{1,6}[ \t\u00a0]+(\S.*)(?:\n|$)|^(\S.*)\n={3,}[ \t]*(?:\n|$)/;
 
 /** Text as a record holds it: `\n` line endings, and no blank lines around it. */
@@ -55,6 +57,20 @@ export function joinTitle(body: string, title?: string): { content: string; titl
 export function formatRecord(fields: FrontMatter, body: string, title?: string): string {
   const { content, titleKey } = joinTitle(body, title);
   return stringifyFrontMatter({ ...fields, title: titleKey }, content);
+}
+
+/**
+ * What a record states, one line for each of its title, its opening paragraph and its facts. Of an ADR, the paragraph is
+ * the one under "Decision", since the others tell of what was turned down. A sentence is never cut.
+ */
+export function statementOf({ title, titled, body }: TitledText, facts: string[]): string {
+  const heading = DECISION_HEADING.exec(body);
+  const start = heading ? heading.index + heading[0].length : 0;
+  const [paragraph = ''] = body.slice(start, start + 2 * STATEMENT_CHARS).split(/\n\s*\n|\n(?=\s*[-*#|`>])/, 1);
+  const opening = /^\s*(?:[#|>]|```|<!--)/.test(paragraph) ? '' : oneLine(paragraph);
+  const lines = [titled ? title : '', opening, ...facts].filter(Boolean).join('\n');
+  if (lines.length <= STATEMENT_CHARS) return lines;
+  return /^.*(?:[.!?](?= )|(?=\n))/s.exec(lines.slice(0, STATEMENT_CHARS))?.[0] ?? '';
 }
 
 /** Equal for the same words, whatever the spacing, type or tags. */

@@ -5,6 +5,7 @@ import { isMissing } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { type Filters, filterBy } from '../catalog/filters.ts';
 import { withCatalog } from '../catalog/open.ts';
+import type { Rule } from '../rules/rule.ts';
 import { DamagedFile, type MemoryDocument, readDocument, type Summary } from '../store/document.ts';
 import type { Place } from '../store/layout.ts';
 import { shownPath } from '../store/scan.ts';
@@ -34,6 +35,7 @@ export interface MemoryRecord extends Listing {
   source?: string;
   conversation?: string;
   anchors?: string[];
+  rule?: Rule;
   /** Set by `checkRecords`. */
   drift?: Drift[];
 }
@@ -49,7 +51,7 @@ export function toRecord(
   catalog: Catalog,
   { summary, body, facts, data }: MemoryDocument,
 ): MemoryRecord {
-  const { files, tags, importance, supersedes, source, anchors } = summary;
+  const { files, tags, importance, supersedes, source, anchors, rule } = summary;
   const origin = { source, conversation: textField(data, 'conversation') };
   return {
     ...toListing(project, catalog, summary),
@@ -61,6 +63,7 @@ export function toRecord(
     supersedes,
     ...origin,
     anchors,
+    rule,
   };
 }
 

@@ -9,6 +9,7 @@ import { findSimilar } from '../search/similar.ts';
 import type { Summary } from '../store/document.ts';
 import { shownPath } from '../store/scan.ts';
 import { type Draft, type NewRecord, toDraft } from './draft.ts';
+import { supersededIds } from './edit.ts';
 import { cleanFiles } from './fields.ts';
 import { linkToEntities } from './links.ts';
 import { findMentions, type Mentions } from './mentions.ts';
@@ -53,18 +54,6 @@ function removeCaptured(project: Project, twins: Summary[], saved: Summary): voi
     if (place === 'inbox' && fingerprints[0] === saved.fingerprints[0])
       rmSync(storePath(project, file), { force: true });
   }
-}
-
-/** The ids to write under `supersedes`. A proposal's id holds words that nobody has shared, so it is left out. */
-export function supersededIds(project: Project, catalog: Catalog, selectors: string[]): string[] {
-  return selectors.flatMap((selector) => {
-    const { id, place } = selectRecord(project, catalog, selector).summary;
-    if (place !== 'inbox') return id;
-    project.host.warn(
-      `${id} is only a proposal, so nothing supersedes it. To drop it: mixai memory review --reject ${id}`,
-    );
-    return [];
-  });
 }
 
 function saveDrafts(project: Project, catalog: Catalog, drafts: Draft[], dryRun: boolean): SavedRecord[] {

@@ -78,7 +78,16 @@ export function renderRecord(record: ShownRecord): string {
   const { title, body, facts, type, date, by, importance } = record;
   const hasTitle = opensWithTitle(body.replace(/^\s*#* */, ''), title);
   const about = [type, date?.slice(0, 10), by && `by ${by}`, `importance ${importance}`, ...marksOf(record)];
-  const lists = { Files: record.files, Tags: record.tags, Supersedes: record.supersedes, Source: [record.source] };
+  const { applies = [], except = [], forbid = [] } = record.rule ?? {};
+  const lists = {
+    'Applies to': applies,
+    Except: except,
+    Forbids: forbid,
+    Files: record.files,
+    Tags: record.tags,
+    Supersedes: record.supersedes,
+    Source: [record.source],
+  };
   const details = Object.entries(lists).flatMap(([label, items]) => (items[0] ? `${label}: ${items.join(', ')}` : []));
   return [
     [record.path, about.filter(Boolean).join(', '), ...details].join('\n'),

@@ -3,9 +3,10 @@ import { dateField, type FrontMatter, listField, parseFrontMatter, textField } f
 import { listedPath, type Project } from '../../project/index.ts';
 import { withoutPrivate } from '../../secrets/index.ts';
 import { decodeText, isUnicode, MEBIBYTE, normalizeNewlines, oneLine, unique } from '../../util/index.ts';
-import { fingerprintOf, splitTitle, type TitledText } from '../records/format.ts';
+import { fingerprintOf, splitTitle, statementOf, type TitledText } from '../records/format.ts';
 import { citedFiles, tidyPath } from '../records/mentions.ts';
 import { defaultImportance, matchType, RECORD_TYPES } from '../records/types.ts';
+import { type Rule, ruleIn } from '../rules/rule.ts';
 import { type Location, locate } from './layout.ts';
 import { SLICE_BYTES, type Source } from './scan.ts';
 
@@ -31,6 +32,11 @@ export interface Summary extends Location {
   /** The anchors as written, with their hashes. Left out when there are none. */
   anchors?: string[];
   supersedes: string[];
+  /** The ids of records that only seem to contradict this one. */
+  holdsWith?: string[];
+  rule?: Rule;
+  /** What a record states, where that is more than its title. */
+  statement?: string;
   /** Of the text as it is and, if it came from a source, as it first was. */
   fingerprints: string[];
 }
@@ -65,7 +71,8 @@ function dateOf({ id }: Location, data: FrontMatter): string | undefined {
   return date?.toISOString();
 }
 
-function summarize(file: string, data: FrontMatter, { title, body }: TitledText, facts: string[]): Summary {
+function summarize(file: string, data: FrontMatter, parts: TitledText, facts: string[]): Summary {
+  const { title, body } = parts;
   const location = locate(file);
   const type = typeOf(location, data);
   const importance = Math.round(Number(textField(data, 'importance')));
@@ -74,6 +81,9 @@ function summarize(file: string, data: FrontMatter, { title, body }: TitledText,
   const listed = [...listField(data, 'files'), ...anchors.map((item) => item.replace(/@[\da-f]{8}$/i, ''))];
   const isTranscript = location.kind === 'transcript';
   const cited = isTranscript ? [] : citedFiles([title, body, ...facts].join('\n'));
+  const isRecord = location.kind === 'record';
+  const holdsWith = listField(data, 'holds_with');
+  const statement = isRecord ? statementOf(parts, facts) : title;
   return {
     id: location.id,
     kind: location.kind,
@@ -90,7 +100,10 @@ function summarize(file: string, data: FrontMatter, { title, body }: TitledText,
     tags: unique([...listField(data, 'tags'), ...pinned]),
     files: unique([...listed.map(tidyPath), ...cited]),
     anchors: anchors.length > 0 ? anchors : undefined,
-    supersedes: location.kind === 'record' ? listField(data, 'supersedes') : [],
+    supersedes: isRecord ? listField(data, 'supersedes') : [],
+    holdsWith: holdsWith.length > 0 ? holdsWith : undefined,
+    rule: isRecord ? ruleIn(data) : undefined,
+    statement: statement === title ? undefined : statement,
     fingerprints: isTranscript ? [] : [fingerprintOf({ title, body, facts }), ...listField(data, 'origin')],
   };
 }

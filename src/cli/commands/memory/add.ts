@@ -13,6 +13,10 @@ export class MemoryAddCommand extends MixaiCommand {
     examples: [
       ['Save a decision', '$0 memory add "Keep codes in a plain object: there are only five" --type decision'],
       ['Replace one', '$0 memory add "Move codes to Postgres" --type decision --supersedes k3x9'],
+      [
+        'Save a rule that "check" enforces',
+        `$0 memory add "Fetch user URLs only through safeFetch" --applies 'src/**' --except src/net.ts --forbid 'fetch('`,
+      ],
       ['From a file', '$0 memory add --type how-it-works < notes.md'],
     ],
   });
@@ -24,16 +28,32 @@ export class MemoryAddCommand extends MixaiCommand {
   tags = Option.Array('--tag', { description: 'A tag; repeatable. "pinned" keeps it from expiring' });
   importance = Option.String('--importance', { description: 'From 1 to 10; by default the type decides' });
   supersedes = Option.Array('--supersedes', { description: 'The id of a record that this replaces; repeatable' });
+  applies = Option.Array('--applies', { description: 'A glob of the files that it is a rule for; repeatable' });
+  except = Option.Array('--except', { description: 'A glob of the files that the rule exempts; repeatable' });
+  forbid = Option.Array('--forbid', { description: 'Code that breaks the rule, or "import NAME"; repeatable' });
   agent = Option.String('--agent', { description: 'Who says so' });
   local = Option.Boolean('--local', false, { description: 'Keep it on this machine, out of git' });
   words = Option.Rest({ name: 'TEXT' });
 
   async execute(): Promise<void> {
-    const { type, title, files, facts, tags, supersedes } = this;
+    const { type, title, files, facts, tags, supersedes, applies, except, forbid } = this;
     const project = this.project();
     const importance = wholeNumber('--importance', this.importance);
     const text = await typedOrPiped(this.words);
-    const record = { text, type, title, files, facts, tags, importance, supersedes, by: this.agent };
+    const record = {
+      text,
+      type,
+      title,
+      files,
+      facts,
+      tags,
+      importance,
+      supersedes,
+      applies,
+      except,
+      forbid,
+      by: this.agent,
+    };
     this.print(await saveRecord(project, { ...record, place: this.local ? 'local' : 'shared' }), renderSaved);
     await compactWhenDue(project);
   }

@@ -9,7 +9,10 @@ export class MemoryEditCommand extends MixaiCommand {
   static override usage = Command.Usage({
     category: 'Remember',
     description: 'Change the title, tags or other details of a record',
-    examples: [['Keep a note for good', '$0 memory edit k3x9 --tag pinned']],
+    examples: [
+      ['Keep a note for good', '$0 memory edit k3x9 --tag pinned'],
+      ['Settle a conflict in favour of k3x9', '$0 memory edit k3x9 --supersedes 7hq2'],
+    ],
   });
 
   id = Option.String({ name: 'ID' });
@@ -22,12 +25,32 @@ export class MemoryEditCommand extends MixaiCommand {
   files = Option.Array('--file', { description: 'Add a file, as PATH or PATH#SYMBOL; repeatable' });
   facts = Option.Array('--fact', { description: 'Add a fact; repeatable' });
   supersedes = Option.Array('--supersedes', { description: 'The id of a record that this replaces; repeatable' });
+  holdsWith = Option.Array('--holds-with', {
+    description: 'The id of a record that only seems to conflict; repeatable',
+  });
+  applies = Option.Array('--applies', { description: 'Add a glob of the files that it is a rule for; repeatable' });
+  except = Option.Array('--except', { description: 'Add a glob of the files that the rule exempts; repeatable' });
+  forbid = Option.Array('--forbid', { description: 'Add code that breaks the rule, or "import NAME"; repeatable' });
 
   async execute(): Promise<void> {
-    const { title, type, tags, removeTags, files, facts, supersedes } = this;
+    const { title, type, tags, removeTags, files, facts, supersedes, holdsWith, applies, except, forbid } = this;
     const importance = wholeNumber('--importance', this.importance);
     const text = this.text === '-' ? await readPipedText() : this.text;
-    const changes = { title, text, type, importance, tags, removeTags, files, facts, supersedes };
+    const changes = {
+      title,
+      text,
+      type,
+      importance,
+      tags,
+      removeTags,
+      files,
+      facts,
+      supersedes,
+      holdsWith,
+      applies,
+      except,
+      forbid,
+    };
     this.print(await editRecord(this.project(), this.id, changes), ({ path }) => `Updated ${path}`);
   }
 }
