@@ -1,9 +1,14 @@
 export { anchorsFor } from './anchors/cite.ts';
-export { checkRecords, driftLine } from './anchors/drift.ts';
+export { checkRecords, driftLine, toCitedCode, withDrift } from './anchors/drift.ts';
 export { findImpact, renderImpact } from './anchors/impact.ts';
 export { anchorPage, renderAnchoredPage } from './anchors/page.ts';
 export { recordsTouchedSince, type TouchedRecord } from './anchors/touched.ts';
-export type { Filters } from './catalog/filters.ts';
+export { CacheFolder } from './catalog/cache-folder.ts';
+export type { Catalog, Entry } from './catalog/catalog.ts';
+export { askCatalog, type Collection, purgeSegments } from './catalog/collection.ts';
+export { type Filters, filterBy } from './catalog/filters.ts';
+export { INDEX_VERSION, type IndexedSource } from './catalog/segment.ts';
+export { loadIndex, type Postings } from './catalog/text-index.ts';
 export {
   type Compaction,
   compactMemory,
@@ -52,14 +57,26 @@ export { reindexMemory, renderReindexing } from './reindex.ts';
 export { renderRetention, reportRetention } from './retention/report.ts';
 export { withIndexRow } from './route/pattern-index.ts';
 export { renderRoute, routeTask } from './route/route.ts';
-export { parseQuery } from './search/query.ts';
+export { withCompounds } from './search/compounds.ts';
+export { respell } from './search/fuzzy.ts';
+export { type Hit, previewOf } from './search/hit.ts';
+export { type Locate, locatorOf } from './search/locate.ts';
+export { parseQuery, type Query } from './search/query.ts';
 export { recallForBrief, recallForWork } from './search/recall.ts';
-export { renderSearch, type SearchResult, searchMemory } from './search/search.ts';
+export {
+  DEFAULT_LIMIT,
+  deliverSearch,
+  renderSearch,
+  type SearchRequest,
+  type SearchResult,
+  searchMemory,
+} from './search/search.ts';
 export { recordsSharingTerms } from './search/shared-terms.ts';
 export { renderTimeline, timelineAround } from './search/timeline.ts';
 export { topicTerms } from './search/tokenize.ts';
 export { embeddingSettings } from './semantic/embedder.ts';
 export { ollamaAddress } from './semantic/ollama.ts';
 export { memoryStats, renderStats } from './stats.ts';
+export type { Summary } from './store/document.ts';
 export { readMemoryFile, renderMemoryFile } from './store/read-file.ts';
-export { shownPath } from './store/scan.ts';
+export { type Source, shownPath, stampOf } from './store/scan.ts';

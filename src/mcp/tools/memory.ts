@@ -1,3 +1,4 @@
+import { search } from '../../history/index.ts';
 import {
   clipRecords,
   compactNowAndThen,
@@ -11,7 +12,6 @@ import {
   type SearchResult,
   type ShownRecord,
   saveForAgent,
-  searchMemory,
   showRecords,
   timelineAround,
 } from '../../memory/index.ts';
@@ -38,7 +38,7 @@ export const memorySearch = defineTool({
   },
   aliases: { category: 'type' },
   async run({ limit, ...request }, { project, caller, host }): Promise<SearchResult> {
-    const result = await searchMemory(project(), { ...request, limit: limit && Math.min(limit, MAX_HITS) });
+    const result = await search(project(), { ...request, limit: limit && Math.min(limit, MAX_HITS) });
     const offer = await mentionSyncOnce(project(), caller);
     if (offer) host.warn(offer);
     return result;

@@ -26,8 +26,9 @@ export class CacheFolder {
   private readonly format: PartFormat = partFormat();
   private readonly folder: string | undefined;
 
-  constructor(project: Project, name: string) {
-    this.folder = unlinkedLocalPath(project, `cache/${name}-${this.format.name}`);
+  /** `parent` is a folder of private state. Each worktree has a `cache` of its own. */
+  constructor(project: Project, name: string, parent = 'cache') {
+    this.folder = unlinkedLocalPath(project, `${parent}/${name}-${this.format.name}`);
   }
 
   /** The files that this machine wrote, largest first. Others are never opened, and are cleared away. */

@@ -119,13 +119,23 @@ function readRow(project: Project, source: Source): { row: Row; document?: Memor
   }
 }
 
-/** Reads and indexes the sources, and returns what is stored of the segment. */
-export function buildSegment(project: Project, sources: Source[]): { parts: string[]; postings: Map<string, string> } {
-  const read = sources.map((source) => readRow(project, source));
-  const texts = read.map(({ document }) => (document ? searchableTexts(document) : []));
-  const { lengths, postings } = indexPassages(texts.flat());
-  const rows = read.map(({ row }, index): Row => ({ ...row, lengths: lengths.splice(0, texts[index]?.length ?? 0) }));
-  const summaries = read.map(({ document }) => (document ? JSON.stringify(document.summary) : ''));
+/** A source as it is indexed: the text that each of its passages is found by. */
+export interface IndexedSource {
+  row: Row;
+  summary?: Summary;
+  texts: string[];
+}
+
+export function readStoreSource(project: Project, source: Source): IndexedSource {
+  const { row, document } = readRow(project, source);
+  return { row, summary: document?.summary, texts: document ? searchableTexts(document) : [] };
+}
+
+/** Indexes the sources, and returns what is stored of the segment. */
+export function buildSegment(read: IndexedSource[]): { parts: string[]; postings: Map<string, string> } {
+  const { lengths, postings } = indexPassages(read.flatMap(({ texts }) => texts));
+  const rows = read.map(({ row, texts }): Row => ({ ...row, lengths: lengths.splice(0, texts.length) }));
+  const summaries = read.map(({ summary }) => (summary ? JSON.stringify(summary) : ''));
   let end = 0;
   const summaryEnds = summaries.map((summary) => (end += Buffer.byteLength(summary)));
   return {

@@ -28,6 +28,12 @@ export interface Hit extends Listing {
   section?: string;
   line: number;
   drift?: Drift[];
+  /** These are set for a hit from a conversation. */
+  agent?: string;
+  session?: string;
+  branch?: string;
+  /** The root of its project, when that is another. */
+  project?: string;
 }
 
 function clipTokens(text: string, maxTokens: number): string {
@@ -51,7 +57,7 @@ function bestOffset(text: string, locate: Locate, reach: number): number {
   return best.offset;
 }
 
-function previewOf(passage: string, locate: Locate): string {
+export function previewOf(passage: string, locate: Locate): string {
   const text = oneLine(passage.replace(FILL_COMMENT, ''));
   const opening = text.slice(0, PREVIEW_CHARS);
   // Scripts without spaces spend the budget in far fewer characters.
@@ -108,8 +114,9 @@ export function marksOf({ place, supersededBy, status }: Listing): string[] {
 export function renderHit(hit: Hit): string {
   const { id, type, title, preview, section, tokens } = hit;
   const day = hit.date?.slice(0, 10);
-  const facts = [type, day && !id.startsWith(day) && day, hit.by, ...marksOf(hit), `~${tokens} tokens`];
-  const repeatsTitle = type === 'transcript' || opensWithTitle(preview, title);
+  const origin = [hit.by, hit.branch && `on ${hit.branch}`, hit.project && `in ${hit.project}`];
+  const facts = [type, day && !id.startsWith(day) && day, ...origin, ...marksOf(hit), `~${tokens} tokens`];
+  const repeatsTitle = id.includes('/TRANSCRIPT') || opensWithTitle(preview, title);
   const heading = [!repeatsTitle && title, section].filter(Boolean).join(' › ');
   const lines = [clipTokens(clip(heading, 160), TITLE_TOKENS), preview, driftLine(hit.drift)].filter(Boolean);
   return [`${id}  (${facts.filter(Boolean).join(', ')})`, ...lines].join('\n  ');

@@ -14,7 +14,7 @@ import { matchPassages } from './match.ts';
 import { rankingPrior } from './prior.ts';
 import { parseQuery } from './query.ts';
 
-const DEFAULT_LIMIT = 10;
+export const DEFAULT_LIMIT = 10;
 
 export interface SearchRequest extends Filters {
   query: string;
@@ -56,9 +56,9 @@ function fit(whole: SearchResult, maxTokens: number): SearchResult {
   return fits(result) ? result : { ...result, hits: result.hits.map((hit) => ({ ...hit, preview: '' })) };
 }
 
-/** Returns a compact list of what bears on the query. `memory show` gives the full texts. */
+/** Returns a compact list of what in the store bears on the query. `memory show` gives the full texts. */
 export async function searchMemory(project: Project, request: SearchRequest): Promise<SearchResult> {
-  const { query, limit = DEFAULT_LIMIT, maxTokens } = request;
+  const { query, limit = DEFAULT_LIMIT } = request;
   if (!query.trim())
     throw new UserError('There is nothing to search for.', 'Give some words, or use "mixai memory list".');
   const { catalog, prior, terms, lexical, fuzzy } = await withWatchedCatalog(project, (catalog) => {
@@ -74,7 +74,11 @@ export async function searchMemory(project: Project, request: SearchRequest): Pr
   const excerpts = readExcerpts(project, blended ?? lexical, query, limit);
   const locate = locatorOf(terms.keys());
   const hits = await toHits(project, catalog, excerpts, locate);
-  const whole = { hits, omitted: 0, fuzzy, semantic: blended !== undefined };
+  return { hits, omitted: 0, fuzzy, semantic: blended !== undefined };
+}
+
+/** The result within its budget. What it saves the reader goes into the ledger. */
+export function deliverSearch(project: Project, whole: SearchResult, maxTokens?: number): SearchResult {
   const result = maxTokens ? fit(whole, maxTokens) : whole;
   if (result.hits.length > 0) {
     const sourceTokens = result.hits.reduce((sum, hit) => sum + hit.tokens, 0);

@@ -1,5 +1,6 @@
 import { Command, Option } from 'clipanion';
-import { renderSearch, searchMemory } from '../../../memory/index.ts';
+import { search } from '../../../history/index.ts';
+import { renderSearch } from '../../../memory/index.ts';
 import { wholeNumber } from '../../options.ts';
 import { FilteredCommand } from './filtered.ts';
 
@@ -20,7 +21,7 @@ export class MemorySearchCommand extends FilteredCommand {
   moreWords = Option.Rest();
 
   async execute(): Promise<void> {
-    const result = await searchMemory(this.project(), {
+    const result = await search(this.project(), {
       ...this.filters(),
       query: [this.query, ...this.moreWords].join(' '),
       limit: wholeNumber('--limit', this.limit),
