@@ -17,6 +17,7 @@ export { findLosses, type Holder, type Loss } from './losses.ts';
 export {
   currentBranch,
   findRepository,
+  headCommit,
   isSubmodule,
   type Repository,
   worktreeRoots,

@@ -10,8 +10,16 @@ export function recordLine({
   title,
   body,
   drift,
-}: Pick<MemoryRecord, 'id' | 'type' | 'title' | 'body' | 'drift'>): string {
+  place,
+  branch,
+}: Pick<MemoryRecord, 'id' | 'type' | 'title' | 'body' | 'drift'> &
+  Partial<Pick<MemoryRecord, 'place' | 'branch'>>): string {
   const detail = oneLine(body.replace(/^# .*/, ''));
   const text = opensWithTitle(detail, title) ? detail : [title, detail].filter(Boolean).join(': ');
-  return `- ${type}: ${inlineText(clip(text, RECORD_CHARS))}${drift ? ` (${inlineText(driftLine(drift) ?? '')})` : ''} [${id}]`;
+  const origin = branch
+    ? ` (on the branch ${inlineText(branch)}, not merged here)`
+    : place === 'personal'
+      ? " (the user's own)"
+      : '';
+  return `- ${type}${origin}: ${inlineText(clip(text, RECORD_CHARS))}${drift ? ` (${inlineText(driftLine(drift) ?? '')})` : ''} [${id}]`;
 }

@@ -29,7 +29,7 @@ export interface MemoryStats {
 export function memoryStats(project: Project): MemoryStats {
   return withCatalog(project, (catalog) => {
     const files = catalog.entries.filter(({ source, summary }) => source.slice === 0 && !isSideFile(summary));
-    const live = files.map(({ summary }) => summary).filter(({ place }) => place !== 'archive');
+    const live = files.map(({ summary }) => summary).filter(({ place }) => place !== 'archive' && place !== 'worktree');
     const records = live.filter(({ kind }) => kind === 'record');
     const current = records.filter((summary) => catalog.isCurrent(summary));
     const types: Record<string, number> = {};

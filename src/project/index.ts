@@ -4,6 +4,15 @@ export { writeIgnoredCopy } from './ignored-copy.ts';
 export { appendJournal, journalBytes, listJournals, readJournal, removeJournal, rewriteJournal } from './journal.ts';
 export { withLock } from './lock.ts';
 export { locateProject, normalizeRemote, openProject } from './open.ts';
+export {
+  branchOfFile,
+  isPersonal,
+  type OtherWorktree,
+  otherWorktrees,
+  PERSONAL,
+  personalFolder,
+  worktreeFolderOf,
+} from './outside.ts';
 export { COPIES, isPrivatePath, startCaches, storeFileOf, worktreeName } from './private-state.ts';
 export {
   isProjectFolder,

@@ -9,6 +9,7 @@ import {
   shortHash,
   temporaryPathBeside,
 } from '../util/index.ts';
+import { personalFileOf } from './outside.ts';
 import type { Project } from './project.ts';
 
 /** In the store's own paths, private state is called `local/`, wherever it really is. */
@@ -56,7 +57,7 @@ export function privateFolderFor(project: Project, path: string): string {
 export function storeFileOf(project: Project, real: string): string | undefined {
   const folder = [worktreeFolder(project), project.privateFolder].find((one) => isInside(one, real));
   if (folder) return [LOCAL, relativePath(folder, real)].filter(Boolean).join('/');
-  return isInside(project.store, real) ? relativePath(project.store, real) : undefined;
+  return isInside(project.store, real) ? relativePath(project.store, real) : personalFileOf(project, real);
 }
 
 export const isLocal = (file: string): boolean => file === LOCAL || file.startsWith(`${LOCAL}/`);

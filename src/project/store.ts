@@ -17,6 +17,7 @@ import {
   resolveInside,
   UserError,
 } from '../util/index.ts';
+import { branchOfFile, isPersonal, outsidePath } from './outside.ts';
 import {
   COPIES,
   fallbackFolder,
@@ -65,6 +66,12 @@ const usesFallback = (project: Project): boolean => isGitFolderReadOnly(project)
 export function storePath(project: Project, path: string): string {
   const file = relativePath(project.store, resolve(project.store, path));
   if (!isLocal(file)) return inStoreFolder(project, path);
+  if (isPersonal(file)) return listedPath(project, file);
+  if (branchOfFile(file))
+    throw new UserError(
+      `That record is on the branch ${branchOfFile(file)}, in another worktree.`,
+      'Change it there, or save one here that supersedes it.',
+    );
   const real = inPrivateFolder(project, file.slice(LOCAL.length + 1));
   if (!usesFallback(project)) return real;
   const waiting = inStoreFolder(project, file);
@@ -74,6 +81,8 @@ export function storePath(project: Project, path: string): string {
 /** Like `storePath`, and faster, for a file that a listing has shown to be no link. */
 export function listedPath(project: Project, file: string): string {
   if (!isLocal(file)) return `${project.store}/${file}`;
+  const outside = outsidePath(project, file);
+  if (outside) return outside;
   const kept = `${project.privateFolder}${file.slice(LOCAL.length)}`;
   const waiting = `${project.store}/${file}`;
   return existsSync(waiting) && usesFallback(project) ? waiting : kept;
@@ -208,6 +217,7 @@ export function createStoreFile(project: Project, path: string, text: string | B
 const modeFor = (path: string): number | undefined => (isLocal(path) ? OWNER_ONLY : undefined);
 
 function prepareWrite(project: Project, path: string): string {
+  if (isPersonal(path)) return storePath(project, path);
   if (isLocal(path)) return localPath(project, path.slice(LOCAL.length + 1));
   ensureStore(project);
   return storePath(project, path);

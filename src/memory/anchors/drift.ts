@@ -27,9 +27,12 @@ export function toCitedCode(cited: string[], words: string): CitedCode {
 
 export const citedIn = (data: FrontMatter): string[] => [...listField(data, 'anchors'), ...listField(data, 'files')];
 
+/** This checkout's code says nothing about a personal record, or one of another branch. */
+const isFromElsewhere = ({ place }: { place: string }): boolean => place === 'personal' || place === 'worktree';
+
 /** By default the words are all of the document's. Of a long one, give the passage that is shown. */
 export function codeCitedBy({ data, summary, title, body, facts }: MemoryDocument, passage?: string): CitedCode {
-  if (summary.kind === 'transcript') return toCitedCode([], '');
+  if (summary.kind === 'transcript' || isFromElsewhere(summary)) return toCitedCode([], '');
   return toCitedCode(citedIn(data), passage ?? [title, body, ...facts].join('\n'));
 }
 
@@ -58,6 +61,7 @@ export async function withDrift<T>(project: Project, answers: [T, CitedCode][]):
 export function checkRecords<T extends MemoryRecord>(project: Project, records: T[]): Promise<T[]> {
   const answers = records.map((record): [T, CitedCode] => {
     const { type, title, body, facts, files, anchors = [] } = record;
+    if (isFromElsewhere(record)) return [record, toCitedCode([], '')];
     const words = type === 'transcript' ? '' : [title, body, ...facts].join('\n');
     const known = new Set([...citedFiles(words), ...anchors.map((anchor) => placeOf(parseAnchor(anchor)))]);
     return [record, toCitedCode([...anchors, ...files.filter((file) => !known.has(file))], words)];

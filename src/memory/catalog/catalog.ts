@@ -114,8 +114,9 @@ export class Catalog {
     return !this.successors.has(summary.id) && !isRetired(summary.status);
   }
 
+  /** Another worktree's records can be found and read, but are not this checkout's. */
   records(): Entry[] {
-    return this.entries.filter(({ summary }) => summary.kind === 'record');
+    return this.entries.filter(({ summary }) => summary.kind === 'record' && summary.place !== 'worktree');
   }
 
   ownerOf(passage: number): Entry | undefined {

@@ -1,6 +1,7 @@
 import type { Project } from '../../project/index.ts';
 import { notUnicodeError } from '../../util/index.ts';
 import { locate } from '../store/layout.ts';
+import { scanOutside } from '../store/outside.ts';
 import { type Source, scanStore, shownPath, warnSkipped } from '../store/scan.ts';
 import { StoreWatch } from '../store/watch.ts';
 import { CacheFault, CacheFolder } from './cache-folder.ts';
@@ -35,13 +36,17 @@ function ask<T>(project: Project, catalog: Catalog, read: (catalog: Catalog) => 
  */
 export function withCatalog<T>(project: Project, read: (catalog: Catalog) => T, { withTranscripts = true } = {}): T {
   const answer = (catalog: Catalog): T => ask(project, catalog, read);
-  return askCatalog(project.host, storeCollection(project, withTranscripts), () => scanStore(project), answer);
+  const scan = (): Source[] => {
+    const own = scanStore(project);
+    return [...own, ...scanOutside(project, own)];
+  };
+  return askCatalog(project.host, storeCollection(project, withTranscripts), scan, answer);
 }
 
 /** The stores that are being watched. The one used most recently comes last. */
 const watched = new Map<
   string,
-  { watch: StoreWatch; sources?: Source[]; catalog?: Catalog; withTranscripts?: boolean }
+  { watch: StoreWatch; sources?: Source[]; outside?: string; catalog?: Catalog; withTranscripts?: boolean }
 >();
 
 /** Gives the same answer as `withCatalog`. A long-running process watches the store, and so need not scan it each time. */
@@ -62,9 +67,12 @@ export async function withWatchedCatalog<T>(
   }
   try {
     const sources = kept.watch.scan(project);
-    if (!kept.catalog || sources !== kept.sources || (withTranscripts && !kept.withTranscripts)) {
-      kept.catalog = openCatalog(project.host, storeCollection(project, withTranscripts), sources);
-      [kept.sources, kept.withTranscripts] = [sources, withTranscripts];
+    const outside = scanOutside(project, sources);
+    const outsideStamps = JSON.stringify(outside);
+    const hasChanged = sources !== kept.sources || outsideStamps !== kept.outside;
+    if (!kept.catalog || hasChanged || (withTranscripts && !kept.withTranscripts)) {
+      kept.catalog = openCatalog(project.host, storeCollection(project, withTranscripts), [...sources, ...outside]);
+      [kept.sources, kept.outside, kept.withTranscripts] = [sources, outsideStamps, withTranscripts];
     }
     return ask(project, kept.catalog, read);
   } catch (error) {

@@ -106,8 +106,8 @@ function readRow(project: Project, source: Source): { row: Row; document?: Memor
     const document = readDocument(project, source);
     if (document.hasLostBytes) row.hasLostBytes = true;
     if (hasNoContent(document)) return { row };
-    // A proposal replaces nothing until it is accepted.
-    if (document.summary.supersedes.length > 0 && document.summary.place !== 'inbox')
+    // A proposal replaces nothing until it is accepted, nor another worktree's record until it is merged.
+    if (document.summary.supersedes.length > 0 && !['inbox', 'worktree'].includes(document.summary.place))
       row.supersedes = document.summary.supersedes;
     if (document.summary.rule) row.hasRule = true;
     if (document.summary.kind === 'transcript') row.lines = countLines(document.body);

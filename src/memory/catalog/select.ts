@@ -14,7 +14,8 @@ export function selectEntry(catalog: Catalog, selector: string): Entry {
     /^.*\/mixai\/(?:projects\/[^/]+\/)?(?=decisions|notes|inbox|handoffs|tasks|archive)/,
     '/local/',
   );
-  const isPath = (file: string): boolean => path.endsWith(`/${foldCase(file)}`);
+  const isPath = (file: string): boolean =>
+    path.endsWith(`/${foldCase(file.replace(/^local\/(?:personal|worktrees\/[^/]+)\//, ''))}`);
   const isPart = (id: string): boolean => id.startsWith(wanted) || id.endsWith(wanted);
   const files = wanted ? catalog.entries.filter(({ source }) => source.slice === 0) : [];
   const tests: ((id: string, file: string) => boolean)[] = [

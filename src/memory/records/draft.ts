@@ -1,4 +1,4 @@
-import type { Project } from '../../project/index.ts';
+import { PERSONAL, type Project } from '../../project/index.ts';
 import { scrub } from '../../secrets/index.ts';
 import { UserError } from '../../util/index.ts';
 import { unanchored } from '../anchors/cite.ts';
@@ -29,8 +29,8 @@ export interface NewRecord extends Partial<Rule> {
   /** `AGENT:SESSION`, for a record that came from a conversation by way of a handoff. */
   conversation?: string;
   date?: Date;
-  /** `local` keeps it on this machine, and `inbox` until it is reviewed. */
-  place?: 'shared' | 'local' | 'inbox';
+  /** `local` keeps it on this machine, `inbox` until it is reviewed, and `personal` for every project of this user. */
+  place?: 'shared' | 'local' | 'inbox' | 'personal';
 }
 
 /** A new record, checked and redacted. */
@@ -68,11 +68,22 @@ export function toDraft(project: Project, given: NewRecord, now: Date): Draft {
   const isRule = rule.applies.length + rule.forbid.length > 0;
   if (rule.except.length > 0 && !isRule)
     throw new UserError('There is an exception, but no rule.', 'Say where the record applies, or what it forbids.');
-  const type = checkType(input.type ?? (isRule ? 'constraint' : 'note'), RECORD_TYPES);
+  const isPersonal = input.place === 'personal';
+  if (isPersonal && input.files?.length)
+    throw new UserError(
+      'A personal record holds in every project, so it cites no file.',
+      'Leave out --file, or use --local.',
+    );
+  const type = checkType(input.type ?? (isRule ? 'constraint' : isPersonal ? 'preference' : 'note'), RECORD_TYPES);
   const facts = cleanList(project, input.facts);
   const { content, titleKey } = joinTitle(text, title);
   const asRead = splitTitle(content, titleKey);
-  const folders = { shared: folderOf(type), local: `local/${folderOf(type)}`, inbox: 'local/inbox' };
+  const folders = {
+    shared: folderOf(type),
+    local: `local/${folderOf(type)}`,
+    inbox: 'local/inbox',
+    personal: `${PERSONAL}/${folderOf(type)}`,
+  };
   return {
     ...input,
     text,

@@ -93,7 +93,7 @@ function withFields(source: string, fields: FrontMatter): string {
 /** Where a record belongs once it has this type. */
 function fileFor(file: string, was: string, type: string): string {
   if (isDurable(was) === isDurable(type)) return file;
-  return file.replace(/^(local\/)?(?:decisions|notes)\//, `$1${folderOf(type)}/`);
+  return file.replace(/^(local\/(?:personal\/)?)?(?:decisions|notes)\//, `$1${folderOf(type)}/`);
 }
 
 function rewrite(project: Project, file: string, changes: RecordChanges): MemoryDocument {

@@ -36,7 +36,7 @@ function planInheritance(project: Project, catalog: Catalog, chosen: Summary[]):
     for (const id of inherited) {
       const between = forgotten.get(id);
       // An id holds words of a title, so a personal record's stay out of a shared file.
-      if (!between || (between.place === 'local' && summary.place !== 'local')) continue;
+      if (!between || (['local', 'personal'].includes(between.place) && summary.place === 'shared')) continue;
       for (const older of between.supersedes) if (older !== summary.id) inherited.add(older);
     }
     if (inherited.size === new Set(summary.supersedes).size) return [];

@@ -1,6 +1,6 @@
 import type { Drift } from '../../code/index.ts';
 import { textField } from '../../markdown/index.ts';
-import type { Project } from '../../project/index.ts';
+import { branchOfFile, type Project } from '../../project/index.ts';
 import { isMissing } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { type Filters, filterBy } from '../catalog/filters.ts';
@@ -21,6 +21,8 @@ export interface Listing {
   date?: string;
   by?: string;
   place: Place;
+  /** For a record of another worktree, its branch. */
+  branch?: string;
   supersededBy?: string;
   status?: string;
 }
@@ -43,7 +45,18 @@ export interface MemoryRecord extends Listing {
 export function toListing(project: Project, catalog: Catalog, summary: Summary): Listing {
   const { id, file, type, title, date, by, place, status } = summary;
   const supersededBy = catalog.supersededBy(summary);
-  return { id, path: shownPath(project, file), type, title, date, by, place, supersededBy, status };
+  return {
+    id,
+    path: shownPath(project, file),
+    type,
+    title,
+    date,
+    by,
+    place,
+    branch: branchOfFile(file),
+    supersededBy,
+    status,
+  };
 }
 
 export function toRecord(

@@ -42,6 +42,7 @@ export interface EnrichedRecord extends SavedRecord {
 /** Saying a thing again on purpose is no duplicate when it replaces something, or shares what was only here. */
 function repeats(draft: Draft, twin: Summary): boolean {
   if (twin.place === 'inbox' && draft.place !== 'inbox') return false;
+  if (draft.place === 'personal' && twin.place !== 'personal') return false;
   if (draft.source) return true;
   const isAsVisible = twin.place === 'shared' || twin.place === draft.place || draft.place === 'inbox';
   const replacesNoMore = draft.supersedes.every((id) => twin.supersedes.includes(id));
@@ -113,19 +114,21 @@ export async function saveRecord(project: Project, input: NewRecord): Promise<En
   const words = [draft.title, draft.text].filter(Boolean).join('\n');
   const text = [words, ...draft.facts].join('\n');
   const files = cleanFiles(project, draft.files);
-  draft.anchors = await anchorsFor(project, { text, files });
+  const isPersonal = draft.place === 'personal';
+  draft.anchors = isPersonal ? [] : await anchorsFor(project, { text, files });
   warnOfUnknownSymbols(project, files, draft.anchors);
-  const record = await withLock(project, lockFor(draft), () =>
+  const save = (): Promise<Omit<EnrichedRecord, 'links'>> =>
     withWatchedCatalog(project, (catalog) => {
       const near = findSimilar(project, catalog, words);
       const saved = saveDrafts(project, catalog, [draft], false)[0] as SavedRecord;
       const similar = near.filter(({ id }) => id !== saved.id && !draft.supersedes.includes(id));
       return { ...saved, similar, mentions: findMentions(text) };
-    }),
-  );
+    });
+  // A lock would start private state in whatever folder a personal record is saved from.
+  const record = await (isPersonal ? save() : withLock(project, lockFor(draft), save));
   // The graph is committed, so it must not name a record that is not.
   // A repeat is linked too: the first save may have been cut short before its links.
-  const isLinked = !record.forgotten && !record.path.startsWith(`${shownPath(project, 'local')}/`);
+  const isLinked = !isPersonal && !record.forgotten && !record.path.startsWith(`${shownPath(project, 'local')}/`);
   return {
     ...record,
     links: isLinked ? await linkToEntities(project, { ...record, text, files: draft.files ?? [] }) : [],

@@ -22,7 +22,9 @@ export function reportRetention(project: Project, { limit = 10 } = {}): Retentio
   return withCatalog(project, (catalog) => {
     const rated = catalog
       .records()
-      .filter(({ summary }) => summary.place !== 'archive' && catalog.isCurrent(summary))
+      .filter(
+        ({ summary }) => summary.place !== 'archive' && summary.place !== 'worktree' && catalog.isCurrent(summary),
+      )
       .map(({ summary }) => ({ summary, ...rate(summary) }))
       .sort((a, b) => b.score - a.score || byDate(b.summary, a.summary));
     const inZone = (wanted: Zone): typeof rated => rated.filter(({ zone }) => zone === wanted);

@@ -101,10 +101,15 @@ export function toHits(project: Project, catalog: Catalog, excerpts: Excerpt[], 
 }
 
 /** What sets a file apart from a current, shared one. */
-export function marksOf({ place, supersededBy, status }: Listing): string[] {
-  const placeMark = { shared: '', local: 'this machine only', inbox: 'a proposal, not reviewed', archive: 'archived' }[
-    place
-  ];
+export function marksOf({ place, branch, supersededBy, status }: Listing): string[] {
+  const placeMark = {
+    shared: '',
+    local: 'this machine only',
+    inbox: 'a proposal, not reviewed',
+    archive: 'archived',
+    personal: 'personal, in every project',
+    worktree: `on the branch ${branch}`,
+  }[place];
   return [supersededBy ? `superseded by ${supersededBy}` : status, placeMark].filter((mark): mark is string =>
     Boolean(mark),
   );

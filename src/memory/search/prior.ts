@@ -16,7 +16,14 @@ const KIND_WEIGHTS: Record<Kind, number> = {
   digest: 0.8,
   transcript: 0.55,
 };
-const PLACE_WEIGHTS: Record<Place, number> = { shared: 1, local: 0.97, inbox: 0.85, archive: 0.9 };
+const PLACE_WEIGHTS: Record<Place, number> = {
+  shared: 1,
+  local: 0.97,
+  inbox: 0.85,
+  archive: 0.9,
+  personal: 0.97,
+  worktree: 0.9,
+};
 const SUPERSEDED_WEIGHT = 0.8;
 /** The most that retention adds, so that it orders near ties and nothing else. */
 const RETENTION_WEIGHT = 0.05;

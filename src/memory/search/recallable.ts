@@ -3,6 +3,11 @@ import type { Summary } from '../store/document.ts';
 
 /** Whether a record may be put before a model that did not ask for it. */
 export function isRecallable(catalog: Catalog, summary: Summary): boolean {
-  const isReviewed = summary.place === 'shared' || summary.place === 'local';
+  const isReviewed = summary.place === 'shared' || summary.place === 'local' || summary.place === 'personal';
   return summary.kind === 'record' && isReviewed && catalog.isCurrent(summary);
+}
+
+/** Another worktree's record binds nobody here yet, so it is given only where it bears on the work. */
+export function isRecallableIfRelevant(catalog: Catalog, summary: Summary): boolean {
+  return isRecallable(catalog, summary) || (summary.place === 'worktree' && catalog.isCurrent(summary));
 }

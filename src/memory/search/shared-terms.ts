@@ -3,7 +3,7 @@ import { unique } from '../../util/index.ts';
 import { byDate, type Entry } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { type MemoryRecord, readRecords } from '../records/read.ts';
-import { isRecallable } from './recallable.ts';
+import { isRecallableIfRelevant } from './recallable.ts';
 
 const CANDIDATES = 8;
 /** A term in more records than both of these is the project's everyday language. */
@@ -17,7 +17,8 @@ export function recordsSharingTerms(
   return withCatalog(
     project,
     (catalog) => {
-      const isOfRecord = ({ row }: Entry): boolean => /^(?:local\/)?(?:decisions|notes)\//.test(row.file);
+      const isOfRecord = ({ row }: Entry): boolean =>
+        /^(?:local\/(?:personal\/|worktrees\/[^/]+\/)?)?(?:decisions|notes)\//.test(row.file);
       const total = catalog.entries.filter(isOfRecord).length;
       const found = new Map<Entry, { shared: string[]; score: number }>();
       for (const term of terms) {
@@ -30,7 +31,7 @@ export function recordsSharingTerms(
         }
       }
       return [...found]
-        .filter(([{ summary }]) => isRecallable(catalog, summary))
+        .filter(([{ summary }]) => isRecallableIfRelevant(catalog, summary))
         .sort(([a, first], [b, second]) => second.score - first.score || byDate(b.summary, a.summary))
         .slice(0, CANDIDATES)
         .flatMap(([entry, { shared }]) => readRecords(project, catalog, [entry]).map((record) => ({ record, shared })));

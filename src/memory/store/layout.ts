@@ -1,8 +1,13 @@
+import { branchOfFile, isPersonal, PERSONAL } from '../../project/index.ts';
+
 export const KINDS = ['record', 'handoff', 'transcript', 'digest', 'page', 'task', 'entity'] as const;
 export type Kind = (typeof KINDS)[number];
 
-/** `shared` is meant for git. The others are under `local/`: personal, captured but not reviewed, and compacted. */
-export type Place = 'shared' | 'local' | 'inbox' | 'archive';
+/**
+ * `shared` is meant for git. The others are under `local/`: this machine's, captured but not reviewed, compacted,
+ * the user's own for every project, and new in another worktree.
+ */
+export type Place = 'shared' | 'local' | 'inbox' | 'archive' | 'personal' | 'worktree';
 
 export interface Location {
   id: string;
@@ -29,6 +34,8 @@ export function mayHoldMemory(parent: string, name: string): boolean {
 function placeOf(file: string): [place: Place, rest: string] {
   if (!file.startsWith('local/')) return ['shared', file];
   if (file.startsWith(`${ARCHIVE}/`)) return ['archive', file.slice(ARCHIVE.length + 1)];
+  if (isPersonal(file)) return ['personal', file.slice(PERSONAL.length + 1)];
+  if (branchOfFile(file)) return ['worktree', file.split('/').slice(3).join('/')];
   return [file.startsWith('local/inbox/') ? 'inbox' : 'local', file.slice('local/'.length)];
 }
 

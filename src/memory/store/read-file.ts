@@ -3,6 +3,7 @@ import { posix, resolve } from 'node:path';
 import type { Drift } from '../../code/index.ts';
 import { parseFrontMatter } from '../../markdown/index.ts';
 import {
+  isPersonal,
   listStoreFolder,
   type Project,
   projectPath,
@@ -30,7 +31,7 @@ const MAX_MEGABYTES = 64;
 
 /** This machine's settings, backups of other programs' and the original CLI's data can all hold credentials. */
 function isReadable(file: string): boolean {
-  if (file === 'HANDOFF.md') return true;
+  if (file === 'HANDOFF.md' || (isPersonal(file) && file.endsWith('.md'))) return true;
   const names = file.toLowerCase().split('/');
   const isPrivate = /^(?:gateway\.config\.json|state\.json|current\.md|memory\.db.*)$/.test(names[0] ?? '');
   return !isPrivate && names.every((name, depth) => mayHoldMemory(names.slice(0, depth).join('/'), name));

@@ -33,6 +33,9 @@ export class MemoryAddCommand extends MixaiCommand {
   forbid = Option.Array('--forbid', { description: 'Code that breaks the rule, or "import NAME"; repeatable' });
   agent = Option.String('--agent', { description: 'Who says so' });
   local = Option.Boolean('--local', false, { description: 'Keep it on this machine, out of git' });
+  personal = Option.Boolean('--personal', false, {
+    description: 'Keep it for yourself in every project, outside any repository; by default a preference',
+  });
   words = Option.Rest({ name: 'TEXT' });
 
   async execute(): Promise<void> {
@@ -54,7 +57,8 @@ export class MemoryAddCommand extends MixaiCommand {
       forbid,
       by: this.agent,
     };
-    this.print(await saveRecord(project, { ...record, place: this.local ? 'local' : 'shared' }), renderSaved);
-    await compactWhenDue(project);
+    const place = this.personal ? 'personal' : this.local ? 'local' : 'shared';
+    this.print(await saveRecord(project, { ...record, place }), renderSaved);
+    if (!this.personal) await compactWhenDue(project);
   }
 }
