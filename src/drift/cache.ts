@@ -17,6 +17,9 @@ function statOf(path: string): number[] {
   }
 }
 
+/** Changes when mixai is updated or rebuilt. */
+export const buildStamp = (): string => statOf(fileURLToPath(import.meta.url)).join();
+
 /**
  * Repeats the last check's result while the question, the settings, the history, these files and this build of mixai
  * are as they were. `alsoRead` names files that only the check finds to matter, such as an anchor's in a submodule.
@@ -29,8 +32,15 @@ export async function cachedCheck<T extends { alsoRead: string[] }>(
 ): Promise<T> {
   const statsOf = (paths: string[]): number[][] => paths.map((path) => statOf(`${project.root}/${path}`));
   const [started, stats, history] = [Date.now(), statsOf(files), openHistory(project)];
-  const build = statOf(fileURLToPath(import.meta.url));
-  const state = JSON.stringify([question, project.settings, history.stamp(), history.gaps(), files, stats, build]);
+  const state = JSON.stringify([
+    question,
+    project.settings,
+    history.stamp(),
+    history.gaps(),
+    files,
+    stats,
+    buildStamp(),
+  ]);
   const checksumOf = (result: T): string => shortHash(state + JSON.stringify([result, statsOf(result.alsoRead)]), 32);
   const [last] = readJournal(project, JOURNAL) as { checksum?: string; result?: T }[];
   if (Array.isArray(last?.result?.alsoRead) && last.checksum === checksumOf(last.result)) return last.result;

@@ -86,11 +86,17 @@ async function measure(
   const run = (
     project: Project,
   ): Promise<{ found: Issue[]; foundBefore: Issue[]; gaps: string[]; alsoRead: string[] }> =>
-    withRepo(project, snapshot, sources, async (repo) => {
-      results = await runCheckers(project, repo, sources, checkers, options);
-      const foundBefore = commit ? await issuesAt(project, commit, checkers, sources, repo, options) : [];
-      return { found: issuesOf(results), foundBefore, gaps: repo.history.gaps(), alsoRead: [...repo.view.visited] };
-    });
+    withRepo(
+      project,
+      snapshot,
+      sources,
+      async (repo) => {
+        results = await runCheckers(project, repo, sources, checkers, options);
+        const foundBefore = commit ? await issuesAt(project, commit, checkers, sources, repo, options) : [];
+        return { found: issuesOf(results), foundBefore, gaps: repo.history.gaps(), alsoRead: [...repo.view.visited] };
+      },
+      commit,
+    );
   const question = [commit, sources, checkers.map(({ id }) => id), options.strict, options.files, timeOfCheck(project)];
   const files = [...snapshot.files, ...sources.map(({ path }) => path)];
   const isRepair = options.fix || options.dryRun;

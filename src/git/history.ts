@@ -38,10 +38,10 @@ export const changesUnder = (path: string, changes: FileChange[]): FileChange[] 
   );
 
 /** Starting git costs more than most answers, so the keys that are asked for in one turn share a call. */
-function batched<T>(ask: (keys: string[]) => T | Promise<T>): (key: string) => Promise<T> {
-  const keys: string[] = [];
+export function batched<K, T>(ask: (keys: K[]) => T | Promise<T>): (key: K) => Promise<T> {
+  const keys: K[] = [];
   let answer: Promise<T>;
-  return memoize((key: string) => {
+  return memoize((key: K) => {
     if (keys.push(key) === 1) answer = new Promise(setImmediate).then(() => ask(keys.splice(0)));
     return answer;
   });
@@ -51,7 +51,7 @@ function batched<T>(ask: (keys: string[]) => T | Promise<T>): (key: string) => P
 export class History {
   readonly tip = lazy(() => this.options.commit ?? headCommit(this.project));
   /** True once git has failed, or has lacked an old file's content. */
-  private isIncomplete = false;
+  isIncomplete = false;
   private readonly stop = lazy(() => new AbortController());
   private readonly contents = new Map<string, Buffer | undefined>();
   private readonly decode = memoize(sourceText);
@@ -82,12 +82,15 @@ export class History {
     ].filter((gap) => gap !== false);
   }
 
-  /** Changes whenever git's answers may: with a commit, and when a fetch deepens or fills the clone. */
-  readonly stamp = lazy((): string => {
+  /** Changes when a fetch deepens or fills the clone. */
+  readonly cloneStamp = lazy((): string => {
     const changedAt = (path: string): number | undefined =>
       statSync(join(this.project.repository?.commonDir ?? '', path), { throwIfNoEntry: false })?.mtimeMs;
-    return `${this.tip()} ${changedAt('shallow')} ${changedAt('objects/pack')}`;
+    return `${changedAt('shallow')} ${changedAt('objects/pack')}`;
   });
+
+  /** Changes whenever git's answers may. */
+  readonly stamp = (): string => `${this.tip()} ${this.cloneStamp()}`;
 
   private readonly answers = lazy(() => {
     const entries = this.cache.read().filter(({ stamp }) => stamp === this.stamp());
@@ -122,8 +125,13 @@ export class History {
   /** Every commit, newest first. */
   readonly commits = lazy(() => (this.tip() && listCommits(this.project, [`${this.tip()}`, '--'])) || []);
 
+  /** The ids of the commits that `base` lacks. */
+  readonly commitsSince = memoize(
+    (base: string) => new Set(listCommits(this.project, [`${base}..${this.tip()}`, '--'])?.map(({ id }) => id)),
+  );
+
   // With --sparse, commits that touch none of the paths count towards the limit too.
-  private readonly walk = batched(async (paths) => {
+  private readonly walk = batched(async (paths: string[]) => {
     this.objects(paths.map((path) => `${this.tip()}:./${path}`));
     return parseChanges(await this.log(['--sparse', '--topo-order', MAX_COMMITS, ...RAW_DIFF], paths));
   });
@@ -164,8 +172,19 @@ export class History {
     return parseChanges((await runGitAsync(this.project, args, { input: `${unique(commits).join('\n')}\n` })).stdout);
   }
 
-  private readonly diffs = batched(async (commits) => groupBy(await this.compare(commits), ({ commit }) => commit?.id));
+  private readonly diffs = batched(async (commits: string[]) =>
+    groupBy(await this.compare(commits), ({ commit }) => commit?.id),
+  );
   private readonly firstParents = new Map<string, string>();
+
+  private readonly diffsWithTip = batched(async (commits: string[]) =>
+    groupBy(await this.compare(commits.map((id) => `${id} ${this.tip()}`)), ({ commit }) => commit?.id),
+  );
+
+  /** How a commit's files differ from the newest commit's: `after` is the older content. */
+  async differencesAt(commit: string): Promise<FileChange[]> {
+    return commit === this.tip() ? [] : ((await this.diffsWithTip(commit)).get(commit) ?? []);
+  }
 
   /** All that a commit changed, or a merge that `mergeOf` named. Without one, all that is uncommitted or new. */
   async changesIn(commit: string | undefined): Promise<FileChange[]> {
@@ -240,9 +259,15 @@ export class History {
     return blobs;
   }
 
-  private readonly load = batched(async (ids) => {
+  private readonly load = batched(async (ids: string[]) => {
     for (const [index, bytes] of (await this.blobs(ids)).entries()) this.contents.set(ids[index] ?? '', bytes);
   });
+
+  async blob(id: string): Promise<Buffer | undefined> {
+    await this.load(id);
+    return this.contents.get(id);
+  }
+
   private readonly onDisk = memoize((path: string) => readSourceIfAny(this.project, path));
 
   async withTexts(changes: FileChange[]): Promise<TextChange[]> {

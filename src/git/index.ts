@@ -11,7 +11,7 @@ export {
   timeOf,
 } from './commit.ts';
 export { followPath, MAX_MOVES, type PathMove } from './follow.ts';
-export { changesUnder, History, type HistoryOptions, type TextChange } from './history.ts';
+export { batched, changesUnder, History, type HistoryOptions, type TextChange } from './history.ts';
 export { listCommits, readObjects } from './log.ts';
 export { findLosses, type Holder, type Loss } from './losses.ts';
 export {

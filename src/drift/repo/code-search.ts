@@ -9,7 +9,9 @@ import { WordFinder } from './word-finder.ts';
 export interface SourceFile {
   path: string;
   /** The file's text, with its comments blanked. */
-  code: string;
+  readonly code: string;
+  /** The text with its comments, which costs far less. */
+  readonly text: string;
 }
 
 const TEST =
@@ -35,14 +37,27 @@ export function codeIn(path: string, bytes: Buffer): string {
   return stripComments(path, sourceText(bytes) ?? '');
 }
 
+/** The text is decoded, and its comments are blanked, when that is first needed. */
+export function sourceFile(path: string, bytes: Buffer): SourceFile {
+  const text = lazy(() => sourceText(bytes) ?? '');
+  const code = lazy(() => stripComments(path, text()));
+  return {
+    path,
+    get text(): string {
+      return text();
+    },
+    get code(): string {
+      return code();
+    },
+  };
+}
+
 /** Searches the code for many words in one pass. */
 export class CodeSearch {
   private readonly contents = new Map<string, Buffer>();
   private rememberedBytes = 0;
   private readonly paths = lazy(() => {
-    const code = this.snapshot.files.filter(
-      (path) => isCode(path) && !isUnder(this.store, path) && !isUnder('.mex', path),
-    );
+    const code = this.snapshot.files.filter((path) => this.isSearched(path));
     return { source: code.filter((path) => !isTest(path)), tests: code.filter(isTest) };
   });
 
@@ -50,6 +65,10 @@ export class CodeSearch {
     private readonly snapshot: Snapshot,
     private readonly store: string,
   ) {}
+
+  isSearched(path: string): boolean {
+    return isCode(path) && !isUnder(this.store, path) && !isUnder('.mex', path);
+  }
 
   /** Returns the words that occur somewhere outside comments. */
   async find(words: Iterable<string>, where: 'source' | 'tests'): Promise<Set<string>> {
@@ -73,13 +92,16 @@ export class CodeSearch {
     return found;
   }
 
-  /** Every file that holds one of the words, comments included. */
-  *filesWith(words: string[]): Generator<SourceFile> {
+  /** For each word, every file that holds it, comments included. */
+  filesWith(words: string[]): Map<string, SourceFile[]> {
     const finder = new WordFinder(words);
+    const found = new Map(words.map((word): [string, SourceFile[]] => [word, []]));
     const { source, tests } = this.paths();
     for (const [path, bytes] of this.read(words.length > 0 ? [...source, ...tests] : [])) {
-      if (finder.findIn(bytes).length > 0) yield { path, code: codeIn(path, bytes) };
+      const file = lazy(() => sourceFile(path, bytes));
+      for (const word of finder.findIn(bytes)) found.get(word)?.push(file());
     }
+    return found;
   }
 
   /** One file's code; empty when it cannot be read. */

@@ -202,9 +202,11 @@ export async function findMovedNames(repo: Repo, claims: NameClaim[]): Promise<M
     const loss = losses.get(claim.text)?.find(({ path }) => path === from);
     return loss ? { claim, from, loss } : [];
   });
-  const holders = [...repo.code.filesWith(unique(lost.map(({ claim }) => claim.text)))];
+  const holders = repo.code.filesWith(unique(lost.map(({ claim }) => claim.text)));
   const moved = lost.map(async ({ claim, from, loss }) => {
-    const others = holders.filter(({ path, code }) => isTest(path) === isTest(from) && declares(code, claim.text));
+    const others = (holders.get(claim.text) ?? []).filter(
+      ({ path, code }) => isTest(path) === isTest(from) && declares(code, claim.text),
+    );
     if (others.length === 0) return [];
     const { now, isKnown } = await follow(repo.view, { path: from, symbol: claim.text }, loss);
     // Where no parser lists the name, the one other file that declares it is all there is to go by.

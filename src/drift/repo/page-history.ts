@@ -1,5 +1,5 @@
 import { countWord } from '../../code/index.ts';
-import type { Commit, History } from '../../git/index.ts';
+import { type Commit, type History, nearestTo } from '../../git/index.ts';
 import { dateField } from '../../markdown/index.ts';
 import { groupBy, lazy, unique } from '../../util/index.ts';
 import type { Claim } from '../claims/claim.ts';
@@ -13,6 +13,10 @@ const INTERCHANGEABLE = ['AGENTS.md', 'CLAUDE.md'];
 const familyOf = (path: string): string[] =>
   INTERCHANGEABLE.includes(nameOf(path)) ? INTERCHANGEABLE.map((name) => joinPath(folderOf(path), name)) : [path];
 
+const MAX_PREDECESSORS = 3;
+
+const stemOf = (path: string): string => nameOf(path).replace(/\..*/, '');
+
 /** When the pages and their claims were written. */
 export class PageHistory {
   private readonly ownEdits: Promise<PageEdit[]>;
@@ -25,53 +29,67 @@ export class PageHistory {
     this.ownEdits = this.editsOf(pagePaths.flatMap(familyOf));
   }
 
-  /** Each page's edits, oldest first, with those of the files that its text came from. */
+  /** Each page's edits, oldest first, with those of the files that it was renamed from. */
   readonly edits = lazy(async (): Promise<Map<string, PageEdit[]>> => {
-    const edits = await this.ownEdits;
-    const own = groupBy(edits, ({ path }) => path);
-    // The list of all deletions would serve too, but takes long in a long history.
-    const creations = edits.filter(({ created }) => created).map(({ commit }) => commit.id);
-    const deletedPages = (await Promise.all(unique(creations).map((id) => this.history.changesIn(id))))
-      .flat()
-      .filter(({ path, deleted }) => deleted && /\.mdc?$|rules$/.test(path));
-    const deletedIn = groupBy(deletedPages, ({ commit }) => commit?.id);
-    const predecessors = (path: string): string[] => {
-      const deleted = (own.get(path) ?? [])
-        .flatMap((edit) => (edit.created && deletedIn.get(edit.commit.id)) || [])
-        .map((change) => change.path);
-      const stem = (file: string): string => nameOf(file).replace(/\..*/, '');
-      return deleted.length <= 3 ? deleted : deleted.filter((file) => stem(file) === stem(path)).slice(0, 3);
-    };
-    const families = this.pagePaths.map((path) => ({
-      path,
-      members: unique([...familyOf(path), ...familyOf(path).flatMap(predecessors)]),
-    }));
-    const earlier = await this.editsOf(
-      families.flatMap(({ members }) =>
-        members.filter(
-          (member) => !own.has(member) && !INTERCHANGEABLE.includes(nameOf(member)) && !this.pagePaths.includes(member),
-        ),
-      ),
-    );
-    const all = new Map([...own, ...groupBy(earlier, ({ path }) => path)]);
-    const byTime = (a: PageEdit, b: PageEdit): number => a.commit.time - b.commit.time;
-    return new Map(
-      families.map(({ path, members }) => [path, members.flatMap((member) => all.get(member) ?? []).sort(byTime)]),
-    );
+    const byPath = groupBy(await this.ownEdits, ({ path }) => path);
+    const families = new Map(this.pagePaths.map((path) => [path, new Set(familyOf(path))]));
+    const formerNames = new Map<string, string[]>();
+    for (let pending = unique(this.pagePaths.flatMap(familyOf)); pending.length > 0; ) {
+      const found = await Promise.all(pending.map((path) => this.predecessorsOf(byPath.get(path) ?? [])));
+      for (const [index, path] of pending.entries()) formerNames.set(path, found[index] ?? []);
+      pending = unique(found.flat()).filter((path) => !formerNames.has(path));
+      for (const [path, edits] of groupBy(await this.editsOf(pending), ({ path }) => path)) byPath.set(path, edits);
+    }
+    // A set's loop also visits what is added during it.
+    for (const family of families.values())
+      for (const member of family) for (const former of formerNames.get(member) ?? []) family.add(former);
+    const editsOf = (family: Set<string>): PageEdit[] =>
+      [...family].flatMap((member) => byPath.get(member) ?? []).sort((a, b) => a.commit.time - b.commit.time);
+    return new Map([...families].map(([path, family]) => [path, editsOf(family)]));
   });
 
+  /** The pages that were deleted as this one was created. Of many, those with its content or else its name. */
+  private async predecessorsOf(edits: PageEdit[]): Promise<string[]> {
+    const found = edits
+      .filter(({ created }) => created)
+      .map(async ({ commit, path }) => {
+        // The list of all deletions would serve too, but takes long in a long history.
+        const changes = await this.history.changesIn(commit.id);
+        const deleted = changes.filter((change) => change.deleted && /\.mdc?$|rules$/.test(change.path));
+        if (deleted.length <= MAX_PREDECESSORS) return deleted;
+        const content = changes.find((change) => change.path === path)?.after;
+        const same = deleted.filter(({ before }) => before === content);
+        const named = deleted.filter((change) => stemOf(change.path) === stemOf(path));
+        return same.length > 0 ? same : (nearestTo(path, named) ?? named.slice(0, MAX_PREDECESSORS));
+      });
+    return (await Promise.all(found)).flat(2).map(({ path }) => path);
+  }
+
   /**
-   * The commit since which each claim has stood in its page. Unlike blame, it sees through rewrapping and rewording.
-   * For a page that was never committed it goes by the page's date, and for any other new text it is undefined.
+   * The commit since which each claim has stood in its page, on a line with its `words`. Unlike blame, it sees through
+   * rewrapping and rewording. For a page that was never committed it goes by the page's date, and for any other new
+   * text it is undefined.
    */
-  async origins<T extends Claim>(claims: T[]): Promise<Map<T, Commit | undefined>> {
+  async origins<T extends Claim>(claims: T[], words?: (claim: T) => string[]): Promise<Map<T, Commit | undefined>> {
     if (claims.length === 0) return new Map();
     const edits = await this.edits();
+    const byCommit = lazy(() => groupBy(unique([...edits.values()].flat()), ({ commit }) => commit.id));
+    const trace = (sought: string[], own: PageEdit[]): Commit | undefined => {
+      const origin = originOf(sought, own);
+      if (!origin) return undefined;
+      // A line that was cut from another page is as old as it was there.
+      const lines = linesWith(origin.added, sought);
+      const source = byCommit()
+        .get(origin.commit.id)
+        ?.find((edit) => !own.includes(edit) && lines.some((line) => edit.removed.includes(line)));
+      const earlier = source && edits.get(source.path)?.filter(({ commit }) => commit.time < origin.commit.time);
+      return (earlier && trace(sought, earlier)) ?? origin.commit;
+    };
     const origins = new Map<T, Commit | undefined>();
     for (const [page, own] of groupBy(claims, (claim) => claim.page)) {
       const pageEdits = edits.get(page.path) ?? [];
-      for (const [text, twins] of groupBy(own, (claim) => claim.text)) {
-        const origin = pageEdits.length > 0 ? originOf(text, pageEdits) : this.commitAtDateOf(page);
+      for (const [key, twins] of groupBy(own, (claim) => [claim.text, ...(words?.(claim) ?? [])].join('\n'))) {
+        const origin = pageEdits.length > 0 ? trace(key.split('\n'), pageEdits) : this.commitAtDateOf(page);
         for (const claim of twins) origins.set(claim, origin);
       }
     }
@@ -96,15 +114,23 @@ export class PageHistory {
   }
 }
 
-function originOf(text: string, edits: PageEdit[]): Commit | undefined {
+function linesWith(lines: string, words: string[]): string[] {
+  if (!words.every((word) => lines.includes(word))) return [];
+  const all = lines.split('\n').map((line) => line.slice(1));
+  return all.filter((line) => words.every((word) => countWord(line, word) > 0));
+}
+
+/** The edit since which some line has held all these words. */
+function originOf(words: string[], edits: PageEdit[]): PageEdit | undefined {
   let count = 0;
-  let origin: Commit | undefined;
-  for (const [index, { commit, added, removed }] of edits.entries()) {
-    const additions = countWord(added, text);
-    if (additions > 0) origin ??= commit;
-    count += additions - countWord(removed, text);
+  let origin: PageEdit | undefined;
+  for (const [index, edit] of edits.entries()) {
+    const countIn = (lines: string): number => countWord(linesWith(lines, words).join('\n'), words[0] ?? '');
+    const additions = countIn(edit.added);
+    if (additions > 0) origin ??= edit;
+    count += additions - countIn(edit.removed);
     // One commit may move the text from one file to another.
-    if (count <= 0 && edits[index + 1]?.commit.id !== commit.id) [count, origin] = [0, undefined];
+    if (count <= 0 && edits[index + 1]?.commit.id !== edit.commit.id) [count, origin] = [0, undefined];
   }
   return origin;
 }

@@ -11,6 +11,7 @@ import { ignoreRules } from './ignore-rules.ts';
 import { readingsOf } from './locate.ts';
 import { readManifests } from './manifests/manifest.ts';
 import { PageHistory } from './page-history.ts';
+import { Past } from './past.ts';
 import { PathIndex } from './path-index.ts';
 import { MAX_SOURCE_BYTES, type Snapshot } from './snapshot.ts';
 
@@ -26,14 +27,16 @@ export class Repo {
   readonly view: CodeView;
   readonly code: CodeSearch;
   readonly pageCache: PageCache;
+  readonly past: Past;
   readonly manifests = lazy(() => readManifests(this.snapshot));
   private readonly rulesIn = memoize((folder: string) => ignoreRules(this.read(joinPath(folder, '.gitignore')) ?? ''));
 
-  /** `pagePaths` count as files even where git ignores them, as it does a private store. */
+  /** `pagePaths` count as files even where git ignores them, as it does a private store. `base` is that of `--since`. */
   constructor(
     private readonly project: Project,
     readonly snapshot: Snapshot,
     pagePaths: string[],
+    base?: string,
   ) {
     this.view = new CodeView(project, { commit: snapshot.commit });
     this.history = this.view.history;
@@ -43,6 +46,7 @@ export class Repo {
     this.pageCache = new PageCache(project);
     this.files = new PathIndex(unique([...snapshot.files, ...pagePaths]));
     this.code = new CodeSearch(snapshot, projectPath(project, project.store));
+    this.past = new Past(project, this, base);
   }
 
   read(path: string): string | undefined {
@@ -96,16 +100,19 @@ export async function withRepo<T>(
   snapshot: Snapshot,
   pages: { path: string }[],
   work: (repo: Repo) => Promise<T>,
+  base?: string,
 ): Promise<T> {
   const repo = new Repo(
     project,
     snapshot,
     pages.map(({ path }) => path),
+    base,
   );
   try {
     return await work(repo);
   } finally {
     repo.history.close();
     repo.pageCache.save();
+    repo.past.save();
   }
 }

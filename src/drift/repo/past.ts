@@ -1,0 +1,111 @@
+import type { Commit } from '../../git/index.ts';
+import { type Project, readJournal, rewriteJournal } from '../../project/index.ts';
+import { lazy, shortHash } from '../../util/index.ts';
+import { buildStamp } from '../cache.ts';
+import type { Claim } from '../claims/claim.ts';
+import type { PageHistory } from './page-history.ts';
+import { type Today, type Tree, Trees } from './tree.ts';
+
+const JOURNAL = 'cache/past.jsonl';
+const MAX_ANSWERS = 20_000;
+
+/** A fact about the code that a claim states, such as "this name is declared in that file". */
+export interface Question<C extends Claim, T> {
+  /** Names the kind of fact, and all that `ask` reads of the claim. Answers are kept under it, for each commit. */
+  key(claim: C): unknown[];
+  /** The fact in this tree, as plain JSON; undefined when the tree does not bear the claim out. */
+  ask(tree: Tree, claim: C): Promise<T | undefined> | T | undefined;
+  /** Words that the line must hold beside the claim's text. A bare "3000" may have stood in the page for longer. */
+  words?(claim: C): string[];
+}
+
+/** What was true when a claim was written. */
+export interface Written<T> {
+  /** The commit since which the claim has stood in its page. Undefined while the line is uncommitted. */
+  commit?: Commit;
+  fact: T;
+  /** True when it held only just before that commit, which may be a squash of the page and a later change. */
+  isFromParent: boolean;
+}
+
+/** The fact, if any, and whether content was lacking. */
+type Answer = [fact: unknown, lacksContent: boolean];
+
+/** A claim is drift when the code bore it out as the line was written, and does not now. This tells the first half. */
+export class Past {
+  readonly trees: Trees;
+  private readonly used = new Map<string, Answer>();
+  private readonly asked = new Map<string, Promise<unknown>>();
+  private readonly stamp = lazy(() => `${buildStamp()} ${this.repo.history.cloneStamp()} ${this.project.store}`);
+  private readonly stored = lazy((): Map<string, Answer> => {
+    const [{ checksum, answers } = {}] = readJournal(this.project, JOURNAL);
+    return new Map(checksum === this.checksumOf(answers) ? (answers as [string, Answer][]) : []);
+  });
+
+  /** `base` is the commit that `--since` names. */
+  constructor(
+    private readonly project: Project,
+    private readonly repo: Today & { pageHistory: PageHistory },
+    private readonly base?: string,
+  ) {
+    this.trees = new Trees(repo);
+  }
+
+  /** The claims that the code bore out when they were written, each with the fact. Ask only of those in doubt today. */
+  async whenWritten<C extends Claim, T>(claims: C[], question: Question<C, T>): Promise<Map<C, Written<T>>> {
+    const origins = await this.repo.pageHistory.origins(claims, question.words);
+    const tip = this.repo.history.tip();
+    const answers = claims.map(async (claim): Promise<[C, Written<T>][]> => {
+      const commit = origins.get(claim);
+      const id = commit?.id ?? tip;
+      if (!id) return [];
+      const askAt = (moment: 'at' | 'before'): Promise<T | undefined> =>
+        this.answer([id, moment, question.key(claim)], () => this.trees[moment](id), claim, question);
+      // Both are asked at once, so that they share their reading.
+      const [fact, earlier] = await Promise.all([askAt('at'), commit && askAt('before')]);
+      if (fact !== undefined) return [[claim, { commit, fact, isFromParent: !commit }]];
+      return earlier === undefined ? [] : [[claim, { commit, fact: earlier, isFromParent: true }]];
+    });
+    return new Map((await Promise.all(answers)).flat());
+  }
+
+  /** Under `--since`, the claims that this branch added. Their author is there to answer, so less proof is needed. */
+  async addedByBranch<C extends Claim>(claims: C[], words?: (claim: C) => string[]): Promise<Set<C>> {
+    if (!this.base || claims.length === 0) return new Set();
+    const [origins, own] = [
+      await this.repo.pageHistory.origins(claims, words),
+      this.repo.history.commitsSince(this.base),
+    ];
+    const isAdded = (commit?: Commit): boolean => !commit || own.has(commit.id);
+    return new Set(claims.filter((claim) => isAdded(origins.get(claim))));
+  }
+
+  save(): void {
+    if ([...this.used.keys()].every((key) => this.stored().has(key))) return;
+    const unused = [...this.stored()].filter(([key]) => !this.used.has(key));
+    const answers = [...this.used, ...unused].slice(0, Math.max(MAX_ANSWERS, this.used.size));
+    rewriteJournal(this.project, JOURNAL, [{ checksum: this.checksumOf(answers), answers }]);
+  }
+
+  private checksumOf(answers: unknown): string {
+    return shortHash(this.stamp() + JSON.stringify(answers), 16);
+  }
+
+  private answer<C extends Claim, T>(
+    key: unknown[],
+    open: () => Promise<Tree>,
+    claim: C,
+    question: Question<C, T>,
+  ): Promise<T | undefined> {
+    const hash = shortHash(JSON.stringify(key), 16);
+    const askTree = async (tree: Tree): Promise<Answer> => [await question.ask(tree, claim), tree.lacksContent];
+    const find = async (): Promise<unknown> => {
+      const answer = this.stored().get(hash) ?? (await askTree(await open()));
+      this.used.set(hash, answer);
+      this.repo.history.isIncomplete ||= answer[1];
+      return answer[0] ?? undefined;
+    };
+    if (!this.asked.has(hash)) this.asked.set(hash, find());
+    return this.asked.get(hash) as Promise<T | undefined>;
+  }
+}
