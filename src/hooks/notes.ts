@@ -10,6 +10,8 @@ interface Note {
   /** The ids of records and the keys of notices that the conversation was given. */
   told?: string[];
   isUpkeep?: boolean;
+  /** Tells this note from an equal one that another process wrote. */
+  nonce?: number;
 }
 
 export const notesJournalOf = (key: ConversationKey): string => `${NOTES_FOLDER}/${fileNameOf(key)}`;
@@ -32,6 +34,14 @@ export class ConversationNotes {
   add(note: Note): void {
     this.apply(note);
     appendJournal(this.project, this.journal, [note]);
+  }
+
+  /** Notes that the brief is given. False when another hook gave it first: Copilot CLI runs two events at once. */
+  claimBrief(told: string[]): boolean {
+    const nonce = Math.random();
+    this.add({ briefDue: false, told, nonce });
+    const notes: Note[] = readJournal(this.project, this.journal).filter((note) => 'briefDue' in note);
+    return notes[notes.findIndex((note) => note.nonce === nonce) - 1]?.briefDue !== false;
   }
 
   private apply({ briefDue, told: given, isUpkeep }: Note): void {

@@ -31,8 +31,8 @@ export async function restore(
   if (!event.hook.takesContext || waits) return undefined;
 
   const isDue = settings.restore && notes.briefDue;
-  const brief = isDue ? await (await import('./brief.ts')).briefFor(project, event, notes.briefDue !== 'start') : '';
-  if (brief) notes.add({ briefDue: false, told: brief.match(RECORD_ID) ?? [] });
+  const due = isDue ? await (await import('./brief.ts')).briefFor(project, event, notes.briefDue !== 'start') : '';
+  const brief = due && notes.claimBrief(due.match(RECORD_ID) ?? []) ? due : '';
   const words = isResumed ? '' : (handoff?.around ?? prompt);
   if (!settings.recall || event.hook.kind !== 'prompt' || !words) return brief || undefined;
   const { recallForPrompt } = await import('./recall.ts');

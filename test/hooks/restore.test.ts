@@ -36,6 +36,13 @@ test('the work comes back after a compaction, a clear, and in the next agent, wi
   expect(await conversation(workspace, { id: 'third' }).start()).not.toMatch(/discount|French/);
 });
 
+test('two hooks that run at once give the brief once', async () => {
+  const { chat } = atWork(shop());
+  await chat.event('PreCompact');
+  const contexts = await Promise.all([chat.prompt('Carry on.'), chat.prompt('And be quick.')]);
+  expect(contexts.filter((context) => context?.includes(REQUEST))).toHaveLength(1);
+});
+
 test('a turn that crashed is read from its transcript by the next agent, which can go on from "continue"', async () => {
   const workspace = shop();
   const { chat, transcript } = atWork(workspace);
