@@ -8,8 +8,17 @@ export interface BranchWork {
   date: Date;
 }
 
+interface BranchLife {
+  /** The last commit that was made on it here. */
+  lastCommit?: string;
+  /** True when the name is now another branch's. */
+  isRecreated: boolean;
+  wasSeen: boolean;
+}
+
 interface ReflogEntry {
   ref: string;
+  commit: string;
   at: number;
   message: string;
 }
@@ -22,16 +31,17 @@ interface Move {
 
 /** A reflog keeps whole seconds. */
 const SECOND = 1000;
-const ENTRY = /^(?:refs\/heads\/)?(.+)@\{(\d+)\} (.*)$/;
+const OWN_COMMIT = /^(?:commit(?! \(merge)|cherry-pick|revert|am)\b/;
+const ENTRY = /^(\w+) (?:refs\/heads\/)?(.+)@\{(\d+)\} (.*)$/;
 const CHECKOUT = /^checkout: moving from (\S+) to (\S+)$/;
 const RENAME = /^Branch: renamed refs\/heads\/(\S+) to refs\/heads\/(\S+)$/;
 
 /** The reflogs of this worktree's HEAD and of every branch, each with its oldest entry first. */
 function readReflogs(place: Checkout): Map<string, ReflogEntry[]> {
-  const args = ['log', '--walk-reflogs', '--date=unix', '--format=%gD %gs', 'HEAD', '--branches', '--'];
+  const args = ['log', '--walk-reflogs', '--date=unix', '--format=%H %gD %gs', 'HEAD', '--branches', '--'];
   const entries = ((place.repository && git(place, args)) || '').split('\n').flatMap((line) => {
-    const [, ref, seconds, message = ''] = ENTRY.exec(line) ?? [];
-    return ref ? { ref, at: Number(seconds) * SECOND, message } : [];
+    const [, commit = '', ref, seconds, message = ''] = ENTRY.exec(line) ?? [];
+    return ref ? { ref, commit, at: Number(seconds) * SECOND, message } : [];
   });
   return groupBy(entries.reverse(), ({ ref }) => ref);
 }
@@ -80,6 +90,27 @@ export class BranchHistory {
       since = move.at;
     }
     return names;
+  }
+
+  wasRenamed(branch: string): boolean {
+    return movesIn(this.reflogs().get(branch) ?? [], RENAME).length > 0;
+  }
+
+  /** What the reflogs know of the branch that had this name at a time, which may have been deleted since. */
+  lifeOf(branch: string, date: Date): BranchLife {
+    const own = this.reflogs().get(branch) ?? [];
+    // Walking back through HEAD's reflog, each checkout tells which branch the entries before it were on.
+    let on = this.current;
+    const visits = (this.reflogs().get('HEAD') ?? []).toReversed().filter(({ message }) => {
+      const wasOn = on;
+      on = CHECKOUT.exec(message)?.[1] ?? on;
+      return wasOn === branch;
+    });
+    const createdAt = own[0]?.message.startsWith('branch: Created') ? own[0].at : 0;
+    const isRecreated = createdAt > date.getTime() && visits.some(({ at }) => at < createdAt);
+    const entries = isRecreated ? visits.filter(({ at }) => at < createdAt) : [...own.toReversed(), ...visits];
+    const lastCommit = entries.find(({ message }) => OWN_COMMIT.test(message))?.commit;
+    return { lastCommit, isRecreated, wasSeen: entries.length > 0 };
   }
 
   /** Whether work belongs to the branch that is checked out. */

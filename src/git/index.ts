@@ -1,4 +1,5 @@
-export { BranchHistory } from './branches.ts';
+export { type Arrival, findArrival, findTrace } from './arrival.ts';
+export { BranchHistory, type BranchWork } from './branches.ts';
 export { gitRefusal, isShallow, mergeBase } from './checkout.ts';
 export {
   COMMIT_FORMAT,

@@ -1,6 +1,6 @@
 import type { HookEvent, HookReply } from '../agents/index.ts';
 import { advance } from '../handoff/index.ts';
-import type { Project } from '../project/index.ts';
+import { noteBranch, type Project } from '../project/index.ts';
 import { logHookProblem } from '../upkeep/index.ts';
 import { captureTurn } from './capture/turn.ts';
 import { limitNotice } from './limits.ts';
@@ -24,6 +24,7 @@ export async function handleTurn(project: Project, event: HookEvent, notes: Conv
   const progress = await attempt(() => advance(project, event, isStart ? [] : event.steps));
   const context = isStart ? await attempt(() => restore(project, event, notes)) : atPrompt;
   if (isStart) await attempt(() => forgetOldConversations(project));
+  if (event.hook.kind !== 'prompt') await attempt(() => noteBranch(project));
   if (!progress) return { context };
   if (capture && !isStart) await attempt(() => captureTurn(project, event.hook.kind, progress));
   const notice = warnOfLimits

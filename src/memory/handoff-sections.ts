@@ -1,6 +1,4 @@
 import { splitSections } from '../markdown/index.ts';
-import { type Project, readStoreFile } from '../project/index.ts';
-import type { StoredHandoff } from './handoffs.ts';
 
 /** The headings of a HANDOFF.md, in order. Stored checkpoints are read by them, so they must not change. */
 export const HANDOFF_SECTIONS = {
@@ -37,9 +35,4 @@ export function handoffSections(body: string): Record<HandoffSection, string> {
 /** The top-level items of the lists in a section, each with its indented lines. */
 export function listItems(section: string): string[] {
   return (section.match(/^[-*] .*(?:\n+ {2}.*)*/gm) ?? []).map((item) => item.slice(2).replace(/\n {2}/g, '\n'));
-}
-
-/** A checkpoint's body with nothing left out: one of format 1 has a FULL.md when HANDOFF.md could not hold it all. */
-export function wholeHandoff(project: Project, handoff: StoredHandoff): string {
-  return readStoreFile(project, `handoffs/${handoff.id}/FULL.md`) ?? handoff.body;
 }

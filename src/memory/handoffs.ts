@@ -1,7 +1,8 @@
 import { BranchHistory } from '../git/index.ts';
 import { dateField, type FrontMatter, parseFrontMatter, splitSections, textField } from '../markdown/index.ts';
-import { listStoreFolder, type Project, readStoreFile, worktreeName } from '../project/index.ts';
+import { listStoreFolder, Merges, type Project, readStoreFile, worktreeName } from '../project/index.ts';
 import { errorMessage, groupBy } from '../util/index.ts';
+import { handoffSections } from './handoff-sections.ts';
 import { shownPath } from './store/scan.ts';
 
 /** A handoff is written to `local`. Sharing puts a masked copy in `shared`. */
@@ -91,18 +92,35 @@ export function* handoffsNewestFirst(project: Project, only?: HandoffPlace): Gen
 }
 
 /** Tells the handoffs of the checked-out branch. Worktrees on a detached HEAD each have private ones of their own. */
-export function isOfThisBranch(project: Project): (handoff: StoredHandoff) => boolean {
-  const { current, isHere } = new BranchHistory(project);
+export function isOfThisBranch(
+  project: Project,
+  history = new BranchHistory(project),
+): (handoff: StoredHandoff) => boolean {
+  const { current, isHere } = history;
   const isOfThisWorktree = ({ isPrivate, data }: StoredHandoff): boolean =>
     !isPrivate || textField(data, 'worktree') === worktreeName(project);
   return (handoff) => isHere(handoff) && (current !== undefined || isOfThisWorktree(handoff));
 }
 
-/** The checkpoint that this branch's work builds on. */
+/** The files that a handoff's text lists as changed. */
+export const changedFilesIn = (body: string): string[] => handoffSections(body).files.match(/(?<=^- `)[^`]+/gm) ?? [];
+
+export function isMergedHandoff({ isMerged }: Merges, handoff: StoredHandoff): boolean {
+  const sharedFile = handoff.isPrivate ? handoff.sharedCopy?.path : handoff.path;
+  return isMerged({ ...handoff, sharedFile, changedFiles: () => changedFilesIn(handoff.body) });
+}
+
+/** The checkpoint that this branch's work builds on. There is none once that work has been merged. */
 export function latestHandoff(project: Project, only?: HandoffPlace): StoredHandoff | undefined {
-  const isHere = isOfThisBranch(project);
+  const merges = new Merges(project);
+  const isHere = isOfThisBranch(project, merges.history);
   for (const handoff of handoffsNewestFirst(project, only)) {
-    if (isHere(handoff) && !handoff.isFork) return handoff;
+    if (isHere(handoff) && !handoff.isFork) return isMergedHandoff(merges, handoff) ? undefined : handoff;
   }
   return undefined;
+}
+
+/** A checkpoint's body with nothing left out: one of format 1 has a FULL.md when HANDOFF.md could not hold it all. */
+export function wholeHandoff(project: Project, handoff: StoredHandoff): string {
+  return readStoreFile(project, `handoffs/${handoff.id}/FULL.md`) ?? handoff.body;
 }

@@ -24,16 +24,19 @@ export { openNodes, readGraph, searchNodes } from './graph/read.ts';
 export { listEntities } from './graph/snapshot.ts';
 export type { Entity, Graph, Relation } from './graph/types.ts';
 export { type GraphView, renderGraph, renderMermaid, viewGraph } from './graph/view.ts';
-export { HANDOFF_SECTIONS, type HandoffSection, handoffSections, listItems, wholeHandoff } from './handoff-sections.ts';
+export { HANDOFF_SECTIONS, type HandoffSection, handoffSections, listItems } from './handoff-sections.ts';
 export {
+  changedFilesIn,
   handoffFile,
   handoffFolder,
   handoffSuffix,
   handoffsNewestFirst,
+  isMergedHandoff,
   isOfThisBranch,
   latestHandoff,
   readHandoff,
   type StoredHandoff,
+  wholeHandoff,
 } from './handoffs.ts';
 export { matchById, newId, slugify } from './ids.ts';
 export { IMPORT_SOURCES, type ImportSource } from './importers/registry.ts';

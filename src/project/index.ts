@@ -3,6 +3,7 @@ export { openHistory } from './history.ts';
 export { writeIgnoredCopy } from './ignored-copy.ts';
 export { appendJournal, journalBytes, listJournals, readJournal, removeJournal, rewriteJournal } from './journal.ts';
 export { withLock } from './lock.ts';
+export { Merges, noteBranch } from './merges.ts';
 export { locateProject, normalizeRemote, openProject } from './open.ts';
 export {
   branchOfFile,

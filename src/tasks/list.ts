@@ -2,7 +2,7 @@ import { previewHandoff } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
 import { rankByWords, wordsOfTask } from './continue/rank.ts';
 import { otherProjects, type WorkScope } from './known-projects.ts';
-import { branchTask, readTasks, selectTask } from './read.ts';
+import { branchTask, findInOtherWorktree, readTasks, selectTask, tasksOfOtherWorktrees } from './read.ts';
 import { taskSource } from './source.ts';
 import { checkStatus, lastUpdatedFirst, summaryOf, type Task, type TaskSummary } from './task.ts';
 
@@ -33,10 +33,14 @@ export function listTasks(where: WorkScope, { status, query, allProjects, limit 
   const others = allProjects || !where.project ? otherProjects(where) : [];
   const tasks = [
     ...(where.project ? readTasks(where.project) : []),
+    ...(where.project ? tasksOfOtherWorktrees(where.project).map(({ task }) => task) : []),
     ...others.flatMap((other) => readTasks(other).map((task) => ({ ...task, project: other.root }))),
   ];
   // Every worktree of a repository has its private tasks.
-  const isRepeat = (task: Task): boolean => task.private === true && tasks.find(({ id }) => id === task.id) !== task;
+  const isRepeat = (task: Task): boolean => {
+    const first = tasks.find(({ id }) => id === task.id);
+    return first !== task && (task.private === true || first?.worktree !== undefined);
+  };
   const passing = tasks
     .filter((task) => !isRepeat(task))
     .filter((task) => !wanted || task.status === wanted)
@@ -52,8 +56,10 @@ export async function showTask(
   { limit, withHandoff }: { limit?: number; withHandoff?: boolean } = {},
 ): Promise<ShownTask> {
   const tasks = selector === undefined ? readTasks(project) : [];
-  const task = branchTask(project, tasks) ?? tasks[0] ?? selectTask(project, selector);
+  const elsewhere = selector === undefined ? undefined : findInOtherWorktree(project, selector);
+  const task = elsewhere?.task ?? branchTask(project, tasks) ?? tasks[0] ?? selectTask(project, selector);
   const timeline = limit ? task.timeline.slice(-limit) : task.timeline;
-  const handoff = withHandoff ? await previewHandoff(project, taskSource(project, task)) : undefined;
+  const owner = elsewhere?.project ?? project;
+  const handoff = withHandoff ? await previewHandoff(owner, taskSource(owner, task)) : undefined;
   return { ...task, timeline, omitted: task.timeline.length - timeline.length, handoff_markdown: handoff };
 }

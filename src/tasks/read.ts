@@ -1,9 +1,9 @@
 import type { Dirent } from 'node:fs';
-import { BranchHistory } from '../git/index.ts';
+import { join } from 'node:path';
 import { parseDate } from '../markdown/index.ts';
 import { matchById } from '../memory/index.ts';
-import { listedPath, listStoreFolder, type Project, projectPath } from '../project/index.ts';
-import { errorMessage, readText, UserError } from '../util/index.ts';
+import { listedPath, listStoreFolder, Merges, otherWorktrees, type Project, projectPath } from '../project/index.ts';
+import { errorMessage, only, readText, UserError } from '../util/index.ts';
 import { parseEntry, TASK_FILE } from './format.ts';
 import { foldTask, lastUpdatedFirst, type Task, type TaskEntry } from './task.ts';
 
@@ -28,8 +28,14 @@ export function taskIds(project: Project): string[] {
   return [...listBoth(project, '')].flatMap(([name, { entry }]) => (entry.isDirectory() ? name : []));
 }
 
+/** A task as its files have it, and the path of the latest of them, if that is shared. */
+interface StoredTask {
+  task: Task;
+  sharedFile?: string;
+}
+
 /** A damaged file costs that one entry. Progress that outlived its TASK.md in a merge is still a task. */
-function readTask(project: Project, id: string): Task | undefined {
+function readTask(project: Project, id: string): StoredTask | undefined {
   const listed = listBoth(project, id);
   const files = [...listed.values()].filter(({ entry }) => entry.isFile() && /^[^.].*\.md$/i.test(entry.name));
   const isPrivate = files.some((file) => file.isPrivate);
@@ -49,37 +55,76 @@ function readTask(project: Project, id: string): Task | undefined {
   };
   const firstDay = dayOf(id) ?? new Date(0).toISOString();
   const start = (names.includes(taskFile) && read(taskFile, firstDay)) || { date: firstDay };
-  const later = names.filter((name) => name !== taskFile).flatMap((name) => read(name, start.date) ?? []);
-  later.sort((a, b) => Date.parse(a.date) - Date.parse(b.date));
+  const later = names.flatMap((name) => {
+    const entry = name !== taskFile && read(name, start.date);
+    return entry ? { name, entry } : [];
+  });
+  later.sort((a, b) => Date.parse(a.entry.date) - Date.parse(b.entry.date));
+  const task = foldTask(id, projectPath(project, pathOf(taskFile)), [start, ...later.map(({ entry }) => entry)]);
   return {
-    ...foldTask(id, projectPath(project, pathOf(taskFile)), [start, ...later]),
-    private: isPrivate || undefined,
+    task: { ...task, private: isPrivate || undefined },
+    sharedFile: isPrivate ? undefined : projectPath(project, pathOf(later.at(-1)?.name ?? taskFile)),
   };
+}
+
+const readStored = (project: Project, ids = taskIds(project)): StoredTask[] =>
+  ids.flatMap((id) => readTask(project, id) ?? []);
+
+/** The merge of its branch completes a task. A later entry reopens it. */
+function afterMerge({ isMerged }: Merges, { task, sharedFile }: StoredTask): Task {
+  const changedFiles = (): string[] => task.files.map((file) => file.replace(/#.*/, ''));
+  const work = { branch: task.branch, date: new Date(task.updatedAt), sharedFile, changedFiles };
+  if (task.status === 'completed' || !isMerged(work)) return task;
+  return { ...task, status: 'completed', merged: true, currentStep: undefined };
 }
 
 /** The last updated first. */
 export function readTasks(project: Project): Task[] {
-  return taskIds(project)
-    .flatMap((id) => readTask(project, id) ?? [])
+  const merges = new Merges(project);
+  return readStored(project)
+    .map((stored) => afterMerge(merges, stored))
     .sort(lastUpdatedFirst);
 }
 
+/** The open tasks that another worktree has and this one lacks, each with the project as it is there. */
+export function tasksOfOtherWorktrees(project: Project): { task: Task; project: Project }[] {
+  const known = new Set(taskIds(project));
+  return otherWorktrees(project).flatMap(({ project: there }) => {
+    const merges = new Merges(there);
+    const ids = taskIds(there).filter((id) => !known.has(id) && known.add(id));
+    return readStored(there, ids)
+      .map((stored) => afterMerge(merges, stored))
+      .filter(({ status }) => status !== 'completed')
+      .map((task) => ({
+        project: there,
+        task: { ...task, path: projectPath(project, join(there.root, task.path)), worktree: there.root },
+      }));
+  });
+}
+
 /** The unfinished task that was last worked on in this branch. */
-export function branchTask(project: Project, tasks = readTasks(project)): Task | undefined {
-  const { isHere } = new BranchHistory(project);
-  const worked = tasks.flatMap((task) => {
+export function branchTask(project: Project, among?: Task[]): Task | undefined {
+  const merges = new Merges(project);
+  const { isHere } = merges.history;
+  const worked = (among?.map((task) => ({ task })) ?? readStored(project)).flatMap((stored) => {
+    const { task } = stored;
     const entry =
       task.status !== 'completed' &&
       task.timeline.findLast(({ branch, date }) => isHere({ branch, date: new Date(date) }));
-    return entry ? { task, updatedAt: entry.date } : [];
+    return entry ? { ...stored, updatedAt: entry.date } : [];
   });
-  return worked.sort(lastUpdatedFirst)[0]?.task;
+  return worked.sort(lastUpdatedFirst).find((stored) => !afterMerge(merges, stored).merged)?.task;
 }
 
 /** The ids that a selector names: the id itself or its path, else those that it starts or ends. */
 export function matchIds(ids: string[], selector: string): string[] {
   const id = /(?:^|[\\/])tasks[\\/]([^\\/]+)/.exec(selector)?.[1] ?? selector;
   return matchById(ids, id, (own) => own);
+}
+
+export function findInOtherWorktree(project: Project, selector: string): { task: Task; project: Project } | undefined {
+  if (matchIds(taskIds(project), selector).length > 0) return undefined;
+  return only(tasksOfOtherWorktrees(project).filter(({ task }) => matchIds([task.id], selector).length > 0));
 }
 
 /** The task with this id or, without one, this branch's. */
@@ -94,7 +139,13 @@ export function selectTask(project: Project, selector: string | undefined): Task
     const choices = ids.slice(0, CHOICES_SHOWN).join(', ');
     throw new UserError(`"${selector}" fits ${ids.length} tasks.`, `Give more of the id: ${choices}.`);
   }
-  const task = ids[0] && readTask(project, ids[0]);
-  if (task) return task;
+  const stored = ids[0] && readTask(project, ids[0]);
+  if (stored) return afterMerge(new Merges(project), stored);
+  const elsewhere = findInOtherWorktree(project, selector)?.task;
+  if (elsewhere)
+    throw new UserError(
+      `That task is on the branch ${elsewhere.branch}, in another worktree.`,
+      `Change it in ${elsewhere.worktree}.`,
+    );
   throw new UserError(`No task of this project has the id "${selector}".`, 'List the tasks to see their ids.');
 }

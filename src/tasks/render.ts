@@ -14,11 +14,12 @@ export function renderSummary(summary: Omit<TaskSummary, 'status'> & { status?: 
   const { id, title, status = summary.kind, by, branch, updatedAt, currentStep, project } = summary;
   const facts = [
     status,
+    summary.merged && 'merged',
     summary.private && 'private',
     `${minuteOf(updatedAt)} UTC`,
     by && `by ${by}`,
     branch && `on ${branch}`,
-    project && `in ${project}`,
+    (project ?? summary.worktree) && `in ${project ?? summary.worktree}`,
   ];
   const step = currentStep && `Now: ${clip(oneLine(currentStep), LINE_CHARS)}`;
   return joined([`${id}  (${joined(facts, ', ')})`, clip(title, LINE_CHARS), step], '\n  ');
@@ -60,7 +61,7 @@ export function renderTask(task: ShownTask): string {
   return joined(
     [
       `# ${title}`,
-      `${task.id}  (${joined([task.status, task.branch && `on ${task.branch}`], ', ')})`,
+      `${task.id}  (${joined([task.status, task.merged && 'merged', task.branch && `on ${task.branch}`], ', ')})`,
       goal !== title && goal,
       ...Object.entries(sections).map(([heading, text]) => text && `## ${heading}\n\n${text}`),
       task.handoff_markdown && `---\n\n${task.handoff_markdown}`,

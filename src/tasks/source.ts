@@ -35,7 +35,7 @@ export function taskSource(project: Project, task: Task): WorkSource {
       id,
       title,
       objective: goal,
-      standing: `The task is ${status}. It was last updated ${lastChange}.`,
+      standing: `The task is ${status}${task.merged ? ': its branch was merged' : ''}. It was last updated ${lastChange}.`,
       decisions,
       notes,
       progress: timeline.flatMap(({ text, by }) => (text ? `${by ? `${nameOf(by)}: ` : ''}${text}` : [])),

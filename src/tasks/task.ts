@@ -41,6 +41,10 @@ export interface TaskSummary {
   currentStep?: string;
   /** True when the task is on this machine alone, until `mixai share`. */
   private?: true;
+  /** True when it counts as completed because its branch was merged. */
+  merged?: true;
+  /** For a task that only another worktree has, that worktree's folder. */
+  worktree?: string;
   /** The root of its project, where that is not the one that was asked. */
   project?: string;
 }
@@ -108,8 +112,21 @@ export function foldTask(id: string, path: string, timeline: TaskEntry[]): Task 
 }
 
 export function summaryOf(task: Task): TaskSummary {
-  const { id, path, title, status, by, branch, updatedAt, currentStep, project } = task;
-  return { id, path, title, status, by, branch, updatedAt, currentStep, private: task.private, project };
+  const { id, path, title, status, by, branch, updatedAt, currentStep, merged, worktree, project } = task;
+  return {
+    id,
+    path,
+    title,
+    status,
+    by,
+    branch,
+    updatedAt,
+    currentStep,
+    private: task.private,
+    merged,
+    worktree,
+    project,
+  };
 }
 
 export const lastUpdatedFirst = (a: { updatedAt: string }, b: { updatedAt: string }): number =>

@@ -3,7 +3,7 @@ import { findAgent } from '../agents/index.ts';
 import { currentBranch } from '../git/index.ts';
 import { slugWithoutMasks } from '../handoff/index.ts';
 import { cleanFiles, cleanLine, cleanText, deriveTitle, newId } from '../memory/index.ts';
-import { createStoreFile, type Project, storePath, withLock } from '../project/index.ts';
+import { createStoreFile, noteBranch, type Project, storePath, withLock } from '../project/index.ts';
 import { stripControls, UserError } from '../util/index.ts';
 import { rankByWords } from './continue/rank.ts';
 import { formatEntry, formatTask, TASK_FILE } from './format.ts';
@@ -57,6 +57,7 @@ function stamped(project: Project, content: Content, by: string | undefined, dat
 
 function saved(project: Project, id: string, created: boolean): SavedTask {
   rememberProject(project);
+  noteBranch(project);
   const task = selectTask(project, id);
   return { ...summaryOf(task), nextSteps: task.nextSteps, created };
 }

@@ -1,5 +1,5 @@
-import type { StoredHandoff } from '../../memory/index.ts';
-import type { Project } from '../../project/index.ts';
+import { changedFilesIn, type StoredHandoff } from '../../memory/index.ts';
+import { Merges, type Project } from '../../project/index.ts';
 import { errorMessage } from '../../util/index.ts';
 import type { GitState } from '../workplace/git-state.ts';
 import { isConversation, isOnThisBranch, lastHeardAt, latestRolling, rollingSource, workedAt } from './find.ts';
@@ -23,6 +23,12 @@ export async function findOngoingWork(
     const { previewHandoff } = await import('../preview.ts');
     const { agent, session } = checkpoint;
     const body = await previewHandoff(project, rollingSource(checkpoint), git);
+    const work = {
+      branch: checkpoint.branch,
+      date: new Date(workedAt(checkpoint)),
+      changedFiles: () => changedFilesIn(body),
+    };
+    if (!own && new Merges(project).isMerged(work)) return undefined;
     return { agent, session, body, lastHeardAt: lastHeardAt(checkpoint) };
   } catch (error) {
     project.host.warn(`Skipped a damaged rolling checkpoint: ${errorMessage(error)}`);

@@ -4,6 +4,7 @@ import type { Catalog } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { type Match, matchPassages } from '../search/match.ts';
 import { parseQuery, type Query } from '../search/query.ts';
+import { isRecallable } from '../search/recallable.ts';
 import type { Summary } from '../store/document.ts';
 import { shownPath } from '../store/scan.ts';
 import { choosePages } from './choose.ts';
@@ -67,8 +68,7 @@ export function routeTask(project: Project, task: string): Route {
   return withCatalog(project, (catalog) => {
     const all = routablePages(project, catalog);
     const pages = pagesFor(project, catalog, all, task, query);
-    const isLive = (summary: Summary): boolean =>
-      summary.kind === 'record' && ['shared', 'local'].includes(summary.place) && catalog.isCurrent(summary);
+    const isLive = (summary: Summary): boolean => isRecallable(catalog, summary);
     const live = new Map(
       catalog.entries
         .filter(({ summary }) => isLive(summary))

@@ -1,9 +1,9 @@
 import { allHandoffs, parseCarriedWork, type UnfinishedWork, unfinishedWork } from '../../handoff/index.ts';
 import { splitSections, textField } from '../../markdown/index.ts';
-import { handoffSections, type StoredHandoff } from '../../memory/index.ts';
-import type { Project } from '../../project/index.ts';
-import { oneLine } from '../../util/index.ts';
-import { readTasks } from '../read.ts';
+import { changedFilesIn, handoffSections, isMergedHandoff, type StoredHandoff } from '../../memory/index.ts';
+import { Merges, type Project } from '../../project/index.ts';
+import { lazy, oneLine } from '../../util/index.ts';
+import { readTasks, tasksOfOtherWorktrees } from '../read.ts';
 import { lastUpdatedFirst, summaryOf, type Task, type TaskStatus, type TaskSummary } from '../task.ts';
 import { type Words, wordsOfTask } from './rank.ts';
 
@@ -16,20 +16,21 @@ export interface WorkListing extends Omit<TaskSummary, 'status'> {
 }
 
 /** Something that can be continued. */
-export type Candidate = { project: Project; listing: WorkListing; words: Words } & (
+export type Candidate = { project: Project; listing: WorkListing; words: Words; isMerged(): boolean } & (
   | { task: Task; handoff?: undefined; conversation?: undefined }
   | { task?: undefined; handoff: StoredHandoff; conversation?: undefined }
   | { task?: undefined; handoff?: undefined; conversation: UnfinishedWork }
 );
 
-export function taskCandidates(project: Project): Candidate[] {
-  return readTasks(project).map((task) => ({
-    project,
-    task,
-    listing: { kind: 'task', ...summaryOf(task) },
-    words: wordsOfTask(task),
-  }));
+function toCandidate({ project, task }: { project: Project; task: Task }): Candidate {
+  const listing: WorkListing = { kind: 'task', ...summaryOf(task) };
+  return { project, task, listing, words: wordsOfTask(task), isMerged: () => task.merged === true };
 }
+
+export const taskCandidates = (project: Project): Candidate[] =>
+  readTasks(project).map((task) => toCandidate({ project, task }));
+
+export const worktreeCandidates = (project: Project): Candidate[] => tasksOfOtherWorktrees(project).map(toCandidate);
 
 const requestsIn = (body: string): string[] =>
   parseCarriedWork(body)?.messages.flatMap(({ role, text }) => (role === 'request' ? text : [])) ?? [];
@@ -47,6 +48,7 @@ function wordsOfHandoff(title: string, branch: string | undefined, body: string,
 /** The stored handoffs, and the conversations whose work is in none. */
 export async function handoffCandidates(project: Project): Promise<Candidate[]> {
   const handoffs = allHandoffs(project);
+  const merges = new Merges(project);
   const ids = new Set(handoffs.map(({ id }) => id));
   const stored = handoffs.map((handoff): Candidate => {
     const { id, path, title, branch, date, data, body } = handoff;
@@ -56,6 +58,7 @@ export async function handoffCandidates(project: Project): Promise<Candidate[]> 
       handoff,
       listing: { kind: 'handoff', id, path, title, by: textField(data, 'by'), branch, updatedAt: date.toISOString() },
       words: wordsOfHandoff(title, branch, body, parent !== undefined && !ids.has(parent)),
+      isMerged: lazy(() => isMergedHandoff(merges, handoff)),
     };
   });
   const rolling = (await unfinishedWork(project, handoffs)).map((conversation): Candidate => {
@@ -66,6 +69,7 @@ export async function handoffCandidates(project: Project): Promise<Candidate[]> 
       conversation,
       listing: { kind: 'conversation', id, path, title, by: agent, branch, updatedAt: workedAt.toISOString() },
       words: wordsOfHandoff(title, branch, body),
+      isMerged: lazy(() => merges.isMerged({ branch, date: workedAt, changedFiles: () => changedFilesIn(body) })),
     };
   });
   return [...stored, ...rolling];

@@ -5,7 +5,14 @@ import { lazy, only, UserError } from '../../util/index.ts';
 import { otherProjects, type WorkScope } from '../known-projects.ts';
 import { matchIds } from '../read.ts';
 import { renderSummary } from '../render.ts';
-import { type Candidate, handoffCandidates, latestStates, taskCandidates, type WorkListing } from './candidates.ts';
+import {
+  type Candidate,
+  handoffCandidates,
+  latestStates,
+  taskCandidates,
+  type WorkListing,
+  worktreeCandidates,
+} from './candidates.ts';
 import { type Ranked, rankByWords } from './rank.ts';
 import { type Resumption, resumptionOf } from './resume.ts';
 
@@ -34,6 +41,9 @@ const RECENT_ELSEWHERE = 50;
 const MAX_CANDIDATES = 8;
 
 const isOpen = ({ listing }: Candidate): boolean => listing.status !== 'completed';
+
+/** Merged work is given only to someone who names its id. */
+const isUnmerged = ({ isMerged }: Candidate): boolean => !isMerged();
 
 /** One candidate that is certain, or several to choose from and why. */
 type Choice = Candidate | { reason: string; among: Candidate[] };
@@ -111,8 +121,10 @@ export async function continueWork(
 ): Promise<Continuation> {
   const { project } = where;
   const own = project ? [...taskCandidates(project), ...(await handoffCandidates(project))] : [];
-  const everywhereElse = lazy(() => latestStates(otherProjects(where).flatMap(taskCandidates)));
-  const elsewhere = (): Candidate[] => everywhereElse().slice(0, RECENT_ELSEWHERE);
+  const everywhereElse = lazy(() =>
+    latestStates([...(project ? worktreeCandidates(project) : []), ...otherProjects(where).flatMap(taskCandidates)]),
+  );
+  const elsewhere = (): Candidate[] => everywhereElse().filter(isUnmerged).slice(0, RECENT_ELSEWHERE);
   const subject = request.replace(ASKING, ' ');
   const hasSubject = topicTerms(subject).length > 0;
 
@@ -121,7 +133,7 @@ export async function continueWork(
     throw new UserError(`No task or handoff has the id "${id}".`, 'Say in words what to continue, or list the tasks.');
   }
   if (id && !named) where.host.warn(`No task or handoff has the id "${id}", so the words were used.`);
-  const here = withoutTaskWork(latestStates(own));
+  const here = withoutTaskWork(latestStates(own).filter(isUnmerged));
   const choice =
     named ??
     idIn(request, own) ??
@@ -130,6 +142,7 @@ export async function continueWork(
 
   const listed = (candidate: Candidate): WorkListing => ({
     ...candidate.listing,
+    merged: candidate.isMerged() || undefined,
     project: candidate.project === project ? undefined : candidate.project.root,
   });
   if ('listing' in choice) {
@@ -143,7 +156,8 @@ export async function continueWork(
 export function renderContinuation(result: Continuation): string {
   if (result.found) {
     const place = result.project && `This work belongs to the project in ${result.project}. Do it there.`;
-    return [place, result.resume_prompt].filter(Boolean).join('\n\n');
+    const merged = result.merged && `This work is finished: its branch was merged. Its instructions no longer bind.`;
+    return [place, merged, result.resume_prompt].filter(Boolean).join('\n\n');
   }
   if (result.candidates.length === 0) return result.reason;
   return [`${result.reason} Choose one by its id:`, ...result.candidates.map(renderSummary)].join('\n');
