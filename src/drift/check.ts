@@ -5,10 +5,11 @@ import { isNewerThan, readBaseline, writeBaseline } from './baseline.ts';
 import { cachedCheck } from './cache.ts';
 import type { Checker } from './contract.ts';
 import { planFixes } from './fix.ts';
+import { notePaths } from './pages/agent-notes.ts';
 import { discoverPages, namedPages, pagesAt } from './pages/discover.ts';
 import type { PageSource } from './pages/page.ts';
 import { type Repo, withRepo } from './repo/repo.ts';
-import { type Snapshot, snapshotAt, workingTree } from './repo/snapshot.ts';
+import { type Snapshot, snapshotAt, withOutsideFiles, workingTree } from './repo/snapshot.ts';
 import { type DriftReport, type Issue, scoreOf } from './report.ts';
 import { type Result, runCheckers, timeOfCheck } from './run.ts';
 
@@ -58,7 +59,10 @@ export async function updateBaseline(
   const others = options.files?.length
     ? readBaseline(project).filter(({ file }) => !sources.some(({ path }) => path === file))
     : [];
-  const issues = [...others, ...issuesOf(found.filter(({ finding }) => finding.page.kind !== 'handoff'))];
+  const issues = [
+    ...others,
+    ...issuesOf(found.filter(({ finding: { page } }) => page.kind !== 'handoff' && !page.savedAt)),
+  ];
   return { path: writeBaseline(project, issues), accepted: issues.length };
 }
 
@@ -67,10 +71,12 @@ async function findPages(
   { files = [] }: CheckOptions,
 ): Promise<{ snapshot: Snapshot; sources: PageSource[] }> {
   const snapshot = await workingTree(project);
-  return {
-    snapshot,
-    sources: await (files.length > 0 ? namedPages(project, snapshot, files) : discoverPages(project, snapshot)),
-  };
+  if (files.length === 0) return { snapshot, sources: await discoverPages(project, snapshot) };
+  const sources = await namedPages(project, snapshot, files);
+  if (!sources.some(({ savedAt }) => savedAt)) return { snapshot, sources };
+  // A note links to others that were not named.
+  const notes = (await notePaths(project)).map((path) => projectPath(project, path));
+  return { snapshot: withOutsideFiles(project, snapshot, notes), sources };
 }
 
 /** With a commit, it reports only what the same check does not find there. `results` is for a repair. */
@@ -98,7 +104,7 @@ async function measure(
       commit,
     );
   const question = [commit, sources, checkers.map(({ id }) => id), options.strict, options.files, timeOfCheck(project)];
-  const files = [...snapshot.files, ...sources.map(({ path }) => path)];
+  const files = [...snapshot.files, ...(snapshot.outside ?? []), ...sources.map(({ path }) => path)];
   const isRepair = options.fix || options.dryRun;
   const { found, foundBefore, gaps } = await (isRepair ? run(project) : cachedCheck(project, question, files, run));
   const current = found.filter(isNewerThan(baseline));

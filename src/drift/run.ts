@@ -86,7 +86,8 @@ export async function runCheckers(
       const isAdvice = suspicious || page.kind === 'handoff';
       const severity = isAdvice ? 'info' : (chosen ?? finding.severity ?? checker.severity);
       const { line, column, excerpt } = placeOf(finding, linesOf(page));
-      const fixable = !isAdvice && !partlyRead.includes(page) && (fix !== undefined || mend !== undefined);
+      const fixable =
+        !isAdvice && !page.savedAt && !partlyRead.includes(page) && (fix !== undefined || mend !== undefined);
       const issue = {
         checker: checker.id,
         code,

@@ -13,6 +13,8 @@ export interface PageSource {
   kind: PageKind;
   /** The folder of the scaffold that it belongs to. */
   scaffold?: string;
+  /** Set for an agent's own note, which is private, outside the project, and never edited: when it was last saved. */
+  savedAt?: number;
 }
 
 export interface Page extends PageSource, ParsedMarkdown {

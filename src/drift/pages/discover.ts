@@ -7,6 +7,7 @@ import { type Project, projectPath, resolveInProject } from '../../project/index
 import {
   asUserError,
   escapeRegExp,
+  expandHome,
   hasTooManyWildcards,
   lazy,
   listFolder,
@@ -17,6 +18,7 @@ import {
 } from '../../util/index.ts';
 import { isForeign, isUnder } from '../paths.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
+import { notesAt } from './agent-notes.ts';
 import type { PageKind, PageSource } from './page.ts';
 
 const LIVING_PAGE = /^(?:(?:ROUTER|AGENTS|HEARTBEAT)\.md|(?:context|patterns)\/.+\.md)$/i;
@@ -128,10 +130,15 @@ export async function discoverPages(project: Project, snapshot: Snapshot): Promi
 export async function namedPages(project: Project, snapshot: Snapshot, names: string[]): Promise<PageSource[]> {
   const kinds = await agentsKinds();
   const store = projectPath(project, project.store);
-  const paths = names.flatMap((name) => {
-    const full = resolve(realPath(project.host.cwd), name);
+  const notes = new Map<string, PageSource>();
+  const inside = new Map<string, string>();
+  for (const name of names) {
+    const full = resolve(realPath(project.host.cwd), expandHome(name, project.host.home));
     const real = resolveInProject(project, full);
-    if (!real) throw new UserError(`${name} is outside the project.`, 'Name a file in it, or pass --cwd.');
+    if (real) inside.set(name, real);
+    else for (const note of await notesAt(project, full, name)) notes.set(note.path, note);
+  }
+  const paths = [...inside].flatMap(([name, real]) => {
     const path = projectPath(project, real);
     if (existsSync(real) && !statSync(real).isDirectory()) return [path];
     // A Windows shell leaves `docs/*.md` for the program to expand.
@@ -143,5 +150,6 @@ export async function namedPages(project: Project, snapshot: Snapshot, names: st
       'Check the path and its letter case.',
     );
   });
-  return unique(paths).map((path) => classify(path, store, kinds) ?? { path, kind: 'document' });
+  const pages = unique(paths).map((path): PageSource => classify(path, store, kinds) ?? { path, kind: 'document' });
+  return [...pages, ...notes.values()];
 }

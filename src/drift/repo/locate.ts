@@ -42,8 +42,9 @@ export function readingsOf(claim: PathClaim, files: PathIndex): Reading[] {
   const [top = '', ...below] = path.split('/');
   const isRootless = form === 'tree' && below.length > 0 && files.endingWith(top).length === 0;
   const rootless = isRootless ? bases.map((base) => ({ base, path: joinPath(base, below.join('/')) })) : [];
+  const outside = page.savedAt ? own : page.scaffold;
   return [...readings, ...rootless].filter(
-    (reading) => !leavesProject(reading.path) || isUnder(page.scaffold ?? '\0', reading.path),
+    (reading) => !leavesProject(reading.path) || (outside !== undefined && isUnder(outside, reading.path)),
   );
 }
 

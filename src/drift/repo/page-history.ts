@@ -103,9 +103,10 @@ export class PageHistory {
     return new Set(pages.filter(({ path, text }) => committed.has(path) && committed.get(path) !== text));
   }
 
-  private commitAtDateOf({ data }: Page): Commit | undefined {
-    const date = dateField(data, 'date') ?? dateField(data, 'last_updated');
-    return date && (this.history.commits().find(({ time }) => time <= date.getTime()) ?? this.history.commits().at(-1));
+  private commitAtDateOf({ data, savedAt }: Page): Commit | undefined {
+    const date = (dateField(data, 'date') ?? dateField(data, 'last_updated'))?.getTime() ?? savedAt;
+    if (date === undefined) return undefined;
+    return this.history.commits().find(({ time }) => time <= date) ?? this.history.commits().at(-1);
   }
 
   private async editsOf(paths: string[]): Promise<PageEdit[]> {

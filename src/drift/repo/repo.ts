@@ -44,7 +44,7 @@ export class Repo {
     if (pagePaths.length > 0) this.history.loadDeletions();
     this.pageHistory = new PageHistory(this.history, pagePaths);
     this.pageCache = new PageCache(project);
-    this.files = new PathIndex(unique([...snapshot.files, ...pagePaths]));
+    this.files = new PathIndex(unique([...snapshot.files, ...(snapshot.outside ?? []), ...pagePaths]));
     this.code = new CodeSearch(snapshot, projectPath(project, project.store));
     this.past = new Past(project, this, base);
   }

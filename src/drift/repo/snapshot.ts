@@ -15,6 +15,8 @@ export interface Snapshot {
   commit?: string;
   /** Files that git ignores are left out, so that installing or building changes nothing. */
   files: string[];
+  /** Files outside the project that pages may link to, and that can be read. */
+  outside?: string[];
   /** Links and submodules: git does not know what lies under them. */
   opaque: Set<string>;
   /** The text of each file, with `\n` line endings. */
@@ -72,8 +74,18 @@ export async function workingTree(project: Project): Promise<Snapshot> {
   return { files, opaque, ...readersOf(diskReader(project)) };
 }
 
-function diskReader(project: Project): Snapshot['readBytes'] {
-  const confined = (path: string): string | undefined => resolveInProject(project, path);
+/** The working tree, with leave to read these files outside the project. */
+export function withOutsideFiles(project: Project, snapshot: Snapshot, paths: string[]): Snapshot {
+  const readAnywhere = diskReader(project, (path) => path);
+  const readBytes: Snapshot['readBytes'] = (wanted, maxBytes) =>
+    wanted.flatMap((path) => (paths.includes(path) ? readAnywhere : snapshot.readBytes)([path], maxBytes));
+  return { ...snapshot, outside: paths, ...readersOf(readBytes) };
+}
+
+function diskReader(
+  project: Project,
+  confined = (path: string): string | undefined => resolveInProject(project, path),
+): Snapshot['readBytes'] {
   const realFolders = new Map<string, string | undefined>();
   const readOne = (path: string, maxBytes: number): Buffer | Unreadable => {
     try {
