@@ -16,6 +16,8 @@ export interface MarkdownFile {
 const MAX_FRONT_MATTER_CHARS = 256 * 1024;
 const OPENING_FENCE = /^(?:\s*\n)?---(?:[ \t]*(?<language>[a-z]+))?[ \t]*\n/i;
 const CLOSING_FENCE = /^---[ \t]*(?:\n|$(?!\n))/m;
+/** A value or list item on one line that is not in quotes, brackets or a block. */
+const UNQUOTED_VALUE = /^([\w-]+:[ \t]+|[ \t]*-[ \t]+)([^\s"'[|>].*)$/;
 
 interface Fences {
   language: string;
@@ -72,6 +74,16 @@ export function parseFrontMatter(source: string): MarkdownFile {
   // An unclosed bracket is noticed at the very end, which is not the line of the closing fence.
   const line = result.offset === undefined ? openingLine : lineAt(text, Math.min(start + result.offset, end - 1));
   return { ...file, problem: { line, message: `the front matter cannot be read: ${result.cause}` } };
+}
+
+/** Agents and their editors save `globs: *.ts` and `description: Use: this`, which are not YAML. */
+export function parseAgentFrontMatter(text: string): MarkdownFile {
+  const strict = parseFrontMatter(text);
+  const quote = (line: string, index: number): string =>
+    index < strict.bodyLine - 1
+      ? line.replace(UNQUOTED_VALUE, (_, key, value) => key + JSON.stringify(value.trim()))
+      : line;
+  return strict.problem ? parseFrontMatter(text.split('\n').map(quote).join('\n')) : strict;
 }
 
 function readData(yaml: string): YamlReading {

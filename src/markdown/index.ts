@@ -16,6 +16,7 @@ export { dateField, type FrontMatter, listField, textField } from './fields.ts';
 export { fragmentsOf } from './fragments.ts';
 export {
   type MarkdownFile,
+  parseAgentFrontMatter,
   parseFrontMatter,
   stringifyFrontMatter,
   updateFrontMatter,

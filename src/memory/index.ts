@@ -39,6 +39,7 @@ export {
   wholeHandoff,
 } from './handoffs.ts';
 export { matchById, newId, slugify } from './ids.ts';
+export { findMemoryBank } from './importers/memory-bank.ts';
 export { IMPORT_SOURCES, type ImportSource } from './importers/registry.ts';
 export { renderImport } from './importers/render.ts';
 export { type ImportReport, importMemory } from './importers/run.ts';

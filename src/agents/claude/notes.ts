@@ -1,5 +1,5 @@
 import { isAbsolute, join } from 'node:path';
-import { type Host, readText } from '../../util/index.ts';
+import { expandHome, type Host, readText } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import { asString } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
@@ -27,7 +27,7 @@ function isAnotherProjects(host: Host, folder: string, folders: ProjectFolders):
 function movedFolder(host: Host): string[] {
   const path = join(claudeHome(host), 'settings.json');
   const setting = asString(skipIfUnreadable(host, path, () => parseSettings(readText(path)))?.autoMemoryDirectory);
-  const folder = setting?.replace(/^~(?=[\\/])/, () => host.home);
+  const folder = setting && expandHome(setting, host.home);
   return folder && isAbsolute(folder) ? [folder] : [];
 }
 

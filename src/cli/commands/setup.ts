@@ -6,7 +6,7 @@ import { type Agent, requireAgent } from '../../agents/index.ts';
 import { summarize } from '../../drift/index.ts';
 import { describePlan, diffPlan } from '../../edits/index.ts';
 import { agentStatuses, findPastStatements } from '../../handoff/index.ts';
-import { proposeRecords } from '../../memory/index.ts';
+import { findMemoryBank, proposeRecords } from '../../memory/index.ts';
 import { isProjectFolder, openProject, type Project } from '../../project/index.ts';
 import {
   applySetup,
@@ -90,6 +90,7 @@ export class SetupCommand extends MixaiCommand {
     const changes = describePlan(project, plan.edits);
     if (plan.isNew && existsSync(join(project.root, '.mex')))
       this.say('"mixai import mex" brings over the pages in .mex/.');
+    if (plan.isNew && findMemoryBank(project.root)) this.say('"mixai import memory-bank" brings over the memory bank.');
     if (changes.length > 0 && !this.yes && !dryRun) {
       if (!this.asks)
         throw new UserError(

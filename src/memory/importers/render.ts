@@ -39,6 +39,7 @@ export function renderImport({ from, dryRun, records, graph, changes, skipped }:
       ? `${dryRun ? 'Would import' : 'Imported'} from ${origin}: ${gains.join(', ')}`
       : `Nothing new in ${origin}.`,
     ...bounded(rows, ROWS_SHOWN).map((row) => `  ${row}`),
+    ...(written.some(({ place }) => place === 'inbox') ? ['To accept or reject them: mixai memory review'] : []),
     ...(known > 0 ? [`Already in memory: ${plural(known, 'record')}`] : []),
     ...(omissions.length > 0 ? ['Left out:', ...omissions] : []),
   ].join('\n');

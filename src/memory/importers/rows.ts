@@ -1,6 +1,8 @@
 import { statSync } from 'node:fs';
+import { basename } from 'node:path';
 import { parseDate } from '../../markdown/index.ts';
 import {
+  asUserError,
   decodeWhole,
   errorMessage,
   isObject,
@@ -49,6 +51,18 @@ export function readSourceText(path: string): string | undefined {
     throw new UserError(`${path} is larger than ${MAX_MEBIBYTES} MiB.`, 'Import it in parts.');
   const bytes = readBytes(path, { maxMebibytes: MAX_MEBIBYTES });
   return bytes && normalizeNewlines(decodeWhole(path, bytes));
+}
+
+/** One file of many: if it cannot be read, it is reported, and the others still are. */
+export function readOrSkip(path: string, skip: Skip): string | undefined {
+  try {
+    return readSourceText(path);
+  } catch (error) {
+    const problem = asUserError(error)?.message;
+    if (!problem) throw error;
+    skip(basename(path), problem.replace(path, 'it'));
+    return undefined;
+  }
 }
 
 /** Undefined when the file is missing or empty. */

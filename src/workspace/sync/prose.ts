@@ -1,18 +1,10 @@
-import { type FrontMatter, parseFrontMatter } from '../../markdown/index.ts';
+import { type FrontMatter, parseAgentFrontMatter } from '../../markdown/index.ts';
 import { clip, oneLine, UserError } from '../../util/index.ts';
 
-/** A value or list item on one line that is not in quotes, brackets or a block. */
-const UNQUOTED_VALUE = /^([\w-]+:[ \t]+|[ \t]*-[ \t]+)([^\s"'[|>].*)$/;
 const MARKER = /^<!-- (\/?)mixai:(\S+) -->[ \t]*$/;
 
-/** Agents' editors save `globs: *.ts` and `description: Use: this`, which are not YAML. */
 export function readProse(path: string, text: string): { data: FrontMatter; body: string } {
-  const strict = parseFrontMatter(text);
-  const quote = (line: string, index: number): string =>
-    index < strict.bodyLine - 1
-      ? line.replace(UNQUOTED_VALUE, (_, key, value) => key + JSON.stringify(value.trim()))
-      : line;
-  const { data, body, problem } = strict.problem ? parseFrontMatter(text.split('\n').map(quote).join('\n')) : strict;
+  const { data, body, problem } = parseAgentFrontMatter(text);
   if (problem)
     throw new UserError(`${path}:${problem.line}: ${problem.message}.`, 'It was left out until it is mended.');
   return { data, body };

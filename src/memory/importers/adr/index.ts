@@ -1,9 +1,9 @@
 import { basename, posix, resolve } from 'node:path';
 import { git } from '../../../git/index.ts';
-import { markFencedLines } from '../../../markdown/index.ts';
 import { type Project, projectPath } from '../../../project/index.ts';
 import { isInside, relativePath, UserError } from '../../../util/index.ts';
 import type { ImportContents, ImportRequest, IncomingRecord } from '../importer.ts';
+import { relink } from '../relink.ts';
 import { readSourceText } from '../rows.ts';
 import { findAdrFolders, listDocuments } from './find.ts';
 import { type Adr, parseAdr } from './parse.ts';
@@ -18,7 +18,6 @@ interface Found extends Adr {
 const UNDECIDED =
   /^(?:propos|draft|pending|open|discuss|review|refine|rfc|wip|tbd|postpone|defer|(?:on|in|under) (?!use|force))/;
 const WITHDRAWN = /^(?:withdrawn|revert|revers|obsolete|abandoned|retired|declined|not accepted)/;
-const CODE_OR_LINK = /(`+)[^`]*\1|(\]\(<?|^ {0,3}\[[^\]^]{1,200}\]:[ \t]+<?)(?![a-z][\w+.-]*:|[/#<])([^\s)>]+)/gi;
 
 /** Architecture decision records become decisions. The originals stay, and each record cites its own. */
 export async function readAdrs({ project, path, skip }: ImportRequest): Promise<ImportContents> {
@@ -72,21 +71,12 @@ function toRecord(adr: Found): IncomingRecord {
     type: 'decision',
     // An agent that sees only the title must not take a proposal for a decision.
     title: isUndecided(adr) ? `${title} (${status})` : title,
-    text: isInProject ? relink(body, key) : body,
+    text: isInProject ? relink(body, (target) => `../../${posix.join(encodeURI(posix.dirname(key)), target)}`) : body,
     status: WITHDRAWN.test(status ?? '') ? 'deprecated' : status,
     files: isInProject ? [key] : [],
     tags: ['adr', ...tags],
     facts,
   };
-}
-
-/** Points relative links back at their targets, from `.mixai/decisions/`. */
-function relink(body: string, file: string): string {
-  const moved = (match: string, _: string, opener: string | undefined, target: string): string =>
-    opener === undefined ? match : `${opener}../../${posix.join(encodeURI(posix.dirname(file)), target)}`;
-  return Array.from(markFencedLines(body), ({ line, fenced }) =>
-    fenced ? line : line.replace(CODE_OR_LINK, moved),
-  ).join('\n');
 }
 
 /** For each ADR, the keys of those that it supersedes. Either side may say so, and a mere proposal supersedes nothing. */
