@@ -3,6 +3,7 @@ import type { Drift } from '../code/index.ts';
 import { estimateTokens, recordSaving } from '../ledger/index.ts';
 import { inlineCode, inlineText, textField, unquoteBlock } from '../markdown/index.ts';
 import {
+  changedFilesIn,
   checkRecords,
   HANDOFF_SECTIONS,
   type HandoffSection,
@@ -12,7 +13,7 @@ import {
 } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import { scrub, withoutPrivate } from '../secrets/index.ts';
-import { clip, stripControls } from '../util/index.ts';
+import { clip, linesWithin, stripControls } from '../util/index.ts';
 import { currentHandoff } from './branches.ts';
 import { pathForAgent } from './copies.ts';
 import { chooseItems, type DocumentSection, type Item, ranked, renderSections, single } from './document/budget.ts';
@@ -52,11 +53,14 @@ interface HookOptions {
   withTranscripts?: boolean;
 }
 
-const TYPICAL_RECORD_CHARS = 100;
+const SHORT_RECORD_CHARS = 80;
 /** The most of a brief that quotes the conversation. */
 const FINDINGS_SHARE = 0.4;
 const NOTE_CHARS = 800;
 const MAX_LISTED_FILES = 10;
+const MAX_CHANGED_FILES = 200;
+/** A loosely chosen note does an agent harm, so records that bear on nothing in hand only make the memory up to this. */
+const SHORT_MEMORY_CHARS = 1200;
 const MORE = 'More: `mixai memory search WORDS`';
 
 function fitBrief(
@@ -64,19 +68,32 @@ function fitBrief(
   sections: DocumentSection[],
   maxChars: number,
   maxBytes: number,
+  hasMore: boolean,
 ): { text: string; chosen: Set<Item> } {
   const chosen = chooseItems(sections, maxChars - MORE.length - 2, 'characters');
-  const isCut = sections.some(({ parts }) => parts.some(({ items }) => items.some((item) => !chosen.has(item))));
+  const isCut =
+    hasMore || sections.some(({ parts }) => parts.some(({ items }) => items.some((item) => !chosen.has(item))));
   const body =
     renderSections(sections, (item) => chosen.has(item)) || 'There is no handoff and no memory for this project yet.';
   const text = clip(scrub(project, stripControls(isCut ? `${body}\n\n${MORE}` : body)), maxChars);
   const excess = Buffer.byteLength(text) / maxBytes;
-  return excess > 1 ? fitBrief(project, sections, Math.floor(text.length / excess), maxBytes) : { text, chosen };
+  return excess > 1
+    ? fitBrief(project, sections, Math.floor(text.length / excess), maxBytes, hasMore)
+    : { text, chosen };
 }
 
 function describeOngoing({ agent, session }: OngoingWork, stop: string, own?: ConversationKey): string {
   if (session === own?.session) return 'This is the conversation that you are in.';
   return `From the latest conversation in ${findAgent(agent)?.name ?? agent}, which left no handoff. ${stop}`;
+}
+
+/** Standing records give way only slowly, so that dozens of them still leave room for the work and what bears on it. */
+function memoryItem(record: MemoryRecord, memory: Record<'standing' | 'relevant', MemoryRecord[]>): Item {
+  const placeIn = (records: MemoryRecord[]): number => records.findIndex(({ id }) => id === record.id);
+  const [standing, relevant] = [placeIn(memory.standing), placeIn(memory.relevant)];
+  if (standing >= 0) return { text: recordLine(record), priority: 0.75 + standing * 0.03 };
+  if (relevant >= 0) return { text: recordLine(record), priority: 1.2 + relevant * 0.3 };
+  return { text: recordLine(record), priority: 5 };
 }
 
 /** What an agent needs to start: the objective, git state, the open handoff and the memory that bears on it. */
@@ -101,9 +118,10 @@ export async function composeBrief(
   const handed = handoffSections(body);
   const stated = options.objective && withoutPrivate(options.objective);
   const objective = scrub(project, stated ?? unquoteBlock(handed.objective) ?? handed.objective).trim();
-  const { records, pages: routed } = await recallForBrief(project, {
+  const { pages: routed, ...memory } = await recallForBrief(project, {
     objective,
-    limit: Math.ceil(maxChars / TYPICAL_RECORD_CHARS),
+    files: [...(git?.uncommitted.map(({ path }) => path) ?? []), ...changedFilesIn(body)].slice(0, MAX_CHANGED_FILES),
+    limit: Math.ceil(maxChars / SHORT_RECORD_CHARS),
     withTranscripts,
   });
   const pages = routed.map(({ path }) => `- ${inlineCode(path)}`);
@@ -159,13 +177,16 @@ export async function composeBrief(
   ];
   const ending = options.lastLine && options.lastLine.length + 2 <= maxChars / 2 ? `\n\n${options.lastLine}` : '';
   const fitWith = (offered: MemoryRecord[]): { text: string; shown: MemoryRecord[] } => {
-    const items = ranked(offered.map(recordLine), 'first', 1, 0.4);
+    const items = offered.map((record) => memoryItem(record, memory));
     const all = [...sections, { heading: 'Memory', parts: [{ items }] }];
-    const { text, chosen } = fitBrief(project, all, maxChars - ending.length, maxBytes - Buffer.byteLength(ending));
+    const room = [maxChars - ending.length, maxBytes - Buffer.byteLength(ending)] as const;
+    const { text, chosen } = fitBrief(project, all, ...room, offered.length < memory.total);
     return { text: text + ending, shown: offered.filter((_, index) => items[index] && chosen.has(items[index])) };
   };
   // Only the records that fit are checked against the code. What that adds may push the last ones out.
-  const unchecked = fitWith(records);
+  const wanted = [...memory.standing, ...memory.relevant];
+  const short = linesWithin([...wanted, ...memory.others].map(recordLine), SHORT_MEMORY_CHARS);
+  const unchecked = fitWith([...wanted, ...memory.others].slice(0, Math.max(wanted.length, short.length)));
   const checked = await checkRecords(project, unchecked.shown);
   const { text, shown } = checked.some(({ drift }) => drift) ? fitWith(checked) : unchecked;
   const drift = shown.flatMap(({ id, drift: own = [] }) => own.map((one) => ({ id, ...one })));

@@ -104,9 +104,9 @@ export async function createCheckpoint(
     if (source.unread) gathered.work.files = git?.uncommitted.map(({ path }) => path) ?? [];
     const stated = given || (source.unread && !gathered.work.objective ? note : undefined);
     const objective = stated ?? gathered.work.objective;
-    const memory = source.unread
-      ? (await recallForBrief(project, { objective, limit: RECALLED_RECORDS, sharedOnly: true })).records
-      : [];
+    const recalled =
+      source.unread && (await recallForBrief(project, { objective, limit: RECALLED_RECORDS, sharedOnly: true }));
+    const memory = recalled ? [...recalled.standing, ...recalled.relevant, ...recalled.others] : [];
     const facts = scrubDeep(
       workplace,
       {

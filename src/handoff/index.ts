@@ -30,6 +30,7 @@ export {
   ROLLING_FOLDER,
   type RollingCheckpoint,
   readRolling,
+  readRollingFile,
   rollingBytes,
 } from './rolling/journal.ts';
 export { isNoise, lastTurn, stepInShort } from './rolling/steps.ts';

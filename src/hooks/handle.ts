@@ -1,4 +1,5 @@
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { ConversationEvent, HookEvent, HookReply } from '../agents/index.ts';
 import {
   appendEntries,
@@ -43,7 +44,7 @@ async function noteWork(project: Project, key: ConversationKey, steps: Conversat
     await (await import('./capture/fixes.ts')).captureFix(project, key);
 }
 
-/** What memory says of a file, the first time that a conversation edits it. */
+/** What memory says of a file, the first time that a conversation edits it, and who else is changing it. */
 async function recallForEdits(
   project: Project,
   steps: ConversationEvent[],
@@ -53,10 +54,17 @@ async function recallForEdits(
     (step) =>
       (step.kind === 'edit' && !step.error && resolveInside(project.root, resolve(project.host.cwd, step.path))) || [],
   );
-  const paths = edited.map((real) => projectPath(project, real)).filter((path) => !notes.given.has(`edit ${path}`));
-  if (!project.settings.hooks.recall || paths.length === 0) return undefined;
+  const all = edited.map((real) => projectPath(project, real));
+  if (!project.settings.hooks.recall || all.length === 0) return undefined;
+  const hasWorktrees = project.repository && existsSync(join(project.repository.commonDir, 'worktrees'));
+  const notice = hasWorktrees
+    ? (await import('./worktrees.ts')).noticeOfOtherWorktrees(project, all, notes)
+    : undefined;
+  const paths = all.filter((path) => !notes.given.has(`edit ${path}`));
+  if (paths.length === 0) return notice;
   notes.add({ told: paths.map((path) => `edit ${path}`) });
-  return (await import('./impact.ts')).impactOfEdits(project, paths);
+  const impact = await (await import('./impact.ts')).impactOfEdits(project, paths);
+  return [notice, impact].filter(Boolean).join('\n\n') || undefined;
 }
 
 /** Does all that one event of a conversation calls for. It takes no lock, and writes only under `local/`. */

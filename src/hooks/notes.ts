@@ -10,6 +10,7 @@ interface Note {
   /** The ids of records and the keys of notices that the conversation was given. */
   told?: string[];
   isUpkeep?: boolean;
+  hasEnded?: boolean;
   /** Tells this note from an equal one that another process wrote. */
   nonce?: number;
 }
@@ -20,6 +21,7 @@ export const notesJournalOf = (key: ConversationKey): string => `${NOTES_FOLDER}
 export class ConversationNotes {
   briefDue: Note['briefDue'];
   isUpkeep = false;
+  hasEnded = false;
   readonly given = new Set<string>();
   private readonly journal: string;
 
@@ -44,7 +46,8 @@ export class ConversationNotes {
     return notes[notes.findIndex((note) => note.nonce === nonce) - 1]?.briefDue !== false;
   }
 
-  private apply({ briefDue, told: given, isUpkeep }: Note): void {
+  private apply({ briefDue, told: given, isUpkeep, hasEnded }: Note): void {
+    this.hasEnded = hasEnded ?? this.hasEnded;
     this.briefDue = briefDue ?? this.briefDue;
     this.isUpkeep ||= isUpkeep === true;
     if (Array.isArray(given)) for (const item of given) this.given.add(item);

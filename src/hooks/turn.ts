@@ -18,6 +18,8 @@ export async function handleTurn(project: Project, event: HookEvent, notes: Conv
     }
   };
   const { capture, warnOfLimits } = project.settings.hooks;
+  const hasEnded = event.hook.kind === 'session-end';
+  if (hasEnded !== notes.hasEnded) notes.add({ hasEnded });
   // A brief must not be of the prompt that it goes with. At a start, it needs all that the transcript has.
   const isStart = event.hook.kind === 'session-start';
   const atPrompt = isStart ? undefined : await attempt(() => restore(project, event, notes));

@@ -33,7 +33,7 @@ function moment(text: string, now: Date, edge: 'start' | 'end'): string {
   return new Date(date.getTime() + (edge === 'start' ? 0 : text.includes(':') ? 999 : DAY_MS - 1)).toISOString();
 }
 
-function citesFile(files: string[], wanted: string): boolean {
+export function citesFile(files: string[], wanted: string): boolean {
   return files.some((cited) => {
     const path = `/${wanted.includes('#') ? cited : cited.split('#')[0]}`;
     return path.endsWith(`/${wanted}`) || path.startsWith(`/${wanted}/`) || `/${wanted}`.endsWith(path);

@@ -23,6 +23,8 @@ export interface Retention {
   retentionDays: number;
 }
 
+export const isPinned = ({ tags }: Summary): boolean => tags.some((tag) => PIN_TAGS.has(tag.toLowerCase()));
+
 /** Only reading a record whole counts. Were a search hit to count, each search would change the next. */
 export function countAccesses(project: Project, ids: string[]): void {
   const date = project.host.now().toISOString();
@@ -48,9 +50,9 @@ export function retentionRater(project: Project): (summary: Summary) => Retentio
   const accesses = readAccesses(project);
   const periodFor = (importance: number): number =>
     importance >= 9 ? days.critical : importance >= 7 ? days.high : importance >= 4 ? days.medium : days.low;
-  const immunityOf = ({ type, tags }: Summary, count: number): Retention['immune'] => {
-    if (isDurable(type)) return 'durable';
-    if (tags.some((tag) => PIN_TAGS.has(tag.toLowerCase()))) return 'pinned';
+  const immunityOf = (summary: Summary, count: number): Retention['immune'] => {
+    if (isDurable(summary.type)) return 'durable';
+    if (isPinned(summary)) return 'pinned';
     return count >= immuneAfterAccesses ? 'much-used' : undefined;
   };
   return (summary) => {

@@ -1,19 +1,23 @@
+import { posix } from 'node:path';
 import type { Project } from '../../project/index.ts';
+import { unique } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
+import { citesFile } from '../catalog/filters.ts';
 import { withWatchedCatalog } from '../catalog/open.ts';
 import { type MemoryRecord, readRecords } from '../records/read.ts';
 import { isDurable } from '../records/types.ts';
-import { type Retention, retentionRater } from '../retention/score.ts';
+import { isPinned, type Retention, retentionRater } from '../retention/score.ts';
 import { type RoutedPage, routePages } from '../route/route.ts';
 import type { Summary } from '../store/document.ts';
 import { matchPassages } from './match.ts';
 import { rankingPrior } from './prior.ts';
 import { parseQuery } from './query.ts';
-import { isRecallable } from './recallable.ts';
+import { isRecallable, isRecallableIfRelevant } from './recallable.ts';
 import { isStopTerm } from './tokenize.ts';
 
 /** A match this far below the best of its group shares little more than a common word. */
 const RELEVANCE_FLOOR = 0.2;
+const MAX_RELEVANT = 10;
 
 /** Each group is ranked apart, so that a thousand notes on a topic cannot crowd out its one rule. */
 const GROUPS: ((type: string) => boolean)[] = [
@@ -27,10 +31,25 @@ type RecallFilter = (summary: Summary) => boolean;
 
 interface RecallRequest {
   objective?: string;
+  /** The files that the work has changed. */
+  files?: string[];
+  /** The most standing records to read. */
   limit: number;
   withTranscripts?: boolean;
   /** Leaves personal records out, for a text that may be committed. */
   sharedOnly?: boolean;
+}
+
+interface BriefRecall {
+  /** Pinned records, constraints and preferences. */
+  standing: MemoryRecord[];
+  /** What bears on the objective or cites a changed file. */
+  relevant: MemoryRecord[];
+  /** The best kept of the rest. */
+  others: MemoryRecord[];
+  /** How many current records there are, read or not. */
+  total: number;
+  pages: RoutedPage[];
 }
 
 /** The best of each group, then the second best of each, and so on. */
@@ -59,29 +78,64 @@ function byRetention(catalog: Catalog, admits: RecallFilter, rate: Rate): Entry[
     .map(({ entry }) => entry);
 }
 
-/** What a brief should hold: the pages and current records that bear on the objective, then records by retention score. */
-export async function recallForBrief(
-  project: Project,
-  { objective = '', limit, withTranscripts, sharedOnly }: RecallRequest,
-): Promise<{ records: MemoryRecord[]; pages: RoutedPage[] }> {
-  const rate = retentionRater(project);
-  return withWatchedCatalog(
-    project,
-    (catalog) => {
-      const admits: RecallFilter = (summary) =>
-        isRecallable(catalog, summary) && (!sharedOnly || summary.place === 'shared');
-      const relevant = new Set(relevantTo(catalog, objective, admits, rate));
-      const entries = relevant.size >= limit ? relevant : new Set([...relevant, ...byRetention(catalog, admits, rate)]);
-      return {
-        records: readRecords(project, catalog, [...entries].slice(0, limit)),
-        pages: objective ? routePages(project, catalog, objective) : [],
-      };
-    },
-    { withTranscripts },
-  );
+/** Pinned records, then constraints, then preferences: these hold whatever the task is. Any other gives -1. */
+function standingRank(summary: Summary): number {
+  return isPinned(summary) ? 0 : summary.type === 'constraint' ? 1 : summary.type === 'preference' ? 2 : -1;
 }
 
-/** What an agent that takes work over must know: the constraints, those that bear on it first, then other records that do. */
+/** What both the words and the files point to, then the two kinds in turn. */
+function interleave(byWords: Entry[], byFiles: Entry[]): Entry[] {
+  const cited = new Set(byFiles);
+  const places = [byWords, byFiles].flatMap((list) => list.map((entry, place) => ({ entry, place })));
+  return unique([
+    ...byWords.filter((entry) => cited.has(entry)),
+    ...places.sort((a, b) => a.place - b.place).map(({ entry }) => entry),
+  ]);
+}
+
+/** What a brief should hold, each list with the most important first. */
+export async function recallForBrief(
+  project: Project,
+  { objective = '', files = [], limit, withTranscripts, sharedOnly }: RecallRequest,
+): Promise<BriefRecall> {
+  const rate = retentionRater(project);
+  const read = (catalog: Catalog): BriefRecall => {
+    const mayBeGiven: RecallFilter = (summary) =>
+      isRecallableIfRelevant(catalog, summary) && (!sharedOnly || summary.place === 'shared');
+    const kept = byRetention(catalog, mayBeGiven, rate);
+    const names = new Set(files.map((file) => posix.basename(file)));
+    const citesChange = ({ summary }: Entry): boolean =>
+      summary.place !== 'personal' &&
+      summary.files.some((cited) => names.has(posix.basename(cited.replace(/#.*/, '')))) &&
+      files.some((file) => citesFile(summary.files, file));
+    const bearing = interleave(
+      relevantTo(catalog, objective, mayBeGiven, rate),
+      files.length > 0 ? kept.filter(citesChange) : [],
+    );
+    const isOwn = ({ summary }: Entry): boolean => isRecallable(catalog, summary);
+    const own = unique([...bearing, ...kept]).filter(isOwn);
+    const standing = own
+      .filter(({ summary }) => standingRank(summary) >= 0)
+      .sort((a, b) => standingRank(a.summary) - standingRank(b.summary));
+    const isStanding = new Set(standing);
+    const relevant = bearing.filter((entry) => !isStanding.has(entry)).slice(0, MAX_RELEVANT);
+    const others = own.filter((entry) => !isStanding.has(entry) && !relevant.includes(entry));
+    return {
+      standing: readRecords(project, catalog, standing.slice(0, limit)),
+      relevant: readRecords(project, catalog, relevant),
+      others: readRecords(
+        project,
+        catalog,
+        others.slice(0, Math.max(0, MAX_RELEVANT - standing.length - relevant.length)),
+      ),
+      total: own.length + relevant.filter((entry) => !isOwn(entry)).length,
+      pages: objective ? routePages(project, catalog, objective) : [],
+    };
+  };
+  return withWatchedCatalog(project, read, { withTranscripts });
+}
+
+/** What an agent that takes work over must know: the constraints, with pinned records and the user's preferences, those that bear on it first, then other records that do. */
 export async function recallForWork(
   project: Project,
   subject: string,
@@ -90,7 +144,10 @@ export async function recallForWork(
   const rate = retentionRater(project);
   const read = (catalog: Catalog): MemoryRecord[] => {
     const admits: RecallFilter = (summary) => isRecallable(catalog, summary);
-    const isConstraint = ({ summary }: Entry): boolean => summary.type === 'constraint';
+    const isConstraint = ({ summary }: Entry): boolean =>
+      summary.type === 'constraint' ||
+      isPinned(summary) ||
+      (summary.place === 'personal' && summary.type === 'preference');
     const relevant = relevantTo(catalog, subject, admits, rate);
     const constraints = [...new Set([...relevant, ...byRetention(catalog, admits, rate)])].filter(isConstraint);
     const others = relevant.filter((entry) => !isConstraint(entry));
