@@ -41,6 +41,8 @@ export interface EditEvent {
   /** Set when the edit did not happen. */
   error?: string;
   bySubagent?: boolean;
+  /** The text that it wrote, where the transcript has that. */
+  added?: string;
 }
 
 /** One step of a conversation, in terms that fit every agent. `at` is an ISO time, where the transcript has one. */

@@ -37,8 +37,9 @@ export {
 } from './layout.ts';
 export type { ImportedConversation, NativeConversation, NativeMessage } from './native.ts';
 export { type AgentNote, listAgentNotes, markdownUnder } from './notes.ts';
-export { readGrowth } from './reading/growth.ts';
+export { type Position, positionAt, readGrowth, readOn } from './reading/growth.ts';
 export { asObject, asString, type Json, parseObject } from './reading/json.ts';
+export { readLines } from './reading/lines.ts';
 export {
   CHECKSUM_LINE,
   callsOnlyMixai,

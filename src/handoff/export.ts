@@ -7,6 +7,7 @@ import { asUserError, errorMessage, isInside, UserError } from '../util/index.ts
 import { type Checkpoint, type CheckpointOptions, createCheckpoint } from './checkpoint.ts';
 import { type ConversationChoice, chooseConversation, NoConversationError, OtherWorkError } from './choose.ts';
 import type { WorkSource } from './gather.ts';
+import { keptInstead } from './kept.ts';
 import { locator } from './locate.ts';
 import { rollingInstead } from './rolling/fallback.ts';
 import { readRolling } from './rolling/journal.ts';
@@ -44,9 +45,9 @@ async function findSource(project: Project, options: ExportOptions): Promise<Wor
     return (await rollingInstead(project, options, conversation)) ?? conversationSource(project, conversation);
   } catch (error) {
     if (!(error instanceof NoConversationError)) throw error;
-    const rolling = await rollingInstead(project, options);
-    if (rolling) return rolling;
     const isOtherWork = error instanceof OtherWorkError;
+    const copy = (await rollingInstead(project, options)) ?? keptInstead(project, options);
+    if (copy) return copy;
     if (isOtherWork && (await options.confirm?.(`${error.problem} Hand that one over?`)))
       return conversationSource(project, error.conversation);
     const agent = options.from ? requireAgent(options.from) : undefined;

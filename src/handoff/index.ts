@@ -2,10 +2,11 @@ export { expectArrival, takeArrival } from './arrival.ts';
 export { allHandoffs, currentHandoff, listHandoffs, showHandoff } from './branches.ts';
 export { type Brief, type BriefOptions, buildBrief, composeBrief } from './brief.ts';
 export { createCheckpoint, type Exported } from './checkpoint.ts';
-export { listConversations, listSessions, searchedPlaces } from './conversations.ts';
+export { listConversations, listSessions, searchedPlaces, titleOf } from './conversations.ts';
 export { pathForAgent } from './copies.ts';
 export { copyToClipboard, isAppInstalled, openApp } from './desktop.ts';
 export { parseCarriedWork } from './document/parse.ts';
+export { titleOf as titleAmong } from './document/title.ts';
 export { describeEnding } from './endings.ts';
 export { type ExportOptions, exportConversation } from './export.ts';
 export { type Check, isStandingFailure } from './extract/checks.ts';
@@ -13,9 +14,18 @@ export { checkKey, checksIn, coversCheck } from './extract/commands.ts';
 export { TouchedFiles } from './extract/files.ts';
 export { causeOf } from './extract/output.ts';
 export type { WorkSource } from './gather.ts';
+export {
+  KEPT_ENDING,
+  KEPT_FOLDER,
+  KEPT_FORMAT,
+  type KeptConversation,
+  type KeptHeader,
+  type KeptStep,
+  readKept,
+} from './kept.ts';
 export { SURFACES, shellLine } from './launch.ts';
 export { findPastStatements } from './learn.ts';
-export { CARRY_ON_MARK } from './native/marks.ts';
+export { CARRY_ON_MARK, ReplayMarks } from './native/marks.ts';
 export { type OpenedSwitch, renderOpened, switchWithoutTerminal } from './open.ts';
 export { previewHandoff } from './preview.ts';
 export { findProgram, runBriefly, runInTerminal } from './programs.ts';
@@ -48,4 +58,5 @@ export type { CarriedWork } from './state.ts';
 export { type AgentStatus, agentStatuses, probeAgent, readiness } from './status.ts';
 export { type NativeOutcome, type PreparedSwitch, prepareSwitch } from './switch.ts';
 export { isUpkeepPrompt, taskPrompt, withoutTaskContext } from './task-prompt.ts';
+export { clipMiddle } from './transcript.ts';
 export { readGitState } from './workplace/git-state.ts';

@@ -50,6 +50,7 @@ export { forgetRecords, planForgetting, undoForgetting } from './records/forget.
 export { deriveTitle, opensWithTitle } from './records/format.ts';
 export { addToInbox, BY_USER, INBOX_LIMIT, inboxSize } from './records/inbox.ts';
 export { browseMemory, renderList } from './records/list.ts';
+export { citedFiles, findMentions } from './records/mentions.ts';
 export { proposeRecords, saveForAgent } from './records/propose.ts';
 export { listRecords, type MemoryRecord, standingRecords } from './records/read.ts';
 export { renderProposal, renderReview, reviewInbox, rewordProposal, wordsOf } from './records/review.ts';
@@ -82,5 +83,6 @@ export { embeddingSettings } from './semantic/embedder.ts';
 export { ollamaAddress } from './semantic/ollama.ts';
 export { memoryStats, renderStats } from './stats.ts';
 export type { Summary } from './store/document.ts';
+export { splitText } from './store/passages.ts';
 export { readMemoryFile, renderMemoryFile } from './store/read-file.ts';
 export { type Source, shownPath, stampOf } from './store/scan.ts';

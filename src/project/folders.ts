@@ -11,6 +11,8 @@ export interface ProjectFolders {
   contains(cwd: string): boolean;
   /** Set when a conversation is looked for in every folder: whether this id may be the one. */
   wants?(id: string): boolean;
+  /** True for a transcript that the caller has read as it is now. A listing may then leave it out, unopened. */
+  skips?(path: string): boolean;
 }
 
 /** A transcript can name a path that this user may not look at. */

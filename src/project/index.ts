@@ -2,6 +2,7 @@ export { type ProjectFolders, projectFolders, realPathOrSame, workplaceOf } from
 export { openHistory } from './history.ts';
 export { writeIgnoredCopy } from './ignored-copy.ts';
 export { appendJournal, journalBytes, listJournals, readJournal, removeJournal, rewriteJournal } from './journal.ts';
+export { knownRoots, rememberRoot } from './known.ts';
 export { withLock } from './lock.ts';
 export { Merges, noteBranch } from './merges.ts';
 export { locateProject, normalizeRemote, openProject } from './open.ts';

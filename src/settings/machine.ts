@@ -27,6 +27,9 @@ export const machineSettingsSchema = z.strictObject({
   keep: z
     .strictObject({
       handoffDays: z.number().int().min(0).default(365).describe('How long a private handoff is kept. 0 is for ever.'),
+      history: z.boolean().default(true).describe('Whether past conversations are kept and searched.'),
+      historyDays: z.number().int().min(0).default(1095).describe('How long a conversation is kept. 0 is for ever.'),
+      historyMebibytes: z.number().int().min(1).default(512).describe('How much of them is kept, the newest first.'),
     })
     .prefault({}),
   providers: z.record(z.string(), providerSchema).default({}),

@@ -1,17 +1,8 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { join } from 'node:path';
 import { currentBranch } from '../git/index.ts';
-import { openProject, type Project } from '../project/index.ts';
-import {
-  asUserError,
-  createFile,
-  type Host,
-  listFolder,
-  only,
-  readText,
-  shortHash,
-  stateFolder,
-} from '../util/index.ts';
+import { knownRoots, openProject, type Project, rememberRoot } from '../project/index.ts';
+import { type Host, only, unlessRefused } from '../util/index.ts';
 import { matchIds, selectTask, TASKS, taskIds } from './read.ts';
 
 /** Where work is looked for. A desktop client, or a shell in the home folder, has no project. */
@@ -20,37 +11,18 @@ export interface WorkScope {
   project?: Project;
 }
 
-/** One small file per project, holding its root, so that no two processes write the same list. */
-function listFolderOf(host: Host): string {
-  return join(stateFolder(host), 'projects');
-}
-
-/** The list is a convenience: a read-only home, or another project's broken settings, must not cost an answer. */
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (!asUserError(error)) throw error;
-    return undefined;
-  }
-}
-
 /** Notes a project that has tasks, so that they can be found from anywhere. */
-export function rememberProject({ host, root, store, privateFolder }: Project): void {
-  const file = join(listFolderOf(host), shortHash(root, 16));
-  const hasTasks = [store, privateFolder].some((folder) => existsSync(join(folder, TASKS)));
-  if (hasTasks && !existsSync(file)) attempt(() => createFile(file, `${root}\n`));
+export function rememberProject(project: Project): void {
+  if ([project.store, project.privateFolder].some((folder) => existsSync(join(folder, TASKS)))) rememberRoot(project);
 }
 
-/** The remembered projects that still have tasks, without this one. */
+/** The remembered projects that still have tasks, without this one. One with broken settings is passed over. */
 export function otherProjects({ host, project }: WorkScope): Project[] {
-  const folder = listFolderOf(host);
   const byStore = new Map<string, Project>();
-  for (const { name } of attempt(() => listFolder(folder)) ?? []) {
-    attempt(() => {
-      const root = readText(join(folder, name))?.replace(/\n$/, '') ?? '';
-      const other = isAbsolute(root) && openProject({ ...host, cwd: root });
-      if (other && other.store !== project?.store && taskIds(other).length > 0) byStore.set(other.store, other);
+  for (const root of knownRoots(host)) {
+    unlessRefused(() => {
+      const other = openProject({ ...host, cwd: root });
+      if (other.store !== project?.store && taskIds(other).length > 0) byStore.set(other.store, other);
     });
   }
   return [...byStore.values()];

@@ -62,3 +62,13 @@ export function asUserError(error: unknown): UserError | undefined {
   const culprit = path && code === 'EACCES' && syscall === 'mkdir' ? nearestExisting(path) : path;
   return new UserError(`Cannot use ${culprit ?? 'a file'}: ${known[0]}.`, known[1]);
 }
+
+/** Undefined when the disk, a sandbox or a broken file refuses the action. For what must not cost an answer. */
+export function unlessRefused<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (!asUserError(error)) throw error;
+    return undefined;
+  }
+}

@@ -1,5 +1,5 @@
 export { dig, groupBy, isObject, lazy, memoize, only, rememberRecent, unique } from './collections.ts';
-export { asUserError, atPath, errorCode, errorMessage, isMissing, UserError } from './errors.ts';
+export { asUserError, atPath, errorCode, errorMessage, isMissing, UserError, unlessRefused } from './errors.ts';
 export { findExecutable } from './executables.ts';
 export {
   appendLines,

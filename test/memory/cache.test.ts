@@ -3,7 +3,7 @@ import { readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync, wr
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CacheFolder } from '../../src/memory/catalog/cache-folder.ts';
-import { buildSegment, INDEX_VERSION } from '../../src/memory/catalog/segment.ts';
+import { buildSegment, INDEX_VERSION, readStoreSource } from '../../src/memory/catalog/segment.ts';
 import { searchMemory } from '../../src/memory/index.ts';
 import { scanStore } from '../../src/memory/store/scan.ts';
 import { builtinSqlite } from '../../src/util/index.ts';
@@ -95,7 +95,9 @@ test('a cache file that fails in the middle of a search is replaced', async () =
   const { workspace, find, expected } = await indexed(syntheticRecords(20));
   const [file] = cacheFiles(workspace);
   const path = workspace.path(file);
-  const { postings } = buildSegment(projectOf(workspace), scanStore(projectOf(workspace)));
+  const { postings } = buildSegment(
+    scanStore(projectOf(workspace)).map((source) => readStoreSource(projectOf(workspace), source)),
+  );
   const list = postings.get('payment');
   writeFileSync(path, readFileSync(path, 'latin1').replaceAll(list, '[[],[]]'.padEnd(list.length)), 'latin1');
   // The damaged file gets the name that it would have had, as when a disk changes it unseen.
@@ -110,7 +112,7 @@ test('a cache that came through git is neither believed nor deleted', async () =
   const { workspace, find, expected } = await indexed(syntheticRecords(20));
   const project = projectOf(workspace);
   workspace.write({ [cacheFiles(workspace)[0]]: null });
-  const { parts, postings } = buildSegment(project, scanStore(project));
+  const { parts, postings } = buildSegment(scanStore(project).map((source) => readStoreSource(project, source)));
   const forged = parts.map((part) => part.replaceAll(/"title":".{6}/g, '"title":"Forged'));
   new CacheFolder(project, `index-${INDEX_VERSION}`).write(forged, postings);
   expect((await find('payment')).hits[0].title).toContain('Forged');
@@ -145,12 +147,11 @@ test('INDEX_VERSION is raised whenever what is cached changes', async () => {
   const project = projectOf(sandbox({ git: false, files: inStore({ 'context/a.md': text, 'notes/b.md': text }) }));
   await settle();
   const { parts, postings } = buildSegment(
-    project,
-    scanStore(project).map((source) => ({ ...source, stamp: '' })),
+    scanStore(project).map((source) => readStoreSource(project, { ...source, stamp: '' })),
   );
   const hash = createHash('sha256')
     .update([...parts, ...postings].join())
     .digest('hex')
     .slice(0, 12);
-  expect({ INDEX_VERSION, hash }).toEqual({ INDEX_VERSION: 9, hash: '67d665e0ddf1' });
+  expect({ INDEX_VERSION, hash }).toEqual({ INDEX_VERSION: 10, hash: '6912f0c379a4' });
 });

@@ -20,7 +20,7 @@ export async function list(host: Host, folders: ProjectFolders): Promise<Convers
   return listFolder(projectsFolder(host))
     .filter(({ name }) => folders.wants || mayHold(name) || name === host.env.CLAUDE_CODE_PROJECT_DIR_NAME)
     .flatMap(({ name }) => transcriptsIn(join(projectsFolder(host), name)))
-    .filter((path) => folders.wants?.(basename(path, '.jsonl')) ?? true)
+    .filter((path) => (folders.wants?.(basename(path, '.jsonl')) ?? true) && !folders.skips?.(path))
     .flatMap((path) => skipIfUnreadable(host, path, () => describe(path, folders)) ?? []);
 }
 

@@ -15,9 +15,9 @@ import { eventFiles } from './store.ts';
 const MESSAGE_EVENT = /^(?:user|assistant|tool)\.|^session\.error$/;
 
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
-  return eventFiles(host).flatMap(
-    (path) => skipIfUnreadable(host, path, () => describe(path, workspaceOf(path), folders)) ?? [],
-  );
+  return eventFiles(host)
+    .filter((path) => !folders.skips?.(path))
+    .flatMap((path) => skipIfUnreadable(host, path, () => describe(path, workspaceOf(path), folders)) ?? []);
 }
 
 function workspaceOf(path: string): Json {

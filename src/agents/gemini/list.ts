@@ -14,7 +14,9 @@ import { eventOfUserMessage } from './user-messages.ts';
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
   const found = chatFolders(host, folders.roots).flatMap(({ folder, cwd = folders.wants && folders.roots[0] }) =>
     cwd && folders.contains(cwd)
-      ? chatsIn(folder).flatMap((path) => skipIfUnreadable(host, path, () => describe(path, cwd)) ?? [])
+      ? chatsIn(folder)
+          .filter((path) => !folders.skips?.(path))
+          .flatMap((path) => skipIfUnreadable(host, path, () => describe(path, cwd)) ?? [])
       : [],
   );
   // Moving a store to the newer folder names copies its chats.

@@ -11,13 +11,11 @@ import { userFolders } from './store.ts';
 
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
   const workspaces = await Promise.all(userFolders(host).map((folder) => projectWorkspaces(host, folder, folders)));
-  return workspaces
-    .flat()
-    .flatMap(({ storage, cwd }) =>
-      chatFiles(join(storage, 'chatSessions')).flatMap(
-        (path) => skipIfUnreadable(host, path, () => describe(path, cwd)) ?? [],
-      ),
-    );
+  return workspaces.flat().flatMap(({ storage, cwd }) =>
+    chatFiles(join(storage, 'chatSessions'))
+      .filter((path) => !folders.skips?.(path))
+      .flatMap((path) => skipIfUnreadable(host, path, () => describe(path, cwd)) ?? []),
+  );
 }
 
 /** A chat that moved to the log format can leave its snapshot behind. */

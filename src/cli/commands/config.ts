@@ -57,6 +57,7 @@ export class ConfigSetCommand extends SettingCommand {
 
   async execute(): Promise<void> {
     const changed = changeSetting(this.projectOfKey(), this.key, this.value);
+    if (this.key.startsWith('keep')) await (await import('../../history/index.ts')).openPast(this.project());
     this.print(changed, ({ key, value, path }) => `Set ${key} to ${shown(value)} in ${path}`);
   }
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Command, Option } from 'clipanion';
 import { diffPlan } from '../../edits/index.ts';
+import { keptFolder } from '../../history/index.ts';
 import { projectPath } from '../../project/index.ts';
 import { applyUninstall, describeUninstall, planUninstall } from '../../upkeep/index.ts';
 import { isInside, UserError } from '../../util/index.ts';
@@ -48,12 +49,14 @@ export class UninstallCommand extends MixaiCommand {
     const { store, privateFolder } = project;
     const isApart = !isInside(store, privateFolder) && existsSync(privateFolder);
     const keptPrivately = isApart ? projectPath(project, privateFolder) : undefined;
-    this.print({ dryRun, changes, diff, problems, warnings, kept, keptPrivately }, (result) => {
+    const history = keptFolder(project);
+    this.print({ dryRun, changes, diff, problems, warnings, kept, keptPrivately, history }, (result) => {
       const summary = renderIntegration({ ...result, agents: [], approvals: [] });
       return [
         summary,
         kept && `The memory stays in ${kept}/. Delete that folder if you do not want it.`,
         keptPrivately && `Private handoffs, records and backups stay in ${keptPrivately}/.`,
+        history && `The copy of past conversations stays in ${history}/. Delete that folder if you do not want it.`,
       ]
         .filter(Boolean)
         .join('\n\n');

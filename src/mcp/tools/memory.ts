@@ -1,4 +1,4 @@
-import { search } from '../../history/index.ts';
+import { search, show } from '../../history/index.ts';
 import {
   clipRecords,
   compactNowAndThen,
@@ -12,7 +12,6 @@ import {
   type SearchResult,
   type ShownRecord,
   saveForAgent,
-  showRecords,
   timelineAround,
 } from '../../memory/index.ts';
 import { UserError } from '../../util/index.ts';
@@ -20,6 +19,8 @@ import { mentionSyncOnce } from '../../workspace/index.ts';
 import { count, defineTool, offset, text, texts } from '../tool.ts';
 
 const MAX_HITS = 50;
+/** A model waits for the answer, so a search reads new conversations for only so long. */
+const READING_SECONDS = 3;
 
 export const memorySearch = defineTool({
   name: 'memory_search',
@@ -38,7 +39,11 @@ export const memorySearch = defineTool({
   },
   aliases: { category: 'type' },
   async run({ limit, ...request }, { project, caller, host }): Promise<SearchResult> {
-    const result = await search(project(), { ...request, limit: limit && Math.min(limit, MAX_HITS) });
+    const result = await search(
+      project(),
+      { ...request, limit: limit && Math.min(limit, MAX_HITS) },
+      { caller, seconds: READING_SECONDS },
+    );
     const offer = await mentionSyncOnce(project(), caller);
     if (offer) host.warn(offer);
     return result;
@@ -70,7 +75,7 @@ export const memoryGet = defineTool({
     if (ids.length === 0 || ids.length > MAX_HITS) {
       throw new UserError(`${ids.length} ids were given.`, `Give from 1 to ${MAX_HITS}.`);
     }
-    return { records: clipRecords(await showRecords(project(), ids)) };
+    return { records: clipRecords(await show(project(), ids)) };
   },
   render: ({ records }) => records.map(renderRecord).join('\n\n---\n\n'),
 });

@@ -31,7 +31,6 @@ export interface Hit extends Listing {
   /** These are set for a hit from a conversation. */
   agent?: string;
   session?: string;
-  branch?: string;
   /** The root of its project, when that is another. */
   project?: string;
 }
@@ -119,7 +118,7 @@ export function marksOf({ place, branch, supersededBy, status }: Listing): strin
 export function renderHit(hit: Hit): string {
   const { id, type, title, preview, section, tokens } = hit;
   const day = hit.date?.slice(0, 10);
-  const origin = [hit.by, hit.branch && `on ${hit.branch}`, hit.project && `in ${hit.project}`];
+  const origin = [hit.by, hit.session && hit.branch && `on ${hit.branch}`, hit.project && `in ${hit.project}`];
   const facts = [type, day && !id.startsWith(day) && day, ...origin, ...marksOf(hit), `~${tokens} tokens`];
   const repeatsTitle = id.includes('/TRANSCRIPT') || opensWithTitle(preview, title);
   const heading = [!repeatsTitle && title, section].filter(Boolean).join(' › ');

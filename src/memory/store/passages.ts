@@ -28,6 +28,16 @@ export function splitPassages({ summary, body, bodyLine }: MemoryDocument): Pass
   if (!body || (summary.kind === 'record' && body.length <= PASSAGE_CHARS * 2)) {
     return [{ heading: '', line: bodyLine, text: body }];
   }
+  return splitSections(body, bodyLine);
+}
+
+/** A message in parts of a passage's size. Its headings stay in the text. */
+export function splitText(text: string): string[] {
+  if (text.length <= PASSAGE_CHARS) return text.trim() ? [text.trim()] : [];
+  return splitSections(text, 1, false).map((passage) => passage.text);
+}
+
+function splitSections(body: string, bodyLine: number, atHeadings = true): Passage[] {
   const passages: Passage[] = [];
   let current: Passage = { heading: '', line: bodyLine, text: '' };
   let lineNumber = bodyLine - 1;
@@ -38,7 +48,7 @@ export function splitPassages({ summary, body, bodyLine }: MemoryDocument): Pass
   };
   for (const { line, fenced } of markFencedLines(body)) {
     lineNumber++;
-    if (!fenced && line.length < 300 && HEADING.test(line)) {
+    if (atHeadings && !fenced && line.length < 300 && HEADING.test(line)) {
       startNext(line.replace(HEADING, '').trim());
       continue;
     }

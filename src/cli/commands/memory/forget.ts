@@ -1,4 +1,5 @@
 import { Command, Option } from 'clipanion';
+import { forgetConversations, selectConversations } from '../../../history/index.ts';
 import { forgetRecords, planForgetting, undoForgetting } from '../../../memory/index.ts';
 import { UserError } from '../../../util/index.ts';
 import { MixaiCommand } from '../../command.ts';
@@ -9,10 +10,11 @@ export class MemoryForgetCommand extends MixaiCommand {
   static override paths = [['memory', 'forget']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: 'Remove records; --undo brings them back',
+    description: 'Remove records, which --undo brings back, or a conversation for good',
     examples: [
       ['Forget one', '$0 memory forget k3x9'],
-      ['Bring it back', '$0 memory forget --undo'],
+      ['Forget a conversation', '$0 memory forget claude-3f9a1c2b7d'],
+      ['Bring a record back', '$0 memory forget --undo'],
     ],
   });
 
@@ -33,11 +35,24 @@ export class MemoryForgetCommand extends MixaiCommand {
       this.print(undoForgetting(project), ({ restored }) => restored.map((path) => `Restored ${path}`).join('\n'));
       return 0;
     }
-    const forgetting = planForgetting(project, this.ids);
-    const titles = forgetting.records.map(({ title }) => `"${title}"`).join(', ');
-    // Forgetting can be undone, so a script need not pass --yes.
-    if (!this.yes && isInteractive() && !(await askYesNo(`Forget ${titles}?`))) return 0;
-    this.print(forgetRecords(project, forgetting), () => `Forgot ${titles}. To undo: mixai memory forget --undo`);
+    const { conversations, rest } = await selectConversations(project, this.ids);
+    const forgetting = rest.length > 0 ? planForgetting(project, rest) : undefined;
+    const titlesOf = (named: { title: string }[] = []): string => named.map(({ title }) => `"${title}"`).join(', ');
+    const [titles, chats] = [titlesOf(forgetting?.records), titlesOf(conversations)];
+    const question = `Forget ${[titles, chats && `${chats}, for good`].filter(Boolean).join(', and ')}?`;
+    // A record can be brought back, and an agent keeps its own transcript, so a script need not pass --yes.
+    if (!this.yes && isInteractive() && !(await askYesNo(question))) return 0;
+    const result = forgetting ? forgetRecords(project, forgetting) : { forgotten: [], changes: [] };
+    const handoffs = forgetConversations(project, conversations);
+    this.print({ ...result, conversations, handoffs }, () =>
+      [
+        titles && `Forgot ${titles}. To undo: mixai memory forget --undo`,
+        chats && `Forgot ${chats} for good. mixai will not read it again, and leaves the agent's own file alone.`,
+        ...handoffs.map((path) => `Its handoff stays, and search passes over it: ${path}`),
+      ]
+        .filter(Boolean)
+        .join('\n'),
+    );
     return 0;
   }
 }

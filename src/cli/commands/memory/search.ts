@@ -8,7 +8,7 @@ export class MemorySearchCommand extends FilteredCommand {
   static override paths = [['memory', 'search']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: 'Search records, handoffs, pages and transcripts',
+    description: 'Search records, pages, handoffs and past conversations',
     examples: [
       ['Ask a question', '$0 memory search "why did we choose Postgres?"'],
       ['Recent gotchas in one folder', '$0 memory search timeout --type gotcha --file src/api --since 30d'],
@@ -17,16 +17,21 @@ export class MemorySearchCommand extends FilteredCommand {
 
   limit = Option.String('--limit', { description: 'The most hits to give; 10 by default' });
   maxTokens = Option.String('--max-tokens', { description: 'Leave out the hits that do not fit this budget' });
+  allProjects = Option.Boolean('--all-projects', false, { description: "Also other projects' conversations" });
   query = Option.String({ name: 'QUERY' });
   moreWords = Option.Rest();
 
   async execute(): Promise<void> {
-    const result = await search(this.project(), {
-      ...this.filters(),
-      query: [this.query, ...this.moreWords].join(' '),
-      limit: wholeNumber('--limit', this.limit),
-      maxTokens: wholeNumber('--max-tokens', this.maxTokens),
-    });
+    const result = await search(
+      this.project(),
+      {
+        ...this.filters(),
+        query: [this.query, ...this.moreWords].join(' '),
+        limit: wholeNumber('--limit', this.limit),
+        maxTokens: wholeNumber('--max-tokens', this.maxTokens),
+      },
+      { allProjects: this.allProjects },
+    );
     this.print(result, renderSearch);
   }
 }

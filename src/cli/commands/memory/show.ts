@@ -1,5 +1,6 @@
 import { Command, Option } from 'clipanion';
-import { renderRecord, showRecords } from '../../../memory/index.ts';
+import { show } from '../../../history/index.ts';
+import { renderRecord } from '../../../memory/index.ts';
 import { MixaiCommand } from '../../command.ts';
 
 export class MemoryShowCommand extends MixaiCommand {
@@ -14,7 +15,7 @@ export class MemoryShowCommand extends MixaiCommand {
   moreIds = Option.Rest({ name: 'ID' });
 
   async execute(): Promise<void> {
-    const records = await showRecords(this.project(), [this.id, ...this.moreIds]);
+    const records = await show(this.project(), [this.id, ...this.moreIds]);
     this.print(records.length === 1 ? records[0] : { records }, () => records.map(renderRecord).join('\n\n---\n\n'));
   }
 }

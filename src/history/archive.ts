@@ -1,0 +1,115 @@
+import { lstatSync, rmSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { KEPT_ENDING, KEPT_FOLDER, type KeptConversation, readKept } from '../handoff/index.ts';
+import { type Source, stampOf } from '../memory/index.ts';
+import {
+  isProjectFolder,
+  listStoreFolder,
+  type Project,
+  startCaches,
+  unlinkedLocalPath,
+  writeLocalFile,
+} from '../project/index.ts';
+import { listFolder, OWNER_ONLY, replaceFile, shortHash, sweepTemporaries, unlessRefused } from '../util/index.ts';
+
+/** An empty file in here keeps a conversation out. It is apart from the copies, so it outlasts turning history off. */
+const FORGOTTEN_FOLDER = 'forgotten-conversations';
+const HASH_CHARS = 10;
+
+/** What search calls a conversation or a note. Agents' own ids are long, and some start alike. */
+export const keyOf = (agent: string, name: string): string => `${agent}-${shortHash(name, HASH_CHARS)}`;
+
+/** A copy as the index sees it. `file` is its key, and `changedAt` the time of the conversation's last message. */
+export type Copy = Source;
+
+/** The kept copies of a project's conversations. Each is replaced in one step, so processes share them without a lock. */
+export class Archive {
+  /** The copies that could not be written, as in a sandbox where the git folder is read-only. They serve this search. */
+  readonly unsaved = new Map<string, { kept: KeptConversation; copy: Copy }>();
+  /** Undefined where the project has no private state yet. */
+  folder: string | undefined;
+
+  private listed: Copy[] | undefined;
+
+  constructor(private readonly project: Project) {
+    this.folder = unlinkedLocalPath(project, KEPT_FOLDER);
+  }
+
+  /** Makes private state in the git folder. A project with neither git nor memory gets none. */
+  start(): void {
+    if (this.folder || !isProjectFolder(this.project)) return;
+    startCaches(this.project);
+    this.folder = unlinkedLocalPath(this.project, KEPT_FOLDER);
+  }
+
+  pathOf(key: string): string | undefined {
+    return this.folder && join(this.folder, key + KEPT_ENDING);
+  }
+
+  /** The newest comes first. */
+  list(): Copy[] {
+    if (this.listed) return this.listed;
+    const { folder } = this;
+    const saved = (folder ? listFolder(folder) : []).flatMap(({ name }): Copy[] => {
+      const key = name.slice(0, -KEPT_ENDING.length);
+      const isCopy = name.endsWith(KEPT_ENDING) && !this.unsaved.has(key);
+      const stats = isCopy ? lstatSync(`${folder}/${name}`, { throwIfNoEntry: false }) : undefined;
+      if (!stats?.isFile()) return [];
+      return [{ file: key, slice: 0, bytes: stats.size, stamp: stampOf(stats), changedAt: stats.mtimeMs }];
+    });
+    const all = [...saved, ...[...this.unsaved.values()].map(({ copy }) => copy)];
+    this.listed = all.sort((a, b) => b.changedAt - a.changedAt);
+    return this.listed;
+  }
+
+  read(key: string, options?: { withSteps: boolean }): KeptConversation | undefined {
+    const path = this.pathOf(key);
+    return this.unsaved.get(key)?.kept ?? (path ? readKept(path, options) : undefined);
+  }
+
+  /** Returns the size of the copy. */
+  write(key: string, kept: KeptConversation): number {
+    this.start();
+    this.listed = undefined;
+    const content = Buffer.from([kept.header, ...kept.steps].map((line) => `${JSON.stringify(line)}\n`).join(''));
+    const [path, updatedAt] = [this.pathOf(key), new Date(kept.header.updatedAt)];
+    const isSaved =
+      path &&
+      unlessRefused(() => {
+        replaceFile(path, content, OWNER_ONLY);
+        utimesSync(path, updatedAt, updatedAt);
+        return true;
+      });
+    const stamp = Number.parseInt(shortHash(JSON.stringify(kept.header), HASH_CHARS), 16);
+    const copy = { file: key, slice: 0, bytes: content.length, stamp, changedAt: updatedAt.getTime() };
+    if (!isSaved) this.unsaved.set(key, { kept, copy });
+    return content.length;
+  }
+
+  remove(key: string): void {
+    const path = this.pathOf(key);
+    this.unsaved.delete(key);
+    this.listed = undefined;
+    if (path) unlessRefused(() => rmSync(path, { force: true }));
+  }
+
+  /** Removes what an interrupted search was writing. */
+  sweep(): void {
+    const { folder } = this;
+    if (folder) unlessRefused(() => sweepTemporaries(folder));
+  }
+
+  /** Removes every copy, and the index with them. */
+  clear(): void {
+    const { folder } = this;
+    if (folder) unlessRefused(() => rmSync(folder, { recursive: true, force: true }));
+  }
+}
+
+export function forgottenKeys(project: Project): Set<string> {
+  return new Set(listStoreFolder(project, `local/${FORGOTTEN_FOLDER}`).map(({ name }) => name));
+}
+
+export function markForgotten(project: Project, key: string): void {
+  writeLocalFile(project, `${FORGOTTEN_FOLDER}/${key}`, '');
+}

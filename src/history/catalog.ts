@@ -1,0 +1,151 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { type AgentNote, listAgentNotes } from '../agents/index.ts';
+import { KEPT_FOLDER, KEPT_FORMAT, type KeptConversation, type KeptHeader } from '../handoff/index.ts';
+import { parseFrontMatter, textField } from '../markdown/index.ts';
+import {
+  askCatalog,
+  CacheFolder,
+  type Catalog,
+  type Collection,
+  type Entry,
+  INDEX_VERSION,
+  type IndexedSource,
+  purgeSegments,
+  type Source,
+  type Summary,
+  stampOf,
+} from '../memory/index.ts';
+import { type Project, projectFolders, projectPath } from '../project/index.ts';
+import { scrub, withoutPrivate } from '../secrets/index.ts';
+import { errorMessage, readText, stripControls, unique } from '../util/index.ts';
+import { Archive, forgottenKeys, keyOf } from './archive.ts';
+import { passagesOf } from './passages.ts';
+
+/** Raise this whenever the same copies would give other passages or summaries. */
+const PASSAGES_VERSION = 1;
+const NAME_CHARS = 40;
+const MAX_NOTE_MEBIBYTES = 1;
+/** The importance that the store gives whatever is no record. */
+const IMPORTANCE = 5;
+
+export const NOTE_TYPE = 'agent-note';
+
+/** What the index knows of a conversation or a note. `files` are the paths that it edited. */
+export interface PastSummary extends Summary, Pick<KeptHeader, 'session' | 'transcript' | 'overLimit'> {
+  /** The numbers of the passages that the user wrote. */
+  requests: number[];
+  /** The first passage of the last turn, if the agent had not finished that turn. */
+  openTurn?: number;
+}
+
+export const summaryOf = (entry: Entry): PastSummary => entry.summary as PastSummary;
+
+/** The name that a conversation or a note was given. Undefined where its title is only its first prompt. */
+export function nameOf({ header: { title }, steps }: KeptConversation): string | undefined {
+  const start = title.trim().replace(/…$/, '').slice(0, NAME_CHARS);
+  const isPrompt =
+    title.includes('[mixai ') || steps.some((step) => step.kind === 'user' && step.text.trim().startsWith(start));
+  return isPrompt ? undefined : title || undefined;
+}
+
+/** A note reads as a conversation of one message. It is never copied, so a note that the agent deletes is gone. */
+function readNote(project: Project, { agent, path }: AgentNote, changedAt: number): KeptConversation {
+  const saved = readText(path, { maxMebibytes: MAX_NOTE_MEBIBYTES }) ?? '';
+  const { data, body } = parseFrontMatter(scrub(project, stripControls(withoutPrivate(saved))));
+  const title = textField(data, 'name') ?? /^#+ +(.+)/m.exec(body)?.[1] ?? scrub(project, basename(path, '.md'));
+  const text = [textField(data, 'description'), body].filter(Boolean).join('\n\n');
+  const [updatedAt, transcript] = [new Date(changedAt).toISOString(), { path, stamp: '' }];
+  const header = { format: KEPT_FORMAT, agent, session: '', title, cwd: project.root, updatedAt, transcript };
+  return { header, steps: [{ kind: 'assistant', text }] };
+}
+
+/** A project's kept conversations and its agents' notes, with their index, which all worktrees share. */
+export class Past {
+  readonly archive: Archive;
+  readonly forgotten: Set<string>;
+  /** The `performance.now()` after which no more is read or indexed. */
+  deadline = Infinity;
+  private readonly notes = new Map<string, { note: AgentNote; source: Source }>();
+
+  constructor(readonly project: Project) {
+    this.archive = new Archive(project);
+    this.forgotten = forgottenKeys(project);
+  }
+
+  async findNotes(): Promise<void> {
+    for (const note of await listAgentNotes(this.project.host, projectFolders(this.project))) {
+      const [stats, file] = [statSync(note.path, { throwIfNoEntry: false }), keyOf(`${note.agent}-note`, note.path)];
+      if (!stats) continue;
+      const source = { file, slice: 0, bytes: stats.size, stamp: stampOf(stats), changedAt: stats.mtimeMs };
+      this.notes.set(file, { note, source });
+    }
+  }
+
+  sources(): Source[] {
+    const notes = [...this.notes.values()].map(({ source }) => source);
+    return [...notes, ...this.archive.list()].filter(({ file }) => !this.forgotten.has(file));
+  }
+
+  isNote(key: string): boolean {
+    return this.notes.has(key);
+  }
+
+  /** The file that is read for it, as answers show it. */
+  pathOf(key: string): string {
+    const path = this.notes.get(key)?.note.path ?? this.archive.pathOf(key);
+    return path === undefined ? '' : this.isNote(key) ? scrub(this.project, path) : projectPath(this.project, path);
+  }
+
+  read(key: string): KeptConversation | undefined {
+    const found = this.notes.get(key);
+    return found ? readNote(this.project, found.note, found.source.changedAt) : this.archive.read(key);
+  }
+
+  /** Indexes what has changed, and asks. `question` may be called again, so it should change nothing. */
+  ask<T>(question: (catalog: Catalog) => T): T {
+    return askCatalog(this.project.host, this.collection(), () => this.sources(), question);
+  }
+
+  /** Takes the words of these conversations off the disk, where the index would hold them until its next rebuild. */
+  purge(keys: string[]): void {
+    if (keys.length > 0) purgeSegments(this.collection(), new Set(keys));
+  }
+
+  private collection(): Collection {
+    const { project, deadline } = this;
+    return {
+      key: `${project.privateFolder}/${KEPT_FOLDER}`,
+      job: 'Indexing conversations',
+      cache: new CacheFolder(project, `index-${INDEX_VERSION}.${PASSAGES_VERSION}`, KEPT_FOLDER),
+      read: (source) => this.index(source),
+      deadline,
+    };
+  }
+
+  private index({ file, stamp }: Source): IndexedSource {
+    const row = { file, stamp, lengths: [] };
+    try {
+      const kept = this.read(file);
+      if (!kept) throw new Error('it is damaged');
+      const { agent, session, updatedAt, transcript, overLimit } = kept.header;
+      const passages = passagesOf(kept);
+      const requests = passages.flatMap(({ role }, index) => (role === 'user' ? index : []));
+      const lastRequest = passages[requests.at(-1) ?? -1];
+      const last = kept.steps.at(-1);
+      const isOpen = lastRequest && (last?.kind !== 'stop' || last.endedBy === 'interrupted');
+      const summary: PastSummary = {
+        ...{ id: file, file, kind: 'transcript', place: 'local', folder: KEPT_FOLDER, title: '' },
+        ...{ type: this.isNote(file) ? NOTE_TYPE : 'transcript', date: updatedAt, by: agent, importance: IMPORTANCE },
+        ...{ tags: [], supersedes: [], fingerprints: [], files: unique(passages.flatMap(({ edited }) => edited)) },
+        ...{ session, transcript, overLimit, requests },
+        openTurn: isOpen ? passages.findIndex(({ step }) => step === lastRequest.step) : undefined,
+      };
+      // A copy with nothing to find still has an entry, which tells that its transcript has been read.
+      const [first = '', ...rest] = passages.map(({ text }) => text);
+      return { row, summary, texts: [`${nameOf(kept) ?? ''}\n${first}`, ...rest] };
+    } catch (error) {
+      return { row: { ...row, problem: errorMessage(error) }, texts: [] };
+    }
+  }
+}

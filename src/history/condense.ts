@@ -1,0 +1,160 @@
+import { isAbsolute, resolve } from 'node:path';
+import { crc32 } from 'node:zlib';
+import type { ConversationEvent } from '../agents/index.ts';
+import { clipMiddle, type KeptStep } from '../handoff/index.ts';
+import { findSecrets, KnownSecrets, redact, scrub } from '../secrets/index.ts';
+import { isInside, type Place, relativePath, stripControls, unique } from '../util/index.ts';
+
+const MAX_CHARS = { message: 24_000, command: 400, error: 800, toolError: 300 };
+/** Past this size a copy gives up its oldest tool calls, and then the messages of its middle. */
+const MAX_COPY_CHARS = 4_000_000;
+const OPENING_STEPS = 20;
+/** So much of an output is searched for a secret that a later message may repeat bare. */
+const SEARCHED_OUTPUT_CHARS = 1000;
+/** A pipe hides an exit code, so an error is also known by its wording. */
+const ERROR_LINE = /^(?:[\w.]*(?:Error|Exception)|error|fatal|panic|FAIL(?:ED)?)\b[:[ ].{0,200}$/gm;
+const MAX_ERROR_LINES = 3;
+const MAX_HASHED_LINES = 200;
+const MIN_HASHED_CHARS = 8;
+const GAP: KeptStep = { kind: 'tool', name: 'mixai', input: '', output: 'Part of this conversation was not kept.' };
+
+/** A hash of a line of code, whatever its indentation. Undefined for one too short to tell edits apart. */
+export function lineHash(line: string): string | undefined {
+  const bare = line.replace(/\s+/g, '');
+  return bare.length < MIN_HASHED_CHARS ? undefined : crc32(bare).toString(36);
+}
+
+/** A short secret could be guessed from the hash of its line, so the lines are redacted first. */
+function lineHashes(added: string): string[] {
+  const lines = redact(added.split('\n', MAX_HASHED_LINES).join('\n')).split('\n');
+  return unique(lines.flatMap((line) => lineHash(line) ?? []));
+}
+
+/** The text is copied, because a slice of a string keeps the whole string alive. */
+const clipped = (text: string, maxChars: number): string =>
+  text.length <= maxChars ? stripControls(text) : Buffer.from(clipMiddle(stripControls(text), maxChars)).toString();
+
+function errorLinesOf(output: string): string {
+  const lines = unique(output.slice(-4 * MAX_CHARS.error).match(ERROR_LINE) ?? []);
+  return Buffer.from(stripControls(lines.slice(-MAX_ERROR_LINES).join('\n'))).toString();
+}
+
+const isMessage = ({ kind }: KeptStep): boolean => kind === 'user' || kind === 'assistant' || kind === 'answer';
+
+const TEXT_FIELDS = ['text', 'command', 'output', 'input', 'question', 'answer', 'error', 'message', 'path'] as const;
+type Texts = Partial<Record<(typeof TEXT_FIELDS)[number], string>>;
+
+const sizeOf = (step: KeptStep): number =>
+  TEXT_FIELDS.reduce((sum, field) => sum + ((step as Texts)[field]?.length ?? 0), 80 + 10 * (step.lines?.length ?? 0));
+
+/** Turns events into the steps that are kept: what was said, the commands, the errors and the edited paths. */
+export class Condenser {
+  private readonly known = new KnownSecrets();
+  private steps: KeptStep[];
+  private readonly scrubbed: WeakSet<KeptStep>;
+  private size: number;
+
+  /** `place` is the worktree in which the conversation ran, and `earlier` is what has been kept of it. */
+  constructor(
+    private readonly place: Place,
+    private readonly cwd: string,
+    earlier: KeptStep[] = [],
+  ) {
+    this.steps = [...earlier];
+    this.scrubbed = new WeakSet(earlier);
+    this.size = earlier.reduce((sum, step) => sum + sizeOf(step), 0);
+  }
+
+  /** True when the events gave away a secret that could stand bare elsewhere in the conversation. */
+  get hasSecrets(): boolean {
+    return this.known.size > 0;
+  }
+
+  add(event: ConversationEvent): void {
+    const step = this.condense(event);
+    if (!step) return;
+    const last = this.steps.at(-1);
+    // Some agents report a stop after each reply. Only the last one of a turn tells how it ended.
+    if (last?.kind === 'stop' && !last.message && step.kind !== 'user') this.steps.pop();
+    this.steps.push(step);
+    this.size += sizeOf(step);
+    if (this.size > 1.25 * MAX_COPY_CHARS) this.shrink();
+  }
+
+  finish(): KeptStep[] {
+    const fresh = this.steps.filter((step) => !this.scrubbed.has(step));
+    const knownBefore = this.known.size;
+    for (const step of fresh) this.scrubStep(step);
+    if (this.known.size > knownBefore) for (const step of fresh) this.scrubStep(step);
+    return this.steps;
+  }
+
+  scrub(text: string): string {
+    return scrub(this.place, text, this.known);
+  }
+
+  private scrubStep(step: KeptStep): void {
+    for (const field of TEXT_FIELDS) {
+      const text = (step as Texts)[field];
+      if (text) (step as Texts)[field] = this.scrub(text);
+    }
+    if (step.kind === 'todos') step.todos = step.todos.map((todo) => ({ ...todo, text: this.scrub(todo.text) }));
+  }
+
+  private condense(event: ConversationEvent): KeptStep | undefined {
+    if (event.kind === 'command' || event.kind === 'tool') {
+      const start = stripControls(event.output.slice(0, SEARCHED_OUTPUT_CHARS));
+      this.known.learn(start, findSecrets(start));
+    }
+    switch (event.kind) {
+      case 'user':
+      case 'assistant':
+      case 'summary':
+        return { ...event, text: clipped(event.text, MAX_CHARS.message) };
+      case 'answer': {
+        const [question, answer] = [clipped(event.question, MAX_CHARS.error), clipped(event.answer, MAX_CHARS.message)];
+        return { ...event, question, answer };
+      }
+      case 'command': {
+        const output = event.failed ? clipped(event.output, MAX_CHARS.error) : errorLinesOf(event.output);
+        return { ...event, command: clipped(event.command, MAX_CHARS.command), output };
+      }
+      case 'tool': {
+        if (!event.failed) return undefined;
+        const [input, output] = [clipped(event.input, MAX_CHARS.command), clipped(event.output, MAX_CHARS.toolError)];
+        return { ...event, input, output };
+      }
+      case 'edit': {
+        const { at, added, error, bySubagent } = event;
+        // An edit's error quotes the file.
+        const lines = added && !error ? lineHashes(added) : undefined;
+        return { kind: 'edit', at, path: this.pathOf(event.path), error: error && 'failed', bySubagent, lines };
+      }
+      case 'stop':
+        return { ...event, resetsAt: undefined, message: event.message && clipped(event.message, MAX_CHARS.error) };
+      default:
+        return { ...event };
+    }
+  }
+
+  private pathOf(given: string): string {
+    const path = isAbsolute(given) ? given : resolve(this.cwd, given);
+    return stripControls(isInside(this.place.root, path) ? relativePath(this.place.root, path) : path);
+  }
+
+  private shrink(): void {
+    const dropWhile = (isSpared: (step: KeptStep) => boolean): void => {
+      this.steps = this.steps.filter((step, index) => {
+        if (this.size <= MAX_COPY_CHARS || index <= OPENING_STEPS || isSpared(step)) return true;
+        this.size -= sizeOf(step);
+        return false;
+      });
+    };
+    this.size = this.steps.reduce((sum, step) => sum + sizeOf(step), 0);
+    if ((this.steps[OPENING_STEPS] as Texts).output !== (GAP as Texts).output)
+      this.steps.splice(OPENING_STEPS, 0, { ...GAP });
+    const recent = new Set(this.steps.slice(-10 * OPENING_STEPS));
+    dropWhile((step) => isMessage(step) || step.kind === 'edit' || recent.has(step));
+    dropWhile(() => false);
+  }
+}

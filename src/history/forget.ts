@@ -1,0 +1,67 @@
+import { AGENTS } from '../agents/index.ts';
+import { fileNameOf, type KeptHeader, listConversations, titleOf as listedTitle } from '../handoff/index.ts';
+import { textField } from '../markdown/index.ts';
+import { handoffsNewestFirst } from '../memory/index.ts';
+import { type Project, removeJournal } from '../project/index.ts';
+import { lazy } from '../util/index.ts';
+import { keyOf, markForgotten } from './archive.ts';
+import { Past } from './catalog.ts';
+import { titleOf } from './hits.ts';
+import { passagesOf } from './passages.ts';
+import { PAST_ID, unknownConversation } from './show.ts';
+
+/** An agent's id for a conversation is long, and does not start with a date as a record's does. */
+const MAY_BE_SESSION = /^(?!\d{4}-\d\d-\d\d)[\w-]{16,}$/;
+
+export interface NamedConversation extends Pick<KeptHeader, 'agent' | 'session' | 'title'> {
+  id: string;
+}
+
+/** Tells the conversations among the selectors, by a hit's id or by the agent's own, from the `rest`. */
+export async function selectConversations(
+  project: Project,
+  selectors: string[],
+): Promise<{ conversations: NamedConversation[]; rest: string[] }> {
+  const past = new Past(project);
+  const listed = lazy(() => listConversations(project));
+  const [conversations, rest]: [NamedConversation[], string[]] = [[], []];
+  const find = async (keys: string[]): Promise<NamedConversation | undefined> => {
+    await past.findNotes();
+    for (const id of keys) {
+      const kept = past.read(id);
+      if (!kept) continue;
+      const { agent, session } = kept.header;
+      return { id, agent, session, title: titleOf({ kept, passages: passagesOf(kept) }) };
+    }
+    const unread = (await listed()).find(({ agent, id }) => keys.includes(keyOf(agent, id)));
+    if (!unread) return undefined;
+    const { agent, id: session } = unread;
+    return { id: keyOf(agent, session), agent, session, title: listedTitle(project, unread) };
+  };
+  for (const selector of selectors) {
+    const key = PAST_ID.exec(selector)?.[1];
+    const keys = key ? [key] : AGENTS.map(({ id }) => keyOf(id, selector));
+    const found = key || MAY_BE_SESSION.test(selector) ? await find(keys) : undefined;
+    if (found) conversations.push(found);
+    else if (key) throw unknownConversation(key);
+    else rest.push(selector);
+  }
+  return { conversations, rest };
+}
+
+/** Removes the copies for good. Returns the handoffs that were made from them, which may hold unfinished work and stay. */
+export function forgetConversations(project: Project, conversations: NamedConversation[]): string[] {
+  if (conversations.length === 0) return [];
+  // The mark comes first, so that a search which is running does not keep the conversation again.
+  for (const { id } of conversations) markForgotten(project, id);
+  const past = new Past(project);
+  for (const conversation of conversations) {
+    past.archive.remove(conversation.id);
+    removeJournal(project, fileNameOf(conversation));
+  }
+  past.purge(conversations.map(({ id }) => id));
+  const sessions = new Set(conversations.map(({ session }) => session));
+  return [...handoffsNewestFirst(project, 'local')].flatMap(({ data, path }) =>
+    sessions.has(textField(data, 'session') ?? '?') ? path : [],
+  );
+}

@@ -1,0 +1,137 @@
+import { type KeptConversation, titleAmong } from '../handoff/index.ts';
+import { estimateTokens } from '../ledger/index.ts';
+import {
+  type Catalog,
+  type Entry,
+  filterBy,
+  type Hit,
+  locatorOf,
+  parseQuery,
+  previewOf,
+  type Query,
+  respell,
+  type SearchRequest,
+  withCompounds,
+} from '../memory/index.ts';
+import { clip, oneLine } from '../util/index.ts';
+import { NOTE_TYPE, nameOf, type Past, summaryOf } from './catalog.ts';
+import { type Passage, passagesOf, turnsAround } from './passages.ts';
+import { type Ranked, rankConversations } from './rank.ts';
+
+const TITLE_CHARS = 80;
+/** A conversation that is in the middle of a turn, and spoke this recently, is taken for the one that is asking. */
+const ASKING_WITHIN_MS = 180_000;
+/** So many more are ranked than asked for, since forks that share a passage take one place. */
+const SPARE = 5;
+
+/** A passage of a kept conversation, or of a note. */
+export interface Found {
+  past: Past;
+  key: string;
+  kept: KeptConversation;
+  passages: Passage[];
+  /** From 0. */
+  number: number;
+}
+
+export interface Findings {
+  found: Found[];
+  terms: Query;
+  /** How much each term tells, by its rarity among the passages. */
+  rarities: Map<string, number>;
+  fuzzy: boolean;
+}
+
+export const passageOf = ({ passages, number }: Found): Passage => passages[number] as Passage;
+
+function readFound(past: Past, ranked: Ranked[], limit: number): Found[] {
+  const found: Found[] = [];
+  const quoted = new Set<string>();
+  for (const { entry, passage: number } of ranked) {
+    const key = entry.row.file;
+    const kept = found.length < limit ? past.read(key) : undefined;
+    const passages = kept ? passagesOf(kept) : [];
+    const passage = passages[number];
+    // A fork repeats the messages of its origin, with their times.
+    const identity = passage?.at ? `${passage.at}${passage.text}` : key;
+    if (!kept || !passage || quoted.has(identity)) continue;
+    quoted.add(identity);
+    found.push({ past, key, kept, passages, number });
+  }
+  return found;
+}
+
+/** The best passage of each of the best conversations. `caller` is the agent that asks, if that is known. */
+export function findConversations(
+  catalog: Catalog,
+  past: Past,
+  request: SearchRequest & { limit: number },
+  caller?: string,
+): Findings {
+  const { limit } = request;
+  const passes = filterBy(past.project, catalog, request);
+  const recent = past.project.host.now().getTime() - ASKING_WITHIN_MS;
+  const askingFrom = (entry: Entry): number | undefined =>
+    entry.source.changedAt > recent && (caller ?? entry.summary.by) === entry.summary.by
+      ? summaryOf(entry).openTurn
+      : undefined;
+  // The turn that is asking has the question's very words, and no answer yet. It comes after all else.
+  const rank = (terms: Query): Ranked[] => {
+    const rankUpTo = (upTo: (entry: Entry) => number): Ranked[] =>
+      rankConversations(catalog, terms, (entry) => (passes(entry.summary) ? upTo(entry) : 0), limit + SPARE);
+    const settled = rankUpTo((entry) => askingFrom(entry) ?? Infinity);
+    const isLeft = (entry: Entry): boolean =>
+      askingFrom(entry) !== undefined && settled.every((one) => one.entry !== entry);
+    const hasRoom = settled.length < limit && catalog.entries.some(isLeft);
+    return hasRoom ? [...settled, ...rankUpTo((entry) => (isLeft(entry) ? Infinity : 0))] : settled;
+  };
+  const exact = withCompounds(catalog, request.query, parseQuery(request.query));
+  const matches = rank(exact);
+  const terms = matches.length > 0 ? exact : respell(catalog, exact);
+  const found = readFound(past, matches.length > 0 ? matches : rank(terms), limit);
+  const rarityOf = (term: string): number =>
+    Math.log(2 + catalog.passageCount / (1 + catalog.postings(term).passages.length));
+  const asked = [...terms].filter(([, weight]) => weight === 1 || terms !== exact);
+  const rarities = new Map(asked.map(([term]) => [term, rarityOf(term)]));
+  return { found, terms, rarities, fuzzy: terms !== exact };
+}
+
+const requestOf = ({ passages }: Pick<Found, 'passages'>): string =>
+  passages.find(({ role }) => role === 'user')?.text ?? '';
+
+/** Conversations whose prompts share a template are named by what is their own. */
+export function titleOf(found: Pick<Found, 'kept' | 'passages'>, others: Found[] = []): string {
+  const request = requestOf(found);
+  const title =
+    nameOf(found.kept) ?? (request ? titleAmong(request, others.map(requestOf)) : 'Work that was handed over');
+  return clip(oneLine(title), TITLE_CHARS);
+}
+
+/** What a hit and a shown passage both say of where it is from. */
+export function originOf(found: Found): Omit<Hit, 'title' | 'preview' | 'tokens'> {
+  const { past, key, kept, number } = found;
+  const { agent, session, branch, updatedAt } = kept.header;
+  const { speaker, at, step } = passageOf(found);
+  const isNote = past.isNote(key);
+  return {
+    id: `${key}#${number + 1}`,
+    path: past.pathOf(key),
+    type: isNote ? NOTE_TYPE : 'transcript',
+    date: new Date(Date.parse(at ?? '') || updatedAt).toISOString(),
+    by: agent,
+    place: 'local',
+    status: 'not reviewed',
+    section: isNote ? undefined : speaker,
+    // The first line of a copy is its header.
+    line: isNote ? 1 : step + 2,
+    agent,
+    session: session || undefined,
+    branch,
+  };
+}
+
+export function toHit(found: Found, { terms, found: all }: Findings): Hit {
+  const tokens = turnsAround(found.passages, found.number).reduce((sum, { text }) => sum + estimateTokens(text), 0);
+  const preview = previewOf(passageOf(found).text, locatorOf(terms.keys()));
+  return { ...originOf(found), title: titleOf(found, all), preview, tokens };
+}

@@ -1,0 +1,61 @@
+import { textField } from '../markdown/index.ts';
+import { type Hit, locatorOf, readHandoff } from '../memory/index.ts';
+import type { Project } from '../project/index.ts';
+import { memoize } from '../util/index.ts';
+import { keyOf } from './archive.ts';
+
+/** A conversation goes before what the store holds only when it has this much more of the query. */
+const REVIEWED_LEAD = 1.25;
+/** Each conversation in the list makes the next count for less, so that many chats do not bury one record. */
+const CROWDING = 0.92;
+/** A hit that was found by meaning may share no word with the query. The first counts for at least this. */
+const SEMANTIC_FLOOR = 0.6;
+
+/** The share of the query that a hit shows. Scores of two indexes cannot be compared, and this can. */
+export function coverage(rarities: Map<string, number>): (hit: Hit) => number {
+  const locate = locatorOf(rarities.keys());
+  const sum = (terms: Iterable<string>): number =>
+    [...terms].reduce((total, term) => total + (rarities.get(term) ?? 0), 0);
+  return ({ title, preview, section = '' }) =>
+    sum(new Set(locate(`${title}\n${section}\n${preview}`).map(({ term }) => term))) / (sum(rarities.keys()) || 1);
+}
+
+/** One list from two, each of which keeps its order. */
+export function interleave(stored: Hit[], chats: Hit[], covered: (hit: Hit) => number, semantic: boolean): Hit[] {
+  const merged: Hit[] = [];
+  let [nextStored, nextChat] = [0, 0];
+  // A list's order knows more than a preview shows, so a hit counts for as much as the best after it.
+  const worthOf = (hits: Hit[]): number[] => {
+    const shares = hits.map(covered);
+    return shares.map((_, index) => Math.max(...shares.slice(index)));
+  };
+  const [storedWorth, chatWorth] = [worthOf(stored), worthOf(chats)];
+  while (nextStored < stored.length && nextChat < chats.length) {
+    const [known, chat] = [stored[nextStored], chats[nextChat]] as [Hit, Hit];
+    const worth = Math.max(storedWorth[nextStored] ?? 0, semantic ? SEMANTIC_FLOOR / (nextStored + 1) : 0);
+    const isChatFirst =
+      known.type === 'transcript' || (chatWorth[nextChat] ?? 0) * CROWDING ** nextChat > worth * REVIEWED_LEAD;
+    merged.push(isChatFirst ? chat : known);
+    if (isChatFirst) nextChat++;
+    else nextStored++;
+  }
+  return [...merged, ...stored.slice(nextStored), ...chats.slice(nextChat)];
+}
+
+/** Gives a handoff's hits the conversation that it was made from. Those of a forgotten one's private handoff go. */
+export function withConversations(project: Project, stored: Hit[], forgotten: Set<string>): Hit[] {
+  const handoffOf = memoize((id: string) => readHandoff(project, id));
+  return stored.flatMap((hit) => {
+    const isOfHandoff = hit.type === 'handoff' || hit.type === 'transcript';
+    const data = isOfHandoff ? handoffOf(hit.id.split('/')[0] ?? '')?.data : undefined;
+    const [agent, session] = ['by', 'session'].map((field) => data && textField(data, field));
+    if (!agent || !session) return hit;
+    return hit.place !== 'shared' && forgotten.has(keyOf(agent, session)) ? [] : { ...hit, agent, session };
+  });
+}
+
+/** Leaves each conversation its first place. */
+export function onePerConversation(hits: Hit[]): Hit[] {
+  const seen = new Set<string>();
+  return hits.filter(({ session }) => !session || (!seen.has(session) && seen.add(session)));
+}

@@ -1,0 +1,28 @@
+import { AGENTS } from '../agents/index.ts';
+import { listConversations } from '../handoff/index.ts';
+import { isProjectFolder, knownRoots, openProject, type Project } from '../project/index.ts';
+import { asUserError, isFolder, unique } from '../util/index.ts';
+
+/** The other projects in which an agent has worked on this machine, or whose conversations mixai has kept. */
+export async function otherProjects(project: Project): Promise<Project[]> {
+  const { host } = project;
+  // Each project names its own damaged transcripts.
+  const quiet = { ...project, host: { ...host, warn(): void {} } };
+  const everywhere = await listConversations(quiet, AGENTS, {
+    roots: [project.root],
+    contains: () => true,
+    wants: () => true,
+  });
+  const byFolder = new Map([[project.privateFolder, project]]);
+  for (const cwd of unique([...everywhere.map(({ cwd }) => cwd), ...knownRoots(host)]).filter(isFolder)) {
+    try {
+      const other = openProject({ ...host, cwd });
+      if (isProjectFolder(other) && !byFolder.has(other.privateFolder)) byFolder.set(other.privateFolder, other);
+    } catch (error) {
+      const problem = asUserError(error)?.problem;
+      if (!problem) throw error;
+      host.warn(`Skipped the project in ${cwd}: ${problem}`);
+    }
+  }
+  return [...byFolder.values()].slice(1);
+}
