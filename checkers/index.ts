@@ -2,12 +2,14 @@ import type { Checker } from '../src/drift/index.ts';
 import { anchor } from './anchor.ts';
 import { brokenLink } from './broken-link.ts';
 import { command } from './command.ts';
+import { conflict } from './conflict.ts';
 import { crossFile } from './cross-file.ts';
 import { dependency } from './dependency.ts';
 import { edges } from './edges.ts';
 import { indexSync } from './index-sync.ts';
 import { loadBudget } from './load-budget.ts';
 import { path } from './path.ts';
+import { rule } from './rule.ts';
 import { scriptCoverage } from './script-coverage.ts';
 import { secret } from './secret.ts';
 import { staleness } from './staleness.ts';
@@ -26,6 +28,8 @@ export const CHECKERS: Checker[] = [
   command,
   dependency,
   symbol,
+  rule,
+  conflict,
   crossFile,
   staleness,
   scriptCoverage,

@@ -5,7 +5,7 @@ export { whenChanged } from './anchors/last-change.ts';
 export { judgeAnchor, toDrift, type Verdict } from './anchors/status.ts';
 export { CodeView } from './anchors/view.ts';
 export { languageOf } from './languages.ts';
-export { stripComments } from './lexer/index.ts';
+export { blankOut, findSpans, stripComments } from './lexer/index.ts';
 export { Lines } from './lines.ts';
 export { declares } from './outline/guess.ts';
 export { outlineFile, outlineText, renderOutline } from './outline/outline.ts';

@@ -6,8 +6,9 @@ import { cachedCheck } from './cache.ts';
 import type { Checker } from './contract.ts';
 import { planFixes } from './fix.ts';
 import { notePaths } from './pages/agent-notes.ts';
-import { discoverPages, namedPages, pagesAt } from './pages/discover.ts';
+import { discoverPages, discoverRecords, namedPages, pagesAt } from './pages/discover.ts';
 import type { PageSource } from './pages/page.ts';
+import type { LiveRecords } from './repo/records.ts';
 import { type Repo, withRepo } from './repo/repo.ts';
 import { type Snapshot, snapshotAt, withOutsideFiles, workingTree } from './repo/snapshot.ts';
 import { type DriftReport, type Issue, scoreOf } from './report.ts';
@@ -26,6 +27,8 @@ export interface CheckOptions {
   /** Change nothing, and give the diff that `fix` would make. */
   dryRun?: boolean;
 }
+
+type RunOptions = CheckOptions & { records?: LiveRecords };
 
 const issuesOf = (results: Result[]): Issue[] => results.map(({ issue }) => issue);
 
@@ -52,9 +55,10 @@ export async function updateBaseline(
   checkers: Checker[],
   options: Pick<CheckOptions, 'files' | 'strict'> = {},
 ): Promise<{ path: string; accepted: number }> {
-  const { snapshot, sources } = await findPages(project, options);
+  const records = await discoverRecords(project);
+  const { snapshot, sources } = await findPages(project, { ...options, records });
   const found = await withRepo(project, snapshot, sources, (repo) =>
-    runCheckers(project, repo, sources, checkers, options),
+    runCheckers(project, repo, sources, checkers, { ...options, records }),
   );
   const others = options.files?.length
     ? readBaseline(project).filter(({ file }) => !sources.some(({ path }) => path === file))
@@ -68,10 +72,10 @@ export async function updateBaseline(
 
 async function findPages(
   project: Project,
-  { files = [] }: CheckOptions,
+  { files = [], records }: RunOptions,
 ): Promise<{ snapshot: Snapshot; sources: PageSource[] }> {
   const snapshot = await workingTree(project);
-  if (files.length === 0) return { snapshot, sources: await discoverPages(project, snapshot) };
+  if (files.length === 0) return { snapshot, sources: await discoverPages(project, snapshot, records) };
   const sources = await namedPages(project, snapshot, files);
   if (!sources.some(({ savedAt }) => savedAt)) return { snapshot, sources };
   // A note links to others that were not named.
@@ -83,10 +87,11 @@ async function findPages(
 async function measure(
   project: Project,
   checkers: Checker[],
-  options: CheckOptions,
+  given: CheckOptions,
   commit: string | undefined,
 ): Promise<{ report: DriftReport; results: Result[] }> {
   const baseline = readBaseline(project);
+  const options = { ...given, records: await discoverRecords(project) };
   const { snapshot, sources } = await findPages(project, options);
   let results: Result[] = [];
   const run = (
@@ -105,9 +110,14 @@ async function measure(
     );
   const question = [commit, sources, checkers.map(({ id }) => id), options.strict, options.files, timeOfCheck(project)];
   const files = [...snapshot.files, ...(snapshot.outside ?? []), ...sources.map(({ path }) => path)];
+  // A store that git ignores has notes which are in neither list.
+  const listed = new Set(files);
+  for (const path of options.records?.paths ?? []) if (!listed.has(path)) files.push(path);
   const isRepair = options.fix || options.dryRun;
   const { found, foundBefore, gaps } = await (isRepair ? run(project) : cachedCheck(project, question, files, run));
-  const current = found.filter(isNewerThan(baseline));
+  const hasBreaches = commit && found.some(({ checker }) => checker === 'rule');
+  const ordered = hasBreaches ? await (await import('./pages/code.ts')).oldCodeFirst(project, commit, found) : found;
+  const current = ordered.filter(isNewerThan(baseline));
   const before = foundBefore.filter(isNewerThan(baseline));
   const issues = current.filter(isNewerThan(before));
   const score = scoreOf(issues);
@@ -118,7 +128,10 @@ async function measure(
       !issues.some(({ severity }) => severity === 'error'),
     filesChecked: sources.length,
     issues,
-    notes: sources.length > 0 ? gaps : ['Found no memory or agent instructions here. Name a file to check it.'],
+    notes:
+      sources.length > 0 || options.records
+        ? gaps
+        : ['Found no memory or agent instructions here. Name a file to check it.'],
     baselined: found.length - current.length,
     since: commit ? { commit, scoreBefore: scoreOf(before), scoreAfter: scoreOf(current) } : undefined,
   };
@@ -133,7 +146,7 @@ async function issuesAt(
   checkers: Checker[],
   sources: PageSource[],
   now: Repo,
-  options: CheckOptions,
+  options: RunOptions,
 ): Promise<Issue[]> {
   const snapshot = snapshotAt(project, commit);
   const store = projectPath(project, project.store);
@@ -148,6 +161,10 @@ async function issuesAt(
   const results = await withRepo(project, snapshot, then, (repo) =>
     runCheckers(project, repo, then, checkers, options),
   );
+  for (const [path, move] of await now.follow(
+    results.flatMap(({ finding: { page } }) => (page.kind === 'code' ? page.path : [])),
+  ))
+    moves.set(path, move);
   return issuesOf(results).map((issue) => ({
     ...issue,
     file: currentName(issue.file),

@@ -1,5 +1,6 @@
 import type { Settings } from '../settings/index.ts';
 import type { Page } from './pages/page.ts';
+import type { LiveRecords } from './repo/records.ts';
 import type { Repo } from './repo/repo.ts';
 
 export type Severity = 'error' | 'warning' | 'info';
@@ -30,6 +31,8 @@ export interface CheckContext {
   pages: Page[];
   /** Records that are read for their anchors alone. */
   notes: Page[];
+  /** The rules and conflicts of the records. It is missing where there are no records. */
+  records?: LiveRecords;
   /** False when the user named the files, so that other pages may exist. */
   isWhole: boolean;
   /** False when suspicious findings will be dropped, so that no work need go into them. */

@@ -3,6 +3,7 @@ export type { LibraryClaim, LinkClaim, PathClaim, Runner, ScriptClaim } from './
 export { isCompound, isEnvironmentVariable } from './claims/names.ts';
 export { hasFileName, isGlob, isSourceFile } from './claims/path-text.ts';
 export { at, atTopOf, type Checker, type Finding } from './contract.ts';
+export { breachesIn, newLines } from './pages/code.ts';
 export type { Page } from './pages/page.ts';
 export { folderOf, foldersUpFrom, isForeign, isUnder, joinPath, nameOf, skillFolderOf } from './paths.ts';
 export { type AnchorFinding, judgeAnchors } from './repo/anchors.ts';
@@ -21,4 +22,5 @@ export { renderGithub } from './reporters/github.ts';
 export { renderMarkdown } from './reporters/markdown.ts';
 export { renderSarif } from './reporters/sarif.ts';
 export { renderText } from './reporters/text.ts';
+export { silencer } from './silence.ts';
 export { agrees, isSameVersion, isToolchain, packageKey } from './versions.ts';

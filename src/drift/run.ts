@@ -5,6 +5,7 @@ import { redact } from '../secrets/index.ts';
 import { groupBy, isUnicode, memoize, notUnicodeError } from '../util/index.ts';
 import type { Checker, Finding } from './contract.ts';
 import { MAX_PAGE_BYTES, type Page, type PageSource, parsePage } from './pages/page.ts';
+import type { LiveRecords } from './repo/records.ts';
 import type { Repo } from './repo/repo.ts';
 import type { Issue } from './report.ts';
 import { silencer } from './silence.ts';
@@ -50,7 +51,7 @@ export async function runCheckers(
   repo: Repo,
   sources: PageSource[],
   checkers: Checker[],
-  { strict = false, files }: { strict?: boolean; files?: string[] },
+  { strict = false, files, records }: { strict?: boolean; files?: string[]; records?: LiveRecords },
 ): Promise<Result[]> {
   const settings = project.settings.check;
   const paths = sources.map(({ path }) => path);
@@ -68,13 +69,14 @@ export async function runCheckers(
   const context = {
     pages: pages.filter((page) => !isNote(page)),
     notes: pages.filter(isNote),
+    records,
     isWhole: !files?.length,
     strict,
     repo,
     settings,
     now: timeOfCheck(project),
   };
-  const isSilenced = silencer(pages);
+  const isSilenced = silencer();
   const runOne = async (checker: Checker): Promise<Result[]> => {
     const { severity: chosen, ignore = [] } = settings.checkers[checker.id] ?? {};
     const results: Result[] = [];
@@ -107,6 +109,8 @@ export async function runCheckers(
   };
   const results = (await Promise.all(checkers.map(runOne))).flat();
   const order = new Map(paths.map((path, index) => [path, index]));
+  // Code, and notes that were not read as pages, come last.
+  for (const { issue } of results) if (!order.has(issue.file)) order.set(issue.file, order.size);
   results.sort(
     ({ issue: a }, { issue: b }) =>
       (order.get(a.file) ?? 0) - (order.get(b.file) ?? 0) || a.line - b.line || a.column - b.column,

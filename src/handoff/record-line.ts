@@ -1,5 +1,5 @@
 import { inlineText } from '../markdown/index.ts';
-import { driftLine, type MemoryRecord, opensWithTitle } from '../memory/index.ts';
+import { conflictLine, driftLine, type MemoryRecord, opensWithTitle, ruleLine } from '../memory/index.ts';
 import { clip, oneLine } from '../util/index.ts';
 
 const RECORD_CHARS = 320;
@@ -12,8 +12,10 @@ export function recordLine({
   drift,
   place,
   branch,
+  rule,
+  conflicts,
 }: Pick<MemoryRecord, 'id' | 'type' | 'title' | 'body' | 'drift'> &
-  Partial<Pick<MemoryRecord, 'place' | 'branch'>>): string {
+  Partial<Pick<MemoryRecord, 'place' | 'branch' | 'rule' | 'conflicts'>>): string {
   const detail = oneLine(body.replace(/^# .*/, ''));
   const text = opensWithTitle(detail, title) ? detail : [title, detail].filter(Boolean).join(': ');
   const origin = branch
@@ -21,5 +23,9 @@ export function recordLine({
     : place === 'personal'
       ? " (the user's own)"
       : '';
-  return `- ${type}${origin}: ${inlineText(clip(text, RECORD_CHARS))}${drift ? ` (${inlineText(driftLine(drift) ?? '')})` : ''} [${id}]`;
+  const remarks = [
+    ruleLine(rule),
+    ...[conflictLine(conflicts), driftLine(drift)].map((line) => line && inlineText(line)),
+  ].flatMap((line) => (line ? ` (${line})` : []));
+  return `- ${type}${origin}: ${inlineText(clip(text, RECORD_CHARS))}${remarks.join('')} [${id}]`;
 }

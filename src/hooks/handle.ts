@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { ConversationEvent, HookEvent, HookReply } from '../agents/index.ts';
 import {
   appendEntries,
@@ -10,8 +10,8 @@ import {
   stepInShort,
 } from '../handoff/index.ts';
 import { USER_PURPOSE } from '../ledger/index.ts';
-import { hasMemory, isProjectFolder, localPath, type Project, projectPath } from '../project/index.ts';
-import { resolveInside } from '../util/index.ts';
+import { hasMemory, isProjectFolder, localPath, type Project } from '../project/index.ts';
+import { filesEdited, filesLookedAt } from './files.ts';
 import { ConversationNotes } from './notes.ts';
 import { owningProject } from './owner.ts';
 
@@ -47,20 +47,15 @@ async function noteWork(project: Project, key: ConversationKey, steps: Conversat
 /** What memory says of a file, the first time that a conversation edits it, and who else is changing it. */
 async function recallForEdits(
   project: Project,
-  steps: ConversationEvent[],
+  edited: string[],
   notes: ConversationNotes,
 ): Promise<string | undefined> {
-  const edited = steps.flatMap(
-    (step) =>
-      (step.kind === 'edit' && !step.error && resolveInside(project.root, resolve(project.host.cwd, step.path))) || [],
-  );
-  const all = edited.map((real) => projectPath(project, real));
-  if (!project.settings.hooks.recall || all.length === 0) return undefined;
+  if (!project.settings.hooks.recall || edited.length === 0) return undefined;
   const hasWorktrees = project.repository && existsSync(join(project.repository.commonDir, 'worktrees'));
   const notice = hasWorktrees
-    ? (await import('./worktrees.ts')).noticeOfOtherWorktrees(project, all, notes)
+    ? (await import('./worktrees.ts')).noticeOfOtherWorktrees(project, edited, notes)
     : undefined;
-  const paths = all.filter((path) => !notes.given.has(`edit ${path}`));
+  const paths = edited.filter((path) => !notes.given.has(`edit ${path}`));
   if (paths.length === 0) return notice;
   notes.add({ told: paths.map((path) => `edit ${path}`) });
   const impact = await (await import('./impact.ts')).impactOfEdits(project, paths);
@@ -77,16 +72,26 @@ export async function handleHook(opened: Project, event: HookEvent): Promise<Hoo
   const project = purpose ? forOwnRun(owner) : owner;
   const at = host.now().toISOString();
   const steps = event.steps.filter((step) => !isNoise(step)).map((step) => ({ ...stepInShort(step), at }));
-  if ((event.hook.kind === 'tool' && steps.length === 0) || !hasRoomToWrite(project)) return {};
+  // An agent that `mixai run` started is held to the rules too.
+  const tellsRules = owner.settings.hooks.recall && event.hook.kind === 'tool' && event.hook.takesContext;
+  const read = tellsRules && hasMemory(project) ? filesLookedAt(project, event.steps.filter(isNoise)) : [];
+  if ((event.hook.kind === 'tool' && steps.length + read.length === 0) || !hasRoomToWrite(project)) return {};
 
   const notes = new ConversationNotes(project, key);
   if (steps.some((step) => step.kind === 'user' && isUpkeepPrompt(step.text))) notes.add({ isUpkeep: true });
   if (notes.isUpkeep) return {};
+  const tellRules = async (edited: string[]): Promise<string | undefined> =>
+    tellsRules && read.length + edited.length > 0
+      ? (await import('./rules.ts')).rulesNotice(project, notes, { read, edited })
+      : undefined;
+  if (event.hook.kind === 'tool' && steps.length === 0) return { context: await tellRules([]) };
   if (event.agent.sentHook && (await import('./claims.ts')).isEcho(project, describeEvent(event, steps), event.channel))
     return {};
   if (event.hook.kind === 'tool') {
     await noteWork(project, key, steps);
-    return { context: event.hook.takesContext ? await recallForEdits(project, steps, notes) : undefined };
+    const edited = event.hook.takesContext ? filesEdited(project, steps) : [];
+    const notices = [await tellRules(edited), await recallForEdits(project, edited, notes)];
+    return { context: notices.filter(Boolean).join('\n\n') || undefined };
   }
   const { handleTurn } = await import('./turn.ts');
   return handleTurn(project, { ...event, steps }, notes);

@@ -9,6 +9,8 @@ interface Note {
   briefDue?: 'start' | 'resume' | 'compaction' | false;
   /** The ids of records and the keys of notices that the conversation was given. */
   told?: string[];
+  /** Values by name. A later one takes the place of an earlier. */
+  kept?: Record<string, string>;
   isUpkeep?: boolean;
   hasEnded?: boolean;
   /** Tells this note from an equal one that another process wrote. */
@@ -23,6 +25,7 @@ export class ConversationNotes {
   isUpkeep = false;
   hasEnded = false;
   readonly given = new Set<string>();
+  private readonly kept = new Map<string, string>();
   private readonly journal: string;
 
   constructor(
@@ -46,7 +49,16 @@ export class ConversationNotes {
     return notes[notes.findIndex((note) => note.nonce === nonce) - 1]?.briefDue !== false;
   }
 
-  private apply({ briefDue, told: given, isUpkeep, hasEnded }: Note): void {
+  latest(name: string): string {
+    return this.kept.get(name) ?? '';
+  }
+
+  keep(name: string, value: string): void {
+    if (this.latest(name) !== value) this.add({ kept: { [name]: value } });
+  }
+
+  private apply({ briefDue, told: given, kept, isUpkeep, hasEnded }: Note): void {
+    for (const [name, value] of Object.entries(kept ?? {})) this.kept.set(name, String(value));
     this.hasEnded = hasEnded ?? this.hasEnded;
     this.briefDue = briefDue ?? this.briefDue;
     this.isUpkeep ||= isUpkeep === true;

@@ -89,9 +89,28 @@ function touchedGroup({ touched }: DecisionChanges): Group | undefined {
   );
 }
 
+const hasOwnGroup = ({ checker, severity }: Issue): boolean =>
+  /^(?:rule|conflict)$/.test(checker) && severity !== 'info';
+
+function checkerGroups({ drift }: BranchReview): (Group | undefined)[] {
+  const linesOf = (id: string): string[] =>
+    drift.issues
+      .filter((issue) => issue.checker === id && hasOwnGroup(issue))
+      .flatMap((issue) => describeIssues([issue]));
+  return [
+    groupOf(linesOf('rule'), (count) => `**The branch breaks a rule in ${plural(count, 'place')}.**`),
+    groupOf(
+      linesOf('conflict'),
+      (count) => `**${plural(count, 'pair of records disagrees', 'pairs of records disagree')}.**`,
+    ),
+  ];
+}
+
 function driftGroup({ drift: { issues, scoreBefore, scoreAfter }, decisions }: BranchReview): Group {
   const listed = new Set(decisions.touched.map(({ path }) => path));
-  const unlisted = issues.filter(({ checker, file, fixable }) => fixable || checker !== 'anchor' || !listed.has(file));
+  const unlisted = issues
+    .filter((issue) => !hasOwnGroup(issue))
+    .filter(({ checker, file, fixable }) => fixable || checker !== 'anchor' || !listed.has(file));
   const fixable = issues.filter((issue) => issue.fixable).length;
   const offer = fixable > 0 ? ` \`mixai check --fix\` repairs ${plural(fixable, 'finding')}.` : '';
   const bySeverity = ['error', 'warning', 'info'].flatMap((level) =>
@@ -116,6 +135,7 @@ function concernsOf(review: BranchReview, limit: number): Group[] {
   const { failed, outdated, unmentioned, unchanged } = disagreements;
   const drifted = driftGroup(review);
   return present([
+    ...checkerGroups(review),
     ...(failed.length <= Math.min(limit, UNFOLDED_ITEMS)
       ? failed.map(failedGroup)
       : [
@@ -136,7 +156,9 @@ function concernsOf(review: BranchReview, limit: number): Group[] {
       (count) => `**${plural(count, 'decision is', 'decisions are')} deleted, not superseded.**`,
     ),
     // With no item of its own, it would count the touched decisions twice.
-    isSerious(drift) && (drifted.items.length > 0 || decisions.touched.length === 0) && drifted,
+    isSerious(drift) &&
+      (drifted.items.length > 0 || (decisions.touched.length === 0 && !drift.issues.some(hasOwnGroup))) &&
+      drifted,
     groupOf(
       open.map((text) => prose(text)),
       (count) => `**${plural(count, 'step is', 'steps are')} still open.**`,

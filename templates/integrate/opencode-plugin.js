@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process';
 
 const TIMEOUT_MS = 15_000;
-const WORKING_TOOLS = /^(?:bash|shell|edit|multiedit|write|patch|apply_patch|todowrite)$/;
+const WORKING_TOOLS = /^(?:bash|shell|read|edit|multiedit|write|patch|apply_patch|todowrite)$/;
 
 function callMixai(payload) {
   return new Promise((resolve) => {

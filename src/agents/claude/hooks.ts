@@ -9,7 +9,8 @@ import { claudeHome } from './store.ts';
 import { ToolCalls } from './tools.ts';
 import { classifyUserRow } from './user-rows.ts';
 
-const WORKING_TOOLS = 'Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit';
+/** It must read a file before it edits it, which is the moment to tell it the file's rules. */
+const WORKING_TOOLS = 'Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit';
 
 function toolSteps(payload: Json): ConversationEvent[] {
   if (payload.is_interrupt) return [];

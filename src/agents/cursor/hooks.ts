@@ -18,7 +18,7 @@ function stepsOf(payload: Json, { name }: WantedHook): ConversationEvent[] {
       return path ? [{ kind: 'edit', path }] : [];
     case 'postToolUse':
       return eventsOfCall(TOOLS, toolCall(payload.tool_name, payload.tool_input, payload.tool_output)).filter(
-        ({ kind }) => kind === 'edit',
+        ({ kind }) => kind === 'edit' || kind === 'tool',
       );
     case 'afterShellExecution':
       return eventsOfCall(TOOLS, toolCall('Shell', { command: payload.command }, payload.output));
@@ -38,7 +38,7 @@ export const hooks: Hooks = {
     { name: 'beforeSubmitPrompt', kind: 'prompt', takesContext: true },
     { name: 'afterFileEdit', kind: 'tool' },
     // The answer to `afterFileEdit` is not read.
-    { name: 'postToolUse', kind: 'tool', matcher: 'Write', takesContext: true },
+    { name: 'postToolUse', kind: 'tool', matcher: 'Read|Write', takesContext: true },
     { name: 'afterShellExecution', kind: 'tool' },
     { name: 'afterAgentResponse', kind: 'response' },
     { name: 'stop', kind: 'response' },

@@ -27,7 +27,7 @@ export const hooks: Hooks = {
     {
       name: 'AfterTool',
       kind: 'tool',
-      matcher: 'run_shell_command|write_file|replace|write_todos',
+      matcher: 'run_shell_command|read_file|write_file|replace|write_todos',
       takesContext: true,
     },
     { name: 'AfterAgent', kind: 'response' },

@@ -36,7 +36,7 @@ export const hooks: Hooks = {
     {
       name: 'PostToolUse',
       kind: 'tool',
-      matcher: 'bash|shell|edit|multiedit|write|patch|apply_patch|todowrite',
+      matcher: 'bash|shell|read|edit|multiedit|write|patch|apply_patch|todowrite',
       takesContext: true,
     },
     // `last_assistant_message`, or the `error` of a failed turn as OpenCode gave it

@@ -4,9 +4,9 @@ import type { Stance } from '../../wording/index.ts';
 
 /**
  * `skill` is text that may be written for any project, and `document` any other file that the user named.
- * A `note` is a record of which only the anchors are checked.
+ * A `note` is a record of which only the anchors are checked, and `code` is a source file that breaks a rule.
  */
-export type PageKind = 'scaffold' | 'record' | 'note' | 'handoff' | 'instructions' | 'skill' | 'document';
+export type PageKind = 'scaffold' | 'record' | 'note' | 'handoff' | 'instructions' | 'skill' | 'document' | 'code';
 
 export interface PageSource {
   path: string;

@@ -17,6 +17,7 @@ import {
   unique,
 } from '../../util/index.ts';
 import { isForeign, isUnder } from '../paths.ts';
+import type { LiveRecords } from '../repo/records.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { notesAt } from './agent-notes.ts';
 import type { PageKind, PageSource } from './page.ts';
@@ -99,26 +100,37 @@ export async function pagesAt(snapshot: Snapshot, store: string, current: PageSo
     );
 }
 
+function exclusionsOf({ settings }: Project): (path: string) => boolean {
+  const { exclude } = settings.check;
+  const slowGlob = exclude.find(hasTooManyWildcards);
+  if (slowGlob)
+    throw new UserError(`"${slowGlob}" in check.exclude has too many wildcards.`, 'Write it as several globs.');
+  return picomatch(
+    exclude.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]),
+    { dot: true },
+  );
+}
+
+export async function discoverRecords(project: Project): Promise<LiveRecords | undefined> {
+  if (!['decisions', 'notes'].some((folder) => listFolder(resolve(project.store, folder)).length > 0)) return undefined;
+  return new (await import('../repo/records.ts')).LiveRecords(project, exclusionsOf(project));
+}
+
 /** What a check reads when no file is named. */
-export async function discoverPages(project: Project, snapshot: Snapshot): Promise<PageSource[]> {
+export async function discoverPages(
+  project: Project,
+  snapshot: Snapshot,
+  records?: LiveRecords,
+): Promise<PageSource[]> {
   const store = projectPath(project, project.store);
   const kinds = await agentsKinds();
   const stored = storeFiles(project, project.store, 0).filter((path) => MARKDOWN.test(path));
   const decisions = new Set(stored.filter((path) => isUnder(`${store}/decisions`, path)));
-  const hasRecords = decisions.size > 0 || existsSync(resolve(project.store, 'notes'));
-  const records = hasRecords ? (await import('./records.ts')).standingRecords(project) : undefined;
-  for (const path of records?.retired ?? []) decisions.delete(path);
-  const notes = (records?.anchoredNotes ?? []).map((path): PageSource => ({ path, kind: 'note' }));
+  for (const path of records?.standing.retired ?? []) decisions.delete(path);
+  const notes = (records?.standing.anchoredNotes ?? []).map((path): PageSource => ({ path, kind: 'note' }));
   // A report is posted, and a baseline is committed, so neither may quote a private handoff.
   const handoff = latestHandoff(project, 'shared')?.path;
-  const { exclude } = project.settings.check;
-  const slowGlob = exclude.find(hasTooManyWildcards);
-  if (slowGlob)
-    throw new UserError(`"${slowGlob}" in check.exclude has too many wildcards.`, 'Write it as several globs.');
-  const isExcluded = picomatch(
-    exclude.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]),
-    { dot: true },
-  );
+  const isExcluded = exclusionsOf(project);
   return unique([...stored, ...(handoff ? [handoff] : []), ...snapshot.files])
     .flatMap((path) => classify(path, store, kinds) ?? [])
     .filter(({ path }) => !isForeign(path) && !isExcluded(path) && !isAlias(project, snapshot, path, kinds))

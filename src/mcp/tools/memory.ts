@@ -6,7 +6,7 @@ import {
   readMemoryFile,
   renderMemoryFile,
   renderRecord,
-  renderSaved,
+  renderSavedForAgent,
   renderSearch,
   renderTimeline,
   type SearchResult,
@@ -107,7 +107,7 @@ export const memorySave = defineTool({
     await compactNowAndThen(project());
     return saved;
   },
-  render: renderSaved,
+  render: renderSavedForAgent,
 });
 
 export const memoryReadFile = defineTool({

@@ -6,6 +6,7 @@ import { citedFiles } from '../records/mentions.ts';
 import type { MemoryRecord } from '../records/read.ts';
 import type { MemoryDocument } from '../store/document.ts';
 import type { Alarm } from './false-alarms.ts';
+import { lostQuotes } from './quotes.ts';
 
 /** The code that one record or search hit cites. */
 export interface CitedCode {
@@ -13,6 +14,8 @@ export interface CitedCode {
   /** Paths found in the words, which may be examples or another project's. */
   mentioned: string[];
   words: string;
+  /** The values that it quotes from files that it is anchored to as a whole. */
+  quotes?: string[];
 }
 
 const MAX_CHECKED = 40;
@@ -33,7 +36,10 @@ const isFromElsewhere = ({ place }: { place: string }): boolean => place === 'pe
 /** By default the words are all of the document's. Of a long one, give the passage that is shown. */
 export function codeCitedBy({ data, summary, title, body, facts }: MemoryDocument, passage?: string): CitedCode {
   if (summary.kind === 'transcript' || isFromElsewhere(summary)) return toCitedCode([], '');
-  return toCitedCode(citedIn(data), passage ?? [title, body, ...facts].join('\n'));
+  return {
+    ...toCitedCode(citedIn(data), passage ?? [title, body, ...facts].join('\n')),
+    quotes: listField(data, 'quotes'),
+  };
 }
 
 async function alarmsOf(view: CodeView, { anchors, mentioned, words }: CitedCode): Promise<Alarm[]> {
@@ -52,19 +58,21 @@ export async function withDrift<T>(project: Project, answers: [T, CitedCode][]):
   // False alarms are dropped in one pass, so that git is asked once however many answers there are.
   const all = alarms.flat();
   const real = new Set(all.length > 0 ? (await import('./false-alarms.ts')).withoutFalseAlarms(view, all) : []);
-  return answers.map(([answer], index) => {
+  return answers.map(([answer, { anchors, quotes = [] }], index) => {
     const drift = (alarms[index] ?? []).filter((alarm) => real.has(alarm)).map(({ verdict }) => toDrift(verdict));
+    for (const { quote, path } of lostQuotes(view, anchors, quotes))
+      drift.push({ text: path, status: 'changed', message: `\`${quote}\` is no longer in \`${path}\`` });
     return { ...answer, ...(drift.length > 0 && { drift }) };
   });
 }
 
 export function checkRecords<T extends MemoryRecord>(project: Project, records: T[]): Promise<T[]> {
   const answers = records.map((record): [T, CitedCode] => {
-    const { type, title, body, facts, files, anchors = [] } = record;
+    const { type, title, body, facts, files, anchors = [], quotes } = record;
     if (isFromElsewhere(record)) return [record, toCitedCode([], '')];
     const words = type === 'transcript' ? '' : [title, body, ...facts].join('\n');
     const known = new Set([...citedFiles(words), ...anchors.map((anchor) => placeOf(parseAnchor(anchor)))]);
-    return [record, toCitedCode([...anchors, ...files.filter((file) => !known.has(file))], words)];
+    return [record, { ...toCitedCode([...anchors, ...files.filter((file) => !known.has(file))], words), quotes }];
   });
   return withDrift(project, answers);
 }

@@ -13,12 +13,13 @@ import {
 import { applyPlan, planText } from '../../edits/index.ts';
 import { listField, parseFrontMatter, updateFrontMatter } from '../../markdown/index.ts';
 import { type Project, projectPath, resolveInProject, storeFileOf, storePath } from '../../project/index.ts';
-import { readText, UserError } from '../../util/index.ts';
+import { readText, UserError, unique } from '../../util/index.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { selectEntry } from '../catalog/select.ts';
 import { projectFile } from '../records/fields.ts';
 import { locate } from '../store/layout.ts';
 import { anchorsFor } from './cite.ts';
+import { quotesFrom } from './quotes.ts';
 
 export interface AnchoredPage {
   path: string;
@@ -122,10 +123,22 @@ export async function anchorPage(
     }
   }
   const written = [...anchors.values()].map(formatAnchor);
+  const quoted = listField(data, 'quotes');
+  const found = quotesFrom(
+    view,
+    [...anchors.values()],
+    [...listField(data, 'title'), body, ...listField(data, 'facts')].join('\n'),
+  );
+  // Adding one anchor does not confirm what the page quotes from the others.
+  const quotes = places.length > 0 && !remove ? unique([...quoted, ...found]) : found;
+  for (const text of unique([...quoted, ...quotes]).filter(
+    (quote) => quoted.includes(quote) !== quotes.includes(quote),
+  ))
+    changes.push({ text, action: quotes.includes(text) ? 'added' : 'removed' });
   if (changes.length > 0)
     applyPlan(
       project,
-      planText(project, file, (text = '') => updateFrontMatter(text, { anchors: written })),
+      planText(project, file, (text = '') => updateFrontMatter(text, { anchors: written, quotes })),
     );
   return { path, anchors: written, changes };
 }

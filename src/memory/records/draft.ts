@@ -15,6 +15,8 @@ export interface NewRecord extends Partial<Rule> {
   files?: string[];
   /** To the code that it cites, as that is now. */
   anchors?: string[];
+  /** The values that it quotes from that code. */
+  quotes?: string[];
   facts?: string[];
   tags?: string[];
   /** Importance runs from 1 to 10. By default the type decides. */
@@ -115,6 +117,7 @@ export function formatDraft(project: Project, draft: Draft): string {
     ...draft.rule,
     files: unanchored(cleanFiles(project, draft.files), draft.anchors ?? []),
     anchors: draft.anchors,
+    quotes: draft.quotes,
     facts: draft.facts,
   };
   return formatRecord(fields, draft.text, draft.title);

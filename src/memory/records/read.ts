@@ -1,10 +1,11 @@
 import type { Drift } from '../../code/index.ts';
-import { textField } from '../../markdown/index.ts';
+import { listField, textField } from '../../markdown/index.ts';
 import { branchOfFile, type Project } from '../../project/index.ts';
 import { isMissing } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { type Filters, filterBy } from '../catalog/filters.ts';
 import { withCatalog } from '../catalog/open.ts';
+import { newerFirst, type Rival, rivalsOf, withRivals } from '../conflicts/marks.ts';
 import type { Rule } from '../rules/rule.ts';
 import { DamagedFile, type MemoryDocument, readDocument, type Summary } from '../store/document.ts';
 import type { Place } from '../store/layout.ts';
@@ -37,9 +38,11 @@ export interface MemoryRecord extends Listing {
   source?: string;
   conversation?: string;
   anchors?: string[];
+  quotes?: string[];
   rule?: Rule;
   /** Set by `checkRecords`. */
   drift?: Drift[];
+  conflicts?: Rival[];
 }
 
 export function toListing(project: Project, catalog: Catalog, summary: Summary): Listing {
@@ -76,6 +79,7 @@ export function toRecord(
     supersedes,
     ...origin,
     anchors,
+    quotes: data.quotes ? listField(data, 'quotes') : undefined,
     rule,
   };
 }
@@ -97,6 +101,17 @@ export function readRecords(project: Project, catalog: Catalog, entries: Entry[]
   });
 }
 
+/** Records for a model that did not ask for them. One that is contradicted says so, and comes with its rival. */
+export function readWithRivals(project: Project, catalog: Catalog, entries: Entry[]): MemoryRecord[] {
+  const records = withRivals(catalog, entries).flatMap((entry) =>
+    readRecords(project, catalog, [entry]).map((record) => ({
+      ...record,
+      conflicts: rivalsOf(project, catalog, entry.summary),
+    })),
+  );
+  return newerFirst(records);
+}
+
 /** Every record, newest first: superseded ones, and those under `local/`, included. */
 export function listRecords(project: Project, filters: Filters = {}): MemoryRecord[] {
   return withCatalog(project, (catalog) => {
@@ -107,8 +122,8 @@ export function listRecords(project: Project, filters: Filters = {}): MemoryReco
   });
 }
 
-/** The paths of the records that no longer hold, and of the current notes that have anchors. */
-export function standingRecords(project: Project): { retired: string[]; anchoredNotes: string[] } {
+/** The shared records that hold, the paths of those that no longer do, and those of the current notes that have anchors. */
+export function standingRecords(project: Project): { live: Summary[]; retired: string[]; anchoredNotes: string[] } {
   return withCatalog(
     project,
     (catalog) => {
@@ -116,6 +131,7 @@ export function standingRecords(project: Project): { retired: string[]; anchored
       const pathsOf = (passes: (summary: Summary) => unknown): string[] =>
         shared.filter(passes).map(({ file }) => shownPath(project, file));
       return {
+        live: shared.filter((summary) => catalog.isCurrent(summary)),
         retired: pathsOf((summary) => !catalog.isCurrent(summary)),
         anchoredNotes: pathsOf(
           (summary) =>

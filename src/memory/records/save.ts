@@ -1,15 +1,20 @@
 import { rmSync } from 'node:fs';
+import { CodeView, parseAnchor } from '../../code/index.ts';
 import { type Project, storePath, withLock } from '../../project/index.ts';
 import { anchorsFor, warnOfUnknownSymbols } from '../anchors/cite.ts';
-import type { Catalog } from '../catalog/catalog.ts';
+import { quotesFrom } from '../anchors/quotes.ts';
+import type { Catalog, Entry } from '../catalog/catalog.ts';
 import { withCatalog, withWatchedCatalog } from '../catalog/open.ts';
 import { selectRecord } from '../catalog/select.ts';
+import { nearestTo, type Rival, rivalsOf } from '../conflicts/marks.ts';
 import type { Relation } from '../graph/types.ts';
+import type { Rule } from '../rules/rule.ts';
+import { warnOfIdleRule } from '../rules/standing.ts';
 import { findSimilar } from '../search/similar.ts';
-import type { Summary } from '../store/document.ts';
+import { parseDocument, type Summary } from '../store/document.ts';
 import { shownPath } from '../store/scan.ts';
-import { type Draft, type NewRecord, toDraft } from './draft.ts';
-import { supersededIds } from './edit.ts';
+import { type Draft, formatDraft, type NewRecord, toDraft } from './draft.ts';
+import { editRecord, supersededIds } from './edit.ts';
 import { cleanFiles } from './fields.ts';
 import { linkToEntities } from './links.ts';
 import { findMentions, type Mentions } from './mentions.ts';
@@ -34,6 +39,12 @@ export interface SavedRecord {
 export interface EnrichedRecord extends SavedRecord {
   /** Near matches, which are kept. */
   similar: Listing[];
+  /** The live records that it contradicts. */
+  conflicts: Rival[];
+  /** The other live records that are most nearly about the same thing. */
+  nearest: { id: string; title: string }[];
+  /** The record was there already, and has gained what it supersedes, or its rule. */
+  amended?: true;
   mentions: Mentions;
   /** The relations from the record to known entities. */
   links: Relation[];
@@ -108,6 +119,45 @@ function typeReplaced(project: Project, { supersedes = [] }: NewRecord): string 
   return matchType(withCatalog(project, typeOf, { withTranscripts: false }), RECORD_TYPES);
 }
 
+/**
+ * An agent that is shown a rival saves the same words again, with `supersedes`. The record that has them gains that,
+ * as it gains a rule, where a second copy would stay live beside it.
+ */
+async function amendTwin(project: Project, draft: Draft): Promise<boolean> {
+  const { rule, fingerprint, place = 'shared', type, tags, files, importance } = draft;
+  if (draft.source || place === 'inbox' || [...draft.supersedes, ...rule.applies, ...rule.forbid].length === 0)
+    return false;
+  const [twin, supersedes] = await withWatchedCatalog(
+    project,
+    (catalog) => {
+      const isTwin = ({ summary }: Entry): boolean =>
+        summary.fingerprints[0] === fingerprint && summary.place === place && catalog.isCurrent(summary);
+      const found = catalog.records().find(isTwin)?.summary;
+      return [found, found ? supersededIds(project, catalog, draft.supersedes) : []] as const;
+    },
+    { withTranscripts: false },
+  );
+  if (!twin || supersedes.includes(twin.id)) return false;
+  const isKnown = (key: keyof Rule): boolean => rule[key].every((value) => twin.rule?.[key].includes(value));
+  if (
+    supersedes.every((id) => twin.supersedes.includes(id)) &&
+    isKnown('applies') &&
+    isKnown('except') &&
+    isKnown('forbid')
+  )
+    return false;
+  const uncited = files?.filter((file) => !twin.files.includes(file));
+  await editRecord(project, twin.id, {
+    ...rule,
+    supersedes,
+    tags,
+    files: uncited,
+    importance,
+    type: twin.type === 'note' ? type : undefined,
+  });
+  return true;
+}
+
 /** Saves one record, links it to the entities that it names, and says which records nearly say the same. */
 export async function saveRecord(project: Project, input: NewRecord): Promise<EnrichedRecord> {
   const draft = toDraft(project, { ...input, type: input.type ?? typeReplaced(project, input) }, project.host.now());
@@ -117,12 +167,25 @@ export async function saveRecord(project: Project, input: NewRecord): Promise<En
   const isPersonal = draft.place === 'personal';
   draft.anchors = isPersonal ? [] : await anchorsFor(project, { text, files });
   warnOfUnknownSymbols(project, files, draft.anchors);
+  draft.quotes = quotesFrom(new CodeView(project), draft.anchors.map(parseAnchor), text);
+  if (!isPersonal) await warnOfIdleRule(project, draft.rule);
+  const amended = (await amendTwin(project, draft)) || undefined;
   const save = (): Promise<Omit<EnrichedRecord, 'links'>> =>
     withWatchedCatalog(project, (catalog) => {
       const near = findSimilar(project, catalog, words);
+      // These read the index, which may have to be made again, so they come before the write.
+      const twin = catalog
+        .records()
+        .find(
+          ({ summary }) => summary.fingerprints[0] === draft.fingerprint && summary.place === (draft.place ?? 'shared'),
+        );
+      const summary = twin?.summary ?? parseDocument(`${draft.folder}/new.md`, formatDraft(project, draft)).summary;
+      const [rivals = [], neighbours] = [rivalsOf(project, catalog, summary), nearestTo(catalog, summary)];
       const saved = saveDrafts(project, catalog, [draft], false)[0] as SavedRecord;
-      const similar = near.filter(({ id }) => id !== saved.id && !draft.supersedes.includes(id));
-      return { ...saved, similar, mentions: findMentions(text) };
+      const isOther = ({ id }: { id: string }): boolean => id !== saved.id && !draft.supersedes.includes(id);
+      const conflicts = rivals.filter(isOther);
+      const nearest = neighbours.filter(isOther).map(({ id, title }) => ({ id, title }));
+      return { ...saved, amended, similar: near.filter(isOther), conflicts, nearest, mentions: findMentions(text) };
     });
   // A lock would start private state in whatever folder a personal record is saved from.
   const record = await (isPersonal ? save() : withLock(project, lockFor(draft), save));
@@ -133,19 +196,4 @@ export async function saveRecord(project: Project, input: NewRecord): Promise<En
     ...record,
     links: isLinked ? await linkToEntities(project, { ...record, text, files: draft.files ?? [] }) : [],
   };
-}
-
-export function renderSaved({ id, path, duplicate, supersededBy, similar, links }: EnrichedRecord): string {
-  if (supersededBy) {
-    return `Already saved as ${path}, which ${supersededBy} supersedes. To go back to it, supersede that one.`;
-  }
-  if (duplicate) return `Already saved as ${path}`;
-  const near = similar.map((other) => `Similar to ${other.id}: ${other.title}`);
-  const advice = similar[0] ? [`If it replaces that, run: mixai memory edit ${id} --supersedes ${similar[0].id}`] : [];
-  return [
-    `Saved ${path}`,
-    ...links.map(({ relationType, to }) => `Linked: ${relationType} ${to}`),
-    ...near,
-    ...advice,
-  ].join('\n');
 }

@@ -7,6 +7,7 @@ import type { Catalog, Entry } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { selectEntry } from '../catalog/select.ts';
 import { findPassage } from '../catalog/transcripts.ts';
+import { conflictLine, rivalsOf } from '../conflicts/marks.ts';
 import { countAccesses } from '../retention/score.ts';
 import { marksOf, tokensOf } from '../search/hit.ts';
 import { type MemoryDocument, readDocument } from '../store/document.ts';
@@ -48,7 +49,8 @@ export function showRecords(project: Project, selectors: string[]): Promise<Show
       const [, transcript, number = 1] = /^(.*TRANSCRIPT)#(\d+)$/i.exec(selector) ?? [];
       const entry = selectEntry(catalog, transcript ?? selector);
       if (entry.summary.kind === 'transcript') return showPassage(project, catalog, entry, Number(number));
-      return toShown(project, catalog, readDocument(project, entry.source));
+      const conflicts = rivalsOf(project, catalog, entry.summary);
+      return { ...toShown(project, catalog, readDocument(project, entry.source)), conflicts };
     }),
   );
   countAccesses(project, unique(shown.map(({ id }) => id)));
@@ -91,6 +93,7 @@ export function renderRecord(record: ShownRecord): string {
   const details = Object.entries(lists).flatMap(([label, items]) => (items[0] ? `${label}: ${items.join(', ')}` : []));
   return [
     [record.path, about.filter(Boolean).join(', '), ...details].join('\n'),
+    conflictLine(record.conflicts),
     driftLine(record.drift, Infinity),
     !hasTitle && `# ${title}`,
     body,

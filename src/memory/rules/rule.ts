@@ -1,4 +1,4 @@
-import { type FrontMatter, listField, textField } from '../../markdown/index.ts';
+import { type FrontMatter, inlineCode, listField, textField } from '../../markdown/index.ts';
 
 /** Where a record applies, and what it forbids there. */
 export interface Rule {
@@ -27,4 +27,22 @@ export function ruleIn(data: FrontMatter): Rule | undefined {
     except: [...values('except').flatMap(splitGlobs), ...negated.map((glob) => glob.slice(1))],
     forbid,
   };
+}
+
+const MAX_SHOWN = 6;
+
+/** A rule's globs and patterns, in markdown. */
+export function ruleLine(rule: Rule | undefined): string | undefined {
+  const lists = { 'Applies to': rule?.applies, Except: rule?.except, Forbids: rule?.forbid };
+  const shown = (items: string[]): string =>
+    items
+      .slice(0, MAX_SHOWN)
+      .map((item) => inlineCode(item))
+      .join(', ') + (items.length > MAX_SHOWN ? ', …' : '');
+  return (
+    rule &&
+    Object.entries(lists)
+      .flatMap(([label, items]) => (items?.length ? `${label} ${shown(items)}.` : []))
+      .join(' ')
+  );
 }

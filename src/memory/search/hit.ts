@@ -5,6 +5,7 @@ import { clip, oneLine } from '../../util/index.ts';
 import { codeCitedBy, driftLine, withDrift } from '../anchors/drift.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import { passageAddress } from '../catalog/transcripts.ts';
+import { conflictLine, newerFirst, type Rival, rivalsOf } from '../conflicts/marks.ts';
 import { opensWithTitle } from '../records/format.ts';
 import { type Listing, toListing } from '../records/read.ts';
 import type { MemoryDocument } from '../store/document.ts';
@@ -22,6 +23,7 @@ const FILL_COMMENT = /<!-- fill:[^>]{0,300}-->/g;
 
 export interface Hit extends Listing {
   preview: string;
+  conflicts?: Rival[];
   /** The tokens that reading the whole file would cost. */
   tokens: number;
   /** The heading above the passage, which in a transcript is the speaker. */
@@ -79,6 +81,7 @@ function toHit(project: Project, catalog: Catalog, excerpt: Excerpt, locate: Loc
   const text = [found.text, ...(passage === 0 ? document.facts : [])].join(' ');
   const hit = {
     ...toListing(project, catalog, entry.summary),
+    conflicts: rivalsOf(project, catalog, entry.summary),
     preview: previewOf(text, locate),
     section: found.heading || undefined,
   };
@@ -88,8 +91,8 @@ function toHit(project: Project, catalog: Catalog, excerpt: Excerpt, locate: Loc
 }
 
 /** Each excerpt as a hit, checked against the code. */
-export function toHits(project: Project, catalog: Catalog, excerpts: Excerpt[], locate: Locate): Promise<Hit[]> {
-  return withDrift(
+export async function toHits(project: Project, catalog: Catalog, excerpts: Excerpt[], locate: Locate): Promise<Hit[]> {
+  const hits = await withDrift(
     project,
     excerpts.map((excerpt) => {
       const { document, found } = excerpt;
@@ -97,6 +100,7 @@ export function toHits(project: Project, catalog: Catalog, excerpts: Excerpt[], 
       return [toHit(project, catalog, excerpt, locate), code];
     }),
   );
+  return newerFirst(hits);
 }
 
 /** What sets a file apart from a current, shared one. */
@@ -122,6 +126,11 @@ export function renderHit(hit: Hit): string {
   const facts = [type, day && !id.startsWith(day) && day, ...origin, ...marksOf(hit), `~${tokens} tokens`];
   const repeatsTitle = id.includes('/TRANSCRIPT') || opensWithTitle(preview, title);
   const heading = [!repeatsTitle && title, section].filter(Boolean).join(' › ');
-  const lines = [clipTokens(clip(heading, 160), TITLE_TOKENS), preview, driftLine(hit.drift)].filter(Boolean);
+  const lines = [
+    clipTokens(clip(heading, 160), TITLE_TOKENS),
+    preview,
+    conflictLine(hit.conflicts),
+    driftLine(hit.drift),
+  ].filter(Boolean);
   return [`${id}  (${facts.filter(Boolean).join(', ')})`, ...lines].join('\n  ');
 }

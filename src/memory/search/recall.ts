@@ -4,7 +4,7 @@ import { unique } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { citesFile } from '../catalog/filters.ts';
 import { withWatchedCatalog } from '../catalog/open.ts';
-import { type MemoryRecord, readRecords } from '../records/read.ts';
+import { type MemoryRecord, readWithRivals } from '../records/read.ts';
 import { isDurable } from '../records/types.ts';
 import { isPinned, type Retention, retentionRater } from '../retention/score.ts';
 import { type RoutedPage, routePages } from '../route/route.ts';
@@ -120,14 +120,14 @@ export async function recallForBrief(
     const isStanding = new Set(standing);
     const relevant = bearing.filter((entry) => !isStanding.has(entry)).slice(0, MAX_RELEVANT);
     const others = own.filter((entry) => !isStanding.has(entry) && !relevant.includes(entry));
+    // A rival comes with the record that it contradicts, whichever list it was in.
+    const given = new Set<string>();
+    const readOnce = (entries: Entry[]): MemoryRecord[] =>
+      readWithRivals(project, catalog, entries).filter(({ path }) => !given.has(path) && given.add(path));
     return {
-      standing: readRecords(project, catalog, standing.slice(0, limit)),
-      relevant: readRecords(project, catalog, relevant),
-      others: readRecords(
-        project,
-        catalog,
-        others.slice(0, Math.max(0, MAX_RELEVANT - standing.length - relevant.length)),
-      ),
+      standing: readOnce(standing.slice(0, limit)),
+      relevant: readOnce(relevant),
+      others: readOnce(others.slice(0, Math.max(0, MAX_RELEVANT - standing.length - relevant.length))),
       total: own.length + relevant.filter((entry) => !isOwn(entry)).length,
       pages: objective ? routePages(project, catalog, objective) : [],
     };
@@ -151,7 +151,7 @@ export async function recallForWork(
     const relevant = relevantTo(catalog, subject, admits, rate);
     const constraints = [...new Set([...relevant, ...byRetention(catalog, admits, rate)])].filter(isConstraint);
     const others = relevant.filter((entry) => !isConstraint(entry));
-    return readRecords(project, catalog, [
+    return readWithRivals(project, catalog, [
       ...constraints.slice(0, limits.constraints),
       ...others.slice(0, limits.relevant),
     ]);

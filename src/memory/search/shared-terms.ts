@@ -2,6 +2,7 @@ import type { Project } from '../../project/index.ts';
 import { unique } from '../../util/index.ts';
 import { byDate, type Entry } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
+import { rivalsOf } from '../conflicts/marks.ts';
 import { type MemoryRecord, readRecords } from '../records/read.ts';
 import { isRecallableIfRelevant } from './recallable.ts';
 
@@ -34,7 +35,12 @@ export function recordsSharingTerms(
         .filter(([{ summary }]) => isRecallableIfRelevant(catalog, summary))
         .sort(([a, first], [b, second]) => second.score - first.score || byDate(b.summary, a.summary))
         .slice(0, CANDIDATES)
-        .flatMap(([entry, { shared }]) => readRecords(project, catalog, [entry]).map((record) => ({ record, shared })));
+        .flatMap(([entry, { shared }]) =>
+          readRecords(project, catalog, [entry]).map((record) => ({
+            record: { ...record, conflicts: rivalsOf(project, catalog, entry.summary) },
+            shared,
+          })),
+        );
     },
     { withTranscripts: false },
   );

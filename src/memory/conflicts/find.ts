@@ -1,0 +1,125 @@
+import { isInside } from '../../util/index.ts';
+import { type Disagreement, disagreementOf, readStatement, rivalNamesOf, type Statement } from '../../wording/index.ts';
+import { byDate } from '../catalog/catalog.ts';
+import { isHistory } from '../records/types.ts';
+import { topicTerms } from '../search/tokenize.ts';
+import type { Summary } from '../store/document.ts';
+
+export interface Conflict {
+  newer: Summary;
+  older: Summary;
+  kind: Disagreement;
+}
+
+/** A record is compared with a bounded number of others, so that the work grows no faster than the store. */
+const MAX_POSTINGS = 1000;
+const MAX_COMPARED = 20;
+export const MIN_NEARNESS = 0.25;
+const OPENING = /^.{0,120}?(?=[.!?](?: |$)|$)|^.{120}/gm;
+
+/** A record as it is compared. */
+interface Profile {
+  /** The terms of its opening words, where its subject is. */
+  terms: Set<string>;
+  /** The terms of the well-known tools that it names, and of their alternatives. */
+  rivals: string[];
+  statement?: Statement;
+}
+
+const profiles = new WeakMap<Summary, Profile>();
+
+function profileOf(summary: Summary): Profile {
+  let profile = profiles.get(summary);
+  if (!profile) {
+    const opening = (summary.statement ?? summary.title).match(OPENING)?.slice(0, 2).join(' ') ?? '';
+    profile = { terms: new Set(topicTerms(opening)), rivals: topicTerms(rivalNamesOf(opening).join(' ')) };
+    profiles.set(summary, profile);
+  }
+  return profile;
+}
+
+function statementOf(summary: Summary): Statement {
+  const profile = profileOf(summary);
+  profile.statement ??= readStatement(summary.statement ?? summary.title);
+  return profile.statement;
+}
+
+/** A plan, a risk or a piece of history does not say what holds. */
+export const statesWhatHolds = ({ type, status }: Summary): boolean =>
+  !isHistory(type) && type !== 'todo' && type !== 'risk' && !/^(?:proposed|draft)/.test(status ?? '');
+
+const citeOneDefinition = (a: Summary, b: Summary): boolean =>
+  a.files.some((file) => file.includes('#') && b.files.includes(file));
+
+/** The share of the shorter opening's terms that the other has too. A definition or a job in common is as good as half. */
+export function nearness(a: Summary, b: Summary): number {
+  const [ours, theirs] = [profileOf(a), profileOf(b)];
+  let shared = 0;
+  for (const term of ours.terms) if (theirs.terms.has(term)) shared++;
+  const isRelated = citeOneDefinition(a, b) || ours.rivals.some((term) => theirs.terms.has(term));
+  return shared / (Math.min(ours.terms.size, theirs.terms.size) || 1) + (isRelated ? 0.5 : 0);
+}
+
+/** Rules for other globs are about other parts of the project, and so are a few words about other files: "The timeout is 5 s". */
+function haveOtherScopes(a: Summary, b: Summary): boolean {
+  const globsOf = ({ rule }: Summary): string[] => rule?.applies.toSorted() ?? [];
+  const filesOf = ({ files }: Summary): string[] => files.map((file) => file.split('#', 1)[0] ?? '');
+  const [ours, theirs] = [filesOf(a), filesOf(b)];
+  const isApart =
+    ours.length > 0 &&
+    theirs.length > 0 &&
+    !ours.some((file) => theirs.some((other) => isInside(file, other) || isInside(other, file)));
+  const isScoped = a.rule && b.rule;
+  return isScoped
+    ? globsOf(a).join() !== globsOf(b).join()
+    : isApart && Math.min(profileOf(a).terms.size, profileOf(b).terms.size) <= 4;
+}
+
+/** The conflict between two records, unless one of them says that both hold. */
+export function conflictBetween(a: Summary, b: Summary): Conflict | undefined {
+  if (a.id === b.id || !statesWhatHolds(a) || !statesWhatHolds(b) || nearness(a, b) < MIN_NEARNESS) return undefined;
+  if (a.holdsWith?.includes(b.id) || b.holdsWith?.includes(a.id) || haveOtherScopes(a, b)) return undefined;
+  const [older, newer] = byDate(a, b) < 0 ? [a, b] : [b, a];
+  const kind = disagreementOf(statementOf(newer), statementOf(older), citeOneDefinition(a, b));
+  return kind && { newer, older, kind };
+}
+
+let scores = new Uint8Array(0);
+
+/** The numbers of the texts that have the most of a record's rarer terms. `holdersOf` gives those that have a term. */
+export function likelyRivals(summary: Summary, holdersOf: (term: string) => number[], count: number): number[] {
+  const { terms, rivals } = profileOf(summary);
+  const lists = [...terms, ...rivals].map((term, index) => ({
+    holders: holdersOf(term),
+    weight: index < terms.size ? 1 : 2,
+  }));
+  if (scores.length < count) scores = new Uint8Array(count * 2);
+  const seen: number[] = [];
+  let left = MAX_POSTINGS;
+  for (const { holders, weight } of lists.sort((a, b) => a.holders.length - b.holders.length)) {
+    for (let at = holders.length - 1; at >= 0 && left > 0; at--, left--) {
+      const holder = holders[at] as number;
+      if (scores[holder] === 0) seen.push(holder);
+      scores[holder] = (scores[holder] as number) + weight;
+    }
+  }
+  const likely = seen.length > MAX_COMPARED ? seen.filter((holder) => (scores[holder] as number) > 1) : seen;
+  const best = likely.toSorted((a, b) => (scores[b] as number) - (scores[a] as number)).slice(0, MAX_COMPARED);
+  for (const holder of seen) scores[holder] = 0;
+  return best;
+}
+
+/** Every conflict among these records. */
+export function findConflicts(summaries: Summary[]): Conflict[] {
+  const records = summaries.filter(statesWhatHolds).sort(byDate);
+  const holders = new Map<string, number[]>();
+  return records.flatMap((record, index) => {
+    const rivals = likelyRivals(record, (term) => holders.get(term) ?? [], records.length);
+    for (const term of profileOf(record).terms) {
+      const list = holders.get(term);
+      if (list) list.push(index);
+      else holders.set(term, [index]);
+    }
+    return rivals.flatMap((rival) => conflictBetween(record, records[rival] as Summary) ?? []);
+  });
+}
