@@ -41,8 +41,8 @@ export interface EditEvent {
   /** Set when the edit did not happen. */
   error?: string;
   bySubagent?: boolean;
-  /** The text that it wrote, where the transcript has that. */
-  added?: string;
+  /** The lines that it wrote, where the transcript has them. As a function, they never reach a journal by accident. */
+  added?: () => string[];
 }
 
 /** One step of a conversation, in terms that fit every agent. `at` is an ISO time, where the transcript has one. */
@@ -85,6 +85,8 @@ export interface Conversation {
   /** A copy of another agent's conversation, in which nothing has happened since. */
   isImport?: boolean;
   path: string;
+  /** Its subagents' transcripts, where finding them takes a look at every other. */
+  subagentFiles?: string[];
   /** `launch` cannot go on in it, as with one that began in the agent's app. */
   isNotResumable?: boolean;
 }

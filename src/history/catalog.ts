@@ -18,13 +18,14 @@ import {
 } from '../memory/index.ts';
 import { type Project, projectFolders, projectPath } from '../project/index.ts';
 import { scrub, withoutPrivate } from '../secrets/index.ts';
-import { errorMessage, readText, stripControls, unique } from '../util/index.ts';
+import { clip, errorMessage, readText, stripControls, unique } from '../util/index.ts';
 import { Archive, forgottenKeys, keyOf } from './archive.ts';
-import { passagesOf } from './passages.ts';
+import { type Passage, passagesOf } from './passages.ts';
 
 /** Raise this whenever the same copies would give other passages or summaries. */
-const PASSAGES_VERSION = 1;
+const PASSAGES_VERSION = 2;
 const NAME_CHARS = 40;
+const OPENING_CHARS = 400;
 const MAX_NOTE_MEBIBYTES = 1;
 /** The importance that the store gives whatever is no record. */
 const IMPORTANCE = 5;
@@ -33,8 +34,6 @@ export const NOTE_TYPE = 'agent-note';
 
 /** What the index knows of a conversation or a note. `files` are the paths that it edited. */
 export interface PastSummary extends Summary, Pick<KeptHeader, 'session' | 'transcript' | 'overLimit'> {
-  /** The numbers of the passages that the user wrote. */
-  requests: number[];
   /** The first passage of the last turn, if the agent had not finished that turn. */
   openTurn?: number;
 }
@@ -47,6 +46,13 @@ export function nameOf({ header: { title }, steps }: KeptConversation): string |
   const isPrompt =
     title.includes('[mixai ') || steps.some((step) => step.kind === 'user' && step.text.trim().startsWith(start));
   return isPrompt ? undefined : title || undefined;
+}
+
+/** What a conversation is about: its name, and how each request opens. A note has only its own opening. */
+function topicOf(kept: KeptConversation, passages: Passage[]): string {
+  const requests = passages.filter(({ role, step }, index) => role === 'user' && step !== passages[index - 1]?.step);
+  const openings = (kept.header.session ? requests : passages.slice(0, 1)).map(({ text }) => clip(text, OPENING_CHARS));
+  return [nameOf(kept) ?? '', ...openings].join('\n');
 }
 
 /** A note reads as a conversation of one message. It is never copied, so a note that the agent deletes is gone. */
@@ -130,20 +136,18 @@ export class Past {
       if (!kept) throw new Error('it is damaged');
       const { agent, session, updatedAt, transcript, overLimit } = kept.header;
       const passages = passagesOf(kept);
-      const requests = passages.flatMap(({ role }, index) => (role === 'user' ? index : []));
-      const lastRequest = passages[requests.at(-1) ?? -1];
+      const lastRequest = passages.findLast(({ role }) => role === 'user');
       const last = kept.steps.at(-1);
       const isOpen = lastRequest && (last?.kind !== 'stop' || last.endedBy === 'interrupted');
       const summary: PastSummary = {
         ...{ id: file, file, kind: 'transcript', place: 'local', folder: KEPT_FOLDER, title: '' },
         ...{ type: this.isNote(file) ? NOTE_TYPE : 'transcript', date: updatedAt, by: agent, importance: IMPORTANCE },
         ...{ tags: [], supersedes: [], fingerprints: [], files: unique(passages.flatMap(({ edited }) => edited)) },
-        ...{ session, transcript, overLimit, requests },
+        ...{ session, transcript, overLimit },
         openTurn: isOpen ? passages.findIndex(({ step }) => step === lastRequest.step) : undefined,
       };
-      // A copy with nothing to find still has an entry, which tells that its transcript has been read.
-      const [first = '', ...rest] = passages.map(({ text }) => text);
-      return { row, summary, texts: [`${nameOf(kept) ?? ''}\n${first}`, ...rest] };
+      // The topic is there even for a copy with nothing to find, whose entry tells that its transcript has been read.
+      return { row, summary, texts: [...passages.map(({ text }) => text), topicOf(kept, passages)] };
     } catch (error) {
       return { row: { ...row, problem: errorMessage(error) }, texts: [] };
     }

@@ -2,7 +2,7 @@ import { isAbsolute, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
 import type { ConversationEvent } from '../agents/index.ts';
 import { clipMiddle, type KeptStep } from '../handoff/index.ts';
-import { findSecrets, KnownSecrets, redact, scrub } from '../secrets/index.ts';
+import { findSecrets, KnownSecrets, redact, scrub, withoutPrivate } from '../secrets/index.ts';
 import { isInside, type Place, relativePath, stripControls, unique } from '../util/index.ts';
 
 const MAX_CHARS = { message: 24_000, command: 400, error: 800, toolError: 300 };
@@ -11,10 +11,11 @@ const MAX_COPY_CHARS = 4_000_000;
 const OPENING_STEPS = 20;
 /** So much of an output is searched for a secret that a later message may repeat bare. */
 const SEARCHED_OUTPUT_CHARS = 1000;
-/** A pipe hides an exit code, so an error is also known by its wording. */
-const ERROR_LINE = /^(?:[\w.]*(?:Error|Exception)|error|fatal|panic|FAIL(?:ED)?)\b[:[ ].{0,200}$/gm;
-const MAX_ERROR_LINES = 3;
-const MAX_HASHED_LINES = 200;
+/** A pipe hides an exit code, so an error, and the count that ends a test run, are also known by their wording. */
+const RESULT_LINE =
+  /^(?:(?:[\w.]{0,80}(?:Error|Exception)|error|fatal|panic|FAIL(?:ED)?)[:[ ]|.{0,60}\b\d+ (?:pass|fail)(?:ed|ing)\b).{0,200}$/gm;
+const MAX_RESULT_LINES = 3;
+const MAX_HASHED_LINES = 400;
 const MIN_HASHED_CHARS = 8;
 const GAP: KeptStep = { kind: 'tool', name: 'mixai', input: '', output: 'Part of this conversation was not kept.' };
 
@@ -25,8 +26,9 @@ export function lineHash(line: string): string | undefined {
 }
 
 /** A short secret could be guessed from the hash of its line, so the lines are redacted first. */
-function lineHashes(added: string): string[] {
-  const lines = redact(added.split('\n', MAX_HASHED_LINES).join('\n')).split('\n');
+function lineHashes(added: string[]): string[] {
+  const text = added.slice(0, MAX_HASHED_LINES).join('\n').slice(0, MAX_CHARS.message);
+  const lines = redact(withoutPrivate(text)).split('\n');
   return unique(lines.flatMap((line) => lineHash(line) ?? []));
 }
 
@@ -34,9 +36,9 @@ function lineHashes(added: string): string[] {
 const clipped = (text: string, maxChars: number): string =>
   text.length <= maxChars ? stripControls(text) : Buffer.from(clipMiddle(stripControls(text), maxChars)).toString();
 
-function errorLinesOf(output: string): string {
-  const lines = unique(output.slice(-4 * MAX_CHARS.error).match(ERROR_LINE) ?? []);
-  return Buffer.from(stripControls(lines.slice(-MAX_ERROR_LINES).join('\n'))).toString();
+function resultLinesOf(output: string): string {
+  const lines = unique(output.slice(-4 * MAX_CHARS.error).match(RESULT_LINE) ?? []);
+  return Buffer.from(stripControls(lines.slice(-MAX_RESULT_LINES).join('\n'))).toString();
 }
 
 const isMessage = ({ kind }: KeptStep): boolean => kind === 'user' || kind === 'assistant' || kind === 'answer';
@@ -116,7 +118,7 @@ export class Condenser {
         return { ...event, question, answer };
       }
       case 'command': {
-        const output = event.failed ? clipped(event.output, MAX_CHARS.error) : errorLinesOf(event.output);
+        const output = event.failed ? clipped(event.output, MAX_CHARS.error) : resultLinesOf(event.output);
         return { ...event, command: clipped(event.command, MAX_CHARS.command), output };
       }
       case 'tool': {
@@ -127,7 +129,7 @@ export class Condenser {
       case 'edit': {
         const { at, added, error, bySubagent } = event;
         // An edit's error quotes the file.
-        const lines = added && !error ? lineHashes(added) : undefined;
+        const lines = added && !error ? lineHashes(added()) : undefined;
         return { kind: 'edit', at, path: this.pathOf(event.path), error: error && 'failed', bySubagent, lines };
       }
       case 'stop':

@@ -1,8 +1,9 @@
 import { type Catalog, type Entry, loadIndex, type Postings, type Query } from '../memory/index.ts';
-import { summaryOf } from './catalog.ts';
 
 /** Only so many conversations, beyond those asked for, have their passages scored. */
 const SHORTLIST = 40;
+/** The topic's words count in the whole conversation too. */
+const TOPIC_WEIGHT = 0.5;
 
 export interface Ranked {
   entry: Entry;
@@ -47,9 +48,14 @@ function scoreJoined(catalog: Catalog, query: Query, terms: Postings[], ownerOf:
   return scoreTexts(query, joined, lengths.keys(), { lengths, passageCount: lengths.length, averageLength });
 }
 
+const byScore = (a: Ranked, b: Ranked): number =>
+  b.score - a.score ||
+  b.entry.source.changedAt - a.entry.source.changedAt ||
+  a.entry.row.file.localeCompare(b.entry.row.file);
+
 /**
- * The best conversations, each with its best passage. Three scores count alike: of the whole conversation, of what the
- * user asked in it, and of that passage. `searchedUpTo` gives how many passages of a conversation count, or 0.
+ * The best conversations, each with its best passage. Three scores are added: of the whole conversation, of its topic,
+ * and of that passage. `searchedUpTo` gives how many of a conversation's passages count.
  */
 export function rankConversations(
   catalog: Catalog,
@@ -57,37 +63,27 @@ export function rankConversations(
   searchedUpTo: (entry: Entry) => number,
   limit: number,
 ): Ranked[] {
-  const { entries } = catalog;
+  const { entries, lengths } = catalog;
   const terms = [...query.keys()].map((term) => catalog.postings(term));
-  const [ownerOf, askerOf] = [0, 1].map(() => new Int32Array(catalog.lengths.length).fill(-1)) as [
-    Int32Array,
-    Int32Array,
-  ];
-  const counts = entries.map((entry) => Math.min(searchedUpTo(entry), entry.row.lengths.length));
-  entries.forEach((entry, index) => {
-    const count = counts[index] ?? 0;
-    ownerOf.fill(index, entry.firstPassage, entry.firstPassage + count);
-    // A note has no request, and is short and to the point like one.
-    const { requests, session } = summaryOf(entry);
-    for (const request of session ? requests : entry.row.lengths.keys())
-      if (request < count) askerOf[entry.firstPassage + request] = index;
+  const [wholeOwners, topicOwners] = [new Int32Array(lengths.length).fill(-1), new Int32Array(lengths.length).fill(-1)];
+  const counts = entries.map((entry, index) => {
+    // The index has the topic as one more passage, after the others.
+    const topic = entry.row.lengths.length - 1;
+    const count = Math.min(searchedUpTo(entry), topic + 1);
+    wholeOwners.fill(index, entry.firstPassage, entry.firstPassage + count);
+    if (count > topic) topicOwners[entry.firstPassage + topic] = index;
+    return Math.min(count, topic);
   });
-  const [whole, asked] = [ownerOf, askerOf].map((owners) => scoreJoined(catalog, query, terms, owners));
-  const byScore = (a: Ranked, b: Ranked): number =>
-    b.score - a.score ||
-    b.entry.source.changedAt - a.entry.source.changedAt ||
-    (a.entry.row.file < b.entry.row.file ? -1 : 1);
-  const shortlist = [...(whole ?? [])]
-    .map(([index, score]) => ({
-      index,
-      entry: entries[index] as Entry,
-      passage: 0,
-      score: score + (asked?.get(index) ?? 0),
-    }))
+  const topics = scoreJoined(catalog, query, terms, topicOwners);
+  const shortlist = [...scoreJoined(catalog, query, terms, wholeOwners)]
+    .map(([index, score]) => {
+      const entry = entries[index] as Entry;
+      return { entry, passage: 0, score: score + TOPIC_WEIGHT * (topics.get(index) ?? 0), count: counts[index] ?? 0 };
+    })
     .sort(byScore)
     .slice(0, limit + SHORTLIST);
-  const numbersOf = ({ index, entry }: (typeof shortlist)[number]): number[] =>
-    Array.from({ length: counts[index] ?? 0 }, (_, passage) => entry.firstPassage + passage);
+  const numbersOf = ({ entry, count }: (typeof shortlist)[number]): number[] =>
+    Array.from({ length: count }, (_, passage) => entry.firstPassage + passage);
   const passages = scoreTexts(query, terms, shortlist.flatMap(numbersOf), catalog);
   const ranked = shortlist.map((candidate): Ranked => {
     const scores = numbersOf(candidate).map((number) => passages.get(number) ?? 0);

@@ -1,4 +1,5 @@
 import { type ConversationEvent, type EmitEvent, openTodos } from '../conversation.ts';
+import { editOf } from '../reading/calls.ts';
 import { asObject, asObjects, asString, describeInput, type Json, stringOf, textOf } from '../reading/json.ts';
 import { acceptedPlan } from '../reading/prompts.ts';
 import { ownWords, remark } from './user-rows.ts';
@@ -78,9 +79,7 @@ export class ToolCalls {
     }
     const path = asString(input.file_path ?? input.notebook_path);
     if (EDIT_TOOLS.has(name) && path) {
-      return [
-        { kind: 'edit', path, error: failed ? output.replace(/<\/?tool_use_error>/g, '') || 'failed' : undefined },
-      ];
+      return [editOf(path, input, failed ? output.replace(/<\/?tool_use_error>/g, '') || 'failed' : undefined)];
     }
     if (SHELL_TOOLS.has(name)) return [commandEvent(input, { output, failed, details })];
     if (!failed && name === 'TodoWrite') return [todoList(input)];

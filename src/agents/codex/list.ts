@@ -1,4 +1,4 @@
-import type { Host } from '../../util/index.ts';
+import { groupBy, type Host } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation, UserEvent } from '../conversation.ts';
 import { asNumber, asObject, asString, parseObject } from '../reading/json.ts';
@@ -22,9 +22,13 @@ export async function list(host: Host, folders: ProjectFolders): Promise<Convers
     const rollout = rollouts.get(path);
     if (rollout && !rollout.subagent && !threads.has(rollout.threadId)) threads.set(rollout.threadId, rollout);
   }
-  return [...threads.values()].flatMap(
-    (rollout) => skipIfUnreadable(host, rollout.path, () => describe(host, rollout, files, folders)) ?? [],
-  );
+  const subagents = groupBy(rollouts.values(), ({ subagent }) => subagent?.parentId);
+  return [...threads.values()].flatMap((rollout) => {
+    if (folders.skips?.(rollout.path)) return [];
+    const conversation = skipIfUnreadable(host, rollout.path, () => describe(host, rollout, files, folders));
+    const subagentFiles = (subagents.get(rollout.threadId) ?? []).map(({ path }) => path);
+    return conversation ? { ...conversation, subagentFiles } : [];
+  });
 }
 
 /** The rollouts that were started in a wanted folder. */

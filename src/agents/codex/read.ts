@@ -31,10 +31,14 @@ const MODEL_COPY =
 export async function read(host: Host, conversation: Conversation, emit: EmitEvent): Promise<void> {
   const rollout = readRollout(conversation.path);
   if (!rollout) return;
-  const files = rolloutFiles(host);
   const reader = new RecordReader();
-  for (const part of historyOf(host, rollout, files)) readPart(host, part, reader, emit);
-  for (const child of rolloutsIn(host, files, (cwd) => cwd === rollout.cwd)) {
+  for (const part of historyOf(host, rollout, rollout.base ? rolloutFiles(host) : []))
+    readPart(host, part, reader, emit);
+  for (const child of rolloutsIn(
+    host,
+    conversation.subagentFiles ?? rolloutFiles(host),
+    (cwd) => cwd === rollout.cwd,
+  )) {
     if (child.subagent?.parentId === rollout.threadId)
       skipIfUnreadable(host, child.path, () => readSubagentEdits(child, emit));
   }

@@ -1,5 +1,5 @@
 import { type ConversationEvent, openTodos } from '../conversation.ts';
-import { patchedFiles } from '../reading/calls.ts';
+import { addedByPatch, editOf, patchedFiles } from '../reading/calls.ts';
 import {
   asNumber,
   asObject,
@@ -42,9 +42,12 @@ export function editsOfItem(item: Json): ConversationEvent[] {
   const error = failed ? asString(item.stderr) || 'the patch was not applied' : undefined;
   const edits: ConversationEvent[] = [];
   for (const [path, change] of Object.entries(asObject(item.changes))) {
-    const movedTo = asString(asObject(change).move_path);
-    edits.push({ kind: 'edit', path, error });
-    if (movedTo) edits.push({ kind: 'edit', path: movedTo, error });
+    const { move_path, type, content, unified_diff } = asObject(change);
+    const movedTo = asString(move_path);
+    const added = (): string[] =>
+      type === 'add' ? stringOf(content).split('\n') : addedByPatch(stringOf(unified_diff));
+    edits.push({ kind: 'edit', path, error, added });
+    if (movedTo) edits.push({ kind: 'edit', path: movedTo, error, added });
   }
   return edits;
 }
@@ -68,11 +71,8 @@ export function eventsOfOutput(call: Json, rawOutput: unknown): ConversationEven
   const { output, exitCode } = readOutput(textOf(rawOutput));
   if (name === 'apply_patch') {
     const applied = (exitCode ?? 0) === 0 && /^Success\b/m.test(output);
-    return patchedFiles(asString(call.input ?? input.input) ?? '').map((path) => ({
-      kind: 'edit',
-      path,
-      error: applied ? undefined : output || 'failed',
-    }));
+    const patch = asString(call.input ?? input.input) ?? '';
+    return patchedFiles(patch).map((path) => editOf(path, { patch }, applied ? undefined : output || 'failed'));
   }
   if (!SHELL_TOOLS.has(name)) return [{ kind: 'tool', name, input: describeInput(input), output }];
   // Without an exit code it is still running, and its item comes when it ends.

@@ -1,5 +1,5 @@
 import type { ConversationEvent } from '../conversation.ts';
-import { describeCall, patchedFiles } from '../reading/calls.ts';
+import { describeCall, editOf, patchedFiles } from '../reading/calls.ts';
 import { asNumber, asObject, asObjects, asString, type Json, stringOf } from '../reading/json.ts';
 import { acceptedPlan } from '../reading/prompts.ts';
 
@@ -32,7 +32,8 @@ export function eventsOfCall(call: Json, outcome: Json): ConversationEvent[] {
   const written = asObjects(outcome.fileEdits).flatMap(({ path }) => asString(path) ?? []);
   const paths = written.length > 0 ? written : targetsOf(call);
   const error = failed && written.length === 0 ? output || 'failed' : undefined;
-  if (paths.length > 0) return paths.map((path) => ({ kind: 'edit', path, error }));
+  const input = typeof call.arguments === 'string' ? { patch: call.arguments } : asObject(call.arguments);
+  if (paths.length > 0) return paths.map((path) => editOf(path, input, error));
 
   const isApproval = name === 'exit_plan_mode' && !failed && /^Plan approved/i.test(output);
   if (isApproval) return [acceptedPlan(asString(asObject(call.arguments).summary)) ?? tool];

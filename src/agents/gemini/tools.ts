@@ -1,6 +1,6 @@
 import type { Host } from '../../util/index.ts';
 import { type ConversationEvent, openTodos } from '../conversation.ts';
-import { describeCall } from '../reading/calls.ts';
+import { describeCall, editOf } from '../reading/calls.ts';
 import { asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { acceptedPlanIn } from '../reading/prompts.ts';
 import { geminiHome } from './home.ts';
@@ -38,7 +38,7 @@ export function eventsOfCall(call: Json): ConversationEvent[] {
   const tool: ConversationEvent = { kind: 'tool', name, input: describeCall(input), output, failed };
   if (call.status === 'cancelled') return [tool];
   const path = asString(input.file_path);
-  if (EDIT_TOOLS.has(name) && path) return [{ kind: 'edit', path, error: failed ? output || 'failed' : undefined }];
+  if (EDIT_TOOLS.has(name) && path) return [editOf(path, input, failed ? output || 'failed' : undefined)];
   if (name === 'run_shell_command') return [commandEvent(asString(input.command) ?? '', output, failed)];
   if (name !== 'ask_user' || failed) return [tool];
   const questions = asObjects(input.questions);

@@ -1,4 +1,5 @@
-import { type ConversationEvent, openTodos } from '../conversation.ts';
+import { toPosix } from '../../util/index.ts';
+import { type ConversationEvent, type EditEvent, openTodos } from '../conversation.ts';
 import { asObjects, asString, describeInput, type Json } from './json.ts';
 
 /** What an agent calls the tools that matter to a handoff. */
@@ -32,11 +33,39 @@ const PATH_KEYS = [
   ...['file_path', 'filePath', 'path', 'target_file', 'target_notebook', 'relativeWorkspacePath'],
   ...['TargetFile', 'AbsolutePath', 'Path', 'DirectoryPath', 'SearchPath'],
 ];
+const OLD_TEXT_KEYS = ['old_string', 'oldString', 'old_str', 'oldText', 'TargetContent'];
+const NEW_TEXT_KEYS = [
+  ...['new_string', 'newString', 'new_str', 'newText', 'ReplacementContent', 'new_source', 'code_edit'],
+  ...['content', 'contents', 'file_text', 'CodeContent'],
+];
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 /** The files that a `*** Begin Patch` text changes. */
 export function patchedFiles(patch: string): string[] {
   return [...patch.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim());
+}
+
+/** The lines that a diff, or one file's part of a `*** Begin Patch` text, adds. */
+export function addedByPatch(patch: string, path?: string): string[] {
+  const parts = patch.split(/^(?=\*\*\* (?:Add|Update|Delete) File: )/m);
+  const isOfFile = (part: string): boolean =>
+    !path || patchedFiles(part).some((file) => toPosix(`/${path}`).endsWith(toPosix(`/${file}`)));
+  return parts.filter(isOfFile).flatMap((part) => part.match(/(?<=^\+)(?!\+\+ ).*/gm) ?? []);
+}
+
+/** The lines that an edit tool was given to write, without those that the replaced text had too. */
+function addedBy(input: Json, path: string): string[] {
+  const linesOf = (edit: Json, keys: string[]): string[] =>
+    keys.flatMap((key) => asString(edit[key])?.split('\n') ?? []);
+  const replaced = [input, ...asObjects(input.edits ?? input.ReplacementChunks)].flatMap((edit) => {
+    const before = new Set(linesOf(edit, OLD_TEXT_KEYS));
+    return linesOf(edit, NEW_TEXT_KEYS).filter((line) => !before.has(line));
+  });
+  return [...replaced, ...addedByPatch(asString(input.patch ?? input.patchText ?? input.input) ?? '', path)];
+}
+
+export function editOf(path: string, input: Json, error?: string): EditEvent {
+  return { kind: 'edit', path, error, added: () => addedBy(input, path) };
 }
 
 export function pathsOfInput(input: Json): string[] {
@@ -63,8 +92,8 @@ export function eventsOfCall(names: ToolNames, { name, input, result, at }: Tool
     ];
   }
   const paths = names.edit.test(name) && !isUnfinished ? pathsOfInput(input) : [];
-  if (paths.length > 0)
-    return paths.map((path) => ({ kind: 'edit', path, error: failed ? output || 'failed' : undefined, at }));
+  const error = failed ? output || 'failed' : undefined;
+  if (paths.length > 0) return paths.map((path) => ({ ...editOf(path, input, error), at }));
   // A list that cannot be read has still replaced the one before it.
   if (names.todos?.test(name) && !failed && (!isUnfinished || Array.isArray(input.todos))) {
     const todos = asObjects(input.todos).map(({ content, status }) => ({ text: content, status }));

@@ -73,7 +73,9 @@ function wordsOf(host: Host, { kind, value, content, name, inlineReference }: Js
 function eventOfAction(host: Host, item: Json): ConversationEvent | undefined {
   if (item.kind === 'textEditGroup' || item.kind === 'notebookEditGroup') {
     const path = pathOfUri(host, item.uri);
-    return path ? { kind: 'edit', path } : undefined;
+    const added = (): string[] =>
+      asObjects([item.edits].flat(2)).flatMap(({ text }) => asString(text)?.split('\n') ?? []);
+    return path ? { kind: 'edit', path, added } : undefined;
   }
   if (item.kind !== 'toolInvocationSerialized') return undefined;
   const details = asObject(item.toolSpecificData);
