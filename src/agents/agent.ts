@@ -7,6 +7,7 @@ import type { LaunchRequest } from './launch.ts';
 import type { AgentLayout } from './layout.ts';
 import type { Native } from './native.ts';
 import type { Registration } from './registration.ts';
+import type { Relay } from './relay.ts';
 import type { UsageRecord } from './usage.ts';
 
 export type { LaunchRequest, ProjectFolders };
@@ -107,4 +108,6 @@ export interface Agent {
   headless?(): Promise<Headless>;
   /** How to give it another agent's conversation as one of its own. */
   native?(): Promise<Native>;
+  /** What helps `mixai relay` to follow it in a terminal. */
+  relay?(): Promise<Relay>;
 }

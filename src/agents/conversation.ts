@@ -11,6 +11,8 @@ export interface Ending {
   endedBy: EndedBy;
   message?: string;
   resetsAt?: Date;
+  /** Set while the agent is waiting to repeat the request. */
+  retryAt?: Date;
 }
 
 export interface UserEvent {

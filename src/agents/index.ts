@@ -50,4 +50,16 @@ export {
   pluginCode,
 } from './registration.ts';
 export { AGENTS, agentOfClient, findAgent, requireAgent } from './registry.ts';
+export {
+  type AgentProcesses,
+  type DenyRule,
+  FREEDOMS,
+  NOTE_REQUEST_FILE,
+  type Permissions,
+  RELAY_VARIABLE,
+  type Relay,
+  type RelayLaunch,
+  type Sighting,
+  type UsageWindow,
+} from './relay.ts';
 export type { Usage, UsageRecord } from './usage.ts';

@@ -6,9 +6,9 @@ import { redact, withoutPrivate } from '../secrets/index.ts';
 import { errorMessage, UserError } from '../util/index.ts';
 import { type Attempt, attemptRun } from './attempt.ts';
 import { type Candidate, Candidates, type PassedOver } from './candidates.ts';
+import { CarryOver } from './carry-over.ts';
 import type { Outcome } from './outcome.ts';
 import { Progress } from './progress.ts';
-import { Relay } from './relay.ts';
 
 export interface RunRequest {
   prompt: string;
@@ -95,7 +95,7 @@ async function tryInTurn(
   if (first) openLedger(project);
   const terms = { write, purpose, timeoutSeconds, interruption };
   const progress = new Progress(project, request.onProgress);
-  const relay = new Relay(project, write && !isUpkeep);
+  const carried = new CarryOver(project, write && !isUpkeep);
   const attempts: (Attempt & { agent: string })[] = [];
 
   let upcoming: Promise<Candidate | undefined> | undefined;
@@ -103,7 +103,7 @@ async function tryInTurn(
     upcoming = undefined;
     const { agent } = candidate;
     const model = (attempts.length === 0 && request.model) || candidate.model;
-    const parts = { task: request.prompt, handoff: relay.handoff?.prompt, context: [relay.progress, brief?.text] };
+    const parts = { task: request.prompt, handoff: carried.handoff?.prompt, context: [carried.progress, brief?.text] };
     const prompt = redact(taskPrompt({ ...parts, write, isUpkeep }));
     progress.started(agent, write, model);
     const attempt = await attemptRun(project, candidate, {
@@ -123,7 +123,7 @@ async function tryInTurn(
     if (FINAL_OUTCOMES.includes(attempt.outcome)) break;
     // The next agent is asked about its login while the checkpoint is written.
     upcoming = candidates.next();
-    const [, checkpoint] = await Promise.all([upcoming, relay.takeFrom(agent, attempt, prompt)]);
+    const [, checkpoint] = await Promise.all([upcoming, carried.takeFrom(agent, attempt, prompt)]);
     if (checkpoint) progress.say(`Its work is saved in ${checkpoint}`);
   }
 
@@ -136,7 +136,7 @@ async function tryInTurn(
     attempts: attempts.map(reportOf),
     passedOver: candidates.passedOver,
     denied: (last.denied ?? []).map(redact),
-    handoff: relay.handoff?.path,
+    handoff: carried.handoff?.path,
     usage: totalUsage(attempts.map(({ usage }) => usage)),
   };
 }

@@ -9,7 +9,7 @@ const RECALLED_STEPS = 40;
 const STEP_CHARS = { text: 800, tool: 200 };
 
 /** What passes from an agent that had to stop to the next one. */
-export class Relay {
+export class CarryOver {
   /** The latest checkpoint of this run. */
   handoff?: { path: string; prompt: string };
   private recalled: string[] = [];

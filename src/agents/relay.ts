@@ -1,0 +1,89 @@
+import type { Host } from '../util/index.ts';
+import type { Ending } from './conversation.ts';
+
+/** One of an allowance's periods, such as five hours or a week. */
+export interface UsageWindow {
+  usedPercent: number;
+  resetsAt?: Date;
+}
+
+/** One start of an agent by `mixai relay`. */
+export interface RelayRequest {
+  host: Host;
+  /** The path of the agent's program. */
+  program: string;
+  cwd: string;
+  /** The user's arguments for this agent. */
+  args: string[];
+  /** True when the relay opens an earlier conversation. */
+  isResuming: boolean;
+  /** A private, empty folder that lasts as long as the agent runs. */
+  folder: string;
+  /** Runs the agent's program briefly, as for `--help`. `status` is null if it hung. */
+  ask(args: string[]): Promise<{ status: number | null; output: string }>;
+}
+
+/** The agent that the relay started, and its children. */
+export interface AgentProcesses {
+  /** The outermost first, so that the agent comes before any other that it started. */
+  ids: number[];
+  /** The matching files that the outermost process with any has open. None on Windows. */
+  openFiles(pattern: RegExp): string[];
+}
+
+/** What the running agent shows of itself. An empty one says that it has no conversation yet. */
+export interface Sighting {
+  /** The conversation that is open in this terminal, as `transcripts.list` names it. */
+  session?: string;
+  /** Its transcript, which the relay then reads through `hooks.follow` as it grows. */
+  transcript?: string;
+  /** For an agent whose transcript does not tell: how its last request failed, for as long as that stands. */
+  failure?: Ending & { at: Date };
+  windows?: UsageWindow[];
+}
+
+/** How to start an agent so that it can be followed. Nothing here may widen its permissions. */
+export interface RelayLaunch {
+  /** Instead of the user's arguments, which they include. */
+  args?: string[];
+  /** Added to the user's environment. */
+  env?: NodeJS.ProcessEnv;
+  /** Written before the start, by name within the request's `folder`. */
+  files?: Record<string, string>;
+  /** Asked twice a second, so it must be cheap. Undefined leaves the relay to go by `transcripts`. */
+  look?(processes: AgentProcesses): Sighting | undefined;
+}
+
+/** What an agent does without asking, from the least to the most. */
+export const FREEDOMS = ['asks', 'edits', 'reviewed', 'sandboxed', 'anything'] as const;
+
+/** Something that an agent's settings forbid. */
+export interface DenyRule {
+  kind: 'command' | 'read' | 'edit' | 'other';
+  /** A command's first words, a path or a tool's name. Empty for all of its kind. */
+  target: string;
+}
+
+export interface Permissions {
+  freedom: (typeof FREEDOMS)[number];
+  denied: DenyRule[];
+}
+
+/** Every part is optional: an agent with `launch` and `transcripts` can be relayed. */
+export interface Relay {
+  prepare?(request: RelayRequest): Promise<RelayLaunch> | RelayLaunch;
+  /** Arguments that open a conversation and send nothing. */
+  reopen?(session: string, args: string[]): string[];
+  /** Arguments of a brief call that gives the running agent a message between turns. */
+  message?(session: string, text: string): string[];
+  /** For an agent that stores a failure and then retries: how long one with no reset time must stand to count. */
+  retriesForMs?: number;
+  /** By its settings and these arguments. It opens no credential file. */
+  permissions?(host: Host, cwd: string, args: string[]): Permissions;
+}
+
+/** Set for the agent and its hooks: the `folder` of its request. */
+export const RELAY_VARIABLE = 'MIXAI_RELAY';
+
+/** The relay puts this file in the `folder` when the agent should write its note. Whoever renames it passes it on. */
+export const NOTE_REQUEST_FILE = 'note-request';
