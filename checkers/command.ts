@@ -2,69 +2,43 @@ import {
   at,
   type Checker,
   type Finding,
-  isUnder,
-  joinPath,
+  findLostArguments,
+  findWrongManagers,
+  folderOf,
+  isAtHome,
   type Manifest,
   type ManifestKind,
   manifestKind,
+  manifestsFor,
   nameOf,
   parseManifest,
+  providersOf,
+  type Question,
   type Repo,
-  type Runner,
   type ScriptClaim,
 } from '../src/drift/index.ts';
 import { findLosses, type Holder, type Loss } from '../src/git/index.ts';
 import { groupBy, lazy, only } from '../src/util/index.ts';
 import { looksInvented } from '../src/wording/index.ts';
 
-const KINDS: Record<Runner, ManifestKind> = {
-  npm: 'npm',
-  pnpm: 'npm',
-  yarn: 'npm',
-  bun: 'npm',
-  make: 'make',
-  just: 'just',
+const NOUNS: Partial<Record<ManifestKind, string>> = {
+  make: 'target',
+  just: 'recipe',
   task: 'task',
+  mise: 'task',
+  rake: 'task',
+  gradle: 'task',
 };
-const NOUNS: Partial<Record<ManifestKind, string>> = { npm: 'script', make: 'target', just: 'recipe', task: 'task' };
+/** What these manifests do not declare does not exist. Elsewhere a plugin or a dependency may provide it. */
+const DECLARED_IN_FULL = /^(?:(?:npm|make|just|task|mise) script|npm package|cargo (?:package|binary))$/;
+/** No dependency has a program of such a name. */
+const USUAL_SCRIPT = /^(?:test|start|dev|build|lint|format|check|clean|type-?check|preview|e2e|coverage)$|:/;
+const STAND_IN = /^(?:script|command|target|task|crate|pkg|package|workspace|app|project|binary)$/;
 
-function hasScript({ scripts }: Manifest, name: string): boolean {
-  const fits = (pattern: string): boolean => {
-    const parts = pattern.split('%');
-    return parts.length > 1 && name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '');
-  };
-  return scripts.has(name) || [...scripts.keys()].some(fits);
-}
-
-/** The manifests that the command may mean. Undefined when it runs somewhere that this project does not have. */
-function manifestsFor({ runner, workspace, folders, page }: ScriptClaim, repo: Repo): Manifest[] | undefined {
-  const all = repo.manifests().filter(({ kind }) => kind === KINDS[runner]);
-  if (workspace !== undefined) {
-    if (/[*!{[]|\.\.\./.test(workspace)) return all;
-    const named = all.filter(({ name = '', folder }) =>
-      [name, nameOf(name), folder].includes(workspace.replace(/^\.\//, '')),
-    );
-    return named.length > 0 ? named : undefined;
-  }
-  // Without a `cd`, the text around a command may put it in any package.
-  if (folders.length === 0) return all;
-  const places = folders
-    .flatMap((folder) => [joinPath(page.scope, folder), folder, ...repo.files.endingWith(folder)])
-    .filter((place) => repo.files.isFolder(place));
-  if (!places.some((place) => place !== '' && place !== page.scope) && !folders.every((folder) => folder === ''))
-    return undefined;
-  const nearest = (place: string): Manifest[] => {
-    const above = all.filter(({ folder }) => isUnder(folder, place));
-    const deepest = Math.max(...above.map(({ folder }) => folder.length));
-    // Yarn runs a script with a colon in its name from any workspace.
-    return runner === 'yarn' ? above : above.filter(({ folder }) => folder.length === deepest);
-  };
-  return places.flatMap(nearest);
-}
-
+/** A version that cannot be parsed has lost nothing. */
 const scriptHolder: Holder = (path, text) => {
   const manifest = lazy(() => parseManifest(path, text));
-  return (name) => text.includes(name) && manifest().scripts.has(name);
+  return (name) => text.includes(name) && (manifest().scripts.has(name) || manifest().problem !== undefined);
 };
 
 /** The script that took the lost one's body in the same change, or else has it now, under a name that is new. */
@@ -79,64 +53,141 @@ function renamedTo(name: string, { path, oldText, newText }: Loss, now: Manifest
   );
 }
 
+/** The file that provided the script, if possible where the page stands. */
+const PROVIDER: Question<ScriptClaim, string> = {
+  key: ({ runner, text, part, folders, workspace, page }) => [
+    'script',
+    runner,
+    text,
+    part,
+    folders,
+    workspace,
+    page.scope,
+  ],
+  words: ({ runner }) => (runner.startsWith('docker') ? [] : [runner]),
+  async ask(tree, claim): Promise<string | undefined> {
+    const manifests = manifestsFor(claim, await tree.manifests(), tree.files) ?? [];
+    const providers = providersOf(claim, manifests, tree.files);
+    return providers.find((path) => isAtHome(claim, path)) ?? providers[0];
+  },
+};
+
+interface Doubt {
+  claim: ScriptClaim;
+  manifests: Manifest[];
+  /** The other packages that have a script of this name. */
+  namesakes: string[];
+}
+
+function doubtsAbout(claim: ScriptClaim, repo: Repo): Doubt[] {
+  const { page, offset, text, mayBeProgram, stance } = claim;
+  const manifests = stance === 'absent' ? undefined : manifestsFor(claim, repo.manifests(), repo.files);
+  if (!manifests) return [];
+  const namesakes = providersOf(claim, manifests, repo.files);
+  // The text above a command may say in which package to run it.
+  const isNamed = (path: string): boolean =>
+    page.text.slice(Math.max(0, offset - 600), offset).includes(folderOf(path));
+  if (namesakes.some((path) => isAtHome(claim, path) || isNamed(path))) return [];
+  const isProgram =
+    mayBeProgram && repo.manifests().some(({ dependencies }) => dependencies.some(([other]) => nameOf(other) === text));
+  return isProgram ? [] : [{ claim, manifests, namesakes }];
+}
+
+async function deadScripts(kind: ManifestKind, doubts: Doubt[], repo: Repo): Promise<Finding[]> {
+  const claims = doubts.map(({ claim }) => claim);
+  const [written, added] = await Promise.all([
+    repo.past.whenWritten(claims, PROVIDER),
+    repo.past.addedByBranch(claims, PROVIDER.words),
+  ]);
+  const isInFull = ({ part }: ScriptClaim): boolean => DECLARED_IN_FULL.test(`${kind} ${part ?? 'script'}`);
+  const dead = doubts.filter(({ claim, namesakes }) => {
+    const was = written.get(claim)?.fact;
+    if (namesakes.length > 0) return was !== undefined && isAtHome(claim, was);
+    return was !== undefined || isInFull(claim);
+  });
+  const names = dead.flatMap(({ claim }) => (claim.part ? [] : claim.text));
+  const deleted = names.length > 0 ? (await repo.history.deletions()).map(({ path }) => path) : [];
+  const paths = [...repo.manifests().map(({ path }) => path), ...deleted].filter((path) => manifestKind(path) === kind);
+  const losses = await findLosses(repo.history, names, paths, scriptHolder);
+  return dead.flatMap(({ claim, manifests, namesakes }): Finding | [] => {
+    const { text, part, mayBeProgram, stance, page } = claim;
+    const was = written.get(claim)?.fact;
+    const broken = manifests.find(({ path, problem }) => problem && repo.read(path)?.includes(text));
+    if (broken) {
+      const message = `${broken.path} cannot be parsed, so "${text}" cannot be found: ${broken.problem}`;
+      return { ...at(claim), code: 'BROKEN_MANIFEST', message };
+    }
+    const own = (!part && losses.get(text)) || [];
+    const loss = own.find(({ path }) => (was ? path === was : manifests.some((one) => one.path === path))) ?? own[0];
+    const isKnowable =
+      manifests.length > 0 && !manifests.some(({ hasHiddenScripts, problem }) => (part ? problem : hasHiddenScripts));
+    const isScript = !mayBeProgram || loss !== undefined || USUAL_SCRIPT.test(text) || added.has(claim);
+    const isMeant = stance === 'asserted' && page.kind !== 'skill' && !looksInvented(text) && !STAND_IN.test(text);
+    if (!was && !isMeant) return [];
+    const home = manifests.find(({ path }) => path === loss?.path);
+    const renamed = loss && renamedTo(text, loss, home);
+    if (stance === 'denied' && !renamed) return [];
+    // A plugin that came as the task went may provide it now.
+    const countIn = (version = ''): number => parseManifest(loss?.path ?? '', version).dependencies.length;
+    const isTakenOver = /gradle|rake/.test(kind) && countIn(loss?.newText) > countIn(loss?.oldText);
+    const since = loss && `${renamed ? `renamed to ${renamed}` : 'removed'} ${repo.when(loss.commit)}`;
+    const evidence = [since ?? (was && `it was in ${was}`), namesakes[0] && `${namesakes[0]} has one`].filter(Boolean);
+    const place = (namesakes.length > 0 ? was : only(manifests)?.path) ?? 'this project';
+    const message = `there is no ${part ?? NOUNS[kind] ?? 'script'} "${text}" in ${place}`;
+    return {
+      ...at(claim),
+      code: 'DEAD_COMMAND',
+      message: [message, evidence.join('; ')].filter(Boolean).join(': '),
+      fix: namesakes.length > 0 ? undefined : renamed,
+      suspicious: isTakenOver || (!was && !(isKnowable && isScript)),
+    };
+  });
+}
+
 export const command: Checker = {
   id: 'command',
   severity: 'error',
   why: 'An agent that is told to run a script which is gone cannot test its work, or guesses how.',
-  codes: { DEAD_COMMAND: 'A script of npm, pnpm, yarn or bun, or a target of make, just or task, does not exist' },
+  codes: {
+    DEAD_COMMAND: 'A script, task, package or target that a command names does not exist',
+    DEAD_ARGUMENT: "A subcommand or flag of the project's own program is gone",
+    WRONG_PACKAGE_MANAGER: "The command's package manager has given way to another (a warning)",
+    BROKEN_MANIFEST: 'The manifest that a command needs cannot be parsed',
+  },
   samples: {
     pass: [
       'Run `pnpm install`, then `pnpm run build`.',
       'Run `cd web && pnpm dev`.',
       'Run `pnpm --filter @shop/web dev`.',
       'Run `pnpm tsc`.',
+
+      { 'AGENTS.md': 'Run `./gradlew spotlessApply`.', 'build.gradle': 'tasks.register("docs")' },
     ],
-    fail: ['Run `npm run deploy`.', 'Run `pnpm lint`.', 'Run `cd web && npm run build`.', 'Run `make release`.'],
+    fail: [
+      'Run `npm run deploy`.',
+      'Run `pnpm lint`.',
+      'Run `cd web && npm run build`.',
+      'Run `cd web && pnpm test`.',
+      'Run `pnpm --filter @shop/admin dev`.',
+      'Run `make release`.',
+    ],
   },
   async *check({ pages, repo }): AsyncIterable<Finding> {
-    const dead = pages
-      .flatMap((page) => page.claims.scripts)
-      .filter(({ stance }) => stance !== 'absent')
-      .flatMap((claim) => {
-        const manifests = manifestsFor(claim, repo);
-        return manifests && !manifests.some((manifest) => hasScript(manifest, claim.text)) ? { claim, manifests } : [];
-      });
-    const isDependency = (name: string): boolean =>
-      repo.manifests().some(({ dependencies }) => dependencies.some(([other]) => nameOf(other) === name));
-    for (const [kind, group] of groupBy(dead, ({ claim }) => KINDS[claim.runner])) {
-      const deleted = (await repo.history.deletions()).map(({ path }) => path);
-      const paths = [...repo.files.files, ...deleted].filter((path) => manifestKind(path) === kind);
-      const [losses, origins] = await Promise.all([
-        findLosses(
-          repo.history,
-          group.map(({ claim }) => claim.text),
-          paths,
-          scriptHolder,
-        ),
-        repo.pageHistory.origins(group.map(({ claim }) => claim)),
-      ]);
-      for (const { claim, manifests } of group) {
-        const { text, mayBeProgram, stance, page } = claim;
-        if (mayBeProgram && isDependency(text)) continue;
-        const own = losses.get(text) ?? [];
-        const loss = own.find(({ path }) => manifests.some((manifest) => manifest.path === path)) ?? own[0];
-        const wasThere =
-          loss !== undefined && (loss.commit?.time ?? Number.POSITIVE_INFINITY) >= (origins.get(claim)?.time ?? 0);
-        const isKnowable = manifests.length > 0 && !manifests.some(({ hasHiddenScripts }) => hasHiddenScripts);
-        const isScript = !mayBeProgram || loss !== undefined || text.includes(':');
-        const isMeant =
-          stance === 'asserted' &&
-          page.kind !== 'skill' &&
-          !looksInvented(text) &&
-          !/^(?:script|command|target|task)$/.test(text);
-        if (!wasThere && !isMeant) continue;
-        const home = manifests.find(({ path }) => path === loss?.path);
-        const fix = loss && renamedTo(text, loss, home);
-        if (stance === 'denied' && !fix) continue;
-        const evidence = loss ? `: ${fix ? `renamed to ${fix}` : 'removed'} ${repo.when(loss.commit)}` : '';
-        const message = `there is no ${NOUNS[kind]} "${text}" in ${only(manifests)?.path ?? 'this project'}${evidence}`;
-        yield { ...at(claim), code: 'DEAD_COMMAND', message, fix, suspicious: !wasThere && !(isKnowable && isScript) };
-      }
+    const doubts = pages.flatMap((page) => page.claims.scripts).flatMap((claim) => doubtsAbout(claim, repo));
+    const byKind = [...groupBy(doubts, ({ claim }) => claim.kind)];
+    const [scripts, lostArguments, wrongManagers] = await Promise.all([
+      Promise.all(byKind.map(([kind, group]) => deadScripts(kind, group, repo))),
+      findLostArguments(repo, pages),
+      findWrongManagers(repo, pages),
+    ]);
+    yield* scripts.flat();
+    for (const [claim, { fact, commit }] of lostArguments) {
+      const message = `there is no ${claim.isFlag ? `flag --${claim.text}` : `subcommand "${claim.text}"`}: ${fact} had it ${repo.when(commit)}`;
+      yield { ...at(claim), code: 'DEAD_ARGUMENT', message };
+    }
+    for (const [claim, manager, lock] of wrongManagers) {
+      const message = `the project now uses ${manager}, not ${claim.text}: ${lock} has replaced its lock file`;
+      yield { ...at(claim), code: 'WRONG_PACKAGE_MANAGER', severity: 'warning', message };
     }
   },
 };

@@ -4,18 +4,12 @@ import {
   type Checker,
   type Finding,
   isSameVersion,
+  LOCK_FILES,
   type Page,
   packageKey,
   type Repo,
 } from '../src/drift/index.ts';
 import { groupBy } from '../src/util/index.ts';
-
-const LOCK_FILES: Record<string, string[]> = {
-  npm: ['package-lock.json'],
-  pnpm: ['pnpm-lock.yaml'],
-  yarn: ['yarn.lock'],
-  bun: ['bun.lock', 'bun.lockb'],
-};
 
 function* versionConflicts(pages: Page[], repo: Repo): Iterable<Finding> {
   const claims = pages
@@ -41,13 +35,16 @@ function* versionConflicts(pages: Page[], repo: Repo): Iterable<Finding> {
 function* managerConflicts(pages: Page[], repo: Repo): Iterable<Finding> {
   const claims = pages
     .flatMap((page) => page.claims.scripts)
-    .filter(({ runner, stance }) => runner in LOCK_FILES && stance === 'asserted');
+    .filter(
+      ({ runner, kind, part, stance }) => kind === 'npm' && LOCK_FILES.has(runner) && !part && stance === 'asserted',
+    );
   const reported = new Set<string>();
   for (const group of groupBy(
     claims,
     ({ text, folders, workspace }) => `${text} ${folders[0]} ${workspace}`,
   ).values()) {
-    const trusted = group.find(({ runner }) => LOCK_FILES[runner]?.some((file) => repo.files.has(file))) ?? group[0];
+    const trusted =
+      group.find(({ runner }) => LOCK_FILES.get(runner)?.some((file) => repo.files.has(file))) ?? group[0];
     for (const claim of group) {
       // A page that gives both is offering a choice.
       const givesBoth = claim.page.claims.scripts.some(({ runner }) => runner === trusted?.runner);

@@ -2,17 +2,25 @@ import {
   agrees,
   at,
   type Checker,
+  type Claim,
   type Finding,
+  findLapsed,
   isToolchain,
+  isUnder,
   type LibraryClaim,
   type Manifest,
-  manifestKind,
-  nameOf,
+  mentionsOf,
+  ownVersionsIn,
+  type Page,
   packageKey,
   parseManifest,
+  passagesOf,
+  type Question,
   type Repo,
+  tellsOfRelease,
+  versionsInCode,
 } from '../src/drift/index.ts';
-import { findLosses, type Holder, timeOf } from '../src/git/index.ts';
+import { findLosses, type Holder } from '../src/git/index.ts';
 import { groupBy, lazy, unique } from '../src/util/index.ts';
 
 /** Listed in a stack, and rightly in no manifest. */
@@ -24,11 +32,12 @@ const NOT_PACKAGES = new Set(
   ),
 );
 
-const declaresPackages = (path: string): boolean => /^(?:npm|python|cargo|go)$/.test(manifestKind(path) ?? '');
+const DECLARES_PACKAGES = /^(?:npm|python|cargo|go|composer|gem|maven|gradle|dotnet|cmake)$/;
+const SAMPLES = 4;
 
 /** Each way that prose may name a declared package: `@scope/ui` also as its scope or its own name. */
 const aliasesOf = (name: string): string[] =>
-  (name.startsWith('@') ? [name, nameOf(name), name.slice(1).split('/')[0] ?? ''] : [name]).map(packageKey);
+  (/^@?[\w-]+\//.test(name) ? [name, ...name.replace('@', '').split('/')] : [name]).map(packageKey);
 
 const namesIn = ({ name = '', dependencies }: Manifest): string[] => [
   name,
@@ -41,82 +50,182 @@ const packageHolder: Holder = (path, text) => {
   return (name) => lowerCase.includes(name.toLowerCase()) && keys().has(packageKey(name));
 };
 
-function* wrongVersions(claims: LibraryClaim[], manifests: Manifest[]): Iterable<Finding> {
-  const declarations = manifests.flatMap(({ path, dependencies, toolchains }) =>
-    [...dependencies, ...toolchains].map(([name, range]) => ({ key: packageKey(name), range, path })),
-  );
-  const byKey = groupBy(
-    declarations.filter(({ range }) => /^[^:/\d]*\d[^/]*$/.test(range)),
-    ({ key }) => key,
-  );
-  for (const claim of claims) {
-    const key = packageKey(claim.name);
-    const declared = byKey.get(key) ?? [];
-    const [first] = declared.toSorted((a, b) => a.path.length - b.path.length);
-    if (!first || !claim.version || claim.stance !== 'asserted' || claim.page.kind === 'skill') continue;
-    if (declared.some(({ range }) => agrees(claim, range))) continue;
-    // Outside a list of the stack, "Go 1.22 added…" tells of the language, not of the project.
-    const suspicious = !claim.inStack && !claim.isRequirement;
-    yield {
-      ...at(claim),
-      code: 'VERSION_MISMATCH',
-      message: `${first.path} has ${claim.name} ${first.range}, not ${claim.version}${claim.orLater ? '+' : ''}`,
-      suspicious,
-    };
-  }
+interface Declaration {
+  name: string;
+  range: string;
+  manifest: Manifest;
 }
 
-async function* missingPackages(claims: LibraryClaim[], repo: Repo): AsyncIterable<Finding> {
+/** The versions that the manifests give for a library. A page in a package speaks of that package's, if it has one. */
+function declarationsFor({ name, longName, page }: LibraryClaim, byKey: Map<string, Declaration[]>): Declaration[] {
+  const all = (longName && byKey.get(packageKey(longName))) || (byKey.get(packageKey(name)) ?? []);
+  const own = all.filter(({ manifest }) => isUnder(page.scope, manifest.folder));
+  return (own.length > 0 ? own : all).toSorted((a, b) => a.manifest.path.length - b.manifest.path.length);
+}
+
+const indexes = new WeakMap<Manifest[], Map<string, Declaration[]>>();
+
+function versionsByKey(manifests: Manifest[]): Map<string, Declaration[]> {
+  const index =
+    indexes.get(manifests) ??
+    groupBy(
+      manifests
+        .flatMap((manifest) =>
+          [...manifest.dependencies, ...manifest.toolchains].map(([name, range]) => ({ name, range, manifest })),
+        )
+        .filter(({ range }) => /^[^:/\d$]*\d[^/]*$/.test(range)),
+      ({ name }) => packageKey(name),
+    );
+  indexes.set(manifests, index);
+  return index;
+}
+
+/** An image or a workflow shows one version that is used, and not which are allowed. */
+const isBinding = ({ manifest }: Declaration): boolean => manifest.kind !== 'environment';
+
+const AGREEING: Question<LibraryClaim, string> = {
+  key: ({ name, longName, version, orLater, page }) => ['version', name, longName, version, orLater, page.scope],
+  async ask(tree, claim): Promise<string | undefined> {
+    const all = declarationsFor(claim, versionsByKey(await tree.manifests()));
+    const deciding = claim.orLater && all.some(isBinding) ? all.filter(isBinding) : all;
+    return deciding.find(({ range }) => agrees(claim, range))?.manifest.path;
+  },
+};
+
+async function wrongVersions(claims: LibraryClaim[], repo: Repo): Promise<Finding[]> {
+  const declaredFor = (claim: LibraryClaim): Declaration[] => declarationsFor(claim, versionsByKey(repo.manifests()));
+  const stated = claims.filter(
+    (claim) => claim.version && claim.page.kind !== 'skill' && declaredFor(claim).length > 0,
+  );
+  const agreeing = await Promise.all(stated.map((claim) => AGREEING.ask(repo.past.trees.today, claim)));
+  const wrong = stated.filter((claim, index) => !agreeing[index] && claim.stance === 'asserted');
+  const [written, added] = await Promise.all([repo.past.whenWritten(wrong, AGREEING), repo.past.addedByBranch(wrong)]);
+  return wrong.flatMap((claim) => {
+    const was = written.get(claim)?.fact;
+    const all = declaredFor(claim);
+    const shown = all.find(({ manifest }) => manifest.path === was) ?? all.find(isBinding) ?? all[0];
+    if (!shown) return [];
+    // Outside a list of the stack, "Go 1.22 added…" tells of the language, not of the project.
+    const isOfProject = (claim.inStack || claim.isRequirement) && !claim.isAside;
+    const isOfRelease = !isOfProject && (claim.orLater || tellsOfRelease(claim));
+    const isShown =
+      was === shown.manifest.path
+        ? !isOfRelease
+        : isBinding(shown) && (isOfProject || (added.has(claim) && !isOfRelease));
+    const name = packageKey(shown.name) === packageKey(claim.name) ? claim.name : claim.longName;
+    const message = `${shown.manifest.path} has ${name} ${shown.range}, not ${claim.version}${claim.orLater ? '+' : ''}`;
+    return { ...at(claim), code: 'VERSION_MISMATCH', message, suspicious: !isShown };
+  });
+}
+
+/** The project's own version, where a page gave it as it was. */
+async function oldOwnVersions(pages: Page[], repo: Repo): Promise<Finding[]> {
+  const nearest = (manifests: Manifest[], { page }: Claim): Manifest[] =>
+    manifests.filter(({ version, folder }) => version && (isUnder(folder, page.scope) || isUnder(page.scope, folder)));
+  const lapsed = await findLapsed(repo, passagesOf(pages).flatMap(ownVersionsIn), {
+    key: ({ text, page }) => ['own version', text, page.scope],
+    async ask(tree, claim) {
+      const stated = `${claim.text.replace(/^v|\.x$/g, '')}.`;
+      return nearest(await tree.manifests(), claim).find(({ version }) => `${version}.`.startsWith(stated))?.path;
+    },
+  });
+  return [...lapsed].flatMap(([claim, { fact }]) => {
+    const version = repo.manifests().find(({ path }) => path === fact)?.version;
+    return version
+      ? { ...at(claim), code: 'VERSION_MISMATCH', message: `${fact} has version ${version}, not ${claim.text}` }
+      : [];
+  });
+}
+
+/** The packages that a manifest had at one of a few moments when pages were edited. Only those are looked for in prose. */
+async function formerPackages(repo: Repo): Promise<string[]> {
+  const edits = [...(await repo.pageHistory.edits()).values()].flat().sort((a, b) => a.commit.time - b.commit.time);
+  const commits = unique(edits.map(({ commit }) => commit.id));
+  const samples = commits.filter(
+    (_, index) => index === commits.length - 1 || index % Math.ceil(commits.length / SAMPLES) === 0,
+  );
+  const found = await repo.history.cached(`packages at ${samples}`, async () => {
+    const manifests = await Promise.all(samples.map(async (id) => (await repo.past.trees.at(id)).manifests()));
+    return unique(unique(manifests.flat()).flatMap(({ dependencies }) => dependencies.map(([name]) => name)));
+  });
+  return found ?? [];
+}
+
+const DECLARING: Question<LibraryClaim, string> = {
+  key: ({ name }) => ['package', name],
+  ask: async (tree, { name }) =>
+    (await tree.manifests()).find(({ dependencies }) =>
+      dependencies.some(([other]) =>
+        name.endsWith('/*') ? other.startsWith(name.slice(0, -1)) : packageKey(other) === packageKey(name),
+      ),
+    )?.path,
+};
+
+async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo): Promise<Finding[]> {
+  const manifests = repo.manifests().filter(({ kind }) => DECLARES_PACKAGES.test(kind));
+  if (manifests.length === 0) return [];
   const declared = new Set(repo.manifests().flatMap(namesIn).flatMap(aliasesOf));
-  const undeclared = claims.filter(
-    ({ name }) =>
-      !declared.has(packageKey(name)) && !isToolchain(packageKey(name)) && !NOT_PACKAGES.has(packageKey(name)),
-  );
+  const unparsed = manifests.flatMap(({ path, problem }) => (problem ? (repo.read(path)?.toLowerCase() ?? []) : []));
+  const searched = (name: string): string => name.replace(/\.js$|\/\*$/i, '');
+  const isUndeclared = (name: string): boolean => {
+    const key = packageKey(name.replace(/^@(.*)\/\*$/, '$1'));
+    return (
+      !declared.has(key) && !isToolchain(key) && !NOT_PACKAGES.has(key) && !unparsed.some((text) => text.includes(key))
+    );
+  };
   // Outside a stack, "step 2" is no library, and "UUID v4" is a standard.
-  const meant = undeclared.filter(
-    ({ inStack, name, version }) => inStack || name.startsWith('@') || (version && /^\p{Lu}.*\p{Ll}/u.test(name)),
+  const stated = claims.filter(
+    ({ inStack, name, version }) =>
+      (inStack || name.startsWith('@') || (version && /^\p{Lu}.*\p{Ll}/u.test(name))) && isUndeclared(name),
   );
-  const paths = repo
-    .manifests()
-    .map(({ path }) => path)
-    .filter(declaresPackages);
-  if (meant.length === 0 || paths.length === 0) return;
-  const searched = ({ name }: LibraryClaim): string => name.replace(/\.js$/i, '');
-  const origins = await repo.pageHistory.origins(meant);
-  const writtenAt = (claim: LibraryClaim): number => origins.get(claim)?.time ?? 0;
-  const since = meant.reduce((earliest, claim) => Math.min(earliest, writtenAt(claim)), Number.POSITIVE_INFINITY);
-  const losses = await findLosses(repo.history, unique(meant.map(searched)), paths, packageHolder, since);
-  const spellings = (claim: LibraryClaim): string[] => [
-    searched(claim),
-    searched(claim).toLowerCase(),
-    searched(claim).toUpperCase(),
-    claim.name.replaceAll('-', '_'),
-  ];
-  const imports = ({ name }: LibraryClaim): string[] => [`import('${name}')`, `import("${name}")`];
-  const dropped = meant.filter((claim) => losses.get(searched(claim))?.length);
-  const inCode = await repo.code.find(
-    [...meant.filter(({ listed }) => listed).flatMap(spellings), ...dropped.flatMap(imports)],
-    'source',
+  const mentioned = new Set(
+    mentionsOf((await formerPackages(repo)).filter(isUndeclared), passagesOf(pages)).filter(
+      ({ page, offset }) => !stated.some((one) => one.page === page && one.offset === offset),
+    ),
   );
-  for (const claim of meant) {
-    const loss = losses.get(searched(claim))?.find((one) => timeOf(one) >= writtenAt(claim));
-    const isListed =
-      claim.listed &&
-      claim.stance === 'asserted' &&
-      claim.page.kind !== 'skill' &&
-      repo.files.endingWith(claim.name).length === 0;
-    if (!loss && !isListed) continue;
-    // A service, a tool or a library that comes with the language is in no manifest either, but the code names it.
-    // One that left the manifest and is still loaded on demand has become optional.
-    const suspicious = (loss ? imports(claim) : spellings(claim)).some((spelling) => inCode.has(spelling));
-    const evidence = loss ? `: removed from ${loss.path} ${repo.when(loss.commit)}` : '';
-    yield {
+  const meant = [...stated, ...mentioned];
+  const written = await repo.past.whenWritten(meant, DECLARING);
+  // A name in capitals, such as HKDF-SHA256, is a standard.
+  const isListed = ({ listed, stance, page, name }: LibraryClaim): boolean =>
+    listed &&
+    /[a-z]/.test(name) &&
+    stance === 'asserted' &&
+    page.kind !== 'skill' &&
+    repo.files.endingWith(name).length === 0;
+  const suspects = meant.filter((claim) => written.has(claim) || isListed(claim));
+  // A service, a tool or a library that comes with the language is in no manifest either, but the code names it.
+  // One that left the manifest and is still loaded on demand has become optional.
+  const signsOfUse = (claim: LibraryClaim): string[] => {
+    const name = searched(claim.name);
+    if (written.has(claim) && !mentioned.has(claim)) return [`import('${name}')`, `import("${name}")`];
+    return [claim.text, name, name.toLowerCase(), name.toUpperCase(), name.replaceAll('-', '_')];
+  };
+  const dropped = [...written];
+  const since = Math.min(...dropped.map(([, { commit }]) => (commit?.time ?? Number.POSITIVE_INFINITY) - 1000));
+  const [inCode, losses] = await Promise.all([
+    repo.code.find(suspects.flatMap(signsOfUse), 'source'),
+    findLosses(
+      repo.history,
+      unique(dropped.map(([{ name }]) => searched(name))),
+      unique(dropped.map(([, { fact }]) => fact)),
+      packageHolder,
+      since,
+    ),
+  ]);
+  // The manifests of Java, .NET and C++ rarely have a library under the name that people use.
+  const namesAreKnown = manifests.every(({ kind }) => /^(?:npm|python|cargo|go)$/.test(kind));
+  return suspects.map((claim) => {
+    const was = written.get(claim)?.fact;
+    const loss = losses.get(searched(claim.name))?.find(({ path }) => path === was);
+    const evidence = was ? `: removed from ${was}${loss ? ` ${repo.when(loss.commit)}` : ''}` : '';
+    const suspicious = signsOfUse(claim).some((sign) => inCode.has(sign)) || (!was && !namesAreKnown);
+    return {
       ...at(claim),
       code: 'DEPENDENCY_MISSING',
       message: `${claim.name} is in no manifest${evidence}`,
       suspicious,
     };
-  }
+  });
 }
 
 export const dependency: Checker = {
@@ -124,8 +233,8 @@ export const dependency: Checker = {
   severity: 'warning',
   why: 'An agent writes code for the library and the version that it is told of.',
   codes: {
-    DEPENDENCY_MISSING: 'A library is in no package.json, pyproject.toml, requirements file, Cargo.toml or go.mod',
-    VERSION_MISMATCH: 'No manifest agrees with the version given for a library or a toolchain',
+    DEPENDENCY_MISSING: 'A library is in no manifest',
+    VERSION_MISMATCH: 'No manifest agrees with the version given for a library, a toolchain or the project',
   },
   samples: {
     pass: [
@@ -133,6 +242,9 @@ export const dependency: Checker = {
       '## Stack\n- `fastify`, not `moment`',
       'It needs Node 22 or later.',
       'Dates follow MOMENT v2.',
+      '## Stack\n- **Fastify:** a framework for building APIs with Node 14+',
+      '## Requirements\n1. **Configuration**\n   - Settings live in one file',
+      '## Stack\n- **HKDF-SHA256** for keys',
       '## Libraries\nDo not format dates with `moment`.',
       { 'AGENTS.md': '## Libraries\n- `moment`', 'src/dates.ts': "await import('moment');" },
     ],
@@ -147,8 +259,12 @@ export const dependency: Checker = {
     const claims = pages
       .flatMap((page) => page.claims.libraries)
       .filter(({ stance }) => stance === 'asserted' || stance === 'tentative');
-    if (claims.length === 0) return;
-    yield* wrongVersions(claims, repo.manifests());
-    yield* missingPackages(claims, repo);
+    const inCode = passagesOf(pages).flatMap(versionsInCode);
+    const found = await Promise.all([
+      wrongVersions([...claims, ...inCode], repo),
+      oldOwnVersions(pages, repo),
+      missingPackages(claims, pages, repo),
+    ]);
+    yield* found.flat();
   },
 };

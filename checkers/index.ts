@@ -3,6 +3,7 @@ import { anchor } from './anchor.ts';
 import { brokenLink } from './broken-link.ts';
 import { command } from './command.ts';
 import { conflict } from './conflict.ts';
+import { count } from './count.ts';
 import { crossFile } from './cross-file.ts';
 import { dependency } from './dependency.ts';
 import { edges } from './edges.ts';
@@ -16,6 +17,7 @@ import { staleness } from './staleness.ts';
 import { symbol } from './symbol.ts';
 import { todoFixme } from './todo-fixme.ts';
 import { toolConfigSync } from './tool-config-sync.ts';
+import { value } from './value.ts';
 import { wellFormed } from './well-formed.ts';
 
 /** When two checkers find fault with the same words, the one listed first reports them. */
@@ -30,6 +32,8 @@ export const CHECKERS: Checker[] = [
   symbol,
   rule,
   conflict,
+  value,
+  count,
   crossFile,
   staleness,
   scriptCoverage,

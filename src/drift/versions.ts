@@ -1,6 +1,20 @@
 import type { LibraryClaim } from './claims/claim.ts';
 
-const TOOLCHAINS = new Set(['node', 'python', 'go', 'rust', 'pnpm', 'yarn', 'npm', 'bun']);
+const TOOLCHAINS = new Set('node python go rust pnpm yarn npm bun php ruby java dotnet cmake c++ gradle'.split(' '));
+/** The other names that a page, an image or a manifest has for a package. */
+const ALIASES = new Map(
+  Object.entries({
+    node: ['nodejs'],
+    go: ['golang'],
+    java: ['jdk', 'openjdk', 'eclipse-temurin', 'amazoncorretto'],
+    dotnet: ['-net', 'dotnet/sdk', 'dotnet/aspnet', 'dotnet/runtime'],
+    postgresql: ['postgres'],
+    tailwindcss: ['tailwind', 'tailwind-css'],
+    laravel: ['laravel/framework'],
+    symfony: ['symfony/framework-bundle'],
+    'spring-boot': ['spring-boot-starter-parent', 'spring-boot-dependencies', 'springframework-boot'],
+  }).flatMap(([key, names]) => names.map((name) => [name, key])),
+);
 const GO_MODULE = /^[\w.-]+\.\w+\/(?:.*?\/)??([^/]+)(?:\/v\d+)?$/;
 
 export const isToolchain = (key: string): boolean => TOOLCHAINS.has(key);
@@ -11,7 +25,8 @@ export function packageKey(name: string): string {
   const lastPart = lowerCase.replace(GO_MODULE, '$1');
   // `cloud.example.com/go` is not Go.
   const bare = isToolchain(lastPart) ? lowerCase : lastPart;
-  return bare.replace(/\.js$|(?<=^node)js$|(?<=^go)lang$/, '').replace(/[_.]/g, '-');
+  const key = bare.replace(/\.js$/, '').replace(/[_. ]/g, '-');
+  return ALIASES.get(key) ?? key;
 }
 
 /** A version's major and minor numbers. A patch release is not worth a finding. */
@@ -35,7 +50,10 @@ function isAboveCeiling(claimed: number[], range: string): boolean {
 }
 
 /** Whether a declared range bears the claim out. A range that names no version, such as `workspace:*`, does. */
-export function agrees({ version = '', orLater, name }: LibraryClaim, range: string): boolean {
+export function agrees(
+  { version = '', orLater, name }: Pick<LibraryClaim, 'version' | 'orLater' | 'name'>,
+  range: string,
+): boolean {
   const claimed = numbersIn(version);
   return range.split('||').some((alternative) => {
     if (isAboveCeiling(claimed, alternative)) return false;

@@ -11,7 +11,12 @@ const PRICE = 'export function formatPrice(cents) {\n  return Math.floor(cents /
 const loader = (name) => `export function ${name}(ids) {\n  return ids.map(fetchOne);\n}\n`;
 const app = (more) => `export function startServer() {\n  write('docs/routes.json');\n}\n${more}`;
 
+const settings = (items, port, states) =>
+  `export const MAX_ITEMS = ${items};\nexport const CART_TTL_MS = 5 * 60 * 1000;\nlisten({ port: ${port} });\nexport enum OrderState { ${states} }\n`;
+
 const BEFORE = {
+  'src/settings.ts': settings(50, 3000, 'Open, Paid, Sent'),
+  ...Object.fromEntries(['de', 'en', 'fr'].map((locale) => [`src/locales/${locale}.json`, '{}\n'])),
   '.gitignore': 'dist/\n',
   'pnpm-lock.yaml': '',
   'package.json': manifest(
@@ -30,6 +35,8 @@ const BEFORE = {
 };
 
 const CHANGES = {
+  'src/settings.ts': settings(80, 4000, 'Open, Paid, Sent, Lost'),
+  'src/locales/ja.json': '{}\n',
   'package.json': manifest(
     { build: 'tsc', test: 'vitest', check: 'biome check' },
     { express: '^5.1.0', fastify: '^5.0.0' },

@@ -1,6 +1,8 @@
 import type { Anchor } from '../../code/index.ts';
-import type { FrontMatter, ParsedMarkdown } from '../../markdown/index.ts';
+import type { Block, FrontMatter, ParsedMarkdown } from '../../markdown/index.ts';
 import type { Stance } from '../../wording/index.ts';
+import type { ManifestKind } from '../repo/manifests/manifest.ts';
+import type { Part } from '../repo/manifests/values.ts';
 
 /**
  * `skill` is text that may be written for any project, and `document` any other file that the user named.
@@ -55,11 +57,11 @@ export interface LinkClaim extends PathClaim {
   fragment?: string;
 }
 
-export type Runner = 'npm' | 'pnpm' | 'yarn' | 'bun' | 'make' | 'just' | 'task';
-
-/** `text` is the script's name. */
+/** `text` is the name of a script, or of the `part` that a flag asks for. */
 export interface ScriptClaim extends Claim {
-  runner: Runner;
+  runner: string;
+  kind: ManifestKind;
+  part?: Part;
   /** `pnpm x` also runs a dependency's program; `npm run x` runs only a script. */
   mayBeProgram: boolean;
   /** The folders where the script runs, if a `cd` or a flag names them. */
@@ -79,6 +81,8 @@ export interface NameClaim extends Claim {
 
 export interface LibraryClaim extends Claim {
   name: string;
+  /** The name with the word before it, as in `Spring Boot`. */
+  longName?: string;
   version?: string;
   /** True when later versions are allowed too, as in `Node 20+`. */
   orLater: boolean;
@@ -88,6 +92,8 @@ export interface LibraryClaim extends Claim {
   inStack: boolean;
   /** True when the sentence says that the project needs or uses the library. */
   isRequirement: boolean;
+  /** True in a sentence that describes another library: "a framework for building APIs with Python 3.7+". */
+  isAside?: boolean;
 }
 
 export interface AnchorClaim extends Claim, Anchor {}
@@ -100,6 +106,7 @@ export interface Claims {
   scripts: ScriptClaim[];
   names: NameClaim[];
   libraries: LibraryClaim[];
+  passages: Passage[];
 }
 
 export const noClaims = (): Claims => ({
@@ -110,6 +117,7 @@ export const noClaims = (): Claims => ({
   scripts: [],
   names: [],
   libraries: [],
+  passages: [],
 });
 
 /** What a claim takes from the text around it. */
@@ -117,4 +125,12 @@ export interface ClaimContext {
   page: Page;
   stance: Stance;
   folders: string[];
+}
+
+/** A block of a page, for the checkers that look for their own claims in it. */
+export interface Passage extends ClaimContext {
+  block: Block;
+  text: string;
+  /** The text with its code spans and link destinations hidden. */
+  words: string;
 }

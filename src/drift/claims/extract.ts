@@ -50,11 +50,14 @@ export function extractClaims(page: Page, bodyStart: number): void {
       stance: superseded.has(block) ? 'absent' : weakest(...around.map(({ stance }) => stance)),
       folders: unique(around.flatMap(({ folders }) => folders)).slice(0, 6),
     };
+    const text = page.visible.slice(block.start, block.end);
     if (block.kind === 'code') {
       readCodeBlock(block, context);
+      page.claims.passages.push({ ...context, block, text, words: text });
       continue;
     }
     const { words, folders } = readProse(block, context, headings.at(-1)?.isStack ?? false);
+    page.claims.passages.push({ ...context, block, text, words });
     if (block.kind === 'heading') {
       // A title such as "Why we removed Redis" does not make the whole page history.
       const stance = superseded.has(block) ? 'absent' : level === 1 ? 'asserted' : stanceUnder(words);

@@ -2,12 +2,14 @@ import type { Block } from '../../markdown/index.ts';
 import type { LibraryClaim } from './claim.ts';
 
 export const STACK_HEADING =
-  /\b(?:(?<!call )stack|tech|technolog|dependenc|librar|framework|prerequisite|requirements|toolchain|version constraint)/i;
+  /\b(?:(?<!call )stack|tech|technolog|dependenc|librar|framework|prerequisite|(?<!\b(?:core|functional|business|product|feature|user|key|security|testing|test|quality) )requirements|toolchain|version constraint)/i;
 
 const NAME = String.raw`@?[A-Za-z][\w-]{0,60}(?:[./][A-Za-z][\w-]{0,60}){0,4}`;
+/** A table's next cell, a colon, an `@` or a comparison may stand between a name and its version. */
+const BETWEEN = String.raw`[*\x60]{0,3}(?::?[* ]{1,3}(?:\(|version )?| {0,40}\| {1,40}[*\x60]{0,2}|@|==|(?=>=)|(?<=\+\+))`;
 const VERSION = String.raw`(?<least>>=? ?|≥ ?)?[v^~]?(?<version>\d{1,3}(?:\.\d{1,3}){0,2})(?:\.x)?(?<more>\+|(?= or (?:later|newer|higher|above)))?`;
 const VERSIONED = new RegExp(
-  String.raw`(?<![\w@./-])(?<name>${NAME})[*\`]{0,3}(?::?[* ]{1,3}\(?|@|==|(?=>=))${VERSION}(?![\w%/–-]|\.\d| (?:and|or|to) \d|, \d)`,
+  String.raw`(?<![\w@./-])(?<name>\.NET|C\+\+|${NAME})${BETWEEN}${VERSION}(?![\w%/–-]|\.\d| (?:and|or|to) \d|, \d)`,
   'g',
 );
 const PACKAGE_NAME = /^(?:@[a-z\d][\w.-]*\/)?[a-z][a-z\d_.-]*$|^[a-z\d.-]+\.[a-z]+\/[\w./-]+$/;
@@ -18,26 +20,44 @@ const ENTRY_NAME = new RegExp(`^${NAME}$`);
 
 type Mention = Omit<LibraryClaim, 'page' | 'stance' | 'inStack'>;
 
+/** Each name that stands with a version. */
+export function versionsIn(text: string, offset: number): Mention[] {
+  return [...(/\d/.test(text) ? text.matchAll(VERSIONED) : [])].map(({ 0: whole, index, groups = {} }) => {
+    const [before, after] = [
+      text.slice(Math.max(0, index - 40), index),
+      text.slice(index + whole.length, index + whole.length + 20),
+    ];
+    const first = /\b[A-Z][\w.]* $/.exec(before)?.[0];
+    return {
+      offset: offset + index,
+      text: whole,
+      name: groups.name ?? '',
+      longName: first && first + groups.name,
+      version: groups.version,
+      isAside: /\b(?:framework|library|tool|package|client|server|driver|toolkit) (?:for|that|which)\b[^.\n]*$/.test(
+        text.slice(Math.max(0, index - 120), index),
+      ),
+      isRequirement: REQUIRES.test(before) || /^\W{0,4}(?:is )?(?:required|project)/.test(after),
+      orLater: groups.least !== undefined || groups.more === '+' || after.startsWith(' or '),
+      listed: false,
+    };
+  });
+}
+
 /** The libraries that a block names: with a version, in bold or as a package in code. `words` is its text without code. */
 export function mentionedLibraries(
   text: string,
   words: string,
   { start: offset, spans }: Block,
   isEntry: boolean,
+  hasSubList: boolean,
 ): Mention[] {
   const headsEntry = (start: number, end: number): boolean =>
     isEntry && /^[|\s*`[]*$/.test(text.slice(0, start)) && !/^[*`]*:[*\s]*(?:[A-Z`]|$)/.test(text.slice(end, end + 9));
-  const versioned = [...(/\d/.test(text) ? text.matchAll(VERSIONED) : [])].map(({ 0: whole, index, groups = {} }) => ({
-    offset: offset + index,
-    text: whole,
-    name: groups.name ?? '',
-    version: groups.version,
-    isRequirement:
-      REQUIRES.test(text.slice(Math.max(0, index - 40), index)) ||
-      /^\W{0,4}(?:is )?(?:required|project)/.test(text.slice(index + whole.length, index + whole.length + 20)),
-    orLater: groups.least !== undefined || groups.more === '+' || text.startsWith(' or ', index + whole.length),
-    listed: headsEntry(index, index + whole.length) && /[*`]$/.test(text.slice(0, index)),
-  }));
+  const versioned = versionsIn(text, offset).map((mention) => {
+    const index = mention.offset - offset;
+    return { ...mention, listed: headsEntry(index, index + mention.text.length) && /[*`]$/.test(text.slice(0, index)) };
+  });
   const taken = new Set(versioned.map((mention) => mention.offset));
   const inBold = [...words.matchAll(BOLD)]
     .map(({ index, 1: name = '' }) => ({ name, start: offset + index + 2 }))
@@ -46,9 +66,11 @@ export function mentionedLibraries(
     .filter(({ kind }) => kind === 'code')
     .map(({ start, end }) => ({ name: text.slice(start - offset, end - offset), start }))
     .filter(({ name }) => PACKAGE_NAME.test(name));
+  const isHeading = hasSubList && /^\*\*[^*]+\*\*:?\s*$/.test(text);
   const named = [...inBold, ...inCode].flatMap(({ name, start }) => {
     if (taken.has(start)) return [];
-    const listed = headsEntry(start - offset, start - offset + name.length);
+    // A bold word with nothing beside it, over a list of its own, is a heading.
+    const listed = !isHeading && headsEntry(start - offset, start - offset + name.length);
     return { offset: start, text: name, name, orLater: false, isRequirement: false, listed };
   });
   return [...versioned, ...named];

@@ -142,7 +142,8 @@ export function readProse(block: Block, context: ClaimContext, inStack: boolean)
   for (const path of paths) page.claims.paths.push(path);
   for (const name of names) page.claims.names.push(name);
   const isEntry = inStack && (block.kind === 'row' ? block.parent !== undefined : block.opensItem === true);
-  for (const mention of mentionedLibraries(text, words, block, isEntry)) {
+  const hasSubList = isEntry && /^\n+[ \t]+(?:[-*+]|\d+\.) /.test(page.text.slice(block.end, block.end + 20));
+  for (const mention of mentionedLibraries(text, words, block, isEntry, hasSubList)) {
     // Outside a stack, only a version or a scope shows that a word is a package.
     if (!inStack && !mention.version && !mention.name.startsWith('@')) continue;
     const ticks = text[mention.offset - block.start - 1] === '`' ? 1 : 0;

@@ -1,75 +1,88 @@
-import { joinPath } from '../paths.ts';
-import type { ClaimContext, Runner, ScriptClaim } from './claim.ts';
+import { joinPath, nameOf } from '../paths.ts';
+import type { ClaimContext, ScriptClaim } from './claim.ts';
+import { RUNNERS, type Runner } from './runners.ts';
 
 export interface Word {
   text: string;
   offset: number;
 }
 
-const set = (list: string): Set<string> => new Set(list.split(/\s+/));
-
-const SHARED_BUILT_INS = `add audit bin cache config create dedupe dlx exec help i info init install licenses link list login logout ls outdated
-  pack patch patch-commit publish rebuild remove rm un uninstall unlink up update upgrade version view why x whoami`;
-
-const BUILT_INS: Partial<Record<Runner, Set<string>>> = {
-  pnpm: set(
-    `${SHARED_BUILT_INS} approve-builds deploy doctor env fetch import install-test it prune recursive root self-update setup store`,
-  ),
-  yarn: set(
-    `${SHARED_BUILT_INS} check constraints explain global import node npm plugin search set stage unplug upgrade-interactive workspaces`,
-  ),
-  bun: set(`${SHARED_BUILT_INS} build ci pm repl test`),
-};
-
-const FOLDER_FLAGS: Record<Runner, string[]> = {
-  npm: ['--prefix', '-C'],
-  pnpm: ['--dir', '-C'],
-  yarn: ['--cwd'],
-  bun: ['--cwd'],
-  make: ['-C', '--directory'],
-  just: ['-d', '--working-directory'],
-  task: ['-d', '--dir'],
-};
-const WORKSPACE_FLAGS = ['--filter', '-F', '--workspace', 'workspace'];
 /** With any other flag, the next word may be its value rather than a script. */
 const PLAIN_FLAG =
-  /^(?:-[swrBkn]|-j\d+|--(?:silent|recursive|parallel|stream|workspaces|workspace-root|bun|watch|hot)|-[\w-]+=.*|\w+=.*)$/;
+  /^(?:-[swrBknq]|-j\d+|--(?:silent|recursive|parallel|stream|workspaces|workspace-root|bun|watch|hot|no-daemon)|-[\w-]+=.*|\w+=.*)$/;
 const EVERY_PACKAGE = /^(?:-r|--recursive|--workspaces)$/;
 const SCRIPT_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_:.-]*(?<![:.-])$/u;
+const PACKAGE_NAME = /^(?:@[\w.-]+\/)?\w[\w.-]*$/;
 
-const isRunner = (word: string): word is Runner => Object.hasOwn(FOLDER_FLAGS, word);
+/** `./gradlew` and `bin/rails` are runners too. */
+export const runnerOf = (program: string): Runner | undefined => RUNNERS.get(nameOf(program));
 
-/** The script, target or recipe that a command runs, if it runs one. */
-export function readScript(
-  [program, ...words]: Word[],
-  { page, stance, folders: entered }: ClaimContext,
-): ScriptClaim | undefined {
-  const runner = program?.text ?? '';
-  if (!isRunner(runner) || words.some(({ text }) => text === '--if-present')) return undefined;
-  const isPackageManager = runner === 'npm' || runner in BUILT_INS;
+/** The names in a flag's value, such as `a,b` or `pkg...`. */
+const namesIn = ({ text, offset }: Word): Word[] =>
+  [...text.matchAll(/[^\s,"']+/g)]
+    .map(({ 0: name, index }) => ({ text: name.replace(/\^?\.\.\.$/, ''), offset: offset + index }))
+    .filter(({ text: name }) => PACKAGE_NAME.test(name));
+
+/** What a command asks the project's manifests for: a script, target or recipe, and the parts that its flags name. */
+export function readScripts([program, ...words]: Word[], context: ClaimContext): ScriptClaim[] {
+  if (program?.text === 'bundle' && words[0]?.text === 'exec') return readScripts(words.slice(1), context);
+  if (program?.text === 'docker' && words[0]?.text === 'compose')
+    return readScripts([{ ...program, text: 'docker-compose' }, ...words.slice(1)], context);
+  const runner = runnerOf(program?.text ?? '');
+  if (!program || !runner || words.some(({ text }) => text === '--if-present')) return [];
+  if (runner.only && !runner.only.test(words.map(({ text }) => text).join(' '))) return [];
+  const { page, stance, folders: entered } = context;
+  const common = {
+    page,
+    stance,
+    runner: nameOf(program.text),
+    kind: runner.kind,
+    mayBeProgram: false,
+    folders: entered,
+  };
+  const claims: ScriptClaim[] = [];
   let folders = entered;
   let workspace: string | undefined;
   let saidRun = false;
   let script: Word | undefined;
   for (let index = 0; index < words.length; index++) {
     const word = words[index];
-    if (!word || word.text === '--') break;
-    const [flag = '', inlineValue] = word.text.split('=');
-    const value = (): string => (inlineValue ?? words[++index]?.text ?? '').replace(/^["']/, '');
-    // npm and make read their flags after the name too; the others pass them on.
-    if (script && runner !== 'npm' && runner !== 'make') break;
-    if (FOLDER_FLAGS[runner].includes(flag)) {
-      const folder = value();
+    if (!word || word.text === '--' || (script && runner.passesFlagsOn)) break;
+    const [flag = '', inline] = word.text.split('=');
+    const value = (): Word =>
+      inline === undefined
+        ? (words[++index] ?? { text: '', offset: 0 })
+        : { text: inline, offset: word.offset + flag.length + 1 };
+    const part = Object.hasOwn(runner.flags ?? {}, flag) ? runner.flags?.[flag] : undefined;
+    if (part === 'folder') {
+      const folder = value().text.replace(/^["']/, '');
       folders = [...entered, ''].map((start) => joinPath(start, folder));
-    } else if (isPackageManager && (WORKSPACE_FLAGS.includes(flag) || (runner === 'npm' && flag === '-w')))
-      workspace = value();
-    else if (isPackageManager && EVERY_PACKAGE.test(flag)) workspace = '*';
-    else if (isPackageManager && !saidRun && /^run(?:-script)?$/.test(flag)) saidRun = true;
+    } else if (part) {
+      const named = value();
+      if (part === 'package') workspace = named.text.replace(/^["']/, '');
+      claims.push(...namesIn(named).map((name) => ({ ...common, ...name, part })));
+    } else if (runner.kind === 'npm' && EVERY_PACKAGE.test(flag)) workspace = '*';
+    else if (runner.run && !saidRun && !script && /^run(?:-script)?$/.test(flag)) saidRun = true;
     else if (!PLAIN_FLAG.test(word.text)) script ??= word;
   }
-  if (!script || !SCRIPT_NAME.test(script.text) || /\.[a-z]{1,4}$/.test(script.text)) return undefined;
-  const isBuiltIn = runner === 'npm' ? !/^(?:test|start)$/.test(script.text) : BUILT_INS[runner]?.has(script.text);
-  if (!saidRun && isBuiltIn) return undefined;
-  const mayBeProgram = runner in BUILT_INS && !saidRun;
-  return { page, stance, ...script, runner, mayBeProgram, folders, workspace };
+  if (runner.kind === 'gradle' && script?.text.includes(':')) {
+    // `:app:test` is the task `test` of the project `app`.
+    const [, above = '', project = '', task = ''] = /^(.*?)([^:]*):([^:]*)$/.exec(script.text) ?? [];
+    const offset = script.offset + above.length;
+    claims.push(
+      ...namesIn({ text: project, offset }).map((name) => ({ ...common, ...name, part: 'package' as const })),
+    );
+    script = { text: task, offset: offset + project.length + 1 };
+  }
+  if (script && runner.services?.test(script.text)) {
+    const named = words.slice(words.indexOf(script) + 1).find(({ text }) => !text.startsWith('-'));
+    if (named && PACKAGE_NAME.test(named.text)) claims.push({ ...common, ...named, part: 'service' });
+  }
+  script &&= { ...script, text: runner.kind === 'rake' ? script.text.replace(/\[.*/, '') : script.text };
+  if (runner.hasNoScripts || !script || !SCRIPT_NAME.test(script.text) || /\.[a-z]{1,4}$/.test(script.text))
+    return claims;
+  if (!saidRun && runner.builtIns?.test(script.text)) return claims;
+  // With a filter, pnpm does not fall back on a dependency's program.
+  const mayBeProgram = runner.run === 'optional' && !saidRun && !(common.runner === 'pnpm' && workspace !== undefined);
+  return [...claims, { ...common, ...script, mayBeProgram, folders, workspace }];
 }

@@ -2,7 +2,7 @@ import { weakest } from '../../wording/index.ts';
 import { joinPath } from '../paths.ts';
 import type { ClaimContext } from './claim.ts';
 import { MAX_PATH_CHARS, readPath } from './path-text.ts';
-import { readScript, type Word } from './scripts.ts';
+import { readScripts, runnerOf, type Word } from './scripts.ts';
 
 /** Programs whose arguments name files that must exist. */
 const READERS = new Set(
@@ -10,6 +10,8 @@ const READERS = new Set(
   bash sh zsh source cat less head tail ls cd vitest jest mocha playwright eslint prettier biome tsc ruby bundle rspec rake php composer
   phpunit dotnet mvn gradle swift mix dart flutter java gofmt golangci-lint`.split(/\s+/),
 );
+/** What follows `run` is most often a tool such as pytest, whose arguments must exist. */
+const RUNS_PROGRAMS = /^(?:uv|poetry|pdm)$/;
 const WRAPPERS = /^(?:[$%>]|sudo|time|env|\w+=.*)$/;
 const WORD_OR_OPERATOR = /(?<comment>(?<!\S)#.*)|(?<operator>&&|\|\||[;|])|(?:"[^"]*"|'[^']*'|[^\s;|&])+/g;
 const WRITES_NEXT =
@@ -24,10 +26,10 @@ export function isCommandLine(line: string): boolean {
       .trim()
       .split(/\s+/, 8)
       .find((word) => !WRAPPERS.test(word)) ?? '';
-  return READERS.has(program) || /^(?:\.|bin|scripts)\/[\w./-]+$/.test(program);
+  return READERS.has(program) || runnerOf(program) !== undefined || /^(?:\.|bin|scripts)\/[\w./-]+$/.test(program);
 }
 
-function splitCommands(line: string, offset: number): Word[][] {
+export function splitCommands(line: string, offset: number): Word[][] {
   const commands: Word[][] = [[]];
   for (const { 0: word, index, groups } of line.slice(0, 2000).matchAll(WORD_OR_OPERATOR)) {
     if (groups?.comment) break;
@@ -56,8 +58,9 @@ export class ShellSession {
       const stance = weakest(context.stance, this.elsewhere ? 'tentative' : 'asserted');
       const here = { ...context, stance, folders: [...this.folders, ...context.folders] };
       const folders = movedOnThisLine || this.folders.length === 0 ? this.folders : [...this.folders, ''];
-      const script = readScript(words, { ...here, folders });
-      if (script) context.page.claims.scripts.push(script);
+      const scripts = readScripts(words, { ...here, folders });
+      context.page.claims.scripts.push(...scripts);
+      const script = scripts.find(({ part, runner }) => !part && !RUNS_PROGRAMS.test(runner));
       const isProbe = PROBE.test(words.map(({ text }) => text).join(' '));
       if (!isProbe && (READERS.has(program.text) || program.text.includes('/')))
         this.readArguments(words, here, script?.offset);

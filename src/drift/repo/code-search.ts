@@ -71,11 +71,11 @@ export class CodeSearch {
   }
 
   /** Returns the words that occur somewhere outside comments. */
-  async find(words: Iterable<string>, where: 'source' | 'tests'): Promise<Set<string>> {
+  async find(words: Iterable<string>, where: 'source' | 'tests' | string[]): Promise<Set<string>> {
     const found = new Set<string>();
     const finder = new WordFinder(words);
     let sincePause = 0;
-    for (const [path, bytes] of this.read(finder.isEmpty ? [] : this.paths()[where])) {
+    for (const [path, bytes] of this.read(finder.isEmpty ? [] : Array.isArray(where) ? where : this.paths()[where])) {
       const hits = finder.findIn(bytes);
       const code = hits.length > 0 ? codeIn(path, bytes) : '';
       for (const word of hits.filter((hit) => countWord(code, hit) > 0)) {

@@ -1,53 +1,61 @@
+import { errorMessage } from '../../../util/index.ts';
 import { folderOf, isForeign, nameOf } from '../../paths.ts';
 import { MAX_SOURCE_BYTES, type Snapshot } from '../snapshot.ts';
-import {
-  readCargo,
-  readGoMod,
-  readPackageJson,
-  readPyproject,
-  readRequirements,
-  readToolchainFile,
-} from './packages.ts';
-import { readJustfile, readMakefile, readTaskfile } from './tasks.ts';
+import { readDockerfile, readJobs, readToolVersions, readVersionFile } from './environments.ts';
+import * as packages from './packages.ts';
+import { readJustfile, readMakefile, readMise, readRakefile, readTaskfile } from './tasks.ts';
 import type { Declarations, Declared } from './values.ts';
 
-export type ManifestKind = 'npm' | 'python' | 'cargo' | 'go' | 'toolchain' | 'make' | 'just' | 'task';
+/** Each kind of manifest: how its path ends, and what reads it. An `environment` is where the project is built or run. */
+const READERS = [
+  [/package\.json/, 'npm', packages.readPackageJson],
+  [/pyproject\.toml|Pipfile/, 'python', packages.readPyproject],
+  [/(?:[\w.-]*requirements[\w.-]*|requirements\/[\w.-]+)\.(?:txt|in)/, 'python', packages.readRequirements],
+  [/Cargo\.toml/, 'cargo', packages.readCargo],
+  [/go\.mod/, 'go', packages.readGoMod],
+  [/composer\.json/, 'composer', packages.readComposer],
+  [/Gemfile|[\w.-]+\.gemspec/, 'gem', packages.readGemfile],
+  [/pom\.xml/, 'maven', packages.readPom],
+  [/[\w.-]+\.gradle(?:\.kts)?|gradle-wrapper\.properties/, 'gradle', packages.readGradle],
+  [/\w+\.versions\.toml/, 'gradle', packages.readGradleCatalog],
+  [/[\w.-]+\.[cf]sproj|Directory\.(?:Build|Packages)\.props/, 'dotnet', packages.readDotnet],
+  [/CMakeLists\.txt|[\w.-]+\.cmake/, 'cmake', packages.readCMake],
+  [/CMakePresets\.json/, 'cmake', packages.readCMakePresets],
+  [/\.nvmrc|\.(?:node|python|ruby|java)-version|rust-toolchain(?:\.toml)?/, 'toolchain', readVersionFile],
+  [/\.tool-versions/, 'toolchain', readToolVersions],
+  [/\.?mise(?:\.\w+|\/config)?\.toml/, 'mise', readMise],
+  [/(?:\w+\.)?Dockerfile(?:\.\w+)?/, 'environment', readDockerfile],
+  [/(?:(?:docker-)?compose(?:[.-][\w.-]+)?|\.github\/workflows\/[\w.-]+)\.ya?ml/, 'environment', readJobs],
+  [/(?:GNU)?[Mm]akefile(?:\.(?!am$|in$)\w+)?|[^/]*\.mk/, 'make', readMakefile],
+  [/\.?[Jj]ustfile|JUSTFILE|[^/]*\.just/, 'just', readJustfile],
+  [/[Tt]askfile(?:\.dist)?\.ya?ml/, 'task', readTaskfile],
+  [/Rakefile|[\w.-]+\.rake/, 'rake', readRakefile],
+] as const satisfies [RegExp, string, (text: string, name: string) => Declared][];
+
+export type ManifestKind = (typeof READERS)[number][1];
 
 /** A file that declares scripts, dependencies or a toolchain. */
 export interface Manifest extends Declarations {
   path: string;
   folder: string;
   kind: ManifestKind;
+  /** Why the file cannot be parsed. Then nothing is known of what it declares. */
+  problem?: string;
 }
 
-const READERS: [name: RegExp, ManifestKind, (text: string, name: string) => Declared][] = [
-  [/^package\.json$/, 'npm', readPackageJson],
-  [/^(?:pyproject\.toml|Pipfile)$/, 'python', readPyproject],
-  [/^[\w.-]*requirements[\w.-]*\.(?:txt|in)$/, 'python', readRequirements],
-  [/^Cargo\.toml$/, 'cargo', readCargo],
-  [/^go\.mod$/, 'go', readGoMod],
-  [
-    /^(?:\.nvmrc|\.node-version|\.python-version|\.tool-versions|\.?mise\.toml|rust-toolchain(?:\.toml)?)$/,
-    'toolchain',
-    readToolchainFile,
-  ],
-  [/^(?:GNU)?[Mm]akefile(?:\.(?!am$|in$)\w+)?$|\.mk$/, 'make', readMakefile],
-  [/^\.?justfile$|\.just$/i, 'just', readJustfile],
-  [/^taskfile(?:\.dist)?\.ya?ml$/i, 'task', readTaskfile],
-];
-
-/** Rules out nearly every file in one test. */
-const ANY_NAME = new RegExp(READERS.map(([name]) => name.source).join('|'), 'i');
+/** One group for each reader, so that one test rules out nearly every file. */
+const ANY_NAME = new RegExp(`(?:^|/)(?:${READERS.map(([name]) => `(${name.source})`).join('|')})$`);
+/** Only in these folders does more than a file's name matter. */
+const TELLING_FOLDER = /(?:workflows|requirements|mise)\//;
 
 function readerOf(path: string): (typeof READERS)[number] | undefined {
-  const name = nameOf(path);
-  return ANY_NAME.test(name) ? READERS.find(([pattern]) => pattern.test(name)) : undefined;
+  const groups = ANY_NAME.exec(TELLING_FOLDER.test(path) ? path : nameOf(path));
+  return groups ? READERS[groups.slice(1).findIndex(Boolean)] : undefined;
 }
 
 export const manifestKind = (path: string): ManifestKind | undefined =>
-  isForeign(path) ? undefined : readerOf(path)?.[1];
+  readerOf(path) && !isForeign(path) ? readerOf(path)?.[1] : undefined;
 
-/** A file that cannot be parsed declares nothing that we can see. */
 export function parseManifest(path: string, text: string): Manifest {
   const [, kind = 'toolchain', read] = readerOf(path) ?? [];
   const empty = {
@@ -55,14 +63,15 @@ export function parseManifest(path: string, text: string): Manifest {
     folder: folderOf(path),
     kind,
     scripts: new Map(),
+    parts: {},
     hasHiddenScripts: false,
     dependencies: [],
     toolchains: [],
   };
   try {
     return { ...empty, ...read?.(text, nameOf(path)) };
-  } catch {
-    return { ...empty, hasHiddenScripts: true };
+  } catch (error) {
+    return { ...empty, hasHiddenScripts: true, problem: errorMessage(error).split('\n')[0] };
   }
 }
 

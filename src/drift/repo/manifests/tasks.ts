@@ -1,6 +1,8 @@
+import { parse as parseToml } from 'smol-toml';
 import { parseYamlFile } from '../../../markdown/index.ts';
 import { dig } from '../../../util/index.ts';
-import { type Declared, entriesOf, textOf } from './values.ts';
+import { readToolVersions } from './environments.ts';
+import { type Declared, entriesOf, scriptsIn, textOf } from './values.ts';
 
 const INDENTED_BODY = String.raw`(?<body>.*(?:\n[ \t].*){0,200})`;
 const MAKE_RULE = new RegExp(String.raw`^(?<targets>[^\s#:=][^#:=\n]{0,500})::?(?!:?=)${INDENTED_BODY}`, 'gm');
@@ -13,7 +15,12 @@ export function readMakefile(text: string): Declared {
     const targets = (groups.targets ?? '').replaceAll('\0', ':').split(/\s+/).filter(Boolean);
     for (const target of targets) scripts.set(target, (scripts.get(target) ?? '') + groups.body);
   }
-  const isComputed = [...scripts.keys()].some((target) => /^\$[({][^/]*[)}]$/.test(target));
+  // A variable that is set to a path, as in `LINT = $(BIN)/lint`, names a file and hides no command.
+  const isPath = (variable: string): boolean =>
+    new RegExp(`^${variable} *[:?]?= *[^\\s/]*(?: \\w+\\))?/\\S*$`, 'm').test(joined);
+  const isComputed = [...scripts.keys()].some(
+    (target) => /^\$[({][^/]*[)}]$/.test(target) && !(/^..\w+.$/.test(target) && isPath(target.slice(2, -1))),
+  );
   return { scripts, hasHiddenScripts: isComputed || /^[-s]?include\s+(?!\S*\.env)|\$\(eval /m.test(text) };
 }
 
@@ -44,4 +51,29 @@ export function readTaskfile(text: string): Declared {
     scripts: new Map([...tasks, ...namespaces]),
     hasHiddenScripts: includes.some(([, entry]) => dig(entry, 'flatten')),
   };
+}
+
+export function readMise(text: string): Declared {
+  const { tasks, task_config: config } = parseToml(text);
+  const aliases = entriesOf(tasks).flatMap(([, task]) => [dig(task, 'alias') ?? []].flat().map(textOf));
+  return {
+    ...readToolVersions(text),
+    scripts: new Map([...scriptsIn(tasks), ...aliases.map((alias) => [alias, ''] as const)]),
+    hasHiddenScripts: config !== undefined,
+  };
+}
+
+/** Indentation shows which namespaces hold a task. */
+export function readRakefile(text: string): Declared {
+  const scripts = new Map<string, string>();
+  let open: { depth: number; name: string }[] = [];
+  for (const [, indent = '', keyword, name = ''] of text.matchAll(
+    /^([ \t]*)(namespace|task)[ (]+[:"']?(\w(?:[\w-]|:\w)*)/gm,
+  )) {
+    open = open.filter(({ depth }) => depth < indent.length);
+    if (keyword === 'namespace') open.push({ depth: indent.length, name });
+    else scripts.set([...open.map((namespace) => namespace.name), name].join(':'), '');
+  }
+  // Gems add tasks.
+  return { scripts, hasHiddenScripts: true };
 }

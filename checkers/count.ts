@@ -1,0 +1,193 @@
+import {
+  at,
+  type Checker,
+  type Collection,
+  type CountClaim,
+  countsIn,
+  countsOf,
+  enumerated,
+  type Finding,
+  folderOf,
+  isForeign,
+  isNamedFor,
+  isSupport,
+  isTest,
+  isUnder,
+  type ListClaim,
+  listsIn,
+  memberKey,
+  membersOf,
+  nameOf,
+  passagesOf,
+  type Repo,
+} from '../src/drift/index.ts';
+import { groupBy, lazy, only, unique } from '../src/util/index.ts';
+
+/** A smaller number matches some folder by chance, so the line must say which folder it means. */
+const TELLING_COUNT = 6;
+const MAX_SHOWN = 5;
+
+const describe = ({ path, name }: Collection): string => (name ? `${name} in ${path}` : path);
+
+async function enumerationsFor({ names }: CountClaim | ListClaim, repo: Repo): Promise<Collection[]> {
+  const found = names.map(async (name) => {
+    const files = await repo.past.trees.today.filesWith(name);
+    const path = only(files.filter((file) => !isTest(file.path) && enumerated(file.text, name)))?.path;
+    return path ? { path, name } : [];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/** What a count may be of: what its line cites, or else a folder that has the noun for its name. */
+async function countedBy(claim: CountClaim, repo: Repo): Promise<Collection[]> {
+  const { noun, count, paths, page } = claim;
+  const cited = paths.flatMap((path) => (path.path.includes('*') ? path.path : (repo.resolve(path) ?? [])));
+  const fitting = cited.filter(
+    (path) =>
+      /\.mdc?$/.test(path) ||
+      ((path.includes('*') || repo.files.isFolder(path)) &&
+        (count >= TELLING_COUNT || noun === 'file' || isNamedFor(noun, path))),
+  );
+  const plurals = [`${noun}s`, `${noun}es`, noun.replace(/y$/, 'ies')].filter((plural) => plural !== noun);
+  const named = plurals
+    .flatMap((plural) => [plural, plural.replace(/./, (first) => first.toUpperCase())])
+    .flatMap((name) => repo.files.endingWith(name))
+    .filter(
+      (path) => repo.files.isFolder(path) && isUnder(page.scope, path) && !isForeign(`${path}/`) && !isTest(`${path}/`),
+    );
+  const folders = fitting.length === 0 && count >= TELLING_COUNT && named.length <= 3 ? named : fitting;
+  return [...unique(folders).flatMap((path) => (path ? { path } : [])), ...(await enumerationsFor(claim, repo))];
+}
+
+async function wrongCounts(claims: CountClaim[], repo: Repo): Promise<Finding[]> {
+  const measured = claims.map(async (claim) => {
+    const collections = await countedBy(claim, repo);
+    const counts = await Promise.all(collections.map((one) => countsOf(repo.past.trees.today, one, claim.noun)));
+    if (!counts.flat().some(Boolean) || counts.flat().includes(claim.count)) return [];
+    if (claim.stance !== 'asserted' && (claim.stance !== 'tentative' || claim.count < TELLING_COUNT)) return [];
+    return collections.map((collection, index) => ({ ...claim, collection, counts: counts[index] ?? [] }));
+  });
+  const inDoubt = (await Promise.all(measured)).flat();
+  const [written, added] = await Promise.all([
+    repo.past.whenWritten(inDoubt, {
+      key: ({ collection, noun, count }) => ['count', collection, noun, count],
+      async ask(tree, { collection, noun, count }) {
+        const way = (await countsOf(tree, collection, noun)).indexOf(count);
+        return way < 0 ? undefined : way;
+      },
+    }),
+    repo.past.addedByBranch(inDoubt),
+  ]);
+  return inDoubt.flatMap((claim) => {
+    const { collection, counts, noun, count, paths, saysAll } = claim;
+    const way = written.get(claim)?.fact;
+    // "All 7 locales under `locales/`" needs no history to say what it counts.
+    const isPlain =
+      (saysAll || added.has(claim)) &&
+      claim.stance === 'asserted' &&
+      paths.some(({ path }) => isNamedFor(noun, path)) &&
+      isNamedFor(noun, collection.path);
+    const now = way === undefined ? isPlain && counts.find(Boolean) : counts[way];
+    const evidence = way === undefined ? `, not ${count}` : ` now, and had ${count} when this was written`;
+    return now ? { ...at(claim), code: 'CHANGED_COUNT', message: `${describe(collection)} has ${now}${evidence}` } : [];
+  });
+}
+
+async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
+  const pathsByKey = lazy(() => {
+    const own = repo.files.files.filter((path) => !isForeign(path) && !isTest(path));
+    return groupBy([...own, ...unique(own.map(folderOf))], (path) => memberKey(nameOf(path)));
+  });
+  const keysOf = ({ items }: ListClaim): string[] => unique(items.map(({ text }) => memberKey(text)));
+  const foldersFor = (keys: string[]): Collection[] => {
+    const homes = keys.flatMap((key) => unique((pathsByKey().get(key) ?? []).map(folderOf)));
+    const likely = [...groupBy(homes, (path) => path)].filter(
+      ([, hits]) => hits.length >= Math.max(3, keys.length * 0.7),
+    );
+    return likely.flatMap(([path]) => (path ? { path } : []));
+  };
+  const isWhole = (keys: string[], members: string[]): boolean =>
+    members.every((member) => keys.includes(memberKey(member)) || isSupport(member));
+  const holdsAll = (keys: string[], members: string[]): boolean =>
+    keys.every((key) => members.map(memberKey).includes(key));
+  const measured = claims.map(async (claim) => {
+    const keys = keysOf(claim);
+    const collections = [...(await enumerationsFor(claim, repo)), ...foldersFor(keys)];
+    const now = await Promise.all(collections.map(async (one) => (await membersOf(repo.past.trees.today, one)) ?? []));
+    const holds = now.some((members) => holdsAll(keys, members) && (!claim.isClosed || isWhole(keys, members)));
+    if (collections.length === 0 || holds || claim.stance !== 'asserted') return [];
+    return collections.map((collection, index) => ({ ...claim, keys, collection, members: now[index] ?? [] }));
+  });
+  const written = await repo.past.whenWritten((await Promise.all(measured)).flat(), {
+    key: ({ collection, keys }) => ['list', collection, keys],
+    words: ({ items }) => items.map(({ text }) => text),
+    async ask(tree, { collection, keys }) {
+      const members = await membersOf(tree, collection);
+      return members && holdsAll(keys, members) ? members : undefined;
+    },
+  });
+  return [...written].flatMap(([claim, { fact: before }]): Finding[] => {
+    const { page, items, keys, collection, members, isClosed, paths } = claim;
+    const wasWhole = isWhole(keys, before);
+    // A file that only moved is still one of those things, and the `path` checker reports one that is named in full.
+    const isGone = (key: string): boolean =>
+      !holdsAll([key], members) && (collection.name !== undefined || !pathsByKey().has(key));
+    const gone = items.filter(
+      ({ text }) => isGone(memberKey(text)) && !text.includes('.') && keys.length * 2 >= before.length,
+    );
+    const findings = gone.map((item) => ({
+      page,
+      ...item,
+      message: `${describe(collection)} no longer has ${item.text}`,
+    }));
+    const missing = members.filter((member) => !isWhole(keys, [member]));
+    const isMeant =
+      collection.name !== undefined || paths.some((path) => repo.resolve(path) === collection.path) || keys.length >= 5;
+    if (wasWhole && isClosed && isMeant && missing.length > 0) {
+      const shown = [...missing.slice(0, MAX_SHOWN), ...(missing.length > MAX_SHOWN ? ['…'] : [])].join(', ');
+      const [first, last] = [claim.offset, items.at(-1) ?? claim];
+      const text = page.text.slice(first, last.offset + last.text.length).split('\n')[0] ?? '';
+      findings.push({
+        page,
+        offset: first,
+        text,
+        message: `the list was all of ${describe(collection)}, which now also has ${shown}`,
+      });
+    }
+    return findings.map((finding) => ({ ...finding, code: 'CHANGED_LIST' }));
+  });
+}
+
+export const count: Checker = {
+  id: 'count',
+  severity: 'warning',
+  why: 'An agent that is told of seven locales updates seven, and leaves the eighth behind.',
+  codes: {
+    CHANGED_COUNT:
+      'A number matched a folder, an enumeration or numbered headings when it was written, and does not now',
+    CHANGED_LIST: 'A list matched a folder or an enumeration when it was written, and does not now',
+  },
+  samples: {
+    pass: [
+      'There are 4 locales in `src/locales/`.',
+      'There are about 3 locales in `src/locales/`.',
+      'Checkout has 3 steps, with texts in `src/locales/`.',
+      'Texts are in `src/locales/` (de, en, fr, etc.).',
+    ],
+    fail: [
+      'There are 3 locales in `src/locales/`.',
+      'Update all 9 locales in `src/locales/`.',
+      'Texts are in `src/locales/` (de, en, fr).',
+      '`OrderState` has three values.',
+      'An `OrderState` is `open`, `paid` or `sent`.',
+    ],
+  },
+  async *check({ pages, repo }): AsyncIterable<Finding> {
+    const passages = passagesOf(pages);
+    const found = await Promise.all([
+      wrongCounts(passages.flatMap(countsIn), repo),
+      wrongLists(passages.flatMap(listsIn), repo),
+    ]);
+    yield* found.flat();
+  },
+};

@@ -1,0 +1,16 @@
+import type { Claim } from '../claims/claim.ts';
+import type { Question, Written } from './past.ts';
+import type { Repo } from './repo.ts';
+
+/** Puts one question to today's code and then to the past: the claims that held when written, and do not now. */
+export async function findLapsed<C extends Claim, T>(
+  repo: Repo,
+  claims: C[],
+  question: Question<C, T>,
+): Promise<Map<C, Written<T>>> {
+  const facts = await Promise.all(claims.map((claim) => question.ask(repo.past.trees.today, claim)));
+  const inDoubt = claims.filter(
+    (claim, index) => facts[index] === undefined && /asserted|tentative/.test(claim.stance),
+  );
+  return repo.past.whenWritten(inDoubt, question);
+}

@@ -1,0 +1,149 @@
+import { countWord, stripComments } from '../../code/index.ts';
+import { memoize, only, unique } from '../../util/index.ts';
+import type { ValueClaim } from '../claims/values.ts';
+import { isForeign } from '../paths.ts';
+import { isTest, type SourceFile } from './code-search.ts';
+import type { Repo } from './repo.ts';
+import type { Tree } from './tree.ts';
+
+/** A value in a line of code, with the text on both sides. */
+interface Slot {
+  before: string;
+  value: string;
+  after: string;
+}
+
+export interface ChangedValue {
+  claim: ValueClaim;
+  path: string;
+  /** Undefined when it is gone, and nothing is known to stand in its place. */
+  now?: string;
+}
+
+/** A product such as `5 * 60`, a number, or a word. */
+const VALUE = /\d[\d_]*(?:\.\d+)?(?: ?\* ?\d[\d_]*)*(?![\w-]|\.\d)|\w+(?:[./-]\w+)*/g;
+const MAX_LINE_CHARS = 300;
+/** A name that more files hold is too common to be one setting. */
+const MAX_FILES = 30;
+
+const isOwnCode = ({ path }: SourceFile): boolean =>
+  !isTest(path) && !isForeign(path) && !/(?:^|\/)(?:examples?|dist)\//.test(path);
+
+function slotsIn(line: string): Slot[] {
+  return [...line.matchAll(VALUE)].map(({ 0: value, index }) => ({
+    before: line.slice(0, index),
+    value,
+    after: line.slice(index + value.length),
+  }));
+}
+
+function linesWith(code: string, word: string): string[] {
+  const lines: string[] = [];
+  for (let at = code.indexOf(word); at >= 0; ) {
+    const found = code.indexOf('\n', at);
+    const end = found < 0 ? code.length : found;
+    const line = code.slice(code.lastIndexOf('\n', at) + 1, end).trim();
+    if (line.length < MAX_LINE_CHARS && countWord(line, word) > 0) lines.push(line);
+    at = code.indexOf(word, end);
+  }
+  return lines;
+}
+
+function isValue({ value, before, after }: Slot, { forms, isPort }: ValueClaim): boolean {
+  if (isPort && !/port|listen|:$/i.test(before) && !after.startsWith(':')) return false;
+  if (!/^\d[\d_.* ]*$/.test(value)) return forms.some((form) => value === form || value.startsWith(`${form}.`));
+  const factors = value.split('*').map((factor) => Number(factor.replaceAll('_', '')));
+  return [factors[0], factors.reduce((product, factor) => product * factor)].some((number) =>
+    forms.includes(`${number}`),
+  );
+}
+
+const wordsFor = ({ setting, text }: ValueClaim): string[] => setting?.spellings ?? [text];
+
+/** The places in a file where the claim's value could stand: after the setting, or anywhere on a line with the value. */
+function slotsFor(claim: ValueClaim, code: string): Slot[] {
+  return wordsFor(claim).flatMap((word) =>
+    linesWith(code, word)
+      .flatMap(slotsIn)
+      .filter(({ before }) => !claim.setting || before.includes(word))
+      // A word is a value where it is quoted or assigned. Elsewhere it is a name.
+      .filter(
+        ({ before, value }) => /^\d/.test(value) || (claim.setting ? /(?:["'`]|\S=|: )$/ : /["'`]$/).test(before),
+      ),
+  );
+}
+
+/** The lines that are the same up to the value. Where that says little, as in `- "3000:80"`, the rest must be too. */
+function linesLike({ before, after }: Slot, code: string): string[] {
+  const hasHead = /[a-z]{3}/i.test(before);
+  if (!hasHead && !/\w/.test(after)) return [];
+  const lines = code.split('\n').map((line) => line.trim());
+  return lines.filter((line) => line.startsWith(before) && (hasHead || line.endsWith(after)));
+}
+
+/** What stands today where the value stood, on a line that the old file did not have. */
+function successorOf(old: Slot, oldLines: string[], code: string): string | undefined {
+  const slots = linesLike(old, code)
+    .filter((line) => !oldLines.includes(line))
+    .flatMap((line) => slotsIn(line).filter(({ before }) => before === old.before));
+  const isNumber = ({ value }: Slot): boolean => /^\d/.test(value);
+  const isQuoted = /["'`=]$/.test(old.before);
+  const alike = slots.filter(
+    (slot) =>
+      slot.value !== old.value &&
+      isNumber(slot) === isNumber(old) &&
+      (isNumber(old) || isQuoted || slot.after === old.after),
+  );
+  return only(unique(alike.map(({ value }) => value)));
+}
+
+/** The values that the code had when the line was written, and in whose place it now has another. */
+export async function findChangedValues(repo: Repo, claims: ValueClaim[]): Promise<ChangedValue[]> {
+  const filesNow = memoize(async (word: string) => (await repo.past.trees.today.filesWith(word)).filter(isOwnCode));
+  const holders = new Map<ValueClaim, SourceFile[]>();
+  await Promise.all(
+    claims.map(async (claim) => {
+      const files = unique((await Promise.all(wordsFor(claim).map(filesNow))).flat());
+      if (files.length > MAX_FILES) return;
+      // Comments are blanked only in the few files where that could matter.
+      const assigning = files.filter(({ text }) => slotsFor(claim, text).length > 0);
+      const holdsIn = (code: string): boolean => slotsFor(claim, code).some((slot) => isValue(slot, claim));
+      if (assigning.some((file) => holdsIn(file.text) && holdsIn(file.code))) return;
+      const isInDoubt = claim.setting ? assigning.length > 0 : claim.isPort || files.length === 0;
+      if (isInDoubt && /asserted|tentative/.test(claim.stance)) holders.set(claim, assigning);
+    }),
+  );
+  const oldFiles = async (tree: Tree, claim: ValueClaim): Promise<{ path: string; text: string }[]> => {
+    if (!claim.setting) return (await tree.changedFilesWith(claim.text)).filter(isOwnCode);
+    const changed = (holders.get(claim) ?? []).filter(({ path }) => tree.differences.has(path));
+    return Promise.all(changed.map(async ({ path }) => ({ path, text: (await tree.read(path)) ?? '' })));
+  };
+  const written = await repo.past.whenWritten([...holders.keys()], {
+    key: (claim) => ['value', wordsFor(claim), claim.forms, claim.isPort, holders.get(claim)?.map(({ path }) => path)],
+    words: ({ setting }) => (setting ? [setting.text] : []),
+    async ask(tree, claim) {
+      const holdsIn = (code: string): Slot[] => slotsFor(claim, code).filter((slot) => isValue(slot, claim));
+      const files = (await oldFiles(tree, claim)).filter(({ text }) => holdsIn(text).length > 0);
+      const places = files.flatMap(({ path, text }) => {
+        const code = stripComments(path, text);
+        return holdsIn(code).map((slot) => ({ path, slot, siblings: linesLike(slot, code) }));
+      });
+      return places.length > 0 ? places : undefined;
+    },
+  });
+  // A key is gone only while others of its kind are still spelled out. Code may else put it together from its parts.
+  const siblingsOf = ({ text, setting }: ValueClaim): string[] =>
+    !setting && /^[a-z_-]+\.\D+$/.test(text) ? ['"', "'"].map((quote) => `${quote}${text.split('.')[0]}.`) : [];
+  const spelledOut = await repo.code.find([...written.keys()].flatMap(siblingsOf), 'source');
+  return [...written].flatMap(([claim, { fact }]) => {
+    const places = fact.map(({ path, slot, siblings }) => ({
+      claim,
+      path,
+      now: successorOf(slot, siblings, repo.code.codeOf(path)),
+    }));
+    return (
+      places.find(({ now }) => now) ??
+      (siblingsOf(claim).some((start) => spelledOut.has(start)) ? places.slice(0, 1) : [])
+    );
+  });
+}
