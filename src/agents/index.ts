@@ -62,4 +62,5 @@ export {
   type Sighting,
   type UsageWindow,
 } from './relay.ts';
+export { mayAnyHaveRun, mayHaveRun } from './traces.ts';
 export type { Usage, UsageRecord } from './usage.ts';

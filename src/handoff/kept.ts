@@ -11,7 +11,7 @@ import {
 } from '../agents/index.ts';
 import { matchById } from '../memory/index.ts';
 import { type Project, storePath } from '../project/index.ts';
-import { isMissing, isObject, listFolder, only } from '../util/index.ts';
+import { isMissing, isObject, listFolder, only, UserError, unlessRefused } from '../util/index.ts';
 import type { ConversationChoice } from './choose.ts';
 import type { WorkSource } from './gather.ts';
 import { locator } from './locate.ts';
@@ -54,7 +54,8 @@ export interface KeptConversation {
 function asHeader(line: string): KeptHeader | undefined {
   const header = parseObject(line) ?? {};
   const { format, agent, session, title, cwd, updatedAt, transcript } = header;
-  if (typeof format === 'number' && format > KEPT_FORMAT) throw new Error('a newer mixai wrote it');
+  if (typeof format === 'number' && format > KEPT_FORMAT)
+    throw new UserError('A newer mixai kept this conversation.', 'Upgrade mixai.');
   const hasTexts = [agent, session, title, cwd, updatedAt].every((field) => typeof field === 'string');
   const isWhole = hasTexts && isObject(transcript) && Date.parse(String(updatedAt)) >= 0 && findAgent(String(agent));
   return isWhole ? (header as unknown as KeptHeader) : undefined;
@@ -84,12 +85,9 @@ function keptHeaders(project: Project): { path: string; header: KeptHeader }[] {
   const folder = storePath(project, `local/${KEPT_FOLDER}`);
   return listFolder(folder).flatMap((entry) => {
     const path = join(folder, entry.name);
-    try {
-      const kept = entry.isFile() && entry.name.endsWith(KEPT_ENDING) && readKept(path, { withSteps: false });
-      return kept && kept.header.overLimit === undefined ? { path, header: kept.header } : [];
-    } catch {
-      return [];
-    }
+    const isCopy = entry.isFile() && entry.name.endsWith(KEPT_ENDING);
+    const kept = isCopy && unlessRefused(() => readKept(path, { withSteps: false }));
+    return kept && kept.header.overLimit === undefined ? { path, header: kept.header } : [];
   });
 }
 

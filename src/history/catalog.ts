@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { type AgentNote, listAgentNotes } from '../agents/index.ts';
+import { AGENTS, type Agent, type AgentNote, listAgentNotes, mayHaveRun } from '../agents/index.ts';
 import { KEPT_FOLDER, KEPT_FORMAT, type KeptConversation, type KeptHeader } from '../handoff/index.ts';
 import { parseFrontMatter, textField } from '../markdown/index.ts';
 import {
@@ -18,7 +18,7 @@ import {
 } from '../memory/index.ts';
 import { type Project, projectFolders, projectPath } from '../project/index.ts';
 import { scrub, withoutPrivate } from '../secrets/index.ts';
-import { clip, errorMessage, readText, stripControls, unique } from '../util/index.ts';
+import { asUserError, clip, errorMessage, readText, stripControls, unique } from '../util/index.ts';
 import { Archive, forgottenKeys, keyOf } from './archive.ts';
 import { type Passage, passagesOf } from './passages.ts';
 
@@ -70,6 +70,8 @@ function readNote(project: Project, { agent, path }: AgentNote, changedAt: numbe
 export class Past {
   readonly archive: Archive;
   readonly forgotten: Set<string>;
+  /** Those that may have run on this machine. */
+  readonly agents: Agent[];
   /** The `performance.now()` after which no more is read or indexed. */
   deadline = Infinity;
   private readonly notes = new Map<string, { note: AgentNote; source: Source }>();
@@ -77,10 +79,11 @@ export class Past {
   constructor(readonly project: Project) {
     this.archive = new Archive(project);
     this.forgotten = forgottenKeys(project);
+    this.agents = AGENTS.filter(({ id }) => mayHaveRun(project.host, id));
   }
 
   async findNotes(): Promise<void> {
-    for (const note of await listAgentNotes(this.project.host, projectFolders(this.project))) {
+    for (const note of await listAgentNotes(this.project.host, projectFolders(this.project), this.agents)) {
       const [stats, file] = [statSync(note.path, { throwIfNoEntry: false }), keyOf(`${note.agent}-note`, note.path)];
       if (!stats) continue;
       const source = { file, slice: 0, bytes: stats.size, stamp: stampOf(stats), changedAt: stats.mtimeMs };
@@ -149,7 +152,7 @@ export class Past {
       // The topic is there even for a copy with nothing to find, whose entry tells that its transcript has been read.
       return { row, summary, texts: [...passages.map(({ text }) => text), topicOf(kept, passages)] };
     } catch (error) {
-      return { row: { ...row, problem: errorMessage(error) }, texts: [] };
+      return { row: { ...row, problem: asUserError(error)?.problem ?? `${errorMessage(error)}.` }, texts: [] };
     }
   }
 }

@@ -1,7 +1,8 @@
-import { isAbsolute, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
 import type { ConversationEvent } from '../agents/index.ts';
 import { clipMiddle, type KeptStep } from '../handoff/index.ts';
+import { realPathOrSame } from '../project/index.ts';
 import { findSecrets, KnownSecrets, redact, scrub, withoutPrivate } from '../secrets/index.ts';
 import { isInside, type Place, relativePath, stripControls, unique } from '../util/index.ts';
 
@@ -56,9 +57,9 @@ export class Condenser {
   private readonly scrubbed: WeakSet<KeptStep>;
   private size: number;
 
-  /** `place` is the worktree in which the conversation ran, and `earlier` is what has been kept of it. */
+  /** `place` is the worktree in which it ran, with the roots of them all. `earlier` is what has been kept of it. */
   constructor(
-    private readonly place: Place,
+    private readonly place: Place & { roots: string[] },
     private readonly cwd: string,
     earlier: KeptStep[] = [],
   ) {
@@ -140,8 +141,12 @@ export class Condenser {
   }
 
   private pathOf(given: string): string {
-    const path = isAbsolute(given) ? given : resolve(this.cwd, given);
-    return stripControls(isInside(this.place.root, path) ? relativePath(this.place.root, path) : path);
+    const inProject = (path: string): string | undefined => {
+      const root = this.place.roots.find((one) => isInside(one, path));
+      return root && relativePath(root, path);
+    };
+    const path = resolve(this.cwd, given);
+    return stripControls(inProject(path) ?? inProject(realPathOrSame(path)) ?? path);
   }
 
   private shrink(): void {

@@ -1,5 +1,4 @@
-import { type KeptConversation, titleAmong } from '../handoff/index.ts';
-import { estimateTokens } from '../ledger/index.ts';
+import type { KeptConversation } from '../handoff/index.ts';
 import {
   type Catalog,
   type Entry,
@@ -19,6 +18,9 @@ import { type Passage, passagesOf, turnsAround } from './passages.ts';
 import { type Ranked, rankConversations } from './rank.ts';
 
 const TITLE_CHARS = 80;
+/** A heading's mark, or a template's field such as `problem_statement:`. */
+const LINE_LABEL = /^\s*(?:#+|\w+_\w+:) +/;
+const BYTES_PER_TOKEN = 4;
 /** A conversation that is in the middle of a turn, and spoke this recently, is taken for the one that is asking. */
 const ASKING_WITHIN_MS = 180_000;
 /** So many more are ranked than asked for, since forks that share a passage take one place. */
@@ -99,12 +101,15 @@ export function findConversations(
 const requestOf = ({ passages }: Pick<Found, 'passages'>): string =>
   passages.find(({ role }) => role === 'user')?.text ?? '';
 
-/** Conversations whose prompts share a template are named by what is their own. */
+/** Its name, else the first sentence-like line of its request. A line that other hits have too is of a template. */
 export function titleOf(found: Pick<Found, 'kept' | 'passages'>, others: Found[] = []): string {
   const request = requestOf(found);
-  const title =
-    nameOf(found.kept) ?? (request ? titleAmong(request, others.map(requestOf)) : 'Work that was handed over');
-  return clip(oneLine(title), TITLE_CHARS);
+  const rivals = others.map(requestOf).filter((other) => other !== request);
+  const own = request
+    .split('\n')
+    .find((line) => /\S \S+ \S/.test(line.trim()) && !rivals.some((other) => other.includes(line)));
+  const title = nameOf(found.kept) ?? own?.replace(LINE_LABEL, '') ?? request;
+  return clip(oneLine(title), TITLE_CHARS) || 'Work that was handed over';
 }
 
 /** What a hit and a shown passage both say of where it is from. */
@@ -130,8 +135,11 @@ export function originOf(found: Found): Omit<Hit, 'title' | 'preview' | 'tokens'
   };
 }
 
-export function toHit(found: Found, { terms, found: all }: Findings): Hit {
-  const tokens = turnsAround(found.passages, found.number).reduce((sum, { text }) => sum + estimateTokens(text), 0);
-  const preview = previewOf(passageOf(found).text, locatorOf(terms.keys()));
-  return { ...originOf(found), title: titleOf(found, all), preview, tokens };
+export function toHits(all: Found[], terms: Iterable<string>): Hit[] {
+  const locate = locatorOf(terms);
+  return all.map((found) => {
+    const bytes = turnsAround(found.passages, found.number).reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+    const preview = previewOf(passageOf(found).text, locate);
+    return { ...originOf(found), title: titleOf(found, all), preview, tokens: Math.ceil(bytes / BYTES_PER_TOKEN) };
+  });
 }

@@ -4,4 +4,4 @@ export { forgetConversations, selectConversations } from './forget.ts';
 export { keptFolder, openPast } from './open.ts';
 export type { Passage } from './passages.ts';
 export { search } from './search.ts';
-export { show } from './show.ts';
+export { show, timeline } from './show.ts';

@@ -1,12 +1,5 @@
 import { statSync } from 'node:fs';
-import {
-  AGENTS,
-  type Conversation,
-  type ConversationEvent,
-  positionAt,
-  readOn,
-  requireAgent,
-} from '../agents/index.ts';
+import { type Conversation, type ConversationEvent, positionAt, readOn, requireAgent } from '../agents/index.ts';
 import {
   KEPT_FORMAT,
   type KeptConversation,
@@ -16,7 +9,16 @@ import {
 } from '../handoff/index.ts';
 import { type Project, projectFolders, workplaceOf } from '../project/index.ts';
 import type { MachineSettings } from '../settings/index.ts';
-import { asUserError, clip, DAY_MS, errorMessage, MEBIBYTE, memoize, stripControls } from '../util/index.ts';
+import {
+  asUserError,
+  clip,
+  DAY_MS,
+  errorMessage,
+  MEBIBYTE,
+  memoize,
+  stripControls,
+  unlessRefused,
+} from '../util/index.ts';
 import { keyOf } from './archive.ts';
 import { type Past, type PastSummary, summaryOf } from './catalog.ts';
 import { Condenser } from './condense.ts';
@@ -27,6 +29,8 @@ const OWN_FILE = /\.jsonl?(?:\.zst)?$/;
 /** A search with a deadline leaves a transcript with more than this to read, since one read cannot be cut short. */
 const MAX_HURRIED_BYTES = 128 * MEBIBYTE;
 const PROGRESS_FROM_BYTES = 16 * MEBIBYTE;
+/** A copy this small is not worth opening to empty it. */
+const HEADER_BYTES = 1024;
 const USUAL_BYTES = MEBIBYTE / 4;
 
 type Limits = MachineSettings['keep'];
@@ -61,7 +65,7 @@ async function readConversation(
   const { host } = project;
   const { agent: agentId, id: session, path, cwd, startedIn = cwd, isNotResumable } = conversation;
   const agent = requireAgent(agentId);
-  const place = workplaceOf(project, cwd);
+  const place = { host, root: workplaceOf(project, cwd).root, roots: projectFolders(project).roots };
   const { stamp, bytes } = fileState(path);
   const from = earlier?.header.transcript.path === path ? earlier.header.transcript.position : undefined;
   const growth = from && (await readOn(host, agent, { session, transcript: path }, from));
@@ -78,11 +82,12 @@ async function readConversation(
     steps = condenser.finish();
     position = stamp && fileState(path).stamp === stamp ? positionAt(path, bytes) : undefined;
   }
+  const canReadOn = !condenser.hasSecrets && !steps.some(({ kind }) => kind === 'unknown-format');
   const title = clip(condenser.scrub(stripControls(withoutTaskContext(conversation.title))), TITLE_CHARS);
   const header: KeptHeader = {
     ...{ format: KEPT_FORMAT, agent: agentId, session, title, cwd, branch: conversation.branch?.name },
     ...{ updatedAt: conversation.updatedAt.toISOString(), isNotResumable },
-    transcript: { path, stamp, position: condenser.hasSecrets ? undefined : position },
+    transcript: { path, stamp, position: canReadOn ? position : undefined },
   };
   // A transcript that has been emptied or spoilt must not take the copy with it.
   return { header, steps: steps.length > 0 ? steps : (earlier?.steps ?? []) };
@@ -98,7 +103,7 @@ async function changedConversations(past: Past, limits: Limits, known: PastSumma
   const isRead = (path: string): boolean => Boolean(stamps.get(path)) && stamps.get(path) === stampOf(path);
   const seen = new Set<string>();
   const oldest = oldestKept(project, limits);
-  const listed = await listConversations(project, AGENTS, { ...projectFolders(project), skips: isRead });
+  const listed = await listConversations(project, past.agents, { ...projectFolders(project), skips: isRead });
   return listed.filter((conversation) => {
     const { agent, id, path, updatedAt, isImport } = conversation;
     const key = keyOf(agent, id);
@@ -127,7 +132,8 @@ function prune(past: Past, limits: Limits): void {
     room -= bytes;
     if (changedAt < oldest || past.forgotten.has(file)) archive.remove(file);
     else {
-      const header = room < 0 ? archive.read(file, { withSteps: false })?.header : undefined;
+      const header =
+        room < 0 && bytes > HEADER_BYTES && unlessRefused(() => archive.read(file, { withSteps: false }))?.header;
       if (!header || header.overLimit === limits.historyMebibytes) continue;
       giveUp(past, file, header, limits.historyMebibytes);
     }

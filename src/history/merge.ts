@@ -2,7 +2,7 @@ import { textField } from '../markdown/index.ts';
 import { type Hit, locatorOf, readHandoff } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import { memoize } from '../util/index.ts';
-import { keyOf } from './archive.ts';
+import { forgottenKeys, keyOf } from './archive.ts';
 
 /** A conversation goes before what the store holds only when it has this much more of the query. */
 const REVIEWED_LEAD = 1.25;
@@ -42,16 +42,18 @@ export function interleave(stored: Hit[], chats: Hit[], covered: (hit: Hit) => n
   return [...merged, ...stored.slice(nextStored), ...chats.slice(nextChat)];
 }
 
-/** Gives a handoff's hits the conversation that it was made from. Those of a forgotten one's private handoff go. */
-export function withConversations(project: Project, stored: Hit[], forgotten: Set<string>): Hit[] {
+/** Gives a handoff's hits the conversation that it was made from, and one place. A forgotten one's private hits go. */
+export function foldHandoffs(project: Project, stored: Hit[]): Hit[] {
+  const forgotten = forgottenKeys(project);
   const handoffOf = memoize((id: string) => readHandoff(project, id));
-  return stored.flatMap((hit) => {
+  const hits = stored.flatMap((hit) => {
     const isOfHandoff = hit.type === 'handoff' || hit.type === 'transcript';
     const data = isOfHandoff ? handoffOf(hit.id.split('/')[0] ?? '')?.data : undefined;
     const [agent, session] = ['by', 'session'].map((field) => data && textField(data, field));
     if (!agent || !session) return hit;
     return hit.place !== 'shared' && forgotten.has(keyOf(agent, session)) ? [] : { ...hit, agent, session };
   });
+  return onePerConversation(hits);
 }
 
 /** Leaves each conversation its first place. */

@@ -7,7 +7,7 @@ import type { Project } from '../project/index.ts';
 import { isInside, plural, unique } from '../util/index.ts';
 import { type Found, passageOf } from './hits.ts';
 
-const MAX_FILES = 4;
+const MAX_FILES = 6;
 
 /** A file that a passage is about. `since` is in seconds. */
 interface Named {
@@ -17,7 +17,7 @@ interface Named {
   isEdited: boolean;
 }
 
-/** The files that the passage names or edits, else those that its turn edited. */
+/** The files that the passage edits or names, and then those that its turn edited. */
 function filesOf(project: Project, found: Found): Named[] {
   const { passages, number, kept } = found;
   const { text, edited, at } = passageOf(found);
@@ -29,15 +29,15 @@ function filesOf(project: Project, found: Found): Named[] {
   );
   const ofTurn = passages.slice(Math.max(0, start), end < 0 ? undefined : end).flatMap((passage) => passage.edited);
   const isHere = (path: string): boolean =>
-    !/^[~/]/.test(path) &&
-    isInside(project.root, join(project.root, path)) &&
-    (allEdited.includes(path) || existsSync(join(project.root, path)));
-  const own = unique([...edited, ...named]).filter(isHere);
-  return (own.length > 0 ? own : unique(ofTurn).filter(isHere)).slice(0, MAX_FILES).map((path) => {
-    const edit = kept.steps.findLast((step) => step.kind === 'edit' && step.path === path && !step.error);
-    const time = Date.parse((edit ? edit.at : at) ?? '') || Date.parse(kept.header.updatedAt);
-    return { path, since: Math.floor(time / 1000), isEdited: edit !== undefined };
-  });
+    !/^(?:[~/]|\w:)/.test(path) && isInside(project.root, join(project.root, path));
+  return unique([...edited, ...named, ...ofTurn])
+    .filter(isHere)
+    .slice(0, MAX_FILES)
+    .map((path) => {
+      const edit = kept.steps.findLast((step) => step.kind === 'edit' && step.path === path && !step.error);
+      const time = Date.parse((edit ? edit.at : at) ?? '') || Date.parse(kept.header.updatedAt);
+      return { path, since: Math.floor(time / 1000), isEdited: edit !== undefined };
+    });
 }
 
 /** The times of the commits that changed each file, from one walk of the history. */
@@ -57,24 +57,29 @@ function commitTimes(project: Project, files: Named[]): Map<string, number[]> {
 /** For each passage, how the code that it is about has moved on since. */
 export async function movedOn(project: Project, all: Found[]): Promise<Drift[][]> {
   const named = all.map((found) => filesOf(project, found));
-  const times = commitTimes(
-    project,
-    named.flat().filter(({ path }) => existsSync(join(project.root, path))),
+  const times = commitTimes(project, named.flat());
+  const touched = named.map((files) =>
+    files.flatMap(({ path, since, isEdited }) => {
+      const commits = (times.get(path) ?? []).filter((time) => time >= since).length;
+      const isMissing = !existsSync(join(project.root, path));
+      return commits > 0 ? { path, later: commits - Number(isEdited), isMissing } : [];
+    }),
   );
+  const missing = touched.map((files) => files.filter(({ isMissing }) => isMissing).map(({ path }) => path));
   const lost = await withDrift(
     project,
-    all.map((found, index) => {
-      const missing = (named[index] ?? []).filter(({ path }) => !times.has(path)).map(({ path }) => `\`${path}\``);
-      return [{}, toCitedCode([], [passageOf(found).text, ...missing].join('\n'))];
-    }),
+    missing.map((paths) => [{}, toCitedCode(paths, '')]),
   );
-  return named.map((files, index) => [
+  return touched.map((files, index) => [
     ...(lost[index]?.drift ?? []),
-    ...files.flatMap(({ path, since, isEdited }): Drift[] => {
-      const count = (times.get(path) ?? []).filter((time) => time >= since).length - Number(isEdited);
-      return count > 0
-        ? [{ text: path, status: 'changed', message: `${path} has changed in ${plural(count, 'later commit')}` }]
-        : [];
-    }),
+    ...files
+      .filter(({ later, isMissing }) => later > 0 && !isMissing)
+      .map(
+        ({ path, later }): Drift => ({
+          text: path,
+          status: 'changed',
+          message: `${path} has changed in ${plural(later, 'later commit')}`,
+        }),
+      ),
   ]);
 }

@@ -64,7 +64,7 @@ export async function askPast<T>(
   const keys = past.sources().map(({ file }) => file);
   if (keys.length > 0 || messages.length > 0) archive.start();
   const [{ entries, damaged }, answer] = past.ask((catalog) => [catalog, question(catalog, past)] as const);
-  for (const { file, problem } of damaged) host.warn(`Skipped ${past.pathOf(file)}: ${problem}.`);
+  for (const { file, problem } of damaged) host.warn(`Skipped ${past.pathOf(file)}: ${problem}`);
   const hasCopies = keys.some((key) => !past.isNote(key) && !archive.unsaved.has(key));
   if (archive.folder && hasCopies) {
     messages.unshift(keptNotice(project, archive.folder));

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { AGENTS, type Agent, requireAgent } from '../agents/index.ts';
 import { type KeptHeader, shellLine } from '../handoff/index.ts';
 import { estimateTokens } from '../ledger/index.ts';
-import { findMentions, type ShownRecord, showRecords } from '../memory/index.ts';
+import { findMentions, type ShownRecord, showRecords, timelineAround } from '../memory/index.ts';
 import { type Project, projectPath } from '../project/index.ts';
 import { plural, UserError, unique } from '../util/index.ts';
-import { type Found, originOf, titleOf } from './hits.ts';
+import { type Found, originOf, titleOf, toHits } from './hits.ts';
 import { movedOn } from './moved-on.ts';
 import { askPast, openPast } from './open.ts';
 import { type Passage, passagesOf, turnsAround } from './passages.ts';
@@ -46,7 +46,7 @@ function renderTurns({ passages, number }: Found, shown: Passage[]): string[] {
     const index = passages.indexOf(passage);
     const gap = gapBefore(index);
     previous = index;
-    return [...gap, `## ${passage.speaker} (#${index + 1}${index === number ? ', the match' : ''})`, passage.text];
+    return [...gap, `## ${passage.speaker} (#${index + 1}${index === number ? ', asked for' : ''})`, passage.text];
   });
   return [...parts, ...gapBefore(passages.length)];
 }
@@ -99,4 +99,15 @@ export async function show(project: Project, selectors: string[]): Promise<Shown
     shown.push(key ? await showPassage(project, key, Number(number) - 1) : (records.shift() as ShownRecord));
   }
   return shown;
+}
+
+/** What was recorded just before and after whatever a search found. */
+export async function timeline(
+  project: Project,
+  selector: string,
+  counts: Parameters<typeof timelineAround>[2],
+): ReturnType<typeof timelineAround> {
+  const [, key, number = 1] = PAST_ID.exec(selector.trim()) ?? [];
+  const found = key && (await findPassage(project, key, Number(number) - 1));
+  return timelineAround(project, (found && toHits([found], [])[0]) || selector, counts);
 }

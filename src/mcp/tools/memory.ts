@@ -1,4 +1,4 @@
-import { search, show } from '../../history/index.ts';
+import { search, show, timeline } from '../../history/index.ts';
 import {
   clipRecords,
   compactNowAndThen,
@@ -12,7 +12,6 @@ import {
   type SearchResult,
   type ShownRecord,
   saveForAgent,
-  timelineAround,
 } from '../../memory/index.ts';
 import { UserError } from '../../util/index.ts';
 import { mentionSyncOnce } from '../../workspace/index.ts';
@@ -58,7 +57,7 @@ export const memoryTimeline = defineTool({
   input: { id: text, before: offset.optional(), after: offset.optional() },
   aliases: { anchorId: 'id', depthBefore: 'before', depthAfter: 'after' },
   run: ({ id, before, after }, { project }) =>
-    timelineAround(project(), id, {
+    timeline(project(), id, {
       before: before && Math.min(before, MAX_HITS),
       after: after && Math.min(after, MAX_HITS),
     }),

@@ -19,15 +19,16 @@ const isEvent = ({ summary }: Entry): boolean =>
   Boolean(summary.date) &&
   (summary.kind === 'handoff' ? !isSideFile(summary) : ['record', 'task'].includes(summary.kind));
 
-/** Lists the records, handoffs and task entries just before and after one. */
+/** Lists the records, handoffs and task entries just before and after one, or a hit from outside the store. */
 export async function timelineAround(
   project: Project,
-  selector: string,
+  selector: string | Hit,
   { before = 3, after = 3 } = {},
 ): Promise<Timeline> {
   const catalog = withCatalog(project, (opened) => opened);
   // A passage of a transcript stands where its handoff does.
-  const chosen = selectEntry(catalog, selector.replace(/\/TRANSCRIPT(?:#\d+)?$/i, ''));
+  const chosen =
+    typeof selector === 'string' ? selectEntry(catalog, selector.replace(/\/TRANSCRIPT(?:#\d+)?$/i, '')) : undefined;
   const hitsOf = (entries: Entry[]): Promise<Hit[]> => {
     const excerpts = entries.flatMap((entry) => {
       const document = readEntry(project, entry);
@@ -36,14 +37,17 @@ export async function timelineAround(
     });
     return toHits(project, catalog, excerpts, () => []);
   };
-  const [anchor] = await hitsOf([chosen]);
-  if (!anchor?.date) throw new UserError(`${chosen.summary.id} has no date.`, 'Add "date:" to its front matter.');
+  const [anchor] = chosen ? await hitsOf([chosen]) : [selector as Hit];
+  if (!anchor?.date) throw new UserError(`${chosen?.summary.id} has no date.`, 'Add "date:" to its front matter.');
   const events = catalog.entries.filter((entry) => entry === chosen || isEvent(entry));
-  const at = events.sort((a, b) => byDate(a.summary, b.summary)).indexOf(chosen);
+  events.sort((a, b) => byDate(a.summary, b.summary));
+  const { date } = anchor;
+  const at = chosen ? events.indexOf(chosen) : events.filter(({ summary }) => (summary.date ?? '') <= date).length;
+  const next = chosen ? at + 1 : at;
   return {
     before: await hitsOf(events.slice(Math.max(0, at - before), at)),
     anchor,
-    after: await hitsOf(events.slice(at + 1, at + 1 + after)),
+    after: await hitsOf(events.slice(next, next + after)),
   };
 }
 

@@ -1,5 +1,6 @@
 import { Command, Option } from 'clipanion';
-import { renderTimeline, timelineAround } from '../../../memory/index.ts';
+import { timeline } from '../../../history/index.ts';
+import { renderTimeline } from '../../../memory/index.ts';
 import { MixaiCommand } from '../../command.ts';
 import { wholeNumber } from '../../options.ts';
 
@@ -17,6 +18,6 @@ export class MemoryTimelineCommand extends MixaiCommand {
 
   async execute(): Promise<void> {
     const depth = { before: wholeNumber('--before', this.before, 0), after: wholeNumber('--after', this.after, 0) };
-    this.print(await timelineAround(this.project(), this.id, depth), renderTimeline);
+    this.print(await timeline(this.project(), this.id, depth), renderTimeline);
   }
 }
