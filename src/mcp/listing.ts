@@ -3,7 +3,7 @@ import type { Effect, Tool } from './tool.ts';
 
 // A client takes a tool to be destructive unless told otherwise, and some ignore readOnlyHint when they ask.
 const ANNOTATIONS: Record<Effect, object> = {
-  reads: { readOnlyHint: true, destructiveHint: false },
+  reads: { readOnlyHint: true, destructiveHint: false, openWorldHint: false },
   adds: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
   deletes: { readOnlyHint: false, destructiveHint: true, openWorldHint: false },
   // The agent that it starts will edit files, and this is the hint for which editors ask first.

@@ -72,7 +72,7 @@ function answerRequests(server: Server, session: Session, { tools }: ServedTools
     const tool = tools.get(params.name);
     if (tool) return callTool(session, tool, params.arguments ?? {});
     const text = `There is no tool "${params.name}" here. "mixai mcp --tools all" serves every set.`;
-    return { content: [{ type: 'text', text }], isError: true };
+    throw new McpError(ErrorCode.InvalidParams, fitForModel(text));
   });
 
   server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: RESOURCE_TEMPLATES }));

@@ -164,7 +164,6 @@ test('arguments are read generously, and what cannot be used is named', async ()
   expect(await refusal('memory_save', { text: 'x', type: 'wish' })).toContain('Use one of: decision');
   expect(await refusal('memory_get', { ids: [] })).toContain('Give from 1 to 50');
   expect(await refusal('memory_get', { ids: ['nope'] })).toContain('No record has the id "nope"');
-  expect(await refusal('no_such_tool')).toContain('There is no tool "no_such_tool"');
 });
 
 test('the upkeep tools give what the commands give', async () => {

@@ -102,7 +102,17 @@ test('the instructions name every tool, and the annotations say which change or 
   expect(names(({ annotations }) => !annotations.readOnlyHint && !annotations.destructiveHint)).toBe(
     'add_observations append_progress complete_session create_entities create_relations generate_handoff memory_log memory_save start_session update_session',
   );
+  expect(names(({ annotations }) => annotations.openWorldHint !== false)).toBe('switch_to_provider');
   expect(names(({ _meta }) => _meta?.['anthropic/requiresUserInteraction'])).toBe('switch_to_provider');
+});
+
+test('an unknown tool is an error of the protocol, and the server goes on', async () => {
+  const { client, call } = await serve(sandbox(), { args: [] });
+  await expect(client.callTool({ name: 'read_graph' })).rejects.toMatchObject({
+    code: -32602,
+    message: expect.stringContaining('There is no tool "read_graph" here. "mixai mcp --tools all"'),
+  });
+  expect((await call('memory_search', { query: 'cart' })).hits).toEqual([]);
 });
 
 test('no read-only tool changes git status', async () => {
