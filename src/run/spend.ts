@@ -12,8 +12,10 @@ export type SpendGrouping = (typeof SPEND_GROUPINGS)[number];
 const SESSION_PURPOSE = 'session';
 
 export interface SpendTotal extends UsageTotal {
-  /** Starts of an agent by mixai, and conversations. */
+  /** Starts of an agent by mixai, and the model's replies in conversations. */
   calls: number;
+  /** Conversations whose transcripts count nothing, so that not even their calls are known. */
+  conversationsWithoutTokens: number;
 }
 
 export interface SpendReport {
@@ -41,29 +43,43 @@ export async function reportSpend(
   const calls = readCalls(project);
   const spenders: SpendSource[] = [...calls, ...(sessions ? await conversationSpend(project, calls) : [])];
   const groups = groupBy(
-    spenders.flatMap((spender) => [...splitBy(grouping, spender)]),
+    spenders.flatMap((spender) => splitBy(grouping, spender)),
     ([key]) => key,
   );
-  const totalOf = (usages: SpendSource['usage'][]): SpendTotal => ({ calls: usages.length, ...totalUsage(usages) });
   return {
     groupBy: grouping,
     sessions,
     groups: [...groups]
-      .map(([key, parts]) => ({ key, ...totalOf(parts.map(([, usage]) => usage)) }))
+      .map(([key, parts]) => ({ key, ...totalOf(parts.map(([, part]) => part)) }))
       .sort(
         (a, b) => (grouping === 'day' ? 0 : (b.totalTokens ?? 0) - (a.totalTokens ?? 0)) || a.key.localeCompare(b.key),
       ),
-    total: totalOf(spenders.map(({ usage }) => usage)),
+    total: totalOf(spenders),
   };
 }
 
-function splitBy(grouping: SpendGrouping, spender: SpendSource): Map<string, SpendSource['usage']> {
+function totalOf(spenders: SpendSource[]): SpendTotal {
+  const usages = spenders.flatMap(({ purpose, usage }) =>
+    purpose === SESSION_PURPOSE && usage ? usage.map((charge) => [charge]) : [usage],
+  );
+  const total = totalUsage(usages);
+  const uncounted = spenders.filter(({ purpose, usage }) => purpose === SESSION_PURPOSE && !usage).length;
+  return {
+    calls: usages.length - uncounted,
+    ...total,
+    callsWithoutTokens: total.callsWithoutTokens - uncounted,
+    callsWithoutCost: total.callsWithoutCost - uncounted,
+    conversationsWithoutTokens: uncounted,
+  };
+}
+
+function splitBy(grouping: SpendGrouping, spender: SpendSource): [string, SpendSource][] {
   const keyOf = ({ at, model }: { at?: string; model?: string }): string => {
     if (grouping === 'day') return localDay(at && Date.parse(at) ? at : spender.date);
     return grouping === 'model' ? (model ?? spender.model ?? 'unknown') : spender[grouping];
   };
-  if (!spender.usage?.length) return new Map([[keyOf({}), spender.usage]]);
-  return groupBy(spender.usage, keyOf);
+  if (!spender.usage?.length) return [[keyOf({}), spender]];
+  return [...groupBy(spender.usage, keyOf)].map(([key, usage]) => [key, { ...spender, usage }]);
 }
 
 function localDay(iso: string): string {

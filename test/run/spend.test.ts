@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runWithAgent } from '../../src/run/index.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';
+import { appData, openInEditor } from '../support/stores.ts';
 import { claudeTranscript, replyRow, userRow, withAgents } from './support.ts';
 
 const jsonLines = (rows) => `${rows.map((row) => (typeof row === 'string' ? row : JSON.stringify(row))).join('\n')}\n`;
@@ -64,7 +65,7 @@ test("--sessions counts each of Claude Code's replies once, across its rows, for
     ...claudeTranscript(workspace, 'one/subagents/agent-1', [replyRow('b', '2026-03-01T11:00:00Z')]),
     ...claudeTranscript(workspace, 'fork', [...first, userRow('And tests'), replyRow('c', '2026-03-02T10:00:00Z')]),
   });
-  expect(spend(workspace).total.calls).toBe(0);
+  expect([spend(workspace).total.calls, spend(workspace, '--sessions').total.calls]).toEqual([0, 3]);
   expect(tokensBy(workspace, 'day', '--sessions')).toEqual([
     ['2026-03-01', 3100],
     ['2026-03-02', 1550],
@@ -110,6 +111,40 @@ test.each([
     ]),
   });
   expect(spend(workspace, '--sessions', '--group-by', 'model').groups).toMatchObject([
-    { key: 'gpt-5.5', calls: 1, inputTokens: 1400, cacheReadTokens: 600, outputTokens: 100 },
+    { key: 'gpt-5.5', calls: 2, inputTokens: 1400, cacheReadTokens: 600, outputTokens: 100 },
   ]);
+});
+
+test("a Codex fork's copy of earlier counts adds nothing, and an unrelated thread with equal counts does", () => {
+  const workspace = sandbox();
+  const save = (id, day, parent, inputs) => {
+    let total = 0;
+    const counts = inputs.map((input) => {
+      total += input;
+      const info = { last_token_usage: { input_tokens: input }, total_token_usage: { total_tokens: total } };
+      return { type: 'event_msg', timestamp: `2026-03-0${day}T12:00:00Z`, payload: { type: 'token_count', info } };
+    });
+    workspace.write({
+      [join(workspace.home, `.codex/sessions/rollout-${id}.jsonl`)]: jsonLines([
+        { type: 'session_meta', payload: { id, cwd: workspace.root, forked_from_id: parent } },
+        { type: 'event_msg', payload: { type: 'user_message', message: 'Add codes' } },
+        ...counts,
+      ]),
+    });
+  };
+  save('parent', 1, undefined, [700]);
+  save('fork', 2, 'parent', [700, 20]);
+  save('fork-of-fork', 3, 'fork', [700, 20, 3]);
+  save('unrelated', 4, undefined, [700]);
+  save('orphan', 5, 'deleted', [50, 1]);
+  save('other-orphan', 5, 'deleted', [50, 2]);
+  expect(tokensBy(workspace, 'day', '--sessions').map(([, tokens]) => tokens)).toEqual([700, 20, 3, 700, 53]);
+});
+
+test('a conversation whose transcript counts nothing is not taken for one call', () => {
+  const workspace = sandbox();
+  const storage = openInEditor(workspace, join(appData(workspace, 'Code'), 'User'), 'abc');
+  workspace.write({ [join(storage, 'chatSessions/a.json')]: '{"requests": [{"message": {"text": "Add codes"}}]}' });
+  expect(spend(workspace, '--sessions').total).toMatchObject({ calls: 0, conversationsWithoutTokens: 1 });
+  expect(workspace.mixai(['memory', 'spend', '--sessions']).stdout).toMatch(/^vscode +\? +\?.*all of 1 conversation/ms);
 });

@@ -15,6 +15,8 @@ export interface Rollout {
   /** The one that it was started on. */
   branch: Conversation['branch'];
   firstOrdinal: number;
+  /** The thread that it is a fork of. */
+  forkedFrom?: string;
   /** Set for a subagent: the thread that started it, and where its own records begin. */
   subagent?: { parentId?: string; startOrdinal: number };
   /** Set after a rewind or fork: the earlier turns are another file's records below this ordinal. */
@@ -57,6 +59,7 @@ export function readRollout(path: string): Rollout | undefined {
       cwd,
       branch: branchNamed(asObject(meta.git).branch, record.timestamp),
       firstOrdinal: asNumber(record.ordinal) ?? 0,
+      forkedFrom: asString(meta.forked_from_id),
       subagent: isSubagent
         ? { parentId: asString(meta.session_id), startOrdinal: asNumber(meta.subagent_history_start_ordinal) ?? 0 }
         : undefined,

@@ -5,7 +5,7 @@ import { readObjects } from '../reading/lines.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
 import type { Usage, UsageRecord } from '../usage.ts';
 import { rolloutsIn } from './list.ts';
-import { rolloutFiles } from './store.ts';
+import { type Rollout, rolloutFiles } from './store.ts';
 
 /** Codex counts the cache within its input. */
 export function usageOf(counts: Json, model?: string): Usage {
@@ -23,12 +23,32 @@ export function usageOf(counts: Json, model?: string): Usage {
 
 /** Every segment of the thread counts, since rewound turns were paid for, and so do its subagents. */
 export async function usage(host: Host, { id, cwd }: Conversation): Promise<UsageRecord[]> {
-  return rolloutsIn(host, rolloutFiles(host), (folder) => folder === cwd)
+  const rollouts = rolloutsIn(host, rolloutFiles(host), (folder) => folder === cwd);
+  return rollouts
     .filter(({ threadId, subagent }) => threadId === id || subagent?.parentId === id)
-    .flatMap(({ path }) => skipIfUnreadable(host, path, () => callsIn(path)) ?? []);
+    .flatMap((rollout) => {
+      const origin = originOf(rollout.threadId, rollouts);
+      const callsOf = ({ path }: Rollout): UsageRecord[] =>
+        skipIfUnreadable(host, path, () => callsIn(path, origin)) ?? [];
+      // An older fork begins with a copy of its parent's records, under the time of the fork.
+      const parent = rollouts.filter(({ threadId }) => threadId === rollout.forkedFrom);
+      const copied = new Set(parent.flatMap(callsOf).map((call) => call.id));
+      return callsOf(rollout).filter((call) => !copied.has(call.id));
+    });
 }
 
-function callsIn(path: string): UsageRecord[] {
+/** The first thread of a line of forks. */
+function originOf(id: string, rollouts: Rollout[]): string {
+  const parent = rollouts.find(({ threadId, forkedFrom }) => threadId === id && forkedFrom)?.forkedFrom;
+  return parent
+    ? originOf(
+        parent,
+        rollouts.filter(({ threadId }) => threadId !== id),
+      )
+    : id;
+}
+
+function callsIn(path: string, origin: string): UsageRecord[] {
   const calls: UsageRecord[] = [];
   // Older threads have only `token_count`, which repeats. Its running total tells the calls apart.
   const olderCalls = new Map<unknown, UsageRecord>();
@@ -43,7 +63,7 @@ function callsIn(path: string): UsageRecord[] {
     const { last_token_usage: last, total_token_usage: total } = asObject(payload.info);
     const soFar = asObject(total).total_tokens;
     if (calls.length === 0 && isObject(last) && !olderCalls.has(soFar))
-      olderCalls.set(soFar, { id: `${at}:${soFar}`, at, ...usageOf(last, model) });
+      olderCalls.set(soFar, { id: JSON.stringify([origin, soFar, usageOf(last)]), at, ...usageOf(last, model) });
   }
   return calls.length > 0 ? calls : [...olderCalls.values()];
 }

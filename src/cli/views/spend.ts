@@ -6,8 +6,10 @@ import { formatCost, formatCount } from './run.ts';
 const BAR_WIDTH = 12;
 
 function figuresOf(total: SpendTotal): string[] {
-  const counts = [total.calls, total.inputTokens, total.outputTokens, total.cacheReadTokens, total.cacheWriteTokens];
-  return [...counts.map(formatCount), formatCost(total)];
+  const { conversationsWithoutTokens: uncounted, callsWithoutCost } = total;
+  const calls = total.calls === 0 && uncounted > 0 ? null : total.calls;
+  const counts = [calls, total.inputTokens, total.outputTokens, total.cacheReadTokens, total.cacheWriteTokens];
+  return [...counts.map(formatCount), formatCost({ ...total, callsWithoutCost: callsWithoutCost + uncounted })];
 }
 
 export function renderSpend({ groupBy, sessions, groups, total }: SpendReport): string {
@@ -33,6 +35,7 @@ export function renderSpend({ groupBy, sessions, groups, total }: SpendReport): 
   const unknown = [
     total.callsWithoutTokens > 0 && `the tokens of ${plural(total.callsWithoutTokens, 'call')}`,
     total.callsWithoutCost > 0 && `the cost of ${plural(total.callsWithoutCost, 'call')}`,
+    total.conversationsWithoutTokens > 0 && `all of ${plural(total.conversationsWithoutTokens, 'conversation')}`,
   ].filter(Boolean);
   return `${table(rows)}${unknown.length > 0 ? `\n\nNot reported, so left out: ${unknown.join(', and ')}.` : ''}`;
 }
