@@ -38,8 +38,8 @@ export interface Transcripts {
 export interface App {
   /** Once the app has run on this machine, one of these exists. */
   dataFolders(host: Host): string[];
-  /** A program that opens the app on the folder that it is given, and returns. */
-  command?: string;
+  /** Names of a program that opens the app on the folder that it is given, and returns. The newest is first. */
+  commands?: string[];
   /** A chat, which cannot be sent to a file of the project. */
   cannotReadFiles?: boolean;
 }
@@ -85,7 +85,7 @@ export interface Agent {
   /** Its desktop app, where that can be installed without the program. */
   app?: App;
   /** A link that opens its desktop app with the prompt filled in. */
-  deepLink?: { maxChars: number; url(request: { prompt: string; cwd: string }): string };
+  deepLink?: { maxChars: number; url(request: { host: Host; prompt: string; cwd: string }): string };
   /** What the user should know when they leave it at a usage limit. */
   limitWarning?: string;
   instructions?: Instructions;

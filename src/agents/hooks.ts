@@ -14,6 +14,8 @@ export interface WantedHook {
   matcher?: string;
   /** Text in the answer reaches the model. */
   takesContext?: boolean;
+  /** That text lasts for one call of the model, so it is given again at each. */
+  contextExpires?: boolean;
 }
 
 /** What a payload says. */
@@ -23,6 +25,8 @@ export interface HookPayload {
   transcript?: string;
   /** Why a session starts. */
   source?: string;
+  /** True for a later call of the model within a turn, at which there is nothing new to note. */
+  isMidTurn?: boolean;
   /** What was said or done: the prompt, the reply, an edit, a command, the end of the turn. */
   steps: ConversationEvent[];
 }

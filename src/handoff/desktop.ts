@@ -38,8 +38,9 @@ export function isAppInstalled(host: Host, { app }: Agent): boolean {
   return app.dataFolders(host).some((folder) => existsSync(folder)) || folderOpener(host, app) !== undefined;
 }
 
-function folderOpener(host: Host, app: Agent['app']): string | undefined {
-  return app?.command ? findExecutable(host, app.command) : undefined;
+/** The name of the installed program that opens the app on a folder. */
+export function folderOpener(host: Host, app: Agent['app']): string | undefined {
+  return app?.commands?.find((command) => findExecutable(host, command));
 }
 
 /** The child gets no pipe to hold open, since the app outlives the program that starts it. */
@@ -59,7 +60,8 @@ const WINDOW_DELAY_MS = 1500;
 
 /** Opens an agent's app on a folder, then its link. Returns false when neither could be done. */
 export async function openApp(host: Host, agent: Agent, { cwd, url }: { cwd: string; url?: string }): Promise<boolean> {
-  const hasFolder = await succeeds(host, folderOpener(host, agent.app), [cwd]);
+  const opener = folderOpener(host, agent.app);
+  const hasFolder = await succeeds(host, opener && findExecutable(host, opener), [cwd]);
   // Elsewhere than on macOS, a link that no app takes goes to the browser, or brings up a dialog.
   if (!url || !(host.platform === 'darwin' || isAppInstalled(host, agent))) return hasFolder;
   // An editor gives a link to the window in front, and its program returns before that window is there.

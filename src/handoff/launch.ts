@@ -2,7 +2,7 @@ import type { Agent, LaunchRequest } from '../agents/index.ts';
 import type { Project } from '../project/index.ts';
 import { readMachineSettings } from '../settings/index.ts';
 import { type Host, UserError } from '../util/index.ts';
-import { isAppInstalled } from './desktop.ts';
+import { folderOpener, isAppInstalled } from './desktop.ts';
 import { shortenHandoff } from './document/refit.ts';
 import { findProgram } from './programs.ts';
 import type { HandoffPrompts } from './prompt.ts';
@@ -66,7 +66,7 @@ export function planLaunch(
   request: Omit<LaunchRequest, 'prompt'> & { cwd: string },
 ): LaunchPlan {
   const { cwd } = request;
-  if (surface === 'desktop') return planDesktop(agent, prompts, cwd);
+  if (surface === 'desktop') return planDesktop(project.host, agent, prompts, cwd);
   const { command, path } = findProgram(project.host, readMachineSettings(project), agent);
   const launchWith = (prompt: string): Launch => ({ command, args: agent.launch?.({ ...request, prompt }) ?? [] });
   const prompt = fitsInArgument(project.host, path, prompts.whole) ? prompts.whole : prompts.pointer;
@@ -86,12 +86,13 @@ function shortenedToFit({ body, forChat }: HandoffPrompts, cwd: string, fits: (p
   }
 }
 
-function planDesktop({ app, deepLink }: Agent, prompts: HandoffPrompts, cwd: string): LaunchPlan {
+function planDesktop(host: Host, { app, deepLink }: Agent, prompts: HandoffPrompts, cwd: string): LaunchPlan {
   const paste = app?.cannotReadFiles ? prompts.forChat(cwd) : prompts.whole;
-  if (!deepLink) return { surface: 'desktop', cwd, paste, launch: { command: app?.command ?? 'open', args: [cwd] } };
-  const fits = (prompt: string): boolean => deepLink.url({ prompt, cwd }).length <= deepLink.maxChars;
+  const command = folderOpener(host, app) ?? app?.commands?.[0] ?? 'open';
+  if (!deepLink) return { surface: 'desktop', cwd, paste, launch: { command, args: [cwd] } };
+  const fits = (prompt: string): boolean => deepLink.url({ host, prompt, cwd }).length <= deepLink.maxChars;
   const prompt = fits(paste) ? paste : app?.cannotReadFiles ? shortenedToFit(prompts, cwd, fits) : prompts.pointer;
-  const url = deepLink.url({ prompt, cwd });
+  const url = deepLink.url({ host, prompt, cwd });
   return { surface: 'desktop', cwd, url, paste, launch: { command: 'open', args: [url] } };
 }
 

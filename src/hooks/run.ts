@@ -27,7 +27,10 @@ function parseArguments(args: string[]): { words: string[]; cwd?: string } {
 
 async function replyTo(host: Host, event: HookEvent): Promise<HookReply> {
   try {
-    return await handleHook(openProject(host), event);
+    const project = openProject(host);
+    const reply = event.isMidTurn ? {} : await handleHook(project, event);
+    if (!event.hook.contextExpires) return reply;
+    return (await import('./replay.ts')).withEarlierContext(project, event, reply);
   } catch (error) {
     // Commands tell the user to update. A hook would do so at every step, and must not write to that store.
     if (!(error instanceof NewerFormatError)) logHookProblem(locateProject(host), event, error);

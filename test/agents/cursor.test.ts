@@ -63,7 +63,7 @@ function saveEditorChats(workspace, chats, platform) {
   );
 }
 
-function saveCliChat(workspace, id, messages) {
+function saveCliChat(workspace, id, messages, home = '.cursor') {
   const blobs = messages.map((message) => Buffer.from(JSON.stringify(message)));
   const hashOf = (blob) => createHash('sha256').update(blob).digest();
   const root = Buffer.concat([
@@ -72,7 +72,7 @@ function saveCliChat(workspace, id, messages) {
   ]);
   const meta = Buffer.from(JSON.stringify({ latestRootBlobId: hashOf(root).toString('hex') })).toString('hex');
   createDatabase(
-    join(workspace.home, '.cursor/chats', createHash('md5').update(workspace.root).digest('hex'), id, 'store.db'),
+    join(workspace.home, home, 'chats', createHash('md5').update(workspace.root).digest('hex'), id, 'store.db'),
     `CREATE TABLE meta (key, value); CREATE TABLE blobs (id TEXT PRIMARY KEY, data BLOB);
     ${insertRows('meta', [['0', meta]])}
     ${insertRows(
@@ -241,6 +241,13 @@ describe('the CLI', () => {
       failingChecks: ['npm test'],
       endedBy: 'usage_limit',
     });
+  });
+
+  test('keeps its chats under XDG_CONFIG_HOME, where that is set', async () => {
+    const workspace = sandbox();
+    saveCliChat(workspace, 'c1', messages, 'xdg/cursor');
+    const env = { XDG_CONFIG_HOME: join(workspace.home, 'xdg') };
+    expect(await listOn(workspace, 'cursor', { env })).toMatchObject([{ title: GOAL, isNotResumable: false }]);
   });
 
   test("is sent back into its own chat, never into the editor's", () => {

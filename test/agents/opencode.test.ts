@@ -1,5 +1,5 @@
 // The fixtures are the conversation tables and the output of the real OpenCode 1.19.5 and 2.2.5, with a mock model.
-import { readFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, renameSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addAgent, captured, starts } from '../run/support.ts';
@@ -19,15 +19,17 @@ const LIMITED = { 1: 'ses_d539a76ffffeEyVogidzmw4D8j', 2: 'ses_demo0002' };
 const databaseOf = (workspace) => join(workspace.home, '.local/share/opencode/opencode.db');
 const change = (workspace, sql) => createDatabase(databaseOf(workspace), `PRAGMA foreign_keys = OFF; ${sql}`);
 
+function addStore(workspace, version) {
+  const dump = readFileSync(join(CHECKOUT, `test/fixtures/opencode/v${version}.sql`), 'utf8');
+  const sql = dump
+    .replaceAll('/home/dev/demo-shop', workspace.root)
+    .replace(/^CREATE (?:UNIQUE )?(?:TABLE|INDEX)/gm, '$& IF NOT EXISTS');
+  change(workspace, `PRAGMA journal_mode = WAL; ${sql}`);
+}
+
 function withStore(...versions) {
   const workspace = sandbox();
-  for (const version of versions) {
-    const dump = readFileSync(join(CHECKOUT, `test/fixtures/opencode/v${version}.sql`), 'utf8');
-    const sql = dump
-      .replaceAll('/home/dev/demo-shop', workspace.root)
-      .replace(/^CREATE (?:UNIQUE )?(?:TABLE|INDEX)/gm, '$& IF NOT EXISTS');
-    change(workspace, `PRAGMA journal_mode = WAL; ${sql}`);
-  }
+  for (const version of versions) addStore(workspace, version);
   return workspace;
 }
 
@@ -105,6 +107,24 @@ test('the database is in the same place on every system, unless a variable moves
   for (const platform of ['darwin', 'win32']) expect(await listOn(workspace, 'opencode', { platform })).toHaveLength(2);
   for (const env of [{ XDG_DATA_HOME: join(workspace.home, '.local/share') }, { OPENCODE_DB: databaseOf(workspace) }])
     expect(await listOn(workspace, 'opencode', { home: workspace.base, env })).toHaveLength(2);
+});
+
+test("another channel's database is read too, and a copy of one adds nothing", () => {
+  const workspace = withStore(1);
+  const beside = (name) => join(databaseOf(workspace), '..', name);
+  renameSync(databaseOf(workspace), beside('opencode-stable.db'));
+  expect(exported(workspace, '--session', WORKED[1]).userTurns).toEqual(PROMPTS);
+  const spent = () => workspace.json(['memory', 'spend', '--sessions']).total;
+  const alone = spent();
+  expect(alone.totalTokens).toBeGreaterThan(0);
+  copyFileSync(beside('opencode-stable.db'), beside('opencode-copy.db'));
+  expect(spent()).toEqual(alone);
+
+  addStore(workspace, 2);
+  workspace.write({ [beside('opencode-torn.db')]: 'not a database' });
+  utimesSync(beside('opencode-torn.db'), 1, 1);
+  expect(sessionIds(workspace)).toEqual([WORKED[1], WORKED[2], LIMITED[1], LIMITED[2]].sort());
+  expect(exported(workspace, '--session', WORKED[1]).userTurns).toEqual(PROMPTS);
 });
 
 test('a run gives the last text, and knows the rate limit of either version', () => {

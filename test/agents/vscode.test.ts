@@ -127,3 +127,62 @@ test('a Windows folder is decoded from its URI', () => {
   for (const uri of ['file:///c%3A/Users/ana/my%20shop', { scheme: 'file', path: '/c:/Users/ana/my shop' }])
     expect(pathOfUri({ platform: 'win32' }, uri)).toBe('c:\\Users\\ana\\my shop');
 });
+
+const record = (type, data) => ({ type, data, timestamp: '2026-03-01T10:00:00Z' });
+const asks = (...calls) =>
+  record('assistant.message', {
+    content: '',
+    toolRequests: calls.map(([name, input]) => ({ toolCallId: name, name, arguments: JSON.stringify(input) })),
+  });
+
+function saveOnServer(workspace, id, context, ...records) {
+  const folder = join(workspace.home, '.vscode-server/data/User/workspaceStorage/abc/GitHub.copilot-chat/transcripts');
+  const opening = [record('session.start', { context }), record('user.message', { content: GOAL })];
+  workspace.write({ [join(folder, `${id}.jsonl`)]: jsonLines([...opening, ...records]) });
+}
+
+test("the remote side of a window has the extension's transcripts, placed by their folder or their tools", () => {
+  const workspace = sandbox();
+  const file = (name) => ({ filePath: workspace.path(name) });
+  saveOnServer(
+    workspace,
+    'edits',
+    undefined,
+    asks(['multi_replace_string_in_file', { replacements: [file('a.js'), file('b.js')] }]),
+    asks(['create_file', file('refused.js')], ['run_in_terminal', { command: 'npm test' }]),
+    record('tool.execution_complete', { toolCallId: 'create_file', success: false }),
+    record('tool.execution_complete', { toolCallId: 'run_in_terminal', success: true }),
+    asks(['create_file', file('cancelled.js')]),
+    record('user.message', { content: 'Fix the tests too.' }),
+    record('assistant.message', { content: 'Totals are rounded now.', toolRequests: [] }),
+  );
+  saveOnServer(workspace, 'stated', { cwd: workspace.root });
+  saveOnServer(workspace, 'other', { cwd: '/srv/other' }, asks(['read_file', file('a.js')]));
+  saveOnServer(workspace, 'peeks', undefined, asks(['read_file', file('a.js')], ['create_file', { filePath: '/x' }]));
+  expect(sessionIds(workspace)).toEqual(['edits', 'stated']);
+  const result = exported(workspace, '--session', 'edits');
+  expect(result).toMatchObject({
+    userTurns: [GOAL, 'Fix the tests too.'],
+    filesTouched: ['a.js', 'b.js'],
+    failingChecks: [],
+    endedBy: 'completed',
+  });
+  expect(result.handoff).toContain('Totals are rounded now.');
+});
+
+test("from WSL the chats on Windows are read, but not another machine's with the same path", async () => {
+  const workspace = sandbox();
+  const appFolder = join(workspace.base, 'c/Users/Ana Ng/AppData');
+  for (const [id, machine] of Object.entries({
+    here: 'wsl%2Bubuntu',
+    old: 'wsl%2Bubuntu-20',
+    far: 'ssh-remote%2Bci',
+  })) {
+    const folder = `vscode-remote://${machine}${workspace.root}`;
+    const storage = openInEditor(workspace, join(appFolder, 'Roaming/Code/User'), id, { folder });
+    saveChat(workspace, `${id}.json`, JSON.stringify({ requests: [request('As the client has it.')] }), storage);
+  }
+  saveOnServer(workspace, 'here', { cwd: workspace.root });
+  const env = { WSL_DISTRO_NAME: 'Ubuntu', PATH: `${workspace.env.PATH}:${appFolder}/Local/Microsoft/WindowsApps` };
+  expect(await listOn(workspace, 'vscode', { env })).toMatchObject([{ id: 'here', title: 'As the client has it.' }]);
+});

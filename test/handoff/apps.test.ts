@@ -50,6 +50,23 @@ test('an app with no link is opened on the project, and the prompt is printed to
   expect(started()).toEqual([['antigravity', workspace.root]]);
 });
 
+test('an editor that was renamed is opened by its new name and link', () => {
+  const { workspace, started } = withWork(GOAL, [
+    'antigravity',
+    'antigravity-ide',
+    'windsurf',
+    'devin-desktop',
+    OPENER,
+  ]);
+  expect(workspace.json(['switch', 'antigravity']).launch.command).toBe('antigravity-ide');
+  workspace.json(['switch', 'windsurf']);
+  expect(started()).toEqual([
+    ['antigravity-ide', workspace.root],
+    ['devin-desktop', workspace.root],
+    [OPENER, expect.stringMatching(/^devin:\/\/cascade\?prompt=/)],
+  ]);
+});
+
 test("VS Code's program opens a chat and returns", () => {
   const { workspace, started } = withWork(GOAL, ['code']);
   expect(workspace.mixai(['switch', 'vscode']).status).toBe(0);

@@ -6,7 +6,7 @@ import { asString } from '../reading/json.ts';
 // https://antigravity.google/docs/hooks
 export const hooks: Hooks = {
   events: [
-    { name: 'PreInvocation', kind: 'prompt', takesContext: true },
+    { name: 'PreInvocation', kind: 'prompt', takesContext: true, contextExpires: true },
     { name: 'Stop', kind: 'response' },
   ],
   maxContextBytes: 10_000,
@@ -16,9 +16,7 @@ export const hooks: Hooks = {
       : payload.invocationNum !== undefined
         ? 'PreInvocation'
         : undefined,
-  parse(payload, { kind }): HookPayload | undefined {
-    // It runs before every call of the model, and only the first of a turn follows a prompt.
-    if (kind === 'prompt' && payload.invocationNum) return undefined;
+  parse(payload, { kind }): HookPayload {
     const error = asString(payload.error);
     const steps =
       kind === 'prompt'
@@ -26,10 +24,13 @@ export const hooks: Hooks = {
         : replySteps('', error ? endingOfFailure(error) : undefined);
     return {
       ...commonFields(payload, steps),
+      // It runs before every call of the model, and only the first of a turn follows a prompt.
+      isMidTurn: kind === 'prompt' && Boolean(payload.invocationNum),
       session: asString(payload.conversationId),
       cwd: asString([payload.workspacePaths].flat()[0] ?? payload.cwd),
     };
   },
+  // A `userMessage` would last, but it would stand in the conversation as the user's own words.
   answer: ({ context }) => (context ? { injectSteps: [{ ephemeralMessage: context }] } : {}),
   async follow(_host, { transcript }, emit): Promise<TranscriptFollower> {
     const steps = new (await import('./read.ts')).StepReader(transcript, emit);

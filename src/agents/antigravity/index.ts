@@ -21,7 +21,8 @@ export const antigravity: Agent = {
   cannot: ['fork'],
   app: {
     dataFolders: (host) => ['Antigravity', 'Antigravity IDE'].map((name) => appFolder(host, name)),
-    command: 'antigravity',
+    // Since 2.0 `antigravity` is the agent's app, and the editor has the other names.
+    commands: ['antigravity-ide', 'agy-ide', 'antigravity'],
   },
   hooks: async () => (await import('./hooks.ts')).hooks,
   transcripts: () => import('./transcripts.ts'),

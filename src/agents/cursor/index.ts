@@ -19,7 +19,7 @@ export const cursor: Agent = {
   },
   launch: ({ prompt, resume, extraArgs }) => [...(resume ? ['--resume', resume.id] : []), ...extraArgs, prompt],
   cannot: ['fork'],
-  app: { dataFolders: (host) => [appFolder(host, 'Cursor')], command: 'cursor' },
+  app: { dataFolders: (host) => [appFolder(host, 'Cursor')], commands: ['cursor'] },
   deepLink: {
     maxChars: 8000,
     url: ({ prompt }) => `cursor://anysphere.cursor-deeplink/prompt?text=${encodeURIComponent(prompt)}`,

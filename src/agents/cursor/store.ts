@@ -17,7 +17,8 @@ export function projectsFolders(host: Host): string[] {
 /** Where the CLI keeps the chats that began in `cwd`, each as `<id>/store.db`. */
 export function cliChatFolders(host: Host, cwd: string): string[] {
   const hash = createHash('md5').update(cwd).digest('hex');
-  return cursorHomes(host).map((home) => join(home, 'chats', hash));
+  const { XDG_CONFIG_HOME: xdg } = host.env;
+  return [...cursorHomes(host), ...(xdg ? [join(xdg, 'cursor')] : [])].map((home) => join(home, 'chats', hash));
 }
 
 export function editorFolder(host: Host): string {

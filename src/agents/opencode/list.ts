@@ -2,7 +2,7 @@ import type { Host, SqlQuery } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { allSessions, lastReplyOf, messagesOf, promptOf, type Session, timeOf } from './messages.ts';
-import { databasePath, readStore } from './store.ts';
+import { readStores } from './store.ts';
 
 export const RUN_TITLE = 'mixai run';
 
@@ -10,8 +10,8 @@ export const RUN_TITLE = 'mixai run';
 const isNamed = (title: string): boolean => title !== '' && title !== RUN_TITLE && !title.startsWith('New session');
 
 /** By folder, because every clone of a repository has the same `project_id`. */
-export function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
-  return readStore(host, (query) =>
+export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
+  const found = await readStores(host, (query, path, isInUse) =>
     allSessions(query).flatMap((session): Conversation[] => {
       const { id, directory: cwd, parentId } = session;
       const prompt = !parentId && folders.contains(cwd) && firstPrompt(query, session);
@@ -21,12 +21,12 @@ export function list(host: Host, folders: ProjectFolders): Promise<Conversation[
       const reply = lastReplyOf(query, session);
       const updatedMs = (reply && timeOf(reply)) ?? session.updatedMs;
       // Version 1 drops an opening prompt when it opens a session.
-      const isNotResumable = session.version === 1;
-      return [
-        { agent: 'opencode', id, title, cwd, updatedAt: new Date(updatedMs), path: databasePath(host), isNotResumable },
-      ];
+      const isNotResumable = session.version === 1 || !isInUse;
+      return [{ agent: 'opencode', id, title, cwd, updatedAt: new Date(updatedMs), path, isNotResumable }];
     }),
   );
+  // People copy the file to take their sessions to another build.
+  return [...new Map(found.reverse().map((conversation) => [conversation.id, conversation])).values()].reverse();
 }
 
 function firstPrompt(query: SqlQuery, session: Session): string | undefined {

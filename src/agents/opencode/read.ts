@@ -17,13 +17,16 @@ export const TOOLS: ToolNames = {
 };
 const APPROVED_PLAN = /^The plan at (.+) has been approved/;
 
-export async function read(host: Host, { id }: Conversation, emit: EmitEvent): Promise<void> {
-  const events = await readStore(host, (query) =>
-    sessionTree(query, id).flatMap((session) =>
-      session.id === id
-        ? eventsOfSession(host, query, session)
-        : eventsOfSession(host, query, session).flatMap((event) => subagentEdits({ ...event, at: undefined })),
-    ),
+export async function read(host: Host, { id, path }: Conversation, emit: EmitEvent): Promise<void> {
+  const events = await readStore(
+    host,
+    (query) =>
+      sessionTree(query, id).flatMap((session) =>
+        session.id === id
+          ? eventsOfSession(host, query, session)
+          : eventsOfSession(host, query, session).flatMap((event) => subagentEdits({ ...event, at: undefined })),
+      ),
+    path,
   );
   for (const event of events) emit(event);
 }

@@ -17,18 +17,22 @@ function usageOf({ tokens, cost }: Json, model?: string): Usage | undefined {
 }
 
 /** Usage is read from the messages alone, because version 1 repeats the counts in their `step-finish` parts. */
-export function usage(host: Host, { id }: Conversation): Promise<UsageRecord[]> {
-  return readStore(host, (query) => {
-    const calls: UsageRecord[] = [];
-    for (const session of sessionTree(query, id)) {
-      for (const { data, createdMs } of messagesOf(query, session)) {
-        const counts = usageOf(data, asString(data.modelID ?? asObject(data.model).id));
-        const startedMs = asNumber(asObject(data.time).created) ?? createdMs;
-        // A fork copies messages under new ids, but keeps their times.
-        const key = [startedMs, counts?.inputTokens, counts?.outputTokens].join(':');
-        if (counts) calls.push({ id: key, at: asDate(startedMs)?.toISOString(), ...counts });
+export function usage(host: Host, { id, path }: Conversation): Promise<UsageRecord[]> {
+  return readStore(
+    host,
+    (query) => {
+      const calls: UsageRecord[] = [];
+      for (const session of sessionTree(query, id)) {
+        for (const { data, createdMs } of messagesOf(query, session)) {
+          const counts = usageOf(data, asString(data.modelID ?? asObject(data.model).id));
+          const startedMs = asNumber(asObject(data.time).created) ?? createdMs;
+          // A fork copies messages under new ids, but keeps their times.
+          const key = [startedMs, counts?.inputTokens, counts?.outputTokens].join(':');
+          if (counts) calls.push({ id: key, at: asDate(startedMs)?.toISOString(), ...counts });
+        }
       }
-    }
-    return calls;
-  });
+      return calls;
+    },
+    path,
+  );
 }

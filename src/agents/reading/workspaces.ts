@@ -10,6 +10,8 @@ export interface Workspace {
   storage: string;
   /** The project's folder that it has open. */
   cwd: string;
+  /** The folder or multi-root file as the editor names it, with the machine that it is on. */
+  uri: string;
 }
 
 /** The workspaces in which VS Code, or an editor built on it, has opened the project. */
@@ -21,7 +23,7 @@ export async function projectWorkspaces(host: Host, userFolder: string, folders:
     const { folder, workspace } = parseObject(readOrWarn(host, join(storage, 'workspace.json'))) ?? {};
     const opened = folder ? [pathOfUri(host, folder)] : await foldersOfWorkspaceFile(host, pathOfUri(host, workspace));
     const cwd = opened.find((path) => path && folders.contains(path));
-    if (cwd) workspaces.push({ storage, cwd });
+    if (cwd) workspaces.push({ storage, cwd, uri: asString(folder ?? workspace) ?? '' });
   }
   return workspaces;
 }

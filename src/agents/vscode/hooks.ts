@@ -1,13 +1,9 @@
 import type { ConversationEvent } from '../conversation.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
-import { eventsOfCall, type ToolNames } from '../reading/calls.ts';
 import { commonFields, nestedAnswer, promptSteps, replySteps, toolCall } from '../reading/hook-payload.ts';
 import { type Json, lookUp } from '../reading/json.ts';
+import { eventsOfTool } from './tools.ts';
 
-const TOOLS: ToolNames = {
-  shell: /^run_?in_?terminal$/i,
-  edit: /^(?:create_file|replace_string_in_file|insert_edit_into_file|edit_notebook_file|apply_patch)$/,
-};
 /** The names in Copilot CLI's file, which it loads too, where they differ by more than case. */
 const EVENT_NAMES: Record<string, string> = { userPromptSubmitted: 'UserPromptSubmit', agentStop: 'Stop' };
 
@@ -15,8 +11,7 @@ function stepsOf(payload: Json, { kind }: WantedHook): ConversationEvent[] {
   if (kind === 'prompt') return promptSteps(payload.prompt);
   if (kind === 'response') return replySteps('');
   if (kind !== 'tool') return [];
-  const call = toolCall(payload.tool_name, payload.tool_input, payload.tool_response);
-  return eventsOfCall(TOOLS, { ...call, input: { patch: call.input.input, ...call.input } });
+  return eventsOfTool(toolCall(payload.tool_name, payload.tool_input, payload.tool_response));
 }
 
 // https://code.visualstudio.com/docs/copilot/customization/hooks

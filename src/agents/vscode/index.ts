@@ -13,7 +13,7 @@ export const vscode: Agent = {
   install: 'see https://code.visualstudio.com/docs/configure/command-line',
   launch: ({ prompt, extraArgs }) => ['chat', '--mode', 'agent', ...extraArgs, prompt],
   cannot: ['resume', 'fork'],
-  app: { dataFolders: (host) => [appFolder(host, 'Code')], command: 'code' },
+  app: { dataFolders: (host) => [appFolder(host, 'Code')], commands: ['code'] },
   deepLink: {
     // No cap is documented. This one is Cursor's, which is built on the same editor.
     maxChars: 8000,

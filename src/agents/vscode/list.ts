@@ -5,17 +5,30 @@ import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { asDate, asObject, asString } from '../reading/json.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
-import { projectWorkspaces } from '../reading/workspaces.ts';
+import { projectWorkspaces, type Workspace } from '../reading/workspaces.ts';
 import { promptOf, replayOutline, standingRequests } from './change-log.ts';
-import { userFolders } from './store.ts';
+import { listRemote } from './remote.ts';
+import { userFolders, windowsUserFolders } from './store.ts';
 
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
-  const workspaces = await Promise.all(userFolders(host).map((folder) => projectWorkspaces(host, folder, folders)));
-  return workspaces.flat().flatMap(({ storage, cwd }) =>
-    chatFiles(join(storage, 'chatSessions'))
-      .filter((path) => !folders.skips?.(path))
-      .flatMap((path) => skipIfUnreadable(host, path, () => describe(path, cwd)) ?? []),
+  const workspacesIn = async (parents: string[]): Promise<Workspace[]> =>
+    (await Promise.all(parents.map((parent) => projectWorkspaces(host, parent, folders)))).flat();
+  // Windows also has windows on other distributions and hosts, where the same path is another folder.
+  const here = `vscode-remote://wsl+${host.env.WSL_DISTRO_NAME}/`.toLowerCase();
+  const isHere = ({ uri }: Workspace): boolean => uri.replace(/%2B/i, '+').toLowerCase().startsWith(here);
+  const workspaces = [
+    ...(await workspacesIn(userFolders(host))),
+    ...(await workspacesIn(windowsUserFolders(host))).filter(isHere),
+  ];
+  const files = workspaces.flatMap(({ storage, cwd }) =>
+    chatFiles(join(storage, 'chatSessions')).map((path) => ({ path, cwd })),
   );
+  const chats = files
+    .filter(({ path }) => !folders.skips?.(path))
+    .flatMap(({ path, cwd }) => skipIfUnreadable(host, path, () => describe(path, cwd)) ?? []);
+  // The client's chat says more than the remote side's transcript, and knows what was undone.
+  const ids = new Set(files.map(({ path }) => parse(path).name));
+  return [...chats, ...listRemote(host, folders).filter(({ id }) => !ids.has(id))];
 }
 
 /** A chat that moved to the log format can leave its snapshot behind. */

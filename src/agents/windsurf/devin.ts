@@ -113,17 +113,20 @@ function callOf(call: Json): ToolCall {
   return { name: stringOf(name), input: objectInColumn(input) ?? asObject(input) };
 }
 
+/** Devin adds it after the command's own output, which may have such a line too. */
+export function exitCodeIn(output: string): number | undefined {
+  const stated = [...output.matchAll(/^Exit code: (-?\d+)$/gm)].at(-1)?.[1];
+  return stated ? Number(stated) : undefined;
+}
+
 function resultOf(message: Json | undefined): ToolResult {
   if (!message) return UNFINISHED;
   const output = textOf(message.content);
   const extensions = asObject(asObject(message.metadata).extensions);
-  const stated = /^Exit code: (-?\d+)$/m.exec(output)?.[1];
   return {
     output,
     failed: asObject(extensions['chisel/tool_result_meta']).success === false,
-    exitCode:
-      asNumber(asObject(asObject(extensions['chisel/terminal_output']).exit).exit_code) ??
-      (stated ? Number(stated) : undefined),
+    exitCode: asNumber(asObject(asObject(extensions['chisel/terminal_output']).exit).exit_code) ?? exitCodeIn(output),
   };
 }
 

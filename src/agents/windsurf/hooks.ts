@@ -3,7 +3,7 @@ import type { HookPayload, Hooks, WantedHook } from '../hooks.ts';
 import { eventsOfCall } from '../reading/calls.ts';
 import { commonFields, nestedAnswer, promptSteps, replySteps, toolCall } from '../reading/hook-payload.ts';
 import { asObject, asString, type Json } from '../reading/json.ts';
-import { TOOLS } from './devin.ts';
+import { exitCodeIn, TOOLS } from './devin.ts';
 
 function cascadeSteps(info: Json, { kind }: WantedHook): ConversationEvent[] {
   if (kind === 'prompt') return promptSteps(info.user_prompt);
@@ -17,7 +17,9 @@ function devinSteps(payload: Json, { kind }: WantedHook): ConversationEvent[] {
   if (kind === 'prompt') return promptSteps(payload.prompt);
   if (kind === 'response') return replySteps(payload.last_assistant_message);
   if (kind !== 'tool') return [];
-  return eventsOfCall(TOOLS, toolCall(payload.tool_name, payload.tool_input, payload.tool_response));
+  const call = toolCall(payload.tool_name, payload.tool_input, payload.tool_response);
+  call.result.exitCode ??= exitCodeIn(call.result.output);
+  return eventsOfCall(TOOLS, call);
 }
 
 // https://docs.windsurf.com/windsurf/cascade/hooks and https://docs.devin.ai/cli

@@ -1,6 +1,11 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { findExecutable, type Host } from '../../util/index.ts';
 import type { Agent } from '../agent.ts';
 import { appFolder } from '../reading/places.ts';
+
+const isRenamed = (host: Host): boolean =>
+  existsSync(join(appFolder(host, 'Devin'), 'User')) || findExecutable(host, 'devin-desktop') !== undefined;
 
 // Windsurf is now Devin Desktop, whose local agent is the `devin` program. https://docs.devin.ai/cli
 export const windsurf: Agent = {
@@ -21,12 +26,13 @@ export const windsurf: Agent = {
   cannot: ['fork'],
   app: {
     dataFolders: (host) => ['Windsurf', 'Devin'].map((name) => join(appFolder(host, name), 'User')),
-    command: 'windsurf',
+    commands: ['devin-desktop', 'windsurf'],
   },
   deepLink: {
     // No cap is documented. This one is Cursor's, which is built on the same editor.
     maxChars: 8000,
-    url: ({ prompt }) => `windsurf://cascade/newChat?prompt=${encodeURIComponent(prompt)}`,
+    url: ({ host, prompt }) =>
+      `${isRenamed(host) ? 'devin://cascade' : 'windsurf://cascade/newChat'}?prompt=${encodeURIComponent(prompt)}`,
   },
   unreadable: "Windsurf keeps Cascade's conversations encrypted.",
   sentHook: (payload, env) => env.DEVIN_PROJECT_DIR !== undefined && payload.permission_mode === undefined,

@@ -103,7 +103,7 @@ abstract class HandOverCommand extends CheckpointCommand {
       const copied = this.launch && (await copyToClipboard(host, plan.paste));
       const opened = this.launch && (await openApp(host, target, plan));
       const next = opened
-        ? `Opened ${target.name}. ${target.app?.command ? `See that it is on ${plan.cwd}. ` : ''}If its prompt is empty, paste this`
+        ? `Opened ${target.name}. ${target.app?.commands ? `See that it is on ${plan.cwd}. ` : ''}If its prompt is empty, paste this`
         : `Open ${target.name} on ${plan.cwd} and paste this`;
       this.say(`\n${next}${copied ? ' (it is on the clipboard)' : ''}:\n`);
       if (this.json) this.say(plan.paste);
