@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { requireAgent } from '../../src/agents/index.ts';
-import { projectFolders } from '../../src/handoff/index.ts';
+import { projectFolders } from '../../src/project/index.ts';
 import { projectOf } from './sandbox.ts';
 
 function sqlValue(value) {
