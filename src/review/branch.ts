@@ -9,6 +9,7 @@ import {
   gitOutput,
   incidentalFiles,
 } from './changes.ts';
+import { setupFiles } from './setup-files.ts';
 
 /** What git says of the work under review. */
 export interface Branch {
@@ -19,7 +20,7 @@ export interface Branch {
   commits: BranchCommit[];
   /** The changes from HEAD to the working tree. */
   uncommitted: ChangedFile[];
-  /** The files in those three lists that are memory, lock files or generated code. */
+  /** The files in those three lists that are memory, mixai's own set-up, lock files or generated code. */
   incidental: Set<string>;
   /** The files of the store that the base has, and those that git tracks now. */
   storeAtBase: Set<string>;
@@ -41,7 +42,10 @@ export async function readBranch(project: Project, base: Base): Promise<Branch> 
     changes,
     commits,
     uncommitted,
-    incidental: incidentalFiles(project, paths),
+    incidental: new Set([
+      ...incidentalFiles(project, paths),
+      ...(await setupFiles(project, history, base.commit, changes)),
+    ]),
     storeAtBase: storeFiles(['ls-tree', '-z', '-r', '--name-only', base.commit]),
     storeTracked: storeFiles(['ls-files', '-z']),
   };

@@ -122,8 +122,11 @@ function driftGroup({ drift: { issues, scoreBefore, scoreAfter }, decisions }: B
   };
 }
 
-function unsharedLine({ count, isQuoted }: Unshared): string {
-  const [subject, pronoun] = count > 1 ? [`${count} handoffs that are`, 'them'] : ['a handoff that is', 'it'];
+function unsharedLine({ count, tasks, isQuoted }: Unshared): string {
+  const some = (number: number, noun: string): string | false =>
+    number > 0 && (number > 1 ? plural(number, noun) : `a ${noun}`);
+  const [verb, pronoun] = count + tasks > 1 ? ['are', 'them'] : ['is', 'it'];
+  const subject = `${present([some(count, 'handoff'), some(tasks, 'task')]).join(' and ')} that ${verb}`;
   const report = isQuoted
     ? `This report quotes ${pronoun}, so read it before you post it`
     : `\`mixai review --private\` quotes ${pronoun}`;
@@ -131,7 +134,7 @@ function unsharedLine({ count, isQuoted }: Unshared): string {
 }
 
 function concernsOf(review: BranchReview, limit: number): Group[] {
-  const { disagreements, decisions, drift, open, unshared } = review;
+  const { disagreements, decisions, drift, open, stopped, openTasks, untested, unshared } = review;
   const { failed, outdated, unmentioned, unchanged } = disagreements;
   const drifted = driftGroup(review);
   return present([
@@ -145,6 +148,16 @@ function concernsOf(review: BranchReview, limit: number): Group[] {
           ),
         ]),
     outdated && outdatedGroup(outdated),
+    groupOf(
+      stopped.map(
+        ({ by, endedBy }) => `${who(by)} ${describeEnding(endedBy)}, and no later handoff goes on from there`,
+      ),
+      () => '**The work stopped mid-task.**',
+    ),
+    groupOf(
+      untested.map((path) => code(path)),
+      (count) => `**No handoff records a test result, though an agent changed ${plural(count, 'file')}.**`,
+    ),
     groupOf(unmentioned.map(describeChange), (count) => `**No handoff mentions ${plural(count, 'changed file')}.**`),
     groupOf(
       unchanged.map(({ path, exists }) => `${code(path)}${exists ? '' : ', which does not exist'}`),
@@ -163,8 +176,12 @@ function concernsOf(review: BranchReview, limit: number): Group[] {
       open.map((text) => prose(text)),
       (count) => `**${plural(count, 'step is', 'steps are')} still open.**`,
     ),
+    groupOf(
+      openTasks.map(({ title, status }) => `“${prose(title)}” is ${status}`),
+      (count) => `**${plural(count, 'task is', 'tasks are')} not completed.**`,
+    ),
     unshared?.concerns[0] !== undefined && {
-      lead: `**Counting what is not shared, the handoffs show ${unshared.concerns.join(', ')}.**`,
+      lead: `**Counting what is not shared, the work shows ${unshared.concerns.join(', ')}.**`,
       items: [],
     },
   ]);

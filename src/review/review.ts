@@ -10,9 +10,10 @@ import { type BranchDrift, driftSince, isSerious } from './drift.ts';
 import type { FileDisagreements } from './files.ts';
 import type { Run, RunDisagreements } from './runs.ts';
 import type { WorkSummary } from './summary.ts';
+import type { Unfinished } from './unfinished.ts';
 import { describeUnshared, examineHandoffs, isInCi, type Unshared } from './unshared.ts';
 
-export interface BranchReview extends WorkSummary {
+export interface BranchReview extends WorkSummary, Unfinished {
   branch?: string;
   base: Base;
   needsAttention: boolean;
@@ -46,8 +47,10 @@ export async function reviewBranch(
   const branch = await readBranch(project, { ref, commit });
   const isLocal = !isInCi(project.host);
   const whole = examineHandoffs(project, branch, isLocal);
-  const hidesWords = !options.showPrivate && whole.handoffs.all.some(({ handoff }) => handoff.isPrivate);
-  const { summary, unmentioned, unchanged, unnamed, runs, failed, outdated } = hidesWords
+  const hasPrivate =
+    whole.handoffs.all.some(({ handoff }) => handoff.isPrivate) || whole.tasks.some((task) => task.private);
+  const hidesWords = !options.showPrivate && hasPrivate;
+  const { summary, unfinished, unmentioned, unchanged, unnamed, runs, failed, outdated } = hidesWords
     ? examineHandoffs(project, branch, false)
     : whole;
   const unshared = describeUnshared(whole, hidesWords);
@@ -65,7 +68,7 @@ export async function reviewBranch(
     unchanged,
     failed,
     outdated ?? [],
-    summary.open,
+    ...Object.values(unfinished),
     decisions.deleted,
     decisions.touched,
   ].flat();
@@ -76,6 +79,7 @@ export async function reviewBranch(
     needsAttention: concerns.length > 0 || isSerious(drift) || (unshared?.concerns.length ?? 0) > 0,
     changes: branch.changes.filter(isWork),
     ...summary,
+    ...unfinished,
     runs,
     disagreements: { unmentioned, unchanged, failed, outdated },
     decisions,

@@ -31,7 +31,7 @@ export interface RunDisagreements {
   outdated?: Run;
 }
 
-const PROSE = /\.(?:md|mdx|markdown|rst|adoc)$/i;
+export const isProse = (path: string): boolean => /\.(?:md|mdx|markdown|rst|adoc)$/i.test(path);
 
 const commitOf = ({ data }: StoredHandoff): string | undefined =>
   /^[\da-f]{7,64}$/.exec(textField(data, 'commit') ?? '')?.[0];
@@ -79,7 +79,7 @@ function changedAfter(project: Project, branch: Branch, parsed: ParsedHandoff): 
   }
   return branch.changes
     .map(({ path }) => path)
-    .filter((path) => edited.has(path) && !branch.incidental.has(path) && !PROSE.test(path));
+    .filter((path) => edited.has(path) && !branch.incidental.has(path) && !isProse(path));
 }
 
 /** The last result of each command over several lines of work, newest first. */
@@ -89,7 +89,7 @@ function lastRuns(project: Project, branch: Branch, latest: ParsedHandoff[]): Ru
     const { handoff, work } = parsed;
     const checks = (work?.checks ?? []).filter(({ outcome }) => outcome !== 'unknown');
     const changedSince = checks.length > 0 ? changedAfter(project, branch, parsed) : [];
-    const hasEdits = (work?.files ?? []).some((path) => !PROSE.test(path));
+    const hasEdits = (work?.files ?? []).some((path) => !isProse(path));
     const isReplaced = (run: Run): boolean => checks.some(({ command }) => coversCheck(command, run.command));
     runs = [
       ...checks.map((check) => ({

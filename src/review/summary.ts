@@ -1,8 +1,8 @@
 import { findAgent } from '../agents/index.ts';
 import { textField } from '../markdown/index.ts';
-import { listItems, type StoredHandoff } from '../memory/index.ts';
+import type { StoredHandoff } from '../memory/index.ts';
 import { unique } from '../util/index.ts';
-import type { BranchHandoffs, ParsedHandoff } from './handoffs.ts';
+import type { BranchHandoffs } from './handoffs.ts';
 
 export interface WorkSummary {
   /** Each line of work has one objective. */
@@ -11,12 +11,7 @@ export interface WorkSummary {
   agents: string[];
   /** Oldest first. */
   handoffs: { id: string; path: string; title: string; date?: string; by: string; endedBy?: string }[];
-  /** The todos and next steps that the last handoffs leave. */
-  open: string[];
 }
-
-/** A handoff adds this step for a failing run, which a review reports by itself. */
-const MENDS_A_RUN = /^(?:Make `.*` pass|Run `.*` again: .*|`.*` failed on its last run.*)\.$/;
 
 export const authorOf = ({ data }: StoredHandoff): string => textField(data, 'by') ?? 'user';
 
@@ -26,13 +21,8 @@ export const isDated = ({ date }: StoredHandoff): boolean => date.getTime() > 0;
 export const agentName = (id: string): string => findAgent(id)?.name ?? (id === 'user' ? 'A person' : id);
 
 /** One that was made by a person, or from a task, has no turn that ended. */
-const endingOf = (handoff: StoredHandoff): string | undefined =>
+export const endingOf = (handoff: StoredHandoff): string | undefined =>
   authorOf(handoff) === 'user' || textField(handoff.data, 'task') ? undefined : textField(handoff.data, 'ended_by');
-
-function openItems({ work, sections }: ParsedHandoff): string[] {
-  const steps = listItems(sections.next).filter((item) => !/^\[[ x]\] /i.test(item) && !MENDS_A_RUN.test(item));
-  return [...(work?.todos ?? []).map(({ text }) => text), ...steps];
-}
 
 export function summarizeWork({ all, latest }: BranchHandoffs): WorkSummary {
   const handoffs = all.map(({ handoff }) => ({
@@ -47,6 +37,5 @@ export function summarizeWork({ all, latest }: BranchHandoffs): WorkSummary {
     objectives: unique(latest.map(({ handoff, work }) => work?.objective || handoff.title)),
     agents: unique(handoffs.map(({ by }) => by)),
     handoffs,
-    open: unique(latest.flatMap(openItems)),
   };
 }

@@ -5,7 +5,7 @@ export { handOffTask, sourceOfTask, workOf } from './hand-over.ts';
 export { projectOfTask, rememberProject, type WorkScope } from './known-projects.ts';
 export { listTasks, type ShownTask, showTask } from './list.ts';
 export { openTaskLine } from './open-task.ts';
-export { selectTask, taskIds } from './read.ts';
+export { readTasks, selectTask, taskIds } from './read.ts';
 export { renderSavedTask, renderTask, renderTaskList } from './render.ts';
 export {
   applyShare,
@@ -19,5 +19,5 @@ export {
   warnOfLimits,
 } from './share.ts';
 export { describeStore, renderStoreInfo } from './store-info.ts';
-export { TASK_STATUSES, type TaskChange, type TaskSummary } from './task.ts';
+export { TASK_STATUSES, type Task, type TaskChange, type TaskSummary } from './task.ts';
 export { addProgress, completeTask, deleteTask, startTask, updateTask } from './write.ts';

@@ -5,6 +5,7 @@ export { type Disagreement, disagreementOf, readStatement, type Statement } from
 export { durableDecision, durableInstruction } from './durable.ts';
 export { demandsFix, findExcuse, reportsFailure } from './excuses.ts';
 export { holdsLesson } from './findings.ts';
+export { stepsReportedDone } from './finished.ts';
 export { asInstruction, endsWithRequest, isRule, isStanding, liftsInstruction } from './instructions.ts';
 export { contradicts } from './lapses.ts';
 export { findLasting } from './lasting.ts';

@@ -156,11 +156,11 @@ test('a brief recalls only current, reviewed records: the relevant, then by rete
     'local/inbox/captured.md': 'walrus',
     'handoffs/a/HANDOFF.md': 'walrus',
   };
-  const { records: recalled } = await recallForBrief(projectOf(sandbox({ files: inStore(files) })), {
+  const { relevant, others } = await recallForBrief(projectOf(sandbox({ files: inStore(files) })), {
     objective: 'the walrus',
     limit: 9,
   });
-  expect(recalled.map(({ id }) => id)).toEqual(['relevant', 'vital', 'minor']);
+  expect([...relevant, ...others].map(({ id }) => id)).toEqual(['relevant', 'vital', 'minor']);
 });
 
 test('the latest handoff of a branch is kept only while the branch is recent', async () => {

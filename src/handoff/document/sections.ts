@@ -27,6 +27,8 @@ export interface HandoffFacts {
 
 const UNKNOWN_FORMAT =
   'Part of the transcript is in an unknown format, and only its plain messages were read. Edits, commands and test results may be missing here.';
+export const CARRIED_TODOS =
+  'The todo list of the handoff before this one. It was not updated since, so some of it may be done:';
 export const LAST_SAID = ' last said:';
 export const IN_PROGRESS = ' (in progress)';
 
@@ -92,9 +94,7 @@ function todoIntro({ todoAge }: WorkState): string | undefined {
   ].filter(Boolean);
   const age =
     since.length > 0 ? `${since.join(' and ')} ago, so some of it may be done` : 'at the end of the conversation';
-  return isCarried
-    ? 'The todo list of the handoff before this one. It was not updated since, so some of it may be done:'
-    : `The todo list, last updated ${age}:`;
+  return isCarried ? CARRIED_TODOS : `The todo list, last updated ${age}:`;
 }
 
 function nextParts({ work, note, agentName }: HandoffFacts): Part[] {
