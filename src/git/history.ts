@@ -252,6 +252,12 @@ export class History {
     return this.objects(names).map((bytes) => bytes && this.decode(bytes));
   }
 
+  /** A file's latest committed texts, newest first, for a caller that cannot wait for `changesTo`. */
+  versionsOf(path: string, limit: number): string[] {
+    const commits = (this.tip() && listCommits(this.project, [`-${limit}`, `${this.tip()}`, '--', path])) || [];
+    return this.texts(commits.map(({ id }) => `${id}:./${path}`)).filter((text) => text !== undefined);
+  }
+
   /** Reads old files by their ids, and does not keep them. */
   async blobs(ids: string[]): Promise<(Buffer | undefined)[]> {
     const blobs = await readObjectsAsync(this.project, ids);

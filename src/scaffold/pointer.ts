@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { type Agent, agentsReceiving, type InstructionBlock, planInstructions } from '../agents/index.ts';
 import type { Plan } from '../edits/index.ts';
-import { git, gitIgnored } from '../git/index.ts';
+import { gitIgnored } from '../git/index.ts';
 import { parseFrontMatter } from '../markdown/index.ts';
-import { isStoreCommitted, type Project, readStoreFile, STORE_FOLDER } from '../project/index.ts';
+import { isStoreCommitted, openHistory, type Project, readStoreFile, STORE_FOLDER } from '../project/index.ts';
 import { savedForm } from '../secrets/index.ts';
 import { isInside, renderTemplate, unique } from '../util/index.ts';
 import { Draft } from '../workspace/index.ts';
@@ -34,8 +34,7 @@ const writtenHere = (project: Project): string[] => new Draft(project).note(WRIT
 
 /** What a copy may have been made from: on this machine, or on a teammate's, from a version that is in git. */
 function earlierCopies(project: Project): string[] {
-  const commits = git(project, ['log', `-${MAX_VERSIONS}`, '--format=%H', '--', SOURCE])?.split('\n') ?? [];
-  const committed = commits.filter(Boolean).flatMap((commit) => git(project, ['show', `${commit}:./${SOURCE}`]) ?? []);
+  const committed = openHistory(project).versionsOf(SOURCE, MAX_VERSIONS);
   return [
     ...Object.values(FIXED_POINTERS).map((template) => renderTemplate(template)),
     ...[readStoreFile(project, POINTER_PAGE) ?? '', ...committed].map((page) => copyOf(page)),

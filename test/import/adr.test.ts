@@ -37,6 +37,21 @@ test.each([
     '<!-- lint -->\n# 3 replicas\n\n| Status | On hold |\n| Date | 01/02/2020 |',
     { title: '3 replicas', status: 'on hold', date: undefined },
   ],
+  [
+    '# X\n\n| Status | Date | Team |\n|:--|:--|:--|\n| Rejected | 2025-01-07 | Core |',
+    { status: 'rejected', date: new Date('2025-01-07') },
+  ],
+  ['# X\n\nDate | **Status**\n--- | ---\n2025-03-01 | Deprecated\n2024-01-07 | Accepted', { status: 'deprecated' }],
+  ['# X\n\n| Status | Rejected |\n|---|---|\n| Date | 2025-01-07 |', { status: 'rejected' }],
+  [`${nygard('X', 'Accepted')}\n| Option | Status |\n|---|---|\n| Kafka | Rejected |`, { status: 'accepted' }],
+  ['# X\n\n## État\n\nRemplacé par [2. Y](0002-y.md)', { status: 'superseded', supersededBy: ['0002-y.md'] }],
+  ['# X\n\n## Etat\n\nAcceptée\n\nRemplace [1. W](0001-w.md)', { status: 'accepted', supersededBy: [] }],
+  ['# X\n\n- **Estado:** Rechazada\n- Fecha: 2024-02-03', { status: 'rejected', date: new Date('2024-02-03') }],
+  ['# X\n\nステータス：廃止', { status: 'deprecated' }],
+  [nygard('X', 'Vorgeschlagen'), { status: 'proposed' }],
+  [nygard('X', '~~Accepted~~ Withdrawn'), { status: 'deprecated' }],
+  [nygard('X', '- [ ] Rejected\n- [x] Accepted'), { status: 'accepted' }],
+  [nygard('X', 'Hylätty'), { status: undefined, mayHaveStatus: true }],
   ['# X\n\n## Example\n\n```\nStatus: rejected\n```\n\nStatus: 404 is returned.', { status: undefined }],
 ])('reads %j', (text, expected) => {
   expect(parseAdr('0005-x.md', text)).toMatchObject(expected);
@@ -109,4 +124,17 @@ test('the usual folders are found, and a repository cannot point outside itself'
   expect(titles('test/adr/0001-a.md')).toEqual(['Sample']);
   expect(titles('../outside')).toEqual(['Outside']);
   expect(sandbox({ files: { 'adr-001-a.md': adr('Root') } }).json(['import', 'adr', '.']).records).toHaveLength(1);
+});
+
+test('an ADR whose status cannot be read is reported, and waits in the inbox unless it plainly has none', () => {
+  const workspace = sandbox({
+    files: {
+      'docs/adr/0001-jono.md': '# Jono\n\n## Tila\n\nHylätty\n\n## Päätös\n\nKäytämme jonoa.\n',
+      'docs/adr/0002-roles.md': '# Roles\n\n## Decision\n\nAdd roles.\n',
+    },
+  });
+  expect(workspace.mixai(['import', 'adr']).stdout).toMatch(
+    /status that could not be read.*\n.*0001-jono.md\n.*no status found.*\n.*0002-roles.md/,
+  );
+  expect(workspace.list('.mixai/decisions')).toEqual([expect.stringContaining('roles')]);
 });

@@ -20,6 +20,8 @@ export interface ImportContents {
   files?: { path: string; text: string }[];
   /** Edits that are made before anything is saved. */
   plan?: Plan;
+  /** What was imported, but should be checked by a person. */
+  cautions?: { reason: string; items: string[] }[];
 }
 
 /** Tells the user what was left out. `reason` follows a count, as in "3 × reason". */

@@ -15,7 +15,7 @@ function recordRow({ action, type, title, place }: ImportedRecord): string {
   return `${type.padEnd(16)}  ${clip(title, ITEM_CHARS)}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`;
 }
 
-export function renderImport({ from, dryRun, records, graph, changes, skipped }: ImportReport): string {
+export function renderImport({ from, dryRun, records, graph, changes, skipped, cautions = [] }: ImportReport): string {
   const written = records.filter(({ action }) => action !== 'known');
   const known = records.length - written.length;
   const gains = [
@@ -26,13 +26,13 @@ export function renderImport({ from, dryRun, records, graph, changes, skipped }:
     plural(changes.length, 'file'),
   ].filter((count) => !count.startsWith('0 '));
   const rows = [...written.map(recordRow), ...changes.map(({ action, path }) => `${action.padEnd(16)}  ${path}`)];
-  const omissions = skipped.map(({ reason, items }) => {
+  const describe = ({ reason, items }: ImportReport['skipped'][number]): string => {
     const shown = bounded(
       items.map((item) => clip(oneLine(item), ITEM_CHARS)),
       ITEMS_SHOWN,
     );
     return `  ${items.length} × ${reason}\n      ${shown.join('; ')}`;
-  });
+  };
   const origin = bounded(from, ITEMS_SHOWN).join(', ');
   return [
     gains.length > 0
@@ -41,6 +41,7 @@ export function renderImport({ from, dryRun, records, graph, changes, skipped }:
     ...bounded(rows, ROWS_SHOWN).map((row) => `  ${row}`),
     ...(written.some(({ place }) => place === 'inbox') ? ['To accept or reject them: mixai memory review'] : []),
     ...(known > 0 ? [`Already in memory: ${plural(known, 'record')}`] : []),
-    ...(omissions.length > 0 ? ['Left out:', ...omissions] : []),
+    ...(cautions.length > 0 ? ['To check:', ...cautions.map(describe)] : []),
+    ...(skipped.length > 0 ? ['Left out:', ...skipped.map(describe)] : []),
   ].join('\n');
 }

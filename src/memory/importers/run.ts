@@ -26,6 +26,7 @@ export interface ImportReport {
   /** Files other than records and the graph's. */
   changes: Change[];
   skipped: { reason: string; items: string[] }[];
+  cautions?: ImportContents['cautions'];
 }
 
 /** Brings in what another tool remembers of this project. The source is only read, and a second run adds nothing. */
@@ -50,6 +51,7 @@ export async function importMemory(
     dryRun,
     ...(await (dryRun ? save() : withLock(project, 'import', save))),
     skipped: Array.from(skipped, ([reason, items]) => ({ reason, items })),
+    cautions: contents.cautions,
   };
 }
 

@@ -1,23 +1,19 @@
 import { basename, posix, resolve } from 'node:path';
-import { git } from '../../../git/index.ts';
-import { type Project, projectPath } from '../../../project/index.ts';
+import { parseChanges, RAW_DIFF } from '../../../git/index.ts';
+import { openHistory, type Project, projectPath } from '../../../project/index.ts';
 import { isInside, relativePath, UserError } from '../../../util/index.ts';
 import type { ImportContents, ImportRequest, IncomingRecord } from '../importer.ts';
 import { relink } from '../relink.ts';
 import { readSourceText } from '../rows.ts';
 import { findAdrFolders, listDocuments } from './find.ts';
 import { type Adr, parseAdr } from './parse.ts';
+import { isUndecided } from './status.ts';
 
 interface Found extends Adr {
   /** The path from the project's root or, for a file outside the project, from the folder above its own. */
   key: string;
   isInProject: boolean;
 }
-
-/** Statuses of a decision that nobody has taken yet. */
-const UNDECIDED =
-  /^(?:propos|draft|pending|open|discuss|review|refine|rfc|wip|tbd|postpone|defer|(?:on|in|under) (?!use|force))/;
-const WITHDRAWN = /^(?:withdrawn|revert|revers|obsolete|abandoned|retired|declined|not accepted)/;
 
 /** Architecture decision records become decisions. The originals stay, and each record cites its own. */
 export async function readAdrs({ project, path, skip }: ImportRequest): Promise<ImportContents> {
@@ -42,14 +38,25 @@ export async function readAdrs({ project, path, skip }: ImportRequest): Promise<
     );
   }
   const all = [...adrs.values()];
-  const added = datesAdded(project, all);
+  const added = await datesAdded(project, all);
   const predecessors = linkSuccessors(all);
   const records = all.map((adr) => ({
     ...toRecord(adr),
     date: adr.date ?? added.get(adr.key),
     replaces: predecessors.get(adr),
   }));
-  return { from: folders, records };
+  const unread = all.filter(({ status }) => status === undefined);
+  const cautions = [
+    {
+      reason: 'a status that could not be read, so it waits in the inbox',
+      items: unread.filter(isHeld).map(({ key }) => key),
+    },
+    {
+      reason: 'no status found, so it counts as accepted',
+      items: unread.filter((adr) => !isHeld(adr)).map(({ key }) => key),
+    },
+  ];
+  return { from: folders, records, cautions: cautions.filter(({ items }) => items.length > 0) };
 }
 
 /** The ADR, or the reason why the file is not imported. */
@@ -62,7 +69,8 @@ function readAdr(file: string): Adr | string {
   }
 }
 
-const isUndecided = ({ status = '' }: Adr): boolean => UNDECIDED.test(status);
+/** A decision that may have been withdrawn waits in the inbox, where no agent is given it. */
+const isHeld = ({ status, mayHaveStatus }: Adr): boolean => status === undefined && mayHaveStatus;
 
 function toRecord(adr: Found): IncomingRecord {
   const { key, title, body, status, tags, facts, isInProject } = adr;
@@ -70,9 +78,10 @@ function toRecord(adr: Found): IncomingRecord {
     key,
     type: 'decision',
     // An agent that sees only the title must not take a proposal for a decision.
-    title: isUndecided(adr) ? `${title} (${status})` : title,
+    title: isUndecided(status) ? `${title} (${status})` : title,
     text: isInProject ? relink(body, (target) => `../../${posix.join(encodeURI(posix.dirname(key)), target)}`) : body,
-    status: WITHDRAWN.test(status ?? '') ? 'deprecated' : status,
+    status,
+    place: isHeld(adr) ? 'inbox' : undefined,
     files: isInProject ? [key] : [],
     tags: ['adr', ...tags],
     facts,
@@ -94,7 +103,7 @@ function linkSuccessors(all: Found[]): Map<Found, string[]> {
   };
   const predecessors = new Map(all.map((adr) => [adr, [] as string[]]));
   for (const adr of all) {
-    const isInForce = !isUndecided(adr) && adr.status !== 'rejected';
+    const isInForce = !isUndecided(adr.status) && !isHeld(adr) && adr.status !== 'rejected';
     for (const old of isInForce ? adr.supersedes.flatMap((each) => find(adr, each)) : []) {
       predecessors.get(adr)?.push(old.key);
       old.status = 'superseded';
@@ -106,15 +115,9 @@ function linkSuccessors(all: Found[]): Map<Found, string[]> {
 }
 
 /** When git first saw each ADR that gives no date. */
-function datesAdded(project: Project, adrs: Found[]): Map<string, Date> {
-  const undated = adrs.filter(({ date, isInProject }) => !date && isInProject);
-  const dates = new Map<string, Date>();
-  if (undated.length === 0 || !project.repository) return dates;
-  const folders = new Set(undated.map(({ key }) => `:(literal)${posix.dirname(key)}`));
-  const options = ['--diff-filter=A', '--no-renames', '--relative', '--name-only', '--format=%x00%aI'];
-  for (const commit of git(project, ['log', ...options, '--', ...folders])?.split('\0') ?? []) {
-    const [date = '', ...files] = commit.split('\n');
-    for (const file of files) dates.set(file, new Date(date));
-  }
-  return dates;
+async function datesAdded(project: Project, adrs: Found[]): Promise<Map<string, Date>> {
+  const undated = adrs.filter(({ date, isInProject }) => !date && isInProject).map(({ key }) => key);
+  if (undated.length === 0) return new Map();
+  const added = parseChanges(await openHistory(project).log([...RAW_DIFF, '--diff-filter=A'], undated));
+  return new Map(added.flatMap(({ path, commit }) => (commit ? [[path, new Date(commit.authoredAt)]] : [])));
 }

@@ -8,13 +8,17 @@ import {
 } from '../../../markdown/index.ts';
 import { unique } from '../../../util/index.ts';
 import { splitTitle } from '../../records/format.ts';
+import { isRetired } from '../../records/types.ts';
+import { DATE_LABEL, folded, STATUS_LABEL, statusOf } from './status.ts';
 
 /** An architecture decision record, as MADR, Nygard's template (adr-tools) or log4brains writes it. */
 export interface Adr {
   title: string;
   body: string;
-  /** The status is one or two words in lower case. */
+  /** In English, as one or two words in lower case. Undefined when none was read. */
   status?: string;
+  /** True when it has a status that was not understood, or is in a language in which one could have been missed. */
+  mayHaveStatus: boolean;
   date?: Date;
   tags: string[];
   /** Who took part, where only the front matter says. */
@@ -36,16 +40,39 @@ const SUPERSEDED_BY = /^(?:super[sc]eded|replaced|obsoleted)(?: by)?\b/i;
 const SUPERSEDES = /^(?:super[sc]edes|replaces)\b/i;
 const LINK_OR_NUMBER =
   /\[[^\]]{0,300}\]\(<?([^)#>]{1,300})(?:[#>][^)]{0,300})?\)|(?:\bADR[- #]*|(?<![\w/#.-]))(\d{1,5})(?![\d/]|-\d)/gi;
-const TWO_WORD_STATUS = /^(?:on|in|under|not|partially|partly) \p{L}+|^\p{L}+/u;
+const ENGLISH = /\b(?:the|and|with|that|context|decision)\b/i;
+const TABLE_RULE = /^\s*\|?[\s:|-]*-[\s:|-]*\|[\s:|-]*$/;
 
 /** A line without its bullet, emphasis, table bars or emoji, so that `- **Status**: x` and `| Status | x |` read alike. */
 function plain(line: string): string {
   return line
     .slice(0, 1000)
-    .replace(/\*\*|__|`/g, '')
+    .replace(/\*\*|__|`|~~.*?~~|^\W*\[ \].*|\[x\]/gi, '')
     .replace(/^\s*\|([^|]*)\|/, (_, label: string) => `${label.trim().replace(/:$/, '')}:`)
     .replace(/^[^\p{L}\p{N}[]+/u, '')
     .trim();
+}
+
+const cellsOf = (row: string): string[] =>
+  row
+    .trim()
+    .replace(/^\||\|$/g, '')
+    .split('|')
+    .map((cell) => plain(cell).replace(/:$/, ''));
+
+/** A table whose heading row names the fields, as lines of `Label: value`. Of a history in several rows, the latest counts. */
+function fieldsOfTable(text: string): string[] {
+  const rows = text.split('\n');
+  const rule = rows.findIndex((row) => TABLE_RULE.test(row.slice(0, 1000)));
+  const labels = cellsOf(rows[rule - 1] ?? '');
+  const column = labels.findIndex((label) => STATUS_LABEL.test(folded(label)));
+  if (column < 0 || statusOf(labels[column + 1] ?? '')) return [];
+  const end = rows.findIndex((row, index) => index > rule && !row.includes('|'));
+  const entries = rows.slice(rule + 1, end < 0 ? undefined : end).map(cellsOf);
+  const dateColumn = labels.findIndex((label) => DATE_LABEL.test(folded(label)));
+  const timeOf = (cells: string[]): number => parseDate(cells[dateColumn] ?? '')?.getTime() ?? 0;
+  const latest = entries.sort((a, b) => timeOf(a) - timeOf(b)).at(-1) ?? [];
+  return labels.map((label, index) => `${label}: ${latest[index] ?? ''}`);
 }
 
 function references(text: string): string[] {
@@ -64,15 +91,30 @@ export function parseAdr(name: string, text: string): Adr | string {
   const isTitled = heading.titled && !/^(?:context|status)\b[^.]{0,25}$/i.test(heading.title);
   const body = isTitled ? heading.body : content;
   const sections = splitSections(body);
-  const lines = Array.from(markFencedLines(body)).flatMap(({ line, fenced }) => (fenced ? [] : plain(line)));
+  const linesOf = (text: string): string[] =>
+    Array.from(markFencedLines(text)).flatMap(({ line, fenced }) => (fenced ? [] : plain(line)));
+  const labelOf = (heading: string): string => folded(plain(heading).replace(/[:：]$/, ''));
+  // Further down, a table or a line may give the status of an option.
+  const opening = sections.filter(({ heading }, index) => index === 0 || STATUS_LABEL.test(labelOf(heading)));
+  const tableLines = opening.flatMap(({ text }) => fieldsOfTable(text));
 
-  const field = (label: string): string[] => {
-    const section = sections.find((each) => plain(each.heading).replace(/:$/, '').toLowerCase() === label);
-    const inline = lines.find((line) => line.toLowerCase().startsWith(`${label}:`))?.slice(label.length + 1);
-    const values = [textField(data, label) ?? inline ?? section?.text ?? ''].flatMap((value) => value.split('\n'));
-    return values.map(plain).filter(Boolean);
+  const field = (label: RegExp): string[] => {
+    const inline = (lines: string[]): string | undefined =>
+      lines
+        .map((line) => /^([^:：]{1,30})[:：](.*)/.exec(line))
+        .find((match) => label.test(folded(match?.[1] ?? '')))?.[2];
+    const value =
+      textField(data, Object.keys(data).find((key) => label.test(folded(key))) ?? '') ??
+      inline([...tableLines, ...linesOf(sections[0]?.text ?? '')]) ??
+      sections.find(({ heading }) => label.test(labelOf(heading)))?.text ??
+      inline(linesOf(body));
+    return (value ?? '')
+      .replace(/<!--[^>]*-->/g, '')
+      .split('\n')
+      .map(plain)
+      .filter(Boolean);
   };
-  const statusLines = field('status');
+  const statusLines = field(STATUS_LABEL);
   if (
     statusLines.length === 0 &&
     !NUMBERED_NAME.test(name) &&
@@ -88,8 +130,12 @@ export function parseAdr(name: string, text: string): Adr | string {
   );
   const statements = [...statusLines, ...relations, ...linkLines.flatMap((each) => each.text.split('\n').map(plain))];
   const clauses = unique(statements).flatMap((line) => line.split(/[,;.(] ?(?=super[sc]ede)/i));
-  const supersededBy = clauses.filter((line) => SUPERSEDED_BY.test(line)).flatMap(references);
-  const isSuperseded = supersededBy.length > 0 || statusLines.some((line) => SUPERSEDED_BY.test(line));
+  const isReplacement = (line: string): boolean =>
+    SUPERSEDED_BY.test(line) || (statusLines.includes(line) && statusOf(line) === 'superseded');
+  const supersededBy = clauses.filter(isReplacement).flatMap(references);
+  // A status section often keeps the first status, and adds a line when the decision is withdrawn.
+  const statuses = statusLines.map(statusOf);
+  const status = supersededBy.length > 0 ? 'superseded' : (statuses.find(isRetired) ?? statuses[0]);
   const title = isTitled ? heading.title : (textField(data, 'title') ?? name.replace(/\.\w+$/, ''));
   const listed = listField(data, 'tags');
   return {
@@ -98,12 +144,13 @@ export function parseAdr(name: string, text: string): Adr | string {
       .replace(NUMBER_IN_TITLE, '')
       .replace(LABEL_IN_TITLE, ''),
     body,
-    status: isSuperseded ? 'superseded' : statusLines[0]?.toLowerCase().match(TWO_WORD_STATUS)?.[0],
-    date: parseDate(field('date')[0]?.replace(/\s*(?:\||<!--).*/, '') ?? '') ?? dateInName(name),
+    status,
+    mayHaveStatus: statusLines.length > 0 || !ENGLISH.test(body),
+    date: parseDate(field(DATE_LABEL)[0]?.replace(/\s*(?:\||<!--).*/, '') ?? '') ?? dateInName(name),
     tags:
       listed.length > 0
         ? listed
-        : (field('tags')[0]
+        : (field(/^tags$/)[0]
             ?.replace(/<!--.*/, '')
             .match(/[^\s,|]+/g) ?? []),
     facts: PEOPLE.flatMap((key) =>
