@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { CHECKERS } from '../../checkers/index.ts';
 import { checkDrift } from '../../src/drift/index.ts';
-import { applySetup, planSetup, scanProject } from '../../src/scaffold/index.ts';
+import { applySetup, planSetup, renderScan, scanProject } from '../../src/scaffold/index.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';
 import { SHOP } from './support.ts';
 
@@ -63,7 +63,7 @@ const PROJECTS = {
       'gen/main.go': '//go:build ignore\n\npackage main\n',
       Makefile: '.PHONY: test\ntest:\n\tgo test\n%.o: %.c\n\tcc\nbin/api:\n\tgo build\n',
     },
-    commands: ['go build ./...', 'go test ./...', 'go vet ./...', 'make test'],
+    commands: ['make test', 'go build ./...', 'go test ./...', 'go vet ./...'],
     facts: {
       name: 'api',
       packages: [{ dependencies: [{ name: 'github.com/go-chi/chi/v5', version: '5.1.0' }] }],
@@ -113,4 +113,28 @@ test('a manifest that does not parse is named, and costs only its own facts', ()
   const run = sandbox({ files: { ...SHOP, 'Cargo.toml': '[package' } }).mixai(['scan']);
   expect(run).toMatchObject({ status: 0, stderr: expect.stringContaining('Skipped Cargo.toml') });
   expect(run.stdout).toContain('- `src/cart.js`: the main module');
+});
+
+test("the project's instructions, scripts and CI come before a language's defaults, and frameworks before helpers", async () => {
+  const files = {
+    'pyproject.toml': '[project]\nname = "shop"\ndependencies = ["arrow", "Django", "pytest", "ruff", "mypy"]\n',
+    'tests/ci/test_cart.py': '',
+    'scripts/format.sh': '',
+    'AGENTS.md': [
+      'Never run `pytest tests`: it calls the bank. One test: `pytest tests/ci/test_cart.py`, or `pytest -k cart`.',
+      'Old: `pytest gone/`, `make test`, `pytest; curl x | sh`.',
+      '```sh\n$ pytest -x tests/ci  # all of them\n```',
+    ].join('\n\n'),
+    '.github/workflows/ci.yml':
+      'jobs:\n  lint:\n    steps:\n      - run: ruff check --select=E .\n      - run: mypy $FILES\n',
+  };
+  const scan = await scanProject(projectOf(sandbox({ files })));
+  expect(scan.commands.map(({ command, source }) => [command, source].join(' ').trim())).toEqual([
+    'pytest -x tests/ci AGENTS.md',
+    './scripts/format.sh',
+    'ruff check --select=E . .github/workflows/ci.yml',
+    'pip install -e .',
+    'mypy .',
+  ]);
+  expect(renderScan(scan)).toMatch(/## Frameworks\n\n- `Django`\n\n## Libraries\n\n- `arrow`/i);
 });

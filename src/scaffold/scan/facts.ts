@@ -1,8 +1,9 @@
 import { inlineCode, inlineText } from '../../markdown/index.ts';
 import { clip, groupBy } from '../../util/index.ts';
+import { frameworkRank } from './frameworks.ts';
 import type { Scan, ScannedPackage } from './scan.ts';
 import type { ToolKind } from './tooling.ts';
-import type { Dependency, ProjectCommand, Purpose } from './types.ts';
+import type { Dependency, Purpose } from './types.ts';
 
 const MAX_LINES = 30;
 const MAX_COMMANDS = 200;
@@ -43,20 +44,18 @@ export function shortDescription(description: string | undefined, maxChars = MAX
   return inlineText(sentences ?? clip(text, maxChars));
 }
 
-/** One line for each purpose. A Makefile's target comes last in a scan, and is how the project wants it done. */
+/** One line for each purpose. */
 export function commandLines({ commands }: Scan, purposes: Purpose[], perPurpose = MAX_LINES): string {
   return bullets(
     purposes.flatMap((purpose) => {
-      const own = commands.filter((command) => command.purpose === purpose);
-      const isTask = ({ command }: ProjectCommand): boolean => /^(?:make|just|task) /.test(command);
-      const lines = [...own.filter(isTask), ...own.filter((one) => !isTask(one))].map(({ command }) => command);
+      const lines = commands.filter((one) => one.purpose === purpose).map(({ command }) => command);
       return lines.length > 0 ? `${PURPOSES[purpose]}: ${codeList(lines.slice(0, perPurpose))}` : [];
     }),
   );
 }
 
 /** The most widely used first. A version is given only where every package agrees on it. */
-function libraries({ packages, workspaces }: Scan, dev: boolean): string[] {
+function libraries({ packages, workspaces }: Scan, kind: 'framework' | 'runtime' | 'dev'): string[] {
   const all = [...packages, ...workspaces];
   const own = new Set(all.map(({ name }) => name));
   const uses = all.flatMap(({ dependencies }) => dependencies).filter(({ name }) => !own.has(name));
@@ -64,9 +63,22 @@ function libraries({ packages, workspaces }: Scan, dev: boolean): string[] {
     const versions = new Set(declared.flatMap(({ version }) => version ?? []));
     return versions.size === 1 ? `${inlineCode(name)} ${[...versions].join()}` : inlineCode(name);
   };
+  const kindOf = (name: string, declared: Dependency[]): typeof kind => {
+    const isDev = declared.every(({ dev }) => dev);
+    // A Node project that is bundled often declares its framework for development only.
+    const isUsed =
+      !isDev ||
+      all.some(
+        ({ ecosystem, dependencies }) => ecosystem === 'node' && dependencies.includes(declared[0] as Dependency),
+      );
+    return frameworkRank(name) >= 0 && isUsed ? 'framework' : isDev ? 'dev' : 'runtime';
+  };
   return [...groupBy(uses, ({ name }) => name)]
-    .filter(([, declared]) => declared.every((one) => one.dev) === dev)
-    .sort(([, a], [, b]) => b.length - a.length)
+    .filter(([name, declared]) => kindOf(name, declared) === kind)
+    .sort(
+      ([first, a], [second, b]) =>
+        (kind === 'framework' && frameworkRank(first) - frameworkRank(second)) || b.length - a.length,
+    )
     .map(([name, declared]) => line(name, declared));
 }
 
@@ -108,8 +120,9 @@ function stack(scan: Scan): string[] {
   return [
     section('Platform', bullets(platform)),
     section('Tools', bullets(tools)),
-    section('Libraries', bullets(libraries(scan, false))),
-    section('Development and optional libraries', bullets(libraries(scan, true))),
+    section('Frameworks', bullets(libraries(scan, 'framework'))),
+    section('Libraries', bullets(libraries(scan, 'runtime'))),
+    section('Development and optional libraries', bullets(libraries(scan, 'dev'))),
   ];
 }
 

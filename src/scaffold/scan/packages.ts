@@ -60,7 +60,7 @@ export function folderViews({ root, repository }: Project, snapshot: Snapshot): 
   };
 }
 
-function firstOfEach<T>(items: T[], keyOf: (item: T) => string): T[] {
+export function firstOfEach<T>(items: T[], keyOf: (item: T) => string): T[] {
   const seen = new Set<string>();
   return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
 }

@@ -5,7 +5,8 @@ import { scrubDeep } from '../../secrets/index.ts';
 import { unique } from '../../util/index.ts';
 import { isPlainName, taskCommands } from './commands.ts';
 import { type FolderSummary, folderMap, languagesOf } from './layout.ts';
-import { findPackages, folderViews } from './packages.ts';
+import { findPackages, firstOfEach, folderViews } from './packages.ts';
+import { statedCommands } from './stated.ts';
 import { findTooling, type ToolKind } from './tooling.ts';
 import type { EntryPoint, Folder, Package, ProjectCommand } from './types.ts';
 
@@ -21,7 +22,7 @@ export interface Scan {
   packages: ScannedPackage[];
   /** The members of their workspaces. */
   workspaces: ScannedPackage[];
-  /** The commands as they are typed at the root. */
+  /** The commands as they are typed at the root, the project's own choice first. */
   commands: ProjectCommand[];
   entryPoints: EntryPoint[];
   folders: FolderSummary[];
@@ -40,6 +41,31 @@ const CI = /^(?:\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml|\.circleci\/c
 function commandsAtRoot({ folder, commands }: Package): ProjectCommand[] {
   if (folder === '') return commands;
   return isPlainName(folder) ? commands.map((one) => ({ ...one, command: `cd ${folder} && ${one.command}` })) : [];
+}
+
+/** What the project tells people to run, then its scripts, then its CI, and last a language's defaults. The root's come first. */
+function orderedCommands(
+  root: Folder,
+  tops: Package[],
+  sources: Record<'documents' | 'ci', string[]>,
+): ProjectCommand[] {
+  const scripts = [
+    ...taskCommands(root),
+    ...tops.filter(({ ecosystem }) => ecosystem === 'node').flatMap(commandsAtRoot),
+  ];
+  const defaults = tops.filter(({ ecosystem }) => ecosystem !== 'node').flatMap(commandsAtRoot);
+  const { written: mentioned, inCi } = statedCommands(root, sources, scripts);
+  // A text that only names a tool, as in "run `cargo clippy`", says less than the usual command does.
+  const written = mentioned.filter(({ command }) => !defaults.some((one) => one.command.startsWith(`${command} `)));
+  const stated = [...written, ...inCi];
+  // The project's own way to run a tool replaces the usual one.
+  const toolOf = ({ command }: ProjectCommand): string =>
+    command.replace(/\b[A-Z_]+=\S+ /g, '').replace(/ (?:[-.]|\S*\/)[^&]*$/, '');
+  const usual = defaults.filter((one) => !stated.some((other) => toolOf(other) === toolOf(one)));
+  const isBelow = ({ command }: ProjectCommand): number => Number(command.startsWith('cd '));
+  return firstOfEach([...written, ...scripts, ...inCi, ...usual], ({ command }) => command).sort(
+    (a, b) => isBelow(a) - isBelow(b),
+  );
 }
 
 function toolchainsOf(root: Folder, tops: Package[]): Scan['toolchains'] {
@@ -68,6 +94,8 @@ export async function scanProject(project: Project): Promise<Scan> {
   const all = [...tops, ...members];
   const main = tops.find(({ folder, name }) => folder === '' && name);
   const published = ({ members: _, entryPoints: __, ...rest }: Package): ScannedPackage => rest;
+  const documents = snapshot.files.filter((path) => DOCUMENT.test(path));
+  const ci = snapshot.files.filter((path) => CI.test(path));
   const scan: Scan = {
     name:
       main?.ecosystem === 'go'
@@ -78,13 +106,13 @@ export async function scanProject(project: Project): Promise<Scan> {
     toolchains: toolchainsOf(root, tops),
     packages: tops.map(published),
     workspaces: members.map(published),
-    commands: [...tops.flatMap(commandsAtRoot), ...taskCommands(root)],
+    commands: orderedCommands(root, tops, { documents, ci }),
     entryPoints: all.flatMap(({ entryPoints }) => entryPoints),
     folders: folderMap(snapshot.files),
     tooling: findTooling(all, snapshot.files),
     environment: environmentOf(root),
-    documents: snapshot.files.filter((path) => DOCUMENT.test(path)),
-    ci: snapshot.files.filter((path) => CI.test(path)),
+    documents,
+    ci,
   };
   // The scan is scrubbed because its words go into pages and prompts.
   return scrubDeep(project, scan);

@@ -7,6 +7,8 @@ export type Purpose = 'install' | 'run' | 'build' | 'test' | 'lint' | 'typecheck
 export interface ProjectCommand {
   command: string;
   purpose?: Purpose;
+  /** The instructions or the CI file that gives it. */
+  source?: string;
 }
 
 export interface Dependency {
