@@ -51,10 +51,10 @@ test("the branch's task needs attention until it is completed, and a private one
 
 test("mixai's own set-up is not an unmentioned change, but another edit to the same file is", () => {
   const workspace = shopOnBranch({ '.mcp.json': '{ "mcpServers": { "db": { "command": "db" } } }\n' });
+  finishedWork(workspace);
   workspace.addProgram('mixai', '');
   workspace.json(['setup', '--yes', '--agent', 'claude,codex,cursor,opencode', '--ci', '--install', 'mixai.tgz']);
   workspace.json(['integrate', '--agent', 'claude,codex,cursor,opencode', '--yes']);
-  finishedWork(workspace);
   const unmentioned = () => workspace.json(['review']).disagreements.unmentioned.map(({ path }) => path);
   expect(workspace.exists('.claude/settings.json')).toBe(true);
   expect(unmentioned()).toEqual([]);
