@@ -18,7 +18,8 @@ export {
   plannedDigests,
   renderCompaction,
 } from './compact/compact.ts';
-export { type Conflict, conflictBetween, findConflicts } from './conflicts/find.ts';
+export { cachedConflicts } from './conflicts/cache.ts';
+export { type Conflict, conflictBetween } from './conflicts/find.ts';
 export { conflictLine } from './conflicts/marks.ts';
 export { addObservations, createEntities, createRelations } from './graph/add.ts';
 export { deleteEntities, deleteObservations, deleteRelations } from './graph/delete.ts';

@@ -35,6 +35,9 @@ const JOBS = `
   log logger library: pino winston bunyan structlog loguru zap logrus zerolog slog
   log ship aggregation: loki datadog splunk cloudwatch papertrail
   feature flag: launchdarkly unleash flagsmith growthbook
+  push notification: onesignal firebase=fcm apns pushwoosh
+  map tile: mapbox maptiler google_maps openstreetmap
+  container image: docker podman
   cdn: cloudfront cloudflare fastly akamai
   product analytics: posthog mixpanel amplitude plausible matomo google_analytics
   file object storage: s3 gcs r2 minio

@@ -13,7 +13,7 @@ export interface Assertion {
   /** The terms that say where or when it holds: "in tests", "unless paid". */
   scope: Set<string>;
   /** Each term that stands right before another, which it narrows: "staff sessions". */
-  modifiers: [modifier: string, head: string][];
+  modifiers: [modifier: string, head: string, isPlural: boolean][];
   quantities: Quantity[];
   /** The tools and values that it picks, each with the jobs that it is known to do. */
   choices: Map<string, Job[]>;
@@ -45,7 +45,7 @@ export const TURNS_DOWN = {
   ),
 };
 export const DENIES =
-  /^(?:no|not|never|cannot|nobody|nothing|none|avoid|stop|disabled?|forbid(?:den)?|banned|prohibited|disallow(?:ed)?|optional|\w+n't)$/;
+  /^(?:no|not|never|cannot|nobody|nothing|none|avoid|disabled?|forbid(?:den)?|banned|prohibited|disallow(?:ed)?|optional|\w+n't)$/;
 /** These only say that the rest holds. */
 export const AFFIRMS = /^(?:enabled?|mandatory|longer|anyone|everyone)$/;
 export const OPENS_SCOPE = /^(?:for|in|on|during|under|inside|outside)$/;
@@ -72,6 +72,8 @@ export const NAMES_ITS_JOB = /^\S+ (?:is (?:our|the|used)|\w+s (?:the|our|all)|p
 export const PASSIVE = /\b(?:is|are|be|been)\b/i;
 
 const WORD = /[$€£]?[\p{L}\p{N}](?:[\p{L}\p{N}_%']|[./-](?=[\p{L}\p{N}])|[,:](?=\d))*|,/gu;
+/** A longer clause says too much to be contradicted word for word. */
+const MAX_CLAUSE_CHARS = 160;
 const SETTING_JOB: Job = { topic: [] };
 /** The term for how long a thing lasts, however that is worded. */
 export const DURATION = '(duration)';
@@ -82,6 +84,8 @@ function wordsOf(clause: string): string[] {
     clause
       .replace(/ (?:for|in) th(?:is|e) (?:repo|repository|project|codebase)\b/i, '')
       .replace(/\btimes? out\b/gi, 'timeout')
+      .replace(/\bstop (?=\w+ing\b)/i, 'never ')
+      .replace(/\brate.limit/i, 'limit')
       .replace(/\b(is|are|turn|turned) off\b/gi, '$1 disabled')
       .match(WORD) ?? [];
   return words.reduce<string[]>((joined, word) => {
@@ -107,7 +111,9 @@ function readWords(clause: string): Assertion {
   };
   said.bound = Object.entries(BOUNDS).find(([, pattern]) => pattern.test(clause))?.[0];
   const hasTime = words.some((_, index) => quantityAt(words, index)?.dimension === 'time');
-  const setting = SETTING.exec(clause)?.groups?.value?.toLowerCase();
+  // "With debug=true" names a case, and sets nothing.
+  const isCase = !clause.includes(',') && /^(?:on|with|when|if|for|in)$/.test(words[0] ?? '');
+  const setting = isCase ? undefined : SETTING.exec(clause)?.groups?.value?.toLowerCase();
   let [previous, opener, isCondition] = ['', '', false];
   for (let index = 0; index < words.length; index++) {
     const [word = '', before = ''] = [words[index], words[index - 1]];
@@ -155,7 +161,8 @@ function readWords(clause: string): Assertion {
     }
     said.terms.add(term);
     if (isCondition || quantity || OPENS_SCOPE.test(opener)) said.scope.add(term);
-    if (previous && previous !== 'befor' && !word.endsWith('ly')) said.modifiers.push([previous, term]);
+    if (previous && previous !== 'befor' && !word.endsWith('ly'))
+      said.modifiers.push([previous, term, /[^s]s$/.test(before)]);
     const isPicked =
       index === 0
         ? NAMES_ITS_JOB.test(clause)
@@ -195,7 +202,9 @@ export function assertionsOf(statement: string): Assertion[] {
     .flatMap(splitSentences)
     .flatMap((sentence) => sentence.replace(/[.!]$/, '').replace(GIVES_REASON, '').split(CLAUSE_END));
   const assertions: Assertion[] = [];
-  for (const said of clauses.filter((clause) => !NOT_ASSERTED.test(clause)).map(readClause)) {
+  for (const said of clauses
+    .filter((clause) => clause.length <= MAX_CLAUSE_CHARS && !NOT_ASSERTED.test(clause))
+    .map(readClause)) {
     const last = assertions.at(-1);
     // "…; no WebSockets" has the subject of the clause before it.
     if (last && !last.isDenied && said.isDenied && said.terms.size <= 2) {

@@ -15,6 +15,19 @@ export interface Statement {
 export const ENVIRONMENT =
   /\b(?:staging|prod(?=uction\b|\b)|dev(?=elopment\b|\b)|local(?=ly\b)|sandbox|ios|android|windows|macos|linux|legacy)/gi;
 
+/** A number, a name, a setting or a word against something. Two texts without any, or a well-known tool, never disagree. */
+export const CUES = {
+  number:
+    /\d|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twice|second|minute|hour|day|daily|night|week|month|year)/i,
+  name: /[a-z][ `]*[A-Z]|[_=]|\b(?:with|through|via|use|using|by|to) `?\w+\/|\bis (?:our|the|used)\b/,
+  setting: /\b(?:default|level|mode|format|strategy|branch|currency|locale|encoding|algorithm)/i,
+  against:
+    /n['’]t|\b(?:no|never|cannot|avoid|stop|disa|forbid|ban|prohibit|optional|off|instead|rather|over|switch|mov|migrat|replac|reject|drop|abandon|immutable|read-only|hid|manual|async|unencrypted|plaintext|private)/i,
+};
+
+/** It is far cheaper than reading the statement. */
+export const mayDisagree = (text: string): boolean => Object.values(CUES).some((cue) => cue.test(text));
+
 export function readStatement(text: string): Statement {
   const named = new Set(text.match(ENVIRONMENT)?.map((word) => word.toLowerCase()));
   return { assertions: assertionsOf(text), setting: [...named].sort().join() };
@@ -23,10 +36,16 @@ export function readStatement(text: string): Statement {
 const mentions = ({ terms, rejected }: Assertion, term: string): boolean => terms.has(term) || rejected.has(term);
 
 /** True when the term makes another thing of one that `other` names: "staff sessions" or "session locks" of "sessions". */
-function isCompoundOf([modifier, head]: [string, string], term: string, other: Assertion): boolean {
+function isCompoundOf(
+  [modifier, head, isPlural]: Assertion['modifiers'][number],
+  term: string,
+  other: Assertion,
+): boolean {
   if (modifier === term) return other.terms.has(head);
+  // What follows a plural is its verb: "batches hold".
   return (
     head === term &&
+    !isPlural &&
     other.terms.has(modifier) &&
     (other.isDenied || other.quantities.length > 0) &&
     !other.modifiers.some(([first]) => first === modifier)

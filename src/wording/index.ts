@@ -1,7 +1,7 @@
 export { rivalNamesOf } from './alternatives.ts';
 export { type Convention, conventionsOf } from './conventions.ts';
 export { findDecisions } from './decisions.ts';
-export { type Disagreement, disagreementOf, readStatement, type Statement } from './disagreements.ts';
+export { type Disagreement, disagreementOf, mayDisagree, readStatement, type Statement } from './disagreements.ts';
 export { durableDecision, durableInstruction } from './durable.ts';
 export { demandsFix, findExcuse, reportsFailure } from './excuses.ts';
 export { holdsLesson } from './findings.ts';

@@ -9,17 +9,17 @@ const FILLER = `
   use set make made take give run send sent store put live done issue accept allow permit support handle serve host manage come rely
   choose chose chosen pick prefer decide decision adopt switch move stay remain require generate build built write written
   limit cap most least maximum max minimum min default exactly single new everywhere inside
-  long able once standard favour favor instead based power provide happen apply`;
+  long able once standard favour favor instead based charge power provide happen apply`;
 /** The first word of a group stands for the rest. A `!` marks a word that says the opposite. */
 const SYNONYMS = `
   retry,retried,attempt,tries before,ahead,prior,advance idle,inactivity,inactive hold,held delete,remove,purge,erase
   edit,modify,change,update,mutable,editable,!immutable,!read-only see,show,shown,display,visible,view,read,!hidden,!hide
   automatic,automatically,!manual,!manually synchronous,synchronously,sync,!asynchronous,!asynchronously,!async
   encrypt,!unencrypted,!plaintext public,!private,publicly database,db production,prod development,dev configuration,config
-  auth,authentication character,char,length search,lookup,look pagination,paginate,paging
+  auth,authentication character,char,length search,lookup,look pagination,paginate,paging deliver,delivery
 `;
 
-export const ALSO_NOUN = /^(?:issue|build|host|store|run|set|permit|move|decision)s?$/;
+export const ALSO_NOUN = /^(?:issue|build|host|store|run|set|permit|move|charge|decision)s?$/;
 
 export interface Meaning {
   /** Empty for a word that says nothing of the subject. */

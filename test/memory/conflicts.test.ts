@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CHECKERS } from '../../checkers/index.ts';
 import { checkDrift } from '../../src/drift/index.ts';
-import { editRecord, findConflicts, parseDocument, saveRecord, searchMemory } from '../../src/memory/index.ts';
+import { findConflicts } from '../../src/memory/conflicts/find.ts';
+import { editRecord, parseDocument, saveRecord, searchMemory } from '../../src/memory/index.ts';
 import { conversation } from '../hooks/support.ts';
 import { serve } from '../mcp/serve.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';
@@ -99,4 +100,18 @@ test('a private record is told of its conflict, and is never named by a shared o
     undefined,
   ]);
   await expect(editRecord(project, shared.id, { holdsWith: [own.id] })).rejects.toThrow('is private');
+});
+
+test('a check that remembers its comparisons follows each change to the records', async () => {
+  const workspace = sandbox({ files: { '.mixai/notes/a.md': 'Never retry a failed payment\n' } });
+  const after = async (files) => {
+    workspace.write(files);
+    return (await conflictsIn(workspace)).map(({ file, text }) => `${file.slice(-4)} ${text}`);
+  };
+  expect(await after({})).toEqual([]);
+  expect(await after({ '.mixai/notes/b.md': 'Retry a failed payment\n' })).toEqual(['b.md a']);
+  expect(await after({ '.mixai/notes/c.md': 'Prices are cents\n' })).toEqual(['b.md a']);
+  expect(await after({ '.mixai/notes/b.md': '---\nholds_with: a\n---\nRetry a failed payment\n' })).toEqual([]);
+  expect(await after({ '.mixai/notes/b.md': 'Retry a failed payment\n' })).toEqual(['b.md a']);
+  expect(await after({ '.mixai/notes/a.md': null })).toEqual([]);
 });

@@ -2,8 +2,8 @@ import { sourceText } from '../../git/index.ts';
 import {
   appliesTo,
   type Conflict,
+  cachedConflicts,
   conflictBetween,
-  findConflicts,
   keywordOf,
   parseDocument,
   rulesOf,
@@ -27,11 +27,14 @@ export class LiveRecords {
   readonly standing: ReturnType<typeof standingRecords>;
   private readonly store: string;
   private readonly conflictsToday = lazy(() =>
-    findConflicts(this.standing.live.filter((record) => !this.isExcluded(this.pathOf(record)))),
+    cachedConflicts(
+      this.project,
+      this.standing.live.filter((record) => !this.isExcluded(this.pathOf(record))),
+    ),
   );
 
   constructor(
-    project: Project,
+    private readonly project: Project,
     private readonly isExcluded: (path: string) => boolean,
   ) {
     this.standing = standingRecords(project);

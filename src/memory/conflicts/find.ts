@@ -1,5 +1,12 @@
-import { isInside } from '../../util/index.ts';
-import { type Disagreement, disagreementOf, readStatement, rivalNamesOf, type Statement } from '../../wording/index.ts';
+import { isInside, lazy } from '../../util/index.ts';
+import {
+  type Disagreement,
+  disagreementOf,
+  mayDisagree,
+  readStatement,
+  rivalNamesOf,
+  type Statement,
+} from '../../wording/index.ts';
 import { byDate } from '../catalog/catalog.ts';
 import { isHistory } from '../records/types.ts';
 import { topicTerms } from '../search/tokenize.ts';
@@ -13,8 +20,9 @@ export interface Conflict {
 
 /** A record is compared with a bounded number of others, so that the work grows no faster than the store. */
 const MAX_POSTINGS = 1000;
+const MAX_TERMS = 10;
 const MAX_COMPARED = 20;
-export const MIN_NEARNESS = 0.25;
+export const MIN_NEARNESS = 0.35;
 const OPENING = /^.{0,120}?(?=[.!?](?: |$)|$)|^.{120}/gm;
 
 /** A record as it is compared. */
@@ -22,7 +30,8 @@ interface Profile {
   /** The terms of its opening words, where its subject is. */
   terms: Set<string>;
   /** The terms of the well-known tools that it names, and of their alternatives. */
-  rivals: string[];
+  rivals: () => string[];
+  hasCue?: boolean;
   statement?: Statement;
 }
 
@@ -32,7 +41,10 @@ function profileOf(summary: Summary): Profile {
   let profile = profiles.get(summary);
   if (!profile) {
     const opening = (summary.statement ?? summary.title).match(OPENING)?.slice(0, 2).join(' ') ?? '';
-    profile = { terms: new Set(topicTerms(opening)), rivals: topicTerms(rivalNamesOf(opening).join(' ')) };
+    profile = {
+      terms: new Set(topicTerms(opening).slice(0, MAX_TERMS)),
+      rivals: lazy(() => topicTerms(rivalNamesOf(opening).join(' '))),
+    };
     profiles.set(summary, profile);
   }
   return profile;
@@ -44,6 +56,12 @@ function statementOf(summary: Summary): Statement {
   return profile.statement;
 }
 
+function hasCue(summary: Summary): boolean {
+  const profile = profileOf(summary);
+  profile.hasCue ??= profile.rivals().length > 0 || mayDisagree(summary.statement ?? summary.title);
+  return profile.hasCue;
+}
+
 /** A plan, a risk or a piece of history does not say what holds. */
 export const statesWhatHolds = ({ type, status }: Summary): boolean =>
   !isHistory(type) && type !== 'todo' && type !== 'risk' && !/^(?:proposed|draft)/.test(status ?? '');
@@ -51,13 +69,13 @@ export const statesWhatHolds = ({ type, status }: Summary): boolean =>
 const citeOneDefinition = (a: Summary, b: Summary): boolean =>
   a.files.some((file) => file.includes('#') && b.files.includes(file));
 
-/** The share of the shorter opening's terms that the other has too. A definition or a job in common is as good as half. */
+/** About the share of the shorter opening's terms that the other has too. A definition or a job in common is as good as half. */
 export function nearness(a: Summary, b: Summary): number {
   const [ours, theirs] = [profileOf(a), profileOf(b)];
   let shared = 0;
   for (const term of ours.terms) if (theirs.terms.has(term)) shared++;
-  const isRelated = citeOneDefinition(a, b) || ours.rivals.some((term) => theirs.terms.has(term));
-  return shared / (Math.min(ours.terms.size, theirs.terms.size) || 1) + (isRelated ? 0.5 : 0);
+  const isRelated = citeOneDefinition(a, b) || ours.rivals().some((term) => theirs.terms.has(term));
+  return (shared && shared + 1) / (Math.min(ours.terms.size, theirs.terms.size) + 1) + (isRelated ? 0.5 : 0);
 }
 
 /** Rules for other globs are about other parts of the project, and so are a few words about other files: "The timeout is 5 s". */
@@ -77,11 +95,18 @@ function haveOtherScopes(a: Summary, b: Summary): boolean {
 
 /** The conflict between two records, unless one of them says that both hold. */
 export function conflictBetween(a: Summary, b: Summary): Conflict | undefined {
-  if (a.id === b.id || !statesWhatHolds(a) || !statesWhatHolds(b) || nearness(a, b) < MIN_NEARNESS) return undefined;
-  if (a.holdsWith?.includes(b.id) || b.holdsWith?.includes(a.id) || haveOtherScopes(a, b)) return undefined;
+  if (
+    a.id === b.id ||
+    !statesWhatHolds(a) ||
+    !statesWhatHolds(b) ||
+    !(hasCue(a) || hasCue(b)) ||
+    nearness(a, b) < MIN_NEARNESS
+  )
+    return undefined;
+  if (a.holdsWith?.includes(b.id) || b.holdsWith?.includes(a.id)) return undefined;
   const [older, newer] = byDate(a, b) < 0 ? [a, b] : [b, a];
   const kind = disagreementOf(statementOf(newer), statementOf(older), citeOneDefinition(a, b));
-  return kind && { newer, older, kind };
+  return kind && !haveOtherScopes(a, b) ? { newer, older, kind } : undefined;
 }
 
 let scores = new Uint8Array(0);
@@ -89,7 +114,7 @@ let scores = new Uint8Array(0);
 /** The numbers of the texts that have the most of a record's rarer terms. `holdersOf` gives those that have a term. */
 export function likelyRivals(summary: Summary, holdersOf: (term: string) => number[], count: number): number[] {
   const { terms, rivals } = profileOf(summary);
-  const lists = [...terms, ...rivals].map((term, index) => ({
+  const lists = [...terms, ...rivals()].map((term, index) => ({
     holders: holdersOf(term),
     weight: index < terms.size ? 1 : 2,
   }));
@@ -103,23 +128,26 @@ export function likelyRivals(summary: Summary, holdersOf: (term: string) => numb
       scores[holder] = (scores[holder] as number) + weight;
     }
   }
-  const likely = seen.length > MAX_COMPARED ? seen.filter((holder) => (scores[holder] as number) > 1) : seen;
+  const least = seen.length > MAX_COMPARED && terms.size > 3 ? 2 : 1;
+  const likely = seen.filter((holder) => (scores[holder] as number) >= least);
   const best = likely.toSorted((a, b) => (scores[b] as number) - (scores[a] as number)).slice(0, MAX_COMPARED);
   for (const holder of seen) scores[holder] = 0;
   return best;
 }
 
-/** Every conflict among these records. */
-export function findConflicts(summaries: Summary[]): Conflict[] {
-  const records = summaries.filter(statesWhatHolds).sort(byDate);
-  const holders = new Map<string, number[]>();
+/** Every conflict among these records, but for those between two that are `known`. */
+export function findConflicts(summaries: Summary[], known = new Set<Summary>()): Conflict[] {
+  const live = summaries.filter(statesWhatHolds);
+  // Of two records that disagree, one at least has a cue. Those without one go first, so that they need not look.
+  const looks = new Set(live.filter((record) => !known.has(record) && hasCue(record)).sort(byDate));
+  const plain = live.filter((record) => !known.has(record) && !looks.has(record));
+  const records = [...known, ...plain, ...looks].filter(statesWhatHolds);
+  const lookers = known.size > 0 ? new Set([...plain, ...looks]) : looks;
+  const wanted = [...lookers].map(profileOf).flatMap(({ terms, rivals }) => [...terms, ...rivals()]);
+  const holders = new Map(wanted.map((term): [string, number[]] => [term, []]));
   return records.flatMap((record, index) => {
-    const rivals = likelyRivals(record, (term) => holders.get(term) ?? [], records.length);
-    for (const term of profileOf(record).terms) {
-      const list = holders.get(term);
-      if (list) list.push(index);
-      else holders.set(term, [index]);
-    }
+    const rivals = lookers.has(record) ? likelyRivals(record, (term) => holders.get(term) ?? [], records.length) : [];
+    for (const term of profileOf(record).terms) holders.get(term)?.push(index);
     return rivals.flatMap((rival) => conflictBetween(record, records[rival] as Summary) ?? []);
   });
 }
