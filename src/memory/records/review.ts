@@ -131,8 +131,8 @@ export async function rewordProposal(
   );
   if (!proposal)
     throw new UserError(`${selector} has just left the inbox.`, 'Run "mixai memory review" for what is there.');
-  const { type, tags, files, supersedes, importance } = proposal;
-  const { id } = await saveRecord(project, { text, type, tags, files, supersedes, importance, place });
+  const { type, tags, files, supersedes, importance, rule } = proposal;
+  const { id } = await saveRecord(project, { text, type, tags, files, supersedes, importance, ...rule, place });
   // Saving its very words has taken it out of the inbox already.
   if (open(project, (catalog) => waiting(project, catalog)).some((one) => one.id === proposal.id))
     reject(project, [proposal.id]);
