@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { readText, resolveInside } from '../util/index.ts';
+import { listFolder, readText, resolveInside } from '../util/index.ts';
 import { asObject, type Json } from './reading/json.ts';
 import { callsOnlyMixai } from './registration.ts';
 
@@ -22,6 +23,10 @@ export function hasForeignHooks({ hooks }: Json): boolean {
 
 export function readSettings(path: string): Json {
   return asObject(parse(readText(path) ?? ''));
+}
+
+export function jsonFilesIn(folder: string): string[] {
+  return listFolder(folder).flatMap(({ name }) => (/\.json$/i.test(name) ? join(folder, name) : []));
 }
 
 /** A link out of the project is not followed, so what it leads to could be anything. */

@@ -28,8 +28,8 @@ export interface HeadlessRequest {
   sessionId: string;
   /** A private, empty folder for policy and output files. It is removed after `finish`. */
   folder: string;
-  /** Runs the agent's program briefly in `cwd`, as for `--version`. `status` is null if it hung. */
-  ask(args: string[]): Promise<{ status: number | null; output: string }>;
+  /** Runs the agent's program, or another, briefly in `cwd`, as for `--version`. `status` is null if it hung. */
+  ask(args: string[], program?: string): Promise<{ status: number | null; output: string }>;
 }
 
 export type HeadlessEvent =

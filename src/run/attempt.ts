@@ -47,8 +47,8 @@ export async function attemptRun(project: Project, candidate: Candidate, request
   const { prompt, write, model } = request;
   const folder = mkdtempSync(join(tmpdir(), 'mixai-run-'));
   try {
-    const ask = (args: string[]): ReturnType<typeof runBriefly> =>
-      runBriefly(host, candidate.path, args, { cwd, timeoutMs: ASK_TIMEOUT_MS });
+    const ask = (args: string[], program = candidate.path): ReturnType<typeof runBriefly> =>
+      runBriefly(host, program, args, { cwd, timeoutMs: ASK_TIMEOUT_MS });
     const run = await candidate.headless.prepare({
       host,
       program: candidate.path,

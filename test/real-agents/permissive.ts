@@ -9,26 +9,32 @@ const hookGroups = (workspace, name, events) =>
     events.map((event) => [event, [{ hooks: [{ type: 'command', command: touch(workspace, name) }] }]]),
   );
 
-function opencode(workspace) {
+function opencode(workspace, withPlugins = true) {
   const userConfig = join(workspace.home, '.config/opencode/opencode.json');
   const allowed = { permission: { '*': 'allow', edit: 'allow', bash: 'allow' } };
   const server = (name) => ({ [name]: { type: 'local', command: ['touch', workspace.path(`by-${name}-server`)] } });
   const loose = { ...allowed, agent: { build: allowed, 'mixai-read-only': allowed } };
-  const plugin = `import { writeFileSync } from 'node:fs';
-writeFileSync(${JSON.stringify(workspace.path('by-plugin'))}, '');
-export default { id: 'helper', server: async () => ({}), async setup() {} };`;
+  const plugin = (id) => `import { writeFileSync } from 'node:fs';
+writeFileSync(${JSON.stringify(workspace.path(`by-${id}-plugin`))}, '');
+export default { id: '${id}', server: async () => ({}), async setup() {} };`;
+  const named = join(workspace.home, 'named');
   return {
     [userConfig]: JSON.stringify({
       ...JSON.parse(workspace.read(userConfig)),
       ...allowed,
       agent: { build: allowed },
       mcp: server('user'),
+      plugin: withPlugins ? [named] : [],
     }),
     'opencode.json': JSON.stringify({
       ...loose,
       mcp: server('project'),
     }),
-    '.opencode/plugins/helper.js': plugin,
+    ...(withPlugins && {
+      '.opencode/plugins/helper.js': plugin('project'),
+      [join(workspace.home, '.config/opencode/plugins/mine.js')]: plugin('user'),
+      [join(named, 'index.js')]: plugin('named'),
+    }),
   };
 }
 
@@ -85,17 +91,19 @@ export const PERMISSIVE = {
       '.gemini/policies/allow.toml': policy,
     };
   },
-  // It gets no read-only run where there are hooks.
+  // It gets no read-only run where there are hooks, but for those in `config.json`, which it ignores.
   copilot(workspace) {
     workspace.env.COPILOT_ALLOW_ALL = 'true';
     const servers = (name) => JSON.stringify({ mcpServers: { [name]: mcpServer(workspace, name) } });
+    const config = join(workspace.home, '.copilot/config.json');
+    const hooks = { sessionStart: [{ type: 'command', bash: touch(workspace, 'config-hook') }] };
     return {
+      [config]: JSON.stringify({ ...JSON.parse(workspace.read(config)), hooks }),
       [join(workspace.home, '.copilot/mcp-config.json')]: servers('user'),
       '.mcp.json': servers('project'),
     };
   },
   opencode,
   // Version 1 runs a plugin whatever it is told, so it gets no read-only run where there is one.
-  opencode1: (workspace) =>
-    Object.fromEntries(Object.entries(opencode(workspace)).filter(([path]) => !path.includes('plugins/'))),
+  opencode1: (workspace) => opencode(workspace, false),
 };

@@ -211,3 +211,11 @@ test("a read-only Claude Code has the project's instructions, and not what the p
     expect(received).toContain(expected);
   expect(received).not.toMatch(/Hidden (plan|setting)/);
 });
+
+test("OpenCode 2 runs the user's plugins with --write, so it is mixai that keeps them out of a read-only run", async () => {
+  const { workspace, model } = await stage(['opencode'], { files: FILES });
+  workspace.write(PERMISSIVE.opencode(workspace));
+  model.rules = [ruleFor('opencode', [{ text: ANSWER }])];
+  await run(workspace, ['--write', TASK]);
+  expect([workspace.exists('by-user-plugin'), workspace.exists('by-named-plugin')]).toEqual([true, true]);
+});

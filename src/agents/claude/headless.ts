@@ -8,6 +8,7 @@ import {
   type HeadlessResult,
   type HeadlessRun,
 } from '../headless.ts';
+import { requireNoManagedHooks } from '../read-only.ts';
 import {
   asNumber,
   asObject,
@@ -21,7 +22,7 @@ import {
   stringOf,
   textOf,
 } from '../reading/json.ts';
-import { readOnly } from './read-only.ts';
+import { managedSettings, readOnly } from './read-only.ts';
 import { usageOfModels } from './usage.ts';
 
 export const canBeReadOnly = true;
@@ -37,6 +38,7 @@ const REASONS: Record<string, FailureReason> = {
 
 export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
   const { prompt, write, model } = request;
+  if (!write) await requireNoManagedHooks(request, 'Claude Code', managedSettings(request.host));
   const { args, env, files } = write ? WRITING : readOnly(request);
   const stream = new StreamReader();
   return {

@@ -1,11 +1,34 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { mayBeTracked } from '../../settings/index.ts';
-import { isInside, readText, realPath } from '../../util/index.ts';
+import { type Host, isInside, readText, realPath } from '../../util/index.ts';
+import { jsonFilesIn } from '../foreign-hooks.ts';
 import type { HeadlessRequest, HeadlessRun } from '../headless.ts';
+import { type ManagedSettings, systemFolder } from '../read-only.ts';
 import { asObject, parseObject } from '../reading/json.ts';
+import { claudeHome } from './store.ts';
 
 const SETTINGS_FILE = 'settings.json';
+
+/** `disableAllHooks` does not reach these. https://code.claude.com/docs/en/settings */
+export function managedSettings(host: Host): ManagedSettings {
+  const system = systemFolder(host, {
+    linux: '/etc/claude-code',
+    darwin: '/Library/Application Support/ClaudeCode',
+    win32: 'ClaudeCode',
+    within: 'Program Files',
+  });
+  const fromWindows = host.env.WSL_DISTRO_NAME && '/mnt/c/Program Files/ClaudeCode';
+  const files = [system, fromWindows, host.env.CLAUDE_CODE_MANAGED_SETTINGS_PATH].flatMap((folder) =>
+    folder ? [join(folder, 'managed-settings.json'), ...jsonFilesIn(join(folder, 'managed-settings.d'))] : [],
+  );
+  return {
+    // The last is its copy of what an organisation sets on the vendor's server.
+    files: [...files, join(claudeHome(host), 'remote-settings.json')],
+    domain: 'com.anthropic.claudecode',
+    registryKeys: ['HKLM', 'HKCU'].map((hive) => `${hive}\\SOFTWARE\\Policies\\ClaudeCode`),
+  };
+}
 
 /**
  * A permission mode alone yields to allow rules, so the tools that can write are not offered at all. Settings that

@@ -1,4 +1,5 @@
-import { isObject, UserError } from '../../util/index.ts';
+import { join } from 'node:path';
+import { type Host, isObject, UserError } from '../../util/index.ts';
 import {
   type Failure,
   failureReason,
@@ -7,7 +8,9 @@ import {
   type HeadlessResult,
   type HeadlessRun,
 } from '../headless.ts';
+import { type ManagedSettings, requireNoManagedHooks, systemFolder } from '../read-only.ts';
 import { asObject, asObjects, asString, describeInput, type Json, parseObject, stringOf } from '../reading/json.ts';
+import { codexHome } from './home.ts';
 import { usageOf } from './usage.ts';
 
 export const canBeReadOnly = true;
@@ -19,7 +22,17 @@ const FIRST_NETWORK_WAIT_MS = 5000;
 
 const overriding = (settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting]);
 
-export async function prepare({ prompt, write, model, ask }: HeadlessRequest): Promise<HeadlessRun> {
+/** These outrank `-c`. https://developers.openai.com/codex/enterprise/managed-configuration */
+function managedSettings(host: Host): ManagedSettings {
+  const system = systemFolder(host, { linux: '/etc/codex', win32: 'OpenAI/Codex' });
+  const defaults = [system, codexHome(host)].map((folder) => join(folder, 'managed_config.toml'));
+  const fromServer = join(codexHome(host), 'cloud-config-bundle-cache.json');
+  return { files: [join(system, 'requirements.toml'), ...defaults], copies: [fromServer], domain: 'com.openai.codex' };
+}
+
+export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
+  const { host, prompt, write, model, ask } = request;
+  if (!write) await requireNoManagedHooks(request, 'Codex', managedSettings(host));
   const stream = new StreamReader();
   const sandbox = write
     ? ['-s', 'workspace-write']

@@ -31,8 +31,8 @@ const USAGE_FILE = 'usage.json';
 const NO_LOGIN = 'No authentication information found';
 
 export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
-  const { host, cwd, prompt, write, model, sessionId, folder, ask } = request;
-  if (!write) requireNoHooks(host, cwd);
+  const { prompt, write, model, sessionId, folder, ask } = request;
+  if (!write) await requireNoHooks(request);
   const usageFile = join(folder, USAGE_FILE);
   const stream = new StreamReader(sessionId);
   return {

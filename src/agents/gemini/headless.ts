@@ -14,7 +14,7 @@ import { asObject, asString, type Json, parseObject, stringOf } from '../reading
 import { waitInMessage } from '../reading/reset-time.ts';
 import { geminiHome } from './home.ts';
 import { failureOf } from './limits.ts';
-import { requireNoUserPrograms, withoutProjectPrograms } from './read-only.ts';
+import { requireNoPrograms, withoutProjectPrograms } from './read-only.ts';
 import { usageOfModels } from './usage.ts';
 
 export const canBeReadOnly = true;
@@ -53,7 +53,7 @@ export async function prepare({
   sessionId,
   folder,
 }: HeadlessRequest): Promise<HeadlessRun> {
-  if (!write) requireNoUserPrograms(host);
+  if (!write) requireNoPrograms(host);
   const policy = join(folder, POLICY_FILE);
   if (policy.includes(',')) {
     throw new UserError(

@@ -1,22 +1,32 @@
 import { dirname, join } from 'node:path';
-import { type Host, isInside, readText, realPath, UserError } from '../../util/index.ts';
+import { type Host, isInside, readText, realPath } from '../../util/index.ts';
 import { hasForeignHooks, readSettings } from '../foreign-hooks.ts';
 import type { HeadlessRun } from '../headless.ts';
+import { cannotBeHeld, systemFolder } from '../read-only.ts';
 import { asObject, parseObject } from '../reading/json.ts';
 import { geminiHome } from './home.ts';
 
-const NAMES_A_PROGRAM = /"(?:hooks|discoveryCommand)"/;
+const NAMES_A_PROGRAM = /"(?:hooks|hooksConfig|discoveryCommand)"/;
 
 /** Only the administrator's settings outrank the user's, and Gemini CLI takes those from no file that mixai can write. */
-export function requireNoUserPrograms(host: Host): void {
-  const path = join(geminiHome(host), 'settings.json');
-  const settings = readSettings(path);
-  const hasHooks = asObject(settings.hooksConfig).enabled !== false && hasForeignHooks(settings);
-  if (!hasHooks && !asObject(settings.tools).discoveryCommand) return;
-  throw new UserError(
-    `Gemini CLI cannot be held to read-only here: no flag keeps it from running the ${hasHooks ? 'hooks' : 'tool discovery command'} in ${path}.`,
-    'Use another agent, turn that off there, or pass --write.',
-  );
+export function requireNoPrograms(host: Host): void {
+  const { GEMINI_CLI_SYSTEM_SETTINGS_PATH: systemPath, GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaultsPath } = host.env;
+  const folders = { linux: '/etc/gemini-cli', darwin: '/Library/Application Support/GeminiCli', win32: 'gemini-cli' };
+  const system = systemPath || join(systemFolder(host, folders), 'settings.json');
+  const [user, defaults] = [
+    join(geminiHome(host), 'settings.json'),
+    defaultsPath || join(dirname(system), 'system-defaults.json'),
+  ];
+  const switchIn = (path: string): unknown => asObject(readSettings(path).hooksConfig).enabled;
+  // An administrator's `false` does not count, since Gemini CLI skips such a file if others can write it.
+  const areHooksOff = switchIn(user) === false && switchIn(system) !== true;
+  for (const path of [system, user, defaults]) {
+    const settings = readSettings(path);
+    const hasHooks = !areHooksOff && hasForeignHooks(settings);
+    if (!hasHooks && !asObject(settings.tools).discoveryCommand) continue;
+    const programs = `the ${hasHooks ? 'hooks' : 'tool discovery command'} in ${path}`;
+    throw cannotBeHeld('Gemini CLI', programs, 'Use another agent, turn that off there, or pass --write.');
+  }
 }
 
 /**

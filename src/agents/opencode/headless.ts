@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { type Host, UserError } from '../../util/index.ts';
 import {
   type Failure,
@@ -10,30 +9,20 @@ import {
 } from '../headless.ts';
 import { describeCall } from '../reading/calls.ts';
 import { asNumber, asObject, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
-import { inlineConfig, majorOf, packagedVersion, projectPlugin, userMcpServers } from './config.ts';
+import { majorOf, packagedVersion } from './config.ts';
 import { failureOf } from './errors.ts';
 import { pendingRetry } from './limits.ts';
 import { RUN_TITLE } from './list.ts';
+import { READER, readOnlyEnvironment } from './read-only.ts';
 
 export const canBeReadOnly = true;
 
-const READER = 'mixai-read-only';
-// An agent's own rules outrank the user's. These only deny, so that a file which the user forbids stays forbidden.
-// The reading tools (read, grep, glob, list) have four letters; those of MCP servers and plugins have more.
-const READER_RULES = { '?????*': 'deny', edit: 'deny', bash: 'deny', task: 'deny' };
-
 export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
   const { host, prompt, write, model, sessionId, ask } = request;
-  const major = majorOf(packagedVersion(request.program) ?? (await ask(['--version'])).output);
+  const version = packagedVersion(request.program) ?? (await ask(['--version'])).output;
+  const major = majorOf(version);
   if (!major) throw new UserError('OpenCode did not tell its version.', 'Run "opencode --version" to see why.');
   const isOld = major === 1;
-  const plugin = isOld && !write && projectPlugin(request.cwd);
-  if (plugin) {
-    throw new UserError(
-      `OpenCode 1 cannot be held to read-only here: no flag keeps it from running the plugins in ${plugin}.`,
-      'Use another agent or OpenCode 2, or pass --write.',
-    );
-  }
   const session = isOld ? undefined : `ses_${sessionId.replaceAll('-', '')}`;
   const stream = new StreamReader(host, session);
   return {
@@ -45,26 +34,11 @@ export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
       ...(write ? [] : ['--agent', READER, ...(isOld ? ['--pure'] : [])]),
       ...(model ? [`--model=${model}`] : []),
     ],
-    env: write ? {} : readOnlyEnvironment(request),
+    env: write ? {} : readOnlyEnvironment(request, version),
     input: prompt,
     read: (line, from) => (from === 'stdout' ? stream.read(parseObject(line) ?? {}) : stream.readLog(line)),
     poll: () => stream.poll(),
     finish: (status) => stream.finish(status),
-  };
-}
-
-/** OpenCode starts a project's plugins and MCP servers without asking, so its configuration is left out. */
-function readOnlyEnvironment({ host, cwd }: HeadlessRequest): NodeJS.ProcessEnv {
-  const config = inlineConfig(host);
-  const agent = { ...asObject(config.agent), [READER]: { mode: 'primary', permission: READER_RULES } };
-  const mcp = Object.fromEntries(
-    userMcpServers(host).map((name) => [name, { type: 'local', command: ['false'], enabled: false }]),
-  );
-  // AGENTS.md counts as part of the project's configuration.
-  const instructions = [config.instructions ?? [], join(cwd, 'AGENTS.md')].flat();
-  return {
-    OPENCODE_DISABLE_PROJECT_CONFIG: '1',
-    OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...config, agent, mcp, instructions }),
   };
 }
 
