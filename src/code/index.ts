@@ -2,6 +2,7 @@ export { type Anchor, bareName, type Drift, formatAnchor, parseAnchor, placeOf }
 export { anchorsAt, createAnchors, withoutUnshared } from './anchors/create.ts';
 export { follow, followRename } from './anchors/follow.ts';
 export { whenChanged } from './anchors/last-change.ts';
+export { definitionsAt } from './anchors/lookup.ts';
 export { judgeAnchor, toDrift, type Verdict } from './anchors/status.ts';
 export { CodeView } from './anchors/view.ts';
 export { languageOf } from './languages.ts';

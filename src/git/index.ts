@@ -1,4 +1,5 @@
 export { type Arrival, findArrival, findTrace } from './arrival.ts';
+export { type BlamedLine, blame, previousChange } from './blame.ts';
 export { BranchHistory, type BranchWork } from './branches.ts';
 export { gitRefusal, isShallow, mergeBase } from './checkout.ts';
 export {

@@ -16,7 +16,9 @@ const SEARCHED_OUTPUT_CHARS = 1000;
 const RESULT_LINE =
   /^(?:(?:[\w.]{0,80}(?:Error|Exception)|error|fatal|panic|FAIL(?:ED)?)[:[ ]|.{0,60}\b\d+ (?:pass|fail)(?:ed|ing)\b).{0,200}$/gm;
 const MAX_RESULT_LINES = 3;
-const MAX_HASHED_LINES = 400;
+const MAX_HASHED_CHARS = 60_000;
+/** Ends the hashes of an edit that was too long to hash whole. */
+export const MORE_LINES = '…';
 const MIN_HASHED_CHARS = 8;
 const GAP: KeptStep = { kind: 'tool', name: 'mixai', input: '', output: 'Part of this conversation was not kept.' };
 
@@ -28,9 +30,10 @@ export function lineHash(line: string): string | undefined {
 
 /** A short secret could be guessed from the hash of its line, so the lines are redacted first. */
 function lineHashes(added: string[]): string[] {
-  const text = added.slice(0, MAX_HASHED_LINES).join('\n').slice(0, MAX_CHARS.message);
-  const lines = redact(withoutPrivate(text)).split('\n');
-  return unique(lines.flatMap((line) => lineHash(line) ?? []));
+  const text = added.join('\n');
+  const lines = redact(withoutPrivate(text.slice(0, MAX_HASHED_CHARS))).split('\n');
+  const hashes = unique(lines.flatMap((line) => lineHash(line) ?? []));
+  return text.length > MAX_HASHED_CHARS ? [...hashes, MORE_LINES] : hashes;
 }
 
 /** The text is copied, because a slice of a string keeps the whole string alive. */

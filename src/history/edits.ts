@@ -1,6 +1,5 @@
 import type { KeptStep } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
-import { titleOf } from './hits.ts';
 import { askPast } from './open.ts';
 import { type Passage, passagesOf } from './passages.ts';
 
@@ -9,7 +8,6 @@ export interface EditingConversation {
   id: string;
   agent: string;
   session: string;
-  title: string;
   branch?: string;
   updatedAt: string;
   /** Its edits of those paths, in order. `lines` has the `lineHash` of each line that one wrote, where that is known. */
@@ -42,9 +40,7 @@ export async function conversationsEditing(
             const passage = passages.findLastIndex((one) => one.step <= index);
             return { path: step.path, at: step.at, lines: step.lines, passage };
           });
-          return [
-            { id: row.file, agent, session, title: titleOf({ kept, passages }), branch, updatedAt, edits, passages },
-          ];
+          return [{ id: row.file, agent, session, branch, updatedAt, edits, passages }];
         }),
     seconds,
   );

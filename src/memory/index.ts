@@ -1,6 +1,6 @@
 export { anchorsFor } from './anchors/cite.ts';
 export { checkRecords, driftLine, toCitedCode, withDrift } from './anchors/drift.ts';
-export { findImpact, renderImpact } from './anchors/impact.ts';
+export { findImpact, type Impact, renderImpact } from './anchors/impact.ts';
 export { anchorPage, renderAnchoredPage } from './anchors/page.ts';
 export { lostQuotes } from './anchors/quotes.ts';
 export { recordsTouchedSince, type TouchedRecord } from './anchors/touched.ts';

@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { findImpact, renderImpact } from '../../memory/index.ts';
+import { impact, renderImpactWithHistory } from '../../history/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { wholeNumber } from '../options.ts';
 
@@ -7,18 +7,19 @@ export class ImpactCommand extends MixaiCommand {
   static override paths = [['impact']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: 'List the decisions, gotchas and pages that bear on some code',
+    description: 'List the records and pages that bear on some code, and the conversations that edited it',
     examples: [
       ['A file or a folder', '$0 impact src/discount.js'],
+      ['Why is this line here?', '$0 impact src/discount.js:42'],
       ['A function, wherever it is', '$0 impact applyDiscount'],
     ],
   });
 
-  limit = Option.String('--limit', { description: 'How many at most; 20 by default' });
-  target = Option.String({ name: 'PATH|SYMBOL' });
+  limit = Option.String('--limit', { description: 'How many at most; by default, 20 records and 5 conversations' });
+  target = Option.String({ name: 'PATH[:LINE]|SYMBOL' });
 
   async execute(): Promise<void> {
     const request = { target: this.target, limit: wholeNumber('--limit', this.limit) };
-    this.print(await findImpact(this.project(), request), renderImpact);
+    this.print(await impact(this.project(), request), renderImpactWithHistory);
   }
 }

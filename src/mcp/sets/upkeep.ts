@@ -1,9 +1,8 @@
 import * as z from 'zod';
+import { impact, renderImpactWithHistory } from '../../history/index.ts';
 import {
   compactNowAndThen,
   type EnrichedRecord,
-  findImpact,
-  renderImpact,
   renderRetention,
   renderSaved,
   reportRetention,
@@ -21,6 +20,7 @@ import {
 } from '../../upkeep/index.ts';
 import { clip } from '../../util/index.ts';
 import { count, defineTool, type ToolSet, text, texts } from '../tool.ts';
+import { READING_SECONDS } from '../tools/memory.ts';
 
 const DEFAULT_EVENTS = 30;
 const EVENT_CHARS = 500;
@@ -75,12 +75,12 @@ const memoryRetention = defineTool({
 
 const memoryImpact = defineTool({
   name: 'memory_impact',
-  description: 'List the decisions, gotchas and pages that bear on some code. Use it before you change that code.',
+  description: 'Before you change code: the records and pages that bear on it, and the conversations that edited it.',
   effect: 'reads',
-  input: { target: text.describe('A path, a symbol, or path#symbol'), limit: count.optional() },
+  input: { target: text.describe('A path, path:line, a symbol, or path#symbol'), limit: count.optional() },
   aliases: { path: 'target', file: 'target', symbol: 'target', query: 'target' },
-  run: (request, { project }) => findImpact(project(), request),
-  render: renderImpact,
+  run: (request, { project }) => impact(project(), { ...request, seconds: READING_SECONDS }),
+  render: renderImpactWithHistory,
 });
 
 const heartbeat = defineTool({

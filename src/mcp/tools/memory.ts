@@ -19,7 +19,7 @@ import { count, defineTool, offset, text, texts } from '../tool.ts';
 
 const MAX_HITS = 50;
 /** A model waits for the answer, so a search reads new conversations for only so long. */
-const READING_SECONDS = 3;
+export const READING_SECONDS = 3;
 
 export const memorySearch = defineTool({
   name: 'memory_search',
