@@ -60,7 +60,7 @@ export const brokenLink: Checker = {
       const finding = checkAnchor(link, repo);
       if (finding) yield finding;
     }
-    for (const { claim, kind, evidence, fix } of await findMissingPaths(
+    for (const { claim, kind, evidence, fix, isGuess } of await findMissingPaths(
       repo,
       links.filter((link) => link.path && !isIndexEntry(link)),
     )) {
@@ -78,6 +78,7 @@ export const brokenLink: Checker = {
         severity,
         message: `the link to ${path} leads nowhere${evidence}`,
         fix,
+        isGuess,
         suspicious,
       };
     }

@@ -47,6 +47,9 @@ function showsThisProject(tree: unknown[], counts: TreeCounts): boolean {
 function isProven(missing: MissingPath, counts: TreeCounts): boolean {
   const { kind, claim, fix } = missing;
   if (kind === 'case') return claim.path.includes('/') || claim.stance === 'asserted';
+  // Such a name may stand for any file, although one had it.
+  if (looksInvented(claim.path) && (!claim.path.includes('/') || claim.isUnmarked) && !claim.tree && fix === undefined)
+    return false;
   return kind === 'lost' && (claim.stance !== 'denied' || fix !== undefined) && !isChance(missing, counts);
 }
 
@@ -94,6 +97,14 @@ function isPlainlyWrong(missing: MissingPath, repo: Repo, counts: TreeCounts): b
   }
   // `docs/new-intro` may be a branch, and `lib/util` a module.
   return startsInProject(missing, repo) && (hasFileName(claim.path) || claim.text.endsWith('/') || kind === 'older');
+}
+
+/** On a line that the branch adds, a source file or page that is nowhere needs no other proof. */
+function isOwedByAuthor({ claim, elsewhere }: MissingPath): boolean {
+  const { path, stance, page, tree } = claim;
+  if (stance !== 'asserted' || page.kind === 'skill' || tree || elsewhere.length > 0 || looksInvented(path))
+    return false;
+  return !isGlob(path) && !/^[./]|^[A-Z][a-z]+\.js$/.test(path) && (isSourceFile(path) || path.endsWith('.md'));
 }
 
 function spellingsInCode({ claim, kind }: MissingPath): string[] {
@@ -148,7 +159,9 @@ export const path: Checker = {
     const counts: TreeCounts = new Map();
     for (const [tree, entries] of byTree(missing))
       counts.set(tree, { missing: entries.length, invented: entries.filter(({ kind }) => kind === 'never').length });
-    const wrong = new Set(missing.filter((one) => isProven(one, counts) || isPlainlyWrong(one, repo, counts)));
+    const added = await repo.past.addedByBranch(missing.filter(isOwedByAuthor).map(({ claim }) => claim));
+    const proven = new Set(missing.filter((one) => isProven(one, counts) || isPlainlyWrong(one, repo, counts)));
+    const wrong = new Set(missing.filter((one) => proven.has(one) || added.has(one.claim)));
     // Code that names a path reads or writes it somewhere: at run time, or in its users' projects.
     const mayBeRunTime = [...wrong].filter(
       ({ kind, claim }) => claim.form !== 'field' && (kind === 'never' || !isSourceFile(claim.path)),
@@ -162,7 +175,7 @@ export const path: Checker = {
       [...byTree(wrong)].map(([tree, entries]) => [tree, new Set(entries.map(({ claim }) => claim.path))]),
     );
     for (const one of missing) {
-      const { claim, evidence, fix } = one;
+      const { claim, evidence, fix, isGuess } = one;
       const isUnderMissingEntry =
         claim.tree && foldersUpFrom(folderOf(claim.path)).some((folder) => wrongEntries.get(claim.tree)?.has(folder));
       const isWorthALook =
@@ -171,7 +184,8 @@ export const path: Checker = {
         (hasFileName(claim.path) || claim.text.endsWith('/'));
       if (isUnderMissingEntry || !(wrong.has(one) || isWorthALook)) continue;
       const message = `${claim.path} ${isGlob(claim.path) ? 'matches no file' : 'does not exist'}${evidence}`;
-      yield { ...at(claim), code: 'MISSING_PATH', message, fix, suspicious: !wrong.has(one) };
+      const severity = claim.isUnmarked || !proven.has(one) ? 'warning' : undefined;
+      yield { ...at(claim), code: 'MISSING_PATH', severity, message, fix, isGuess, suspicious: !wrong.has(one) };
     }
   },
 };

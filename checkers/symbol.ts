@@ -2,32 +2,41 @@ import {
   at,
   type Checker,
   type Finding,
+  findChangedNames,
   findLostNames,
   findMovedNames,
   isCompound,
   isEnvironmentVariable,
+  isTest,
   type LostName,
+  type NameClaim,
   readingsOf,
   rewrite,
 } from '../src/drift/index.ts';
 import { looksInvented } from '../src/wording/index.ts';
 
-/** These names are the browser's, and stay valid when the project stops using them. */
-const EVENT_HANDLER = /^on(?:Key|Mouse|Pointer|Touch|Drag|Drop|Focus|Blur|Click|DoubleClick|Change|Submit|Scroll)/;
+/** A project may declare one of these, and the page still mean the language's. */
+const KEYWORD =
+  /^(?:any|async|await|const|default|defer|enum|export|final|import|interface|let|new|nil|null|override|private|public|require|return|sealed|static|struct|super|this|throw|type|unknown|unsafe|var|void|yield)$/;
 
-const isCalled = ({ page, offset, text }: LostName['claim']): boolean => page.text[offset + text.length] === '(';
+const isCalled = ({ page, offset, text }: NameClaim): boolean => page.text[offset + text.length] === '(';
 
-/** The project's own name is an error. One that it only used, or that stands in sample code, is less sure. */
-function severityOf({ claim, was, renamedTo }: LostName, forbidden: Set<string>): Finding['severity'] {
-  const { text, inSample, stance, page } = claim;
-  if (!was || (stance === 'denied' && !renamedTo)) return undefined;
-  if (was.isDeclared && !inSample) return isCompound(text) || stance === 'asserted' ? 'error' : undefined;
-  if (was.isDeclared) return 'warning';
-  // A library's function that the pages forbid is meant to be nowhere in the code.
-  if (forbidden.has(text)) return undefined;
-  if (page.kind === 'skill' || EVENT_HANDLER.test(text) || !(isCompound(text) || text.includes('-'))) return undefined;
-  const isMeant = !inSample && (stance === 'asserted' || !looksInvented(text));
-  return isEnvironmentVariable(text) || isMeant ? 'warning' : undefined;
+const isWorthALook = ({ inSample, stance, text }: NameClaim): boolean =>
+  !inSample && stance === 'asserted' && isCompound(text) && !looksInvented(text);
+
+/** A name that the project declared is an error. A field or a string is less sure, as is a name outside a code span. */
+function severityOf({ claim, was, renamedTo }: LostName): Finding['severity'] {
+  const { text, inSample, isUnmarked, stance } = claim;
+  const { definition, paths = [] } = was?.fact ?? {};
+  if (!definition || (stance === 'denied' && !renamedTo) || KEYWORD.test(text)) return undefined;
+  const isOlderThanLine = was?.commit !== undefined && was.heldAt < was.commit.time;
+  const isDistinctive = isCompound(text) || text.includes('-');
+  if (!isDistinctive && (definition !== 'declares' || stance !== 'asserted' || was?.isEarlier)) return undefined;
+  // The helpers of tests have everyday names, which samples and other tools use too.
+  const isTestHelper = paths.every(isTest) && !/test|bench/i.test(text);
+  if (isTestHelper && (inSample || isUnmarked || !(isCalled(claim) || /[A-Z]/.test(text)))) return undefined;
+  if (inSample) return definition === 'declares' || isEnvironmentVariable(text) ? 'warning' : undefined;
+  return definition === 'declares' && !isUnmarked && !isOlderThanLine ? 'error' : 'warning';
 }
 
 export const symbol: Checker = {
@@ -36,7 +45,8 @@ export const symbol: Checker = {
   why: 'An agent that is told to call a function which is gone writes code that does not compile, or brings it back.',
   codes: {
     MISSING_SYMBOL:
-      'A name was in the code when the line was written, and is gone (a warning if the project only used it, or in sample code)',
+      'The project defined a name when the line was written, and it is gone (a warning for a field or a string, or outside a code span)',
+    CHANGED_SYMBOL: 'A type or package has lost a member, or a function a parameter, that the line gives (a warning)',
     MOVED_SYMBOL: 'A name is said to be in a file that no longer declares it (a warning)',
   },
   samples: {
@@ -68,35 +78,49 @@ export const symbol: Checker = {
     const claims = pages
       .flatMap((page) => page.claims.names)
       .filter(({ inSample, page }) => !(inSample && page.kind === 'skill'));
-    const [lostNames, movedNames] = await Promise.all([
-      findLostNames(repo, claims, strict),
-      findMovedNames(repo, claims),
-    ]);
-    const forbidden = new Set(
-      lostNames.flatMap(({ claim }) => (claim.stance === 'denied' && isCalled(claim) ? claim.text : [])),
+    const isPlaced = (claim: NameClaim): boolean =>
+      claim.file !== undefined && claim.page.kind !== 'skill' && repo.resolve(claim.file) !== undefined;
+    const added = await repo.past.addedByBranch(
+      claims.filter((claim) => isCalled(claim) || isEnvironmentVariable(claim.text)),
     );
+    // With no history to go by, the page must say where the name is, or its author be there to answer.
+    const isOwed = (claim: NameClaim): boolean =>
+      (isPlaced(claim) || (added.has(claim) && claim.page.kind !== 'skill')) && isWorthALook(claim);
+    const isWanted = (claim: NameClaim): boolean => (strict && isWorthALook(claim)) || isOwed(claim);
+    const [lostNames, movedNames, changedNames] = await Promise.all([
+      findLostNames(repo, claims, { withUses: strict, isWanted }),
+      findMovedNames(repo, claims),
+      findChangedNames(repo, claims),
+    ]);
     for (const lost of lostNames) {
-      const { claim, evidence, renamedTo } = lost;
-      const severity = severityOf(lost, forbidden);
-      const isWorthALook =
-        !claim.inSample && claim.stance === 'asserted' && isCompound(claim.text) && !looksInvented(claim.text);
-      if (!severity && !isWorthALook) continue;
-      const message = `${claim.text} is ${lost.was ? 'no longer' : 'not'} in the code${evidence}`;
-      yield { ...at(claim), code: 'MISSING_SYMBOL', severity, message, fix: renamedTo, suspicious: !severity };
+      const { claim, was, evidence, renamedTo } = lost;
+      const severity = severityOf(lost) ?? (isOwed(claim) ? 'warning' : undefined);
+      if (!severity && !isWorthALook(claim)) continue;
+      const message = `${claim.text} is ${was ? 'no longer' : 'not'} in the code${evidence}`;
+      // One string in the place of another may be a new value, and a word in prose a product.
+      const isGuess = claim.isUnmarked || (was?.fact.definition !== 'declares' && !isEnvironmentVariable(claim.text));
+      yield { ...at(claim), code: 'MISSING_SYMBOL', severity, message, fix: renamedTo, isGuess, suspicious: !severity };
     }
-    for (const { claim, from, to, commit } of movedNames) {
-      if (!claim.file) continue;
-      const { file } = claim;
-      const reading = readingsOf(file, repo.files).find(({ path }) => path === from) ?? { base: '', path: from };
+    for (const { claim, message } of changedNames)
+      yield { ...at(claim), code: 'CHANGED_SYMBOL', severity: 'warning', message };
+    for (const { claim, named, from, to, commit } of movedNames) {
+      const reading = readingsOf(named, repo.files).find(({ path }) => path === from) ?? { base: '', path: from };
       const isShared = claims.some(
         (other) =>
-          other.file === file &&
+          other.file === named &&
           other.stance !== 'absent' &&
-          !movedNames.some((move) => move.claim === other && move.to === to),
+          !movedNames.some((move) => move.claim.offset === other.offset && move.to === to),
       );
-      const fix = to && !isShared && !claim.isOneOfSeveral ? rewrite(file, reading, to) : undefined;
+      const fix = to && claim.file && !isShared && !claim.isOneOfSeveral ? rewrite(named, reading, to) : undefined;
       const message = `${claim.text} is no longer declared in ${from}: moved${to ? ` to ${to}` : ''} ${repo.when(commit)}`;
-      yield { ...at(file), code: 'MOVED_SYMBOL', severity: 'warning', message, fix };
+      const isOnItsLine = !claim.page.text.slice(...[claim.offset, named.offset].sort((a, b) => a - b)).includes('\n');
+      yield {
+        ...at(claim.file || isOnItsLine ? named : claim),
+        code: 'MOVED_SYMBOL',
+        severity: 'warning',
+        message,
+        fix,
+      };
     }
   },
 };

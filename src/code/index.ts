@@ -8,7 +8,7 @@ export { CodeView } from './anchors/view.ts';
 export { languageOf } from './languages.ts';
 export { blankOut, findSpans, stripComments } from './lexer/index.ts';
 export { Lines } from './lines.ts';
-export { declares } from './outline/guess.ts';
+export { declares, guessDefinition } from './outline/guess.ts';
 export { outlineFile, outlineText, renderOutline } from './outline/outline.ts';
 export { findReferences } from './references/references.ts';
 export { renderReferences } from './references/render.ts';

@@ -70,6 +70,14 @@ export async function updateBaseline(
   return { path: writeBaseline(project, issues), accepted: issues.length };
 }
 
+/** Runs one checker on all pages, apart from the score, the baseline and the cached result. */
+export async function runAlone(project: Project, checker: Checker): Promise<Issue[]> {
+  const { snapshot, sources } = await findPages(project, {});
+  return issuesOf(
+    await withRepo(project, snapshot, sources, (repo) => runCheckers(project, repo, sources, [checker], {})),
+  );
+}
+
 async function findPages(
   project: Project,
   { files = [], records }: RunOptions,

@@ -19,8 +19,10 @@ export interface Finding {
   severity?: Severity;
   /** The evidence is weak: it is shown only under `--strict`, as info. */
   suspicious?: boolean;
-  /** What replaces `text`. Give it only when it is certain. */
+  /** What replaces `text`. */
   fix?: string;
+  /** The fix is only suggested, and `--fix` does not make it. */
+  isGuess?: boolean;
   /** Paths and names whose other findings on this page tell of the same change, and are folded into this one. */
   standsFor?: string[];
   /** A repair that is more than one replacement. It gets the page with `\n` line endings, and must be repeatable. */

@@ -1,5 +1,5 @@
-export { type CheckOptions, checkDrift, updateBaseline } from './check.ts';
-export type { Claim, LibraryClaim, LinkClaim, PathClaim, ScriptClaim } from './claims/claim.ts';
+export { type CheckOptions, checkDrift, runAlone, updateBaseline } from './check.ts';
+export type { Claim, LibraryClaim, LinkClaim, NameClaim, PathClaim, ScriptClaim } from './claims/claim.ts';
 export { type CountClaim, countsIn, type ListClaim, listsIn } from './claims/counts.ts';
 export { mentionsOf, ownVersionsIn, tellsOfRelease, versionsInCode } from './claims/mentions.ts';
 export { isCompound, isEnvironmentVariable } from './claims/names.ts';
@@ -7,11 +7,13 @@ export { passagesOf } from './claims/passages.ts';
 export { hasFileName, isGlob, isSourceFile } from './claims/path-text.ts';
 export { LOCK_FILES } from './claims/runners.ts';
 export { valueClaims } from './claims/values.ts';
-export { at, atTopOf, type Checker, type Finding } from './contract.ts';
+export { at, atTopOf, type CheckContext, type Checker, type Finding } from './contract.ts';
+export { blockAt } from './pages/blocks.ts';
 export { breachesIn, newLines } from './pages/code.ts';
 export type { Page } from './pages/page.ts';
 export { folderOf, foldersUpFrom, isForeign, isUnder, joinPath, nameOf, skillFolderOf } from './paths.ts';
 export { type AnchorFinding, judgeAnchors } from './repo/anchors.ts';
+export { findChangedNames } from './repo/changed-names.ts';
 export { isTest, type SourceFile } from './repo/code-search.ts';
 export {
   type Collection,
@@ -24,11 +26,12 @@ export {
 } from './repo/collections.ts';
 export { findLapsed } from './repo/lapsed.ts';
 export { readingsOf, rewrite } from './repo/locate.ts';
-export { findLostNames, findMovedNames, type LostName } from './repo/lost-names.ts';
+export { findLostNames, type LostName } from './repo/lost-names.ts';
 export { findWrongManagers } from './repo/managers.ts';
 export { type Manifest, type ManifestKind, manifestKind, parseManifest } from './repo/manifests/manifest.ts';
 export { entriesOf, textOf } from './repo/manifests/values.ts';
 export { findMissingPaths, type MissingPath } from './repo/missing-paths.ts';
+export { findMovedNames } from './repo/moved-names.ts';
 export type { Question, Written } from './repo/past.ts';
 export type { Repo } from './repo/repo.ts';
 export { isAtHome, manifestsFor, providersOf } from './repo/scripts.ts';

@@ -3,6 +3,7 @@ import { Lines } from '../code/index.ts';
 import type { Project } from '../project/index.ts';
 import { redact } from '../secrets/index.ts';
 import { groupBy, isUnicode, memoize, notUnicodeError } from '../util/index.ts';
+import { isCertain } from './certainty.ts';
 import type { Checker, Finding } from './contract.ts';
 import { MAX_PAGE_BYTES, type Page, type PageSource, parsePage } from './pages/page.ts';
 import type { LiveRecords } from './repo/records.ts';
@@ -82,14 +83,13 @@ export async function runCheckers(
     const results: Result[] = [];
     if (chosen === 'off') return results;
     for await (const finding of checker.check(context)) {
-      const { page, code, text, message, suspicious, fix, mend } = finding;
+      const { page, code, text, message, suspicious, fix } = finding;
       if ((suspicious && !strict) || isSilenced(finding, checker.id, ignore)) continue;
       // A handoff is a record of its moment: it is never edited, and never fails a check.
       const isAdvice = suspicious || page.kind === 'handoff';
       const severity = isAdvice ? 'info' : (chosen ?? finding.severity ?? checker.severity);
       const { line, column, excerpt } = placeOf(finding, linesOf(page));
-      const fixable =
-        !isAdvice && !page.savedAt && !partlyRead.includes(page) && (fix !== undefined || mend !== undefined);
+      const fixable = !isAdvice && !page.savedAt && !partlyRead.includes(page) && isCertain(finding);
       const issue = {
         checker: checker.id,
         code,

@@ -1,7 +1,7 @@
 import { only, unique } from '../util/index.ts';
 import { type Commit, type FileChange, timeOf } from './commit.ts';
 import { changesUnder, type History } from './history.ts';
-import { findSuccessor } from './successor.ts';
+import { findSuccessor, isDoubtfulSuccessor } from './successor.ts';
 
 /** What became of a file or folder that is no longer at its path. */
 export interface PathMove {
@@ -9,6 +9,8 @@ export interface PathMove {
   commit?: Commit;
   /** Where it is now, when that is certain. */
   now?: string;
+  /** Where it may be, when the likeness is in doubt. */
+  guess?: string;
   /** True when it was moved more than once. */
   isChain?: boolean;
 }
@@ -37,23 +39,33 @@ async function deletionsOf(history: History, path: string): Promise<FileChange[]
 }
 
 /** A branch may delete a file in one commit and add its successor in another, so its whole merge is tried next. */
-async function nextPlace(history: History, deletion: FileChange): Promise<string | undefined> {
-  const find = async (): Promise<string | undefined> => {
-    const [next, merge] = await Promise.all([findSuccessor(history, deletion), history.mergeOf(deletion)]);
+async function nextPlace(
+  history: History,
+  deletion: FileChange,
+): Promise<{ path?: string; isGuess?: boolean } | undefined> {
+  const among = async (change: FileChange): Promise<{ path?: string; isGuess?: boolean }> => {
+    const path = await findSuccessor(history, change);
+    return { path, isGuess: path !== undefined && (await isDoubtfulSuccessor(history, change, path)) };
+  };
+  const find = async (): ReturnType<typeof among> => {
+    const [next, merge] = await Promise.all([among(deletion), history.mergeOf(deletion)]);
     const merged = merge ? await history.changesIn(merge) : [];
     const whole = merged.find(({ path, deleted }) => deleted && path === deletion.path);
-    if (!whole || merged.some(({ path }) => path === next)) return next;
-    return (await findSuccessor(history, whole)) ?? next;
+    if (!whole || merged.some(({ path }) => path === next.path)) return next;
+    const afterMerge = await among(whole);
+    return afterMerge.path ? afterMerge : next;
   };
-  return deletion.commit ? history.cached(`successor ${deletion.commit.id} ${deletion.path}`, find) : find();
+  return deletion.commit ? history.cached(`next place ${deletion.commit.id} ${deletion.path}`, find) : find();
 }
 
 async function followFile(history: History, first: FileChange, exists: (path: string) => boolean): Promise<PathMove> {
   let deletion: FileChange | undefined = first;
+  let isCertain = true;
   for (let step = 0; deletion && step < MAX_MOVES; step++) {
-    const now = await nextPlace(history, deletion);
-    if (!now || exists(now)) return { now, isChain: step > 0 };
-    [deletion] = await deletionsOf(history, now);
+    const { path, isGuess } = (await nextPlace(history, deletion)) ?? {};
+    isCertain &&= !isGuess;
+    if (!path || exists(path)) return { [isCertain ? 'now' : 'guess']: path, isChain: step > 0 };
+    [deletion] = await deletionsOf(history, path);
   }
   return {};
 }
@@ -69,12 +81,16 @@ export async function followPath(
 ): Promise<PathMove | undefined> {
   const deletions = await deletionsOf(history, path);
   const moves = await Promise.all(deletions.map((deletion) => followFile(history, deletion, exists)));
-  const places = moves.flatMap(({ now }, index) => {
-    const tail = deletions[index]?.path.slice(path.length) ?? '';
-    return now?.endsWith(tail) ? now.slice(0, now.length - tail.length) : [];
-  });
   // A folder has moved when most of its files went, and all to one place.
-  const now = (places.length >= deletions.length * MOST && only(unique(places))) || undefined;
+  const placeOf = (paths: (string | undefined)[]): string | undefined => {
+    const places = paths.flatMap((now, index) => {
+      const tail = deletions[index]?.path.slice(path.length) ?? '';
+      return now?.endsWith(tail) ? now.slice(0, now.length - tail.length) : [];
+    });
+    return (places.length >= deletions.length * MOST && only(unique(places))) || undefined;
+  };
+  const now = placeOf(moves.map((move) => move.now));
+  const guess = now ? undefined : placeOf(moves.map((move) => move.now ?? move.guess));
   const isChain = moves.every((move) => !move.now || move.isChain);
-  return deletions[0] && { commit: deletions[0].commit, now, isChain };
+  return deletions[0] && { commit: deletions[0].commit, now, guess, isChain };
 }

@@ -192,9 +192,23 @@ export class History {
     return (await this.diffs(`${commit} ${this.firstParents.get(commit) ?? ''}`.trim())).get(commit) ?? [];
   }
 
+  private readonly graph = lazy(async () => {
+    const args = ['rev-list', '--timestamp', '--parents', MAX_COMMITS, `${this.tip()}`, '--'];
+    const rows = `${(await runGitAsync(this.project, args)).stdout}`.split('\n').map((row) => row.split(' '));
+    return new Map(rows.map(([seconds, id, ...parents]) => [id, { time: Number(seconds) * 1000, parents }]));
+  });
+
+  /** The commit that is this many first parents back, or the oldest that is no older than `since`. */
+  async ancestorOf(commit: string, steps: number, since: number): Promise<string> {
+    const graph = await this.graph();
+    const parent = graph.get(commit)?.parents[0];
+    return steps > 0 && parent && (graph.get(parent)?.time ?? 0) >= since
+      ? this.ancestorOf(parent, steps - 1, since)
+      : commit;
+  }
+
   private readonly merges = lazy(async () => {
-    const { stdout } = await runGitAsync(this.project, ['rev-list', '--parents', MAX_COMMITS, `${this.tip()}`, '--']);
-    const parents = new Map(`${stdout}`.split('\n').map((row) => [row.split(' ')[0], row.split(' ').slice(1)]));
+    const parents = new Map([...(await this.graph())].map(([id, commit]) => [id, commit.parents]));
     const mainline = new Set<string>();
     for (let id = this.tip(); id; id = parents.get(id)?.[0]) mainline.add(id);
     const merges = new Map<string, string>();

@@ -75,3 +75,37 @@ export async function findSuccessor(
   // Of near twins, the file's name alone does not tell which is the move. The folder's name does.
   return (only(rivals) ?? nearestTo(old.path, rivals, 2))?.path;
 }
+
+const IMPORT = /^\s*(?:import|from|use|using|require|package|#include|\/\/|\/?\*|#)\b.*$|^.*\brequire\(.*$/gm;
+const DEFINITION = /\b(?:function|class|def|fn|func|fun|struct|interface|enum|module) +(\w+)/g;
+/** Two files shorter than this can be alike by their frame alone. */
+const SHORT_FILE_CHARS = 600;
+const MIN_DEFINITIONS_OF_SPLIT = 4;
+const MOST_DEFINITIONS = 0.75;
+
+/** The words of a path, without their plural. */
+const subjectsOf = (path: string): string[] =>
+  (path.replace(/\.\w+$/, '').match(/[A-Z]?[a-z]{3,}/g) ?? []).map((word) =>
+    word.toLowerCase().replace(/(?<=...)(?:ies|e?s|[ye])$/, ''),
+  );
+
+/** True when a successor may be only a part of the old file, or another from its template: `invoices.js` for `coupons.js`. */
+export async function isDoubtfulSuccessor(history: History, deletion: FileChange, path: string): Promise<boolean> {
+  const addition = (await history.changesIn(deletion.commit?.id)).find((change) => change.path === path);
+  if (!addition || addition.after === deletion.before) return false;
+  const [old, added] = await history.withTexts([deletion, addition]);
+  const [before = '', after = ''] = [old?.oldText, added?.newText].map((text) => text?.replace(IMPORT, ''));
+  if (before.trim() === after.trim()) return false;
+  const isOnlyIn = (text: string, other: string) => (word: string) =>
+    text.toLowerCase().includes(word) && !other.toLowerCase().includes(word);
+  const swapsSubject =
+    subjectsOf(deletion.path).some(isOnlyIn(before, after)) && subjectsOf(path).some(isOnlyIn(after, before));
+  if (swapsSubject || sameName(deletion, addition)) return swapsSubject;
+  const definedIn = (text: string): string[] => [...text.matchAll(DEFINITION)].map((match) => match[1] ?? '');
+  const [was, is] = [definedIn(before), definedIn(after)];
+  const kept = was.filter((name) => is.includes(name)).length;
+  if (was.length >= MIN_DEFINITIONS_OF_SPLIT && kept < was.length * MOST_DEFINITIONS) return true;
+  const keepsDefinitions = kept > 0 && kept >= was.length * ALIKE;
+  const keepsLines = before.split('\n').every((line) => after.includes(line.trim()));
+  return similarity(before, after) < ALIKE || (before.length < SHORT_FILE_CHARS && !keepsDefinitions && !keepsLines);
+}

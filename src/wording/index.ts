@@ -22,6 +22,17 @@ export {
 export { chosenTerms, mayReverse, reversalBy } from './reversals.ts';
 export { anyOf } from './rules.ts';
 export { isPastedLine, type Sentence, sentencesOf, splitSentences } from './sentences.ts';
-export { goneCells, looksInvented, type Stance, stanceAt, stanceUnder, tellsOfChange, weakest } from './stance.ts';
+export {
+  goneCells,
+  looksInvented,
+  mayChangeMeaning,
+  reportsRemoval,
+  type Stance,
+  showsWhatToAvoid,
+  stanceAt,
+  stanceUnder,
+  tellsOfChange,
+  weakest,
+} from './stance.ts';
 export { overlap, subjectTerms } from './terms.ts';
 export { isFinding, isNarration, recencyOf, weightOf } from './weights.ts';

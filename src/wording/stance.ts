@@ -55,6 +55,8 @@ export const CHANGE = defineRules({
 const FORBIDDEN = words('forbidden | banned | prohibited | disallowed | anti-?patterns?');
 export const DENIED_BEFORE = defineRules({
   prohibition: `${words(`(?:do|does|must|should)(?: not|n['’]t) | never | avoid | instead of | rather than`)}(?! forget)[^,;:—]*$`,
+  // An example of a style outlives the thing that lent its name, as a prohibition does.
+  style: String.raw`(?:(?:pascal|camel|snake|kebab)[-_ ]?case|\bnaming\b)(?:[^.]{0,60}\b(?:e\.g\.|for example|like|such as)|[^.:]{0,60}:)${NAMES}$`,
   forbidden: `${FORBIDDEN}(?: (?!in )${DESCRIBES}){0,2}${NAMES}$`,
 });
 export const DENIED_AFTER = defineRules({
@@ -139,6 +141,36 @@ export function stanceAt(prose: string, start: number, end: number): Stance {
 /** True when a passage speaks, anywhere, of what was or is no more. */
 export const tellsOfChange = (passage: string): boolean => CHANGE.test(passage);
 
+export const REMOVAL_REPORT = defineRules({
+  passive: String.raw`\b(?:was|were|ha(?:s|ve) ${ADVERBS}been|we) ${ADVERBS}${REMOVED}|\b(?:is|are) ${ADVERBS}gone\b`,
+  former: `${FORMERLY}|${words('no longer (?:exists?|ships?|has|have|uses?|used)')}`,
+});
+
+/** True when a paragraph says outright that something was taken away. */
+export const reportsRemoval = (paragraph: string): boolean => REMOVAL_REPORT.test(paragraph.replace(/[\s*_]+/g, ' '));
+
+export const COUNTER_EXAMPLE = defineRules({
+  label: String.raw`❌|(?://|#|--) ?\W{0,3}${words(`bad | wrong | before | old | don['’]t | do not | never | avoid`)}`,
+});
+
+/** True for sample code that marks a part as what not to write. */
+export const showsWhatToAvoid = (code: string): boolean => COUNTER_EXAMPLE.test(code);
+
+export const ABOUT_THE_NAME = defineRules({
+  prohibition: `${words(`(?:do|does|must|should|may|can)(?: ?not|n?['’]t) | never | avoid | off[- ]limits | stop using | nothing`)}(?! forget)|${FORBIDDEN}|❌|禁止|不要`,
+  transition: words(
+    String.raw`legacy | deprecated | obsolete | old | migrat(?:e|ing) (?:\w+ )?(?:from|off|away) | renam\w+ | phas\w+ out`,
+  ),
+});
+
+/** True when the sentence at this place forbids something or tells of a move, so that a new name may reverse it. */
+export function mayChangeMeaning(paragraph: string, start: number): boolean {
+  const prose = paragraph.replace(/`[^`\n]*`|\]\([^()]*\)/g, (span) => '`'.repeat(span.length));
+  const sentencesOf = (text: string): string[] => text.replace(/\s+/g, ' ').split(SENTENCE_END);
+  const before = sentencesOf(`${prose.slice(Math.max(0, start - REACH), start)}\``).at(-1);
+  return ABOUT_THE_NAME.test(`${before}${sentencesOf(prose.slice(start, start + REACH))[0]}`);
+}
+
 /** The stance that a heading, or a table's header, gives to what stands under it. */
 export function stanceUnder(heading: string): Stance {
   if (GONE_HEADING.test(heading)) return 'absent';
@@ -157,9 +189,9 @@ export function goneCells(header: string, row: string): [start: number, end: num
 }
 
 export const PLACEHOLDER_WORD =
-  /(?:^|[/_.-])(?:foo|bar|baz|qux|xxx+|xyz|abc|n{3,}|yyyy|your|my|some|example|sample|placeholder|name|new|[xyz])(?=$|[/_.\d-])|(?:^|\/)(?:path\/to|file(?:name)?\d?\.|[ab]\.)|[_-]0*[1-3]\.[a-z]+$|[a-z]-0\d-/i;
+  /(?:^|[/_.-])(?:foo|bar|baz|qux|xxx+|xyz|abc|n{3,}|yyyy|your|my|some|example|sample|placeholder|name|new|[xyz])(?=$|[/_.\d-])|(?:^|\/)(?:path(?:\/to|$)|file(?:name)?\d?\.|[ab]\.)|[_-]0*[1-3]\.[a-z]+$|[a-z]-0\d-/i;
 export const PLACEHOLDER_CAMEL =
-  /(?:^|\/)(?:[Mm]y|[Yy]our|[Ss]ome|[Nn]ew|Foo|Example)[A-Z]|[a-z]Name\b|[A-Z]+_NAME\b|\/[A-Z][A-Z_]+(?:\/|$)|\[|\{[^,]*\}/;
+  /(?:^|\/)(?:[Mm]y|[Yy]our|[Ss]ome|[Nn]ew|Foo|Example)[A-Z]|[a-z](?:Name\b|Your[A-Z]|Xxx|Foo\b)|[A-Z]+_NAME\b|\/[A-Z][A-Z_]+(?:\/|$)|\[|\{[^,]*\}/;
 
 /** True for a name that was probably made up for the sentence. */
 export const looksInvented = (path: string): boolean => PLACEHOLDER_WORD.test(path) || PLACEHOLDER_CAMEL.test(path);

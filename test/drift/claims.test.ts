@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { symbol } from '../../checkers/symbol.ts';
 import { check, sampleProject, textsOf } from './sample-project.ts';
 
 const fence = (language, ...lines) => `\`\`\`${language}\n${lines.join('\n')}\n\`\`\``;
@@ -81,7 +82,7 @@ test('a name is followed through a rewording and a rename of its page, and a moc
   workspace.write({ 'CLAUDE.md': null, 'AGENTS.md': 'To fetch many, call `loadAll`.\n' });
   workspace.commit('Serve more agents', '2026-03-04T12:00:00Z');
   workspace.write({ 'GEMINI.md': 'Our supplier has a `LegacyPage`.\n' });
-  workspace.commit('Note a name that is not ours any more', '2026-03-05T12:00:00Z');
+  workspace.commit('Note a name that is not ours any more', '2026-04-05T12:00:00Z');
   expect((await check(workspace)).issues).toMatchObject([{ file: 'AGENTS.md', text: 'loadAll', fix: 'loadEach' }]);
 });
 
@@ -116,8 +117,8 @@ test("one of a library's options in the place of another is no rename", async ()
     { ...page, 'src/rows.ts': query('initialData') },
     { 'src/rows.ts': query('placeholderData') },
   );
-  const { issues } = await check(workspace);
-  expect(issues.map(({ file, fix }) => [file, fix])).toEqual([['AGENTS.md', undefined]]);
+  const { issues } = await check(workspace, { strict: true }, [symbol]);
+  expect(issues.map(({ file, fix, severity }) => [file, fix, severity])).toEqual([['AGENTS.md', undefined, 'info']]);
 });
 
 test("a tree's top is the checkout, though a file once had its name", async () => {

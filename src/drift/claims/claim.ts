@@ -39,6 +39,8 @@ export interface Claim {
   /** The claim's text, exactly as the page has it. */
   text: string;
   stance: Stance;
+  /** True when no markup or known program shows that the text is meant as code. */
+  isUnmarked?: boolean;
 }
 
 export interface PathClaim extends Claim {

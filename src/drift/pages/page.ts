@@ -9,6 +9,7 @@ import { MEBIBYTE } from '../../util/index.ts';
 import { noClaims, type Page, type PageSource } from '../claims/claim.ts';
 import { extractClaims } from '../claims/extract.ts';
 import { readAnchors } from '../claims/fields.ts';
+import { readUnmarked } from '../claims/unmarked.ts';
 import { folderOf, foldersUpFrom } from '../paths.ts';
 import type { Unreadable } from '../repo/snapshot.ts';
 
@@ -49,5 +50,6 @@ export function parsePage(source: PageSource, text: string | Unreadable, parse =
   if (!('blocks' in parsed)) return { ...page, unreadable: parsed };
   Object.assign(page, parsed, { visible: withoutComments(text, parsed.comments) });
   extractClaims(page, bodyStart);
+  readUnmarked(page);
   return page;
 }

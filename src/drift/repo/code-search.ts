@@ -25,6 +25,8 @@ const BATCH_FILES = { first: 200, most: 2000 };
 const BYTES_BETWEEN_PAUSES = 512 * 1024;
 const MAX_REMEMBERED_BYTES = 64 * MEBIBYTE;
 
+const mentions = (_path: string, code: string, word: string): boolean => countWord(code, word) > 0;
+
 export const isTest = (path: string): boolean => TEST.test(path);
 
 /** Source and configuration, where a name can be alive. Prose and lock files only repeat names. */
@@ -70,15 +72,15 @@ export class CodeSearch {
     return isCode(path) && !isUnder(this.store, path) && !isUnder('.mex', path);
   }
 
-  /** Returns the words that occur somewhere outside comments. */
-  async find(words: Iterable<string>, where: 'source' | 'tests' | string[]): Promise<Set<string>> {
+  /** Returns the words that some file `holds`. By default that is anywhere outside comments. */
+  async find(words: Iterable<string>, where: 'source' | 'tests' | string[], holds = mentions): Promise<Set<string>> {
     const found = new Set<string>();
     const finder = new WordFinder(words);
     let sincePause = 0;
     for (const [path, bytes] of this.read(finder.isEmpty ? [] : Array.isArray(where) ? where : this.paths()[where])) {
       const hits = finder.findIn(bytes);
       const code = hits.length > 0 ? codeIn(path, bytes) : '';
-      for (const word of hits.filter((hit) => countWord(code, hit) > 0)) {
+      for (const word of hits.filter((hit) => holds(path, code, hit))) {
         found.add(word);
         finder.forget(word);
       }

@@ -1,7 +1,17 @@
 import { unique } from '../../util/index.ts';
 import type { PathClaim } from '../claims/claim.ts';
 import { hasFileName, isGlob } from '../claims/path-text.ts';
-import { folderOf, foldersUpFrom, isForeign, isUnder, joinPath, leavesProject, nameOf, pathFrom } from '../paths.ts';
+import {
+  folderOf,
+  foldersUpFrom,
+  isForeign,
+  isUnder,
+  joinPath,
+  leavesProject,
+  nameOf,
+  pathFrom,
+  skillFolderOf,
+} from '../paths.ts';
 import type { PathIndex } from './path-index.ts';
 
 /** One way to read a claim: as `path`, counted from `base`. */
@@ -72,6 +82,15 @@ export function rewrite(claim: PathClaim, reading: Reading, target: string): str
     const parent = reading.path.slice(0, reading.path.length - text.replace(/^\.?\/|\/$/g, '').length);
     return target.startsWith(parent) ? target.slice(parent.length) + slash : undefined;
   }
+  // A link that was counted from some folder on the way up never worked, and would not after the repair.
+  if (
+    form === 'link' &&
+    reading.base !== '' &&
+    reading.base !== claim.page.scope &&
+    reading.base !== claim.page.scaffold &&
+    reading.base !== skillFolderOf(claim.page)
+  )
+    reading = { ...reading, base: folderOf(claim.page.path) };
   const keepsBase =
     isUnder(reading.base, target) ||
     form === 'link' ||

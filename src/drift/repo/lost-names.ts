@@ -1,27 +1,24 @@
-import { countWord, declares, follow, followRename, stripComments } from '../../code/index.ts';
-import { type Commit, type FileChange, findLosses, type Holder, timeOf } from '../../git/index.ts';
-import { lazy, only, unique } from '../../util/index.ts';
+import { countWord, declares, followRename, stripComments } from '../../code/index.ts';
+import { type Commit, findLosses, type Holder } from '../../git/index.ts';
+import { lazy, unique } from '../../util/index.ts';
 import type { NameClaim } from '../claims/claim.ts';
 import { isEnvironmentVariable } from '../claims/names.ts';
-import { isForeign } from '../paths.ts';
-import { codeIn, isCode, isTest } from './code-search.ts';
+import { isTest } from './code-search.ts';
+import { type Definition, definitionOf, mayDefineNames, usesName } from './definitions.ts';
 import { narrations } from './narration.ts';
+import type { Question, Written } from './past.ts';
 import type { Repo } from './repo.ts';
-import { MAX_SOURCE_BYTES } from './snapshot.ts';
-import { WordFinder } from './word-finder.ts';
 
-/** A version of a file that held a name. */
-interface PastOccurrence {
-  path: string;
-  /** The last time at which the file is known to have held the name. */
-  time: number;
-  isDeclared: boolean;
+/** Where the code had a name. With no `definition`, the project only used it. */
+interface Home {
+  paths: string[];
+  definition?: Definition;
 }
 
 export interface LostName {
   claim: NameClaim;
-  /** Where it was when the line was written, or later. Undefined if it was nowhere. */
-  was?: PastOccurrence;
+  /** Where it was when the line was written. Undefined if it was nowhere. */
+  was?: Written<Home>;
   /** What history says, worded as the end of a message. */
   evidence: string;
   renamedTo?: string;
@@ -31,68 +28,44 @@ export interface LostName {
 
 type Removal = Pick<LostName, 'evidence' | 'renamedTo' | 'removal'>;
 
-const BLOBS_AT_ONCE = 2000;
 const MAX_FILES_PER_NAME = 3;
-const MAX_SIGHTINGS = 60;
-/** Data, pages and examples use names, and do not define them. */
-const ONLY_USES_NAMES = /\.(?:json|html?|xml)$|(?:^|\/)(?:\.mixai|examples?|docs|dist)\//;
-
-const bare = (name: string): string => name.toLowerCase().replace(/[_-]/g, '');
-
-const isFixtureName = (name: string): boolean => /^(?!test)[a-z_]+$/.test(name);
+const STRONGEST_FIRST = ['declares', 'field', 'registers'] as const;
 
 /** Holds a name when its code, without the comments, passes the test. */
-const holderBy =
-  (test: (code: string, name: string) => boolean): Holder =>
+export const holderBy =
+  (test: (code: string, name: string, path: string) => boolean): Holder =>
   (path, text) => {
     const code = lazy(() => stripComments(path, text));
-    return (name) => text.includes(name) && test(code(), name);
+    return (name) => text.includes(name) && test(code(), name, path);
   };
 
-const mentions = (code: string, name: string): boolean => countWord(code, name) > 0;
-
-/**
- * Looks for names in the code as it was at these commits. Only files that have changed since can hold
- * a name that is now gone, so it reads those, and each version once.
- */
-async function sightingsAt(repo: Repo, commits: Commit[], names: string[]): Promise<Map<string, PastOccurrence[]>> {
-  const { history } = repo;
-  const [differences, ...replaced] = await Promise.all([
-    history.compare(commits.map(({ id }) => `${id} ${history.tip()}`)),
-    ...commits.map(({ id }) => history.changesIn(id)),
-  ]);
-  const versions = new Map<string, { path: string; time: number }>();
-  const note = (id: string | undefined, change: FileChange): void => {
-    if (!id || timeOf(change) <= (versions.get(id)?.time ?? -1)) return;
-    if (versions.has(id) || (isCode(change.path) && !isForeign(change.path) && !ONLY_USES_NAMES.test(change.path)))
-      versions.set(id, { path: change.path, time: timeOf(change) });
-  };
-  for (const change of differences) note(change.after, change);
-  // The commit that wrote a line may also have changed the code that the line was written from.
-  for (const change of [...replaced.flat(), ...history.uncommitted()]) note(change.before, change);
-
-  const finder = new WordFinder(names);
-  const sightings = new Map(names.map((name): [string, PastOccurrence[]] => [name, []]));
-  const all = [...versions].sort(([, a], [, b]) => b.time - a.time || 0).map(([id]) => id);
-  for (let first = 0; first < all.length; first += BLOBS_AT_ONCE) {
-    const ids = all.slice(first, first + BLOBS_AT_ONCE);
-    for (const [index, bytes] of (await history.blobs(ids)).entries()) {
-      const version = versions.get(ids[index] ?? '');
-      if (!version || !bytes || bytes.length > MAX_SOURCE_BYTES) continue;
-      const code = lazy(() => codeIn(version.path, bytes));
-      for (const name of finder.findIn(bytes)) {
-        // Versions come newest first, and an older one of the same file adds nothing.
-        const known = sightings.get(name) ?? [];
-        if (known.length >= MAX_SIGHTINGS || known.some(({ path }) => path === version.path)) continue;
-        if (mentions(code(), name)) known.push({ ...version, isDeclared: declares(code(), name) });
-      }
+const homeOfName = (withUses: boolean): Question<NameClaim, Home> => ({
+  looksBack: true,
+  key: ({ text }) => ['name', text, withUses],
+  async ask(tree, { text }): Promise<Home | undefined> {
+    const files = (await tree.changedFilesWith(text)).toSorted(
+      (a, b) => Number(isTest(a.path)) - Number(isTest(b.path)),
+    );
+    const homeIn = (some: typeof files, definition?: Definition): Home | undefined =>
+      some[0] && { paths: some.slice(0, MAX_FILES_PER_NAME).map(({ path }) => path), definition };
+    for (const definition of STRONGEST_FIRST) {
+      const home = homeIn(
+        files.filter((file) => definitionOf(file, text) === definition),
+        definition,
+      );
+      if (home) return home;
     }
-  }
-  return sightings;
-}
+    return withUses ? homeIn(files.filter(({ path, code }) => !isTest(path) && usesName(path, code, text))) : undefined;
+  },
+});
 
-/** The pieces from which code may put an environment variable's name together, and its lower-case twin. */
-function piecesOf(name: string): string[] {
+/** The pieces from which code may put a name together, and its twins in the styles of other languages. */
+function spellingsOf(name: string): string[] {
+  const words = name.split(/[_-]|(?<=[a-z\d])(?=[A-Z])/).map((word) => word.toLowerCase());
+  const pascal = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
+  const twins = [words.join('_'), pascal, pascal.charAt(0).toLowerCase() + pascal.slice(1)];
+  // A serializer or a parser of flags derives such a name from a field's.
+  if (name.includes('-')) return twins;
   if (!isEnvironmentVariable(name)) return [];
   const cuts = [...name.matchAll(/_/g)].map(({ index }) => index);
   const tails = cuts.flatMap((cut) => ['}', '"', "'", '%s'].map((before) => before + name.slice(cut)));
@@ -100,118 +73,86 @@ function piecesOf(name: string): string[] {
 }
 
 /**
- * The claims whose name is nowhere in the code, or lives on only in tests, each with what history knows.
- * Those that history never saw are left out, unless `withUnseen` is set.
+ * The claims whose name the code no longer uses, each with what history knows. Those that the project never defined
+ * are left out, unless `isWanted` asks for them.
  */
-export async function findLostNames(repo: Repo, claims: NameClaim[], withUnseen: boolean): Promise<LostName[]> {
+export async function findLostNames(
+  repo: Repo,
+  claims: NameClaim[],
+  { withUses, isWanted }: { withUses: boolean; isWanted: (claim: NameClaim) => boolean },
+): Promise<LostName[]> {
   // Git traces the pages while the code is searched.
   if (claims.length > 0) void repo.pageHistory.edits();
-  const inSource = await repo.code.find(
-    claims.map(({ text }) => text),
-    'source',
+  const namesOf = (some: NameClaim[]): string[] => unique(some.map(({ text }) => text));
+  const inSource = await repo.code.find(namesOf(claims), 'source', usesName);
+  const missing = claims.filter(
+    (claim) => !inSource.has(claim.text) && claim.stance !== 'absent' && !repo.files.hasStem(claim.text),
   );
-  const missing = claims.filter((claim) => !inSource.has(claim.text) && claim.stance !== 'absent');
-  if (missing.length === 0) return [];
-  const names = unique(missing.map(({ text }) => text));
-  const origins = await repo.pageHistory.origins(missing);
-  const sightings = await sightingsAt(repo, unique([...origins.values()].flatMap((origin) => origin ?? [])), names);
-  const rank = ({ isDeclared, path }: PastOccurrence): number => Number(isDeclared) + 2 * Number(!isTest(path));
-  const sightingsFor = (claim: NameClaim): PastOccurrence[] =>
-    (sightings.get(claim.text) ?? [])
-      .filter(({ time }) => time >= timeOf({ commit: origins.get(claim) }))
-      // Tests use many names, and define only their own helpers and cases.
-      .filter(({ path, isDeclared }) => !isTest(path) || (isDeclared && !isFixtureName(claim.text)))
-      .sort((a, b) => rank(b) - rank(a));
-  const suspects = missing.filter((claim) => withUnseen || sightingsFor(claim).length > 0);
-  const sought = unique(suspects.map(({ text }) => text));
+  const written = await repo.past.whenWritten(missing, homeOfName(withUses));
+  const suspects = missing.filter((claim) => written.has(claim) || isWanted(claim));
+  if (suspects.length === 0) return [];
+  const sought = namesOf(suspects);
   const inTests = await repo.code.find(sought, 'tests');
-  const pieces = await repo.code.find(sought.flatMap(piecesOf), 'source');
-  const lost = suspects.flatMap((claim) => {
-    const [was] = sightingsFor(claim);
+  const ofTests = await repo.code.find(inTests, 'tests', (_, code, name) => declares(code, name));
+  const spellings = await repo.code.find(sought.flatMap(spellingsOf), 'source');
+  const leftOver = await repo.code.find(namesOf(suspects.filter((claim) => !written.has(claim))), 'source');
+  const lost = suspects.filter((claim) => {
+    const { paths = [], definition } = written.get(claim)?.fact ?? {};
     // A mock can outlive the code that it replaced.
-    const leftTheSource = was?.isDeclared && !isTest(was.path);
-    if ((inTests.has(claim.text) && !leftTheSource) || piecesOf(claim.text).some((piece) => pieces.has(piece)))
-      return [];
-    return { claim, was };
+    const leftTheSource = definition === 'declares' && !paths.every(isTest) && !ofTests.has(claim.text);
+    if ((inTests.has(claim.text) && !leftTheSource) || (!definition && leftOver.has(claim.text))) return false;
+    return !spellingsOf(claim.text).some((spelling) => spellings.has(spelling));
   });
-
-  const filesOf = (name: string): string[] =>
-    unique((sightings.get(name) ?? []).toSorted((a, b) => rank(b) - rank(a)).map(({ path }) => path)).slice(
-      0,
-      MAX_FILES_PER_NAME,
-    );
-  const traced = lost.filter(({ was }) => was);
-  const since = traced.reduce(
-    (earliest, { claim }) => Math.min(earliest, origins.get(claim)?.time ?? earliest),
-    Number.POSITIVE_INFINITY,
-  );
   const removals = await removalsOf(
     repo,
-    new Map(unique(traced.map(({ claim }) => claim.text)).map((name) => [name, filesOf(name)])),
-    since,
+    lost.flatMap((claim) => {
+      const was = written.get(claim);
+      return was ? { name: claim.text, was } : [];
+    }),
   );
   const isNarrated = await narrations(repo.pageHistory);
   return lost
-    .map(({ claim, was }): LostName => ({ claim, was, evidence: '', ...(was && removals.get(claim.text)) }))
+    .map((claim): LostName => {
+      const was = written.get(claim);
+      return { claim, was, evidence: '', ...(was && removals.get(claim.text)) };
+    })
     .filter(({ claim, removal }) => !isNarrated(claim, removal));
 }
 
 /** When each name left its files, and what it was renamed to. */
-async function removalsOf(repo: Repo, files: Map<string, string[]>, since: number): Promise<Map<string, Removal>> {
-  const paths = unique([...files.values()].flat());
+async function removalsOf(repo: Repo, lost: { name: string; was: Written<Home> }[]): Promise<Map<string, Removal>> {
+  const homes = new Map(lost.map(({ name, was }) => [name, was.fact]));
+  const paths = unique([...homes.values()].flatMap((home) => home.paths));
   const moves = await repo.follow(paths);
-  const currentPath = (path: string): string => moves.get(path)?.now ?? path;
-  const searched = [...paths, ...paths.map(currentPath)];
-  const losses = await findLosses(repo.history, [...files.keys()], searched, holderBy(mentions), since);
-  const removals = [...files].map(async ([name, [home = '']]): Promise<[string, Removal]> => {
-    const own = losses.get(name) ?? [];
-    const loss = own.find(({ path }) => currentPath(path) === currentPath(home)) ?? own[0];
-    if (!loss) return [name, { evidence: `: it was in ${home}` }];
-    const successor = await followRename(repo.view, name, loss, repo.code.codeOf(currentPath(loss.path)));
-    // One option of a library in the place of another is no rename.
-    const isOwn = holderBy(declares)(loss.path, loss.oldText)(name) || isEnvironmentVariable(name);
-    const renamedTo = isOwn || bare(name) === bare(successor ?? '') ? successor : undefined;
-    const what = renamedTo ? `renamed to ${renamedTo}` : `removed from ${loss.path}`;
-    return [name, { renamedTo, removal: loss.commit, evidence: `: ${what} ${repo.when(loss.commit)}` }];
-  });
+  const currentPath = (path: string): string => moves.get(path)?.now ?? moves.get(path)?.guess ?? path;
+  const since = lost.reduce((earliest, { was }) => Math.min(earliest, was.heldAt), Number.POSITIVE_INFINITY);
+  const holder = holderBy((code, name, path) =>
+    mayDefineNames(path) ? usesName(path, code, name) : countWord(code, name) > 0,
+  );
+  const losses = await findLosses(
+    repo.history,
+    [...homes.keys()],
+    [...paths, ...paths.map(currentPath)],
+    holder,
+    since,
+  );
+  const removals = [...homes].map(
+    async ([
+      name,
+      {
+        paths: [home = ''],
+        definition,
+      },
+    ]): Promise<[string, Removal]> => {
+      const own = losses.get(name) ?? [];
+      const loss = own.find(({ path }) => currentPath(path) === currentPath(home)) ?? own[0];
+      if (!loss) return [name, { evidence: `: it was in ${home}` }];
+      // One option of a library in the place of another is no rename.
+      const renamedTo =
+        definition && (await followRename(repo.view, name, loss, repo.code.codeOf(currentPath(loss.path))));
+      const what = renamedTo ? `renamed to ${renamedTo}` : `removed from ${loss.path}`;
+      return [name, { renamedTo, removal: loss.commit, evidence: `: ${what} ${repo.when(loss.commit)}` }];
+    },
+  );
   return new Map(await Promise.all(removals));
-}
-
-export interface MovedName {
-  claim: NameClaim;
-  /** The file that the page names. */
-  from: string;
-  /** The file that it moved to, when that is certain. */
-  to?: string;
-  commit?: Commit;
-}
-
-/** The claims that put a name in a file which declared it once, and no longer does. */
-export async function findMovedNames(repo: Repo, claims: NameClaim[]): Promise<MovedName[]> {
-  const misplaced = claims.flatMap((claim) => {
-    const from =
-      claim.file &&
-      claim.stance !== 'absent' &&
-      (repo.resolve(claim.file) ?? only(repo.files.endingWith(claim.file.path)));
-    return from && !declares(repo.code.codeOf(from), claim.text) ? { claim, from } : [];
-  });
-  const names = unique(misplaced.map(({ claim }) => claim.text));
-  const files = misplaced.map(({ from }) => from);
-  const losses = await findLosses(repo.history, names, files, holderBy(declares));
-  const lost = misplaced.flatMap(({ claim, from }) => {
-    const loss = losses.get(claim.text)?.find(({ path }) => path === from);
-    return loss ? { claim, from, loss } : [];
-  });
-  const holders = repo.code.filesWith(unique(lost.map(({ claim }) => claim.text)));
-  const moved = lost.map(async ({ claim, from, loss }) => {
-    const others = (holders.get(claim.text) ?? []).filter(
-      ({ path, code }) => isTest(path) === isTest(from) && declares(code, claim.text),
-    );
-    if (others.length === 0) return [];
-    const { now, isKnown } = await follow(repo.view, { path: from, symbol: claim.text }, loss);
-    // Where no parser lists the name, the one other file that declares it is all there is to go by.
-    const to = isKnown ? others.find(({ path }) => path === now?.path) : only(others);
-    return { claim, from, to: to?.path, commit: loss.commit };
-  });
-  return (await Promise.all(moved)).flat();
 }

@@ -1,16 +1,20 @@
+import { declares } from '../../code/index.ts';
 import { type PathMove, timeOf } from '../../git/index.ts';
 import { only, unique } from '../../util/index.ts';
+import { tellsOfChange } from '../../wording/index.ts';
 import type { PathClaim } from '../claims/claim.ts';
-import { isGlob } from '../claims/path-text.ts';
-import { isForeign, isUnder, skillFolderOf } from '../paths.ts';
+import { hasFileName, isGlob } from '../claims/path-text.ts';
+import { textAround } from '../pages/blocks.ts';
+import { isForeign, isUnder, nameOf, skillFolderOf } from '../paths.ts';
 import { looseMatches, moduleSpellings, type Reading, readingsOf, rewrite } from './locate.ts';
 import { narrations } from './narration.ts';
+import { LOOK_BACK } from './past.ts';
 import { PathIndex } from './path-index.ts';
 import type { Repo } from './repo.ts';
 
 export interface MissingPath<T extends PathClaim = PathClaim> {
   claim: T;
-  /** `case`: it exists in another letter case. `lost`: it was there when the line was written. `older`: only before. */
+  /** `case`: it exists in another letter case. `lost`: it was there when the line was written, or just before. `older`: earlier. */
   kind: 'case' | 'lost' | 'older' | 'never';
   /** Paths that end like the claim, in places that no reading of it leads to. */
   elsewhere: string[];
@@ -18,12 +22,14 @@ export interface MissingPath<T extends PathClaim = PathClaim> {
   /** What history says, worded as the end of a message. It starts with a colon, or is empty. */
   evidence: string;
   fix?: string;
+  isGuess?: boolean;
 }
 
 /** Links, imports and front matter are followed by programs, which do not search. */
 const isExact = ({ form }: PathClaim): boolean => form === 'link' || form === 'import' || form === 'field';
 
 const MAX_FORMER_PATHS = 20;
+const BARE_DATA = /^[^/]*\.(?:json|ya?ml|toml|txt|csv|xml|sql|js|css)$/;
 
 /** A skill may be written for any project, so a bare `button.tsx` in it means ours only if it is the skill's own file. */
 function couldHaveMeant(claim: PathClaim, former: string): boolean {
@@ -35,7 +41,14 @@ function couldHaveMeant(claim: PathClaim, former: string): boolean {
 export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: T[]): Promise<MissingPath<T>[]> {
   const unresolved = claims
     .map((claim) => ({ claim, readings: readingsOf(claim, repo.files) }))
-    .filter(({ readings }) => readings.length > 0 && !readings.some(({ path }) => repo.files.has(path)))
+    .map(({ claim, readings }) => {
+      const live = readings.findIndex(({ path }) => repo.files.has(path));
+      if (live < 0) return { claim, readings };
+      // A package's own file may be gone although the root has one of that name.
+      const isOwn = ({ base }: Reading): boolean => base !== '' && base === claim.page.scope && !isExact(claim);
+      return { claim, readings: readings.slice(0, live).filter(isOwn), namesake: readings[live]?.path };
+    })
+    .filter(({ readings }) => readings.length > 0)
     .filter(({ readings }) => !readings.some(({ path }) => repo.isHiddenFromGit(path)));
   if (unresolved.length === 0) return [];
 
@@ -43,9 +56,11 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
   const deleted = new PathIndex(
     unique(deletions.map(({ path }) => path).reverse()).filter((path) => !repo.files.has(path)),
   );
-  const traced = unresolved.flatMap(({ claim, readings }) => {
-    const elsewhere = looseMatches(claim, repo.files);
+  const traced = unresolved.flatMap(({ claim, readings, namesake }) => {
     const direct = readings.find(({ path }) => deleted.has(path));
+    if (namesake !== undefined)
+      return direct ? { claim, readings, elsewhere: [namesake], former: [direct.path], direct, namesake } : [];
+    const elsewhere = looseMatches(claim, repo.files);
     const isModule =
       claim.form !== 'link' &&
       moduleSpellings(claim.path).some((path) => looseMatches({ ...claim, path }, repo.files).length > 0);
@@ -62,7 +77,10 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
       if (isGlob(claim.path) || !(leftItsPlace || leftThePackage)) return [];
     }
     const former = (direct ? [direct.path] : loose).filter((path) => couldHaveMeant(claim, path));
-    return { claim, readings, elsewhere, former: former.slice(0, MAX_FORMER_PATHS), direct };
+    if (claim.isUnmarked && former.length === 0) return [];
+    // What git ignores there now may still be made there.
+    if (!direct && former.some((path) => repo.isHiddenFromGit(path))) return [];
+    return { claim, readings, elsewhere, former: former.slice(0, MAX_FORMER_PATHS), direct, namesake };
   });
 
   const onceThere = traced.filter(({ former }) => former.length > 0);
@@ -70,10 +88,14 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
     repo.pageHistory.origins(onceThere.map(({ claim }) => claim)),
     repo.follow(onceThere.flatMap(({ former }) => former)),
   ]);
+  const newlyIgnored = await commitsThatIgnore(
+    repo,
+    [...moves.values()].flatMap((move) => move?.commit?.id ?? []),
+  );
   const isNarrated = onceThere.length > 0 ? await narrations(repo.pageHistory) : undefined;
-  return traced.flatMap(({ claim, readings, elsewhere, former, direct }): MissingPath<T> | [] => {
+  return traced.flatMap(({ claim, readings, elsewhere, former, direct, namesake }): MissingPath<T> | [] => {
     const found = { claim, readings, elsewhere };
-    for (const reading of readings) {
+    for (const reading of namesake === undefined && !claim.isUnmarked ? readings : []) {
       const spelling = repo.files.spelling(reading.path);
       if (spelling?.normalize() === reading.path.normalize()) return [];
       if (spelling)
@@ -90,7 +112,15 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
     const [last] = followed;
     if (!last) return { ...found, kind: 'never', evidence: '' };
     if (!isExact(claim) && isNarrated?.(claim, last.move.commit)) return [];
-    const writtenAt = origins.get(claim)?.time ?? 0;
+    if (namesake !== undefined && (last.move.now ?? last.move.guess) === namesake) return [];
+    if (!direct && !last.move.now && BARE_DATA.test(claim.path) && newlyIgnored.has(last.move.commit?.id)) return [];
+    const isSquashed =
+      claim.stance === 'asserted' &&
+      hasFileName(claim.path) &&
+      !claim.tree &&
+      elsewhere.length === 0 &&
+      !tellsOfChange(textAround(claim.page, claim.offset));
+    const writtenAt = (origins.get(claim)?.time ?? 0) - (isSquashed ? LOOK_BACK.ms : 0);
     const lostSince = followed.filter(({ move }) => timeOf(move) >= writtenAt);
     if (lostSince.length === 0 && elsewhere.length > 0 && !isExact(claim)) return [];
     const reading = direct ?? {
@@ -100,11 +130,38 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
     // Of several files that it may have meant, all must have gone to the same place.
     const meant = lostSince.length > 0 ? lostSince : followed;
     const target = only(
-      unique(meant.map(({ path, move }) => (isGlob(claim.path) ? movedGlob(claim.path, path, move) : move.now))),
+      unique(
+        meant.map(({ path, move }) =>
+          isGlob(claim.path) ? movedGlob(claim.path, path, move) : (move.now ?? move.guess),
+        ),
+      ),
     );
     const fix = target && rewrite(claim, isGlob(claim.path) ? { base: '', path: claim.path } : reading, target);
-    return { ...found, kind: lostSince.length > 0 ? 'lost' : 'older', evidence: describe(repo, claim, last), fix };
+    // A bare `views/` is a convention as much as a place, and a file that was split took some of its names elsewhere.
+    const isGuess =
+      meant.some(({ move }) => !move.now) ||
+      (claim.isUnmarked && !direct) ||
+      (!direct && !claim.path.includes('/') && !hasFileName(claim.path)) ||
+      (target !== undefined && leftNamesBehind(repo, claim, target));
+    return {
+      ...found,
+      isGuess,
+      kind: lostSince.length > 0 ? 'lost' : 'older',
+      evidence: describe(repo, claim, last),
+      fix,
+    };
   });
+}
+
+/** Such a commit may have moved a file into a folder that git ignores. */
+async function commitsThatIgnore({ history }: Repo, commits: string[]): Promise<Set<string | undefined>> {
+  const changes = (await Promise.all(unique(commits).map((id) => history.changesIn(id)))).flat();
+  return new Set(changes.filter(({ path }) => nameOf(path) === '.gitignore').map(({ commit }) => commit?.id));
+}
+
+function leftNamesBehind(repo: Repo, claim: PathClaim, target: string): boolean {
+  const placed = claim.page.claims.names.filter(({ file }) => file === claim);
+  return placed.some(({ text }) => !declares(repo.code.codeOf(target), text));
 }
 
 /** The glob in the folder to which one of its matches went, if only the folder before its wildcards changed. */
@@ -117,6 +174,7 @@ function movedGlob(glob: string, match: string, { now }: PathMove): string | und
 
 function describe(repo: Repo, claim: PathClaim, { path, move }: { path: string; move: PathMove }): string {
   const subject = isGlob(claim.path) ? `${path} was ` : '';
+  if (move.guess) return `: ${subject}deleted ${repo.when(move.commit)}, and may have become ${move.guess}`;
   if (move.now && move.isChain) return `: ${subject}renamed ${repo.when(move.commit)}, and is now ${move.now}`;
   return `: ${subject}${move.now ? `renamed to ${move.now}` : 'deleted'} ${repo.when(move.commit)}`;
 }

@@ -1,4 +1,4 @@
-import type { Commit } from '../../git/index.ts';
+import { batched, type Commit } from '../../git/index.ts';
 import { type Project, readJournal, rewriteJournal } from '../../project/index.ts';
 import { lazy, shortHash } from '../../util/index.ts';
 import { buildStamp } from '../cache.ts';
@@ -8,6 +8,7 @@ import { type Today, type Tree, Trees } from './tree.ts';
 
 const JOURNAL = 'cache/past.jsonl';
 const MAX_ANSWERS = 20_000;
+export const LOOK_BACK = { commits: 100, ms: 14 * 24 * 3600 * 1000 };
 
 /** A fact about the code that a claim states, such as "this name is declared in that file". */
 export interface Question<C extends Claim, T> {
@@ -17,6 +18,8 @@ export interface Question<C extends Claim, T> {
   ask(tree: Tree, claim: C): Promise<T | undefined> | T | undefined;
   /** Words that the line must hold beside the claim's text. A bare "3000" may have stood in the page for longer. */
   words?(claim: C): string[];
+  /** Also accept what held some days before. A branch's page is written from code that changes before it is merged. */
+  looksBack?: boolean;
 }
 
 /** What was true when a claim was written. */
@@ -25,7 +28,9 @@ export interface Written<T> {
   commit?: Commit;
   fact: T;
   /** True when it held only just before that commit, which may be a squash of the page and a later change. */
-  isFromParent: boolean;
+  isEarlier: boolean;
+  /** A time, in milliseconds, at or before which it still held. */
+  heldAt: number;
 }
 
 /** The fact, if any, and whether content was lacking. */
@@ -59,12 +64,26 @@ export class Past {
       const commit = origins.get(claim);
       const id = commit?.id ?? tip;
       if (!id) return [];
-      const askAt = (moment: 'at' | 'before'): Promise<T | undefined> =>
-        this.answer([id, moment, question.key(claim)], () => this.trees[moment](id), claim, question);
-      // Both are asked at once, so that they share their reading.
-      const [fact, earlier] = await Promise.all([askAt('at'), commit && askAt('before')]);
-      if (fact !== undefined) return [[claim, { commit, fact, isFromParent: !commit }]];
-      return earlier === undefined ? [] : [[claim, { commit, fact: earlier, isFromParent: true }]];
+      const time = commit?.time ?? 0;
+      const { trees } = this;
+      const daysBefore = async (): Promise<Tree> =>
+        trees.before(await this.repo.history.ancestorOf(id, LOOK_BACK.commits, time - LOOK_BACK.ms));
+      const moments = [
+        () => trees.at(id),
+        commit && (() => trees.before(id)),
+        commit && question.looksBack && daysBefore,
+      ];
+      // All are asked at once, so that they share their reading.
+      const facts = await Promise.all(
+        moments.map((open, moment) =>
+          open ? this.answer([id, moment, question.key(claim)], open, claim, question) : undefined,
+        ),
+      );
+      const moment = facts.findIndex((fact) => fact !== undefined);
+      const heldAt = moment > 1 ? time - LOOK_BACK.ms : time;
+      return moment < 0
+        ? []
+        : [[claim, { commit, fact: facts[moment] as T, isEarlier: moment > 0 || !commit, heldAt }]];
     });
     return new Map((await Promise.all(answers)).flat());
   }
@@ -87,6 +106,15 @@ export class Past {
     rewriteJournal(this.project, JOURNAL, [{ checksum: this.checksumOf(answers), answers }]);
   }
 
+  /** Hands over the trees that were opened in one turn when all are ready, so that their searches share a pass. */
+  private async together(open: () => Promise<Tree>): Promise<Tree> {
+    const tree = open();
+    await this.allReady(tree);
+    return tree;
+  }
+
+  private readonly allReady = batched((trees: Promise<Tree>[]) => Promise.all(trees));
+
   private checksumOf(answers: unknown): string {
     return shortHash(this.stamp() + JSON.stringify(answers), 16);
   }
@@ -100,7 +128,7 @@ export class Past {
     const hash = shortHash(JSON.stringify(key), 16);
     const askTree = async (tree: Tree): Promise<Answer> => [await question.ask(tree, claim), tree.lacksContent];
     const find = async (): Promise<unknown> => {
-      const answer = this.stored().get(hash) ?? (await askTree(await open()));
+      const answer = this.stored().get(hash) ?? (await askTree(await this.together(open)));
       this.used.set(hash, answer);
       this.repo.history.isIncomplete ||= answer[1];
       return answer[0] ?? undefined;

@@ -10,6 +10,10 @@ export class PathIndex {
     groupBy([...this.paths, ...this.folders], (path) => nameOf(path).toLowerCase()),
   );
 
+  private readonly stems = lazy(
+    () => new Set([...this.paths, ...this.folders].map((path) => nameOf(path).replace(/(?<=.)\..*/, ''))),
+  );
+
   constructor(readonly files: string[]) {
     this.paths = new Set(files);
     for (const file of files) {
@@ -19,6 +23,11 @@ export class PathIndex {
 
   has(path: string): boolean {
     return this.paths.has(path) || this.folders.has(path);
+  }
+
+  /** True when a file or folder has this name, but for its extension. */
+  hasStem(name: string): boolean {
+    return this.stems().has(name);
   }
 
   isFolder(path: string): boolean {

@@ -1,0 +1,34 @@
+import { countWord } from '../code/index.ts';
+import { mayChangeMeaning } from '../wording/index.ts';
+import type { Finding } from './contract.ts';
+import { blockAt, introductionOf } from './pages/blocks.ts';
+import { nameOf } from './paths.ts';
+
+const lastPart = (path: string): string => nameOf(path.replace(/\/$/, ''));
+
+/** True when a finding's repair cannot change what its sentence means. Any other is only suggested. */
+export function isCertain({ page, offset, text, fix, mend, isGuess }: Finding): boolean {
+  if (isGuess || fix === undefined || mend) return !isGuess && mend !== undefined;
+  const block = blockAt(page, offset);
+  if (!block || fix.toLowerCase() === text.toLowerCase()) return true;
+  const { paths, names, scripts } = page.claims;
+  if ([...paths, ...names, ...scripts].some((claim) => claim.offset === offset && claim.stance === 'denied'))
+    return false;
+  const lead = introductionOf(page, block);
+  const leadIn = lead ? page.text.slice(lead.start, lead.end).trimEnd() : '';
+  if ((lead?.kind === 'heading' || /:\W*$/.test(leadIn.slice(-5))) && mayChangeMeaning(leadIn, leadIn.length))
+    return false;
+  // The lines of a code block are separate statements.
+  const isCode = block.kind === 'code';
+  const start = isCode ? page.text.lastIndexOf('\n', offset) + 1 : block.start;
+  const rest = page.text.slice(start, block.end);
+  const passage = isCode ? (rest.split('\n', 1)[0] ?? '') : rest;
+  // With the old name beside the new, the edit would lead from a thing to itself.
+  const successor = lastPart(fix) === lastPart(text) ? fix.replace(/\/$/, '') : lastPart(fix);
+  const words = passage.replaceAll(text, ' ');
+  const isNamed =
+    /[./]/.test(fix) && !successor.includes('.')
+      ? words.includes(`${successor}/`) || words.includes(`${successor}\``)
+      : countWord(words, successor) > 0;
+  return !isNamed && !mayChangeMeaning(passage, offset - start);
+}

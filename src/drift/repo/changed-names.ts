@@ -1,0 +1,137 @@
+import { countWord, declares, guessDefinition } from '../../code/index.ts';
+import { escapeRegExp, groupBy, unique } from '../../util/index.ts';
+import type { NameClaim } from '../claims/claim.ts';
+import { blockAt } from '../pages/blocks.ts';
+import { folderOf, nameOf } from '../paths.ts';
+import { isTest, type SourceFile, sourceFile } from './code-search.ts';
+import { mayDefineNames } from './definitions.ts';
+import type { Repo } from './repo.ts';
+import type { Tree } from './tree.ts';
+
+/** A name that the code still has, but not as the page says. */
+export interface ChangedName {
+  claim: NameClaim;
+  message: string;
+}
+
+const QUALIFIER = /(?<![\w/.-])(\w{3,})(?:\.|::|#|->)$/;
+const ARGUMENTS = /^\(((?:[a-z_]\w*\??, ?)*[a-z_]\w*\??)\)`/;
+/** Such a type may have its members from elsewhere: a base class, a mixin, an embedded type or a macro. */
+const INHERITS =
+  /^.*(?:\bextends\b|\bclass \w+(?:<.*>)?\s*(?:\(\w|[:<] )|\b(?:struct|protocol|interface|trait) \w+ ?:|=)|^\s+(?:include |extend |use |\*?[\w.]+$)/m;
+
+const isOwn = ({ path }: SourceFile): boolean => mayDefineNames(path) && !isTest(path);
+const declaring = (files: SourceFile[], name: string): SourceFile[] =>
+  files.filter((file) => isOwn(file) && declares(file.text, name) && declares(file.code, name));
+
+async function codeAt(tree: Tree, paths: string[]): Promise<string[]> {
+  const texts = await Promise.all(paths.map((path) => tree.read(path)));
+  return texts.map((text = '', index) => sourceFile(paths[index] ?? '', Buffer.from(text)).code);
+}
+
+/** The type or package before the name, or for a bare `method()`, a type that its paragraph names before it. */
+function ownerOf(claim: NameClaim, types: NameClaim[]): string | undefined {
+  const { page, offset, text } = claim;
+  const qualifier = QUALIFIER.exec(page.text.slice(Math.max(0, offset - 80), offset))?.[1];
+  if (qualifier || !page.text.startsWith(`\`${text}(`, offset - 1)) return qualifier;
+  const start = blockAt(page, offset)?.start ?? offset;
+  return types.find((type) => type.offset >= start && type.offset < offset)?.text;
+}
+
+/** Members that their own type or package has lost, though a namesake lives on elsewhere. */
+async function findLostMembers(repo: Repo, claims: NameClaim[]): Promise<ChangedName[]> {
+  const members = [...groupBy(claims, ({ page }) => page).values()].flatMap((own) => {
+    const types = own.filter(({ text }) => /^[A-Z][a-z]+[A-Z]\w+$/.test(text)).sort((a, b) => a.offset - b.offset);
+    return own.flatMap((claim) => {
+      const owner = ownerOf(claim, types);
+      return owner ? { ...claim, owner } : [];
+    });
+  });
+  const { today } = repo.past.trees;
+  const doubted = members.map(async (member) => {
+    const { owner, text } = member;
+    const isType = /^[A-Z]/.test(owner);
+    const holders = isType ? await today.filesWith(owner) : [];
+    const homes = isType ? declaring(holders, owner).map(({ path }) => path) : goPackage(repo, owner);
+    if (homes.length === 0) return [];
+    const codes = homes.map(repo.code.codeOf);
+    if (codes.some((code) => countWord(code, text) > 0)) return [];
+    if (isType && codes.some((code) => INHERITS.test(guessDefinition(code, owner) ?? ''))) return [];
+    // A type may be continued in other files, and the page may quote a use that works.
+    const continues = new RegExp(
+      `\\b(?:impl|extension|partial \\w+|func \\(\\w+ \\*?|fun )\\b.{0,80}\\b${owner}\\b|\\b${owner}(?:\\.|::)${escapeRegExp(text)}\\b`,
+    );
+    if (holders.some((file) => countWord(file.text, text) > 0 && continues.test(file.text))) return [];
+    return { ...member, homes };
+  });
+  const written = await repo.past.whenWritten((await Promise.all(doubted)).flat(), {
+    key: ({ text, homes }) => ['member', text, homes],
+    ask: async (tree, { text, homes, owner }) => {
+      const isMember = (code: string): boolean =>
+        declares(code, text) && (!/^[A-Z]/.test(owner) || isIndented(code, text));
+      return homes[(await codeAt(tree, homes)).findIndex(isMember)];
+    },
+  });
+  return [...written].map(([claim, { fact }]) => ({
+    claim,
+    message: `${claim.owner} no longer has ${claim.text}: it was in ${fact} when this was written`,
+  }));
+}
+
+/** A method is indented, or in Go and C++ has its type before it. */
+const isIndented = (code: string, name: string): boolean =>
+  /^\s|^func \(|^[^(]*::/.test(guessDefinition(code, name) ?? '');
+
+function goPackage({ files }: Repo, name: string): string[] {
+  const folders = files.endingWith(name).filter((path) => files.isFolder(path));
+  if (folders.length === 0) return [];
+  return files.files.filter((path) => path.endsWith('.go') && nameOf(folderOf(path)) === name && !isTest(path));
+}
+
+/** The parameters of a function, each as written, without `self`. */
+function parametersOf(code: string, name: string): string[] | undefined {
+  const definition = guessDefinition(code, name) ?? '';
+  let rest = new RegExp(`\\b${name}\\b(?: = (?:async )?)?(?:<[^()]*>)?\\((.*)`, 's')
+    .exec(definition)?.[1]
+    ?.slice(0, 1000);
+  // An object of options may hold any of the names.
+  if (rest === undefined || /^\s*\{/.test(rest)) return undefined;
+  for (let depth = 0; depth < 4; depth++) rest = rest.replace(/\([^()]*\)|<[^<>()]*>|\[[^[\]()]*\]|\{[^{}()]*\}/g, '');
+  const list = rest.split(')', 1)[0] ?? '';
+  if (/\.\.\.|\*\w*args/.test(list)) return undefined;
+  return list.split(',').filter((parameter) => /\w/.test(parameter) && !/\b(?:self|cls)\b/.test(parameter));
+}
+
+/** Calls such as `save(user, force)` that gave a function's parameters, of which it has since lost one. */
+async function findChangedSignatures(repo: Repo, claims: NameClaim[]): Promise<ChangedName[]> {
+  const doubted = claims.map(async (claim) => {
+    const end = claim.offset + claim.text.length;
+    const given = ARGUMENTS.exec(claim.page.text.slice(end, end + 200))?.[1]?.match(/\w+/g);
+    if (!given || !/^\w+$/.test(claim.text)) return [];
+    const files = declaring(await repo.past.trees.today.filesWith(claim.text), claim.text);
+    const lists = files.map(({ code }) => parametersOf(code, claim.text));
+    // A parameter that was only renamed changes no call.
+    const isBroken = lists.every((list) => list && list.length < given.length);
+    if (files.length === 0 || !isBroken) return [];
+    return { ...claim, given, now: files.map(({ path }) => path) };
+  });
+  const written = await repo.past.whenWritten((await Promise.all(doubted)).flat(), {
+    key: ({ text, given }) => ['parameters', text, given],
+    words: ({ given }) => given,
+    ask: async (tree, { text, given }) =>
+      declaring(await tree.changedFilesWith(text), text).find(({ code }) => {
+        const list = parametersOf(code, text);
+        return given.every((word, index) => countWord(list?.[index] ?? '', word) > 0);
+      })?.path,
+  });
+  return [...written.keys()].map((claim) => ({
+    claim,
+    message: `${claim.text} no longer takes (${claim.given.join(', ')}): see ${unique(claim.now).slice(0, 2).join(' and ')}`,
+  }));
+}
+
+export async function findChangedNames(repo: Repo, claims: NameClaim[]): Promise<ChangedName[]> {
+  const stated = claims.filter(({ inSample }) => !inSample);
+  const found = await Promise.all([findLostMembers(repo, stated), findChangedSignatures(repo, stated)]);
+  return found.flat().filter(({ claim }) => claim.stance === 'asserted' || claim.stance === 'tentative');
+}

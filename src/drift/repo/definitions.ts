@@ -1,0 +1,98 @@
+import { countWord, declares, languageOf } from '../../code/index.ts';
+import { escapeRegExp, memoize } from '../../util/index.ts';
+import { isEnvironmentVariable } from '../claims/names.ts';
+import { isForeign } from '../paths.ts';
+import { isTest, type SourceFile } from './code-search.ts';
+
+/**
+ * How a project makes a name its own. It `declares` a function or a type, has a `field` or a local variable, or
+ * `registers` a string: a variable that it reads, a flag, a tool or an event.
+ */
+export type Definition = 'declares' | 'field' | 'registers';
+
+/** Examples, pages and generated code use names, and do not define them. */
+const ONLY_USES_NAMES = /\.(?:html?|d\.ts)$|(?:^|\/)(?:\.mixai|examples?|docs|dist)\//;
+/** These files set the options of other people's tools. */
+const TOOL_SETTINGS =
+  /\.(?:gradle(?:\.kts)?|gemspec|podspec)$|[.-]config\.[cm]?[jt]s$|rc\.[cm]?js$|(?:^|\/)(?:\w+file|Package\.swift|setup\.py)$/;
+const CI = /^\.(?:github|gitlab|circleci|buildkite)/;
+/** Other programs read these variables, whether or not the project does. */
+const COMMON_VARIABLE =
+  /^(?:NODE|NPM|RUST|CARGO|CGO|GIT|GITHUB|GH|AWS|XDG|JAVA|RAILS|DOTNET|ASPNETCORE|DOCKER|OTEL|LD|LC)_|_(?:PROXY|COLOR)$/;
+
+/** This character stands for the name. */
+const IT = '§';
+const FIELD = new RegExp(
+  [
+    `^(?:pub(?:\\(\\w+\\))? |readonly )${IT}\\??:`,
+    `^${IT}\\??: (?:z\\.|(?:string|number|boolean|str|int|bool|float|[A-Z]\\w+)\\b[^()]*(?<!,)$|[\\w[\\] |]+ = (?:Field|field)\\()`,
+    `^(?:const|let) ${IT} = (?!require\\(|await import\\()`,
+    `^${IT} = (?:models|db|fields)\\.`,
+    `^(?:case|attr_\\w+|scope|has_many|has_one|belongs_to) :?${IT}(?:$|[,(]| =)`,
+    `^(?:create|CREATE) [\\w ]{0,40}(?:\\w+\\.)?${IT} ?\\(`,
+    // A method of an interface, and a function in a header.
+    `^(?!return |await |new |throw |else )(?:[\\w<>[\\],?*&:]+ ){1,6}[*&]?${IT}\\((?:[\\w<>[\\]?*&:]+ [^'"\`]*)?(?:\\)[\\w =]*;|,)$`,
+    `^\\.${IT} ?[{,]`,
+  ].join('|'),
+);
+const REGISTRATION = new RegExp(
+  [
+    `(?:[Nn]ame|NAME|\\b[Ii]d|\\bUse|\\blong|\\brename|\\balias|\\bjson|\\byaml|\\btoml|mapstructure)["']? ?[:=] ?["'\`]${IT}["'\`,]`,
+    `\\b(?:const|static|final|val|let) [^=]*= ?["'\`]${IT}["'\`]`,
+    `^[A-Z]\\w* ?= ?["']${IT}["']`,
+    `\\b(?:[Tt]ool|register\\w*|add_?[Aa]rgument|[Cc]ommand|[Oo]ption|handle|Flags\\(\\)\\.\\w+|flag\\.\\w+)\\([^()]{0,30}["' ]-{0,2}${IT}["' ]`,
+    `^["']${IT}["']: ?\\{`,
+  ].join('|'),
+);
+const READS_VARIABLE = new RegExp(`(?:[Ee]nv|ENV|Environment)\\w*(?:[.:]+\\w+)?[!([ .=:]+["']?${IT}|\\$\\{${IT}:[-?=]`);
+/** Words in a row, as in a message. SQL has those too. */
+const SENTENCE = new RegExp(`["'\`][^"'\`={}()]*(?:[a-z]+ [a-z]+ ${IT}|[a-z]+ ${IT} [a-z]+|${IT} [a-z]+ [a-z]+)\\b`);
+const QUERY = /\b(?:select|from|into|update|where|join|table|set|query|mutation)\b/i;
+const MAX_LINES = 40;
+
+const isProgram = memoize((path: string): boolean => {
+  const language = languageOf(path, '');
+  return language?.outline !== undefined || /^(?:SQL|CSS|Sass|Haskell|ML|Lisp|Erlang|R)$/.test(language?.name ?? '');
+});
+
+export const mayDefineNames = (path: string): boolean =>
+  isProgram(path) && !isForeign(path) && !ONLY_USES_NAMES.test(path) && !TOOL_SETTINGS.test(path) && !CI.test(path);
+
+/** The first lines that hold the name, with `IT` in its place. */
+function linesWith(code: string, name: string): string[] {
+  const lines: string[] = [];
+  for (const { index } of code.matchAll(new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`, 'g'))) {
+    const before = code
+      .slice(Math.max(0, index - 200), index)
+      .split('\n')
+      .at(-1);
+    const after = code.slice(index + name.length, index + name.length + 200).split('\n', 1)[0];
+    if (lines.push(`${before}${IT}${after}`.replace(/\s+/g, ' ').trim()) === MAX_LINES) break;
+  }
+  return lines;
+}
+
+function definitionIn(code: string, name: string): Definition | undefined {
+  if (declares(code, name)) return 'declares';
+  const lines = linesWith(code, name);
+  if (lines.some((line) => FIELD.test(line))) return 'field';
+  const registration = isEnvironmentVariable(name) ? [REGISTRATION, READS_VARIABLE] : [REGISTRATION];
+  return lines.some((line) => registration.some((pattern) => pattern.test(line))) ? 'registers' : undefined;
+}
+
+/** How this file defines the name, by the look of its lines. A test defines only its own helpers and cases. */
+export function definitionOf(file: SourceFile, name: string): Definition | undefined {
+  // Comments are blanked only where the text gives hope, since that costs more.
+  if (!mayDefineNames(file.path) || COMMON_VARIABLE.test(name) || !definitionIn(file.text, name)) return undefined;
+  const definition = definitionIn(file.code, name);
+  return isTest(file.path) && definition !== 'declares' ? undefined : definition;
+}
+
+/** False where a name is only left over: in the words of a message, or in a workflow. */
+export function usesName(path: string, code: string, name: string): boolean {
+  if (countWord(code, name) === 0) return false;
+  if (isEnvironmentVariable(name) || name.includes('-')) return true;
+  if (CI.test(path) && !isProgram(path)) return false;
+  const lines = linesWith(code, name);
+  return lines.length === MAX_LINES || lines.some((line) => !SENTENCE.test(line) || QUERY.test(line));
+}

@@ -1,0 +1,91 @@
+import { countWord, declares, follow, stripComments } from '../../code/index.ts';
+import { type Commit, findLosses } from '../../git/index.ts';
+import { groupBy, only, unique } from '../../util/index.ts';
+import type { NameClaim, PathClaim } from '../claims/claim.ts';
+import { isCompound } from '../claims/names.ts';
+import { isSourceFile } from '../claims/path-text.ts';
+import { blockAt, introductionOf } from '../pages/blocks.ts';
+import { isTest } from './code-search.ts';
+import { holderBy } from './lost-names.ts';
+import type { Repo } from './repo.ts';
+
+/** A name with a file that the page puts it in. */
+interface Placed extends NameClaim {
+  named: PathClaim;
+  /** The file that `named` leads to. */
+  from: string;
+}
+
+export interface MovedName {
+  claim: NameClaim;
+  named: PathClaim;
+  from: string;
+  /** The file that it moved to, when that is certain. */
+  to?: string;
+  commit?: Commit;
+}
+
+/** The file that the sentence gives, or else the source files of its paragraph, or of the line that introduces its list. */
+function filesAround(claims: NameClaim[]): Map<NameClaim, PathClaim[]> {
+  const around = new Map<NameClaim, PathClaim[]>();
+  for (const [page, own] of groupBy(claims, (claim) => claim.page)) {
+    const files = [...page.claims.paths, ...page.claims.links].filter(({ path }) => isSourceFile(path));
+    const filesIn = groupBy(files, ({ offset }) => blockAt(page, offset));
+    for (const claim of files.length > 0 ? own : []) {
+      const block = blockAt(page, claim.offset);
+      const isProse = block && block.kind !== 'code' && !claim.inSample && isCompound(claim.text);
+      const near = isProse && (filesIn.get(block) ?? filesIn.get(introductionOf(page, block)));
+      around.set(claim, claim.file ? [claim.file] : near || []);
+    }
+  }
+  return around;
+}
+
+/** The claims that put a name in a file which declared it when the line was written, and no longer does. */
+export async function findMovedNames(repo: Repo, claims: NameClaim[]): Promise<MovedName[]> {
+  const misplaced = [...filesAround(claims)].flatMap(([claim, files]): Placed[] => {
+    const placed = files.flatMap((named) => {
+      const from = repo.resolve(named) ?? only(repo.files.endingWith(named.path));
+      return from ? { named, from } : [];
+    });
+    // A file that is only named nearby need do no more than use the name.
+    const isThere = ({ from }: { from: string }): boolean =>
+      claim.file ? declares(repo.code.codeOf(from), claim.text) : countWord(repo.code.codeOf(from), claim.text) > 0;
+    if (placed.length < files.length || placed.some(isThere) || placed.length === 0 || claim.stance === 'absent')
+      return [];
+    return placed.filter(({ named }) => named.stance !== 'absent').map((place) => ({ ...claim, ...place }));
+  });
+  const written = await repo.past.whenWritten(misplaced, {
+    looksBack: true,
+    key: ({ text, from }) => ['declared in', text, from],
+    ask: async (tree, { text, from }) => {
+      const content = await tree.read(from);
+      return (content?.includes(text) && declares(stripComments(from, content), text)) || undefined;
+    },
+  });
+  const moved = [...written].flatMap(([claim, { isEarlier }]) => (claim.file || !isEarlier ? claim : []));
+  const names = unique(moved.map(({ text }) => text));
+  const losses = await findLosses(
+    repo.history,
+    names,
+    moved.map(({ from }) => from),
+    holderBy(declares),
+  );
+  const holders = repo.code.filesWith(names);
+  const found = moved.map(async (claim): Promise<MovedName[]> => {
+    const { text, from, named } = claim;
+    const loss = losses.get(text)?.find(({ path }) => path === from);
+    const others = (holders.get(text) ?? []).filter(
+      (file) => (isTest(from) || !isTest(file.path)) && declares(file.code, text),
+    );
+    if (!loss || others.length === 0) return [];
+    // Following a definition loads a parser, which only a repair is worth.
+    const { now, isKnown } = claim.file ? await follow(repo.view, { path: from, symbol: text }, loss) : NOT_FOLLOWED;
+    // Where no parser lists the name, the one other file that declares it is all there is to go by.
+    const to = isKnown ? others.find(({ path }) => path === now?.path) : only(others);
+    return [{ claim, named, from, to: to?.path, commit: loss.commit }];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+const NOT_FOLLOWED = { isKnown: false, now: undefined };

@@ -1,0 +1,157 @@
+import { expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.ts';
+import { check, textsOf } from './sample-project.ts';
+
+const day = (number) => `2026-03-0${number}T12:00:00Z`;
+const paragraphs = (...lines) => `${lines.join('\n\n')}\n`;
+const numbers = (from) => Array.from({ length: 30 }, (_, index) => `export const n${from + index} = 1;\n`).join('');
+const fn = (name, body = 'return 1;') => `export function ${name}() {\n  ${body}\n}\n`;
+
+/** A project with one commit a day for each set of files. */
+function history(...commits) {
+  const workspace = sandbox();
+  for (const [index, files] of commits.entries()) {
+    workspace.write(files);
+    workspace.commit(`Step ${index}`, day(index + 1));
+  }
+  return workspace;
+}
+
+test('--fix only suggests where an edit could change what the sentence means', async () => {
+  const route = (table) => `import { crud } from './crud.js';\n${numbers(100)}export default crud('${table}');\n`;
+  const parts = ['one', 'two', 'three', 'four'].map((name) => fn(name));
+  const kept = [
+    'Do not import from `src/legacy/`; use `src/core/` instead.',
+    '`src/first.js` must not be imported by the client.',
+    'We are migrating from `src/first.js` to `src/second.js`.',
+    'Both `first.js` and `second.js` export numbers.',
+    'Coupon validation lives in `src/coupons.js`.',
+    'Coupon pages are served by `web/coupons/index.js`.',
+    'All handlers are in `src/api.js`.',
+    'Never log a password in:\n- `src/first.js`',
+  ];
+  const workspace = history(
+    {
+      'AGENTS.md': paragraphs(...kept, 'Numbers are in `src/first.js`.'),
+      'src/legacy/a.js': numbers(1),
+      'src/first.js': numbers(50),
+      'src/coupons.js': route('coupons'),
+      'web/coupons/index.js': route('coupon').replaceAll('export const n', 'const page'),
+      'src/api.js': numbers(300) + parts.join(''),
+    },
+    { 'src/legacy/a.js': null, 'src/core/a.js': numbers(1), 'src/first.js': null, 'src/second.js': numbers(50) },
+    { 'src/coupons.js': null, 'src/invoices.js': route('invoices') },
+    { 'web/coupons/index.js': null, 'web/bills/index.js': route('bill').replaceAll('export const n', 'const page') },
+    { 'src/api.js': null, 'src/carts.js': numbers(300) + parts[0], 'src/rest.js': parts.slice(1).join('') },
+  );
+  const { issues } = await check(workspace, { fix: true });
+  expect(workspace.read('AGENTS.md')).toBe(paragraphs(...kept, 'Numbers are in `src/second.js`.'));
+  expect(issues.filter(({ fixable }) => fixable)).toEqual([]);
+  expect(issues.map(({ fix }) => fix)).toEqual(
+    expect.arrayContaining(['src/core/', 'src/second.js', 'src/invoices.js', 'web/bills/index.js', 'src/carts.js']),
+  );
+});
+
+test('only a name that the project defined, and that is gone, is drift', async () => {
+  const fine = [
+    'Avoid casts with `unsafe`, and mark lazy types `Sendable`.',
+    'Run the `assembleRelease` task, then the `upload-symbols` step.',
+    'Use the `release-notes` skill.',
+    'Tests call `resetData()`.',
+    'Run `pytest tests/path/`.',
+    'The schema is in `schema.json`.',
+    'Name files in PascalCase (e.g. `Field.tsx`).',
+  ];
+  const story = 'Totals came from `sumAll` in the cart. That helper has been removed.';
+  const workspace = history(
+    {
+      'AGENTS.md': paragraphs(...fine, 'Totals come from `sumAll`.'),
+      'web/AGENTS.md': 'Totals come from `sumAll`.\n',
+      'src/app.ts': `${fn('unsafe')}${fn('resetData')}${fn('sumAll')}use(Sendable, { name: 'release-notes' });\n`,
+      'src/Field.tsx': 'field',
+      'build.gradle': "tasks.named('assembleRelease') {}\n",
+      '.github/workflows/ci.yml': 'jobs:\n  upload-symbols:\n',
+      '.claude/skills/release-notes/SKILL.md': 'Write them.\n',
+      'tests/base.ts': fn('resetData'),
+      'api/schema.json': '{}',
+    },
+    { 'src/app.ts': '', 'build.gradle': '', '.github/workflows/ci.yml': 'jobs:\n', 'src/Field.tsx': null },
+    { 'api/schema.json': null, '.gitignore': 'build/\n' },
+    { 'AGENTS.md': paragraphs(...fine, story) },
+  );
+  expect((await check(workspace)).issues).toMatchObject([{ file: 'web/AGENTS.md', text: 'sumAll' }]);
+});
+
+test('names and paths are found outside code spans, and where a namesake or a leftover hides them', async () => {
+  const page = paragraphs(
+    '---\nglobs: jobs/**/*.py\n---',
+    'The **CartLoader** reads conf/site.yml, and GitHub hosts it.',
+    '```mermaid\ngraph TD\n  A --> priceOf\n```',
+    '```sh\nSHOP_DEBUG=1 pytest tests/test_a.py::test_total\ndocker compose -f compose.dev.yml up\n```',
+    'The tool `shop_search` finds goods.',
+    'Call `Cart.empty()` or `Cart.add()`, and `saveOrder(order, force)`.',
+    'Rounding uses `roundCents`. It is all in `src/app.ts`.',
+  );
+  const cart = (more) => `export class Cart {\n  add(item) {\n  }\n${more}}\n`;
+  const others = { 'src/bin.ts': 'export class Bin {\n  empty() {\n  }\n}\n', 'src/index.ts': 'root' };
+  const workspace = history(
+    {
+      ...others,
+      '.cursor/rules/shop.mdc': page,
+      'web/AGENTS.md': 'Start at `src/index.ts`.\n',
+      'web/src/index.ts': 'web',
+      'jobs/mail/send.py': 'send',
+      'conf/site.yml': 'a: 1\n',
+      'compose.dev.yml': 'services: {}\n',
+      'tests/test_a.py': 'def test_total():\n    pass\n',
+      'src/cart.ts': `${cart('  empty() {\n  }\n')}export function saveOrder(order, force) {\n}\n`,
+      'src/app.ts': `class CartLoader {}\n${fn('priceOf')}${fn('roundCents')}process.env.SHOP_DEBUG;\ntool('shop_search');\n`,
+    },
+    {
+      'web/src/index.ts': null,
+      'jobs/mail/send.py': null,
+      'conf/site.yml': null,
+      'compose.dev.yml': null,
+      'tests/test_a.py': 'import os\n',
+      'src/cart.ts': `${cart('')}export function saveOrder(order) {\n}\n`,
+      'src/app.ts': "fail('Try the shop_search tool first');\n",
+      'src/money.ts': fn('roundCents'),
+    },
+  );
+  const expected = `jobs/**/*.py CartLoader conf/site.yml priceOf SHOP_DEBUG test_total compose.dev.yml shop_search
+    empty saveOrder src/app.ts src/index.ts`.split(/\s+/);
+  expect(textsOf(await check(workspace)).sort()).toEqual(expected.sort());
+  // The second check takes the past from the cache.
+  workspace.write({ 'src/later.ts': 'later' });
+  expect(textsOf(await check(workspace)).sort()).toEqual(expected);
+});
+
+test('a line is as old as it was in a page twice renamed, and a squash may have dropped its name just before', async () => {
+  const page = 'Call `loadAll()`.\n';
+  const workspace = sandbox();
+  const commit = (date, files) => {
+    workspace.write(files);
+    workspace.commit('Step', `${date}T12:00:00Z`);
+  };
+  commit('2025-10-01', { '.cursorrules': page, 'src/a.ts': fn('loadAll') + fn('saveAll') });
+  commit('2025-10-02', { 'src/a.ts': fn('saveAll') });
+  commit('2025-12-01', { '.cursorrules': null, 'docs/rules.md': page });
+  commit('2026-02-01', { 'docs/rules.md': null, 'AGENTS.md': page });
+  commit('2026-03-01', { 'src/a.ts': '' });
+  commit('2026-03-03', { 'GEMINI.md': 'Call `saveAll()`, and `loadAll()` too.\n' });
+  expect((await check(workspace)).issues).toMatchObject([
+    { file: 'AGENTS.md', text: 'loadAll', severity: 'error' },
+    { file: 'GEMINI.md', text: 'saveAll', severity: 'warning' },
+  ]);
+});
+
+test('with --since, a line that the branch adds needs no history to be wrong', async () => {
+  const old = 'Call `neverWas()`, from `nowhere.ts`.';
+  const added = 'Totals are `sumLines()`, in the file `totals.ts`. Prefer `useMemo`, and call `start()`.';
+  const workspace = history(
+    { 'AGENTS.md': paragraphs(old), 'src/app.ts': fn('start') },
+    { 'AGENTS.md': paragraphs(`First: ${old}`, added) },
+  );
+  expect(textsOf(await check(workspace))).toEqual([]);
+  expect(textsOf(await check(workspace, { since: 'HEAD~1' }))).toEqual(['sumLines', 'totals.ts']);
+});
