@@ -1,5 +1,6 @@
 import { type Checker, checkDrift, type Issue } from '../drift/index.ts';
 import { type Project, projectPath } from '../project/index.ts';
+import { findQuestions } from './questions.ts';
 
 /** What `check --since` finds. */
 export interface BranchDrift {
@@ -7,6 +8,8 @@ export interface BranchDrift {
   scoreBefore: number;
   scoreAfter: number;
   issues: Issue[];
+  /** Lines that cite code which the branch has rewritten. */
+  questions: Issue[];
 }
 
 export const isSerious = ({ passed, issues }: BranchDrift): boolean =>
@@ -30,5 +33,6 @@ export async function driftSince(
   });
   if (!since) throw new Error('A check since a ref gives the merge base.');
   const { commit, scoreBefore, scoreAfter } = since;
-  return { commit, drift: { passed, scoreBefore, scoreAfter, issues }, gaps: filesChecked > 0 ? notes : [] };
+  const questions = filesChecked > 0 ? await findQuestions(project, commit, issues) : [];
+  return { commit, drift: { passed, scoreBefore, scoreAfter, issues, questions }, gaps: filesChecked > 0 ? notes : [] };
 }

@@ -1,2 +1,3 @@
+export { findQuestions } from './questions.ts';
 export { renderBranchReview } from './render.ts';
 export { reviewBranch } from './review.ts';

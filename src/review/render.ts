@@ -247,10 +247,24 @@ function minorDriftFold(review: BranchReview, limit: number): string | undefined
   return folded(`Drift: ${plural(drift.issues.length, 'minor finding')}`, `${lead}\n\n${bullets(items, limit)}`);
 }
 
+function questionsFold({ drift: { questions } }: BranchReview): string | undefined {
+  if (questions.length === 0) return undefined;
+  const items = questions.map(
+    ({ file, line, excerpt, message }) => `${code(`${file}:${line}`)}: “${prose(excerpt)}” ${prose(message)}`,
+  );
+  const summary = `Still true? ${plural(items.length, 'line cites', 'lines cite')} code that this branch rewrote`;
+  return folded(summary, bullets(items, items.length));
+}
+
 function renderWithin(review: BranchReview, limit: number): string {
   const { branch, base, changes, drift, notes } = review;
   const concerns = concernsOf(review, limit);
-  const folds = present([storyFold(review, limit), decisionsFold(review, limit), minorDriftFold(review, limit)]);
+  const folds = present([
+    storyFold(review, limit),
+    decisionsFold(review, limit),
+    minorDriftFold(review, limit),
+    questionsFold(review),
+  ]);
   const compared = `${branch ? `on ${code(branch)} ` : ''}since ${code(base.ref.replace(/^([\da-f]{7})[\da-f]{33,}$/, '$1'))}`;
   const caveats = [...notes.map((note) => prose(note)), ...(review.unshared ? [unsharedLine(review.unshared)] : [])];
   if (concerns.length === 0 && folds.length === 0)

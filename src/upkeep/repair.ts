@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
 import { type Checker, checkDrift, type DriftReport, type Issue, isUnder } from '../drift/index.ts';
 import { applyPlan, type Change, describePlan, markdownMarkers } from '../edits/index.ts';
+import { mergeBase } from '../git/index.ts';
 import { estimateTokens } from '../ledger/index.ts';
 import { inlineCode } from '../markdown/index.ts';
 import { type Project, projectPath } from '../project/index.ts';
+import { findQuestions } from '../review/index.ts';
 import { type RunResult, runWithAgent } from '../run/index.ts';
 import { POINTER_BLOCK, planPointerRefresh, today } from '../scaffold/index.ts';
 import { scrub } from '../secrets/index.ts';
@@ -19,6 +21,8 @@ export interface RepairOptions {
   /** False applies the free fixes and only returns the prompts. */
   launch?: boolean;
   provider?: string;
+  /** Also ask about the lines that cite code which has been rewritten since the merge base with this ref. */
+  since?: string;
   onProgress?(line: string): void;
 }
 
@@ -56,7 +60,7 @@ function isInPointerCopy(project: Project, { file, line }: Issue): boolean {
   return lines.includes(start) && line > lines.indexOf(start) + 1 && line <= lines.indexOf(end);
 }
 
-function promptFor(project: Project, file: string, issues: Issue[]): PagePrompt {
+function promptFor(project: Project, file: string, issues: Issue[], template: string): PagePrompt {
   const store = projectPath(project, project.store);
   const claims = [...groupBy(issues.slice(0, MAX_CLAIMS), ({ line }) => line)].map(([line, own]) => {
     const quoted = own.find(({ text, excerpt }) => text !== file && excerpt.includes(text))?.excerpt;
@@ -69,7 +73,7 @@ function promptFor(project: Project, file: string, issues: Issue[]): PagePrompt 
       ? `If the page has a \`last_updated\`, set it to ${today(project)}.`
       : 'Keep the wording around it.';
   const values = { page: inlineCode(file), claims: claims.join('\n'), closing };
-  const prompt = scrub(project, stripControls(renderTemplate('prompts/sync.md', values))).trim();
+  const prompt = scrub(project, stripControls(renderTemplate(template, values))).trim();
   return { file, issues: issues.length, prompt, tokens: estimateTokens(prompt) };
 }
 
@@ -118,6 +122,7 @@ export async function repairMemory(
     return checkDrift(project, checkers);
   };
 
+  const base = options.since === undefined ? undefined : mergeBase(project, options.since);
   const before = await checkDrift(project, checkers);
   const fixed = before.issues.filter(({ fixable }) => fixable);
   if (!dryRun && fixed.length > 0) await checkDrift(project, checkers, { fix: true });
@@ -126,7 +131,16 @@ export async function repairMemory(
   const open = report.issues.filter(
     (one) => isWanted(one) && !(dryRun && one.fixable) && !isInPointerCopy(project, one),
   );
-  const prompts = [...groupBy(open, ({ file }) => file)].map(([file, issues]) => promptFor(project, file, issues));
+  const questions = base ? await findQuestions(project, base, open) : [];
+  const promptsFor = (issues: Issue[], template: string): PagePrompt[] =>
+    [...groupBy(issues, ({ file }) => file)].map(([file, own]) => promptFor(project, file, own, template));
+  const prompts = [
+    ...promptsFor(open, 'prompts/sync.md'),
+    ...promptsFor(
+      questions.filter((one) => !isInPointerCopy(project, one)),
+      'prompts/sync-questions.md',
+    ),
+  ];
   let stopped: string | undefined;
   if (!dryRun && launch && prompts.length > 0) {
     stopped = await runPrompts(project, prompts, options);

@@ -43,7 +43,7 @@ test("two agents' handoffs are told as one story, with each way in which they di
   const check = workspace.json(['check', '--since', 'main']);
   expect(check.issues).toContainEqual(expect.objectContaining({ text: 'src/money.js', fix: 'src/format.js' }));
   const { scoreBefore, scoreAfter } = check.since;
-  expect(review.drift).toEqual({ passed: false, scoreBefore, scoreAfter, issues: check.issues });
+  expect(review.drift).toEqual({ passed: false, scoreBefore, scoreAfter, issues: check.issues, questions: [] });
   expect(workspace.mixai(['review'])).toMatchObject({ status: 1, stderr: '' });
   expect(workspace.git('status', '--porcelain')).toBe('');
 });

@@ -50,12 +50,20 @@ export class SyncCommand extends MixaiCommand {
   });
   warnings = Option.Boolean('--warnings', false, { description: 'Also mend warnings' });
   provider = Option.String('--provider', { description: 'Use only this agent' });
+  since = Option.String('--since', { description: 'Also ask about lines that cite code rewritten since this ref' });
 
   async execute(): Promise<number> {
-    const { dryRun, launch, warnings } = this;
+    const { dryRun, launch, warnings, since } = this;
     const provider = this.provider && requireAgent(this.provider).id;
     const onProgress = (line: string): void => this.say(paint('dim', line));
-    const report = await repairMemory(this.project(), CHECKERS, { dryRun, launch, warnings, provider, onProgress });
+    const report = await repairMemory(this.project(), CHECKERS, {
+      dryRun,
+      launch,
+      warnings,
+      provider,
+      since,
+      onProgress,
+    });
     this.print(report, () => renderSync(report, warnings));
     if (report.stopped) this.say(`mixai: ${report.stopped}\nThe prompts that are left can be pasted into any agent.`);
     return report.passed || dryRun ? 0 : 1;
