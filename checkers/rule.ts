@@ -18,7 +18,10 @@ export const rule: Checker = {
       forbidding('fetch(', 'fetch(url); // mixai-ignore rule: the URL is our own'),
       forbidding('import axios', "import retry from 'axios-retry';"),
     ],
-    fail: [forbidding('fetch(', 'await fetch (url);'), forbidding('import axios', "const http = require('axios');")],
+    fail: [
+      forbidding('fetch(', 'await fetch (url);'),
+      forbidding('[{ import: axios }]', "const http = require('axios');"),
+    ],
   },
   check: ({ records, repo, pages, isWhole }) =>
     records?.breaches(repo, isWhole ? repo.snapshot.files : pages.map(({ path }) => path)) ?? [],

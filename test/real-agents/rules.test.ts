@@ -4,7 +4,7 @@ import { stage } from './stage.ts';
 
 test('Claude Code is told a rule when it reads a file, and again when it writes a forbidden call', async () => {
   const { workspace, model, ask } = await stage(['claude'], { files: { 'src/icon.js': 'export const size = 32;\n' } });
-  workspace.json(['integrate', '--agent', 'claude']);
+  workspace.json(['integrate', '--agent', 'claude', '--yes']);
   workspace.json([
     'memory',
     'add',

@@ -1,4 +1,5 @@
 import { type FrontMatter, inlineCode, listField, textField } from '../../markdown/index.ts';
+import { isObject } from '../../util/index.ts';
 
 /** Where a record applies, and what it forbids there. */
 export interface Rule {
@@ -18,7 +19,11 @@ export const splitGlobs = (list: string): string[] =>
 export function ruleIn(data: FrontMatter): Rule | undefined {
   // A single value is taken whole, since code has commas of its own.
   const values = (key: string): string[] => [textField(data, key) ?? listField(data, key)].flat();
-  const forbid = [...values('forbid'), ...values('forbids')];
+  // YAML reads `- import: axios` as a mapping.
+  const imports = [data.forbid, data.forbids]
+    .flat()
+    .flatMap((item) => (isObject(item) ? listField(item, 'import') : []));
+  const forbid = [...values('forbid'), ...values('forbids'), ...imports.map((name) => `import ${name}`)];
   const globs = [...values('applies'), ...values('applies_to')].flatMap(splitGlobs);
   if (forbid.length + globs.length === 0) return undefined;
   const negated = globs.filter((glob) => glob.startsWith('!'));
