@@ -24,7 +24,7 @@ const TRACES: Record<string, Traces> = {
   opencode: { variables: /^OPENCODE_DB/, apps: ['opencode'] },
   windsurf: { home: ['.windsurf'], apps: ['devin'] },
   vscode: { variables: /^VSCODE_PORTABLE/, apps: ['Code', 'Code - Insiders', 'VSCodium'] },
-  'claude-desktop': { variables: /^LOCALAPPDATA/, apps: ['Claude'] },
+  'claude-desktop': { variables: /^LOCALAPPDATA/, home: ['AppData/Local/Packages'], apps: ['Claude'] },
 };
 
 /** False only for an agent that has surely left nothing on this machine. */

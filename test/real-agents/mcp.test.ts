@@ -29,8 +29,9 @@ const CLIENTS = {
   },
 };
 
-async function stageBoth() {
-  const { workspace, model, ask } = await stage(['claude', 'codex'], { files: { 'README.md': '# Shop\n' } });
+async function stageBoth(others = []) {
+  const files = { 'README.md': '# Shop\n' };
+  const { workspace, model, ask } = await stage(['claude', 'codex', ...others], { files });
   for (const { register } of Object.values(CLIENTS)) register(workspace);
   /** Has the agent's model call one tool, and returns the last request, which holds the tool's answer. */
   const use = async (agent, prompt, tool, input = {}) => {
@@ -39,7 +40,7 @@ async function stageBoth() {
     expect(run.status, run.stdout + run.stderr).toBe(0);
     return JSON.stringify(model.requests.splice(0).at(-1).body);
   };
-  return { workspace, use };
+  return { workspace, model, ask, use };
 }
 
 test('Claude Code saves a decision through MCP, and Codex finds it', async () => {
@@ -84,4 +85,25 @@ test('Codex hands over its own conversation, and Claude Code will not without as
   expect(workspace.json(['handoffs']).handoffs).toMatchObject([
     { by: 'codex', title: 'Rename the basket module to cart' },
   ]);
+});
+
+test.each([
+  ['claude', 'codex'],
+  ['codex', 'claude'],
+  ['gemini', 'claude'],
+  ['copilot', 'codex'],
+  ['opencode', 'claude'],
+  ['opencode1', 'codex'],
+])('what was said to %s is found by %s, with nothing exported', async (from, to) => {
+  const { workspace, model, ask, use } = await stageBoth(from in CLIENTS ? [] : [from]);
+  const [said, reply] = ['We dropped the retry queue since it hid outages.', 'The dashboards show them now.'];
+  model.rules = [{ when: said, steps: [{ text: reply }] }];
+  const run = await ask(from, said);
+  expect(run.status, run.stdout + run.stderr).toBe(0);
+  const query = 'Why did we drop the retry queue?';
+  const answer = await use(to, query, 'memory_search', { query, limit: 1 });
+  expect(answer).toContain(said);
+  const [id] = answer.match(new RegExp(`${from.replace(/\d/, '')}-[0-9a-f]{10}#\\d+`));
+  expect(await use(to, 'Open that hit', 'memory_get', { ids: [id] })).toContain(reply);
+  expect(workspace.json(['handoffs']).total).toBe(0);
 });

@@ -1,0 +1,210 @@
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { AGENTS, mayHaveRun } from '../../src/agents/index.ts';
+import { conversationsEditing, lineHash, search } from '../../src/history/index.ts';
+import { onFaultyDisk } from '../faults/support.ts';
+import { hostOf, projectOf, sandbox } from '../support/sandbox.ts';
+import { ClaudeTranscript, CodexTranscript, installCapture } from '../support/transcripts.mjs';
+
+const FILES = { 'src/cart.js': 'export const total = 1;\n' };
+const HISTORY = '.git/mixai/history';
+const find = async (workspace, query, options, host) =>
+  (await search(projectOf(workspace, host), { query }, options)).hits.map(({ preview }) => preview);
+const keptText = (workspace) =>
+  workspace
+    .list('.git/mixai')
+    .map((file) => workspace.read(file))
+    .join('\n');
+const stepsOf = (workspace) =>
+  workspace
+    .list(HISTORY)
+    .flatMap((file) => (file.endsWith('.ndjson') ? workspace.read(file).split('\n').slice(1) : []));
+
+test('only what is new is read, and a rewound turn leaves', async () => {
+  const workspace = sandbox({ files: FILES });
+  const chat = new ClaudeTranscript(workspace).user('Start the zoo').says('Begun with the aardvark.');
+  const start = chat.leaf;
+  chat.tool('Read', { file_path: 'big' }, 'x'.repeat(10_000)).call('Bash', { command: 'make badger' }, 'open').save();
+  expect(await find(workspace, 'aardvark')).toHaveLength(1);
+  chat.result('open', 'Exit code 2\nno rule', { failed: true }).says('Done.').user('Add a cheetah').says('Added.');
+  // A change to what has been read shows whether it is read again.
+  chat.save((text) => text.replace('aardvark', 'antelope'));
+  expect(await find(workspace, 'badger')).toEqual(['Ran `make badger`, which failed: no rule']);
+  expect(await find(workspace, 'antelope')).toEqual([]);
+  chat.leaf = start;
+  chat.user('Add a dingo instead').says('Added.').save();
+  expect(await find(workspace, 'cheetah dingo')).toEqual(['Add a dingo instead']);
+  expect(stepsOf(workspace).join()).not.toContain('cheetah');
+});
+
+test.each(['claude', 'codex'])(
+  'a capture of %s that is read as it grows is kept as if it were read whole',
+  async (agent) => {
+    const workspace = sandbox({ files: FILES });
+    const path = installCapture(workspace, agent, 'compacted');
+    const lines = readFileSync(path, 'utf8').split(/(?<=\n)/);
+    await find(workspace, 'discount');
+    const whole = stepsOf(workspace);
+    rmSync(workspace.path(HISTORY), { recursive: true });
+    workspace.write({ [path]: '' });
+    for (let at = 0; at < lines.length; at += 7) {
+      appendFileSync(path, lines.slice(at, at + 7).join(''));
+      await find(workspace, 'discount');
+    }
+    expect(whole.length).toBeGreaterThan(5);
+    expect(stepsOf(workspace)).toEqual(whole);
+  },
+);
+
+test('the copy has no secret, private text, file content or bulk output', async () => {
+  const workspace = sandbox({ files: FILES });
+  const chat = new ClaudeTranscript(workspace)
+    .user('Log in with Zk8vQ2xw91 <private>my salary</private>')
+    .says('Trying.')
+    .save();
+  await find(workspace, 'log');
+  chat.runs('cat .env', 'DB_PASSWORD=Zk8vQ2xw91\nlisting').tool('Read', { file_path: 'a' }, 'contents of a file');
+  const edit = { old_string: 'const context = 1;', new_string: 'const context = 1;\n  const flamingo = 2;' };
+  chat
+    .tool('Edit', { file_path: workspace.path('src/cart.js'), ...edit })
+    .says(`It is in ${workspace.path('.env')}.`)
+    .save();
+  await find(workspace, 'log');
+  chat.user('Is Zk8vQ2xw91 right?').says('Yes.').save();
+  expect(await find(workspace, 'right')).toEqual([expect.stringMatching(/^Is \[redacted \w+\] right/)]);
+  expect(keptText(workspace)).not.toMatch(/Zk8vQ2xw91|salary|listing|contents of|flamingo/i);
+  expect(stepsOf(workspace).join()).toContain('It is in .env.');
+  const [{ edits }] = await conversationsEditing(projectOf(workspace), (path) => path === 'src/cart.js');
+  expect(edits).toMatchObject([{ lines: [lineHash('const flamingo = 2;')] }]);
+});
+
+test('a deleted or emptied transcript is still found, and still gives a handoff', () => {
+  const workspace = sandbox({ files: FILES });
+  const chat = new ClaudeTranscript(workspace)
+    .user('Add gift cards to the cart. Never touch the tax code.')
+    .edits('src/cart.js');
+  chat.plans({ 'Validate the card': 'pending' }).runs('npm test', 'Error: expected 5 to be 7', 1).hitsLimit().save();
+  const [{ id }] = workspace.json(['memory', 'search', 'gift']).hits;
+  chat.save(() => '');
+  expect(workspace.json(['memory', 'search', 'gift']).hits).toMatchObject([{ id }]);
+  rmSync(chat.path);
+  expect(workspace.json(['memory', 'show', id])).not.toHaveProperty('resume');
+  for (const choice of [['--from', 'claude', '--session', chat.id], []]) {
+    const { path, ...handoff } = workspace.json(['export', ...choice]);
+    expect(handoff).toMatchObject({ endedBy: 'usage_limit', openTodos: [{ text: 'Validate the card' }] });
+    expect(workspace.read(path)).toMatch(/Add gift cards[\s\S]*expected 5 to be 7/);
+    expect(workspace.read(path)).toContain('src/cart.js');
+  }
+});
+
+test('forget takes a conversation out for good, and one setting removes them all', () => {
+  const workspace = sandbox({ files: FILES });
+  const chats = ['iguana', 'jackal', 'koala'].map((word) =>
+    new ClaudeTranscript(workspace).user(`Feed the ${word}`).says('Fed.').save(),
+  );
+  const sessions = () => workspace.json(['memory', 'search', 'feed']).hits.map(({ session }) => session);
+  const [{ id }] = workspace.json(['memory', 'search', 'iguana']).hits;
+  expect(workspace.mixai(['memory', 'forget', id, chats[1].id]).stdout).toContain(
+    '"Feed the iguana", "Feed the jackal" for good',
+  );
+  expect(keptText(workspace)).not.toMatch(/iguana|jackal/);
+  chats[0].user('Feed it again').save();
+  expect(sessions()).toEqual([chats[2].id]);
+  expect(workspace.git('status', '--porcelain', '--ignored')).toBe('');
+  expect(workspace.mixai(['uninstall', '--yes']).stdout).toContain(`past conversations stays in ${HISTORY}/`);
+
+  workspace.json(['config', 'set', 'keep.history', 'false']);
+  expect(workspace.exists(HISTORY)).toBe(false);
+  expect(sessions()).toEqual([]);
+  expect(keptText(workspace)).not.toContain('koala');
+  workspace.json(['config', 'unset', 'keep.history']);
+  expect(sessions()).toEqual([chats[2].id]);
+});
+
+test('the oldest conversations give way to the limits of size and age, and come back when those are raised', async () => {
+  const workspace = sandbox({ files: FILES });
+  for (const word of ['lemur', 'marmot']) {
+    const chat = new CodexTranscript(workspace).user(`Study the ${word}`);
+    for (let reply = 0; reply < 30; reply++) chat.says(`${reply} ${'fur '.repeat(5000)}`);
+    chat.save();
+  }
+  const under = (keep) => {
+    workspace.write({ '.git/mixai/gateway.config.json': JSON.stringify({ keep }) });
+    return workspace.json(['memory', 'search', 'study']).hits.map(({ preview }) => preview);
+  };
+  expect(under({ historyMebibytes: 1, historyDays: 0 })).toEqual(['Study the marmot']);
+  expect(keptText(workspace)).not.toContain('lemur');
+  expect(under({ historyDays: 0 })).toHaveLength(2);
+  expect(under({ historyDays: 1 })).toEqual([]);
+  expect(keptText(workspace)).not.toMatch(/lemur|marmot/);
+});
+
+test('a search with a time limit answers from the newest, says what is left, and the next goes on', async () => {
+  const workspace = sandbox({ files: FILES });
+  for (const number of [1, 2, 3]) new ClaudeTranscript(workspace).user(`Count newt ${number}`).says('Counted.').save();
+  const host = hostOf(workspace);
+  expect(await find(workspace, 'newt', { seconds: 0 }, host)).toEqual(['Count newt 3']);
+  expect(host.warnings.at(-1)).toContain('Not yet indexed: 2 conversations');
+  expect(await find(workspace, 'newt', { seconds: 0 })).toHaveLength(2);
+});
+
+test('a damaged transcript, database or copy costs only itself, and is named once', () => {
+  const workspace = sandbox({ files: FILES });
+  new ClaudeTranscript(workspace).user('Groom the otter').says('Groomed.').save();
+  const damaged = new ClaudeTranscript(workspace).save(() => 'not json\n');
+  workspace.write({
+    [join(workspace.home, '.local/share/opencode/opencode.db')]: 'no database, though long enough for one',
+  });
+  const first = workspace.mixai(['memory', 'search', 'otter']);
+  expect(first.stderr).toContain(damaged.path);
+  expect(first.stderr).toContain('opencode.db');
+  const files = workspace.list(HISTORY).filter((file) => !file.endsWith('told'));
+  workspace.write(Object.fromEntries(files.map((file) => [file, 'spoilt'])));
+  expect(workspace.mixai(['memory', 'search', 'otter'])).toEqual({ status: 0, stdout: first.stdout, stderr: '' });
+  expect(first.stdout).toContain('Groom the otter');
+});
+
+test('where the git folder is read-only, new conversations are searched and shown, and nothing is written', () => {
+  const workspace = sandbox({ files: FILES });
+  const sandboxed = (...args) =>
+    JSON.parse(onFaultyDisk(workspace, 'read-only-git', ['--json', 'memory', ...args]).stdout);
+  new CodexTranscript(workspace).user('Wash the panda').says('Washed.').save();
+  expect(sandboxed('search', 'panda').hits).toHaveLength(1);
+  workspace.json(['memory', 'search', 'panda']);
+  new CodexTranscript(workspace).user('Dry the panda').says('It is dry.').save();
+  const { hits } = sandboxed('search', 'dry panda');
+  expect(hits).toHaveLength(2);
+  expect(sandboxed('show', hits[0].id).body).toContain('It is dry.');
+  expect(workspace.git('status', '--porcelain', '--ignored')).toBe('');
+});
+
+test('searches that start together all answer', async () => {
+  const workspace = sandbox({ files: FILES });
+  for (let number = 0; number < 8; number++)
+    new ClaudeTranscript(workspace).user(`Count quail ${number}`).says('Counted.').save();
+  const runs = await Promise.all([1, 2, 3].map(() => workspace.mixaiAsync(['--json', 'memory', 'search', 'quail'])));
+  expect(runs.map(({ stdout }) => JSON.parse(stdout).hits.length)).toEqual([8, 8, 8]);
+});
+
+test.each(['linux', 'darwin', 'win32'])('on %s, an agent is searched wherever its reader looks', async (platform) => {
+  const workspace = sandbox({ git: false });
+  let count = 0;
+  for (const agent of AGENTS) {
+    const { locations } = await agent.transcripts();
+    const hostIn = (home, env = {}) => hostOf(workspace, { platform, home: workspace.path(home), env });
+    // This notes each variable that the reader asks for, so that a new one cannot be missed.
+    const variables = new Set();
+    locations(hostIn('none', new Proxy({}, { get: (_, name) => void variables.add(name) })));
+    expect(mayHaveRun(hostIn('none'), agent.id)).toBe(false);
+    for (const variable of ['NONE', ...variables]) {
+      const hostAt = (home) => hostIn(home, { [variable]: workspace.path(`${home}/moved`) });
+      for (const index of locations(hostAt('none')).keys()) {
+        const host = hostAt(`home-${count++}`);
+        const location = locations(host)[index];
+        workspace.write({ [location]: '' });
+        expect(mayHaveRun(host, agent.id), `${location} by ${variable}`).toBe(true);
+      }
+    }
+  }
+});
