@@ -20,7 +20,8 @@ const CLIENTS = {
     register: (workspace) =>
       appendFileSync(
         join(workspace.home, '.codex/config.toml'),
-        '\n[mcp_servers.mixai]\ncommand = "mixai"\nargs = ["mcp"]\ndefault_tools_approval_mode = "approve"\n',
+        // Codex starts a turn without a server that is slow to start, as on a busy machine, unless that is required.
+        '\n[mcp_servers.mixai]\ncommand = "mixai"\nargs = ["mcp"]\nrequired = true\ndefault_tools_approval_mode = "approve"\n',
       ),
     flags: [],
     steps: (tool, input) => [
