@@ -80,6 +80,8 @@ export interface Agent {
   hasLogin?(host: Host): boolean;
   /** Arguments that open it in a terminal and send the prompt. */
   launch?(request: LaunchRequest): string[];
+  /** True when `launch` opens a window and returns, so that the agent is not in the terminal. */
+  opensApp?: boolean;
   /** What `launch` cannot do with an existing conversation. */
   cannot?: ('resume' | 'fork')[];
   /** Its desktop app, where that can be installed without the program. */

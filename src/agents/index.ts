@@ -40,6 +40,7 @@ export { type AgentNote, listAgentNotes, markdownUnder } from './notes.ts';
 export { type Position, positionAt, readGrowth, readOn } from './reading/growth.ts';
 export { asObject, asString, type Json, parseObject } from './reading/json.ts';
 export { readLines } from './reading/lines.ts';
+export { MIXAI_REQUEST_TAG } from './reading/prompts.ts';
 export {
   CHECKSUM_LINE,
   callsOnlyMixai,
@@ -60,6 +61,7 @@ export {
   type Relay,
   type RelayLaunch,
   type Sighting,
+  takeNoteRequest,
   type UsageWindow,
 } from './relay.ts';
 export { mayAnyHaveRun, mayHaveRun } from './traces.ts';

@@ -1,4 +1,6 @@
-import type { Host } from '../util/index.ts';
+import { existsSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Host, readText } from '../util/index.ts';
 import type { Ending } from './conversation.ts';
 
 /** One of an allowance's periods, such as five hours or a week. */
@@ -15,10 +17,14 @@ export interface RelayRequest {
   cwd: string;
   /** The user's arguments for this agent. */
   args: string[];
+  /** False once the relay chooses the conversation, so that an argument such as `--continue` must be left out. */
+  isFirst: boolean;
   /** True when the relay opens an earlier conversation. */
   isResuming: boolean;
   /** A private, empty folder that lasts as long as the agent runs. */
   folder: string;
+  /** The words that ask it for its note, unless that is turned off. */
+  noteRequest?: string;
   /** Runs the agent's program briefly, as for `--help`. `status` is null if it hung. */
   ask(args: string[]): Promise<{ status: number | null; output: string }>;
 }
@@ -37,8 +43,8 @@ export interface Sighting {
   session?: string;
   /** Its transcript, which the relay then reads through `hooks.follow` as it grows. */
   transcript?: string;
-  /** For an agent whose transcript does not tell: how its last request failed, for as long as that stands. */
-  failure?: Ending & { at: Date };
+  /** For an agent whose transcript does not tell: how its last request failed, or false if it did not. */
+  failure?: (Ending & { at: Date }) | false;
   windows?: UsageWindow[];
 }
 
@@ -85,5 +91,18 @@ export interface Relay {
 /** Set for the agent and its hooks: the `folder` of its request. */
 export const RELAY_VARIABLE = 'MIXAI_RELAY';
 
-/** The relay puts this file in the `folder` when the agent should write its note. Whoever renames it passes it on. */
+/** The relay puts this file in the `folder` when a conversation should write its note. Whoever renames it asks. */
 export const NOTE_REQUEST_FILE = 'note-request';
+
+/** The words that ask this conversation for its note, if they are due and nobody has taken them. */
+export function takeNoteRequest(folder: string, session: string): string | undefined {
+  const path = join(folder, NOTE_REQUEST_FILE);
+  try {
+    const [addressee, ...lines] = (existsSync(path) && readText(path)?.split('\n')) || [];
+    if (addressee !== session) return undefined;
+    renameSync(path, `${path}.taken`);
+    return lines.join('\n');
+  } catch {
+    return undefined;
+  }
+}

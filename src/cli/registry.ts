@@ -9,6 +9,7 @@ type CommandModule = Record<string, CommandClass>;
  */
 export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   switch: () => import('./commands/switch.ts'),
+  relay: () => import('./commands/relay.ts'),
   fork: () => import('./commands/switch.ts'),
   export: () => import('./commands/export.ts'),
   share: () => import('./commands/share.ts'),

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { asUserError, errorCode, stripControls } from '../util/index.ts';
+import { asUserError, errorCode, stripControls, UserError } from '../util/index.ts';
 
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
@@ -59,6 +59,15 @@ export function showProgress(job: string, share: number): void {
 /** True when a person can answer a prompt. */
 export function isInteractive(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+}
+
+/** A relay lends the terminal to its agents, so all three streams must be one. */
+export function requireTerminalForRelay(wantsJson: boolean): void {
+  if (isInteractive() && process.stdout.isTTY && !wantsJson) return;
+  throw new UserError(
+    wantsJson ? 'A relay is interactive, and has no JSON to print.' : 'A relay needs a terminal.',
+    'To pass a task from agent to agent without one, run: mixai run "TASK" --write',
+  );
 }
 
 /**

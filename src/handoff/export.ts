@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
-import { type Conversation, type ConversationEvent, requireAgent } from '../agents/index.ts';
+import { type Conversation, type ConversationEvent, type Ending, requireAgent } from '../agents/index.ts';
 import type { Project } from '../project/index.ts';
 import { workplaceOf } from '../project/index.ts';
 import { asUserError, errorMessage, isInside, UserError } from '../util/index.ts';
@@ -15,6 +15,8 @@ import { readRolling } from './rolling/journal.ts';
 export interface ExportOptions extends ConversationChoice, CheckpointOptions {
   /** Work that is kept elsewhere, to take instead of a conversation. */
   source?: WorkSource;
+  /** How the last turn ended, where the transcript does not say. */
+  ending?: Ending;
   /** Asks whether to take another branch's or worktree's conversation, when there is no other. */
   confirm?(question: string): Promise<boolean>;
 }
@@ -30,6 +32,9 @@ export async function exportConversation(project: Project, options: ExportOption
       `That work is on the branch ${source.branch}, so the handoff is that branch's and has no uncommitted changes. To go on with it, first run: git switch ${source.branch}`,
     );
   }
+  const { ending } = options;
+  const { read } = source;
+  if (ending) source.read = (emit): Promise<void> => read(emit).then(() => emit({ kind: 'stop', ...ending }));
   return createCheckpoint(project, source, options);
 }
 

@@ -8,6 +8,7 @@ import { parseCarriedWork } from './document/parse.ts';
 import { Extractor } from './extract/extractor.ts';
 import { TouchedFiles } from './extract/files.ts';
 import { ReplayMarks } from './native/marks.ts';
+import { OwnNote } from './own-note.ts';
 import { findContinuedPrompt, findHandoffPrompt } from './prompt.ts';
 import type { TrackedWork, WorkState } from './state.ts';
 import { withoutTaskContext } from './task-prompt.ts';
@@ -58,12 +59,14 @@ export async function gatherWork(
     new TouchedFiles(workplace, source.cwd, git?.uncommitted.map(({ path }) => path) ?? []),
   );
   const log = new TranscriptLog(transcript, source.name);
+  const ownNote = new OwnNote();
   let sourceChars = 0;
 
   const carry = (id: string, body: string): boolean => {
     const work = parseCarriedWork(body);
     if (!work) return false;
     extractor.carry(id, work);
+    ownNote.forget();
     log.add(`Continued from the handoff ${id}.`);
     return true;
   };
@@ -101,7 +104,7 @@ export async function gatherWork(
         ? { ...raw, text: ownWords({ ...raw, text: withoutTaskContext(stripControls(raw.text)) }) }
         : withBoundedOutput(raw);
     if (event.kind === 'user' && !event.text.trim()) return;
-    extractor.add(event);
+    extractor.add(ownNote.take(event));
     record(event);
     // An agent that fetched earlier work for itself goes on with that work.
     const fetched = event.kind === 'tool' && event.name.endsWith('continue_task') && findContinuedPrompt(event.output);
@@ -114,5 +117,5 @@ export async function gatherWork(
     const earlier = parseCarriedWork(previous ? wholeHandoff(project, previous) : (source.inherited ?? ''));
     if (earlier) extractor.inherit(previous?.id, earlier);
   }
-  return { work: extractor.finish(asides, source.tracked), sourceChars };
+  return { work: { ...extractor.finish(asides, source.tracked), ownNote: ownNote.note }, sourceChars };
 }

@@ -24,8 +24,10 @@ export {
   type KeptStep,
   readKept,
 } from './kept.ts';
-export { SURFACES, shellLine } from './launch.ts';
+export { fitsInArgument, SURFACES, shellLine } from './launch.ts';
 export { findPastStatements } from './learn.ts';
+export { describeLimit, type Limit, limitOf, rememberWindows, usedPercentOf } from './limits.ts';
+export { withMemory } from './memory.ts';
 export { CARRY_ON_MARK, ReplayMarks } from './native/marks.ts';
 export { type OpenedSwitch, renderOpened, switchWithoutTerminal } from './open.ts';
 export { previewHandoff } from './preview.ts';
@@ -57,7 +59,7 @@ export { findSavedPatch } from './since/saved-patch.ts';
 export { type Milestone, milestoneOf, type Since, whatHappenedSince } from './since/since.ts';
 export type { CarriedWork } from './state.ts';
 export { type AgentStatus, agentStatuses, probeAgent, readiness } from './status.ts';
-export { type NativeOutcome, type PreparedSwitch, prepareSwitch } from './switch.ts';
+export { conversationToReturnTo, type NativeOutcome, type PreparedSwitch, prepareSwitch } from './switch.ts';
 export { isUpkeepPrompt, taskPrompt, withoutTaskContext } from './task-prompt.ts';
 export { clipMiddle } from './transcript.ts';
 export { readGitState } from './workplace/git-state.ts';

@@ -38,7 +38,7 @@ const SHORTENING = 0.9;
 const MIN_LINK_CHARS = 200;
 
 /** A `.cmd` shim goes through cmd.exe, which cuts an argument at its first newline. */
-function fitsInArgument(host: Host, programPath: string | undefined, prompt: string): boolean {
+export function fitsInArgument(host: Host, programPath: string | undefined, prompt: string): boolean {
   if (host.platform !== 'win32') return Buffer.byteLength(prompt) <= MAX_PROMPT.other;
   return /\.exe$/i.test(programPath ?? '') && prompt.length <= MAX_PROMPT.win32;
 }

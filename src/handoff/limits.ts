@@ -1,7 +1,17 @@
-import type { Agent, Allowance, ConversationEvent } from '../agents/index.ts';
+import { join } from 'node:path';
+import { type Agent, type Allowance, type ConversationEvent, parseObject, type UsageWindow } from '../agents/index.ts';
 import { rememberedLimit } from '../ledger/index.ts';
 import { listJournals, type Project, projectFolders } from '../project/index.ts';
-import { clockTime, errorMessage } from '../util/index.ts';
+import {
+  clockTime,
+  errorMessage,
+  type Host,
+  OWNER_ONLY,
+  readText,
+  replaceFile,
+  shortHash,
+  stateFolder,
+} from '../util/index.ts';
 import { ROLLING_FOLDER, readRollingFile } from './rolling/journal.ts';
 
 export interface Limit {
@@ -9,6 +19,34 @@ export interface Limit {
   /** The agent gave no reset time, so `limitedUntil` is the end of the cooldown. */
   limitIsEstimate?: true;
   usedPercent?: number;
+}
+
+/** The fullest of the windows that have not reset. */
+export function usedPercentOf(windows: UsageWindow[], now: Date): number | undefined {
+  const open = windows.filter(({ resetsAt }) => !resetsAt || resetsAt > now);
+  return open.length > 0 ? Math.max(...open.map(({ usedPercent }) => usedPercent)) : undefined;
+}
+
+/** An allowance belongs to the account, and each account of an agent has a store of its own. */
+async function windowsFile(host: Host, agent: Agent): Promise<string> {
+  const store = (await agent.transcripts?.())?.locations(host)[0] ?? '';
+  return join(stateFolder(host), 'allowances', `${agent.id}-${shortHash(store, 8)}.json`);
+}
+
+/** Keeps the allowance of an agent that tells it only while it runs. Never throws. */
+export async function rememberWindows(host: Host, agent: Agent, windows: UsageWindow[]): Promise<void> {
+  await windowsFile(host, agent)
+    .then((path) => replaceFile(path, JSON.stringify({ windows }), OWNER_ONLY))
+    .catch(() => {});
+}
+
+async function rememberedPercent(host: Host, agent: Agent): Promise<number | undefined> {
+  const { windows } = parseObject(readText(await windowsFile(host, agent)) ?? '') ?? {};
+  const stored = (Array.isArray(windows) ? windows : []).map((window) => ({
+    usedPercent: Number(window?.usedPercent) || 0,
+    resetsAt: new Date(window?.resetsAt),
+  }));
+  return usedPercentOf(stored, host.now());
 }
 
 /** What the end of a turn tells, if that is the last step of a conversation. */
@@ -59,7 +97,7 @@ export async function limitOf(project: Project, agent: Agent): Promise<Limit> {
     host.warn(`Cannot tell whether ${agent.name} is at a limit: ${errorMessage(error)}`);
     return {};
   });
-  const { usedPercent } = read;
+  const usedPercent = read.usedPercent ?? (await rememberedPercent(host, agent).catch(() => undefined));
   const fromHooks = byHooks(project, agent, since);
   const timeOf = ({ lastCallAt }: Allowance): number => lastCallAt?.getTime() ?? 0;
   // A transcript that shows the limit too knows more of it than the hook that came after.

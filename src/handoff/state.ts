@@ -62,6 +62,8 @@ export interface WorkState extends CarriedWork {
   hasUnknownFormat?: boolean;
   /** What has happened since the todo list was last written. Undefined for a task, whose list is always current. */
   todoAge?: { messages: number; actions: number; isCarried: boolean };
+  /** What the agent wrote down when it was asked where it was, and how many steps it took afterwards. */
+  ownNote?: { text: string; stepsSince: number };
   /** What the agent last said that it would do. */
   nextSteps: string[];
   /** What is worded as a rule or a choice and was not taken back. Records are proposed from it. */

@@ -1,4 +1,4 @@
-import { type Agent, findAgent, type LaunchRequest, requireAgent } from '../agents/index.ts';
+import { type Agent, type Conversation, findAgent, type LaunchRequest, requireAgent } from '../agents/index.ts';
 import { textField } from '../markdown/index.ts';
 import { readHandoff, type StoredHandoff } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
@@ -67,9 +67,11 @@ export async function prepareSwitch(project: Project, options: SwitchOptions): P
     listen: replay?.add.bind(replay),
   });
   const { result, handoff, workplace } = checkpoint;
-  const mayReturn = canResume && !options.startNew && surface === 'interactive';
+  // Switching to the source's own agent is a way to get a fresh context, so only a fork goes on from the source.
+  const wantsFresh = options.startNew || (!options.fork && textField(handoff.data, 'by') === target.id);
+  const mayReturn = canResume && !wantsFresh && surface === 'interactive';
   const resumes =
-    named || (mayReturn ? await conversationToReturnTo(project, target, handoff, options.fork === true) : undefined);
+    named || (mayReturn ? (await conversationToReturnTo(project, target, handoff))?.conversation.id : undefined);
   const resume: LaunchRequest['resume'] = resumes ? { id: resumes, fork: options.fork === true } : undefined;
   const prompts = handoffPrompts(
     await withMemory(workplace, handoff, result.objective),
@@ -119,22 +121,20 @@ async function conversationNamed(project: Project, target: Agent, session: strin
   );
 }
 
-/** Work that comes back to an agent goes on in the conversation that it left, if this machine still has it. */
-async function conversationToReturnTo(
+/** The conversation in which an agent last had this work, if this machine still has it, and the handoff made from it. */
+export async function conversationToReturnTo(
   project: Project,
   target: Agent,
   handoff: StoredHandoff,
-  isFork: boolean,
-): Promise<string | undefined> {
-  // Switching to the source's own agent is a way to get a fresh context, so only a fork goes on from the source.
-  if (!isFork && textField(handoff.data, 'by') === target.id) return undefined;
+): Promise<{ conversation: Conversation; handoff: StoredHandoff } | undefined> {
   let link: StoredHandoff | undefined = handoff;
   for (let step = 0; link && step < MAX_CHAIN_LENGTH; step++) {
     if (textField(link.data, 'by') === target.id) {
       const session = textField(link.data, 'session');
-      return (await listConversations(project, [target])).find(
+      const conversation = (await listConversations(project, [target])).find(
         ({ id, isNotResumable }) => id === session && !isNotResumable,
-      )?.id;
+      );
+      return conversation && { conversation, handoff: link };
     }
     const parent = textField(link.data, 'parent');
     link = parent ? readHandoff(project, parent) : undefined;

@@ -1,4 +1,4 @@
-import type { Ending, HookEvent } from '../agents/index.ts';
+import { type Ending, type HookEvent, RELAY_VARIABLE } from '../agents/index.ts';
 import type { RollingCheckpoint } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
 import { clockTime } from '../util/index.ts';
@@ -29,6 +29,8 @@ export async function limitNotice(
   checkpoint: RollingCheckpoint,
   notes: ConversationNotes,
 ): Promise<string | undefined> {
+  // A relay moves the work by itself.
+  if (project.host.env[RELAY_VARIABLE]) return undefined;
   const { agent, hook } = event;
   const { usedPercent = 0 } = checkpoint;
   const limit = await standingLimit(project, event, checkpoint);

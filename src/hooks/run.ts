@@ -1,6 +1,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type HookEvent, type HookReply, readHookEvent, requireAgent } from '../agents/index.ts';
+import {
+  type HookEvent,
+  type HookReply,
+  RELAY_VARIABLE,
+  readHookEvent,
+  requireAgent,
+  takeNoteRequest,
+} from '../agents/index.ts';
 import { locateProject, openProject } from '../project/index.ts';
 import { NewerFormatError } from '../settings/index.ts';
 import { logHookProblem } from '../upkeep/index.ts';
@@ -25,10 +32,17 @@ function parseArguments(args: string[]): { words: string[]; cwd?: string } {
   return { words: rest.filter((arg) => !arg.startsWith('-')), cwd: flagAt < 0 ? undefined : spread[flagAt + 1] };
 }
 
+/** Passes on a relay's request that the agent write down where it is. */
+function withNoteRequest({ env }: Host, { hook, session }: HookEvent, reply: HookReply): HookReply {
+  const folder = hook.takesContext && env[RELAY_VARIABLE];
+  const request = folder && takeNoteRequest(folder, session);
+  return request ? { ...reply, context: [request, reply.context].filter(Boolean).join('\n\n') } : reply;
+}
+
 async function replyTo(host: Host, event: HookEvent): Promise<HookReply> {
   try {
     const project = openProject(host);
-    const reply = event.isMidTurn ? {} : await handleHook(project, event);
+    const reply = withNoteRequest(host, event, event.isMidTurn ? {} : await handleHook(project, event));
     if (!event.hook.contextExpires) return reply;
     return (await import('./replay.ts')).withEarlierContext(project, event, reply);
   } catch (error) {

@@ -2,6 +2,7 @@ import { splitSections } from '../markdown/index.ts';
 
 /** The headings of a HANDOFF.md, in order. Stored checkpoints are read by them, so they must not change. */
 export const HANDOFF_SECTIONS = {
+  ownNote: 'In its own words',
   objective: 'Objective',
   instructions: 'Standing instructions',
   stop: 'Where it stopped',

@@ -2,67 +2,88 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { findExecutable, type Host, listFolder } from '../util/index.ts';
 
-interface ProcessEntry {
+export interface ProcessEntry {
   id: number;
   parent: number;
   group: number;
+  isStopped: boolean;
+  /** Tells it from a later process with the same id. */
+  started: string;
 }
 
 function linuxProcess(id: string): ProcessEntry[] {
   try {
     const stat = readFileSync(`/proc/${id}/stat`, 'latin1');
     // The program's name comes before these fields, and may hold spaces and brackets.
-    const [, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return [{ id: Number(id), parent: Number(parent), group: Number(group) }];
+    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    return entryOf([id, fields[1], fields[2], fields[0], fields[19]]);
   } catch {
     return [];
   }
 }
 
-/** Linux containers often have no `ps`. */
-function listProcesses(host: Host): ProcessEntry[] {
-  if (host.platform === 'linux')
-    return listFolder('/proc').flatMap(({ name }) => (/^\d+$/.test(name) ? linuxProcess(name) : []));
-  const { stdout } = spawnSync('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8' });
-  return [...(stdout ?? '').matchAll(/(\d+) +(\d+) +(\d+)/g)].map(([, id, parent, group]) => ({
-    id: Number(id),
-    parent: Number(parent),
-    group: Number(group),
-  }));
+function entryOf([id, parent, group, state = '', started = '']: (string | undefined)[]): ProcessEntry[] {
+  if (state.startsWith('Z')) return [];
+  return [{ id: Number(id), parent: Number(parent), group: Number(group), isStopped: state.startsWith('T'), started }];
 }
 
+/** The processes that have not ended. Linux containers often have no `ps`, and Windows never has. */
+export function listProcesses(host: Pick<Host, 'platform'>): ProcessEntry[] {
+  if (host.platform === 'linux')
+    return listFolder('/proc').flatMap(({ name }) => (/^\d+$/.test(name) ? linuxProcess(name) : []));
+  const { stdout } = spawnSync('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid=,stat=,lstart='], { encoding: 'utf8' });
+  return [...(stdout ?? '').matchAll(/(\d+) +(\d+) +(\d+) +(\S+) +(.*)/g)].flatMap((match) => entryOf(match.slice(1)));
+}
+
+/** The start of each process by its id. It is empty for one that has not been seen yet. */
+export type KnownProcesses = [id: number, started: string][];
+
 /**
- * An agent that leads a session of its own, and all that it started. Agents give their commands new process groups,
- * so a signal to the agent's group alone would leave those running.
+ * An agent and all that it started. Agents give their commands new process groups, so a signal to the agent's group
+ * alone would leave those running. A group that no member leads, such as mixai's own, is never signalled.
  */
 export class ProcessTree {
-  private readonly groups: Set<number>;
+  /** Members are remembered: once a parent has gone, its children can no longer be traced to it. */
+  known: KnownProcesses;
 
   constructor(
     private readonly host: Host,
-    private readonly leader: number,
+    root: number | KnownProcesses,
   ) {
-    this.groups = new Set([leader]);
+    this.known = typeof root === 'number' ? [[root, '']] : root;
   }
 
-  /** Groups are remembered between signals: once a parent has gone, its children can no longer be traced to it. */
-  signal(signal: 'SIGTERM' | 'SIGKILL'): void {
+  /** The members that are running now, each before its children. */
+  members(): ProcessEntry[] {
+    if (this.host.platform === 'win32') return [];
+    const processes = listProcesses(this.host);
+    const byId = new Map(processes.map((entry) => [entry.id, entry]));
+    const known = this.known.filter(([id, started]) => !started || (byId.get(id)?.started ?? started) === started);
+    // A leader that has ended still names its group.
+    const leaders = known.filter(([id]) => !byId.has(id) && processes.some(({ group }) => group === id));
+    const members = new Set([
+      ...known.flatMap(([id]) => byId.get(id) ?? []),
+      ...processes.filter(({ group }) => leaders.some(([id]) => id === group)),
+    ]);
+    for (const { id } of members)
+      for (const other of processes) if (other.parent === id || other.group === id) members.add(other);
+    this.known = [...[...members].map(({ id, started }): [number, string] => [id, started]), ...leaders];
+    return [...members];
+  }
+
+  signal(signal: 'SIGTERM' | 'SIGKILL' | 'SIGCONT'): void {
     if (this.host.platform === 'win32') {
       const taskkill = findExecutable(this.host, 'taskkill');
-      if (taskkill) spawnSync(taskkill, ['/pid', String(this.leader), '/t', '/f'], { windowsHide: true });
+      if (taskkill) spawnSync(taskkill, ['/pid', String(this.known[0]?.[0]), '/t', '/f'], { windowsHide: true });
       return;
     }
-    const processes = listProcesses(this.host);
-    const members = new Set(processes.filter(({ group }) => this.groups.has(group)));
-    for (const member of members) {
-      this.groups.add(member.group);
-      for (const other of processes) if (other.parent === member.id) members.add(other);
-    }
-    for (const group of this.groups) {
+    const members = this.members();
+    const ids = new Set(this.known.map(([id]) => id));
+    for (const target of new Set(members.map(({ id, group }) => (ids.has(group) ? -group : id)))) {
       try {
-        process.kill(-group, signal);
+        process.kill(target, signal);
       } catch {
-        this.groups.delete(group);
+        // It has ended meanwhile.
       }
     }
   }

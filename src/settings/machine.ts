@@ -4,6 +4,7 @@ const providerSchema = z.strictObject({
   enabled: z.boolean().default(true).describe('Set to false to leave this agent out.'),
   command: z.string().min(1).optional().describe("The agent's program: a name on PATH, or an absolute path."),
   model: z.string().min(1).optional().describe("The model for a run. By default, the agent's own choice."),
+  args: z.array(z.string()).optional().describe('Arguments for each start of the agent in a relay.'),
 });
 
 const embeddingsSchema = z.strictObject({
@@ -30,6 +31,12 @@ export const machineSettingsSchema = z.strictObject({
       history: z.boolean().default(true).describe('Whether past conversations are kept and searched.'),
       historyDays: z.number().int().min(0).default(1095).describe('How long a conversation is kept. 0 is for ever.'),
       historyMebibytes: z.number().int().min(1).default(512).describe('How much of them is kept, the newest first.'),
+    })
+    .prefault({}),
+  relay: z
+    .strictObject({
+      countdownSeconds: z.number().int().min(0).default(5).describe('How long a key can keep the work where it is.'),
+      askForNote: z.boolean().default(true).describe('Near its limit, ask the agent to write down where it is.'),
     })
     .prefault({}),
   providers: z.record(z.string(), providerSchema).default({}),

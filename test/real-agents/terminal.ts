@@ -4,20 +4,21 @@ import { onTestFinished } from 'vitest';
 import { systemProgram } from '../support/workspace.mjs';
 
 /** Runs a command in a real terminal, through a tmux server of its own. */
-export function openTerminal(workspace, command, { columns = 80, rows = 40 } = {}) {
+export function openTerminal(workspace, command, { columns = 80, rows = 40, name = 'tmux' } = {}) {
   const tmux = (...args) =>
-    workspace.run(systemProgram('tmux'), ['-S', join(workspace.base, 'tmux'), '-f', '/dev/null', ...args]).stdout;
+    workspace.run(systemProgram('tmux'), ['-S', join(workspace.base, name), '-f', '/dev/null', ...args]).stdout;
   const reportExit = ['/bin/sh', '-c', 'trap : INT; "$@"; echo "[exit $?]"; read -r _', 'sh'];
   tmux('new-session', '-d', '-x', String(columns), '-y', String(rows), ...reportExit, ...command);
   const processGroup = Number(tmux('display-message', '-p', '#{pane_pid}'));
   onTestFinished(() => {
     // Killed outright, so that nothing is still writing while its folder is removed.
-    if (processGroup > 0) process.kill(-processGroup, 'SIGKILL');
+    if (processGroup > 0 && tmux('list-sessions')) process.kill(-processGroup, 'SIGKILL');
     tmux('kill-server');
   });
   const screen = () => tmux('capture-pane', '-p', '-S', '-');
   return {
     screen,
+    tmux,
     /** Keys by tmux's names, such as `Enter`, `Down` and `C-c`; anything else is typed. */
     press: (...keys) => tmux('send-keys', ...keys),
     async waitFor(text, timeoutMs = 60_000) {

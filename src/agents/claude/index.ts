@@ -38,4 +38,5 @@ export const claude: Agent = {
   notes: () => import('./notes.ts'),
   headless: () => import('./headless.ts'),
   native: () => import('./native.ts'),
+  relay: () => import('./relay.ts'),
 };

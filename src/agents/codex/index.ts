@@ -28,4 +28,5 @@ export const codex: Agent = {
   transcripts: () => import('./transcripts.ts'),
   headless: () => import('./headless.ts'),
   native: () => import('./native.ts'),
+  relay: () => import('./relay.ts'),
 };

@@ -23,6 +23,7 @@ export const copilot: Agent = {
   transcripts: () => import('./transcripts.ts'),
   headless: () => import('./headless.ts'),
   native: () => import('./native.ts'),
+  relay: () => import('./relay.ts'),
   instructions: {
     files: ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'],
     repeatsImportsIn: ['CLAUDE.md'],

@@ -25,6 +25,7 @@ export const gemini: Agent = {
   notes: () => import('./notes.ts'),
   headless: () => import('./headless.ts'),
   native: () => import('./native.ts'),
+  relay: () => import('./relay.ts'),
   instructions: {
     files: ['GEMINI.md'],
     setting: { path: '.gemini/settings.json', key: ['context', 'fileName'] },

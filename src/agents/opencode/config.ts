@@ -77,10 +77,15 @@ export function userMcpServers(host: Host): string[] {
   );
 }
 
+/** The configurations that OpenCode would go by in this folder, the one that outranks the others first. */
+export function configsOf(host: Host, cwd: string): Json[] {
+  const projectConfigs = CONFIG_FILES.map((name) => readConfig(resolveInside(cwd, name)));
+  return [inlineConfig(host), ...projectConfigs, ...userConfigs(host)];
+}
+
 /** `provider/model`, from the setting that OpenCode would go by in this folder. */
 export function configuredModel(host: Host, cwd: string): string | undefined {
-  const projectConfigs = CONFIG_FILES.map((name) => readConfig(resolveInside(cwd, name)));
-  const models = [inlineConfig(host), ...projectConfigs, ...userConfigs(host)].map(({ model }) => asString(model));
+  const models = configsOf(host, cwd).map(({ model }) => asString(model));
   // OpenCode would expand `{env:NAME}`.
   return models.find((model) => model?.includes('/') && !model.includes('{'));
 }

@@ -18,12 +18,13 @@ export function failureOf(error: Json, atMs: number | undefined): Failure {
 }
 
 /** The error that ended a request, or the one that it was still waiting out. */
-export function failureOfMessage(message: Message): Failure | undefined {
+export function failureOfMessage(message: Message): (Failure & { retryAt?: Date }) | undefined {
   const { error, retry, finish } = message.data;
   if (isObject(error) && !isAbort(error)) return failureOf(error, timeOf(message));
   const retried = asObject(retry).error;
   const wasAnswered = finish === 'stop' || finish === 'tool-calls';
-  return isObject(retried) && !wasAnswered ? failureOf(retried, message.createdMs) : undefined;
+  if (!isObject(retried) || wasAnswered) return undefined;
+  return { ...failureOf(retried, message.createdMs), retryAt: asDate(asObject(retry).at) };
 }
 
 export function isAbort(error: Json): boolean {

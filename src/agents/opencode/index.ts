@@ -18,4 +18,5 @@ export const opencode: Agent = {
   instructions: { files: ['AGENTS.md'], signs: ['.opencode', 'opencode.json', 'opencode.jsonc'] },
   headless: () => import('./headless.ts'),
   native: () => import('./native.ts'),
+  relay: () => import('./relay.ts'),
 };

@@ -5,8 +5,12 @@ import type { UserEvent } from '../conversation.ts';
 const GOAL_COMMAND = /^\/goal(?:\s+|$)/;
 const GOAL_CONTROL = /^(?:clear|stop|off|reset|none|cancel|pause|resume|status|edit)?$/i;
 
+/** Around a message that mixai sent in the user's place. */
+export const MIXAI_REQUEST_TAG = 'mixai_request';
+
 /** What a prompt asks for. `/goal X` asks for X, and `/goal clear` for nothing. */
 export function requestOf(prompt: string): UserEvent | undefined {
+  if (prompt.startsWith(`<${MIXAI_REQUEST_TAG}>`)) return undefined;
   if (!GOAL_COMMAND.test(prompt)) return prompt.trim() ? { kind: 'user', text: prompt } : undefined;
   const goal = prompt.replace(GOAL_COMMAND, '').trim();
   return GOAL_CONTROL.test(goal) ? undefined : { kind: 'user', text: goal, form: 'goal' };

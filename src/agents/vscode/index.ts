@@ -11,6 +11,7 @@ export const vscode: Agent = {
   registration: async () => (await import('./registration.ts')).registration,
   mcpClient: /^(?:visual studio code|code - oss)/i,
   install: 'see https://code.visualstudio.com/docs/configure/command-line',
+  opensApp: true,
   launch: ({ prompt, extraArgs }) => ['chat', '--mode', 'agent', ...extraArgs, prompt],
   cannot: ['resume', 'fork'],
   app: { dataFolders: (host) => [appFolder(host, 'Code')], commands: ['code'] },

@@ -13,17 +13,20 @@ export class StatusCommand extends MixaiCommand {
 
   async execute(): Promise<void> {
     const project = this.project();
-    this.print(await agentStatuses(project), ({ agents }) =>
-      table([
-        ['Agent', 'Name', 'Version', 'Signed in', 'State'].map((title) => paint('dim', title)),
-        ...agents.map((status) => [
-          status.id,
-          status.name,
-          status.version ?? '-',
-          status.installed ? status.auth : '-',
-          paintedReadiness(status, project.host.now()),
-        ]),
-      ]),
-    );
+    this.print(await agentStatuses(project), ({ agents }) => {
+      // An agent that mixai cannot find may still have met a limit, as in an editor.
+      const present = agents.filter(({ installed, limitedUntil }) => installed || limitedUntil);
+      const absent = agents.filter((status) => !present.includes(status)).map(({ id }) => id);
+      const rows = present.map((status) => [
+        status.id,
+        status.name,
+        status.version ?? '-',
+        status.installed ? status.auth : '-',
+        paintedReadiness(status, project.host.now()),
+      ]);
+      const titles = ['Agent', 'Name', 'Version', 'Signed in', 'State'].map((title) => paint('dim', title));
+      const listed = rows.length > 0 ? table([titles, ...rows]) : 'No agent is installed.';
+      return absent.length > 0 ? `${listed}\n${paint('dim', `Not installed: ${absent.join(', ')}`)}` : listed;
+    });
   }
 }

@@ -1,7 +1,9 @@
 import { Command, Option } from 'clipanion';
+import { findAgent, requireAgent } from '../../agents/index.ts';
 import {
   copyToClipboard,
   expectArrival,
+  exportConversation,
   openApp,
   type PreparedSwitch,
   prepareSwitch,
@@ -15,7 +17,7 @@ import type { Project } from '../../project/index.ts';
 import { UserError } from '../../util/index.ts';
 import { oneOf } from '../options.ts';
 import { askOne, unlessCancelled } from '../prompts.ts';
-import { isInteractive } from '../terminal.ts';
+import { isInteractive, requireTerminalForRelay } from '../terminal.ts';
 import { renderCheckpoint } from '../views/checkpoint.ts';
 import { CheckpointCommand } from './checkpoint-command.ts';
 
@@ -45,7 +47,7 @@ abstract class HandOverCommand extends CheckpointCommand {
     return unlessCancelled(() => this.handOver());
   }
 
-  private async handOver(): Promise<number> {
+  protected async handOver(): Promise<number> {
     const project = this.project();
     const surface = oneOf('--surface', this.surface, SURFACES);
     const to = this.target ?? (await this.pickTarget(project));
@@ -74,7 +76,7 @@ abstract class HandOverCommand extends CheckpointCommand {
     return this.open(project, prepared.nativeLaunch.fallback);
   }
 
-  private async pickTarget(project: Project): Promise<string> {
+  protected async pickTarget(project: Project): Promise<string> {
     const { agents, proposed } = await proposeTarget(project, this.from);
     if (!isInteractive()) {
       const command = `mixai ${this.path.join(' ')}`;
@@ -148,7 +150,39 @@ export class SwitchCommand extends HandOverCommand {
     ],
   });
 
+  relay = Option.Boolean('--relay', false, {
+    description: 'At each usage limit from here on, move the work between the two agents',
+  });
+
   protected readonly isFork = false;
+
+  protected override async handOver(): Promise<number> {
+    if (!this.relay) return super.handOver();
+    const clashes = {
+      '--to-session': this.toSession,
+      '--new': this.startNew,
+      '--native': this.native,
+      '--surface desktop': oneOf('--surface', this.surface, SURFACES) === 'desktop',
+      '--no-launch': !this.launch,
+    };
+    const clash = Object.entries(clashes).find(([, isGiven]) => isGiven)?.[0];
+    if (clash) throw new UserError(`--relay cannot go with ${clash}.`, 'Leave one of them out.');
+    requireTerminalForRelay(this.json);
+    const project = this.project();
+    const target = requireAgent(this.target ?? (await this.pickTarget(project)));
+    const { result, workplace } = await exportConversation(project, { ...this.exportOptions(), except: target });
+    this.say(renderCheckpoint(await this.withSharing(project, result, workplace), project.host.now()));
+    const source = findAgent(result.from);
+    if (source?.limitWarning && result.endedBy === 'usage_limit') project.host.warn(source.limitWarning);
+    const { canBeRelayed, runRelay } = await import('../../relay/index.ts');
+    return runRelay(project, {
+      agents: source && canBeRelayed(source) ? [source.id, target.id] : [target.id],
+      first: target.id,
+      args: this.forwardedArguments,
+      from: { handoff: result.id, cwd: workplace.root },
+      say: (message) => this.say(message),
+    });
+  }
 }
 
 export class ForkCommand extends HandOverCommand {

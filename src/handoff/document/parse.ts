@@ -1,11 +1,12 @@
 import type { Todo } from '../../agents/index.ts';
+import { unquoteBlock } from '../../markdown/index.ts';
 import { handoffSections, listItems } from '../../memory/index.ts';
 import { oneLine } from '../../util/index.ts';
 import { type CarriedWork, type Message, USER } from '../state.ts';
 import { codeSpanIn, parseCheck } from './checks.ts';
 import { parseFindings } from './findings.ts';
 import { parseObjective } from './objective.ts';
-import { IN_PROGRESS, LAST_SAID } from './sections.ts';
+import { IN_PROGRESS, LAST_SAID, WROTE_NOTE } from './sections.ts';
 
 const SAME_OPENING_CHARS = 50;
 
@@ -51,6 +52,8 @@ export function parseCarriedWork(body: string): CarriedWork | undefined {
   const quoted = [...failures, ...parseFindings(sections.findings || sections.exchanges)];
   const [, speaker, steps = ''] = new RegExp(`^(.+)${LAST_SAID}\\n\\n((?:- .*\\n?)+)`, 'm').exec(sections.next) ?? [];
   const lastSaid: Message[] = speaker ? [{ speaker, text: listItems(steps).join('\n') }] : [];
+  const [author, note] = [sections.ownNote.split(WROTE_NOTE)[0]?.trim(), sections.ownNote.replace(/^[^>]*/, '')];
+  if (author && note) lastSaid.unshift({ speaker: author, text: unquoteBlock(note) ?? note });
   const listed = request.text ? [...earlier, request, ...replies] : [];
   return {
     objective: request.text,

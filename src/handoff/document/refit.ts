@@ -52,6 +52,7 @@ export function shortenHandoff(body: string, maxChars: number): string {
   const parts: Partial<Record<HandoffSection, Part[]>> = {
     ...Object.fromEntries(SHORT_ORDER.map((key, index) => [key, listsIn(handed[key], 0.3 * (index + 1), 0.2)])),
     objective: [single(quoteBlock(objective)), ...listsIn(handed.objective, 1.5, 0.4)],
+    ownNote: [single(clip(handed.ownNote, Math.floor(maxChars * 0.3)), 0.15)],
     stop: [single(handed.stop, 0.2)],
     findings: [findingsIn(body, objective, maxChars)],
     git: [single(handed.git.split('\n')[0], 1)],
@@ -79,7 +80,7 @@ export function forReviewers(body: string): string {
   const known = [handed.objective, handed.next, ...narration].join('\n');
   const findings = findingsPart(said, { shown: new Set(), known, replaced: [], maxTokens: REVIEWERS_TOKENS });
   const sections = Object.entries(HANDOFF_SECTIONS).flatMap(([key, heading]): DocumentSection[] => {
-    if (key === 'memory' || key === 'exchanges') return [];
+    if (key === 'memory' || key === 'exchanges' || key === 'ownNote') return [];
     const text = handed[key as HandoffSection].replace(/\n+---\n[^>]*$/, '');
     return [{ heading, parts: [key === 'findings' ? findings : single(text)] }];
   });

@@ -1,5 +1,6 @@
 import { CHARS_PER_TOKEN, estimateTokens } from '../../ledger/index.ts';
 import { inlineText } from '../../markdown/index.ts';
+import { HANDOFF_SECTIONS } from '../../memory/index.ts';
 import { USER } from '../state.ts';
 import { fitSections } from './budget.ts';
 import { draftSections, type HandoffFacts } from './sections.ts';
@@ -19,7 +20,8 @@ export function renderHandoff(facts: HandoffFacts, maxTokens: number): RenderedH
   const { objective, messages, tracked } = facts.work;
   const charsPerToken = Math.min(CHARS_PER_TOKEN, objective.length / estimateTokens(objective) || CHARS_PER_TOKEN);
   const sections = draftSections(facts, { maxTokens, objectiveChars: maxTokens * charsPerToken });
-  const quotation = sections[0]?.parts[0]?.items[0]?.text ?? '';
+  const quotation =
+    sections.find(({ heading }) => heading === HANDOFF_SECTIONS.objective)?.parts[0]?.items[0]?.text ?? '';
   const budget = Math.max(
     maxTokens - WRAPPING_TOKENS,
     estimateTokens(quotation) + maxTokens * SHARE_BESIDE_OBJECTIVE - WRAPPING_TOKENS,

@@ -30,6 +30,7 @@ const UNKNOWN_FORMAT =
 export const CARRIED_TODOS =
   'The todo list of the handoff before this one. It was not updated since, so some of it may be done:';
 export const LAST_SAID = ' last said:';
+export const WROTE_NOTE = ' wrote this for whoever takes over';
 export const IN_PROGRESS = ' (in progress)';
 
 /**
@@ -83,6 +84,11 @@ function stopPart({ work: { ending, isUnanswered, tracked }, agentName, unread }
   return single(
     `${agentName} ${ENDINGS[ending.endedBy]}${cause}.${reset}${ending.endedBy === 'completed' ? '' : position}`,
   );
+}
+
+function ownNotePart({ work: { ownNote }, agentName }: HandoffFacts): Part {
+  const age = ownNote?.stepsSince ? `, ${plural(ownNote.stepsSince, 'step')} before it stopped` : '';
+  return { intro: `${agentName}${WROTE_NOTE}${age}:`, ...single(ownNote && quoteBlock(clip(ownNote.text, 2000)), 0.1) };
 }
 
 function todoIntro({ todoAge }: WorkState): string | undefined {
@@ -155,9 +161,10 @@ export function draftSections(
   const { work } = facts;
   const { messages, instructions, replaced, tracked } = work;
   const { parts, shown } = draftObjective(messages, room.objectiveChars);
-  const known = [...instructions, ...work.nextSteps, parts[0]?.items[0]?.text].join('\n');
+  const known = [...instructions, ...work.nextSteps, work.ownNote?.text, parts[0]?.items[0]?.text].join('\n');
   const inTask = (count: number): string => `…and ${count} more: ${inlineCode(`mixai task show ${tracked?.id}`)}.`;
   const contents: Partial<Record<HandoffSection, Part[]>> = {
+    ownNote: [ownNotePart(facts)],
     objective: parts,
     instructions: [{ items: bullets('instructions', instructions), more: andMore }],
     stop: [stopPart(facts), single(work.hasUnknownFormat ? UNKNOWN_FORMAT : undefined)],

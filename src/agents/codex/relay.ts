@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import { type Host, listFolder, readText } from '../../util/index.ts';
+import { newestFirst } from '../reading/newest.ts';
+import { flagValues, hasFlag, readInProject, withoutFlags } from '../reading/permissions.ts';
+import type { DenyRule, Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import { codexHome } from './home.ts';
+import { type Rollout, readRollout } from './store.ts';
+
+/** Codex holds its database open from the start, and a rollout from the first prompt. */
+const HELD_FILE = /\/(?:rollout-[^/]*\.jsonl|state_\d+\.sqlite)$/;
+
+export async function prepare({ args: given, cwd, isFirst, isResuming, ask }: RelayRequest): Promise<RelayLaunch> {
+  const args = isFirst ? given : withoutFlags(given, 'resume', 'fork', '--last', '--worktree');
+  // On the shared daemon a thread would outlive the terminal, and no process of ours would hold its rollout.
+  const leavesDaemon =
+    !hasFlag(args, '--no-daemon', '--remote') && (await ask(['--help'])).output.includes('--no-daemon');
+  // A thread that is resumed in another folder would wait for the user to choose between the two.
+  const folder = isResuming && !hasFlag(args, '-C', '--cd') ? ['--cd', cwd] : [];
+  const rollouts = new Map<string, Rollout | undefined>();
+  const rolloutAt = (path: string): Rollout | undefined => {
+    if (!rollouts.get(path)) rollouts.set(path, readRollout(path));
+    return rollouts.get(path);
+  };
+  return {
+    args: [...(leavesDaemon ? ['--no-daemon'] : []), ...folder, ...args],
+    look(processes): Sighting | undefined {
+      const held = processes.openFiles(HELD_FILE);
+      if (held.length === 0) return undefined;
+      const open = newestFirst(held.filter((path) => path.endsWith('.jsonl')))
+        .map(rolloutAt)
+        .find((rollout) => rollout && !rollout.subagent);
+      return { session: open?.threadId, transcript: open?.path };
+    },
+  };
+}
+
+export const reopen = (session: string, args: string[]): string[] => [...args, 'resume', session];
+
+export const message = (session: string, text: string): string[] => ['queue', '--thread', session, '--message', text];
+
+function forbiddenCommands(rules: string): DenyRule[] {
+  return rules.split(/^\s*prefix_rule\(/m).flatMap((rule): DenyRule[] => {
+    const words = /^[^#\n]*decision\s*=\s*"forbidden"/m.test(rule) && /pattern\s*=\s*\[([^[\]]*)\]/.exec(rule)?.[1];
+    return words ? [{ kind: 'command', target: words.match(/(?<=")[^",]+(?=")/g)?.join(' ') ?? '' }] : [];
+  });
+}
+
+export function permissions(host: Host, cwd: string, args: string[]): Permissions {
+  const configs = [readInProject(cwd, '.codex/config.toml'), readText(join(codexHome(host), 'config.toml'))];
+  // Only the keys before the first table are the defaults.
+  const configured = configs.map(
+    (text = '') => /^sandbox_mode\s*=\s*["']([\w-]+)/m.exec(text.split(/^\[/m)[0] ?? '')?.[1],
+  );
+  const sandbox = flagValues(args, '-s', '--sandbox').at(-1) ?? configured.find(Boolean);
+  const isFree =
+    sandbox === 'danger-full-access' || hasFlag(args, '--dangerously-bypass-approvals-and-sandbox', '--yolo');
+  const denied = [codexHome(host), join(cwd, '.codex')].flatMap((folder) =>
+    listFolder(join(folder, 'rules'))
+      .filter((entry) => entry.isFile() && entry.name.endsWith('.rules'))
+      .flatMap(({ name }) => forbiddenCommands(readText(join(folder, 'rules', name)) ?? '')),
+  );
+  return { freedom: isFree ? 'anything' : sandbox === 'read-only' ? 'asks' : 'sandboxed', denied };
+}

@@ -1,0 +1,30 @@
+import { basename, dirname, join } from 'node:path';
+import type { Host } from '../../util/index.ts';
+import { newestFirst } from '../reading/newest.ts';
+import { denyRulesIn, flagValues, hasFlag, withoutFlags } from '../reading/permissions.ts';
+import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+
+/** Copilot CLI holds a file in the folder of each session that it has open. */
+const HELD_FILE = /\/session-state\/[^/]+\/inuse\.\d+\.hold$/;
+
+export function prepare({ args, isFirst }: RelayRequest): RelayLaunch {
+  return {
+    args: isFirst ? args : withoutFlags(args, '--continue', '-r', '--resume', '--session-id', '-i'),
+    look(processes): Sighting | undefined {
+      const held = processes.openFiles(HELD_FILE);
+      if (held.length === 0) return undefined;
+      const [transcript] = newestFirst(held.map((path) => join(dirname(path), 'events.jsonl')));
+      return { session: transcript && basename(dirname(transcript)), transcript };
+    },
+  };
+}
+
+export const reopen = (session: string, args: string[]): string[] => [`--resume=${session}`, ...args];
+
+export function permissions({ env }: Host, _cwd: string, args: string[]): Permissions {
+  const isFree = env.COPILOT_ALLOW_ALL === 'true' || hasFlag(args, '--allow-all-tools', '--allow-all', '--yolo');
+  return {
+    freedom: isFree ? 'anything' : flagValues(args, '--allow-tool').includes('write') ? 'edits' : 'asks',
+    denied: denyRulesIn(flagValues(args, '--deny-tool')),
+  };
+}

@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { MIXAI_REQUEST_TAG, NOTE_REQUEST_FILE, takeNoteRequest } from '../agents/index.ts';
+import { rememberWindows, runBriefly, usedPercentOf } from '../handoff/index.ts';
+import type { Project } from '../project/index.ts';
+import { renderTemplate, replaceFile } from '../util/index.ts';
+import type { Standing } from './follow.ts';
+import type { Member } from './roster.ts';
+
+/** From here on, the request itself would meet the limit. */
+const TOO_LATE_PERCENT = 99;
+
+export const noteRequestOf = (): string => renderTemplate('relay-note-request.md').trim();
+
+/** Keeps what an agent reports of its allowance for `status`, and near the limit asks it, once, where it is. */
+export class AllowanceWatch {
+  private remembered = '';
+  private hasAsked = false;
+
+  constructor(
+    private readonly project: Project,
+    private readonly member: Member,
+    private readonly folder: string,
+    private readonly request: string | undefined,
+  ) {}
+
+  see({ session, ending, windows = [] }: Standing): void {
+    const { host, settings } = this.project;
+    const { agent, relay, program } = this.member;
+    const dated = windows.filter(({ resetsAt }) => resetsAt);
+    if (dated.length > 0 && JSON.stringify(dated) !== this.remembered) {
+      this.remembered = JSON.stringify(dated);
+      void rememberWindows(host, agent, dated);
+    }
+    const used = usedPercentOf(windows, host.now()) ?? 0;
+    if (!session || !this.request || used < settings.hooks.warnAtPercent || used >= TOO_LATE_PERCENT) return;
+    if (!this.hasAsked) replaceFile(join(this.folder, NOTE_REQUEST_FILE), `${session}\n${this.request}`);
+    this.hasAsked = true;
+    // A hook passes the request on in the middle of a turn. Failing that, it goes as a message once the turn is over.
+    if (!relay.message || ending?.endedBy !== 'completed' || !takeNoteRequest(this.folder, session)) return;
+    const text = `<${MIXAI_REQUEST_TAG}>${this.request}</${MIXAI_REQUEST_TAG}>`;
+    void runBriefly(host, program, relay.message(session, text));
+  }
+}

@@ -1,0 +1,173 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import {
+  type Agent,
+  type Conversation,
+  type ConversationEvent,
+  type Ending,
+  type RelayLaunch,
+  readGrowth,
+  type UsageWindow,
+} from '../agents/index.ts';
+import { findHandoffPrompt } from '../handoff/index.ts';
+import { type Project, projectFolders } from '../project/index.ts';
+import type { RunningAgent } from './processes.ts';
+
+/** So much is read again, because an ending can depend on the records before it. */
+const OVERLAP_BYTES = 128 * 1024;
+/** An agent that will try again sooner than this is at a passing rate limit. */
+const PASSING_MS = 2 * 60_000;
+/** Listing conversations can be slow, so it rests for this many times its cost. */
+const REST_FACTOR = 200;
+const MAX_REST_MS = 20_000;
+
+/** How the relay's conversation stands. */
+export interface Standing {
+  session?: string;
+  /** How its last turn since the start ended, unless another has begun. */
+  ending?: Ending & { at: Date };
+  /** True when the transcript lacks that ending. */
+  isUnrecorded?: boolean;
+  windows?: UsageWindow[];
+}
+
+export interface Limited {
+  session: string;
+  limit: NonNullable<Standing['ending']>;
+  isUnrecorded?: boolean;
+}
+
+export interface Followed {
+  agent: Agent;
+  program: string;
+  processes: RunningAgent;
+  look?: RelayLaunch['look'];
+  retriesForMs?: number;
+  startedAt: Date;
+  /** The conversation that it was told to open, and the handoff that it was given. */
+  resumed?: string;
+  handoff?: string;
+}
+
+/** Finds the conversation that is open in the relay's own agent, and reads how it stands. */
+export class Follower {
+  private standing: Standing = {};
+  /** The transcript as it was last read. */
+  private seen = { key: '', size: 0 };
+  /** Whether each conversation that has changed since the start is ours, as decided when it first changed. */
+  private readonly verdicts = new Map<string, boolean>();
+  private listing = { nextAt: 0, costMs: 0 };
+  /** True when a conversation was passed over because another process of the agent may have written it. */
+  hasDoubts = false;
+  /** When the transcript last grew, by `performance.now`. */
+  grewAt = 0;
+
+  constructor(
+    private readonly project: Project,
+    private readonly followed: Followed,
+  ) {}
+
+  async update(): Promise<Standing> {
+    const sighting = this.followed.look?.(this.followed.processes);
+    if (!sighting) await this.byListing();
+    else {
+      const { session, transcript, failure, windows } = sighting;
+      this.hasDoubts = false;
+      this.turnTo(session);
+      if (failure !== undefined) this.standing = { session, ending: failure || undefined, isUnrecorded: true };
+      else if (session && transcript) await this.readGrown(session, transcript);
+      else if (session) await this.byListing(session);
+      if (windows?.length) this.standing.windows = windows;
+    }
+    return this.standing;
+  }
+
+  /** The usage limit that has stopped the work. One that the agent is about to retry has not. */
+  limit(): Standing['ending'] {
+    const { ending } = this.standing;
+    if (ending?.endedBy !== 'usage_limit') return undefined;
+    const { at, resetsAt, retryAt } = ending;
+    if (retryAt) return retryAt.getTime() - at.getTime() > PASSING_MS ? ending : undefined;
+    const hasStood = this.project.host.now().getTime() - at.getTime() >= (this.followed.retriesForMs ?? -Infinity);
+    return resetsAt || hasStood ? ending : undefined;
+  }
+
+  private turnTo(session: string | undefined): void {
+    if (session === this.standing.session) return;
+    this.standing = { session };
+    this.seen = { key: '', size: 0 };
+  }
+
+  private take(steps: ConversationEvent[]): void {
+    // A slow command's result can come after the end of its turn, so only words begin a new one.
+    const last = steps.findLast(({ kind }) => kind === 'stop' || kind === 'user' || kind === 'assistant');
+    if (!last) return;
+    const at = last.at ? new Date(last.at) : this.project.host.now();
+    this.standing.ending = last.kind === 'stop' && at >= this.followed.startedAt ? { ...last, at } : undefined;
+  }
+
+  /** False when the agent's transcripts cannot be read in parts. */
+  private async readGrown(session: string, transcript: string): Promise<boolean> {
+    const hooks = await this.followed.agent.hooks?.();
+    if (!hooks?.follow || !transcript.endsWith('.jsonl')) return false;
+    const size = statSync(transcript, { throwIfNoEntry: false })?.size ?? 0;
+    const isSame = this.seen.key === transcript;
+    if (isSame && size === this.seen.size) return true;
+    const from = Math.max(0, Math.min(isSame ? this.seen.size : size - 8 * OVERLAP_BYTES, size) - OVERLAP_BYTES);
+    const growth = await readGrowth(this.quietHost, hooks, { session, transcript }, from);
+    this.seen = { key: transcript, size };
+    this.grewAt = performance.now();
+    this.take(growth?.steps ?? []);
+    if (growth?.usedPercent !== undefined) this.standing.windows = [{ usedPercent: growth.usedPercent }];
+    return true;
+  }
+
+  /** A warning would be drawn over the agent. */
+  private get quietHost(): Project['host'] {
+    return { ...this.project.host, warn(): void {} };
+  }
+
+  /** The way that needs only `transcripts`. `session` is the conversation, if the agent has named it. */
+  private async byListing(session?: string): Promise<void> {
+    if (performance.now() < this.listing.nextAt) return;
+    const before = process.cpuUsage();
+    const { agent, startedAt } = this.followed;
+    const transcripts = await agent.transcripts?.();
+    const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const skips = (path: string): boolean => changedAt(path) < startedAt.getTime();
+    const all = (await transcripts?.list(this.quietHost, { ...projectFolders(this.project), skips })) ?? [];
+    const own = all
+      .filter(({ updatedAt }) => updatedAt >= startedAt)
+      .sort((a, b) => b.updatedAt.getTime() - a.updatedAt.getTime())
+      .find((conversation) => (session ? conversation.id === session : this.isOurs(conversation)));
+    if (own) {
+      this.turnTo(own.id);
+      const key = `${own.updatedAt.getTime()} ${changedAt(own.path)} ${changedAt(`${own.path}-wal`)}`;
+      if (!(await this.readGrown(own.id, own.path)) && key !== this.seen.key) {
+        const steps: ConversationEvent[] = [];
+        await transcripts?.read(this.quietHost, own, (step) => {
+          if (step.kind === 'stop' || step.kind === 'user' || step.kind === 'assistant') steps[0] = step;
+        });
+        this.seen = { key, size: 0 };
+        this.take(steps);
+      }
+    }
+    const { user, system } = process.cpuUsage(before);
+    const costMs = (user + system) / 1000;
+    // The lesser of two, since a single listing may have paid for loading code.
+    const restMs = Math.min(REST_FACTOR * Math.min(costMs, this.listing.costMs), MAX_REST_MS);
+    this.listing = { costMs, nextAt: performance.now() + restMs };
+  }
+
+  private isOurs({ id, title }: Conversation): boolean {
+    const { agent, program, processes, resumed, handoff } = this.followed;
+    if (!this.verdicts.has(id)) {
+      const isNamed = id === resumed || (handoff !== undefined && findHandoffPrompt(title)?.id === handoff);
+      const isOurs =
+        isNamed || !processes.hasRival([basename(program), ...agent.commands], projectFolders(this.project));
+      this.verdicts.set(id, isOurs);
+      this.hasDoubts ||= !isOurs;
+    }
+    return this.verdicts.get(id) === true;
+  }
+}

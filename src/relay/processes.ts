@@ -1,0 +1,107 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { AgentProcesses, ProjectFolders } from '../agents/index.ts';
+import { listProcesses, ProcessTree } from '../run/index.ts';
+import { findExecutable, type Host } from '../util/index.ts';
+
+/** Time for an agent to save its conversation before it is killed. */
+const GRACE_MS = 1200;
+const GONE_POLL_MS = 50;
+/** `lsof` is too slow to ask at every look. */
+const LSOF_EVERY_MS = 5000;
+
+/** Ends a tree of processes, politely at first. */
+export async function endTree(tree: ProcessTree): Promise<void> {
+  tree.signal('SIGTERM');
+  // A stopped process would not see the signal.
+  tree.signal('SIGCONT');
+  for (const signal of ['SIGKILL', undefined] as const) {
+    const deadline = performance.now() + GRACE_MS;
+    while (tree.members().length > 0 && performance.now() < deadline) await sleep(GONE_POLL_MS);
+    if (signal) tree.signal(signal);
+  }
+}
+
+/** What a file of `/proc` says, or nothing if the process has ended or is another user's. */
+function fromProc<T>(read: () => T[]): T[] {
+  try {
+    return read();
+  } catch {
+    return [];
+  }
+}
+
+/** What `lsof` prints for these arguments, by process. */
+function lsof(host: Host, args: string[]): Map<number, string[]> {
+  const program = findExecutable(host, 'lsof') ?? '/usr/sbin/lsof';
+  const { stdout } = spawnSync(program, ['-nPw', '-Fn', ...args], { encoding: 'utf8', timeout: LSOF_EVERY_MS });
+  const blocks = (stdout ?? '').split(/^p/m).slice(1);
+  return new Map(blocks.map((block) => [Number.parseInt(block, 10), block.match(/(?<=^n).*/gm) ?? []]));
+}
+
+/** The agent that the relay started, and its children. */
+export class RunningAgent implements AgentProcesses {
+  readonly tree: ProcessTree;
+  ids: number[];
+  private listed = { at: -Infinity, files: new Map<number, string[]>() };
+
+  constructor(
+    private readonly host: Host,
+    private readonly id: number,
+  ) {
+    this.tree = new ProcessTree(host, id);
+    this.ids = [id];
+  }
+
+  /** Looks for new children, and tells whether the agent itself is stopped. */
+  refresh(): { isStopped: boolean } {
+    const members = this.tree.members();
+    if (members.length > 0) this.ids = members.map(({ id }) => id);
+    return { isStopped: members.some(({ id, isStopped }) => id === this.id && isStopped) };
+  }
+
+  openFiles(pattern: RegExp): string[] {
+    for (const id of this.ids) {
+      const files = this.filesOf(id).filter((path) => pattern.test(path));
+      if (files.length > 0) return files;
+    }
+    return [];
+  }
+
+  private filesOf(id: number): string[] {
+    const { host } = this;
+    if (host.platform === 'win32') return [];
+    if (host.platform === 'linux')
+      return fromProc(() => readdirSync(`/proc/${id}/fd`)).flatMap((fd) =>
+        fromProc(() => [readlinkSync(`/proc/${id}/fd/${fd}`)]),
+      );
+    if (performance.now() - this.listed.at > LSOF_EVERY_MS)
+      this.listed = { at: performance.now(), files: lsof(host, ['-p', this.ids.join(',')]) };
+    return this.listed.files.get(id) ?? [];
+  }
+
+  /** Whether the same program runs in the project a second time, outside this tree. Windows cannot tell. */
+  hasRival(names: string[], folders: ProjectFolders): boolean {
+    const { host } = this;
+    if (host.platform === 'win32') return false;
+    this.refresh();
+    // A script's name comes after its interpreter's.
+    const isAgent = (words: string[]): boolean => words.slice(0, 2).some((word) => names.includes(basename(word)));
+    const isOther = (id: number): boolean => !this.ids.includes(id) && id !== process.pid;
+    if (host.platform === 'linux')
+      return listProcesses(host)
+        .filter(
+          ({ id }) => isOther(id) && isAgent(fromProc(() => readFileSync(`/proc/${id}/cmdline`, 'utf8').split('\0'))),
+        )
+        .some(({ id }) => fromProc(() => [readlinkSync(`/proc/${id}/cwd`)]).some(folders.contains));
+    const { stdout } = spawnSync('/bin/ps', ['-A', '-o', 'pid=,args='], { encoding: 'utf8' });
+    const rivals = (stdout ?? '')
+      .split('\n')
+      .map((line) => line.trim().split(/ +/))
+      .flatMap(([id, ...words]) => (isOther(Number(id)) && isAgent(words) ? [id] : []));
+    if (rivals.length === 0) return false;
+    return [...lsof(host, ['-a', '-d', 'cwd', '-p', rivals.join(',')]).values()].flat().some(folders.contains);
+  }
+}

@@ -1,0 +1,167 @@
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { constants, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import spawn from 'cross-spawn';
+import { RELAY_VARIABLE, type RelayLaunch } from '../agents/index.ts';
+import { expectArrival, fitsInArgument, runBriefly } from '../handoff/index.ts';
+import type { Project } from '../project/index.ts';
+import { errorMessage, replaceFile, UserError } from '../util/index.ts';
+import { AllowanceWatch, noteRequestOf } from './allowance.ts';
+import { startGuard } from './errands.ts';
+import { Follower, type Limited } from './follow.ts';
+import type { HandOver } from './hand-over.ts';
+import { endTree, RunningAgent } from './processes.ts';
+import type { Member } from './roster.ts';
+import type { Terminal } from './terminal.ts';
+
+const LOOK_EVERY_MS = 400;
+/** Listing every process is the dearest part of a look. The agent's children change while it starts and while it works. */
+const REFRESH_MS = { busy: 700, idle: 5000 };
+const BUSY_FOR_MS = 10_000;
+/** Where processes are listed by `ps`, its own end is a SIGCHLD too. */
+const OWN_SIGCHLD_MS = 100;
+
+/** How a stint begins: bare, on the user's prompt, on a handoff, or in a conversation with nothing sent. */
+export interface Opening extends Partial<Pick<HandOver, 'handoff' | 'resume' | 'prompts'>> {
+  cwd: string;
+  isFirst?: boolean;
+}
+
+export interface StintOptions {
+  terminal: Terminal;
+  asksForNote: boolean;
+  /** Called at every look. */
+  onTick(): void;
+  /** Called before the agent is ended. */
+  onLimit(limited: Limited): Promise<void>;
+}
+
+function argumentsFor({ host }: Project, member: Member, { prompts, resume }: Opening, extraArgs: string[]): string[] {
+  if (!prompts) return (resume && member.relay.reopen?.(resume, extraArgs)) || extraArgs;
+  const prompt = fitsInArgument(host, member.program, prompts.whole) ? prompts.whole : prompts.pointer;
+  return member.agent.launch?.({ prompt, extraArgs, resume: resume ? { id: resume, fork: false } : undefined }) ?? [];
+}
+
+/** Gives the terminal to an agent until it ends, which gives an exit code, or meets its limit and is ended. */
+export async function runStint(
+  project: Project,
+  member: Member,
+  opening: Opening,
+  options: StintOptions,
+): Promise<number | 'limited'> {
+  const { host } = project;
+  const { agent, relay, program } = member;
+  const { cwd, resume, handoff, isFirst = false } = opening;
+  const folder = mkdtempSync(join(tmpdir(), 'mixai-relay-'));
+  const guard = startGuard(host, folder);
+  const handlers: [NodeJS.Signals, () => void][] = [];
+  try {
+    const noteRequest = options.asksForNote ? noteRequestOf() : undefined;
+    const ask = (args: string[]): ReturnType<typeof runBriefly> => runBriefly(host, program, args);
+    const request = {
+      host,
+      program,
+      cwd,
+      args: member.args,
+      isFirst,
+      isResuming: Boolean(resume),
+      folder,
+      noteRequest,
+      ask,
+    };
+    const launch: RelayLaunch = (await relay.prepare?.(request)) ?? {};
+    for (const [name, content] of Object.entries(launch.files ?? {})) replaceFile(join(folder, name), content);
+    if (handoff) expectArrival(project, agent.id);
+
+    const startedAt = host.now();
+    const child = spawn(program, argumentsFor(project, member, opening, launch.args ?? member.args), {
+      cwd: existsSync(cwd) ? cwd : project.root,
+      env: { ...host.env, PWD: cwd, [RELAY_VARIABLE]: folder, ...launch.env },
+      stdio: 'inherit',
+    });
+    if (child.pid === undefined) {
+      const error = await new Promise((resolve) => child.once('error', resolve));
+      throw new UserError(`${agent.name} did not start: ${errorMessage(error)}.`, `Run "${program}" to see why.`);
+    }
+    const processes = new RunningAgent(host, child.pid);
+    let refreshedAt = 0;
+    const refresh = (): { isStopped: boolean } => {
+      const state = processes.refresh();
+      guard?.watch(processes.tree.known);
+      refreshedAt = performance.now();
+      return state;
+    };
+    refresh();
+
+    let end: { status: number; isTidy?: boolean } | undefined;
+    const woken = new AbortController();
+    const finish = (status: number, isTidy?: boolean): void => {
+      end ??= { status, isTidy };
+      woken.abort();
+    };
+    const killedBy = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
+    child.on('exit', (status, signal) => (signal ? finish(killedBy(signal)) : finish(status ?? 0, true)));
+    // The terminal sends Ctrl-C to the agent too, and it is the agent's to interpret.
+    handlers.push(['SIGINT', (): void => {}], ['SIGQUIT', (): void => {}]);
+    for (const signal of ['SIGHUP', 'SIGTERM'] as const) handlers.push([signal, (): void => finish(killedBy(signal))]);
+    // An agent that answers Ctrl-Z by stopping only itself would leave the shell waiting for us.
+    const stopWithAgent = (): void => {
+      if (host.platform !== 'linux' && performance.now() - refreshedAt < OWN_SIGCHLD_MS) return;
+      if (refresh().isStopped) process.kill(0, 'SIGTSTP');
+    };
+    if (host.platform !== 'win32') handlers.push(['SIGCHLD', stopWithAgent]);
+    for (const [signal, handler] of handlers) process.on(signal, handler);
+
+    const { look } = launch;
+    const { retriesForMs } = relay;
+    const follower = new Follower(project, {
+      agent,
+      program,
+      processes,
+      look,
+      retriesForMs,
+      startedAt,
+      resumed: resume,
+      handoff,
+    });
+    const allowance = new AllowanceWatch(project, member, folder, noteRequest);
+    const began = performance.now();
+    let trouble: unknown;
+    let limited: Limited | undefined;
+    while (!end && !limited) {
+      await sleep(LOOK_EVERY_MS, undefined, { signal: woken.signal }).catch(() => {});
+      const now = performance.now();
+      if (now - refreshedAt > REFRESH_MS[now - Math.max(began, follower.grewAt) < BUSY_FOR_MS ? 'busy' : 'idle'])
+        refresh();
+      try {
+        const standing = await follower.update();
+        const [{ session, isUnrecorded }, limit] = [standing, follower.limit()];
+        limited = session && limit ? { session, limit, isUnrecorded } : undefined;
+        allowance.see(standing);
+        options.onTick();
+        trouble = undefined;
+      } catch (error) {
+        // A file may be half written, and the agent's work must not end for that.
+        trouble = error;
+      }
+    }
+    if (limited && !end) await options.onLimit(limited);
+    if (!end?.isTidy) {
+      child.removeAllListeners('exit');
+      await endTree(processes.tree);
+      options.terminal.restore();
+      return end?.status ?? 'limited';
+    }
+    if (trouble) host.warn(`${agent.name}'s conversation could not be followed: ${errorMessage(trouble)}`);
+    if (follower.hasDoubts)
+      host.warn(
+        `Another ${agent.name} ran in this project, so mixai followed only the conversations that it was sure of.`,
+      );
+    return end.status;
+  } finally {
+    for (const [signal, handler] of handlers) process.off(signal, handler);
+    guard?.dismiss();
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
