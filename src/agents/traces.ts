@@ -17,13 +17,17 @@ interface Traces {
 const TRACES: Record<string, Traces> = {
   claude: { variables: /^CLAUDE_CONFIG_DIR/, home: ['.claude'] },
   codex: { variables: /^CODEX_HOME/, home: ['.codex'] },
-  cursor: { variables: /^CURSOR_\w+_DIR/, home: ['.cursor'], apps: ['Cursor', 'cursor'] },
+  cursor: { variables: /^(?:CURSOR_\w+_DIR|XDG_CONFIG_HOME)/, home: ['.cursor'], apps: ['Cursor', 'cursor'] },
   antigravity: { home: ['.gemini'] },
   gemini: { variables: /^GEMINI_CLI_HOME/, home: ['.gemini'] },
   copilot: { variables: /^COPILOT_HOME/, home: ['.copilot'] },
   opencode: { variables: /^OPENCODE_DB/, apps: ['opencode'] },
   windsurf: { home: ['.windsurf'], apps: ['devin'] },
-  vscode: { variables: /^VSCODE_PORTABLE/, apps: ['Code', 'Code - Insiders', 'VSCodium'] },
+  vscode: {
+    variables: /^(?:VSCODE_PORTABLE|VSCODE_AGENT_FOLDER|WSL_DISTRO_NAME)/,
+    home: ['.vscode-server', '.vscode-server-insiders', '.vscode-remote'],
+    apps: ['Code', 'Code - Insiders', 'VSCodium'],
+  },
   'claude-desktop': { variables: /^LOCALAPPDATA/, home: ['AppData/Local/Packages'], apps: ['Claude'] },
 };
 

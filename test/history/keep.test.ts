@@ -24,15 +24,16 @@ const stepsOf = (workspace) =>
 test('only what is new is read, and a rewound turn leaves', async () => {
   const workspace = sandbox({ files: FILES });
   const chat = new ClaudeTranscript(workspace).user('Start the zoo').says('Begun with the aardvark.');
-  const start = chat.leaf;
   chat.tool('Read', { file_path: 'big' }, 'x'.repeat(10_000)).call('Bash', { command: 'make badger' }, 'open').save();
   expect(await find(workspace, 'aardvark')).toHaveLength(1);
-  chat.result('open', 'Exit code 2\nno rule', { failed: true }).says('Done.').user('Add a cheetah').says('Added.');
+  chat.result('open', 'Exit code 2\nno rule', { failed: true }).says('Done.');
+  const beforeCheetah = chat.leaf;
+  chat.user('Add a cheetah').says('Added.');
   // A change to what has been read shows whether it is read again.
   chat.save((text) => text.replace('aardvark', 'antelope'));
   expect(await find(workspace, 'badger')).toEqual(['Ran `make badger`, which failed: no rule']);
   expect(await find(workspace, 'antelope')).toEqual([]);
-  chat.leaf = start;
+  chat.leaf = beforeCheetah;
   chat.user('Add a dingo instead').says('Added.').save();
   expect(await find(workspace, 'cheetah dingo')).toEqual(['Add a dingo instead']);
   expect(stepsOf(workspace).join()).not.toContain('cheetah');
