@@ -27,9 +27,12 @@ export default defineConfig({
     hookTimeout: 120_000,
     server: { deps: { inline: ['clipanion'] } },
     projects: [
-      project('product', ['test/**/*.test.ts'], { exclude: ['test/real-agents/**', 'test/install/**'] }),
+      project('product', ['test/**/*.test.ts'], {
+        exclude: ['test/real-agents/**', 'test/install/**', 'test/real-model/**'],
+      }),
       project('quick', QUICK, { globalSetup: [] }),
       project('install', ['test/install/*.test.ts']),
+      project('model', ['test/real-model/*.test.ts'], { retry: 1 }),
       // A real agent can drop a key press or start late on a busy machine.
       project('agents', ['test/real-agents/*.test.ts'], { retry: 2 }),
     ],

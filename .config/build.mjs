@@ -12,6 +12,9 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const GRAMMARS = ['c-sharp', 'cpp', 'go', 'java', 'php', 'python', 'ruby', 'rust', 'tsx', 'typescript'];
 const WASM_FILES = [
   'node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.wasm',
+  'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm',
+  // Its loader has a top-level await, so it cannot be bundled.
+  'node_modules/onnxruntime-web/dist/ort.wasm.bundle.min.mjs',
   'node_modules/web-tree-sitter/web-tree-sitter.wasm',
   ...GRAMMARS.map((name) => `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
 ];

@@ -7,6 +7,9 @@ import { askPast } from './open.ts';
 import { otherProjects } from './projects.ts';
 import type { LimitedRequest, SearchOptions } from './request.ts';
 
+/** A conversation that shows less of the query than this may be about something else. */
+const WEAK_SHARE = 0.3;
+
 async function hitsOf(project: Project, findings: Findings): Promise<Hit[]> {
   const drifts = await movedOn(project, findings.found);
   return toHits(findings.found, findings.terms.keys()).map((hit, index) => ({
@@ -28,8 +31,15 @@ export async function addPast(
     // Near spellings are offered only when nothing matches as written.
     if (!findings?.found.length || (findings.fuzzy && !result.fuzzy && result.hits.length > 0)) continue;
     const earlier = result.fuzzy && !findings.fuzzy ? [] : result.hits;
-    const chats = (await hitsOf(one, findings)).map((hit) => (one === project ? hit : { ...hit, project: one.root }));
-    const hits = onePerConversation(interleave(earlier, chats, coverage(findings.rarities), result.semantic));
+    const covered = coverage(findings.rarities);
+    const chats = (await hitsOf(one, findings)).map(
+      (hit): Hit => ({
+        ...hit,
+        ...(one !== project && { project: one.root }),
+        ...(covered(hit) < WEAK_SHARE && { weak: true }),
+      }),
+    );
+    const hits = onePerConversation(interleave(earlier, chats, covered, result.semantic));
     result = { ...result, hits, fuzzy: findings.fuzzy };
   }
   return result;

@@ -87,7 +87,8 @@ export function findConversations(
     const hasRoom = settled.length < limit && catalog.entries.some(isLeft);
     return hasRoom ? [...settled, ...rankUpTo((entry) => (isLeft(entry) ? Infinity : 0))] : settled;
   };
-  const exact = withCompounds(catalog, request.query, parseQuery(request.query));
+  const words = [request.query, ...(request.phrasings ?? [])].join('\n');
+  const exact = withCompounds(catalog, words, parseQuery(words));
   const matches = rank(exact);
   const terms = matches.length > 0 ? exact : respell(catalog, exact);
   const found = readFound(past, matches.length > 0 ? matches : rank(terms), limit);

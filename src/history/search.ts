@@ -9,7 +9,7 @@ const HITS_PER_EXPORT = 4;
 
 /** False when a filter leaves out every conversation, so that none need be read. */
 function wantsConversations({ type = [], tags = [] }: SearchRequest): boolean {
-  const types = splitLists([type].flat(), ',');
+  const types = splitLists([type].flat(), /[,|]/);
   return tags.length === 0 && (types.length === 0 || types.some((name) => /^transcripts?$/i.test(name)));
 }
 

@@ -87,8 +87,10 @@ export {
 export { recordsSharingTerms } from './search/shared-terms.ts';
 export { renderTimeline, timelineAround } from './search/timeline.ts';
 export { topicTerms } from './search/tokenize.ts';
-export { embeddingSettings } from './semantic/embedder.ts';
+export { embeddingSettings, lacksModel } from './semantic/embedder.ts';
+export { hubAddress, type SemanticSetup, setUpSemantic } from './semantic/install.ts';
 export { ollamaAddress } from './semantic/ollama.ts';
+export { embedAll, renderEmbedding } from './semantic/semantic.ts';
 export { memoryStats, renderStats } from './stats.ts';
 export { parseDocument, type Summary } from './store/document.ts';
 export { splitText } from './store/passages.ts';

@@ -4,7 +4,7 @@ import { clearIndex, withCatalog } from './catalog/open.ts';
 import { handoffsNewestFirst } from './handoffs.ts';
 import type { SavedRecord } from './records/save.ts';
 import { saveStatedRecords } from './records/statements.ts';
-import { type EmbeddingReport, embedAll } from './semantic/semantic.ts';
+import { type EmbeddingReport, embedAll, renderEmbedding } from './semantic/semantic.ts';
 
 export interface Reindexing {
   files: number;
@@ -27,7 +27,7 @@ export async function reindexMemory(project: Project): Promise<Reindexing> {
     passages: passageCount,
     damaged: damaged.length,
     derived,
-    embeddings: await embedAll(project, entries),
+    embeddings: await embedAll(project),
   };
 }
 
@@ -37,8 +37,6 @@ export function renderReindexing({ files, passages, damaged, derived, embeddings
     ...derived.map(({ path }) => `Proposed ${path}`),
     ...(derived.length > 0 ? ['To accept or reject: mixai memory review'] : []),
     `Indexed ${plural(files, 'file')} as ${plural(passages, 'passage')}${skipped}.`,
-    embeddings.problem
-      ? `Search goes by words only: ${embeddings.problem}.`
-      : `Search also goes by meaning, with ${embeddings.model}: ${plural(embeddings.embedded, 'new vector')}.`,
+    renderEmbedding(embeddings),
   ].join('\n');
 }

@@ -8,14 +8,22 @@ const providerSchema = z.strictObject({
 });
 
 const embeddingsSchema = z.strictObject({
-  provider: z.enum(['ollama', 'fastembed', 'off']).default('ollama').describe('What gives search its vectors.'),
+  provider: z
+    .enum(['auto', 'builtin', 'ollama', 'off'])
+    .default('auto')
+    .describe('What gives search its vectors: auto is the model of "setup --semantic", else Ollama.'),
   ollamaUrl: z
     .string()
     .regex(/^https?:\/\/\S+$/, 'expected an http:// or https:// address')
     .optional(),
   model: z.string().min(1).optional().describe("By default, Ollama's oldest local embedding model."),
-  timeoutMs: z.number().int().min(1).default(500).describe('How long a search waits for vectors.'),
-  minSimilarity: z.number().min(0).max(1).default(0.55).describe('The least cosine for a hit that shares no word.'),
+  timeoutMs: z.number().int().min(1).default(500).describe('How long a search waits for Ollama.'),
+  minSimilarity: z
+    .number()
+    .min(0)
+    .max(1)
+    .optional()
+    .describe('The least cosine for a hit that shares no word. By default, by model.'),
 });
 
 /** `gateway.config.json`: this machine's programs and addresses. Never committed. */

@@ -33,6 +33,14 @@ export function stateFolder({ env, home, platform }: Host): string {
   return join(configured && isAbsolute(configured) ? configured : join(home, '.local/state'), 'mixai');
 }
 
+/** Where mixai keeps what it can download again. */
+export function cacheFolder({ env, home, platform }: Host): string {
+  const configured = [env.XDG_CACHE_HOME, platform === 'win32' && env.LOCALAPPDATA].find(
+    (one) => one && isAbsolute(one),
+  );
+  return join(configured || join(home, platform === 'darwin' ? 'Library/Caches' : '.cache'), 'mixai');
+}
+
 /** A folder on this machine that mixai works in. A `Project` is one. */
 export interface Place {
   host: Host;

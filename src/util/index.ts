@@ -17,7 +17,7 @@ export {
 } from './files.ts';
 export { shortHash } from './hash.ts';
 export type { Place } from './host.ts';
-export { type Host, processHost, stateFolder } from './host.ts';
+export { cacheFolder, type Host, processHost, stateFolder } from './host.ts';
 export { DAY_MS, hasTooManyWildcards, MAX_INPUT_MEBIBYTES, MEBIBYTE, nestingProblem } from './limits.ts';
 export { hasOwnerMark, type IdleLimits, isAbandoned, isOwn, ownerMark } from './owner.ts';
 export {
@@ -34,7 +34,7 @@ export {
   toPosix,
 } from './paths.ts';
 export { type BuiltinSqlite, builtinSqlite, readDatabase, type SqlQuery, type SqlRow } from './sqlite.ts';
-export { renderTemplate } from './templates.ts';
+export { readTemplates, renderTemplate } from './templates.ts';
 export {
   clip,
   clockTime,

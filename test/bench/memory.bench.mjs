@@ -7,7 +7,7 @@ import { inWorkspace, timed } from './measure.mjs';
 
 export const isScaled = true;
 
-const SEARCH = ['memory', 'search', 'why does the payment retry time out in the worker queue?'];
+export const SEARCH = ['memory', 'search', 'why does the payment retry time out in the worker queue?'];
 const TRANSCRIPT_MIB = 30;
 
 function* speed(workspace, count, atMost, scale) {
@@ -29,8 +29,10 @@ function* speed(workspace, count, atMost, scale) {
   yield* search(`Search, ${size} and that transcript`, { memory: 120 });
 }
 
-async function* retrieval(workspace, file) {
-  const { openProject, saveRecords, searchMemory } = await import(pathToFileURL(await bundleRooms(workspace)));
+export async function* retrieval(workspace, file, { name = 'Retrieval', recall = 0.637 } = {}) {
+  const { embedAll, openProject, saveRecords, searchMemory } = await import(
+    pathToFileURL(await bundleRooms(workspace))
+  );
   const host = { ...workspace, platform: process.platform, now: () => new Date(), warn: console.error };
   const scores = [];
   for (const [index, { records, questions }] of JSON.parse(readFileSync(file, 'utf8')).entries()) {
@@ -40,6 +42,7 @@ async function* retrieval(workspace, file) {
       project,
       records.map(({ text }) => ({ text })),
     );
+    await embedAll(project);
     const ours = new Map(records.map(({ id }, at) => [id, saved[at].id]));
     for (const { question, evidence } of questions) {
       const found = (await searchMemory(project, { query: question })).hits.map(({ id }) => id);
@@ -49,8 +52,8 @@ async function* retrieval(workspace, file) {
   }
   const mean = (key) => scores.reduce((sum, score) => sum + score[key], 0) / scores.length;
   const note = `${scores.length} questions`;
-  yield { name: 'Retrieval, recall@10', value: mean('recall'), atLeast: 0.62, note };
-  yield { name: 'Retrieval, MRR@10', value: mean('reciprocal'), atLeast: 0.48, note };
+  yield { name: `${name}, recall@10`, value: mean('recall'), atLeast: recall, note };
+  yield { name: `${name}, MRR@10`, value: mean('reciprocal'), atLeast: 0.48, note };
 }
 
 export default async function* ({ locomo }, scale) {

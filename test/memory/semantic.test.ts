@@ -1,11 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { ollamaAddress } from '../../src/memory/index.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { idsOf, inStore } from './support.ts';
-import { syntheticRecords } from './synthetic.mjs';
 
 const vectorOf = (text) =>
   [/car|automobile/, /bread|loaf/, /./].map((topic, index) => (topic.test(text) ? (index < 2 ? 1 : 0.1) : 0));
@@ -13,7 +11,7 @@ const NOTES = inStore({ 'notes/car.md': 'The car is red', 'notes/bread.md': 'The
 
 /** Follows Ollama's documented /api/tags and /api/embed. */
 async function startOllama() {
-  const ollama = { embedded: [], requests: 0, digest: 'one', mood: 'well' };
+  const ollama = { embedded: [], requests: 0, digest: 'one', mood: 'well', loading: [] };
   const server = createServer(async (request, response) => {
     ollama.requests++;
     const body = Buffer.concat(await request.toArray()).toString();
@@ -24,6 +22,11 @@ async function startOllama() {
     }
     const { model, input } = JSON.parse(body);
     if (ollama.mood === 'slow') return;
+    // The real one gives up loading a model when the client leaves.
+    if (ollama.mood === 'cold') {
+      await new Promise((finishLoading) => ollama.loading.push(finishLoading));
+      if (!response.destroyed) ollama.mood = 'well';
+    }
     if (ollama.mood === 'broken' || request.url !== '/api/embed' || model !== 'nomic-embed-text:latest') {
       return response.writeHead(500).end('{"error":"failed"}');
     }
@@ -57,7 +60,7 @@ test('Ollama joins in by itself, and vectors are cached by content and model', a
   );
   ollama.embedded = [];
   expect(idsOf(await run(['search', 'loaf']))).toEqual(['bread']);
-  expect(ollama.embedded).toEqual(['loaf', 'Fresh bread']);
+  expect(ollama.embedded).toEqual(['search_query: loaf', 'search_document: Fresh bread']);
   expect(idsOf(await run(['search', 'loaf', '--type', 'decision']))).toEqual([]);
   ollama.digest = 'two';
   expect((await run(['reindex'])).embeddings).toEqual({ model: 'nomic-embed-text:latest', embedded: 2 });
@@ -75,25 +78,37 @@ test.each([
   expect(ollamaAddress({}, { OLLAMA_HOST })).toBe(address);
 });
 
-test('a broken server leaves search to words, and a slow one is left alone for a while', async () => {
-  const { ollama, run } = await setUp({ timeoutMs: 300 });
-  for (const mood of ['broken', 'slow']) {
-    ollama.mood = mood;
-    expect(await run(['search', 'car'])).toMatchObject({ semantic: false, hits: [{ id: 'car' }], stderr: '' });
-  }
-  const { requests } = ollama;
-  await run(['search', 'car']);
-  expect(ollama.requests).toBe(requests);
+test('a broken server leaves search to words', async () => {
+  const { ollama, run } = await setUp();
+  ollama.mood = 'broken';
+  expect(await run(['search', 'car'])).toMatchObject({ semantic: false, hits: [{ id: 'car' }], stderr: '' });
 });
 
-test('a large store is embedded by reindex, not by a search', async () => {
-  const { ollama, run } = await setUp({}, { ...NOTES, ...syntheticRecords(300) });
+test('a search wakes a cold model without waiting for it, and says so once', async () => {
+  const { ollama, workspace, run } = await setUp({ timeoutMs: 3000 });
+  const patiently = (read) => expect.poll(read, { timeout: 60_000 });
+  ollama.mood = 'cold';
+  const byWords = { semantic: false, hits: [{ id: 'car' }] };
+  expect(await run(['search', 'car'])).toMatchObject({ ...byWords, stderr: expect.stringContaining('Ollama loads') });
+  await patiently(() => ollama.loading.length).toBe(2);
+  const { requests } = ollama;
+  expect(await run(['search', 'car'])).toMatchObject({ ...byWords, stderr: '' });
+  expect(ollama.requests).toBe(requests);
+  for (const finishLoading of ollama.loading) finishLoading();
+  await patiently(() => workspace.exists('.git/mixai/cache/ollama-pause')).toBe(false);
+  expect(await run(['search', 'automobile'])).toMatchObject({ semantic: true, hits: [{ id: 'car' }] });
+});
+
+test('a large store is embedded by reindex, with progress, and not by a search', async () => {
+  const many = Object.fromEntries(Array.from({ length: 2000 }, (_, at) => [`.mixai/notes/${at}.md`, `Note ${at}`]));
+  const { ollama, workspace, run } = await setUp();
+  workspace.write(many);
   expect(await run(['search', 'car'])).toMatchObject({
     semantic: false,
     stderr: expect.stringContaining('memory reindex'),
   });
-  expect(ollama.embedded).toEqual([]);
-  await run(['reindex']);
+  expect(ollama.embedded).toEqual(['search_query: car']);
+  expect((await run(['reindex'])).stderr).toContain('Embedding 2002 files');
   expect(idsOf(await run(['search', 'automobile']))).toEqual(['car']);
 });
 
@@ -107,17 +122,4 @@ test("an address is taken from this machine's settings, but not from a committed
   workspace.commit('Track the settings');
   await run(['search', 'car']);
   expect([requests > 0, configured.requests]).toEqual([true, requests]);
-});
-
-test('fastembed is used when enabled, and never from inside the project', async () => {
-  const { workspace, run } = await setUp({ provider: 'fastembed' });
-  const standIn = `exports.FlagEmbedding = { async init({ cacheDir, model }) {
-    require('fs').mkdirSync(cacheDir + '/' + model, { recursive: true });
-    return { async *embed(texts) { yield texts.map(${vectorOf}); } };
-  } };`;
-  const [inside, outside] = [workspace.path('node_modules'), join(workspace.base, 'global')];
-  workspace.write({ [`${inside}/fastembed/index.js`]: standIn, [`${outside}/fastembed/index.js`]: standIn });
-  expect((await run(['reindex'], { NODE_PATH: inside })).embeddings.problem).toContain('inside the project');
-  expect((await run(['reindex'], { NODE_PATH: outside })).embeddings.embedded).toBe(2);
-  expect(idsOf(await run(['search', 'automobile'], { NODE_PATH: outside }))).toEqual(['car']);
 });

@@ -7,11 +7,11 @@ import { CHECKOUT } from './workspace.mjs';
 export async function bundleRooms(workspace) {
   const outfile = join(workspace.base, 'dist/chunks/rooms.mjs');
   cpSync(join(CHECKOUT, 'templates'), join(workspace.base, 'templates'), { recursive: true });
-  const isWasm = (path) => /(?:chunks|\.wasm)$/.test(path);
+  const isWasm = (path) => /(?:chunks|\.wasm|\.mjs)$/.test(path);
   cpSync(join(CHECKOUT, 'dist/chunks'), dirname(outfile), { recursive: true, filter: isWasm });
   const contents = `export { anchorsAt, CodeView } from './code';
     export { findLasting } from './wording';
-    export { routeTask, saveRecord, saveRecords, searchMemory } from './memory';
+    export { embedAll, routeTask, saveRecord, saveRecords, searchMemory } from './memory';
     export { openProject } from './project';
     export { processHost } from './util';`;
   const globals = `const require = process.getBuiltinModule('module').createRequire(import.meta.url),

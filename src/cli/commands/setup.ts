@@ -6,7 +6,7 @@ import { type Agent, requireAgent } from '../../agents/index.ts';
 import { summarize } from '../../drift/index.ts';
 import { describePlan, diffPlan } from '../../edits/index.ts';
 import { agentStatuses, findPastStatements } from '../../handoff/index.ts';
-import { findMemoryBank, proposeRecords } from '../../memory/index.ts';
+import { findMemoryBank, hubAddress, lacksModel, proposeRecords, setUpSemantic } from '../../memory/index.ts';
 import { isProjectFolder, openProject, type Project } from '../../project/index.ts';
 import {
   applySetup,
@@ -26,7 +26,7 @@ import { oneOf } from '../options.ts';
 import { askMany, askYesNo, unlessCancelled } from '../prompts.ts';
 import { isInteractive, paint } from '../terminal.ts';
 import { renderChanges } from '../views/changes.ts';
-import { renderSetup, type SetupResult } from '../views/setup.ts';
+import { renderSemantic, renderSetup, type SetupResult } from '../views/setup.ts';
 
 export class SetupCommand extends MixaiCommand {
   static override paths = [['setup']];
@@ -38,6 +38,7 @@ export class SetupCommand extends MixaiCommand {
       ['Asks as it goes', '$0 setup'],
       ['Unattended', '$0 setup --yes --agent claude,codex'],
       ['And have an agent write what needs judgement', '$0 setup --yes --fill'],
+      ['Only get the model for search by meaning', '$0 setup --semantic'],
       ['And review each pull request on GitHub', '$0 setup --yes --ci'],
     ],
   });
@@ -60,6 +61,10 @@ export class SetupCommand extends MixaiCommand {
   install = Option.String('--install', {
     description: 'The package from which --ci gets mixai, if the project does not depend on it',
   });
+  semantic = Option.Boolean('--semantic', {
+    description: 'Download a 24 MB model, to search by meaning in every project. Alone, it does nothing else',
+  });
+  model = Option.String('--model', { description: 'A folder with an ONNX model, which --semantic takes instead' });
   undo = Option.Boolean('--undo', false, { description: 'Take back the files that the last setup wrote' });
 
   private get asks(): boolean {
@@ -73,6 +78,23 @@ export class SetupCommand extends MixaiCommand {
     if (this.install !== undefined && !this.ci)
       throw new UserError('--install says where the workflow of --ci gets mixai.', 'Add --ci, or leave it out.');
     if (this.undo && this.dryRun) throw new UserError('--undo cannot go with --dry-run.', 'Give one of them.');
+    if (this.model !== undefined && !this.semantic)
+      throw new UserError('--model names the folder that --semantic takes.', 'Add --semantic, or leave it out.');
+    const others = [
+      this.yes,
+      this.agents,
+      this.mode,
+      this.private,
+      this.here,
+      this.learn,
+      this.fill,
+      this.integrate,
+      this.ci,
+    ];
+    if (this.semantic && ![...others, this.dryRun, this.undo].some(Boolean)) {
+      this.print({ semantic: await setUpSemantic(project, this.model) }, ({ semantic }) => renderSemantic(semantic));
+      return 0;
+    }
     this.provider &&= requireAgent(this.provider).id;
     if (!this.undo) return unlessCancelled(() => this.setUp(project));
     this.print(undoSetup(project), ({ changes }) => renderChanges(changes, false));
@@ -104,6 +126,7 @@ export class SetupCommand extends MixaiCommand {
     const result: SetupResult = { dryRun, mode: plan.mode, agents: agents.map(({ id }) => id), changes, learned: [] };
     if (this.learn ?? plan.isNew) result.learned = await this.learnFromPast(project);
     if (dryRun) {
+      if (this.semantic) this.say(`Would install a model from ${this.model ?? hubAddress(project.host)}.`);
       result.diff = await diffPlan(
         project,
         plan.edits.filter(({ path, before }) => before || !isInside(project.store, path)),
@@ -113,6 +136,7 @@ export class SetupCommand extends MixaiCommand {
     }
     result.run = await this.fillPages(project);
     result.integration = await this.offerIntegration(project, agents);
+    result.semantic = await this.offerSemantic(project);
     const report = await checkPages(project, CHECKERS);
     Object.assign(result, { score: report.score, prompt: await fillPrompt(project) });
     this.print(result, (shown) => renderSetup(shown, summarize(report), this.asks));
@@ -148,6 +172,14 @@ export class SetupCommand extends MixaiCommand {
       for (const message of [...summary.problems, ...summary.warnings]) project.host.warn(message);
     }
     return { dryRun: !isWanted, agents: agents.map(({ id }) => id), changes, ...summary };
+  }
+
+  private async offerSemantic(project: Project): Promise<SetupResult['semantic']> {
+    if (this.semantic) return setUpSemantic(project, this.model);
+    if (this.semantic === false || !lacksModel(project)) return undefined;
+    const question = `Search by meaning too? That downloads a 24 MB model from ${hubAddress(project.host)}, once.`;
+    if (!this.asks) this.say('To search by meaning too, run "mixai setup --semantic".');
+    return this.asks && (await askYesNo(question)) ? setUpSemantic(project) : undefined;
   }
 
   private async learnFromPast(project: Project): Promise<SetupResult['learned']> {

@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { embeddingSettings, ollamaAddress } from '../../memory/index.ts';
+import { embeddingSettings, hubAddress, ollamaAddress } from '../../memory/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { oneOf } from '../options.ts';
 
@@ -26,10 +26,11 @@ export class TelemetryCommand extends MixaiCommand {
       [
         'mixai collects nothing: no usage data, no crash reports, no update checks.',
         '',
-        `The one connection that it can make is to ${address} (${enabled ? 'on' : 'off'}):`,
+        `The one connection that it can make unasked is to ${address} (${enabled ? 'on' : 'off'}):`,
         `  ${PURPOSE}`,
         enabled && '  To turn it off: mixai config set memory.embeddings.provider off',
-        settings?.provider === 'fastembed' && '\nYou turned on fastembed, which downloads its model on first use.',
+        '',
+        `"mixai setup --semantic" downloads a model from ${hubAddress(project.host)}, and sends nothing of yours.`,
         '',
         'An agent that you start through mixai talks to its own vendor, as it always does.',
       ]

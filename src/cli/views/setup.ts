@@ -1,4 +1,5 @@
 import type { Change } from '../../edits/index.ts';
+import { renderEmbedding, type SemanticSetup } from '../../memory/index.ts';
 import type { RunResult } from '../../run/index.ts';
 import { clip, plural } from '../../util/index.ts';
 import { paint } from '../terminal.ts';
@@ -18,6 +19,7 @@ export interface SetupResult {
   run?: Pick<RunResult, 'agent' | 'outcome' | 'usage'>;
   /** Its own `dryRun` says that it was only offered. */
   integration?: IntegrationResult;
+  semantic?: SemanticSetup;
   score?: number;
   /** The prompt that fills in what the pages still lack. */
   prompt?: string;
@@ -30,6 +32,10 @@ function renderLearned(learned: SetupResult['learned']): string {
   return [...lines, ...(learned.length > LEARNED_SHOWN ? [`  and ${learned.length - LEARNED_SHOWN} more`] : [])].join(
     '\n',
   );
+}
+
+export function renderSemantic({ installed, ...embedding }: SemanticSetup): string {
+  return `${installed.model} is in ${installed.path}, for every project.\n${renderEmbedding(embedding)}`;
 }
 
 /** With `wasShown`, the user has just seen and confirmed the lists. */
@@ -51,6 +57,7 @@ export function renderSetup(result: SetupResult, drift?: string, wasShown = fals
       (integration.dryRun
         ? 'To make memory and handoffs automatic, run "mixai integrate".'
         : renderIntegration(integration)),
+    result.semantic && renderSemantic(result.semantic),
     prompt &&
       `${paint('bold', 'The rest needs judgement. Run "mixai setup --fill", or give an agent this:')}\n\n${prompt}`,
     drift && `Checked the pages: ${drift}.`,

@@ -15,7 +15,7 @@ import {
 } from '../../memory/index.ts';
 import { UserError } from '../../util/index.ts';
 import { mentionSyncOnce } from '../../workspace/index.ts';
-import { count, defineTool, offset, text, texts } from '../tool.ts';
+import { count, defineTool, lines, offset, text, texts } from '../tool.ts';
 
 const MAX_HITS = 50;
 /** A model waits for the answer, so a search reads new conversations for only so long. */
@@ -27,7 +27,8 @@ export const memorySearch = defineTool({
     "Search this project's decisions, gotchas, notes and past conversations. Use it before deciding or exploring. Gives short hits; read one with memory_get.",
   effect: 'reads',
   input: {
-    query: text,
+    query: lines,
+    phrasings: texts.optional().describe('The query in other words'),
     limit: count.optional(),
     type: text.optional().describe('A record type, or handoff, page, task'),
     file: text.optional().describe('Only about this path'),
@@ -36,7 +37,7 @@ export const memorySearch = defineTool({
     minImportance: count.optional(),
     maxTokens: count.optional(),
   },
-  aliases: { category: 'type' },
+  aliases: { category: 'type', queries: 'phrasings', phrasings: 'query' },
   async run({ limit, ...request }, { project, caller, host }): Promise<SearchResult> {
     const result = await search(
       project(),
@@ -93,6 +94,7 @@ export const memorySave = defineTool({
     title: text.optional(),
     files: texts.optional().describe('path or path#symbol'),
     facts: texts.optional(),
+    questions: texts.optional().describe('That it answers'),
     tags: texts.optional(),
     importance: count.optional().describe('1-10'),
     supersedes: texts.optional().describe('Ids that this replaces'),

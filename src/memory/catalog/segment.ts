@@ -1,8 +1,8 @@
 import type { Project } from '../../project/index.ts';
 import { errorMessage, isMissing } from '../../util/index.ts';
+import { ownPassages } from '../store/boilerplate.ts';
 import { countLines, DamagedFile, type MemoryDocument, readDocument, type Summary } from '../store/document.ts';
 import { isSideFile } from '../store/layout.ts';
-import { splitPassages } from '../store/passages.ts';
 import type { Source } from '../store/scan.ts';
 import type { PartKey } from './part-files.ts';
 import { indexPassages } from './text-index.ts';
@@ -30,7 +30,7 @@ export interface Row {
 const UNSETTLED = 0;
 
 /** Raise this whenever the same files would give other parts, so that older caches are left unread. */
-export const INDEX_VERSION = 10;
+export const INDEX_VERSION = 11;
 
 /** A segment is stored as these numbered parts, and as one more for each term. */
 const ROWS_PART = 0;
@@ -74,13 +74,26 @@ export class Segment {
 /** For each passage, the text that it is found by. A word of a title, heading or tag is given twice, to count double. */
 function searchableTexts(document: MemoryDocument): string[] {
   const { summary, titled, title, facts, body } = document;
-  const { kind, tags, files } = summary;
+  const { kind, tags, files, questions = [] } = summary;
   const named = titled ? title : '';
-  const inFirstOnly = [named, ...tags, ...tags, ...facts, ...files.filter((file) => !body.includes(file))];
-  return splitPassages(document).map(({ heading, text }, index) =>
+  const inFirstOnly = [
+    named,
+    ...tags,
+    ...tags,
+    ...facts,
+    ...questions,
+    ...files.filter((file) => !body.includes(file)),
+  ];
+  const passages = ownPassages(document);
+  const first = passages.find(Boolean);
+  return passages.map((passage) => {
+    if (!passage) return '';
+    const { heading, text } = passage;
     // A transcript's headings only say who speaks.
-    [text, heading, kind === 'transcript' ? '' : heading, named, ...(index === 0 ? inFirstOnly : [])].join('\n'),
-  );
+    return [text, heading, kind === 'transcript' ? '' : heading, named, ...(passage === first ? inFirstOnly : [])].join(
+      '\n',
+    );
+  });
 }
 
 /** File times are coarse: a file that changed this recently could change again and keep its stamp. */

@@ -18,6 +18,9 @@ export interface IndexTotals {
   averageLength: number;
 }
 
+/** Passages are cut to a size, so their length says less than MiniSearch assumes (`b` is 0.7 by default). */
+export const BM25 = { k: 1.2, b: 0.45, d: 0.5 };
+
 export const INDEX_OPTIONS: Options = {
   fields: ['text'],
   // MiniSearch takes a passage's length from its tokens. All stop words are one token, so they make it no longer.
@@ -34,8 +37,7 @@ export const INDEX_OPTIONS: Options = {
   searchOptions: {
     // A query arrives as terms already.
     tokenize: (terms) => terms.split(' '),
-    // Passages are cut to a size, so their length says less than MiniSearch assumes (`b` is 0.7 by default).
-    bm25: { k: 1.2, b: 0.5, d: 0.5 },
+    bm25: BM25,
   },
 };
 /** MiniSearch's number for the only field. */

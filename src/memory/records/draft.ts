@@ -18,6 +18,8 @@ export interface NewRecord extends Partial<Rule> {
   /** The values that it quotes from that code. */
   quotes?: string[];
   facts?: string[];
+  /** The questions that it answers, by which search finds it too. */
+  questions?: string[];
   tags?: string[];
   /** Importance runs from 1 to 10. By default the type decides. */
   importance?: number;
@@ -119,6 +121,7 @@ export function formatDraft(project: Project, draft: Draft): string {
     anchors: draft.anchors,
     quotes: draft.quotes,
     facts: draft.facts,
+    questions: cleanList(project, draft.questions),
   };
   return formatRecord(fields, draft.text, draft.title);
 }

@@ -19,8 +19,8 @@ export async function proposeRecords(
 }
 
 /** True when any part of a record looks like a password or a key. */
-export function mayHoldCredential({ title, text, facts = [], tags = [], files = [] }: NewRecord): boolean {
-  return looksLikeCredential([title ?? '', text, ...facts, ...tags, ...files].join('\n'));
+export function mayHoldCredential({ title, text, facts, questions, tags, files }: NewRecord): boolean {
+  return looksLikeCredential([title, text, facts, questions, tags, files].flat().join('\n'));
 }
 
 /** Saves for an agent. No person has read the text, so one that may hold a credential waits in the inbox. */

@@ -31,6 +31,7 @@ export interface Listing {
 export interface MemoryRecord extends Listing {
   body: string;
   facts: string[];
+  questions?: string[];
   files: string[];
   tags: string[];
   importance: number;
@@ -67,12 +68,13 @@ export function toRecord(
   catalog: Catalog,
   { summary, body, facts, data }: MemoryDocument,
 ): MemoryRecord {
-  const { files, tags, importance, supersedes, source, anchors, rule } = summary;
+  const { files, tags, importance, supersedes, source, anchors, rule, questions } = summary;
   const origin = { source, conversation: textField(data, 'conversation') };
   return {
     ...toListing(project, catalog, summary),
     body,
     facts,
+    questions,
     files,
     tags,
     importance,

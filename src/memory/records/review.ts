@@ -35,8 +35,8 @@ type Audience = 'shared' | 'local';
 const open = <T>(project: Project, read: (catalog: Catalog) => T): T =>
   withCatalog(project, read, { withTranscripts: false });
 
-const isSuspect = ({ title, body, facts, tags, files }: MemoryRecord): boolean =>
-  mayHoldCredential({ title, text: body, facts, tags, files });
+const isSuspect = ({ title, body, facts, questions, tags, files }: MemoryRecord): boolean =>
+  mayHoldCredential({ title, text: body, facts, questions, tags, files });
 
 function waiting(project: Project, catalog: Catalog): MemoryRecord[] {
   const entries = catalog.records().filter(({ summary }) => summary.place === 'inbox');
@@ -159,6 +159,7 @@ export function renderProposal(proposal: MemoryRecord): string {
   const lines = [
     `${provenanceOf(proposal)}:`,
     wordsOf(proposal),
+    ...(proposal.questions ?? []).map((question) => `Answers: ${question}`),
     ...(supersedes.length > 0 ? [`It would replace ${supersedes.join(', ')}.`] : []),
     ...(isSuspect(proposal) ? ['This looks as if it holds a credential. Reword it before you share it.'] : []),
   ];

@@ -85,6 +85,7 @@ export function renderRecord(record: ShownRecord): string {
     'Applies to': applies,
     Except: except,
     Forbids: forbid,
+    Answers: record.questions ?? [],
     Files: record.files,
     Tags: record.tags,
     Supersedes: record.supersedes,

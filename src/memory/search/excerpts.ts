@@ -5,7 +5,7 @@ import type { MemoryDocument } from '../store/document.ts';
 import { ARCHIVE } from '../store/layout.ts';
 import { type Passage, splitPassages } from '../store/passages.ts';
 import { type Locate, locatorOf } from './locate.ts';
-import { byScore, type Match } from './match.ts';
+import { byScore, type Match, type Ranked } from './match.ts';
 import { topicTerms } from './tokenize.ts';
 
 const PASSAGES_PER_TRANSCRIPT = 3;
@@ -15,7 +15,7 @@ const PHRASE_BONUS = 0.15;
 const MAX_PHRASES = 4;
 
 /** A match with its text. */
-export interface Excerpt extends Match {
+export interface Excerpt extends Ranked {
   document: MemoryDocument;
   found: Passage;
 }

@@ -8,6 +8,7 @@ import { passageAddress } from '../catalog/transcripts.ts';
 import { conflictLine, newerFirst, type Rival, rivalsOf } from '../conflicts/marks.ts';
 import { opensWithTitle } from '../records/format.ts';
 import { type Listing, toListing } from '../records/read.ts';
+import { FILL_COMMENT } from '../store/boilerplate.ts';
 import type { MemoryDocument } from '../store/document.ts';
 import type { Excerpt } from './excerpts.ts';
 import type { Locate } from './locate.ts';
@@ -18,8 +19,6 @@ const TITLE_TOKENS = 24;
 /** The part of a preview that may come before its first match. */
 const LEAD_IN_SHARE = 0.3;
 const TOKEN_SAMPLE_CHARS = 50_000;
-/** Setup leaves these comments for an agent to fill in. A preview leaves them out. */
-const FILL_COMMENT = /<!-- fill:[^>]{0,300}-->/g;
 
 export interface Hit extends Listing {
   preview: string;
@@ -29,6 +28,8 @@ export interface Hit extends Listing {
   /** The heading above the passage, which in a transcript is the speaker. */
   section?: string;
   line: number;
+  /** It has little of the query's words or meaning, so it may be about something else. */
+  weak?: true;
   drift?: Drift[];
   /** These are set for a hit from a conversation. */
   agent?: string;
@@ -84,6 +85,7 @@ function toHit(project: Project, catalog: Catalog, excerpt: Excerpt, locate: Loc
     conflicts: rivalsOf(project, catalog, entry.summary),
     preview: previewOf(text, locate),
     section: found.heading || undefined,
+    weak: excerpt.isWeak || undefined,
   };
   if (entry.summary.kind !== 'transcript') return { ...hit, line: found.line, tokens: tokensOf(document) };
   const { id, linesBefore } = passageAddress(catalog, entry, passage);

@@ -1,22 +1,31 @@
 import type { SearchOptions } from 'minisearch';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
-import { loadIndex } from '../catalog/text-index.ts';
+import { BM25, loadIndex, type Postings } from '../catalog/text-index.ts';
 import type { Query } from './query.ts';
 import { type Prior, shortlist } from './shortlist.ts';
 
 export type { Prior };
 
-export interface Match {
+export interface Ranked {
   entry: Entry;
   /** The passage's place in its entry. */
   passage: number;
   score: number;
+  /** Set by a search, for a passage that may be about something else. */
+  isWeak?: boolean;
+}
+
+export interface Match extends Ranked {
+  /** The sum of its terms' BM25 scores, without the prior and the reward for matching several. */
+  bm25: number;
+  /** `bm25` over that of a passage which has each of the query's own words once. */
+  coverage: number;
 }
 
 const MIN_SHORTLIST = 100;
 
 /** Sorts the best first. Equal scores go by date and name, never by the order of the cache. */
-export function byScore(a: Match, b: Match): number {
+export function byScore(a: Ranked, b: Ranked): number {
   return (
     b.score - a.score ||
     byDate(b.entry.summary, a.entry.summary) ||
@@ -25,14 +34,9 @@ export function byScore(a: Match, b: Match): number {
   );
 }
 
-/**
- * MiniSearch multiplies a score by the number of terms matched. So a term that was not asked for, such as a synonym,
- * is searched alone: otherwise "JSON web token" would count for more than the "JWT" that the user wrote.
- */
-function searchesFor(query: Query): string[] {
-  const terms = [...query.keys()];
-  const isAsked = (term: string): boolean => query.get(term) === 1;
-  return [terms.filter(isAsked).join(' '), ...terms.filter((term) => !isAsked(term))];
+/** What a passage of average length scores for one occurrence of the term. */
+export function worthOf({ passages }: Postings, { passageCount }: Catalog): number {
+  return (1 + BM25.d) * Math.log(1 + (passageCount - passages.length + 0.5) / (passages.length + 0.5));
 }
 
 /** The best passages that have any of the query's terms, as MiniSearch scores them with their prior for a boost. */
@@ -45,12 +49,22 @@ export function matchPassages(catalog: Catalog, query: Query, prior: Prior, limi
     boostTerm: (term) => query.get(term) ?? 1,
     boostDocument: (passage) => priors.get(passage) ?? 0,
   };
-  const scores = new Map<number, number>();
-  for (const { id, score } of searchesFor(query).flatMap((words) => index.search(words, options)))
-    scores.set(id, (scores.get(id) ?? 0) + score);
-  const matches = [...scores].map(([id, score]): Match => {
-    const entry = catalog.ownerOf(id) as Entry;
-    return { entry, passage: id - entry.firstPassage, score };
-  });
-  return matches.sort(byScore);
+  const isAsked = ({ term }: Postings): boolean => query.get(term) === 1;
+  const [asked, added] = [terms.filter(isAsked), terms.filter((term) => !isAsked(term))];
+  const full = (asked.length > 0 ? asked : added).reduce((sum, term) => sum + worthOf(term, catalog), 0);
+  const matches = new Map<number, Match>();
+  for (const group of [asked, added]) {
+    for (const { id, score, queryTerms } of index.search(group.map(({ term }) => term).join(' '), options)) {
+      const entry = catalog.ownerOf(id) as Entry;
+      const match = matches.get(id) ?? { entry, passage: id - entry.firstPassage, score: 0, bm25: 0, coverage: 0 };
+      // MiniSearch multiplies a score by the number of terms matched, which lets common words outweigh a rare one.
+      // Only the query's own terms earn a reward: otherwise "JSON web token" would count for more than its "JWT".
+      const sum = score / queryTerms.length;
+      match.score += group === asked ? sum * Math.sqrt(queryTerms.length) : sum;
+      match.bm25 += sum / (priors.get(id) ?? 1);
+      match.coverage = match.bm25 / full;
+      matches.set(id, match);
+    }
+  }
+  return [...matches.values()].sort(byScore);
 }

@@ -6,14 +6,15 @@ import type { Kind, Place } from '../store/layout.ts';
 import type { Prior } from './match.ts';
 
 // A kind weighs more the more it was reviewed: a decision went through a pull request, and a transcript did not.
-const DURABLE_WEIGHT = 1.15;
+// A page weighs less than a record, since it names many things in passing.
+const DURABLE_WEIGHT = 1.05;
 const KIND_WEIGHTS: Record<Kind, number> = {
   record: 1,
-  page: 1,
+  page: 0.75,
   task: 0.9,
   entity: 0.9,
-  handoff: 0.8,
-  digest: 0.8,
+  handoff: 0.7,
+  digest: 0.7,
   transcript: 0.55,
 };
 const PLACE_WEIGHTS: Record<Place, number> = {

@@ -40,3 +40,11 @@ export function parseQuery(text: string): Query {
   }
   return query;
 }
+
+/** The question with its abbreviations spelt out beside them, since a small embedding model knows few of them. */
+export function spellOut(question: string): string {
+  return question.replace(/\b\w+\b/g, (word) => {
+    const long = ABBREVIATIONS.find((group) => group.includes(word.toLowerCase()))?.at(-1) ?? '';
+    return long.length > word.length ? `${word} (${long})` : word;
+  });
+}

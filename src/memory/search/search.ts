@@ -1,23 +1,23 @@
 import { estimateTokens, recordSaving } from '../../ledger/index.ts';
 import type { Project } from '../../project/index.ts';
-import { plural, UserError } from '../../util/index.ts';
+import { plural, UserError, unique } from '../../util/index.ts';
 import { type Filters, filterBy } from '../catalog/filters.ts';
 import { withWatchedCatalog } from '../catalog/open.ts';
 import { retentionRater } from '../retention/score.ts';
 import { addMeaning } from '../semantic/semantic.ts';
-import { withCompounds } from './compounds.ts';
 import { readExcerpts } from './excerpts.ts';
-import { respell } from './fuzzy.ts';
 import { type Hit, renderHit, toHits } from './hit.ts';
 import { locatorOf } from './locate.ts';
-import { matchPassages } from './match.ts';
 import { rankingPrior } from './prior.ts';
-import { parseQuery } from './query.ts';
+import { findByWords, fuse } from './words.ts';
 
 export const DEFAULT_LIMIT = 10;
+const MAX_PHRASINGS = 6;
 
 export interface SearchRequest extends Filters {
   query: string;
+  /** The same question in other words. */
+  phrasings?: string[];
   limit?: number;
   /** The budget of the rendered answer. The best hit is always given. */
   maxTokens?: number;
@@ -39,7 +39,8 @@ export function renderSearch({ hits, omitted, fuzzy }: SearchResult): string {
     fuzzy && 'No exact match; these are near spellings.',
     omitted > 0 && `${plural(omitted, 'more hit')} did not fit the token budget.`,
   ];
-  return [...hits.map(renderHit), ...notes.filter(Boolean)].join('\n');
+  const caution = !fuzzy && hits.every(({ weak }) => weak) && 'Nothing matches closely. These may not answer it:';
+  return [caution, ...hits.map(renderHit), ...notes].filter(Boolean).join('\n');
 }
 
 function fit(whole: SearchResult, maxTokens: number): SearchResult {
@@ -58,23 +59,20 @@ function fit(whole: SearchResult, maxTokens: number): SearchResult {
 
 /** Returns a compact list of what in the store bears on the query. `memory show` gives the full texts. */
 export async function searchMemory(project: Project, request: SearchRequest): Promise<SearchResult> {
-  const { query, limit = DEFAULT_LIMIT } = request;
-  if (!query.trim())
+  const { query, phrasings = [], limit = DEFAULT_LIMIT } = request;
+  const queries = unique([query, ...phrasings].filter((text) => text.trim())).slice(0, MAX_PHRASINGS);
+  if (queries.length === 0)
     throw new UserError('There is nothing to search for.', 'Give some words, or use "mixai memory list".');
-  const { catalog, prior, terms, lexical, fuzzy } = await withWatchedCatalog(project, (catalog) => {
+  const { catalog, prior, found, fuzzy } = await withWatchedCatalog(project, (catalog) => {
     const prior = rankingPrior(catalog, filterBy(project, catalog, request), retentionRater(project));
-    const exact = withCompounds(catalog, query, parseQuery(query));
-    const lexical = matchPassages(catalog, exact, prior, limit);
-    if (lexical.length > 0) return { catalog, prior, terms: exact, lexical, fuzzy: false };
-    const terms = respell(catalog, exact);
-    const near = matchPassages(catalog, terms, prior, limit);
-    return { catalog, prior, terms, lexical: near, fuzzy: near.length > 0 };
+    return { catalog, prior, ...findByWords(project, catalog, queries, prior, limit) };
   });
-  const blended = await addMeaning(project, { query, lexical, entries: catalog.entries, prior });
-  const excerpts = readExcerpts(project, blended ?? lexical, query, limit);
-  const locate = locatorOf(terms.keys());
+  const blended = await addMeaning(project, { found, entries: catalog.entries, prior });
+  const matches = fuse(blended ?? found.map(({ matches }) => matches));
+  const excerpts = readExcerpts(project, matches, queries[0] ?? '', limit);
+  const locate = locatorOf(found.flatMap(({ terms }) => [...terms.keys()]));
   const hits = await toHits(project, catalog, excerpts, locate);
-  return { hits, omitted: 0, fuzzy, semantic: blended !== undefined };
+  return { hits, omitted: 0, fuzzy: fuzzy && Boolean(matches[0]?.bm25), semantic: blended !== undefined };
 }
 
 /** The result within its budget. What it saves the reader goes into the ledger. */

@@ -27,7 +27,7 @@ function estimates({ lengths, averageLength, passageCount }: Catalog, query: Que
       if (weight === 1) (matched[passage] as number)++;
     });
   }
-  return sums.map((sum, passage) => sum * (matched[passage] || 1));
+  return sums.map((sum, passage) => sum * Math.sqrt(matched[passage] || 1));
 }
 
 /**

@@ -2,6 +2,8 @@ import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { connect } from 'node:net';
 import * as z from 'zod';
+import type { Project } from '../../project/index.ts';
+import { wake } from './pause.ts';
 import type { Embedder, EmbeddingSettings } from './types.ts';
 
 const DEFAULT_PORT = '11434';
@@ -51,11 +53,11 @@ async function requestJson(url: string, signal: AbortSignal, body?: object): Pro
 
 /** Throws when Ollama does not answer, or lacks the model. */
 export async function connectOllama(
+  project: Project,
   settings: EmbeddingSettings,
-  env: NodeJS.ProcessEnv,
   signal: AbortSignal,
 ): Promise<Embedder> {
-  const address = ollamaAddress(settings, env);
+  const address = ollamaAddress(settings, project.host.env);
   await knock(address, signal);
   const { models } = tagsSchema.parse(await requestJson(`${address}/api/tags`, signal));
   // Ollama sends the text for a cloud model on to another host, so such a one is used only when it is named.
@@ -66,12 +68,19 @@ export async function connectOllama(
   // Ollama lists the newest first, and pulling another model should not change ours.
   const model = models.findLast(isWanted);
   if (!model) throw new Error(`Ollama has no such model. Run: ollama pull ${settings.model ?? 'nomic-embed-text'}`);
+  const url = `${address}/api/embed`;
+  const bodyFor = (input: string[]): object => ({ model: model.name, input, truncate: true, keep_alive: '30m' });
   return {
     model: model.name,
     version: model.digest ?? '',
     async embed(input, signal): Promise<number[][]> {
-      const body = { model: model.name, input, truncate: true, keep_alive: '30m' };
-      return embedSchema.parse(await requestJson(`${address}/api/embed`, signal, body)).embeddings;
+      return embedSchema.parse(await requestJson(url, signal, bodyFor(input))).embeddings;
+    },
+    wake(): void {
+      wake(project, url, bodyFor(['wake']));
+      project.host.warn(
+        `Searching by words only while Ollama loads ${model.name}. If this recurs, raise memory.embeddings.timeoutMs.`,
+      );
     },
   };
 }

@@ -7,4 +7,6 @@ export interface Embedder {
   /** Tells apart two models of one name. */
   version: string;
   embed(texts: string[], signal: AbortSignal): Promise<number[][]>;
+  /** Has a server load the model, without waiting for it. */
+  wake?(): void;
 }

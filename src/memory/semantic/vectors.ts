@@ -4,11 +4,25 @@ import { shortHash } from '../../util/index.ts';
 import { CacheFault, CacheFolder } from '../catalog/cache-folder.ts';
 import type { Entry } from '../catalog/catalog.ts';
 import { readEntry } from '../records/read.ts';
+import { familyOf } from './families.ts';
+import { isEmbedded, textsOf } from './texts.ts';
 import type { Embedder } from './types.ts';
 
-const BATCH_TEXTS = 16;
+/** Raise this whenever the same file would give other texts. */
+const VERSION = 2;
+const BATCH_TEXTS = 8;
+const BATCH_TIMEOUT_MS = 120_000;
 const EMBEDDED_CHARS = 2000;
 const MAX_FILES = 16;
+/** An interrupted run loses no more work than this. */
+const STORE_EVERY_MS = 5000;
+/** Shorter work shows no progress. */
+const QUIET_FILES = 20;
+
+export interface PassageVector {
+  passage: number;
+  vector: Int8Array;
+}
 
 /** Stores each dimension in one byte, which takes a quarter of the size and moves cosines by less than 0.01. */
 function quantize(vector: number[]): Int8Array {
@@ -16,98 +30,125 @@ function quantize(vector: number[]): Int8Array {
   return Int8Array.from(vector, (value) => Math.round((value / largest) * 127));
 }
 
-export function cosine(a: Int8Array, b: Int8Array): number {
-  let [dot, squaresA, squaresB] = [0, 0, 0];
-  for (let index = 0; index < a.length; index++) {
-    const x = a[index] ?? 0;
-    const y = b[index] ?? 0;
-    dot += x * y;
-    squaresA += x * x;
-    squaresB += y * y;
-  }
-  return a.length === b.length ? dot / (Math.sqrt(squaresA * squaresB) || 1) : 0;
-}
-
-export async function embedTexts(embedder: Embedder, texts: string[], signal: AbortSignal): Promise<Int8Array[]> {
-  const inputs = texts.map((text) => redact(text).slice(0, EMBEDDED_CHARS));
-  const vectors = await embedder.embed(inputs, signal);
+export async function embedTexts(
+  embedder: Embedder,
+  role: 'query' | 'document',
+  texts: string[],
+  signal: AbortSignal,
+): Promise<Int8Array[]> {
+  const prefix = familyOf(embedder.model)[role];
+  const inputs = texts.map((text) => prefix + redact(text).slice(0, EMBEDDED_CHARS));
+  const vectors = texts.length > 0 ? await embedder.embed(inputs, signal) : [];
   if (vectors.length === texts.length) return vectors.map(quantize);
   throw new Error(`${embedder.model} gave ${vectors.length} vectors for ${texts.length} texts`);
 }
 
-const keyOf = ({ summary }: Entry): string => summary.fingerprints[0] ?? '';
+/** A file that is moved or tagged keeps its vectors. */
+function keyOf({ summary: { kind, fingerprints, files, questions = [] } }: Entry): string {
+  const extras = kind === 'record' ? [...files, ...questions] : [kind];
+  return `${fingerprints[0]}${extras.length > 0 ? shortHash(extras.join('\n'), 8) : ''}`;
+}
 
-/** One model's vectors, cached by content. Each file but a transcript has one. */
+/** One model's vectors of the entries, cached by content. */
 export class Vectors {
   private readonly cache: CacheFolder;
   private readonly files: string[];
-  private readonly byContent = new Map<string, Int8Array>();
-  private readonly entries: Entry[];
+  private readonly byContent = new Map<string, PassageVector[]>();
+  private readonly keys: Map<Entry, string>;
 
   constructor(
     private readonly project: Project,
     private readonly embedder: Embedder,
     entries: Entry[],
   ) {
-    const model = shortHash(`${embedder.model}\0${embedder.version}`, 12);
-    this.entries = entries.filter(keyOf);
+    const model = shortHash([VERSION, embedder.model, embedder.version].join('\0'), 12);
+    this.keys = new Map(entries.filter(isEmbedded).map((entry) => [entry, keyOf(entry)]));
     this.cache = new CacheFolder(project, `vectors-${model}`);
     this.files = this.cache.list();
     for (const name of this.files) this.load(name);
   }
 
+  /** A line is a file's key, then `PASSAGE:BASE64` for each of its vectors. */
   private load(name: string): void {
     try {
       for (const line of this.cache.read(name, 0).toString().split('\n')) {
-        const [key = '', base64 = ''] = line.split(' ');
-        const bytes = Buffer.from(base64, 'base64');
-        this.byContent.set(key, new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length));
+        const [key = '', ...items] = line.split(' ');
+        const vectors = items.map((item): PassageVector => {
+          const { buffer, byteOffset, length } = Buffer.from(item.slice(item.indexOf(':') + 1), 'base64');
+          return { passage: Number.parseInt(item, 10), vector: new Int8Array(buffer, byteOffset, length) };
+        });
+        this.byContent.set(key, vectors);
       }
     } catch (error) {
       if (!(error instanceof CacheFault)) throw error;
     }
   }
 
-  of(entry: Entry): Int8Array | undefined {
-    return this.byContent.get(keyOf(entry));
+  of(entry: Entry): PassageVector[] {
+    return this.byContent.get(this.keys.get(entry) ?? '') ?? [];
   }
 
   missing(): Entry[] {
-    return this.entries.filter((entry) => !this.of(entry));
+    return [...this.keys].flatMap(([entry, key]) => (this.byContent.has(key) ? [] : entry));
   }
 
-  /** Embeds what is missing. What is done is kept even if a later batch fails. */
-  async complete(nextSignal: () => AbortSignal, progress?: (share: number) => void): Promise<void> {
+  /** Embeds what is missing, for about `maxMs`. What is done is kept even if a later batch fails. */
+  async complete(maxMs = Infinity): Promise<void> {
     const missing = this.missing();
-    try {
-      for (let start = 0; start < missing.length; start += BATCH_TEXTS) {
-        progress?.(start / missing.length);
-        const batch = missing.slice(start, start + BATCH_TEXTS);
-        const vectors = await embedTexts(
-          this.embedder,
-          batch.map((entry) => this.textOf(entry)),
-          nextSignal(),
+    const report = (done: number): void => {
+      if (missing.length > QUIET_FILES)
+        this.project.host.progress?.(
+          `Embedding ${missing.length} files with ${this.embedder.model}`,
+          done / missing.length,
         );
-        for (const [index, vector] of vectors.entries()) this.byContent.set(keyOf(batch[index] as Entry), vector);
+    };
+    const start = performance.now();
+    let [done, stored, storedAt] = [0, 0, start];
+    try {
+      while (done < missing.length && performance.now() - start < maxMs) {
+        report(done);
+        done += await this.embedFirst(missing.slice(done, done + BATCH_TEXTS), Math.min(maxMs, BATCH_TIMEOUT_MS));
+        if (performance.now() - storedAt < STORE_EVERY_MS) continue;
+        this.store(missing.slice(stored, done));
+        [stored, storedAt] = [done, performance.now()];
       }
     } finally {
-      progress?.(1);
-      this.store(missing);
+      report(missing.length);
+      this.store(missing.slice(stored, done));
     }
   }
 
-  private textOf(entry: Entry): string {
-    const { titled = false, title = '', body = '', facts = [] } = readEntry(this.project, entry) ?? {};
-    return [titled && title, body.slice(0, EMBEDDED_CHARS * 2), ...facts].filter(Boolean).join('\n');
+  /** Embeds as many of the entries as make one batch, and returns their number. */
+  private async embedFirst(entries: Entry[], timeoutMs: number): Promise<number> {
+    const batch: { entry: Entry; texts?: ReturnType<typeof textsOf> }[] = [];
+    const all: string[] = [];
+    for (const entry of entries) {
+      if (all.length >= BATCH_TEXTS) break;
+      const document = readEntry(this.project, entry);
+      const texts = document && textsOf(document);
+      batch.push({ entry, texts });
+      all.push(...(texts ?? []).map(({ text }) => text));
+    }
+    const vectors = await embedTexts(this.embedder, 'document', all, AbortSignal.timeout(timeoutMs));
+    for (const { entry, texts } of batch) {
+      const own = texts?.map(({ passage }) => ({ passage, vector: vectors.shift() as Int8Array }));
+      if (own) this.byContent.set(keyOf(entry), own);
+      else this.keys.delete(entry);
+    }
+    return batch.length;
   }
 
   private store(added: Entry[]): void {
+    if (added.length === 0) return;
     const merging = this.files.length >= MAX_FILES;
-    const lines = (merging ? this.entries : added).flatMap((entry) => {
-      const vector = this.of(entry);
-      return vector ? `${keyOf(entry)} ${Buffer.from(vector).toString('base64')}` : [];
+    const lines = (merging ? [...this.keys.keys()] : added).flatMap((entry) => {
+      const items = this.byContent
+        .get(keyOf(entry))
+        ?.map(({ passage, vector }) => `${passage}:${Buffer.from(vector).toString('base64')}`);
+      return items ? [keyOf(entry), ...items].join(' ') : [];
     });
-    const stored = added.length > 0 && lines.length > 0 && this.cache.write([lines.join('\n')]);
-    if (stored && merging) for (const name of this.files) this.cache.remove(name);
+    const name = this.cache.write([lines.join('\n')]);
+    if (name && merging) for (const merged of this.files.splice(0)) this.cache.remove(merged);
+    if (name) this.files.push(name);
   }
 }

@@ -37,6 +37,8 @@ export interface Summary extends Location {
   rule?: Rule;
   /** What a record states, where that is more than its title. */
   statement?: string;
+  /** The questions that a record answers, by which it is also found. */
+  questions?: string[];
   /** Of the text as it is and, if it came from a source, as it first was. */
   fingerprints: string[];
 }
@@ -71,6 +73,12 @@ function dateOf({ id }: Location, data: FrontMatter): string | undefined {
   return date?.toISOString();
 }
 
+/** A list of sentences. One that stands alone is not split at its commas. */
+function sentencesIn(data: FrontMatter, key: string): string[] {
+  const only = textField(data, key);
+  return (only ? [only] : listField(data, key)).map(oneLine);
+}
+
 function summarize(file: string, data: FrontMatter, parts: TitledText, facts: string[]): Summary {
   const { title, body } = parts;
   const location = locate(file);
@@ -83,6 +91,7 @@ function summarize(file: string, data: FrontMatter, parts: TitledText, facts: st
   const cited = isTranscript ? [] : citedFiles([title, body, ...facts].join('\n'));
   const isRecord = location.kind === 'record';
   const holdsWith = listField(data, 'holds_with');
+  const questions = sentencesIn(data, 'questions');
   const statement = isRecord ? statementOf(parts, facts) : title;
   return {
     id: location.id,
@@ -104,6 +113,7 @@ function summarize(file: string, data: FrontMatter, parts: TitledText, facts: st
     holdsWith: holdsWith.length > 0 ? holdsWith : undefined,
     rule: isRecord ? ruleIn(data) : undefined,
     statement: statement === title ? undefined : statement,
+    questions: questions.length > 0 ? questions : undefined,
     fingerprints: isTranscript ? [] : [fingerprintOf({ title, body, facts }), ...listField(data, 'origin')],
   };
 }
@@ -115,8 +125,7 @@ export function parseDocument(file: string, text: string, known?: Summary): Memo
   const { data, body: content, bodyLine, problem } = parseFrontMatter(text);
   if (problem) throw new DamagedFile(`line ${problem.line}: ${problem.message}`);
   const parts = splitTitle(content, textField(data, 'title'));
-  const fact = textField(data, 'facts');
-  const facts = (fact ? [fact] : listField(data, 'facts')).map(oneLine);
+  const facts = sentencesIn(data, 'facts');
   const before = content.slice(0, content.trimEnd().length - parts.body.length);
   const summary = known ?? summarize(file, data, parts, facts);
   return { ...parts, summary, facts, data, bodyLine: bodyLine + countLines(before) };

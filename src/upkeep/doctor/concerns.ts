@@ -2,7 +2,7 @@ import { type Checker, checkDrift, summarize } from '../../drift/index.ts';
 import { gitRefusal, isShallow, requireSupportedGit } from '../../git/index.ts';
 import { agentStatuses } from '../../handoff/index.ts';
 import { estimateTokens } from '../../ledger/index.ts';
-import { browseMemory, INBOX_LIMIT, inboxSize } from '../../memory/index.ts';
+import { browseMemory, embedAll, embeddingSettings, INBOX_LIMIT, inboxSize, lacksModel } from '../../memory/index.ts';
 import { isProjectFolder, isStoreCommitted, openProject, type Project, readStoreFile } from '../../project/index.ts';
 import {
   agentsWithPointer,
@@ -36,6 +36,8 @@ export interface Diagnosis {
 export type Concern = (project: Project, checkers: Checker[]) => Diagnosis | undefined | Promise<Diagnosis | undefined>;
 
 const MAX_POINTER_TOKENS = 250;
+/** The next search embeds this many files in passing. */
+const MANY_UNEMBEDDED = 100;
 const PROBLEM_CHARS = 200;
 const WEEK_MS = 7 * DAY_MS;
 
@@ -130,6 +132,17 @@ const records: Concern = (project) => {
       };
 };
 
+const search: Concern = async (project) => {
+  if (!embeddingSettings(project)) return { status: 'info', message: 'by words only: embeddings are turned off' };
+  const { model, embedded, problem = '' } = await embedAll(project, { dryRun: true });
+  if (model && embedded <= MANY_UNEMBEDDED) return ok(`by words and by meaning, with ${model}`);
+  if (model)
+    return { status: 'info', message: `${plural(embedded, 'file')} still to embed`, fix: 'mixai memory reindex' };
+  if (lacksModel(project)) return { status: 'info', message: 'by words only', fix: 'mixai setup --semantic' };
+  const [cause, fix = 'start Ollama, or change memory.embeddings'] = problem.split('. Run: ');
+  return warn(`by words only: ${cause}`, fix);
+};
+
 const inbox: Concern = (project) => {
   const size = inboxSize(project);
   if (size === 0) return undefined;
@@ -185,6 +198,7 @@ export const CONCERNS: Record<string, Concern> = {
   drift,
   heartbeat,
   records,
+  search,
   inbox,
   agents,
   integration,

@@ -24,6 +24,7 @@ export class MemoryAddCommand extends MixaiCommand {
   type = Option.String('--type', { description: 'What it is; by default a note, or the type that it supersedes' });
   title = Option.String('--title', { description: 'By default, the first line of the text' });
   files = Option.Array('--file', { description: 'A file that it is about, as PATH or PATH#SYMBOL; repeatable' });
+  questions = Option.Array('--question', { description: 'A question that it answers, for search; repeatable' });
   facts = Option.Array('--fact', { description: 'A short fact to keep with it; repeatable' });
   tags = Option.Array('--tag', { description: 'A tag; repeatable. "pinned" keeps it from expiring' });
   importance = Option.String('--importance', { description: 'From 1 to 10; by default the type decides' });
@@ -39,7 +40,7 @@ export class MemoryAddCommand extends MixaiCommand {
   words = Option.Rest({ name: 'TEXT' });
 
   async execute(): Promise<void> {
-    const { type, title, files, facts, tags, supersedes, applies, except, forbid } = this;
+    const { type, title, files, facts, questions, tags, supersedes, applies, except, forbid } = this;
     const project = this.project();
     const importance = wholeNumber('--importance', this.importance);
     const text = await typedOrPiped(this.words);
@@ -49,6 +50,7 @@ export class MemoryAddCommand extends MixaiCommand {
       title,
       files,
       facts,
+      questions,
       tags,
       importance,
       supersedes,

@@ -18,6 +18,7 @@ export class MemorySearchCommand extends FilteredCommand {
   limit = Option.String('--limit', { description: 'The most hits to give; 10 by default' });
   maxTokens = Option.String('--max-tokens', { description: 'Leave out the hits that do not fit this budget' });
   allProjects = Option.Boolean('--all-projects', false, { description: "Also other projects' conversations" });
+  phrasings = Option.Array('--or', { description: 'The same question in other words; repeatable' });
   query = Option.String({ name: 'QUERY' });
   moreWords = Option.Rest();
 
@@ -27,6 +28,7 @@ export class MemorySearchCommand extends FilteredCommand {
       {
         ...this.filters(),
         query: [this.query, ...this.moreWords].join(' '),
+        phrasings: this.phrasings,
         limit: wholeNumber('--limit', this.limit),
         maxTokens: wholeNumber('--max-tokens', this.maxTokens),
       },
