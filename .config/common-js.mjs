@@ -4,6 +4,8 @@ import { transform } from 'esbuild';
 
 // Named imports of these are loaded at first use: each takes several milliseconds.
 const SLOW_BUILTIN = /(?<=\bimport_node_\w+=)require\("node:(?:crypto|child_process)"\)/g;
+// esbuild wraps each export in a second getter, for importers that chunks never have.
+const COPIED_EXPORTS = 'module.exports=__toCommonJS(stdin_exports)';
 export const FILE_URL = "const __fileUrl=require('node:url').pathToFileURL(__filename).href;";
 
 export async function asCommonJs(text, target) {
@@ -18,6 +20,8 @@ export async function asCommonJs(text, target) {
       'import.meta.dirname': '__dirname',
     },
   });
-  const body = code.replace(SLOW_BUILTIN, 'new Proxy({},{get:(_,name)=>$&[name]})');
+  const body = code
+    .replace(SLOW_BUILTIN, 'new Proxy({},{get:(_,name)=>$&[name]})')
+    .replace(COPIED_EXPORTS, 'module.exports=stdin_exports');
   return body.replace(/^(?:#!.*\n)?/, `$&'use strict';${body.includes('__fileUrl') ? FILE_URL : ''}`);
 }

@@ -21,7 +21,7 @@ function originsIn(index) {
 /** Nearly every command needs most of these files, and one chunk loads faster than many. */
 const CORE_ROOMS = ['util', 'git', 'secrets', 'settings', 'project'];
 const CORE_FILE = /\/src\/(?:util|secrets|settings|project|git(?=\/(?:run|repository)\.ts))\//;
-const RARELY_USED = /\/(?:sqlite|sharing|team|machine|history|store-writer|ignored-copy)\.ts$/;
+const RARELY_USED = /\/(?:sqlite|sharing|team|machine|history|merges|store-writer|ignored-copy)\.ts$/;
 const isCore = (path) => CORE_FILE.test(path.replaceAll('\\', '/')) && !RARELY_USED.test(path.replaceAll('\\', '/'));
 const CORE = 'mixai-core';
 

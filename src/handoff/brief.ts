@@ -53,7 +53,6 @@ interface HookOptions {
   withTranscripts?: boolean;
 }
 
-const SHORT_RECORD_CHARS = 80;
 /** The most of a brief that quotes the conversation. */
 const FINDINGS_SHARE = 0.4;
 const NOTE_CHARS = 800;
@@ -121,7 +120,7 @@ export async function composeBrief(
   const { pages: routed, ...memory } = await recallForBrief(project, {
     objective,
     files: [...(git?.uncommitted.map(({ path }) => path) ?? []), ...changedFilesIn(body)].slice(0, MAX_CHANGED_FILES),
-    limit: Math.ceil(maxChars / SHORT_RECORD_CHARS),
+    maxChars,
     withTranscripts,
   });
   const pages = routed.map(({ path }) => `- ${inlineCode(path)}`);

@@ -105,8 +105,11 @@ export async function createCheckpoint(
     const stated = given || (source.unread && !gathered.work.objective ? note : undefined);
     const objective = stated ?? gathered.work.objective;
     const recalled =
-      source.unread && (await recallForBrief(project, { objective, limit: RECALLED_RECORDS, sharedOnly: true }));
-    const memory = recalled ? [...recalled.standing, ...recalled.relevant, ...recalled.others] : [];
+      source.unread &&
+      (await recallForBrief(project, { objective, maxChars: project.settings.brief.maxChars, sharedOnly: true }));
+    const memory = recalled
+      ? [...recalled.standing.slice(0, RECALLED_RECORDS), ...recalled.relevant, ...recalled.others]
+      : [];
     const facts = scrubDeep(
       workplace,
       {

@@ -7,7 +7,7 @@ import { renderTemplate } from '../util/index.ts';
 
 async function openTaskLine(project: Project): Promise<string | undefined> {
   if (![project.store, project.privateFolder].some((folder) => existsSync(join(folder, 'tasks')))) return undefined;
-  return (await import('./open-task.ts')).openTaskLine(project);
+  return (await import('./open-task.ts')).describeOpenTask(project);
 }
 
 /** The brief as a hook gives it: framed, and within what the agent takes. */

@@ -1,8 +1,5 @@
-import { recordLine } from '../handoff/index.ts';
-import { checkRecords, type MemoryRecord, recordsSharingTerms, topicTerms } from '../memory/index.ts';
+import { type MemoryRecord, recordsSharingTerms, topicTerms } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
-import { scrub } from '../secrets/index.ts';
-import { linesWithin, renderTemplate, stripControls } from '../util/index.ts';
 import { subjectTerms } from '../wording/index.ts';
 
 const MAX_RECORDS = 3;
@@ -44,11 +41,5 @@ export async function recallForPrompt(
   const bearing = candidates.filter(({ record, shared }) => clearlyBears(record, shared, terms)).slice(0, MAX_RECORDS);
 
   const unseen = bearing.map(({ record }) => record).filter(({ id }) => !given.has(id));
-  const lines = (await checkRecords(project, unseen)).map((record) =>
-    scrub(project, stripControls(recordLine(record))),
-  );
-  const fitting = linesWithin(lines, project.settings.hooks.recallMaxChars);
-  const records = fitting.join('\n');
-  const ids = unseen.slice(0, fitting.length).map(({ id }) => id);
-  return { text: records && renderTemplate('hook-recall.md', { records }).trim(), ids };
+  return unseen.length > 0 ? (await import('./recalled.ts')).describeRecalled(project, unseen) : { text: '', ids: [] };
 }

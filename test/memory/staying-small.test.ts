@@ -158,7 +158,7 @@ test('a brief recalls only current, reviewed records: the relevant, then by rete
   };
   const { relevant, others } = await recallForBrief(projectOf(sandbox({ files: inStore(files) })), {
     objective: 'the walrus',
-    limit: 9,
+    maxChars: 900,
   });
   expect([...relevant, ...others].map(({ id }) => id)).toEqual(['relevant', 'vital', 'minor']);
 });

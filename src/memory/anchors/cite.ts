@@ -2,6 +2,7 @@ import { type Anchor, CodeView, createAnchors, formatAnchor, parseAnchor } from 
 import type { Project } from '../../project/index.ts';
 import { unique } from '../../util/index.ts';
 import { findMentions, isFile } from '../records/mentions.ts';
+import { unanchored } from './unanchored.ts';
 
 const MAX_TEXT_CHARS = 20_000;
 /** A text that cites more is about none of them in particular. */
@@ -46,17 +47,6 @@ export async function anchorsFor(project: Project, { text, files = [], inFilesOn
     rareNames: inFilesOnly ? [] : names.filter(isRare),
   });
   return anchors.map(formatAnchor);
-}
-
-/** The files that no anchor covers. */
-export function unanchored(files: string[], anchors: string[]): string[] {
-  const made = anchors.map(parseAnchor);
-  return files.filter((file) => {
-    const { path, symbol } = parseAnchor(file);
-    const standsForIt = (anchor: Anchor): boolean =>
-      symbol ? `.${anchor.symbol}`.endsWith(`.${symbol}`) : !anchor.symbol && file === path;
-    return !made.some((anchor) => anchor.path === path && standsForIt(anchor));
-  });
 }
 
 /** A slip in a name would otherwise leave the record unchecked, unnoticed. */

@@ -1,7 +1,7 @@
 import { PERSONAL, type Project } from '../../project/index.ts';
 import { scrub } from '../../secrets/index.ts';
 import { UserError } from '../../util/index.ts';
-import { unanchored } from '../anchors/cite.ts';
+import { unanchored } from '../anchors/unanchored.ts';
 import type { Rule } from '../rules/rule.ts';
 import { cleanFiles, cleanLine, cleanList, cleanRule, cleanText } from './fields.ts';
 import { fingerprintOf, formatRecord, joinTitle, splitTitle } from './format.ts';

@@ -86,7 +86,7 @@ function saveDrafts(project: Project, catalog: Catalog, drafts: Draft[], dryRun:
       const { fingerprint: id, type, shownTitle: title } = draft;
       return { id, path: shownPath(project, tombstone), type, title, duplicate: true, forgotten: true };
     }
-    const summary = twin ?? writeDraft(project, draft, dryRun);
+    const summary = twin ?? parseDocument(...writeDraft(project, draft, dryRun)).summary;
     if (!twin) remember(summary);
     if (!twin && !dryRun) removeCaptured(project, twins.get(draft.fingerprint) ?? [], summary);
     const { id, file, type, title } = summary;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Project } from '../../project/index.ts';
-import { unique } from '../../util/index.ts';
+import { linesWithin, unique } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { citesFile } from '../catalog/filters.ts';
 import { withWatchedCatalog } from '../catalog/open.ts';
@@ -33,8 +33,8 @@ interface RecallRequest {
   objective?: string;
   /** The files that the work has changed. */
   files?: string[];
-  /** The most standing records to read. */
-  limit: number;
+  /** The room that there is. No more standing records are read than could fit it. */
+  maxChars: number;
   withTranscripts?: boolean;
   /** Leaves personal records out, for a text that may be committed. */
   sharedOnly?: boolean;
@@ -96,7 +96,7 @@ function interleave(byWords: Entry[], byFiles: Entry[]): Entry[] {
 /** What a brief should hold, each list with the most important first. */
 export async function recallForBrief(
   project: Project,
-  { objective = '', files = [], limit, withTranscripts, sharedOnly }: RecallRequest,
+  { objective = '', files = [], maxChars, withTranscripts, sharedOnly }: RecallRequest,
 ): Promise<BriefRecall> {
   const rate = retentionRater(project);
   const read = (catalog: Catalog): BriefRecall => {
@@ -124,8 +124,12 @@ export async function recallForBrief(
     const given = new Set<string>();
     const readOnce = (entries: Entry[]): MemoryRecord[] =>
       readWithRivals(project, catalog, entries).filter(({ path }) => !given.has(path) && given.add(path));
+    const fitting = linesWithin(
+      standing.map(({ summary: { type, title, id } }) => `- ${type}: ${title} [${id}]`),
+      maxChars,
+    );
     return {
-      standing: readOnce(standing.slice(0, limit)),
+      standing: readOnce(standing.slice(0, fitting.length)),
       relevant: readOnce(relevant),
       others: readOnce(others.slice(0, Math.max(0, MAX_RELEVANT - standing.length - relevant.length))),
       total: own.length + relevant.filter((entry) => !isOwn(entry)).length,
@@ -135,7 +139,7 @@ export async function recallForBrief(
   return withWatchedCatalog(project, read, { withTranscripts });
 }
 
-/** What an agent that takes work over must know: the constraints, with pinned records and the user's preferences, those that bear on it first, then other records that do. */
+/** What an agent that takes work over must know: the standing records, those that bear on it first, then others that do. */
 export async function recallForWork(
   project: Project,
   subject: string,
@@ -144,13 +148,12 @@ export async function recallForWork(
   const rate = retentionRater(project);
   const read = (catalog: Catalog): MemoryRecord[] => {
     const admits: RecallFilter = (summary) => isRecallable(catalog, summary);
-    const isConstraint = ({ summary }: Entry): boolean =>
-      summary.type === 'constraint' ||
-      isPinned(summary) ||
-      (summary.place === 'personal' && summary.type === 'preference');
+    const isStanding = ({ summary }: Entry): boolean => standingRank(summary) >= 0;
     const relevant = relevantTo(catalog, subject, admits, rate);
-    const constraints = [...new Set([...relevant, ...byRetention(catalog, admits, rate)])].filter(isConstraint);
-    const others = relevant.filter((entry) => !isConstraint(entry));
+    const constraints = [...new Set([...relevant, ...byRetention(catalog, admits, rate)])]
+      .filter(isStanding)
+      .sort((a, b) => standingRank(a.summary) - standingRank(b.summary));
+    const others = relevant.filter((entry) => !isStanding(entry));
     return readWithRivals(project, catalog, [
       ...constraints.slice(0, limits.constraints),
       ...others.slice(0, limits.relevant),
