@@ -1,5 +1,5 @@
 import type { Place } from '../util/index.ts';
-import { COMMIT_FORMAT, type Commit, PLAIN_DIFF, parseCommit } from './commit.ts';
+import { COMMIT_FORMAT, PLAIN_DIFF, parseCommit } from './commit.ts';
 import { listCommits } from './log.ts';
 import { git, gitList } from './run.ts';
 
@@ -8,7 +8,7 @@ export type Arrival =
   /** The commit itself is in the trunk, by a merge commit or a fast-forward. */
   | { kind: 'contained'; at: number }
   /** The trunk made `share` of the same changes in commits of its own, as a squash or a rebase does. */
-  | { kind: 'copied'; at: number; share: number }
+  | { kind: 'copied'; at: number; share: number; base: string }
   /** The commit changes nothing that the trunk lacks. */
   | { kind: 'empty' };
 
@@ -61,17 +61,17 @@ export function findArrival(place: Place, commit: string, trunk: string): Arriva
     const count = changesIn(entry).filter((change) => missing.delete(change)).length;
     if (count > 0) best = { count: best.count + count, at: parseCommit(entry.slice(0, entry.indexOf('\n'))).time };
   }
-  return { kind: 'copied', at: best.at, share: best.count / (total || 1) };
+  return { kind: 'copied', at: best.at, share: best.count / (total || 1), base };
 }
 
-/** For a branch of which nothing is left: the trunk's first commit since `date` that names it or changes all its files. */
+/** For a branch of which nothing is left: the trunk's first commit since `date` to name it or change all its files. */
 export function findTrace(
   place: Place,
   trunk: string,
   branch: string,
   date: Date,
   files: string[],
-): Commit | undefined {
+): Arrival | undefined {
   const since = `--max-age=${Math.floor(date.getTime() / 1000)}`;
   const args = ['log', '--first-parent', '-m', '--name-only', COMMIT_FORMAT, ...PLAIN_DIFF, since, trunk, '--'];
   const commits = (git(place, args) ?? '').split('\x01').slice(1);
@@ -80,5 +80,5 @@ export function findTrace(
     const named = /^Merge (?:pull request #\d+ from [^/\s]+\/|branch ')([^\s']+)/.exec(parseCommit(header).subject);
     return named ? named[1] === branch : files.length > 0 && files.every((file) => changed.includes(file));
   });
-  return found === undefined ? undefined : parseCommit(found.split('\n')[0] ?? '');
+  return found === undefined ? undefined : { kind: 'contained', at: parseCommit(found.split('\n')[0] ?? '').time };
 }

@@ -1,4 +1,5 @@
-import { groupBy, lazy } from '../util/index.ts';
+import { join } from 'node:path';
+import { groupBy, lazy, readText } from '../util/index.ts';
 import { type Checkout, currentBranch } from './repository.ts';
 import { git } from './run.ts';
 
@@ -8,9 +9,9 @@ export interface BranchWork {
   date: Date;
 }
 
-interface BranchLife {
-  /** The last commit that was made on it here. */
-  lastCommit?: string;
+export interface BranchLife {
+  /** The commits that were made on it here, newest first. */
+  commits: { commit: string; at: number }[];
   /** True when the name is now another branch's. */
   isRecreated: boolean;
   wasSeen: boolean;
@@ -73,7 +74,7 @@ export class BranchHistory {
     return moves.sort((a, b) => a.at - b.at);
   });
 
-  constructor(place: Checkout) {
+  constructor(private readonly place: Checkout) {
     this.current = currentBranch(place);
     this.reflogs = lazy(() => readReflogs(place));
   }
@@ -90,6 +91,31 @@ export class BranchHistory {
       since = move.at;
     }
     return names;
+  }
+
+  /** False when HEAD's reflog shows no checkout since the work. Reading the file spares a hook a call to git. */
+  mayHaveLeft({ date }: BranchWork): boolean {
+    const log = this.place.repository && readText(join(this.place.repository.gitDir, 'logs/HEAD'));
+    if (!log) return true;
+    const end = log.lastIndexOf('\tcheckout: ');
+    const seconds =
+      end < 0
+        ? 0
+        : Number(
+            log
+              .slice(Math.max(0, end - 30), end)
+              .split(' ')
+              .at(-2),
+          );
+    return (seconds + 1) * SECOND > date.getTime();
+  }
+
+  /** What was checked out next after the work's branch. Unlike `follow`, it knows of a branch that is deleted by now. */
+  leftFor({ branch, date }: BranchWork): string[] {
+    const next = this.checkouts().find(
+      ({ from, to, at }) => from === branch && to !== from && at + SECOND > date.getTime(),
+    );
+    return next && !this.reflogs().has(next.to) ? [next.to] : [];
   }
 
   wasRenamed(branch: string): boolean {
@@ -109,8 +135,8 @@ export class BranchHistory {
     const createdAt = own[0]?.message.startsWith('branch: Created') ? own[0].at : 0;
     const isRecreated = createdAt > date.getTime() && visits.some(({ at }) => at < createdAt);
     const entries = isRecreated ? visits.filter(({ at }) => at < createdAt) : [...own.toReversed(), ...visits];
-    const lastCommit = entries.find(({ message }) => OWN_COMMIT.test(message))?.commit;
-    return { lastCommit, isRecreated, wasSeen: entries.length > 0 };
+    const commits = entries.filter(({ message }) => OWN_COMMIT.test(message));
+    return { commits, isRecreated, wasSeen: entries.length > 0 };
   }
 
   /** Whether work belongs to the branch that is checked out. */

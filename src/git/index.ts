@@ -1,6 +1,6 @@
 export { type Arrival, findArrival, findTrace } from './arrival.ts';
 export { type BlamedLine, blame, previousChange } from './blame.ts';
-export { BranchHistory, type BranchWork } from './branches.ts';
+export { BranchHistory, type BranchLife, type BranchWork } from './branches.ts';
 export { gitRefusal, isShallow, mergeBase } from './checkout.ts';
 export {
   COMMIT_FORMAT,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import {
   type Arrival,
   BranchHistory,
+  type BranchLife,
   type BranchWork,
   currentBranch,
   findArrival,
@@ -11,7 +12,7 @@ import {
   gitList,
   headCommit,
 } from '../git/index.ts';
-import { lazy, memoize } from '../util/index.ts';
+import { lazy, memoize, unique } from '../util/index.ts';
 import { appendJournal, readJournal, rewriteJournal } from './journal.ts';
 import { otherWorktrees } from './outside.ts';
 import { type Project, projectPath } from './project.ts';
@@ -26,6 +27,7 @@ export interface MergeableWork extends BranchWork {
 /** What was seen of a branch. It is kept because git forgets a deleted branch, and then its commits. */
 interface Sighting {
   branch: string;
+  /** A commit of it or, when none is known, the branch and the time of the work. */
   commit: string;
   /** The trunk's commit with which it was compared, and the result. */
   trunk?: string;
@@ -43,7 +45,8 @@ const SECOND = 1000;
 const nameOf = (ref: string): string => ref.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, '');
 const changedAt = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
 const literal = (file: string): string => `:(literal)${file}`;
-const readSightings = (project: Project): Sighting[] => readJournal(project, JOURNAL) as unknown as Sighting[];
+const readSightings = (project: Project): Sighting[] =>
+  readJournal(project, JOURNAL).filter(({ commit }) => typeof commit === 'string') as unknown as Sighting[];
 
 /** Notes where the checked-out branch stands, since removing a worktree and its branch leaves no reflog. */
 export function noteBranch(project: Project): void {
@@ -63,24 +66,19 @@ export class Merges {
     this.history = new BranchHistory(project);
   }
 
-  /** The local branches, and the refs of the branches that work is merged into. */
+  /** Every branch's commit by its ref, and the names and refs of those that work is merged into. */
   private readonly refs = lazy(() => {
-    const remote = REMOTES.flatMap((name) => ['HEAD', ...TRUNKS].map((branch) => `refs/remotes/${name}/${branch}`));
-    const args = ['for-each-ref', '--format=%(objectname) %(refname) %(symref)', 'refs/heads', ...remote];
-    const rows = (git(this.project, args)?.split('\n') ?? []).map((row) => row.split(' '));
+    const folders = ['refs/heads', ...REMOTES.map((name) => `refs/remotes/${name}`)];
+    const listed = git(this.project, ['for-each-ref', '--format=%(objectname) %(refname) %(symref)', ...folders]);
+    const rows = (listed?.split('\n') ?? []).map((row) => row.split(' '));
     const tips = new Map(rows.map(([commit = '', name = '', target]) => [target || name, commit]));
-    const names = new Set([
-      ...TRUNKS,
-      ...[...tips.keys()].filter((ref) => ref.startsWith('refs/remotes/')).map(nameOf),
-    ]);
+    const names = new Set([...TRUNKS, ...rows.flatMap(([, , target]) => (target ? nameOf(target) : []))]);
     return { tips, names, trunks: [...tips.keys()].filter((ref) => names.has(nameOf(ref))) };
   });
 
-  private readonly tipOf = memoize(
-    (branch: string): string | undefined =>
-      this.refs().tips.get(`refs/heads/${branch}`) ??
-      git(this.project, ['rev-parse', '--quiet', '--verify', `refs/remotes/origin/${branch}^{commit}`]),
-  );
+  private tipOf(branch: string): string | undefined {
+    return this.refs().tips.get(`refs/heads/${branch}`) ?? this.refs().tips.get(`refs/remotes/origin/${branch}`);
+  }
 
   private readonly workFilesAt = memoize((commit: string): Set<string> => {
     const folders = ['handoffs', 'tasks'].map((name) => projectPath(this.project, join(this.project.store, name)));
@@ -97,55 +95,55 @@ export class Merges {
     return exact >= at && exact < at + SECOND ? exact : at + SECOND - 1;
   }
 
-  private arrival(branch: string, commit: string, ref: string): Arrival | undefined {
-    const trunk = this.refs().tips.get(ref);
-    const known = this.sightings().find((one) => one.commit === commit && one.trunk === trunk);
-    if (known) return known.arrival;
-    const found = findArrival(this.project, commit, ref);
-    const arrival = found && 'at' in found ? { ...found, at: this.exactTime(found.at, ref) } : found;
-    const isOutdated = (one: Sighting): boolean => one.commit === commit && timeOf(one.arrival, SHARE_OF_DELETED) === 0;
-    const kept = this.sightings().filter((one) => !isOutdated(one) || this.trunkTips().includes(one.trunk));
-    this.sightings().splice(0, Infinity, ...kept.slice(-KEPT_SIGHTINGS), { branch, commit, trunk, arrival });
-    rewriteJournal(this.project, JOURNAL, this.sightings());
-    return arrival;
+  /** How a commit stands to each trunk. An answer is kept until that trunk moves, and for good once the work is in. */
+  private arrivals(branch: string, commit: string, find = findArrival): (Arrival | undefined)[] {
+    const sightings = this.sightings();
+    return this.refs().trunks.map((ref) => {
+      const trunk = this.refs().tips.get(ref);
+      const known = sightings.find((one) => one.commit === commit && (one.trunk === trunk || timeOf([one.arrival], 1)));
+      if (known) return known.arrival;
+      const found = find(this.project, commit, ref);
+      const arrival = found && 'at' in found ? { ...found, at: this.exactTime(found.at, ref) } : found;
+      const kept = sightings.filter((one) => one.commit !== commit || this.trunkTips().includes(one.trunk));
+      sightings.splice(0, Infinity, ...kept.slice(-KEPT_SIGHTINGS), { branch, commit, trunk, arrival });
+      rewriteJournal(this.project, JOURNAL, sightings);
+      return arrival;
+    });
   }
 
   private trunkTips(): (string | undefined)[] {
     return this.refs().trunks.map((ref) => this.refs().tips.get(ref));
   }
 
-  /** When the first trunk got a commit's work, or 0. */
-  private arrivedAt(branch: string, commit: string, share: number): number {
-    const among = (arrivals: (Arrival | undefined)[]): number =>
-      arrivals
-        .map((arrival) => timeOf(arrival, share))
-        .filter(Boolean)
-        .sort((a, b) => a - b)[0] ?? 0;
-    const known = this.sightings().flatMap((one) => (one.commit === commit ? [one.arrival] : []));
-    return among(known) || among(this.refs().trunks.map((ref) => this.arrival(branch, commit, ref)));
+  /** When a branch that has gone on since was merged with all that it then had, or 0. */
+  private mergedEarlierAt(branch: string, tip: string, { commits }: BranchLife): number {
+    const times = this.arrivals(branch, tip).map((arrival) => {
+      if (arrival?.kind !== 'copied') return 0;
+      const isOwnBase = commits.some(({ commit }) => commit === arrival.base);
+      return arrival.share > 0 ? arrival.at : isOwnBase ? timeOf(this.arrivals(branch, arrival.base), 1) : 0;
+    });
+    const tipThen = commits.find(({ at }) => at <= Math.max(0, ...times))?.commit;
+    return tipThen ? timeOf(this.arrivals(branch, tipThen), 1) : 0;
   }
 
   /** When the branch that some work was on was merged, or 0. A branch with no commit of its own never was. */
   private mergedAt(branch: string, work: MergeableWork): number {
-    const { lastCommit, isRecreated, wasSeen } = this.history.lifeOf(branch, work.date);
-    const tip = isRecreated ? undefined : this.refs().tips.get(`refs/heads/${branch}`);
-    const isOwnWork = (commit: string): boolean =>
-      this.refs().trunks.every((ref) => this.arrival(branch, commit, ref)?.kind === 'copied');
-    if (tip && (tip === lastCommit || isOwnWork(tip))) return this.arrivedAt(branch, tip, 1);
-    if (lastCommit) return this.arrivedAt(branch, lastCommit, SHARE_OF_DELETED);
-    if (tip) return 0;
+    const life = this.history.lifeOf(branch, work.date);
+    const lastCommit = life.commits[0]?.commit;
+    const tip = life.isRecreated ? undefined : this.refs().tips.get(`refs/heads/${branch}`);
+    const hasOwnChanges = (commit: string): boolean =>
+      this.arrivals(branch, commit).every((arrival) => arrival?.kind === 'copied');
+    if (tip && (tip === lastCommit || hasOwnChanges(tip)))
+      return timeOf(this.arrivals(branch, tip), 1) || this.mergedEarlierAt(branch, tip, life);
+    if (lastCommit) return timeOf(this.arrivals(branch, lastCommit), SHARE_OF_DELETED);
+    if (tip || life.isRecreated) return 0;
 
-    const seen = isRecreated
-      ? undefined
-      : (this.tipOf(branch) ?? this.sightings().findLast((one) => one.branch === branch)?.commit);
-    const wasCopied = this.sightings().some((one) => one.commit === seen && one.arrival?.kind === 'copied');
-    if (seen && (wasCopied || isOwnWork(seen))) return this.arrivedAt(branch, seen, SHARE_OF_DELETED);
-    if (wasSeen) return 0;
-    const traces = this.refs().trunks.flatMap((ref) => {
-      const commit = findTrace(this.project, ref, branch, work.date, work.changedFiles());
-      return commit ? this.exactTime(commit.time, ref) : [];
-    });
-    return traces[0] ?? 0;
+    const noted = this.sightings().findLast((one) => one.branch === branch && !one.commit.includes(' '))?.commit;
+    const seen = this.tipOf(branch) ?? noted;
+    if (seen && hasOwnChanges(seen)) return timeOf(this.arrivals(branch, seen), SHARE_OF_DELETED);
+    if (life.wasSeen) return 0;
+    const trace: typeof findArrival = (place, _, ref) => findTrace(place, ref, branch, work.date, work.changedFiles());
+    return timeOf(this.arrivals(branch, `${branch} ${work.date.getTime()}`, trace), 1);
   }
 
   /** A teammate's clone may never have had the branch, but the work's own file reached a trunk with it. */
@@ -154,7 +152,7 @@ export class Merges {
     return this.trunkTips().some(isAt) && (!this.tipOf(branch) || isAt(this.tipOf(branch)));
   }
 
-  /** Whether a checkout of the branch has changes to the work's files that were made before the merge, and left out of it. */
+  /** Whether a checkout of the branch has changes to the work's files that the merge left out. */
   private hasLeftovers(branch: string, work: MergeableWork, mergedAt: number): boolean {
     const { project } = this;
     const checkout =
@@ -164,9 +162,9 @@ export class Merges {
     return old.length > 0 && Boolean(git(checkout, ['status', '--porcelain', '--', ...old.map(literal)]));
   }
 
-  /** Work follows into any branch that is made from its own, so the merge of that one counts only if it has the work's changes. */
+  /** Work follows into any branch that is made from its own, whose merge counts only if it has the work's changes. */
   private carries(branch: string, work: MergeableWork): boolean {
-    const { lastCommit } = this.history.lifeOf(branch, work.date);
+    const lastCommit = this.history.lifeOf(branch, work.date).commits[0]?.commit;
     const files = [...work.changedFiles(), work.sharedFile ?? []].flat().map(literal);
     const since = `--max-age=${Math.floor(work.date.getTime() / SECOND)}`;
     return Boolean(
@@ -178,7 +176,8 @@ export class Merges {
     const { branch: first, date, sharedFile } = work;
     if (!first || !this.project.repository) return false;
     if (sharedFile && !this.isTrunk(first) && this.cameWithMerge(first, sharedFile)) return true;
-    return this.history.follow(work).some((branch) => {
+    if (TRUNKS.includes(first) && !this.history.mayHaveLeft(work)) return false;
+    return unique([...this.history.follow(work), ...this.history.leftFor(work)]).some((branch) => {
       const at = this.isTrunk(branch) ? 0 : this.mergedAt(branch, work);
       return (
         at > date.getTime() &&
@@ -189,6 +188,10 @@ export class Merges {
   };
 }
 
-function timeOf(arrival: Arrival | undefined, share: number): number {
-  return arrival?.kind === 'contained' || (arrival?.kind === 'copied' && arrival.share >= share) ? arrival.at : 0;
+/** When the first trunk had at least this share of a commit's work, or 0. */
+function timeOf(arrivals: (Arrival | undefined)[], share: number): number {
+  const times = arrivals.flatMap((arrival) =>
+    arrival?.kind === 'contained' || (arrival?.kind === 'copied' && arrival.share >= share) ? arrival.at : [],
+  );
+  return times.length > 0 ? Math.min(...times) : 0;
 }

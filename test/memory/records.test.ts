@@ -323,7 +323,10 @@ test('forgetting the middle of a chain does not bring back its start', () => {
 
 test('a recall for committed text leaves personal records out', async () => {
   const project = projectOf(sandbox({ files: inStore({ 'notes/ours.md': 'kafka', 'local/notes/mine.md': 'kafka' }) }));
-  const ids = async (options) => (await recallForBrief(project, { limit: 5, ...options })).records.map(({ id }) => id);
+  const ids = async (options) => {
+    const { relevant, others } = await recallForBrief(project, { maxChars: 500, ...options });
+    return [...relevant, ...others].map(({ id }) => id);
+  };
   expect(await ids({ objective: 'kafka' })).toContain('mine');
   for (const objective of ['kafka', '']) expect(await ids({ objective, sharedOnly: true })).toEqual(['ours']);
 });

@@ -41,6 +41,7 @@ describe('work is finished after', () => {
     ['a squash, on a new branch of the same name', `${SQUASH}; branch -qD retries; checkout -qb retries`],
     ['a squash whose reflogs are gone', `${SQUASH}; branch -qD retries; reflog expire --expire=now --all`],
     ['a squash of work that began on main', SQUASH, true],
+    ['a squash of work that began on main, and the deletion of its branch', `${SQUASH}; branch -qD retries`, true],
   ])('%s, though main changed the same file', async ([, merge, startsOnMain]) => {
     const { workspace, project, git } = await workOnBranch({ startsOnMain });
     git('commit -qam Retry; checkout -q main');
@@ -79,13 +80,15 @@ describe('work stays open', () => {
 
   test('while the branch has a commit that the squash lacks, and when it goes on after the merge', async () => {
     const { workspace, project, git, task } = await workOnBranch();
-    git(`commit -qam Retry; checkout -q main; ${SQUASH}; checkout -q retries`);
+    git('commit -qam Retry');
     workspace.write({ 'src/more.js': 'export const more = 1;\n' });
     workspace.commit('More');
+    git('checkout -q main; merge -q --squash retries~1; commit -qm Half');
     expect(statuses(project)).toEqual(['active']);
-    git(`checkout -q main; ${SQUASH}`);
+    git(`${SQUASH}; checkout -q retries`);
+    workspace.write({ 'src/next.js': 'export const next = 1;\n' });
+    workspace.commit('Other work', new Date(Date.now() + 60_000).toISOString());
     expect(statuses(project)).toEqual(['completed']);
-    git('checkout -q retries');
     updateTask(project, task.id, { text: 'One more thing' });
     expect(statuses(project)).toEqual(['active']);
   });

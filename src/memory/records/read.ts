@@ -1,11 +1,12 @@
 import type { Drift } from '../../code/index.ts';
 import { listField, textField } from '../../markdown/index.ts';
 import { branchOfFile, type Project } from '../../project/index.ts';
-import { isMissing } from '../../util/index.ts';
+import { isMissing, unique } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { type Filters, filterBy } from '../catalog/filters.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { newerFirst, type Rival, rivalsOf, withRivals } from '../conflicts/marks.ts';
+import { uncontradicted } from '../conflicts/uncontradicted.ts';
 import type { Rule } from '../rules/rule.ts';
 import { DamagedFile, type MemoryDocument, readDocument, type Summary } from '../store/document.ts';
 import type { Place } from '../store/layout.ts';
@@ -105,10 +106,12 @@ export function readRecords(project: Project, catalog: Catalog, entries: Entry[]
 
 /** Records for a model that did not ask for them. One that is contradicted says so, and comes with its rival. */
 export function readWithRivals(project: Project, catalog: Catalog, entries: Entry[]): MemoryRecord[] {
-  const records = withRivals(catalog, entries).flatMap((entry) =>
+  const settled = uncontradicted(project, catalog, entries);
+  const all = unique(entries.flatMap((entry) => (settled.has(entry) ? entry : withRivals(catalog, [entry]))));
+  const records = all.flatMap((entry) =>
     readRecords(project, catalog, [entry]).map((record) => ({
       ...record,
-      conflicts: rivalsOf(project, catalog, entry.summary),
+      conflicts: settled.has(entry) ? undefined : rivalsOf(project, catalog, entry.summary),
     })),
   );
   return newerFirst(records);
