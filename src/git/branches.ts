@@ -133,8 +133,11 @@ export class BranchHistory {
       return wasOn === branch;
     });
     const createdAt = own[0]?.message.startsWith('branch: Created') ? own[0].at : 0;
-    const isRecreated = createdAt > date.getTime() && visits.some(({ at }) => at < createdAt);
-    const entries = isRecreated ? visits.filter(({ at }) => at < createdAt) : [...own.toReversed(), ...visits];
+    const earlier = visits.slice(
+      visits.findLastIndex(({ at, message }) => at >= createdAt && CHECKOUT.test(message)) + 1,
+    );
+    const isRecreated = createdAt > date.getTime() && earlier.length > 0;
+    const entries = isRecreated ? earlier : [...own.toReversed(), ...visits];
     const commits = entries.filter(({ message }) => OWN_COMMIT.test(message));
     return { commits, isRecreated, wasSeen: entries.length > 0 };
   }

@@ -41,6 +41,8 @@ const REMOTES = ['origin', 'upstream'];
 /** A reviewer may have changed some lines before the squash. A branch that still exists must have arrived whole. */
 const SHARE_OF_DELETED = 0.8;
 const SECOND = 1000;
+/** A file's time can be this far behind the clock. */
+const CLOCK_TICK_MS = 20;
 
 const nameOf = (ref: string): string => ref.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, '');
 const changedAt = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
@@ -92,7 +94,7 @@ export class Merges {
   /** Git keeps whole seconds. The trunk's reflog tells the rest if the merge was its last change. */
   private exactTime(at: number, trunk: string): number {
     const exact = changedAt(join(this.project.repository?.commonDir ?? '', 'logs', trunk)) ?? 0;
-    return exact >= at && exact < at + SECOND ? exact : at + SECOND - 1;
+    return exact > at - CLOCK_TICK_MS && exact < at + SECOND ? exact : at + SECOND - 1;
   }
 
   /** How a commit stands to each trunk. An answer is kept until that trunk moves, and for good once the work is in. */
