@@ -3,7 +3,7 @@ import { count, defineTool, text, texts } from '../tool.ts';
 
 export const codeOutline = defineTool({
   name: 'code_outline',
-  description: "List a source file's functions, classes and types with their lines. Cheaper than reading it.",
+  description: "List a source file's definitions and their lines. Cheaper than reading it.",
   effect: 'reads',
   input: { path: text, limit: count.optional() },
   aliases: { file: 'path' },
@@ -13,7 +13,7 @@ export const codeOutline = defineTool({
 
 export const codeFindReferences = defineTool({
   name: 'code_find_references',
-  description: 'Find where a name, such as total or Cart.total, is defined and used.',
+  description: 'Find where a name, such as Cart.total, is defined and used.',
   effect: 'reads',
   input: { symbol: text, paths: texts.optional(), extensions: texts.optional(), limit: count.optional() },
   aliases: { maxResults: 'limit' },

@@ -2,8 +2,7 @@ import { defineTool, text, texts } from '../tool.ts';
 
 export const driftCheck = defineTool({
   name: 'drift_check',
-  description:
-    'Find what memory and agent instructions say that the code no longer bears out: paths, commands, symbols.',
+  description: 'Find what memory and agent instructions get wrong about the code.',
   effect: 'reads',
   input: {
     files: texts.optional().describe('Markdown to check instead'),

@@ -14,7 +14,7 @@ import { count, defineTool, flag, text } from '../tool.ts';
 
 export const contextBrief = defineTool({
   name: 'context_brief',
-  description: 'Call first in a session: the open handoff, git state, and the memory that bears on an objective.',
+  description: 'Call first: the open handoff, git state, and memory that bears on an objective.',
   effect: 'reads',
   input: { objective: text.optional(), maxChars: count.optional() },
   run: (options, { project }) => briefWithTask(project(), options),
@@ -23,7 +23,7 @@ export const contextBrief = defineTool({
 
 export const listHandoffTargets = defineTool({
   name: 'list_handoff_targets',
-  description: 'List the other coding agents, and which are ready to take over.',
+  description: 'List the other agents, and which are ready.',
   effect: 'reads',
   input: {},
   async run(_, { project, caller }): Promise<{ agents: AgentStatus[] }> {
@@ -36,11 +36,10 @@ export const listHandoffTargets = defineTool({
 
 export const switchToProvider = defineTool({
   name: 'switch_to_provider',
-  description:
-    'Only when the user asks: write a handoff of this work, then open the target agent or return the command that does.',
+  description: 'Only when the user asks: hand this work to another agent, and open it or give its command.',
   effect: 'starts',
   input: {
-    target: text.describe('An id from list_handoff_targets'),
+    target: text.describe('An agent id'),
     note: text.optional(),
     session_id: text.optional().describe('A task to hand over instead'),
     surface: z.enum(SURFACES).optional(),

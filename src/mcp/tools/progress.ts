@@ -56,8 +56,7 @@ export const withSessionId = <T extends { id: string }>(task: T): T & { session_
 
 export const continueTask = defineTool({
   name: 'continue_task',
-  description:
-    'Find earlier work by any agent and get all that is needed to go on with it, or candidates to choose from.',
+  description: 'Find earlier work by any agent, and get what is needed to go on with it.',
   effect: 'reads',
   input: {
     request: text.optional().describe("The user's words"),
@@ -74,13 +73,12 @@ export const continueTask = defineTool({
 
 export const appendProgress = defineTool({
   name: 'append_progress',
-  description:
-    "Record a finished step, so that any agent can continue. Without session_id it adds to this branch's task, or starts one.",
+  description: "Record a finished step in this branch's task, so that any agent can continue.",
   effect: 'adds',
   input: {
-    text: text.describe('What was done'),
+    text: text,
     session_id: text.optional(),
-    goal: text.optional().describe('Of the whole task. A new one starts a new task'),
+    goal: text.optional().describe('Of the whole task. A new one starts another'),
     status,
     ...STANDING,
   },
