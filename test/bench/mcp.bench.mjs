@@ -57,7 +57,7 @@ async function* measure(workspace, scale) {
     yield await timed(workspace, 'warm save', { runs, work: save });
     const listing = JSON.stringify(await server.client.listTools());
     if (scale === 1)
-      yield { name: 'MCP: default `tools/list`', value: listing.length / 4, unit: ' tokens', atMost: 2000 };
+      yield { name: 'MCP: default `tools/list`', value: listing.length / 4, unit: ' tokens', atMost: 1600 };
   } finally {
     await stop(server);
   }

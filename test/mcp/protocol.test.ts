@@ -75,12 +75,12 @@ test('a wrong set or folder stops it at once, and help lists it', () => {
   expect(workspace.mixai(['--help']).stdout).toMatch(/^ {2}mcp +Serve/m);
 });
 
-test('the default list is the core set, within 2,000 tokens', async () => {
+test('the default list is the core set, within 1,600 tokens', async () => {
   const listing = await (await serve(sandbox(), { args: [] })).client.listTools();
   expect(listing.tools.map(({ name }) => name).join(' ')).toBe(
     'memory_search memory_timeline memory_get memory_save memory_read_file context_brief continue_task append_progress list_handoff_targets switch_to_provider code_outline code_find_references drift_check',
   );
-  expect(JSON.stringify(listing).length / 4).toBeLessThanOrEqual(2000);
+  expect(JSON.stringify(listing).length / 4).toBeLessThanOrEqual(1600);
   for (const { inputSchema } of listing.tools) expect(inputSchema.properties.projectRoot).toEqual({ type: 'string' });
 });
 

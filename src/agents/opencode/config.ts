@@ -35,7 +35,7 @@ export function inlineConfig({ env }: Host): Json {
   return parseSettings(env.OPENCODE_CONFIG_CONTENT);
 }
 
-const namesPlugins = ({ plugin, plugins }: Json): boolean => [plugin ?? [], plugins ?? []].flat().length > 0;
+export const namesPlugins = ({ plugin, plugins }: Json): boolean => [plugin ?? [], plugins ?? []].flat().length > 0;
 
 function readConfig(file: string | undefined): Json {
   return parseSettings(file && readText(file));

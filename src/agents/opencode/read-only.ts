@@ -4,7 +4,7 @@ import { readSettings } from '../foreign-hooks.ts';
 import type { HeadlessRequest } from '../headless.ts';
 import { cannotBeHeld, isAtLeast, systemFolder } from '../read-only.ts';
 import { asObject, asObjects, type Json, stringOf } from '../reading/json.ts';
-import { inlineConfig, majorOf, projectPlugin, userMcpServers } from './config.ts';
+import { inlineConfig, majorOf, namesPlugins, projectPlugin, userMcpServers } from './config.ts';
 
 export const READER = 'mixai-read-only';
 // An agent's own rules outrank the user's. These only deny, so that a file which the user forbids stays forbidden.
@@ -27,8 +27,6 @@ const allowsPlugins = ({ policies, experimental }: Json): boolean =>
   asObjects(policies ?? asObject(experimental).policies).some(
     ({ action, effect }) => effect === 'allow' && /^(?:plugin|integration)\./.test(stringOf(action)),
   );
-
-const namesPlugins = ({ plugin, plugins }: Json): boolean => [plugin ?? [], plugins ?? []].flat().length > 0;
 
 /** What OpenCode would run all the same, and where that is. */
 function remainingPrograms(host: Host, cwd: string, version: string): string | undefined {

@@ -5,7 +5,7 @@ export const driftCheck = defineTool({
   description: 'Find what memory and agent instructions get wrong about the code.',
   effect: 'reads',
   input: {
-    files: texts.optional().describe('Markdown to check instead'),
+    files: texts.optional().describe('Markdown'),
     since: text.optional().describe('A git ref'),
   },
   run: async (options, { project }) => (await import('./drift-report.ts')).boundedCheck(project(), options),

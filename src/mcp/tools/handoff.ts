@@ -23,7 +23,7 @@ export const contextBrief = defineTool({
 
 export const listHandoffTargets = defineTool({
   name: 'list_handoff_targets',
-  description: 'List the other agents, and which are ready.',
+  description: 'List agents, and which are ready.',
   effect: 'reads',
   input: {},
   async run(_, { project, caller }): Promise<{ agents: AgentStatus[] }> {
@@ -39,7 +39,7 @@ export const switchToProvider = defineTool({
   description: 'Only when the user asks: hand this work to another agent, and open it or give its command.',
   effect: 'starts',
   input: {
-    target: text.describe('An agent id'),
+    target: text,
     note: text.optional(),
     session_id: text.optional().describe('A task to hand over instead'),
     surface: z.enum(SURFACES).optional(),

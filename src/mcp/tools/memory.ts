@@ -24,15 +24,15 @@ export const READING_SECONDS = 3;
 export const memorySearch = defineTool({
   name: 'memory_search',
   description:
-    "Search this project's decisions, gotchas, notes and past conversations. Use it before deciding or exploring. Gives short hits; read one with memory_get.",
+    "Search this project's memory and past conversations before deciding or exploring. Read hits with memory_get.",
   effect: 'reads',
   input: {
     query: lines,
     phrasings: texts.optional().describe('The query in other words'),
     limit: count.optional(),
     type: text.optional().describe('A record type, or handoff, page, task'),
-    file: text.optional().describe('Only about this path'),
-    since: text.optional().describe('A date, or an age: 7d'),
+    file: text.optional().describe('A path'),
+    since: text.optional().describe('A date, or 7d'),
     until: text.optional(),
     minImportance: count.optional(),
     maxTokens: count.optional(),
@@ -53,7 +53,7 @@ export const memorySearch = defineTool({
 
 export const memoryTimeline = defineTool({
   name: 'memory_timeline',
-  description: 'List what was recorded just before and after one search hit.',
+  description: 'List what was recorded around a search hit.',
   effect: 'reads',
   input: { id: text, before: offset.optional(), after: offset.optional() },
   aliases: { anchorId: 'id', depthBefore: 'before', depthAfter: 'after' },
@@ -67,7 +67,7 @@ export const memoryTimeline = defineTool({
 
 export const memoryGet = defineTool({
   name: 'memory_get',
-  description: 'Read whole records, by the ids that memory_search gave.',
+  description: 'Read search hits in full.',
   effect: 'reads',
   input: { ids: texts },
   aliases: { id: 'ids', selector: 'ids' },
@@ -82,22 +82,18 @@ export const memoryGet = defineTool({
 
 export const memorySave = defineTool({
   name: 'memory_save',
-  description: 'Save one lasting fact, with its reason, for every agent and teammate. It becomes markdown in git.',
+  description: 'Save one lasting fact, with its reason, in git for every agent and teammate.',
   effect: 'adds',
   input: {
     text,
-    type: text
-      .optional()
-      .describe(
-        'decision, trade-off, constraint, preference, gotcha, problem-solution, how-it-works, why-it-exists, what-changed, discovery, risk, todo or note',
-      ),
+    type: text.optional().describe('decision, constraint, preference, gotcha, how-it-works, todo, note, etc.'),
     title: text.optional(),
     files: texts.optional().describe('path or path#symbol'),
     facts: texts.optional(),
     questions: texts.optional().describe('That it answers'),
     tags: texts.optional(),
     importance: count.optional().describe('1-10'),
-    supersedes: texts.optional().describe('Ids that this replaces'),
+    supersedes: texts.optional().describe('Ids'),
     applies: texts.optional().describe('Globs'),
     except: texts.optional(),
     forbid: texts.optional().describe('Literal code, or "import x"'),
@@ -113,7 +109,7 @@ export const memorySave = defineTool({
 
 export const memoryReadFile = defineTool({
   name: 'memory_read_file',
-  description: 'Read a file or list a folder of the memory. Start with ROUTER.md, which says what to read for a task.',
+  description: 'Read a file or folder of the memory. Start with ROUTER.md.',
   effect: 'reads',
   input: { file: text, offset: offset.optional() },
   aliases: { path: 'file' },

@@ -59,7 +59,7 @@ export const continueTask = defineTool({
   description: 'Find earlier work by any agent, and get what is needed to go on with it.',
   effect: 'reads',
   input: {
-    request: text.optional().describe("The user's words"),
+    request: text.optional(),
     session_id: text.optional(),
     project_path: text.optional(),
   },
