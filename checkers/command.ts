@@ -119,8 +119,11 @@ async function deadScripts(kind: ManifestKind, doubts: Doubt[], repo: Repo): Pro
     }
     const own = (!part && losses.get(text)) || [];
     const loss = own.find(({ path }) => (was ? path === was : manifests.some((one) => one.path === path))) ?? own[0];
+    // A submodule may hold more packages.
     const isKnowable =
-      manifests.length > 0 && !manifests.some(({ hasHiddenScripts, problem }) => (part ? problem : hasHiddenScripts));
+      manifests.length > 0 &&
+      !(part && repo.files.has('.gitmodules')) &&
+      !manifests.some(({ hasHiddenScripts, problem }) => (part ? problem : hasHiddenScripts));
     const isScript = !mayBeProgram || loss !== undefined || USUAL_SCRIPT.test(text) || added.has(claim);
     const isMeant = stance === 'asserted' && page.kind !== 'skill' && !looksInvented(text) && !STAND_IN.test(text);
     if (!was && !isMeant) return [];

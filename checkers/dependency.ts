@@ -33,7 +33,7 @@ const NOT_PACKAGES = new Set(
 );
 
 const DECLARES_PACKAGES = /^(?:npm|python|cargo|go|composer|gem|maven|gradle|dotnet|cmake)$/;
-const SAMPLES = 4;
+const SAMPLES = 3;
 
 /** Each way that prose may name a declared package: `@scope/ui` also as its scope or its own name. */
 const aliasesOf = (name: string): string[] =>

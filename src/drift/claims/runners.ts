@@ -44,7 +44,7 @@ export const RUNNERS = new Map(
       kind: 'npm',
       run: 'needed',
       builtIns: /^(?!(?:test|start)$)/,
-      flags: { ...FILTERS, '-w': 'package', '--prefix': 'folder', '-C': 'folder' },
+      flags: { '--workspace': 'package', '-w': 'package', '--prefix': 'folder', '-C': 'folder' },
     },
     pnpm: {
       ...LIKE_YARN,

@@ -12,7 +12,7 @@ const PLAIN_FLAG =
   /^(?:-[swrBknq]|-j\d+|--(?:silent|recursive|parallel|stream|workspaces|workspace-root|bun|watch|hot|no-daemon)|-[\w-]+=.*|\w+=.*)$/;
 const EVERY_PACKAGE = /^(?:-r|--recursive|--workspaces)$/;
 const SCRIPT_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_:.-]*(?<![:.-])$/u;
-const PACKAGE_NAME = /^(?:@[\w.-]+\/)?\w[\w.-]*$/;
+const PACKAGE_NAME = /^(?:@[\w.-]+\/)?[A-Za-z][\w.-]*$/;
 
 /** `./gradlew` and `bin/rails` are runners too. */
 export const runnerOf = (program: string): Runner | undefined => RUNNERS.get(nameOf(program));
@@ -26,6 +26,8 @@ const namesIn = ({ text, offset }: Word): Word[] =>
 /** What a command asks the project's manifests for: a script, target or recipe, and the parts that its flags name. */
 export function readScripts([program, ...words]: Word[], context: ClaimContext): ScriptClaim[] {
   if (program?.text === 'bundle' && words[0]?.text === 'exec') return readScripts(words.slice(1), context);
+  if (/^(?:npx|bunx|pnpm|yarn|bun)$/.test(program?.text ?? '') && words[0]?.text === 'turbo')
+    return readScripts(words, context);
   if (program?.text === 'docker' && words[0]?.text === 'compose')
     return readScripts([{ ...program, text: 'docker-compose' }, ...words.slice(1)], context);
   const runner = runnerOf(program?.text ?? '');
@@ -47,7 +49,9 @@ export function readScripts([program, ...words]: Word[], context: ClaimContext):
   let script: Word | undefined;
   for (let index = 0; index < words.length; index++) {
     const word = words[index];
-    if (!word || word.text === '--' || (script && runner.passesFlagsOn)) break;
+    // In `uv sync --extra x`, the flag is still the runner's.
+    const isPassedOn = script && runner.passesFlagsOn && (saidRun || runner.kind !== 'python');
+    if (!word || word.text === '--' || isPassedOn) break;
     const [flag = '', inline] = word.text.split('=');
     const value = (): Word =>
       inline === undefined

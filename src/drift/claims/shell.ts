@@ -26,6 +26,7 @@ export function isCommandLine(line: string): boolean {
       .trim()
       .split(/\s+/, 8)
       .find((word) => !WRAPPERS.test(word)) ?? '';
+  if (program === 'docker') return line.includes('docker compose ');
   return READERS.has(program) || runnerOf(program) !== undefined || /^(?:\.|bin|scripts)\/[\w./-]+$/.test(program);
 }
 

@@ -1,4 +1,4 @@
-import { countWord, stripComments } from '../../code/index.ts';
+import { countWord } from '../../code/index.ts';
 import { memoize, only, unique } from '../../util/index.ts';
 import type { ValueClaim } from '../claims/values.ts';
 import { isForeign } from '../paths.ts';
@@ -22,12 +22,16 @@ export interface ChangedValue {
 
 /** A product such as `5 * 60`, a number, or a word. */
 const VALUE = /\d[\d_]*(?:\.\d+)?(?: ?\* ?\d[\d_]*)*(?![\w-]|\.\d)|\w+(?:[./-]\w+)*/g;
+/** Blanking every comment of a file would cost more than all the rest, and one line is enough to judge. */
+const COMMENT = /^(?:\/?\*|--\s|\/\/|#(?!define|\[)).*|\s(?:\/\/|#\s).*/;
 const MAX_LINE_CHARS = 300;
 /** A name that more files hold is too common to be one setting. */
 const MAX_FILES = 30;
 
 const isOwnCode = ({ path }: SourceFile): boolean =>
   !isTest(path) && !isForeign(path) && !/(?:^|\/)(?:examples?|dist)\//.test(path);
+
+const withoutComment = (line: string): string => line.trim().replace(COMMENT, '').trimEnd();
 
 function slotsIn(line: string): Slot[] {
   return [...line.matchAll(VALUE)].map(({ 0: value, index }) => ({
@@ -42,7 +46,7 @@ function linesWith(code: string, word: string): string[] {
   for (let at = code.indexOf(word); at >= 0; ) {
     const found = code.indexOf('\n', at);
     const end = found < 0 ? code.length : found;
-    const line = code.slice(code.lastIndexOf('\n', at) + 1, end).trim();
+    const line = withoutComment(code.slice(code.lastIndexOf('\n', at) + 1, end));
     if (line.length < MAX_LINE_CHARS && countWord(line, word) > 0) lines.push(line);
     at = code.indexOf(word, end);
   }
@@ -77,7 +81,10 @@ function slotsFor(claim: ValueClaim, code: string): Slot[] {
 function linesLike({ before, after }: Slot, code: string): string[] {
   const hasHead = /[a-z]{3}/i.test(before);
   if (!hasHead && !/\w/.test(after)) return [];
-  const lines = code.split('\n').map((line) => line.trim());
+  const lines = code
+    .split('\n')
+    .filter((line) => line.includes(before))
+    .map(withoutComment);
   return lines.filter((line) => line.startsWith(before) && (hasHead || line.endsWith(after)));
 }
 
@@ -105,10 +112,12 @@ export async function findChangedValues(repo: Repo, claims: ValueClaim[]): Promi
     claims.map(async (claim) => {
       const files = unique((await Promise.all(wordsFor(claim).map(filesNow))).flat());
       if (files.length > MAX_FILES) return;
-      // Comments are blanked only in the few files where that could matter.
-      const assigning = files.filter(({ text }) => slotsFor(claim, text).length > 0);
-      const holdsIn = (code: string): boolean => slotsFor(claim, code).some((slot) => isValue(slot, claim));
-      if (assigning.some((file) => holdsIn(file.text) && holdsIn(file.code))) return;
+      const assigning: SourceFile[] = [];
+      for (const file of files) {
+        const slots = slotsFor(claim, file.text);
+        if (slots.some((slot) => isValue(slot, claim))) return;
+        if (slots.length > 0) assigning.push(file);
+      }
       const isInDoubt = claim.setting ? assigning.length > 0 : claim.isPort || files.length === 0;
       if (isInDoubt && /asserted|tentative/.test(claim.stance)) holders.set(claim, assigning);
     }),
@@ -122,12 +131,11 @@ export async function findChangedValues(repo: Repo, claims: ValueClaim[]): Promi
     key: (claim) => ['value', wordsFor(claim), claim.forms, claim.isPort, holders.get(claim)?.map(({ path }) => path)],
     words: ({ setting }) => (setting ? [setting.text] : []),
     async ask(tree, claim) {
-      const holdsIn = (code: string): Slot[] => slotsFor(claim, code).filter((slot) => isValue(slot, claim));
-      const files = (await oldFiles(tree, claim)).filter(({ text }) => holdsIn(text).length > 0);
-      const places = files.flatMap(({ path, text }) => {
-        const code = stripComments(path, text);
-        return holdsIn(code).map((slot) => ({ path, slot, siblings: linesLike(slot, code) }));
-      });
+      const places = (await oldFiles(tree, claim)).flatMap(({ path, text }) =>
+        slotsFor(claim, text)
+          .filter((slot) => isValue(slot, claim))
+          .map((slot) => ({ path, slot, siblings: linesLike(slot, text) })),
+      );
       return places.length > 0 ? places : undefined;
     },
   });
@@ -139,7 +147,7 @@ export async function findChangedValues(repo: Repo, claims: ValueClaim[]): Promi
     const places = fact.map(({ path, slot, siblings }) => ({
       claim,
       path,
-      now: successorOf(slot, siblings, repo.code.codeOf(path)),
+      now: successorOf(slot, siblings, repo.read(path) ?? ''),
     }));
     return (
       places.find(({ now }) => now) ??

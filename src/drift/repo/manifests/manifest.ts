@@ -44,17 +44,22 @@ export interface Manifest extends Declarations {
 }
 
 /** One group for each reader, so that one test rules out nearly every file. */
-const ANY_NAME = new RegExp(`(?:^|/)(?:${READERS.map(([name]) => `(${name.source})`).join('|')})$`);
+const ANY_NAME = new RegExp(`^(?:${READERS.map(([name]) => `(${name.source})`).join('|')})$`);
 /** Only in these folders does more than a file's name matter. */
-const TELLING_FOLDER = /(?:workflows|requirements|mise)\//;
+const TELLING_FOLDER = /(?<=^|\/)(?:\.github\/workflows|requirements|\.?mise)\/[^/]+$/;
+/** Most files are source, whose names need no closer look. */
+const SOURCE = /\.(?:[jt]sx?|py|go|rs|rb|java|cs|md|png|svg)$/;
 
 function readerOf(path: string): (typeof READERS)[number] | undefined {
-  const groups = ANY_NAME.exec(TELLING_FOLDER.test(path) ? path : nameOf(path));
+  if (SOURCE.test(path.slice(-5))) return undefined;
+  const groups = ANY_NAME.exec(nameOf(path)) ?? ANY_NAME.exec(TELLING_FOLDER.exec(path)?.[0] ?? '');
   return groups ? READERS[groups.slice(1).findIndex(Boolean)] : undefined;
 }
 
-export const manifestKind = (path: string): ManifestKind | undefined =>
-  readerOf(path) && !isForeign(path) ? readerOf(path)?.[1] : undefined;
+export function manifestKind(path: string): ManifestKind | undefined {
+  const kind = readerOf(path)?.[1];
+  return kind && !isForeign(path) ? kind : undefined;
+}
 
 export function parseManifest(path: string, text: string): Manifest {
   const [, kind = 'toolchain', read] = readerOf(path) ?? [];
