@@ -118,7 +118,9 @@ async function deadScripts(kind: ManifestKind, doubts: Doubt[], repo: Repo): Pro
       return { ...at(claim), code: 'BROKEN_MANIFEST', message };
     }
     const own = (!part && losses.get(text)) || [];
-    const loss = own.find(({ path }) => (was ? path === was : manifests.some((one) => one.path === path))) ?? own[0];
+    const loss =
+      own.find(({ path }) => (was ? path === was : manifests.some((one) => one.path === path))) ??
+      own.find(({ deleted }) => deleted && claim.folders.length === 0);
     // A submodule may hold more packages.
     const isKnowable =
       manifests.length > 0 &&

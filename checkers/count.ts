@@ -20,6 +20,7 @@ import {
   nameOf,
   passagesOf,
   type Repo,
+  reportsTheChange,
 } from '../src/drift/index.ts';
 import { groupBy, lazy, only, unique } from '../src/util/index.ts';
 
@@ -115,23 +116,30 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
     const collections = [...(await enumerationsFor(claim, repo)), ...foldersFor(keys)];
     const now = await Promise.all(collections.map(async (one) => (await membersOf(repo.past.trees.today, one)) ?? []));
     const holds = now.some((members) => holdsAll(keys, members) && (!claim.isClosed || isWhole(keys, members)));
-    if (collections.length === 0 || holds || claim.stance !== 'asserted') return [];
-    return collections.map((collection, index) => ({ ...claim, keys, collection, members: now[index] ?? [] }));
+    if (collections.length === 0 || holds || !/asserted|tentative/.test(claim.stance)) return [];
+    return collections.map((collection, index) => {
+      const members = now[index] ?? [];
+      const lacking = keys.filter((key) => !holdsAll([key], members));
+      const namesakes = collection.name ? [] : lacking.flatMap((key) => pathsByKey().get(key) ?? []);
+      return { ...claim, keys, collection, members, namesakes };
+    });
   });
   const written = await repo.past.whenWritten((await Promise.all(measured)).flat(), {
-    key: ({ collection, keys }) => ['list', collection, keys],
+    key: ({ collection, keys, namesakes }) => ['list', collection, keys, namesakes],
     words: ({ items }) => items.map(({ text }) => text),
-    async ask(tree, { collection, keys }) {
+    async ask(tree, { collection, keys, namesakes }) {
       const members = await membersOf(tree, collection);
-      return members && holdsAll(keys, members) ? members : undefined;
+      const moved = namesakes.filter((path) => !tree.files.has(path)).map((path) => memberKey(nameOf(path)));
+      return members && holdsAll(keys, members) ? { before: members, moved } : undefined;
     },
   });
-  return [...written].flatMap(([claim, { fact: before }]): Finding[] => {
+  return [...written].flatMap(([claim, then]): Finding[] => {
+    if (reportsTheChange(claim, then)) return [];
+    const { before, moved } = then.fact;
     const { page, items, keys, collection, members, isClosed, paths } = claim;
     const wasWhole = isWhole(keys, before);
     // A file that only moved is still one of those things, and the `path` checker reports one that is named in full.
-    const isGone = (key: string): boolean =>
-      !holdsAll([key], members) && (collection.name !== undefined || !pathsByKey().has(key));
+    const isGone = (key: string): boolean => !holdsAll([key], members) && !moved.includes(key);
     const gone = items.filter(
       ({ text }) => isGone(memberKey(text)) && !text.includes('.') && keys.length * 2 >= before.length,
     );
@@ -143,7 +151,7 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
     const missing = members.filter((member) => !isWhole(keys, [member]));
     const isMeant =
       collection.name !== undefined || paths.some((path) => repo.resolve(path) === collection.path) || keys.length >= 5;
-    if (wasWhole && isClosed && isMeant && missing.length > 0) {
+    if (wasWhole && isClosed && claim.stance === 'asserted' && isMeant && missing.length > 0) {
       const shown = [...missing.slice(0, MAX_SHOWN), ...(missing.length > MAX_SHOWN ? ['…'] : [])].join(', ');
       const [first, last] = [claim.offset, items.at(-1) ?? claim];
       const text = page.text.slice(first, last.offset + last.text.length).split('\n')[0] ?? '';

@@ -8,7 +8,9 @@ import {
   isToolchain,
   isUnder,
   type LibraryClaim,
+  LOCK_FILES,
   type Manifest,
+  manifestKind,
   mentionsOf,
   ownVersionsIn,
   type Page,
@@ -17,6 +19,7 @@ import {
   passagesOf,
   type Question,
   type Repo,
+  reportsTheChange,
   tellsOfRelease,
   versionsInCode,
 } from '../src/drift/index.ts';
@@ -33,6 +36,8 @@ const NOT_PACKAGES = new Set(
 );
 
 const DECLARES_PACKAGES = /^(?:npm|python|cargo|go|composer|gem|maven|gradle|dotnet|cmake)$/;
+/** The manifests of Java, .NET and C++ rarely have a library under the name that people use. */
+const USES_COMMON_NAMES = /^(?:npm|python|cargo|go)$/;
 const SAMPLES = 3;
 
 /** Each way that prose may name a declared package: `@scope/ui` also as its scope or its own name. */
@@ -192,12 +197,21 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
     stance === 'asserted' &&
     page.kind !== 'skill' &&
     repo.files.endingWith(name).length === 0;
-  const suspects = meant.filter((claim) => written.has(claim) || isListed(claim));
+  const suspects = meant.filter((claim) => {
+    const then = written.get(claim);
+    return then ? !(mentioned.has(claim) && reportsTheChange(claim, then)) : isListed(claim);
+  });
+  // A list with several such entries is one of services and tools too.
+  const neverDeclared = groupBy(
+    suspects.filter((claim) => !written.has(claim)),
+    ({ page }) => page,
+  );
   // A service, a tool or a library that comes with the language is in no manifest either, but the code names it.
   // One that left the manifest and is still loaded on demand has become optional.
   const signsOfUse = (claim: LibraryClaim): string[] => {
     const name = searched(claim.name);
-    if (written.has(claim) && !mentioned.has(claim)) return [`import('${name}')`, `import("${name}")`];
+    if (USES_COMMON_NAMES.test(manifestKind(written.get(claim)?.fact ?? '') ?? '') && !mentioned.has(claim))
+      return [`import('${name}')`, `import("${name}")`];
     return [claim.text, name, name.toLowerCase(), name.toUpperCase(), name.replaceAll('-', '_')];
   };
   const dropped = [...written];
@@ -212,13 +226,16 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
       since,
     ),
   ]);
-  // The manifests of Java, .NET and C++ rarely have a library under the name that people use.
-  const namesAreKnown = manifests.every(({ kind }) => /^(?:npm|python|cargo|go)$/.test(kind));
+  const isUnproven = ({ page, name }: LibraryClaim): boolean =>
+    neverDeclared.get(page)?.length !== 1 ||
+    !manifests.every(({ kind }) => USES_COMMON_NAMES.test(kind)) ||
+    // A dependency may bring it.
+    [...LOCK_FILES.values(), ['Cargo.lock']].flat().some((lock) => repo.read(lock)?.includes(name.toLowerCase()));
   return suspects.map((claim) => {
     const was = written.get(claim)?.fact;
     const loss = losses.get(searched(claim.name))?.find(({ path }) => path === was);
     const evidence = was ? `: removed from ${was}${loss ? ` ${repo.when(loss.commit)}` : ''}` : '';
-    const suspicious = signsOfUse(claim).some((sign) => inCode.has(sign)) || (!was && !namesAreKnown);
+    const suspicious = signsOfUse(claim).some((sign) => inCode.has(sign)) || (!was && isUnproven(claim));
     return {
       ...at(claim),
       code: 'DEPENDENCY_MISSING',

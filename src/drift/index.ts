@@ -24,7 +24,7 @@ export {
   memberKey,
   membersOf,
 } from './repo/collections.ts';
-export { findLapsed } from './repo/lapsed.ts';
+export { findLapsed, reportsTheChange } from './repo/lapsed.ts';
 export { readingsOf, rewrite } from './repo/locate.ts';
 export { findLostNames, type LostName } from './repo/lost-names.ts';
 export { findWrongManagers } from './repo/managers.ts';

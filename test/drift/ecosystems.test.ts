@@ -3,7 +3,7 @@ import { command } from '../../checkers/command.ts';
 import { count } from '../../checkers/count.ts';
 import { dependency } from '../../checkers/dependency.ts';
 import { value } from '../../checkers/value.ts';
-import { check, sampleProject } from './sample-project.ts';
+import { check, sampleProject, textsOf } from './sample-project.ts';
 
 /** The page is written while the files are `files(0)`, and checked once they are `files(1)`. */
 async function findings(lines, files) {
@@ -131,7 +131,12 @@ test('a library that was dropped is found in prose and in commands, but not as a
   const files = (now) => ({
     'api/package.json': json({ dependencies: now ? {} : { jest: '1', 'left-pad': '1', open: '1', redux: '1' } }),
   });
-  const lines = [...run('npx jest cart'), 'Pad with left-pad. State is in Redux.', 'Open the page, and open a shell.'];
+  const lines = [
+    ...run('npx jest cart'),
+
+    'Pad with left-pad. State is in Redux.',
+    'Open the page, and open a shell.',
+  ];
   expect(await texts(lines, files)).toEqual(['jest', 'left-pad', 'Redux']);
 });
 
@@ -140,6 +145,8 @@ test('a changed value is offered and never written', async () => {
     'src/config.ts': [
       `const staleTime = ${now ? 5 : 30} * 1000;`,
       `const model = process.env.SHOP_MODEL ?? '${now ? 'large-2' : 'small'}';`,
+      `option('--batch-size', {\n  type: 'number',\n  default: ${now ? 64 : 16},\n});`,
+      `const PAGE_SIZE = ${now ? 40 : 25};`,
       `const RETRY_DELAY = ${now ? '2_000' : '2000'};`,
       `git(\`config \${'shop.${now ? 'state' : 'status'}'}\`);`,
     ].join('\n'),
@@ -149,12 +156,15 @@ test('a changed value is offered and never written', async () => {
     'Queries have a 30s stale time.',
     '`SHOP_MODEL` defaults to `small`.',
     '`RETRY_DELAY` is 2 seconds.',
+    '`--batch-size` (default: 16)',
+    '`PAGE_SIZE` goes from 25 to 40.',
     'The mark is in `shop.status`.',
     '```sh\nmake race  # go test -race -count=3\n```',
   ];
   expect(await findings(lines, files)).toEqual([
     { text: '30s', message: 'stale time is now 5 * 1000 in src/config.ts, not 30s' },
     { text: 'small', message: 'SHOP_MODEL is now large-2 in src/config.ts, not small' },
+    { text: '16', message: '--batch-size is now 64 in src/config.ts, not 16' },
     { text: 'shop.status', message: 'the value is now shop.state in src/config.ts, not shop.status' },
     { text: '-count=3', message: '"race" in Makefile no longer passes -count=3' },
   ]);
@@ -186,4 +196,14 @@ test('counts and lists follow numbered files, headings and enumerations, and not
     'A `Role` is `admin`, `clerk` or `guest`.',
   ];
   expect(await texts(lines, files)).toEqual(['migrations 1-6', '3 rules', 'guest']);
+});
+
+test('a line that a revert brought back is as old as it was', async () => {
+  const page = { 'AGENTS.md': 'There are 3 locales in `src/locales/`.\n' };
+  const workspace = sampleProject(page);
+  workspace.write({ 'AGENTS.md': 'Oops.\n' });
+  workspace.commit('Break the page', '2026-03-05T12:00:00Z');
+  workspace.write(page);
+  workspace.commit('Revert', '2026-03-05T13:00:00Z');
+  expect(textsOf(await check(workspace, {}, [count]))).toEqual(['3 locales']);
 });

@@ -30,7 +30,7 @@ const COUNT = new RegExp(
   'gi',
 );
 const ROUGH =
-  /\b(?:about|around|over|under|than|up to|least|most|max(?:imum)?|min(?:imum)?|every|first|last|top|next|step|phase|the other|these|those|approx\w*|or|to)[\s*]+$/i;
+  /\b(?:about|around|over|under|than|up to|least|most|max(?:imum)?|min(?:imum)?|every|first|last|top|next|step|phase|the other|these|those|approx\w*|or|to|added|created|wrote|removed|fixed|from)[\s*]+$/i;
 const UNIT = /^(?:second|minute|hour|day|week|month|year|time|line|char|character|byte|token|space|word|retry)$/;
 const ITEM = '`?[A-Za-z][\\w.-]{0,60}/?`?';
 const LIST = new RegExp(

@@ -1,4 +1,3 @@
-import { escapeRegExp, unique } from '../../util/index.ts';
 import type { Claim, LibraryClaim, Passage } from './claim.ts';
 import { mayHoldCommands } from './code-block.ts';
 import { versionsIn } from './libraries.ts';
@@ -11,6 +10,7 @@ const LABELLED = new RegExp(
 );
 /** As in "Shop is a web store (v2.1.0)", at the top of a page. */
 const IN_OPENING = new RegExp(String.raw`(?<=\()(?=v)${VERSION}(?=\))|(?<=^[\w-]+ )(?=v)${VERSION}`, 'g');
+const WORD = /@?\w+(?:[./-]+\w+)*(?:\/\*)?/g;
 const OPENING_CHARS = 600;
 
 /** Where a passage gives the project's own version. "Added in v2.1" stays true, and a document may have a version 1.0 of its own. */
@@ -46,12 +46,12 @@ export function tellsOfRelease({ page, offset, text }: Claim): boolean {
 /** Where the passages name one of these packages. A plain word counts only in code, or with a capital inside a sentence. */
 export function mentionsOf(packages: string[], passages: Passage[]): LibraryClaim[] {
   if (packages.length === 0) return [];
-  const names = unique([...packages, ...packages.flatMap((name) => /^@[^/]+\//.exec(name)?.[0].concat('*') ?? [])]);
-  const pattern = new RegExp(String.raw`(?<![\w@./-])(?:${names.map(escapeRegExp).join('|')})(?![\w/-]|\.\w)`, 'gi');
+  const names = new Set(packages.flatMap((name) => [name.toLowerCase(), name.replace(/^(@[^/]+\/).*/, '$1*')]));
   return passages.flatMap((passage) =>
-    [...passage.text.matchAll(pattern)].flatMap(({ 0: text, index }) => {
+    [...passage.text.matchAll(WORD)].flatMap(({ 0: text, index }) => {
+      if (!names.has(text.toLowerCase())) return [];
       const before = passage.text.slice(Math.max(0, index - 20), index);
-      const isRun = /\b(?:npx|bunx|pnpm|yarn|exec|uv run|poetry run|-m) $|vendor\/bin\/$/.test(before);
+      const isRun = /\b(?:npx|bunx|pnpm|yarn|exec|uv run|poetry run|-m) $/.test(before);
       const isAlone = before.endsWith('`') && passage.text[index + text.length] === '`';
       const isName = /[@/-]/.test(text) || isAlone || (/^[A-Z][a-z]/.test(text) && /[a-z,+] \**$|\($/.test(before));
       if (!isRun && (passage.block.kind === 'code' || !isName)) return [];

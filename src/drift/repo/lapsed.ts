@@ -1,3 +1,4 @@
+import { tellsOfChange } from '../../wording/index.ts';
 import type { Claim } from '../claims/claim.ts';
 import type { Question, Written } from './past.ts';
 import type { Repo } from './repo.ts';
@@ -13,4 +14,10 @@ export async function findLapsed<C extends Claim, T>(
     (claim, index) => facts[index] === undefined && /asserted|tentative/.test(claim.stance),
   );
   return repo.past.whenWritten(inDoubt, question);
+}
+
+/** True for a line that came with the change that ended its claim, and speaks of what was. */
+export function reportsTheChange({ page, offset }: Claim, { isFromParent }: Written<unknown>): boolean {
+  const line = page.text.slice(page.text.lastIndexOf('\n', offset) + 1).split('\n', 1)[0] ?? '';
+  return isFromParent && (tellsOfChange(line) || /\bnow\b|→|->/.test(line));
 }

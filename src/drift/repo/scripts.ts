@@ -1,3 +1,4 @@
+import { unique } from '../../util/index.ts';
 import type { ScriptClaim } from '../claims/claim.ts';
 import { folderOf, isUnder, joinPath, nameOf } from '../paths.ts';
 import type { Manifest } from './manifests/manifest.ts';
@@ -39,7 +40,7 @@ export function manifestsFor(claim: ScriptClaim, manifests: Manifest[], files: P
     // Yarn runs a script with a colon in its name from any workspace.
     return runner === 'yarn' ? above : above.filter(({ folder }) => folder.length === deepest);
   };
-  return places.flatMap(nearest);
+  return unique(places.flatMap(nearest));
 }
 
 function hasScript({ scripts }: Manifest, name: string): boolean {

@@ -3,6 +3,7 @@ import { memoize, only, unique } from '../../util/index.ts';
 import type { ValueClaim } from '../claims/values.ts';
 import { isForeign } from '../paths.ts';
 import { isTest, type SourceFile } from './code-search.ts';
+import { reportsTheChange } from './lapsed.ts';
 import type { Repo } from './repo.ts';
 import type { Tree } from './tree.ts';
 
@@ -24,6 +25,7 @@ export interface ChangedValue {
 const VALUE = /\d[\d_]*(?:\.\d+)?(?: ?\* ?\d[\d_]*)*(?![\w-]|\.\d)|\w+(?:[./-]\w+)*/g;
 /** Blanking every comment of a file would cost more than all the rest, and one line is enough to judge. */
 const COMMENT = /^(?:\/?\*|--\s|\/\/|#(?!define|\[)).*|\s(?:\/\/|#\s).*/;
+const DEFAULT_BELOW = /^(?:\n[^\n{}()]*){0,3}?\n\s*(["']?default(?:_?value)?["']? ?[=:].*)/i;
 const MAX_LINE_CHARS = 300;
 /** A name that more files hold is too common to be one setting. */
 const MAX_FILES = 30;
@@ -47,7 +49,10 @@ function linesWith(code: string, word: string): string[] {
     const found = code.indexOf('\n', at);
     const end = found < 0 ? code.length : found;
     const line = withoutComment(code.slice(code.lastIndexOf('\n', at) + 1, end));
-    if (line.length < MAX_LINE_CHARS && countWord(line, word) > 0) lines.push(line);
+    // An option's default is often a few lines below its name.
+    const below = /[,({]$/.test(line) ? (DEFAULT_BELOW.exec(code.slice(end, end + MAX_LINE_CHARS))?.[1] ?? '') : '';
+    if (line.length < MAX_LINE_CHARS && countWord(line, word) > 0)
+      lines.push(`${line} ${withoutComment(below)}`.trimEnd());
     at = code.indexOf(word, end);
   }
   return lines;
@@ -80,12 +85,10 @@ function slotsFor(claim: ValueClaim, code: string): Slot[] {
 /** The lines that are the same up to the value. Where that says little, as in `- "3000:80"`, the rest must be too. */
 function linesLike({ before, after }: Slot, code: string): string[] {
   const hasHead = /[a-z]{3}/i.test(before);
-  if (!hasHead && !/\w/.test(after)) return [];
-  const lines = code
-    .split('\n')
-    .filter((line) => line.includes(before))
-    .map(withoutComment);
-  return lines.filter((line) => line.startsWith(before) && (hasHead || line.endsWith(after)));
+  const [word] = /\w+/.exec(hasHead ? before : after) ?? [];
+  return word
+    ? linesWith(code, word).filter((line) => line.startsWith(before) && (hasHead || line.endsWith(after)))
+    : [];
 }
 
 /** What stands today where the value stood, on a line that the old file did not have. */
@@ -143,12 +146,19 @@ export async function findChangedValues(repo: Repo, claims: ValueClaim[]): Promi
   const siblingsOf = ({ text, setting }: ValueClaim): string[] =>
     !setting && /^[a-z_-]+\.\D+$/.test(text) ? ['"', "'"].map((quote) => `${quote}${text.split('.')[0]}.`) : [];
   const spelledOut = await repo.code.find([...written.keys()].flatMap(siblingsOf), 'source');
-  return [...written].flatMap(([claim, { fact }]) => {
-    const places = fact.map(({ path, slot, siblings }) => ({
+  // "Raised from 5 to 10" gives the new value too.
+  const isGiven = ({ claim, now = '' }: ChangedValue): boolean =>
+    claims.some(
+      (other) =>
+        other.setting && other.setting === claim.setting && isValue({ before: '', value: now, after: '' }, other),
+    );
+  return [...written].flatMap(([claim, then]) => {
+    const places = then.fact.map(({ path, slot, siblings }) => ({
       claim,
       path,
       now: successorOf(slot, siblings, repo.read(path) ?? ''),
     }));
+    if (reportsTheChange(claim, then) || places.some(isGiven)) return [];
     return (
       places.find(({ now }) => now) ??
       (siblingsOf(claim).some((start) => spelledOut.has(start)) ? places.slice(0, 1) : [])
