@@ -1,7 +1,7 @@
 import { countWord } from '../../code/index.ts';
 import { type Commit, type History, nearestTo } from '../../git/index.ts';
 import { dateField } from '../../markdown/index.ts';
-import { groupBy, lazy, unique } from '../../util/index.ts';
+import { DAY_MS, groupBy, lazy, unique } from '../../util/index.ts';
 import type { Claim } from '../claims/claim.ts';
 import type { Page } from '../pages/page.ts';
 import { folderOf, joinPath, leavesProject, nameOf } from '../paths.ts';
@@ -125,13 +125,17 @@ function linesWith(lines: string, words: string[]): string[] {
 function originOf(words: string[], edits: PageEdit[]): PageEdit | undefined {
   let count = 0;
   let origin: PageEdit | undefined;
+  let removed: { origin: PageEdit; time: number } | undefined;
   for (const [index, edit] of edits.entries()) {
     const countIn = (lines: string): number => countWord(linesWith(lines, words).join('\n'), words[0] ?? '');
     const additions = countIn(edit.added);
-    if (additions > 0) origin ??= edit;
+    // A line that comes back within a day, as with a revert, was not written anew.
+    if (additions > 0) origin ??= removed && edit.commit.time - removed.time < DAY_MS ? removed.origin : edit;
     count += additions - countIn(edit.removed);
     // One commit may move the text from one file to another.
-    if (count <= 0 && edits[index + 1]?.commit.id !== edit.commit.id) [count, origin] = [0, undefined];
+    if (count > 0 || edits[index + 1]?.commit.id === edit.commit.id) continue;
+    if (origin) removed = { origin, time: edit.commit.time };
+    [count, origin] = [0, undefined];
   }
   return origin;
 }
