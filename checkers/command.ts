@@ -11,6 +11,7 @@ import {
   manifestKind,
   manifestsFor,
   nameOf,
+  narrations,
   parseManifest,
   providersOf,
   type Question,
@@ -109,6 +110,7 @@ async function deadScripts(kind: ManifestKind, doubts: Doubt[], repo: Repo): Pro
   const deleted = names.length > 0 ? (await repo.history.deletions()).map(({ path }) => path) : [];
   const paths = [...repo.manifests().map(({ path }) => path), ...deleted].filter((path) => manifestKind(path) === kind);
   const losses = await findLosses(repo.history, names, paths, scriptHolder);
+  const isNarrated = await narrations(repo.pageHistory);
   return dead.flatMap(({ claim, manifests, namesakes }): Finding | [] => {
     const { text, part, mayBeProgram, stance, page } = claim;
     const was = written.get(claim)?.fact;
@@ -128,7 +130,7 @@ async function deadScripts(kind: ManifestKind, doubts: Doubt[], repo: Repo): Pro
       !manifests.some(({ hasHiddenScripts, problem }) => (part ? problem : hasHiddenScripts));
     const isScript = !mayBeProgram || loss !== undefined || USUAL_SCRIPT.test(text) || added.has(claim);
     const isMeant = stance === 'asserted' && page.kind !== 'skill' && !looksInvented(text) && !STAND_IN.test(text);
-    if (!was && !isMeant) return [];
+    if ((!was && !isMeant) || (loss && isNarrated(claim, loss.commit))) return [];
     const home = manifests.find(({ path }) => path === loss?.path);
     const renamed = loss && renamedTo(text, loss, home);
     if (stance === 'denied' && !renamed) return [];

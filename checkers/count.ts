@@ -20,7 +20,7 @@ import {
   nameOf,
   passagesOf,
   type Repo,
-  reportsTheChange,
+  whenClaimed,
 } from '../src/drift/index.ts';
 import { groupBy, lazy, only, unique } from '../src/util/index.ts';
 
@@ -70,7 +70,7 @@ async function wrongCounts(claims: CountClaim[], repo: Repo): Promise<Finding[]>
   });
   const inDoubt = (await Promise.all(measured)).flat();
   const [written, added] = await Promise.all([
-    repo.past.whenWritten(inDoubt, {
+    whenClaimed(repo, inDoubt, {
       key: ({ collection, noun, count }) => ['count', collection, noun, count],
       async ask(tree, { collection, noun, count }) {
         const way = (await countsOf(tree, collection, noun)).indexOf(count);
@@ -124,7 +124,7 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
       return { ...claim, keys, collection, members, namesakes };
     });
   });
-  const written = await repo.past.whenWritten((await Promise.all(measured)).flat(), {
+  const written = await whenClaimed(repo, (await Promise.all(measured)).flat(), {
     key: ({ collection, keys, namesakes }) => ['list', collection, keys, namesakes],
     words: ({ items }) => items.map(({ text }) => text),
     async ask(tree, { collection, keys, namesakes }) {
@@ -134,7 +134,6 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
     },
   });
   return [...written].flatMap(([claim, then]): Finding[] => {
-    if (reportsTheChange(claim, then)) return [];
     const { before, moved } = then.fact;
     const { page, items, keys, collection, members, isClosed, paths } = claim;
     const wasWhole = isWhole(keys, before);

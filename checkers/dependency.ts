@@ -1,10 +1,13 @@
 import {
-  agrees,
+  AGREEING,
   at,
   type Checker,
   type Claim,
+  type Declaration,
+  declarationsFor,
   type Finding,
   findLapsed,
+  isBinding,
   isToolchain,
   isUnder,
   type LibraryClaim,
@@ -19,9 +22,9 @@ import {
   passagesOf,
   type Question,
   type Repo,
-  reportsTheChange,
   tellsOfRelease,
   versionsInCode,
+  whenClaimed,
 } from '../src/drift/index.ts';
 import { findLosses, type Holder } from '../src/git/index.ts';
 import { groupBy, lazy, unique } from '../src/util/index.ts';
@@ -55,56 +58,14 @@ const packageHolder: Holder = (path, text) => {
   return (name) => lowerCase.includes(name.toLowerCase()) && keys().has(packageKey(name));
 };
 
-interface Declaration {
-  name: string;
-  range: string;
-  manifest: Manifest;
-}
-
-/** The versions that the manifests give for a library. A page in a package speaks of that package's, if it has one. */
-function declarationsFor({ name, longName, page }: LibraryClaim, byKey: Map<string, Declaration[]>): Declaration[] {
-  const all = (longName && byKey.get(packageKey(longName))) || (byKey.get(packageKey(name)) ?? []);
-  const own = all.filter(({ manifest }) => isUnder(page.scope, manifest.folder));
-  return (own.length > 0 ? own : all).toSorted((a, b) => a.manifest.path.length - b.manifest.path.length);
-}
-
-const indexes = new WeakMap<Manifest[], Map<string, Declaration[]>>();
-
-function versionsByKey(manifests: Manifest[]): Map<string, Declaration[]> {
-  const index =
-    indexes.get(manifests) ??
-    groupBy(
-      manifests
-        .flatMap((manifest) =>
-          [...manifest.dependencies, ...manifest.toolchains].map(([name, range]) => ({ name, range, manifest })),
-        )
-        .filter(({ range }) => /^[^:/\d$]*\d[^/]*$/.test(range)),
-      ({ name }) => packageKey(name),
-    );
-  indexes.set(manifests, index);
-  return index;
-}
-
-/** An image or a workflow shows one version that is used, and not which are allowed. */
-const isBinding = ({ manifest }: Declaration): boolean => manifest.kind !== 'environment';
-
-const AGREEING: Question<LibraryClaim, string> = {
-  key: ({ name, longName, version, orLater, page }) => ['version', name, longName, version, orLater, page.scope],
-  async ask(tree, claim): Promise<string | undefined> {
-    const all = declarationsFor(claim, versionsByKey(await tree.manifests()));
-    const deciding = claim.orLater && all.some(isBinding) ? all.filter(isBinding) : all;
-    return deciding.find(({ range }) => agrees(claim, range))?.manifest.path;
-  },
-};
-
 async function wrongVersions(claims: LibraryClaim[], repo: Repo): Promise<Finding[]> {
-  const declaredFor = (claim: LibraryClaim): Declaration[] => declarationsFor(claim, versionsByKey(repo.manifests()));
+  const declaredFor = (claim: LibraryClaim): Declaration[] => declarationsFor(claim, repo.manifests());
   const stated = claims.filter(
     (claim) => claim.version && claim.page.kind !== 'skill' && declaredFor(claim).length > 0,
   );
   const agreeing = await Promise.all(stated.map((claim) => AGREEING.ask(repo.past.trees.today, claim)));
   const wrong = stated.filter((claim, index) => !agreeing[index] && claim.stance === 'asserted');
-  const [written, added] = await Promise.all([repo.past.whenWritten(wrong, AGREEING), repo.past.addedByBranch(wrong)]);
+  const [written, added] = await Promise.all([whenClaimed(repo, wrong, AGREEING), repo.past.addedByBranch(wrong)]);
   return wrong.flatMap((claim) => {
     const was = written.get(claim)?.fact;
     const all = declaredFor(claim);
@@ -189,7 +150,7 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
     ),
   );
   const meant = [...stated, ...mentioned];
-  const written = await repo.past.whenWritten(meant, DECLARING);
+  const written = await whenClaimed(repo, meant, DECLARING);
   // A name in capitals, such as HKDF-SHA256, is a standard.
   const isListed = ({ listed, stance, page, name }: LibraryClaim): boolean =>
     listed &&
@@ -199,9 +160,10 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
     repo.files.endingWith(name).length === 0;
   const suspects = meant.filter((claim) => {
     const then = written.get(claim);
-    return then ? !(mentioned.has(claim) && reportsTheChange(claim, then)) : isListed(claim);
+    // Prose that came as a library went most often says why it went.
+    return then ? !(then.isEarlier && mentioned.has(claim) && !claim.isRequirement) : isListed(claim);
   });
-  // A list with several such entries is one of services and tools too.
+  // A table, or a list with several such entries, is one of services and tools too.
   const neverDeclared = groupBy(
     suspects.filter((claim) => !written.has(claim)),
     ({ page }) => page,
@@ -226,7 +188,8 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
       since,
     ),
   ]);
-  const isUnproven = ({ page, name }: LibraryClaim): boolean =>
+  const isUnproven = ({ page, name, offset }: LibraryClaim): boolean =>
+    page.text[page.text.lastIndexOf('\n', offset) + 1] === '|' ||
     neverDeclared.get(page)?.length !== 1 ||
     !manifests.every(({ kind }) => USES_COMMON_NAMES.test(kind)) ||
     // A dependency may bring it.

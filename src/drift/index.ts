@@ -24,7 +24,8 @@ export {
   memberKey,
   membersOf,
 } from './repo/collections.ts';
-export { findLapsed, reportsTheChange } from './repo/lapsed.ts';
+export { AGREEING, type Declaration, declarationsFor, isBinding } from './repo/declared-versions.ts';
+export { findLapsed, whenClaimed } from './repo/lapsed.ts';
 export { readingsOf, rewrite } from './repo/locate.ts';
 export { findLostNames, type LostName } from './repo/lost-names.ts';
 export { findWrongManagers } from './repo/managers.ts';
@@ -32,6 +33,7 @@ export { type Manifest, type ManifestKind, manifestKind, parseManifest } from '.
 export { entriesOf, textOf } from './repo/manifests/values.ts';
 export { findMissingPaths, type MissingPath } from './repo/missing-paths.ts';
 export { findMovedNames } from './repo/moved-names.ts';
+export { narrations } from './repo/narration.ts';
 export type { Question, Written } from './repo/past.ts';
 export type { Repo } from './repo/repo.ts';
 export { isAtHome, manifestsFor, providersOf } from './repo/scripts.ts';

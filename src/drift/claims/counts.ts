@@ -51,9 +51,11 @@ function citedAt(passage: Passage, offset: number): Cited {
   const { page, block } = passage;
   const isCode = block.kind === 'code';
   const start = isCode ? page.text.lastIndexOf('\n', offset) : block.start;
-  const end = isCode ? `${page.text}\n`.indexOf('\n', offset) : block.end;
+  const end = isCode ? offset + passage.text.slice(offset - block.start).search(/$/m) : block.end;
   const within = (from: number, to: number): PathClaim[] =>
-    [...page.claims.paths, ...page.claims.links].filter((path) => path.offset >= from && path.offset < to);
+    [page.claims.paths, page.claims.links].flatMap((all) =>
+      all.filter((path) => path.offset >= from && path.offset < to),
+    );
   const parent = block.kind === 'paragraph' ? page.blocks[block.parent ?? -1] : undefined;
   const isNear = (one: Word): boolean => Math.abs(one.offset - offset) < 200;
   const own = within(start, end).filter(isNear);

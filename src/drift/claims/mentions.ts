@@ -57,7 +57,7 @@ export function mentionsOf(packages: string[], passages: Passage[]): LibraryClai
       if (!isRun && (passage.block.kind === 'code' || !isName)) return [];
       const claim = claimIn(passage, { text, offset: passage.block.start + index });
       if (claim.stance !== 'asserted' && !(isRun && claim.stance === 'tentative')) return [];
-      return Object.assign(claim, { name: text, orLater: false, listed: false, inStack: false, isRequirement: false });
+      return Object.assign(claim, { name: text, orLater: false, listed: false, inStack: false, isRequirement: isRun });
     }),
   );
 }

@@ -1,5 +1,5 @@
-import { tellsOfChange } from '../../wording/index.ts';
 import type { Claim } from '../claims/claim.ts';
+import { narrations } from './narration.ts';
 import type { Question, Written } from './past.ts';
 import type { Repo } from './repo.ts';
 
@@ -13,11 +13,17 @@ export async function findLapsed<C extends Claim, T>(
   const inDoubt = claims.filter(
     (claim, index) => facts[index] === undefined && /asserted|tentative/.test(claim.stance),
   );
-  return repo.past.whenWritten(inDoubt, question);
+  return whenClaimed(repo, inDoubt, question);
 }
 
-/** True for a line that came with the change that ended its claim, and speaks of what was. */
-export function reportsTheChange({ page, offset }: Claim, { isFromParent }: Written<unknown>): boolean {
-  const line = page.text.slice(page.text.lastIndexOf('\n', offset) + 1).split('\n', 1)[0] ?? '';
-  return isFromParent && (tellsOfChange(line) || /\bnow\b|→|->/.test(line));
+/** As `whenWritten`, without the lines that came with the change and describe it. */
+export async function whenClaimed<C extends Claim, T>(
+  repo: Repo,
+  claims: C[],
+  question: Question<C, T>,
+): Promise<Map<C, Written<T>>> {
+  const written = await repo.past.whenWritten(claims, question);
+  if (written.size === 0) return written;
+  const isNarrated = await narrations(repo.pageHistory);
+  return new Map([...written].filter(([claim, { isEarlier, commit }]) => !(isEarlier && isNarrated(claim, commit))));
 }

@@ -5,7 +5,7 @@ import { type Command, claimIn, codeOf, commandsIn, passagesOf } from '../claims
 import { runnerOf, type Word } from '../claims/scripts.ts';
 import { isForeign, joinPath, nameOf } from '../paths.ts';
 import { isCode, isTest, type SourceFile } from './code-search.ts';
-import { reportsTheChange } from './lapsed.ts';
+import { whenClaimed } from './lapsed.ts';
 import type { Written } from './past.ts';
 import type { Repo } from './repo.ts';
 import type { Tree } from './tree.ts';
@@ -136,7 +136,7 @@ export async function findLostArguments(repo: Repo, pages: Page[]): Promise<Map<
         .map(async (path) => ({ path, text: (await tree.read(path)) ?? '' })),
     ),
   );
-  const written = await repo.past.whenWritten(inDoubt, {
+  const written = await whenClaimed(repo, inDoubt, {
     key: ({ text, isFlag, script }) => ['argument', text, isFlag, script],
     async ask(tree, claim) {
       const [registration, forms] = [registrationOf(claim), unique(Object.values(formsOf(claim)))];
@@ -149,7 +149,7 @@ export async function findLostArguments(repo: Repo, pages: Page[]): Promise<Map<
     },
   });
   // The parser may have moved to a file that does not look like one, or be driven by the names of files.
-  const moved = [...written].map(async ([claim, then]) => {
+  const moved = [...written.keys()].map(async (claim) => {
     const { name, snake, pascal } = formsOf(claim);
     const files = (
       await Promise.all(unique([name, snake, pascal]).map((word) => repo.past.trees.today.filesWith(word)))
@@ -159,8 +159,7 @@ export async function findLostArguments(repo: Repo, pages: Page[]): Promise<Map<
     const isKnown = ({ path, code }: SourceFile): boolean =>
       isOwn(path) &&
       (registrationOf(claim).test(code) || (name !== snake && new RegExp(`["'](?:--)?${name}\\b`).test(code)));
-    if (reportsTheChange(claim, then) || files.some(isKnown) || (!claim.isFlag && repo.files.files.some(isFile)))
-      written.delete(claim);
+    if (files.some(isKnown) || (!claim.isFlag && repo.files.files.some(isFile))) written.delete(claim);
   });
   await Promise.all(moved);
   return written;

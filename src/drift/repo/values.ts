@@ -3,7 +3,7 @@ import { memoize, only, unique } from '../../util/index.ts';
 import type { ValueClaim } from '../claims/values.ts';
 import { isForeign } from '../paths.ts';
 import { isTest, type SourceFile } from './code-search.ts';
-import { reportsTheChange } from './lapsed.ts';
+import { whenClaimed } from './lapsed.ts';
 import type { Repo } from './repo.ts';
 import type { Tree } from './tree.ts';
 
@@ -130,7 +130,7 @@ export async function findChangedValues(repo: Repo, claims: ValueClaim[]): Promi
     const changed = (holders.get(claim) ?? []).filter(({ path }) => tree.differences.has(path));
     return Promise.all(changed.map(async ({ path }) => ({ path, text: (await tree.read(path)) ?? '' })));
   };
-  const written = await repo.past.whenWritten([...holders.keys()], {
+  const written = await whenClaimed(repo, [...holders.keys()], {
     key: (claim) => ['value', wordsFor(claim), claim.forms, claim.isPort, holders.get(claim)?.map(({ path }) => path)],
     words: ({ setting }) => (setting ? [setting.text] : []),
     async ask(tree, claim) {
@@ -158,7 +158,7 @@ export async function findChangedValues(repo: Repo, claims: ValueClaim[]): Promi
       path,
       now: successorOf(slot, siblings, repo.read(path) ?? ''),
     }));
-    if (reportsTheChange(claim, then) || places.some(isGiven)) return [];
+    if (places.some(isGiven)) return [];
     return (
       places.find(({ now }) => now) ??
       (siblingsOf(claim).some((start) => spelledOut.has(start)) ? places.slice(0, 1) : [])

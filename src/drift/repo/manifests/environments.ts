@@ -23,7 +23,7 @@ export function readJobs(text: string): Declared {
   const setUp = pairsIn(text, /\b([a-z]+)-version: *(\[[^\]\n]*\]|["']?\d[\d.]*)/g).flatMap(([tool, list]) =>
     capturesIn(list, /(\d+(?:\.\d+)*)/g).map((version): Pairs[number] => [tool, version]),
   );
-  const [, indent = '', services = ''] = /^services:.*\n(?:\s*#.*\n|\n)*(?=( +))((?:[ #].*\n?|\n)*)/m.exec(text) ?? [];
+  const [, indent = '', services = ''] = /^services:.*\n(?: *#.*\n|\n)*(?=( +))((?:[ #].*\n?|\n)*)/m.exec(text) ?? [];
   return {
     parts: { service: capturesIn(services, new RegExp(String.raw`^${indent}([\w.-]+):`, 'gm')) },
     toolchains: [...pairsIn(text, new RegExp(`\\bimage: *${IMAGE}`, 'g')), ...setUp],

@@ -172,9 +172,9 @@ const JAVA_VERSION =
 export function readGradle(text: string): Declared {
   const tasks = capturesIn(
     text,
-    /(?:\b(?:register|create|task)(?:<[\w.]+>)?\(\s*["']|^\s*task +|\bval (?=\w+ by tasks\.(?:reg|cre)))([\w-]+)/gm,
+    /(?:\b(?:register|create|task)(?:<[\w.]+>)?\(\s*["']|^[ \t]*task +|\bval (?=\w+ by tasks\.(?:reg|cre)))([\w-]+)/gm,
   );
-  const included = capturesIn(text, /^\s*include\b(\([^)]{0,5000}|.*)/gm).flatMap((list) =>
+  const included = capturesIn(text, /^[ \t]*include\b(\([^)]{0,5000}|.*)/gm).flatMap((list) =>
     capturesIn(list, /([\w.-]+)["']/g),
   );
   return {
@@ -216,7 +216,7 @@ export function readDotnet(text: string): Declared {
 }
 
 export function readCMake(text: string): Declared {
-  const [, name, version] = /^\s*project\s*\(\s*([\w-]+)(?:[^)]{0,200}?\bVERSION\s+([\d.]+))?/im.exec(text) ?? [];
+  const [, name, version] = /^[ \t]*project\s*\(\s*([\w-]+)(?:[^)]{0,200}?\bVERSION\s+([\d.]+))?/im.exec(text) ?? [];
   return {
     name,
     version,
