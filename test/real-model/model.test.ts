@@ -1,5 +1,6 @@
 // These download real models from Hugging Face. The Ollama test needs MIXAI_TEST_OLLAMA, the path of its program.
 import { spawn } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
@@ -66,18 +67,21 @@ test.skipIf(!OLLAMA)('the real Ollama gives the same answers, from a model that 
   const workspace = sandbox({ files: FILES });
   const host = `127.0.0.1:${await freePort()}`;
   Object.assign(workspace.env, { MIXAI_EMBEDDINGS: '', OLLAMA_HOST: host, OLLAMA_NO_CLOUD: '1' });
-  for (const file of SOURCE_FILES.split(' ')) {
-    const response = await fetch(`${HUB}/${SOURCE}/resolve/main/${file}`);
-    expect([file, response.status]).toEqual([file, 200]);
-    workspace.write({ [`../model/${file}`]: Buffer.from(await response.arrayBuffer()) });
-  }
-  workspace.write({
-    '../model/Modelfile': 'FROM .\n',
-    '.mixai/gateway.config.json': JSON.stringify({ memory: { embeddings: { timeoutMs: 60_000 } } }),
-  });
+  workspace.write({ '.mixai/gateway.config.json': JSON.stringify({ memory: { embeddings: { timeoutMs: 60_000 } } }) });
   const server = spawn(OLLAMA, ['serve'], { env: workspace.env, stdio: 'ignore' });
   onTestFinished(() => server.kill() && once(server, 'exit'));
   await expect.poll(async () => (await fetch(`http://${host}/api/tags`)).ok, { timeout: 60_000 }).toBe(true);
-  expect(await workspace.runAsync(OLLAMA, ['create', 'all-minilm'], { cwd: '../model' })).toMatchObject({ status: 0 });
+  // `ollama create` would take 1_Pooling/config.json for config.json, so the files go through the API.
+  const post = (path, body) => fetch(`http://${host}/api/${path}`, { method: 'POST', body });
+  const files = {};
+  for (const file of SOURCE_FILES.split(' ')) {
+    const response = await fetch(`${HUB}/${SOURCE}/resolve/main/${file}`);
+    expect([file, response.status]).toEqual([file, 200]);
+    const bytes = Buffer.from(await response.arrayBuffer());
+    files[file] = `sha256:${hash('sha256', bytes)}`;
+    await post(`blobs/${files[file]}`, bytes);
+  }
+  const created = await post('create', JSON.stringify({ model: 'all-minilm', files, stream: false }));
+  expect(await created.json()).toEqual({ status: 'success' });
   await expectAnswers(workspace);
 });

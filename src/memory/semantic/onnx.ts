@@ -14,6 +14,8 @@ const runtime = lazy(async (): Promise<typeof Ort> => {
   // Left alone, V8 optimises most of the runtime, which triples a search's CPU time, and Node waits for it to exit.
   // With this budget it optimises only the matrix loops. Parsing code may have turned optimising off altogether.
   setFlagsFromString('--no-liftoff-only --wasm-tier-up --wasm-dynamic-tiering --wasm-tiering-budget=1000000000');
+  // A search calls a small part of the runtime, so the rest need not be validated.
+  setFlagsFromString('--wasm-lazy-validation');
   // The build copies both files to the folder of the chunks.
   const ort: typeof Ort = await import(new URL('ort.wasm.bundle.min.mjs', import.meta.url).href);
   ort.env.logLevel = 'fatal';
