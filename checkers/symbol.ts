@@ -63,6 +63,8 @@ export const symbol: Checker = {
       'Review `SHOP_API_HOST...HEAD`.',
       'Name files in `kebab-case`.',
       'Pair `onClick` with `onKeyUp`.',
+      'Sort with `toSorted()`.',
+      'Prices go through `formatPrice`, which `src/money.ts` has and `src/app.ts` needs.',
       { 'AGENTS.md': 'Set `SHOP_API_HOST`.', 'Tools/release': '#!/bin/sh\ncurl "$SHOP_API_HOST"' },
     ],
     fail: [
@@ -72,6 +74,7 @@ export const symbol: Checker = {
       'Never pass an empty list to `loadAll()`.',
       "Don't forget to set `SHOP_API_HOST`.",
       '`formatPrice` in `src/app.ts` rounds down.',
+      '`roundPrice` in `src/money.ts` rounds down.',
     ],
   },
   async *check({ pages, repo, strict }): AsyncIterable<Finding> {
@@ -79,7 +82,9 @@ export const symbol: Checker = {
       .flatMap((page) => page.claims.names)
       .filter(({ inSample, page }) => !(inSample && page.kind === 'skill'));
     const isPlaced = (claim: NameClaim): boolean =>
-      claim.file !== undefined && claim.page.kind !== 'skill' && repo.resolve(claim.file) !== undefined;
+      claim.file !== undefined &&
+      claim.page.kind !== 'skill' &&
+      repo.code.codeOf(repo.resolve(claim.file) ?? '') !== '';
     const added = await repo.past.addedByBranch(
       claims.filter((claim) => isCalled(claim) || isEnvironmentVariable(claim.text)),
     );
@@ -113,6 +118,8 @@ export const symbol: Checker = {
       );
       const fix = to && claim.file && !isShared && !claim.isOneOfSeveral ? rewrite(named, reading, to) : undefined;
       const message = `${claim.text} is no longer declared in ${from}: moved${to ? ` to ${to}` : ''} ${repo.when(commit)}`;
+      // Line numbers, or a link around the file's name, would still be those of the old file.
+      const isGuess = /^(?::\d|#L|`?\]\()/.test(named.page.text.slice(named.offset + named.text.length).slice(0, 4));
       const isOnItsLine = !claim.page.text.slice(...[claim.offset, named.offset].sort((a, b) => a - b)).includes('\n');
       yield {
         ...at(claim.file || isOnItsLine ? named : claim),
@@ -120,6 +127,7 @@ export const symbol: Checker = {
         severity: 'warning',
         message,
         fix,
+        isGuess,
       };
     }
   },

@@ -24,7 +24,14 @@ function* speed(workspace, { clones, ctxlint, mex, cap = 6 }) {
     const { ratio, ms } = timeRatio(workspace, ['check'], { cwd, env, runs: 5, before });
     ratios.push(ratio);
     unchanged.push(timeRatio(workspace, ['check'], { cwd, env, runs: 5 }).ratio);
-    yield { name: `\`check\` in ${basename(cwd).replace('+', '/')}`, value: ratio, unit: '×', ms, peers };
+    const name = `\`check\` in ${basename(cwd).replace('+', '/')}`;
+    yield { name, value: ratio, unit: '×', ms, peers };
+    const { filesChecked } = workspace.json(['check'], { cwd, env });
+    if (filesChecked < 100) continue;
+    // Without its last result, a check has only what it learned of the pages and of past commits.
+    const forget = () => rmSync(join(cwd, '.git/mixai/cache/check.jsonl'), { force: true });
+    const again = timeRatio(workspace, ['check'], { cwd, env, runs: 3, before: forget });
+    yield { name: `${name}, ${filesChecked} pages, second run`, value: again.ms / 1000, unit: 's', atMost: 5.5 };
   }
   yield { name: `\`check\`, median of those ${ratios.length}`, value: median(ratios), unit: '×', atMost: 30 };
   yield { name: '`check` when nothing has changed, median', value: median(unchanged), unit: '×', atMost: 10 };

@@ -1,7 +1,8 @@
 import { countWord, declares, guessDefinition } from '../../code/index.ts';
-import { escapeRegExp, groupBy, unique } from '../../util/index.ts';
+import { escapeRegExp, groupBy, memoize, unique } from '../../util/index.ts';
+import { reportsRemoval } from '../../wording/index.ts';
 import type { NameClaim } from '../claims/claim.ts';
-import { blockAt } from '../pages/blocks.ts';
+import { blockAt, textAround } from '../pages/blocks.ts';
 import { folderOf, nameOf } from '../paths.ts';
 import { isTest, type SourceFile, sourceFile } from './code-search.ts';
 import { mayDefineNames } from './definitions.ts';
@@ -20,6 +21,7 @@ const ARGUMENTS = /^\(((?:[a-z_]\w*\??, ?)*[a-z_]\w*\??)\)`/;
 const INHERITS =
   /^.*(?:\bextends\b|\bclass \w+(?:<.*>)?\s*(?:\(\w|[:<] )|\b(?:struct|protocol|interface|trait) \w+ ?:|=)|^\s+(?:include |extend |use |\*?[\w.]+$)/m;
 
+const isTypeName = (name: string): boolean => /^[A-Z]/.test(name);
 const isOwn = ({ path }: SourceFile): boolean => mayDefineNames(path) && !isTest(path);
 const declaring = (files: SourceFile[], name: string): SourceFile[] =>
   files.filter((file) => isOwn(file) && declares(file.text, name) && declares(file.code, name));
@@ -48,15 +50,18 @@ async function findLostMembers(repo: Repo, claims: NameClaim[]): Promise<Changed
     });
   });
   const { today } = repo.past.trees;
+  const placesOf = memoize(async (owner: string) => {
+    if (!isTypeName(owner)) return { holders: [], homes: goPackage(repo, owner) };
+    const holders = await today.filesWith(owner);
+    return { holders, homes: declaring(holders, owner).map(({ path }) => path) };
+  });
   const doubted = members.map(async (member) => {
     const { owner, text } = member;
-    const isType = /^[A-Z]/.test(owner);
-    const holders = isType ? await today.filesWith(owner) : [];
-    const homes = isType ? declaring(holders, owner).map(({ path }) => path) : goPackage(repo, owner);
+    const { holders, homes } = await placesOf(owner);
     if (homes.length === 0) return [];
     const codes = homes.map(repo.code.codeOf);
     if (codes.some((code) => countWord(code, text) > 0)) return [];
-    if (isType && codes.some((code) => INHERITS.test(guessDefinition(code, owner) ?? ''))) return [];
+    if (isTypeName(owner) && codes.some((code) => INHERITS.test(guessDefinition(code, owner) ?? ''))) return [];
     // A type may be continued in other files, and the page may quote a use that works.
     const continues = new RegExp(
       `\\b(?:impl|extension|partial \\w+|func \\(\\w+ \\*?|fun )\\b.{0,80}\\b${owner}\\b|\\b${owner}(?:\\.|::)${escapeRegExp(text)}\\b`,
@@ -68,7 +73,7 @@ async function findLostMembers(repo: Repo, claims: NameClaim[]): Promise<Changed
     key: ({ text, homes }) => ['member', text, homes],
     ask: async (tree, { text, homes, owner }) => {
       const isMember = (code: string): boolean =>
-        declares(code, text) && (!/^[A-Z]/.test(owner) || isIndented(code, text));
+        declares(code, text) && (!isTypeName(owner) || isIndented(code, text));
       return homes[(await codeAt(tree, homes)).findIndex(isMember)];
     },
   });
@@ -133,5 +138,7 @@ async function findChangedSignatures(repo: Repo, claims: NameClaim[]): Promise<C
 export async function findChangedNames(repo: Repo, claims: NameClaim[]): Promise<ChangedName[]> {
   const stated = claims.filter(({ inSample }) => !inSample);
   const found = await Promise.all([findLostMembers(repo, stated), findChangedSignatures(repo, stated)]);
-  return found.flat().filter(({ claim }) => claim.stance === 'asserted' || claim.stance === 'tentative');
+  const isHeld = ({ stance, page, offset }: NameClaim): boolean =>
+    (stance === 'asserted' || stance === 'tentative') && !reportsRemoval(textAround(page, offset));
+  return found.flat().filter(({ claim }) => isHeld(claim));
 }

@@ -1,5 +1,5 @@
 import { countWord, declares, languageOf } from '../../code/index.ts';
-import { escapeRegExp, memoize } from '../../util/index.ts';
+import { memoize } from '../../util/index.ts';
 import { isEnvironmentVariable } from '../claims/names.ts';
 import { isForeign } from '../paths.ts';
 import { isTest, type SourceFile } from './code-search.ts';
@@ -31,7 +31,7 @@ const FIELD = new RegExp(
     `^(?:case|attr_\\w+|scope|has_many|has_one|belongs_to) :?${IT}(?:$|[,(]| =)`,
     `^(?:create|CREATE) [\\w ]{0,40}(?:\\w+\\.)?${IT} ?\\(`,
     // A method of an interface, and a function in a header.
-    `^(?!return |await |new |throw |else )(?:[\\w<>[\\],?*&:]+ ){1,6}[*&]?${IT}\\((?:[\\w<>[\\]?*&:]+ [^'"\`]*)?(?:\\)[\\w =]*;|,)$`,
+    `^(?!(?:return|await|new|throw|else|yield|case|export|echo|delete|typeof) )(?:\\w[\\w<>[\\]?*&:]*(?<!:) ){1,6}[*&]?${IT}\\((?:(?:\\w[\\w<>[\\]?*&:]* [^'"\`]*)?\\)[\\w =]*;|\\w[\\w<>?*&:]* [\\w *&]+,)$`,
     `^\\.${IT} ?[{,]`,
   ].join('|'),
 );
@@ -58,26 +58,27 @@ const isProgram = memoize((path: string): boolean => {
 export const mayDefineNames = (path: string): boolean =>
   isProgram(path) && !isForeign(path) && !ONLY_USES_NAMES.test(path) && !TOOL_SETTINGS.test(path) && !CI.test(path);
 
-/** The first lines that hold the name, with `IT` in its place. */
-function linesWith(code: string, name: string): string[] {
-  const lines: string[] = [];
-  for (const { index } of code.matchAll(new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`, 'g'))) {
+/** Whether one of the first lines that hold the name passes the test, with `IT` in its place. */
+function someLine(code: string, name: string, test: (line: string, isLast: boolean) => boolean): boolean {
+  let tried = 0;
+  for (let index = code.indexOf(name); index >= 0 && tried < MAX_LINES; index = code.indexOf(name, index + 1)) {
+    const end = index + name.length;
+    if (/\w/.test((code[index - 1] ?? '') + (code[end] ?? ''))) continue;
     const before = code
       .slice(Math.max(0, index - 200), index)
       .split('\n')
       .at(-1);
-    const after = code.slice(index + name.length, index + name.length + 200).split('\n', 1)[0];
-    if (lines.push(`${before}${IT}${after}`.replace(/\s+/g, ' ').trim()) === MAX_LINES) break;
+    const after = code.slice(end, end + 200).split('\n', 1)[0];
+    if (test(`${before}${IT}${after}`.replace(/\s+/g, ' ').trim(), ++tried === MAX_LINES)) return true;
   }
-  return lines;
+  return false;
 }
 
 function definitionIn(code: string, name: string): Definition | undefined {
   if (declares(code, name)) return 'declares';
-  const lines = linesWith(code, name);
-  if (lines.some((line) => FIELD.test(line))) return 'field';
-  const registration = isEnvironmentVariable(name) ? [REGISTRATION, READS_VARIABLE] : [REGISTRATION];
-  return lines.some((line) => registration.some((pattern) => pattern.test(line))) ? 'registers' : undefined;
+  if (someLine(code, name, (line) => FIELD.test(line))) return 'field';
+  const isRead = (line: string): boolean => isEnvironmentVariable(name) && READS_VARIABLE.test(line);
+  return someLine(code, name, (line) => REGISTRATION.test(line) || isRead(line)) ? 'registers' : undefined;
 }
 
 /** How this file defines the name, by the look of its lines. A test defines only its own helpers and cases. */
@@ -90,9 +91,8 @@ export function definitionOf(file: SourceFile, name: string): Definition | undef
 
 /** False where a name is only left over: in the words of a message, or in a workflow. */
 export function usesName(path: string, code: string, name: string): boolean {
-  if (countWord(code, name) === 0) return false;
-  if (isEnvironmentVariable(name) || name.includes('-')) return true;
+  // Nothing tells these from a use: configuration sets a variable, and a list of classes reads like a sentence.
+  if (isEnvironmentVariable(name) || name.includes('-')) return countWord(code, name) > 0;
   if (CI.test(path) && !isProgram(path)) return false;
-  const lines = linesWith(code, name);
-  return lines.length === MAX_LINES || lines.some((line) => !SENTENCE.test(line) || QUERY.test(line));
+  return someLine(code, name, (line, isLast) => isLast || !SENTENCE.test(line) || QUERY.test(line));
 }

@@ -40,7 +40,8 @@ export const holderBy =
   };
 
 const homeOfName = (withUses: boolean): Question<NameClaim, Home> => ({
-  looksBack: true,
+  looksBack: ({ stance, inSample, isUnmarked, page, offset, text }) =>
+    isUnmarked ? page.text[offset + text.length] === '(' : stance === 'asserted' && !inSample && page.kind !== 'skill',
   key: ({ text }) => ['name', text, withUses],
   async ask(tree, { text }): Promise<Home | undefined> {
     const files = (await tree.changedFilesWith(text)).toSorted(
@@ -48,9 +49,10 @@ const homeOfName = (withUses: boolean): Question<NameClaim, Home> => ({
     );
     const homeIn = (some: typeof files, definition?: Definition): Home | undefined =>
       some[0] && { paths: some.slice(0, MAX_FILES_PER_NAME).map(({ path }) => path), definition };
+    const definitions = new Map(files.map((file) => [file, definitionOf(file, text)]));
     for (const definition of STRONGEST_FIRST) {
       const home = homeIn(
-        files.filter((file) => definitionOf(file, text) === definition),
+        files.filter((file) => definitions.get(file) === definition),
         definition,
       );
       if (home) return home;
@@ -60,13 +62,15 @@ const homeOfName = (withUses: boolean): Question<NameClaim, Home> => ({
 });
 
 /** The pieces from which code may put a name together, and its twins in the styles of other languages. */
-function spellingsOf(name: string): string[] {
-  const words = name.split(/[_-]|(?<=[a-z\d])(?=[A-Z])/).map((word) => word.toLowerCase());
-  const pascal = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
-  const twins = [words.join('_'), pascal, pascal.charAt(0).toLowerCase() + pascal.slice(1)];
-  // A serializer or a parser of flags derives such a name from a field's.
-  if (name.includes('-')) return twins;
-  if (!isEnvironmentVariable(name)) return [];
+function spellingsOf(name: string, definition?: Definition): string[] {
+  if (!isEnvironmentVariable(name)) {
+    // A serializer or a parser of flags derives the name of a key from a field's.
+    if (definition === 'declares') return [];
+    const words = name.split(/[_-]|(?<=[a-z\d])(?=[A-Z])/).map((word) => word.toLowerCase());
+    const pascal = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
+    const twins = [words.join('_'), pascal, pascal.charAt(0).toLowerCase() + pascal.slice(1)];
+    return definition || name.includes('-') ? twins.filter((twin) => twin !== name) : [];
+  }
   const cuts = [...name.matchAll(/_/g)].map(({ index }) => index);
   const tails = cuts.flatMap((cut) => ['}', '"', "'", '%s'].map((before) => before + name.slice(cut)));
   return [name.toLowerCase(), ...tails];
@@ -94,14 +98,15 @@ export async function findLostNames(
   const sought = namesOf(suspects);
   const inTests = await repo.code.find(sought, 'tests');
   const ofTests = await repo.code.find(inTests, 'tests', (_, code, name) => declares(code, name));
-  const spellings = await repo.code.find(sought.flatMap(spellingsOf), 'source');
+  const otherSpellings = (claim: NameClaim): string[] => spellingsOf(claim.text, written.get(claim)?.fact.definition);
+  const spellings = await repo.code.find(suspects.flatMap(otherSpellings), 'source');
   const leftOver = await repo.code.find(namesOf(suspects.filter((claim) => !written.has(claim))), 'source');
   const lost = suspects.filter((claim) => {
     const { paths = [], definition } = written.get(claim)?.fact ?? {};
     // A mock can outlive the code that it replaced.
     const leftTheSource = definition === 'declares' && !paths.every(isTest) && !ofTests.has(claim.text);
     if ((inTests.has(claim.text) && !leftTheSource) || (!definition && leftOver.has(claim.text))) return false;
-    return !spellingsOf(claim.text).some((spelling) => spellings.has(spelling));
+    return !otherSpellings(claim).some((spelling) => spellings.has(spelling));
   });
   const removals = await removalsOf(
     repo,

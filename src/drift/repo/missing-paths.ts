@@ -3,8 +3,8 @@ import { type PathMove, timeOf } from '../../git/index.ts';
 import { only, unique } from '../../util/index.ts';
 import { tellsOfChange } from '../../wording/index.ts';
 import type { PathClaim } from '../claims/claim.ts';
-import { hasFileName, isGlob } from '../claims/path-text.ts';
-import { textAround } from '../pages/blocks.ts';
+import { hasFileName, isGlob, isSourceFile } from '../claims/path-text.ts';
+import { blockAt, textAround } from '../pages/blocks.ts';
 import { isForeign, isUnder, nameOf, skillFolderOf } from '../paths.ts';
 import { looseMatches, moduleSpellings, type Reading, readingsOf, rewrite } from './locate.ts';
 import { narrations } from './narration.ts';
@@ -142,7 +142,7 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
       meant.some(({ move }) => !move.now) ||
       (claim.isUnmarked && !direct) ||
       (!direct && !claim.path.includes('/') && !hasFileName(claim.path)) ||
-      (target !== undefined && leftNamesBehind(repo, claim, target));
+      (target !== undefined && leftNamesBehind(repo, claim, last, target));
     return {
       ...found,
       isGuess,
@@ -159,9 +159,16 @@ async function commitsThatIgnore({ history }: Repo, commits: string[]): Promise<
   return new Set(changes.filter(({ path }) => nameOf(path) === '.gitignore').map(({ commit }) => commit?.id));
 }
 
-function leftNamesBehind(repo: Repo, claim: PathClaim, target: string): boolean {
-  const placed = claim.page.claims.names.filter(({ file }) => file === claim);
-  return placed.some(({ text }) => !declares(repo.code.codeOf(target), text));
+/** True when the paragraph gives a name that the old file declared, and the new one does not. */
+function leftNamesBehind(repo: Repo, claim: PathClaim, old: { path: string; move: PathMove }, target: string): boolean {
+  const { page, offset } = claim;
+  const { start = offset, end = offset } = blockAt(page, offset) ?? {};
+  const names = page.claims.names.filter((name) => name.offset >= start && name.offset < end);
+  if (names.length === 0 || !isSourceFile(target)) return false;
+  const [before = ''] = repo.history.texts([
+    `${old.move.commit ? `${old.move.commit.id}^` : repo.history.tip()}:./${old.path}`,
+  ]);
+  return names.some(({ text }) => declares(before, text) && !declares(repo.code.codeOf(target), text));
 }
 
 /** The glob in the folder to which one of its matches went, if only the folder before its wildcards changed. */

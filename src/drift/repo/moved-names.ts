@@ -1,10 +1,11 @@
 import { countWord, declares, follow, stripComments } from '../../code/index.ts';
 import { type Commit, findLosses } from '../../git/index.ts';
 import { groupBy, only, unique } from '../../util/index.ts';
+import { reportsRemoval } from '../../wording/index.ts';
 import type { NameClaim, PathClaim } from '../claims/claim.ts';
 import { isCompound } from '../claims/names.ts';
 import { isSourceFile } from '../claims/path-text.ts';
-import { blockAt, introductionOf } from '../pages/blocks.ts';
+import { blockAt, introductionOf, textAround } from '../pages/blocks.ts';
 import { isTest } from './code-search.ts';
 import { holderBy } from './lost-names.ts';
 import type { Repo } from './repo.ts';
@@ -48,22 +49,26 @@ export async function findMovedNames(repo: Repo, claims: NameClaim[]): Promise<M
       const from = repo.resolve(named) ?? only(repo.files.endingWith(named.path));
       return from ? { named, from } : [];
     });
-    // A file that is only named nearby need do no more than use the name.
+    // A file that is only named nearby need do no more than use the name, and one that it comes "from" may pass it on.
+    const between = claim.page.text.slice(claim.offset, claim.file?.offset ?? claim.offset);
+    const mustDeclare = claim.file !== undefined && !/\bfrom\b/.test(between);
     const isThere = ({ from }: { from: string }): boolean =>
-      claim.file ? declares(repo.code.codeOf(from), claim.text) : countWord(repo.code.codeOf(from), claim.text) > 0;
+      mustDeclare ? declares(repo.code.codeOf(from), claim.text) : countWord(repo.code.codeOf(from), claim.text) > 0;
     if (placed.length < files.length || placed.some(isThere) || placed.length === 0 || claim.stance === 'absent')
       return [];
     return placed.filter(({ named }) => named.stance !== 'absent').map((place) => ({ ...claim, ...place }));
   });
   const written = await repo.past.whenWritten(misplaced, {
-    looksBack: true,
+    looksBack: ({ file }) => file !== undefined,
     key: ({ text, from }) => ['declared in', text, from],
     ask: async (tree, { text, from }) => {
       const content = await tree.read(from);
       return (content?.includes(text) && declares(stripComments(from, content), text)) || undefined;
     },
   });
-  const moved = [...written].flatMap(([claim, { isEarlier }]) => (claim.file || !isEarlier ? claim : []));
+  const moved = [...written].flatMap(([claim, { isEarlier }]) =>
+    claim.file || !(isEarlier || reportsRemoval(textAround(claim.page, claim.offset))) ? claim : [],
+  );
   const names = unique(moved.map(({ text }) => text));
   const losses = await findLosses(
     repo.history,

@@ -19,7 +19,7 @@ export interface Question<C extends Claim, T> {
   /** Words that the line must hold beside the claim's text. A bare "3000" may have stood in the page for longer. */
   words?(claim: C): string[];
   /** Also accept what held some days before. A branch's page is written from code that changes before it is merged. */
-  looksBack?: boolean;
+  looksBack?(claim: C): boolean;
 }
 
 /** What was true when a claim was written. */
@@ -71,7 +71,7 @@ export class Past {
       const moments = [
         () => trees.at(id),
         commit && (() => trees.before(id)),
-        commit && question.looksBack && daysBefore,
+        commit && question.looksBack?.(claim) && daysBefore,
       ];
       // All are asked at once, so that they share their reading.
       const facts = await Promise.all(
