@@ -1,59 +1,18 @@
-import { statSync } from 'node:fs';
 import { type Conversation, type ConversationEvent, positionAt, readOn, requireAgent } from '../agents/index.ts';
-import {
-  KEPT_FORMAT,
-  type KeptConversation,
-  type KeptHeader,
-  listConversations,
-  withoutTaskContext,
-} from '../handoff/index.ts';
+import { KEPT_FORMAT, type KeptConversation, type KeptHeader, withoutTaskContext } from '../handoff/index.ts';
 import { type Project, projectFolders, workplaceOf } from '../project/index.ts';
-import type { MachineSettings } from '../settings/index.ts';
-import {
-  asUserError,
-  clip,
-  DAY_MS,
-  errorMessage,
-  MEBIBYTE,
-  memoize,
-  stripControls,
-  unlessRefused,
-} from '../util/index.ts';
+import { asUserError, clip, errorMessage, MEBIBYTE, stripControls, unlessRefused } from '../util/index.ts';
 import { keyOf } from './archive.ts';
-import { type Past, type PastSummary, summaryOf } from './catalog.ts';
+import type { Past } from './catalog.ts';
+import { changedConversations, fileState, isSameState, type Limits, oldestKept } from './changes.ts';
 import { Condenser } from './condense.ts';
 
 const TITLE_CHARS = 600;
-/** Any other file is a database, whose size and time say nothing of one conversation. */
-const OWN_FILE = /\.jsonl?(?:\.zst)?$/;
 /** A search with a deadline leaves a transcript with more than this to read, since one read cannot be cut short. */
 const MAX_HURRIED_BYTES = 128 * MEBIBYTE;
 const PROGRESS_FROM_BYTES = 16 * MEBIBYTE;
 /** A copy this small is not worth opening to empty it. */
 const HEADER_BYTES = 1024;
-const USUAL_BYTES = MEBIBYTE / 4;
-
-type Limits = MachineSettings['keep'];
-
-interface FileState {
-  stamp: string;
-  bytes: number;
-}
-
-function fileState(path: string): FileState {
-  const stats = OWN_FILE.test(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
-  return stats ? { stamp: `${stats.size}-${stats.mtimeMs}`, bytes: stats.size } : { stamp: '', bytes: USUAL_BYTES };
-}
-
-const oldestKept = ({ host }: Project, { historyDays }: Limits): number =>
-  historyDays > 0 ? host.now().getTime() - historyDays * DAY_MS : 0;
-
-function isSameState(kept: Pick<KeptHeader, 'transcript' | 'updatedAt'>, { path, updatedAt }: Conversation): boolean {
-  const { transcript } = kept;
-  return (
-    transcript.path === path && transcript.stamp === fileState(path).stamp && kept.updatedAt === updatedAt.toISOString()
-  );
-}
 
 /** Reads a conversation, from where `earlier` ends if its transcript has only grown. Undefined when it is too long to wait for. */
 async function readConversation(
@@ -93,29 +52,6 @@ async function readConversation(
   return { header, steps: steps.length > 0 ? steps : (earlier?.steps ?? []) };
 }
 
-/** The conversations that the agents have and the index lacks, or has an earlier state of. The newest comes first. */
-async function changedConversations(past: Past, limits: Limits, known: PastSummary[]): Promise<Conversation[]> {
-  const { project } = past;
-  const current = known.filter(({ overLimit }) => (overLimit ?? limits.historyMebibytes) === limits.historyMebibytes);
-  const stamps = new Map(current.map(({ transcript }) => [transcript.path, transcript.stamp]));
-  const byKey = new Map(current.map((summary) => [summary.id, summary]));
-  const stampOf = memoize((path: string) => fileState(path).stamp);
-  const isRead = (path: string): boolean => Boolean(stamps.get(path)) && stamps.get(path) === stampOf(path);
-  const seen = new Set<string>();
-  const oldest = oldestKept(project, limits);
-  const listed = await listConversations(project, past.agents, { ...projectFolders(project), skips: isRead });
-  return listed.filter((conversation) => {
-    const { agent, id, path, updatedAt, isImport } = conversation;
-    const key = keyOf(agent, id);
-    if (seen.has(key) || past.forgotten.has(key) || isImport || updatedAt.getTime() < oldest) return false;
-    seen.add(key);
-    const { transcript, date = '' } = byKey.get(key) ?? {};
-    // A second store can hold an older file of the same conversation.
-    if (transcript && transcript.path !== path && isRead(transcript.path)) return updatedAt.toISOString() > date;
-    return !transcript || !isSameState({ transcript, updatedAt: date }, conversation);
-  });
-}
-
 /** Keeps a header alone, which tells later searches not to read the transcript again under this limit. */
 function giveUp(past: Past, key: string, header: KeptHeader, overLimit: number): void {
   const transcript = { ...header.transcript, position: undefined };
@@ -142,12 +78,11 @@ function prune(past: Past, limits: Limits): void {
   past.purge(pruned);
 }
 
-/** Brings the copies up to date, the newest first. Returns the keys of the conversations that there was no time for. */
+/** Brings the copies up to date, the newest first. Returns a key or a path for each conversation that there was no time for. */
 export async function keepConversations(past: Past, limits: Limits): Promise<string[]> {
   const { project, archive } = past;
   const { host } = project;
-  const known = past.ask(({ entries }) => entries.map(summaryOf));
-  const changed = await changedConversations(past, limits, known);
+  const { changed, unlisted } = await changedConversations(past, limits);
   const sizes = changed.map(({ path }) => fileState(path).bytes);
   const total = sizes.reduce((sum, bytes) => sum + bytes, 0);
   const report = (done: number): void => {
@@ -156,7 +91,7 @@ export async function keepConversations(past: Past, limits: Limits): Promise<str
   // Indexing takes about as long as reading, and has the other half of the time.
   const stopAt = (performance.now() + past.deadline) / 2;
   const maxBytes = stopAt === Infinity ? Infinity : MAX_HURRIED_BYTES;
-  const left: string[] = [];
+  const left = [...unlisted];
   let [done, read] = [0, 0];
   for (const [index, conversation] of changed.entries()) {
     const key = keyOf(conversation.agent, conversation.id);

@@ -143,10 +143,11 @@ test('the oldest conversations give way to the limits of size and age, and come 
 
 test('a search with a time limit answers from the newest, says what is left, and the next goes on', async () => {
   const workspace = sandbox({ files: FILES });
-  for (const number of [1, 2, 3]) new ClaudeTranscript(workspace).user(`Count newt ${number}`).says('Counted.').save();
+  for (let number = 1; number <= 203; number++)
+    new ClaudeTranscript(workspace).user(`Count newt ${number}`).says('Counted.').save();
   const host = hostOf(workspace);
-  expect(await find(workspace, 'newt', { seconds: 0 }, host)).toEqual(['Count newt 3']);
-  expect(host.warnings.at(-1)).toContain('Not yet indexed: 2 conversations');
+  expect(await find(workspace, 'newt', { seconds: 0 }, host)).toEqual(['Count newt 203']);
+  expect(host.warnings.at(-1)).toContain('Not yet indexed: up to 202 conversations');
   expect(await find(workspace, 'newt', { seconds: 0 })).toHaveLength(2);
 });
 
