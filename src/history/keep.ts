@@ -10,6 +10,8 @@ import { Condenser } from './condense.ts';
 const TITLE_CHARS = 600;
 /** A search with a deadline leaves a transcript with more than this to read, since one read cannot be cut short. */
 const MAX_HURRIED_BYTES = 128 * MEBIBYTE;
+/** So much is read however late it is, so that a slow machine still gets on. */
+const ALWAYS_READ = { count: 10, bytes: 4 * MEBIBYTE };
 const PROGRESS_FROM_BYTES = 16 * MEBIBYTE;
 /** A copy this small is not worth opening to empty it. */
 const HEADER_BYTES = 1024;
@@ -98,7 +100,7 @@ export async function keepConversations(past: Past, limits: Limits): Promise<str
     report(done);
     done += sizes[index] || 1;
     try {
-      const isLate = read > 0 && performance.now() > stopAt;
+      const isLate = (read >= ALWAYS_READ.count || done > ALWAYS_READ.bytes) && read > 0 && performance.now() > stopAt;
       const earlier = isLate ? undefined : archive.read(key);
       // Another process has kept it meanwhile, or an interrupted one did not get to index it.
       if (earlier && earlier.header.overLimit === undefined && isSameState(earlier.header, conversation)) continue;

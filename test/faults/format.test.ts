@@ -42,7 +42,8 @@ test('every kind of memory in a format-1 store is read, and none is rewritten', 
   });
   expect(await found('commit messages')).toContainEqual(expect.objectContaining({ place: 'local' }));
   expect((await found('fax')).map(({ type }) => type).sort()).toEqual(['digest', 'note']);
-  expect((await found('marzipan')).map(({ type }) => type)).toContain('transcript');
+  const inTranscripts = await call('memory_search', { query: 'marzipan', type: 'transcript' });
+  expect(inTranscripts.hits).toMatchObject([{ type: 'transcript' }]);
   expect(read('memory', 'review').inbox).toMatchObject([{ body: 'Never use floats for money.' }]);
   expect(read('handoffs').handoffs).toMatchObject([
     { title: expect.stringMatching(/^Add free shipping/), by: 'claude', branch: 'main', fork: false },

@@ -146,9 +146,11 @@ test('a search with a time limit answers from the newest, says what is left, and
   for (let number = 1; number <= 203; number++)
     new ClaudeTranscript(workspace).user(`Count newt ${number}`).says('Counted.').save();
   const host = hostOf(workspace);
-  expect(await find(workspace, 'newt', { seconds: 0 }, host)).toEqual(['Count newt 203']);
-  expect(host.warnings.at(-1)).toContain('Not yet indexed: up to 202 conversations');
-  expect(await find(workspace, 'newt', { seconds: 0 })).toHaveLength(2);
+  expect(await find(workspace, 'newt', { seconds: 0 }, host)).toEqual(
+    Array.from({ length: 10 }, (_, back) => `Count newt ${203 - back}`),
+  );
+  expect(host.warnings.at(-1)).toContain('Not yet indexed: up to 193 conversations');
+  expect((await find(workspace, 'newt 193', { seconds: 0 }))[0]).toBe('Count newt 193');
 });
 
 test('a damaged transcript, database or copy costs only itself, and is named once', () => {
