@@ -5,6 +5,7 @@ export {
   moveAddedLinesOut,
   readMarkedBlock,
   withMarkedBlock,
+  withoutBlocks,
   withoutMarkedBlock,
 } from './marked-block.ts';
 export {

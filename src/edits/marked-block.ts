@@ -11,6 +11,10 @@ export function markdownMarkers(name: string): Markers {
   return { start: `<!-- mixai:${name} -->`, end: `<!-- /mixai:${name} -->` };
 }
 
+/** A text without any block that mixai keeps in it. */
+export const withoutBlocks = (markdown: string): string =>
+  markdown.replace(/<!-- mixai:([\w-]+) -->[\s\S]*?<!-- \/mixai:\1 -->/g, '');
+
 interface Span {
   /** Offsets of the block with its markers and last line ending. */
   from: number;

@@ -35,11 +35,12 @@ export function otherWorktrees(project: Project): OtherWorktree[] {
     });
 }
 
-export const worktreeFolderOf = (branch: string): string => `${WORKTREES}/${encodeURIComponent(branch)}`;
+/** No branch has a colon in its name, and this folder is never on disk. */
+export const worktreeFolderOf = (branch: string): string => `${WORKTREES}/${branch.replaceAll('/', ':')}`;
 
 /** The branch of the other worktree that a path of the store is in, if it is in one. */
 export function branchOfFile(file: string): string | undefined {
-  return file.startsWith(`${WORKTREES}/`) ? decodeURIComponent(file.split('/')[2] ?? '') : undefined;
+  return file.startsWith(`${WORKTREES}/`) ? file.split('/')[2]?.replaceAll(':', '/') : undefined;
 }
 
 export const isPersonal = (file: string): boolean => file === PERSONAL || file.startsWith(`${PERSONAL}/`);

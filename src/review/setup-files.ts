@@ -1,4 +1,5 @@
 import { AGENTS } from '../agents/index.ts';
+import { withoutBlocks } from '../edits/index.ts';
 import { type History, readSourceIfAny } from '../git/index.ts';
 import { type Project, projectPath } from '../project/index.ts';
 import { decodeText } from '../util/index.ts';
@@ -8,9 +9,8 @@ import type { ChangedFile } from './changes.ts';
 /** Agents keep their settings and instructions in a hidden folder, at the root, or in markdown. */
 const MAY_BE_SETUP = /^\.|^[^/]+$|\.mdc?$/;
 const NAMED_AFTER_US = /^\..*\/mixai\.[^/]+$/;
-const OUR_BLOCK = /<!-- mixai:([\w-]+) -->[\s\S]*?<!-- \/mixai:\1 -->/g;
 
-const gist = (text = ''): string => text.replace(OUR_BLOCK, '').replace(/\s+/g, '');
+const gist = (text = ''): string => withoutBlocks(text).replace(/\s+/g, '');
 
 /** The changed files in which `setup` and `integrate` made the only change. */
 export async function setupFiles(

@@ -1,11 +1,11 @@
 import { entriesOf, textOf } from '../../drift/index.ts';
+import { withoutBlocks } from '../../edits/index.ts';
 import { markFencedLines, parseYamlFile } from '../../markdown/index.ts';
 import { dig, groupBy } from '../../util/index.ts';
 import { purposeOfScript } from './commands.ts';
 import type { Folder, ProjectCommand, Purpose } from './types.ts';
 
 const INSTRUCTIONS = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'];
-const OUR_BLOCK = /<!-- mixai:([\w-]+) -->[\s\S]*?<!-- \/mixai:\1 -->/g;
 const PER_PURPOSE = 2;
 
 /** An optional folder and settings, then plain words: nothing that a shell would expand, pipe or chain. */
@@ -61,7 +61,7 @@ function recognize(root: Folder, line: string, declared: Set<string>): ProjectCo
 /** The code spans and the lines of code blocks, but for those that the text warns against. */
 function codeIn(markdown: string): string[] {
   let lead = '';
-  return [...markFencedLines(markdown.replace(OUR_BLOCK, ''))].flatMap(({ line, fenced }) => {
+  return [...markFencedLines(withoutBlocks(markdown))].flatMap(({ line, fenced }) => {
     if (fenced) return WARNED_OF.test(lead) || WARNED_OF.test(line) ? [] : line;
     if (line.trim()) lead = line.trim().endsWith(':') ? line : '';
     return [...line.slice(0, 1000).matchAll(/`([^`]+)`/g)].flatMap(({ 1: code = '', index }) =>
