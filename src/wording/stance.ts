@@ -157,7 +157,7 @@ export const COUNTER_EXAMPLE = defineRules({
 export const showsWhatToAvoid = (code: string): boolean => COUNTER_EXAMPLE.test(code);
 
 export const ABOUT_THE_NAME = defineRules({
-  prohibition: `${words(`(?:do|does|must|should|may|can)(?: ?not|n?['’]t) | never | avoid | off[- ]limits | stop using | nothing`)}(?! forget)|${FORBIDDEN}|❌|禁止|不要`,
+  prohibition: `${words(`(?:do|does|must|should|may|can)(?: ?not|n?['’]t) | never | avoid | off[- ]limits | stop using | nothing(?! but)`)}(?! forget)|${FORBIDDEN}|❌|禁止|不要`,
   transition: words(
     String.raw`legacy | deprecated | obsolete | old | migrat(?:e|ing) (?:\w+ )?(?:from|off|away) | renam\w+ | phas\w+ out`,
   ),
