@@ -152,7 +152,7 @@ export function readPom(text: string): Declared {
   const xml = text.replace(/<!--.*?(?:-->|$)/gs, '');
   const field = (within: string, tag: string): string =>
     (elements(within, tag)[0] ?? '').replace(/\$\{(.{1,80}?)\}/, (_, key: string) => elements(xml, key)[0] ?? '');
-  const head = xml.replace(/<parent>.*<\/parent>/s, '').split(/<(?:dependenc|build>)/, 1)[0] ?? '';
+  const head = xml.replace(/<parent>.*?(?:<\/parent>|$)/s, '').split(/<(?:dependenc|build>)/, 1)[0] ?? '';
   const used = ['parent', 'dependency', 'plugin'].flatMap((tag) => elements(xml, tag));
   return {
     name: field(head, 'artifactId'),
