@@ -212,3 +212,14 @@ test.each(['linux', 'darwin', 'win32'])('on %s, an agent is searched wherever it
     }
   }
 });
+
+test('a huge conversation keeps its opening and its end, within a bounded copy', async () => {
+  const workspace = sandbox({ files: FILES });
+  const chat = new CodexTranscript(workspace).user('Begin with the raccoon');
+  for (let reply = 0; reply < 300; reply++) chat.says(`${reply} ${'.'.repeat(20_000)}`);
+  chat.user('End with the raven').says('Ended.').save();
+  expect([...(await find(workspace, 'raccoon')), ...(await find(workspace, 'raven'))]).toHaveLength(2);
+  const kept = stepsOf(workspace).join();
+  expect(kept.length).toBeLessThan(5_100_000);
+  expect(kept).toContain('Part of this conversation was not kept.');
+});
