@@ -57,8 +57,8 @@ export class Follower {
   /** Whether each conversation that has changed since the start is ours, as decided when it first changed. */
   private readonly verdicts = new Map<string, boolean>();
   private listing = { nextAt: 0, costMs: 0 };
-  /** True when a conversation was passed over because another process of the agent may have written it. */
-  hasDoubts = false;
+  /** True until the agent has shown something of itself. */
+  private isByListing = true;
   /** When the transcript last grew, by `performance.now`. */
   grewAt = 0;
 
@@ -69,10 +69,11 @@ export class Follower {
 
   async update(): Promise<Standing> {
     const sighting = this.followed.look?.(this.followed.processes);
-    if (!sighting) await this.byListing();
-    else {
+    // A sighting that is missing for a moment must not let another conversation in.
+    if (!sighting && this.isByListing) await this.byListing();
+    if (sighting) {
       const { session, transcript, failure, windows } = sighting;
-      this.hasDoubts = false;
+      this.isByListing = false;
       this.turnTo(session);
       if (failure !== undefined) this.standing = { session, ending: failure || undefined, isUnrecorded: true };
       else if (session && transcript) await this.readGrown(session, transcript);
@@ -80,6 +81,15 @@ export class Follower {
       if (windows?.length) this.standing.windows = windows;
     }
     return this.standing;
+  }
+
+  /** Whether any conversation up to now was passed over, though it may have been ours. */
+  async wasInDoubt(): Promise<boolean> {
+    if (this.isByListing) {
+      this.listing.nextAt = 0;
+      await this.byListing().catch(() => {});
+    }
+    return this.isByListing && [...this.verdicts.values()].includes(false);
   }
 
   /** The usage limit that has stopped the work. One that the agent is about to retry has not. */
@@ -166,7 +176,6 @@ export class Follower {
       const isOurs =
         isNamed || !processes.hasRival([basename(program), ...agent.commands], projectFolders(this.project));
       this.verdicts.set(id, isOurs);
-      this.hasDoubts ||= !isOurs;
     }
     return this.verdicts.get(id) === true;
   }

@@ -6,26 +6,34 @@ import type { AgentProcesses, ProjectFolders } from '../agents/index.ts';
 import { listProcesses, ProcessTree } from '../run/index.ts';
 import { findExecutable, type Host } from '../util/index.ts';
 
-/** Time for an agent to save its conversation before it is killed. */
-const GRACE_MS = 1200;
+/** Time for an agent to save its conversation and end its children, then for all to end, and for the killed to go. */
+const GRACE_MS = { agent: 900, all: 600, killed: 500 };
 const GONE_POLL_MS = 50;
 /** `lsof` is too slow to ask at every look. */
 const LSOF_EVERY_MS = 5000;
 
-/** Ends a tree of processes, politely at first. */
+/** Ends an agent and its children. It is asked alone at first, since its launcher passes the signal on. */
 export async function endTree(tree: ProcessTree): Promise<void> {
-  tree.signal('SIGTERM');
-  // A stopped process would not see the signal.
-  tree.signal('SIGCONT');
-  for (const signal of ['SIGKILL', undefined] as const) {
-    const deadline = performance.now() + GRACE_MS;
-    while (tree.members().length > 0 && performance.now() < deadline) await sleep(GONE_POLL_MS);
-    if (signal) tree.signal(signal);
+  const waitFor = async (ms: number, id?: number): Promise<void> => {
+    const deadline = performance.now() + ms;
+    const isRunning = (): boolean => tree.members().some((member) => member.id === (id ?? member.id));
+    while (isRunning() && performance.now() < deadline) await sleep(GONE_POLL_MS);
+  };
+  const [agent] = tree.members();
+  if (agent) {
+    // A stopped process would not see the signal.
+    tree.signal('SIGCONT');
+    unlessGone(() => [process.kill(agent.id, 'SIGTERM')]);
+    await waitFor(GRACE_MS.agent, agent.id);
+    tree.signal('SIGTERM');
+    await waitFor(GRACE_MS.all);
   }
+  tree.signal('SIGKILL');
+  await waitFor(GRACE_MS.killed);
 }
 
-/** What a file of `/proc` says, or nothing if the process has ended or is another user's. */
-function fromProc<T>(read: () => T[]): T[] {
+/** Gives nothing if the process in question has ended, or is another user's. */
+function unlessGone<T>(read: () => T[]): T[] {
   try {
     return read();
   } catch {
@@ -74,8 +82,8 @@ export class RunningAgent implements AgentProcesses {
     const { host } = this;
     if (host.platform === 'win32') return [];
     if (host.platform === 'linux')
-      return fromProc(() => readdirSync(`/proc/${id}/fd`)).flatMap((fd) =>
-        fromProc(() => [readlinkSync(`/proc/${id}/fd/${fd}`)]),
+      return unlessGone(() => readdirSync(`/proc/${id}/fd`)).flatMap((fd) =>
+        unlessGone(() => [readlinkSync(`/proc/${id}/fd/${fd}`)]),
       );
     if (performance.now() - this.listed.at > LSOF_EVERY_MS)
       this.listed = { at: performance.now(), files: lsof(host, ['-p', this.ids.join(',')]) };
@@ -93,9 +101,9 @@ export class RunningAgent implements AgentProcesses {
     if (host.platform === 'linux')
       return listProcesses(host)
         .filter(
-          ({ id }) => isOther(id) && isAgent(fromProc(() => readFileSync(`/proc/${id}/cmdline`, 'utf8').split('\0'))),
+          ({ id }) => isOther(id) && isAgent(unlessGone(() => readFileSync(`/proc/${id}/cmdline`, 'utf8').split('\0'))),
         )
-        .some(({ id }) => fromProc(() => [readlinkSync(`/proc/${id}/cwd`)]).some(folders.contains));
+        .some(({ id }) => unlessGone(() => [readlinkSync(`/proc/${id}/cwd`)]).some(folders.contains));
     const { stdout } = spawnSync('/bin/ps', ['-A', '-o', 'pid=,args='], { encoding: 'utf8' });
     const rivals = (stdout ?? '')
       .split('\n')

@@ -172,7 +172,7 @@ class RelayRun {
       return this.terminal.wait(this.now + this.settings.countdownSeconds * 1000, line, () => true);
     }
     const enter = previous ? `reopens ${previous.agent.name}` : 'starts it now';
-    const line = `Waiting for ${name}, ${describeLimit(turn, this.project.host.now())}. Enter ${enter}; Ctrl-C quits.`;
+    const line = `Waiting for ${name}, ${describeLimit(turn, this.project.host.now())}. Enter ${enter}.`;
     return this.terminal.wait(
       turn.at,
       () => line,

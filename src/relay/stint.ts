@@ -154,7 +154,7 @@ export async function runStint(
       return end?.status ?? 'limited';
     }
     if (trouble) host.warn(`${agent.name}'s conversation could not be followed: ${errorMessage(trouble)}`);
-    if (follower.hasDoubts)
+    if (await follower.wasInDoubt())
       host.warn(
         `Another ${agent.name} ran in this project, so mixai followed only the conversations that it was sure of.`,
       );

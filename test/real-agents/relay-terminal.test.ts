@@ -90,12 +90,14 @@ test('a key in the countdown stays put, and the old limit does not move the work
   const first = await start(1);
   expect(first.args.slice(0, -1)).toEqual(['--model', 'opus', '--continue']);
   const transcript = saveLive(claudeOf(first).hitsLimit(inAnHour()));
-  const screen = await terminal.waitFor('Going on in Codex in 599 s. Press a key to stay in Claude Code.');
-  expect(screen).toMatch(/mixai: Claude Code hit its usage limit\. It resets at .*\d\d:\d\d\.\nGoing on/);
+  const screen = await terminal.waitFor(' s. Press a key to stay in Claude Code.');
+  expect(screen).toMatch(
+    /mixai: Claude Code hit its usage limit\. It resets at .*\d\d:\d\d\.\nGoing on in Codex in \d+ s/,
+  );
   expect(terminal.tmux('display-message', '-p', '#{alternate_on} #{cursor_flag} #{mouse_any_flag}')).toBe('0 1 0\n');
-  terminal.press('x');
 
-  const again = await start(2);
+  // The first moment's keys are taken to have been typed for the agent.
+  const again = await vi.waitUntil(() => starts()[1] ?? void terminal.press('x'), PATIENCE);
   expect(again.args.slice(0, -1)).toEqual(['--resume', transcript.id, '--model', 'opus']);
   expect(workspace.read('.mixai/HANDOFF.md')).toContain(GOAL);
   openInClaude(again, transcript);

@@ -15,6 +15,13 @@ const NOTE = 'The helper is written, and the next thing is to call it from the c
 const CODEX_FINDING = 'The root cause of the wrong total is that shipping is added before the discount.';
 const PATIENCE = { timeout: 90_000, interval: 100 };
 
+/** An agent takes an Enter that comes too soon for part of a paste, so it is pressed until it works. */
+async function send(terminal, text, hasWorked) {
+  terminal.press(text);
+  await terminal.waitFor(text);
+  await vi.waitUntil(() => hasWorked() || void terminal.press('Enter'), { ...PATIENCE, interval: 1000 });
+}
+
 async function stageRelay(agents) {
   const scene = await stage(agents, { files: { 'src/legacy.js': '' } });
   scene.workspace.json(['config', 'set', 'relay.countdownSeconds', '0']);
@@ -62,7 +69,7 @@ test('work goes from Claude Code to Codex, waits, and returns to its conversatio
   const terminal = openTerminal(workspace, [
     '/bin/sh',
     '-c',
-    '"$@"; echo "[ended $?]"; read -r w; echo "got $w"',
+    '"$@"; echo "[ended $?]"; while read -r w; do echo "got $w"; done',
     'sh',
     ...relay,
   ]);
@@ -89,10 +96,7 @@ test('work goes from Claude Code to Codex, waits, and returns to its conversatio
   expect(workspace.json(['sessions', '--agent', 'claude']).sessions).toHaveLength(1);
   expect(workspace.git('status', '--porcelain')).toBe('?? src/checkout.js\n?? src/discount.js');
 
-  terminal.press('/exit');
-  await terminal.waitFor('❯ /exit'.replace(' ', '\u00a0'));
-  terminal.press('Enter');
-  await terminal.waitFor('[ended 0]');
+  await send(terminal, '/exit', () => terminal.screen().includes('[ended 0]'));
   terminal.press('typed', 'Enter');
   expect(await terminal.waitFor('got typed')).toContain('typed\ngot typed');
 });
@@ -115,14 +119,8 @@ test('Codex is asked for its note after its turn, and is followed through /clear
   expect(workspace.read('.mixai/HANDOFF.md').split('## Objective')[0]).toContain(NOTE);
   expect(workspace.mixai(['status']).stdout).toContain('91% used');
 
-  const type = async (text) => {
-    terminal.press(text);
-    await terminal.waitFor(`› ${text}`);
-    terminal.press('Enter');
-  };
-  await type('/clear');
-  await vi.waitUntil(() => !terminal.tmux('capture-pane', '-p').includes('I have looked.'), PATIENCE);
-  await type('Rename the cart to basket everywhere.');
+  await send(terminal, '/clear', () => !terminal.tmux('capture-pane', '-p').includes('I have looked.'));
+  await send(terminal, 'Rename the cart to basket.', () => model.requests.some(({ step }) => step.error));
   const { turns } = await requestWith(terminal, 'unfinished work from Codex');
   const handoff = turns.find(({ text }) => text.includes('[mixai handoff')).text;
   expect(handoff).toContain('Rename the cart to basket');
