@@ -70,7 +70,9 @@ function* measure(workspace, { history, sources }, scale) {
   const parse = wallTime(workspace, process.execPath, ['-e', PARSE_ALL, claudeFolder(workspace, workspace.root)]);
   const { ms, mib } = timeAndMemory(workspace, search(questions[0]));
   const name = `${CONVERSATIONS} conversations`;
-  yield { name: `History: first answer, ${name}`, value: ms / parse, unit: ' parses', ms, cost: ms, atMost: 8 };
+  // The budget is of the published conversations. The made-up ones parse twice as fast, and have more words to index.
+  const atMost = history && 8;
+  yield { name: `History: first answer, ${name}`, value: ms / parse, unit: ' parses', ms, cost: ms, atMost };
   yield memoryRow(`History: first answer, ${name}`, mib, 250);
   const [later] = timed(workspace, `History: later search, ${name}`, search(questions[0]));
   yield { ...later, atMost: scale > 1 ? 30 : 10, holdsAtScale: true };
