@@ -159,7 +159,9 @@ test('arguments are read generously, and what cannot be used is named', async ()
   expect(saved.notices).toEqual(['Ignored, since memory_save does not take them: colour.']);
   expect((await call('memory_get', { id: saved.id })).records).toMatchObject([{ tags: ['tools'], importance: 7 }]);
   expect((await call('memory_search', { query: 'pnpm', max_tokens: 500, type: '' })).hits).toHaveLength(1);
-  expect(await refusal('memory_search', {})).toMatch(/^"query" is missing\. memory_search takes: query, limit/);
+  expect(await refusal('memory_search', {})).toMatch(
+    /^"query" is missing\. memory_search takes: query, phrasings, limit/,
+  );
   expect(await refusal('memory_search', { query: 'pnpm', limit: -1 })).toContain('"limit" is wrong');
   expect(await refusal('memory_save', { text: 'x', type: 'wish' })).toContain('Use one of: decision');
   expect(await refusal('memory_get', { ids: [] })).toContain('Give from 1 to 50');
