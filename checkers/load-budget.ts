@@ -13,6 +13,11 @@ import {
 
 const LIMITS = AGENTS.flatMap(({ name, loadLimit }) => (loadLimit ? { ...loadLimit, reader: name } : []));
 
+/** The agents that load a `fallback` file only while none of their own `files` exists. */
+const FALLBACKS = AGENTS.flatMap(({ name, instructions }) =>
+  instructions?.fallback ? { reader: name, files: instructions.files, fallback: instructions.fallback } : [],
+);
+
 const encoder = new TextEncoder();
 
 function overflow(page: Page, { reader, size, unit }: (typeof LIMITS)[number], repo: Repo): Finding | undefined {
@@ -26,28 +31,34 @@ function overflow(page: Page, { reader, size, unit }: (typeof LIMITS)[number], r
   return { ...atTopOf(page), offset, code: 'OVER_LOAD_BUDGET', message };
 }
 
-function hidden(page: Page, repo: Repo): Finding | undefined {
-  const candidates = ['CLAUDE.md', '.claude/CLAUDE.md'].map((name) => joinPath(folderOf(page.path), name));
-  const hiders = candidates.filter((path) => repo.files.has(path));
-  const texts = hiders.map((path) => repo.read(path) ?? '');
-  if (hiders.length === 0 || hiders.some((path) => repo.isLink(path)) || repo.isLink(page.path)) return undefined;
-  // Where git cannot make links, it writes the target's name.
-  if (texts.some((text) => /(?<![\w`])@(?:\.{1,2}\/)?AGENTS\.md|^AGENTS\.md\s*$(?![\s\S])/.test(text)))
-    return undefined;
+/** True when a text imports the file, or is what git writes for a link to it where it cannot make links. */
+function leadsTo(text: string, file: string): boolean {
+  const imports = text.matchAll(/(?<![\w`])@(?:\.{1,2}\/)?/g);
+  const isImported = [...imports].some(({ 0: mark, index }) => text.startsWith(file, index + mark.length));
+  return isImported || text.trimEnd() === file;
+}
+
+function hidden(page: Page, { reader, files, fallback }: (typeof FALLBACKS)[number], repo: Repo): Finding | undefined {
+  const beside = (file: string): string => joinPath(folderOf(page.path), file);
+  const present = files.filter((file) => repo.files.has(beside(file)));
+  const [hider] = present;
+  if (!hider || [page.path, ...present.map(beside)].some((path) => repo.isLink(path))) return undefined;
+  const texts = present.map((file) => repo.read(beside(file)) ?? '');
+  if (texts.some((text) => leadsTo(text, fallback))) return undefined;
   const lines = page.visible
     .split('\n')
     .map((line) => line.trim())
     .filter((line) => /^[^#]/.test(line));
   const repeated = new Set(texts.flatMap((text) => text.split('\n')).map((line) => line.trim()));
   const isCopied = lines.filter((line) => repeated.has(line)).length >= lines.length * 0.8;
-  const isPointer = page.visible.length < 1000 && page.visible.includes('CLAUDE.md');
+  const isPointer = page.visible.length < 1000 && page.visible.includes(nameOf(hider));
   if (isCopied || isPointer) return undefined;
-  const message = `Claude Code does not load this file while ${hiders[0]} exists: add the line "@${hiders[0] === candidates[0] ? '' : '../'}AGENTS.md" there`;
+  const importLine = `@${hider.includes('/') ? '../' : ''}${fallback}`;
   return {
     ...atTopOf(page),
     code: 'HIDDEN_INSTRUCTIONS',
-    message,
-    suspicious: texts.some((text) => text.includes('AGENTS.md')),
+    message: `${reader} does not load this file while ${beside(hider)} exists: add the line "${importLine}" there`,
+    suspicious: texts.some((text) => text.includes(fallback)),
   };
 }
 
@@ -57,7 +68,9 @@ export const loadBudget: Checker = {
   why: 'A rule that an agent never loads looks, to its author, like a rule that the agent ignores.',
   codes: {
     OVER_LOAD_BUDGET: 'Text lies past the size at which an agent stops reading',
-    HIDDEN_INSTRUCTIONS: 'A CLAUDE.md keeps Claude Code from loading the AGENTS.md beside it',
+    HIDDEN_INSTRUCTIONS: FALLBACKS.map(
+      ({ reader, files, fallback }) => `A ${files[0]} keeps ${reader} from loading the ${fallback} beside it`,
+    ).join('; '),
   },
   samples: {
     pass: [{ 'AGENTS.md': 'Indent with tabs.', 'CLAUDE.md': '@AGENTS.md' }],
@@ -69,8 +82,9 @@ export const loadBudget: Checker = {
   *check({ pages, repo }): Iterable<Finding> {
     for (const page of pages.filter(({ kind, unreadable }) => kind === 'instructions' && !unreadable)) {
       const cap = LIMITS.find(({ files }) => files.test(page.path));
-      const findings = [cap && overflow(page, cap, repo), nameOf(page.path) === 'AGENTS.md' && hidden(page, repo)];
-      yield* findings.flatMap((finding) => finding || []);
+      const rule = FALLBACKS.find(({ fallback }) => fallback === nameOf(page.path));
+      const findings = [cap && overflow(page, cap, repo), rule && hidden(page, rule, repo)];
+      yield* findings.flatMap((finding) => finding ?? []);
     }
   },
 };
