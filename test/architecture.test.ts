@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from './support/sandbox.ts';
@@ -51,4 +51,20 @@ test('files of one room cannot import each other in a circle, even for a type', 
     'src/memory/c.ts': "import { b } from './b.ts';",
   });
   expect(refused).toEqual(['src/memory/a.ts', 'src/memory/b.ts']);
+});
+
+test('every dependency is imported or run by something', () => {
+  const { devDependencies, scripts } = JSON.parse(readFileSync(join(CHECKOUT, 'package.json'), 'utf8'));
+  const sources = ['src', 'checkers', '.config', 'test'].flatMap((folder) =>
+    readdirSync(join(CHECKOUT, folder), { recursive: true })
+      .filter((file) => /\.(?:ts|mjs)$/.test(file) && !file.startsWith('fixtures'))
+      .map((file) => readFileSync(join(CHECKOUT, folder, file), 'utf8')),
+  );
+  const isUsed = (name) => {
+    // The compiler is run by the name of its program.
+    if (name === 'typescript') return scripts.typecheck === 'tsc';
+    const loaded = new RegExp(`(?:from '|import\\('|resolve\\('|node_modules/)${name.replace('@types/', '')}['/:]`);
+    return sources.some((text) => loaded.test(text));
+  };
+  expect(Object.keys(devDependencies).filter((name) => !isUsed(name))).toEqual([]);
 });
