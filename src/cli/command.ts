@@ -12,7 +12,7 @@ export interface EntryPoints {
 
 /** What every command shares: `--cwd`, `--json`, data on stdout and messages on stderr. */
 export abstract class MixaiCommand extends Command {
-  /** Elsewhere, `--` only ends the flags. */
+  /** True when what follows `--` goes to another program. Otherwise `--` only ends the flags. */
   static forwardsArguments = false;
 
   cwd = Option.String('--cwd', { description: 'Run as if started in this folder' });

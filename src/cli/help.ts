@@ -1,5 +1,5 @@
 import { Cli, type CommandClass, type Definition } from 'clipanion';
-import { oneLine } from '../util/index.ts';
+import { joinParagraphs, oneLine } from '../util/index.ts';
 import { paint, table } from './terminal.ts';
 
 /** The jobs that help groups commands by, in order. A command names its own as `category`. */
@@ -42,13 +42,11 @@ export function renderCommandHelp(command: CommandClass): string {
   const { usage, description, details, options, examples = [] } = definition;
   const flags = options.map((option) => [flagName(option), option.description?.replace(/^--no-[\w-]+: /, '') ?? '']);
   const samples = examples.map(([purpose, line]) => `${paint('dim', `# ${oneLine(purpose)}`)}\n$ ${line}`);
-  return [
+  return joinParagraphs([
     oneLine(description ?? ''),
     `${paint('bold', 'Usage')}\n  ${usage.trim()}`,
     details?.trim(),
     `${paint('bold', 'Options')}\n${indent(table(flags))}`,
     samples.length > 0 && `${paint('bold', 'Examples')}\n${indent(samples.join('\n'))}`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }

@@ -1,15 +1,11 @@
-import { stripControls } from '../util/index.ts';
+import { stripControls, UserError } from '../util/index.ts';
+import { Cancelled, isInteractive } from './terminal.ts';
 
 interface Choice<T> {
   value: T;
   label: string;
   hint?: string;
 }
-
-/** The exit code after Esc or Ctrl-C at a prompt, as a shell gives for an interrupt. */
-const CANCELLED = 130;
-
-class Cancelled extends Error {}
 
 type Clack = typeof import('@clack/prompts');
 
@@ -22,14 +18,13 @@ async function ask<T>(
   return answer as T;
 }
 
-/** Runs work that asks questions, and gives its exit code. Esc or Ctrl-C at any of them ends it there. */
-export async function unlessCancelled(work: () => Promise<number>): Promise<number> {
-  try {
-    return await work();
-  } catch (error) {
-    if (error instanceof Cancelled) return CANCELLED;
-    throw error;
-  }
+/** Stops a command that has to ask before it writes, where nobody can answer. */
+export function requireTerminalToAsk(command: string): void {
+  if (isInteractive()) return;
+  throw new UserError(
+    `${command} asks before it writes, and this is no terminal.`,
+    'Add --yes, or --dry-run to see what it would write.',
+  );
 }
 
 export function askYesNo(message: string, initialValue = true): Promise<boolean> {
@@ -37,13 +32,9 @@ export function askYesNo(message: string, initialValue = true): Promise<boolean>
 }
 
 export async function askText(message: string, initial = ''): Promise<string> {
-  return (
-    (
-      await ask<string | undefined>(({ text }, shared) =>
-        text({ message, initialValue: stripControls(initial), ...shared }),
-      )
-    )?.trim() ?? ''
-  );
+  const initialValue = stripControls(initial);
+  const answer = await ask<string | undefined>(({ text }, shared) => text({ message, initialValue, ...shared }));
+  return answer?.trim() ?? '';
 }
 
 export function askOne(message: string, options: Choice<string>[], initialValue?: string): Promise<string> {

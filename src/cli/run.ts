@@ -5,9 +5,11 @@ import type { EntryPoints, MixaiCommand } from './command.ts';
 import { parseWithDashedText } from './dashed-text.ts';
 import { COMMANDS } from './registry.ts';
 import { nearest } from './suggest.ts';
-import { handleOutputErrors, isInteractive, writeLine } from './terminal.ts';
+import { Cancelled, handleOutputErrors, isInteractive, writeLine } from './terminal.ts';
 
 const HELP_FLAGS = ['--help', '-h'];
+/** The exit code after Esc or Ctrl-C at a prompt, as a shell gives for an interrupt. */
+const CANCELLED = 130;
 
 /** Runs one command line and returns its exit code: 0 success, 1 a finding, 2 an error. */
 export async function runCli(argv: string[], entryPoints: EntryPoints): Promise<number> {
@@ -15,6 +17,7 @@ export async function runCli(argv: string[], entryPoints: EntryPoints): Promise<
   try {
     return await dispatch(commandFirst(argv), entryPoints);
   } catch (error) {
+    if (error instanceof Cancelled) return CANCELLED;
     const known = asUserError(error);
     const fault = `unexpected error: ${errorMessage(error)}\nThis is a fault in mixai. Set MIXAI_DEBUG=1 to see where.`;
     writeLine(process.stderr, `mixai: ${known ? `${known.problem}\n${known.nextStep}` : fault}`);

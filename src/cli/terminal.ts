@@ -22,7 +22,7 @@ const BRACKETED_COMMAND = /##(?=(?:vso)?\[)/gi;
 
 /**
  * Prints text for a person. It may come from any file, so its escapes and control characters are dropped,
- * and what a CI runner would obey is spoilt, unless the text `isForRunner`.
+ * and the commands that a CI runner would obey are escaped, unless the text `isForRunner`.
  */
 export function writeLine(stream: NodeJS.WriteStream, text: string, { isForRunner = false } = {}): void {
   const colour = hasColour(stream);
@@ -55,6 +55,9 @@ export function showProgress(job: string, share: number): void {
   const line = `${job} ${bar} ${String(Math.round(share * 100)).padStart(3)}%`;
   stderr.write(share < 1 ? `\r${line}` : `\r${' '.repeat(line.length)}\r`);
 }
+
+/** Thrown by a prompt at Esc or Ctrl-C. It ends the command there. */
+export class Cancelled extends Error {}
 
 /** True when a person can answer a prompt. */
 export function isInteractive(): boolean {

@@ -6,7 +6,7 @@ export { definitionsAt } from './anchors/lookup.ts';
 export { judgeAnchor, toDrift, type Verdict } from './anchors/status.ts';
 export { CodeView } from './anchors/view.ts';
 export { languageOf } from './languages.ts';
-export { blankOut, findSpans, stripComments } from './lexer/index.ts';
+export { findSpans, stripComments } from './lexer/index.ts';
 export { Lines } from './lines.ts';
 export { declares, guessDefinition } from './outline/guess.ts';
 export { outlineFile, outlineText, renderOutline } from './outline/outline.ts';

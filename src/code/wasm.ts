@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 
-// Two folders below the package root, both here and in dist/chunks/.
+// This file is two folders below the package root, both here and in dist/chunks/.
 const WASM_FOLDER = new URL('../../dist/chunks/', import.meta.url);
 
 /** One of the WebAssembly files that the build copies. */

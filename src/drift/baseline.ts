@@ -1,5 +1,5 @@
 import { type Project, projectPath, readStoreFile, storePath, writeStoreFile } from '../project/index.ts';
-import { dig, UserError } from '../util/index.ts';
+import { dig, UserError, unlessFailed } from '../util/index.ts';
 import type { Issue } from './report.ts';
 
 /** A finding without its line or message, so that it stays the same while the page and history grow. */
@@ -11,12 +11,9 @@ const isIdentity = (entry: unknown): entry is Identity =>
   ['file', 'code', 'text'].every((key) => typeof dig(entry, key) === 'string');
 
 function parseBaseline(text: string): Identity[] | undefined {
-  try {
-    const issues = dig(JSON.parse(text), 'issues');
-    return Array.isArray(issues) && issues.every(isIdentity) ? issues : undefined;
-  } catch {
-    return undefined;
-  }
+  const baseline: unknown = unlessFailed(() => JSON.parse(text));
+  const issues = dig(baseline, 'issues');
+  return Array.isArray(issues) && issues.every(isIdentity) ? issues : undefined;
 }
 
 const keyOf = ({ file, code, text }: Identity): string => JSON.stringify({ file, code, text });

@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import { normalizeNewlines } from '../util/index.ts';
 
-/** Each line that says something, with the blank lines before it. */
+/** Splits a text into its non-blank lines, each with the blank lines before it. */
 const linesOf = (text: string): string[] =>
   normalizeNewlines(text)
     .trimEnd()

@@ -43,10 +43,10 @@ export function editablePath(project: Project, path: string): string {
 }
 
 /** Plans to give a file these bytes, or to delete it. Empty when it is so already. */
-export function planBytes(project: Project, path: string, after: Buffer | undefined, mode?: number): Plan {
+export function planBytes(project: Project, path: string, after: Buffer | undefined): Plan {
   const real = editablePath(project, path);
   const before = readBytes(real);
-  return sameBytes(before, after) ? [] : [{ path: real, before, after, mode }];
+  return sameBytes(before, after) ? [] : [{ path: real, before, after }];
 }
 
 /**

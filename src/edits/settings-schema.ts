@@ -23,7 +23,7 @@ export function jsonSchemaOf({ schema }: SettingsFile): JsonSchema {
   return z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }) as JsonSchema;
 }
 
-/** Under `local/`, so that an editor follows the mixai that is installed and needs no network. */
+/** A schema is kept under `local/`, so that an editor follows the mixai that is installed and needs no network. */
 export const schemaPathOf = ({ name }: SettingsFile): string => `local/${name.replace(/json$/, 'schema.json')}`;
 
 export function planSchemaFiles(project: Project): Plan {

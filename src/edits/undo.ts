@@ -13,8 +13,8 @@ import {
   worktreeName,
 } from '../project/index.ts';
 import {
+  ANY_SIZE,
   createFile,
-  type IdleLimits,
   isAbandoned,
   isOwn,
   listFolder,
@@ -25,6 +25,7 @@ import {
   shortHash,
   stateFolder,
   UserError,
+  unlessFailed,
 } from '../util/index.ts';
 import {
   applyPlan,
@@ -49,8 +50,6 @@ const savedEditSchema = z.object({
 /** `global` names the part of a backup that is kept outside the project. */
 const backupSchema = z.array(z.union([savedEditSchema, z.object({ global: z.uuid() })]));
 type SavedEdit = z.infer<typeof savedEditSchema>;
-
-const PATIENCE: IdleLimits = { runningMs: 60_000, unseenMs: 10_000 };
 
 /** The user's own files are backed up outside the project, so no file of a project can name one. */
 function globalBackupPath(project: Project, id: string): string {
@@ -92,7 +91,7 @@ export function applyUndoablePlan(project: Project, history: string, plan: Plan)
   }
 }
 
-/** An empty file beside a backup, for as long as the project may be somewhere between its two states. */
+/** Makes an empty file beside a backup, which stays for as long as the plan may be half applied. */
 function markUnfinished(backup: string): string {
   const mark = `${backup}.${ownerMark()}.unfinished`;
   writeFileSync(mark, '', { flag: 'wx', mode: OWNER_ONLY });
@@ -112,7 +111,7 @@ export function undoUnfinishedPlan(project: Project, history: string, { global =
   const backup = lastBackup(project, history);
   const marks = backup ? marksOf(backup) : [];
   // A plan is applied in one synchronous step, so a mark of this process is from a failure.
-  const isLeft = (mark: string): boolean => isOwn(mark) || isAbandoned(mark, PATIENCE);
+  const isLeft = (mark: string): boolean => isOwn(mark) || isAbandoned(mark);
   if (marks.length === 0 || !marks.every(isLeft)) return;
   try {
     undoLastPlan(project, history, { global });
@@ -219,14 +218,10 @@ function listBackups(project: Project, history: string): { step: number; path: s
 }
 
 function readBackup(project: Project, file: string): { edits: Plan; files: string[] } {
-  const refuse = (cause: string): UserError =>
-    new UserError(`The backup ${projectPath(project, file)} ${cause}.`, 'Delete it to pass over this step.');
   const read = <T>(path: string, schema: z.ZodType<T>): T => {
-    try {
-      return schema.parse(JSON.parse(readText(path, { maxMebibytes: Number.POSITIVE_INFINITY }) ?? ''));
-    } catch {
-      throw refuse('is damaged');
-    }
+    const saved = unlessFailed(() => schema.parse(JSON.parse(readText(path, ANY_SIZE) ?? '')));
+    if (saved) return saved;
+    throw new UserError(`The backup ${projectPath(project, file)} is damaged.`, 'Delete it to pass over this step.');
   };
   const files = [file];
   const edits = read(file, backupSchema).flatMap((saved) => {

@@ -11,6 +11,7 @@ import {
   resolveInside,
   UserError,
   unique,
+  unlessRefused,
 } from '../util/index.ts';
 import type { Checkout } from './repository.ts';
 import { gitList } from './run.ts';
@@ -48,12 +49,7 @@ export function readSource(project: Checkout, file: string): Source {
 
 /** Reads a file that a record names. The result is undefined for whatever `readSource` would refuse. */
 export function readSourceIfAny(project: Checkout, file: string): string | undefined {
-  try {
-    return readSource(project, file).text;
-  } catch (error) {
-    if (asUserError(error)) return undefined;
-    throw error;
-  }
+  return unlessRefused(() => readSource(project, file).text);
 }
 
 /** Tracked files and new ones, without those that git ignores. */

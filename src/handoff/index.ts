@@ -7,7 +7,6 @@ export { pathForAgent } from './copies.ts';
 export { copyToClipboard, isAppInstalled, openApp } from './desktop.ts';
 export { parseCarriedWork } from './document/parse.ts';
 export { CARRIED_TODOS } from './document/sections.ts';
-export { titleOf as titleAmong } from './document/title.ts';
 export { describeEnding } from './endings.ts';
 export { type ExportOptions, exportConversation } from './export.ts';
 export { type Check, isStandingFailure } from './extract/checks.ts';

@@ -23,7 +23,7 @@ export async function findPastStatements(project: Project): Promise<NewRecord[]>
     for (const decision of findDecisions(text)) decisions.add(decision);
     if (event.kind === 'user') instructions.observe(sentencesOf(text));
     const date = new Date(Date.parse(event.at ?? '') || updatedAt);
-    for (const statement of [...decisions.all, ...instructions.all.map((one) => one.text)])
+    for (const statement of [...decisions.all, ...instructions.all])
       if (!origins.has(statement))
         origins.set(statement, { by: event.kind === 'user' ? BY_USER : agent, source: `${agent}:${id}`, date });
   };
@@ -41,6 +41,5 @@ export async function findPastStatements(project: Project): Promise<NewRecord[]>
       const statement = judge(scrub(project, text), origins.get(text)?.by === BY_USER ? 'user' : 'assistant');
       return statement ? { ...statement, ...origins.get(text) } : [];
     });
-  const rules = instructions.all.map(({ text }) => text);
-  return [...lasting(rules, durableInstruction), ...lasting(decisions.all, durableDecision)];
+  return [...lasting(instructions.all, durableInstruction), ...lasting(decisions.all, durableDecision)];
 }

@@ -1,7 +1,7 @@
 import { findAgent } from '../agents/index.ts';
 import { textField } from '../markdown/index.ts';
 import type { StoredHandoff } from '../memory/index.ts';
-import { renderTemplate } from '../util/index.ts';
+import { renderTemplate, unlessFailed } from '../util/index.ts';
 
 const OPENING = /(?:^|\n)[ \t]*\[mixai handoff ([^\s\]/\\]+)\]/;
 const CLOSING = '[end of mixai handoff]';
@@ -54,9 +54,5 @@ const RESUME_PROMPT_FIELD = /"resume_prompt": ?("[^"\\]*(?:\\.[^"\\]*)*")/;
 /** The prompt in an answer of `continue_task`, which a transcript holds as text or as JSON. */
 export function findContinuedPrompt(output: string): ReturnType<typeof findHandoffPrompt> {
   const field = RESUME_PROMPT_FIELD.exec(output)?.[1];
-  try {
-    return findHandoffPrompt(field ? JSON.parse(field) : output);
-  } catch {
-    return undefined;
-  }
+  return unlessFailed(() => findHandoffPrompt(field ? JSON.parse(field) : output));
 }

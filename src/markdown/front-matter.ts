@@ -1,4 +1,4 @@
-import { normalizeNewlines, UserError } from '../util/index.ts';
+import { lineNumberAt, normalizeNewlines, UserError } from '../util/index.ts';
 import type { FrontMatter } from './fields.ts';
 import { readFrontMatter, type YamlReading } from './yaml-reader.ts';
 import { editYaml, writeYaml } from './yaml-writer.ts';
@@ -39,8 +39,6 @@ function findFences(text: string): Fences | undefined {
   return { language, start, end: start + closing.index, bodyStart: start + closing.index + closing[0].length };
 }
 
-const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
-
 /** Splits a file into front matter and body. It never throws and never runs anything. */
 export function parseFrontMatter(source: string): MarkdownFile {
   const text = normalizeNewlines(source.replace(/^\uFEFF/, ''));
@@ -48,7 +46,7 @@ export function parseFrontMatter(source: string): MarkdownFile {
   const plain: MarkdownFile = { data: {}, body: text, bodyLine: 1 };
   if (!fences) return plain;
   const { language, start, end, bodyStart } = fences;
-  const openingLine = lineAt(text, start) - 1;
+  const openingLine = lineNumberAt(text, start) - 1;
   // Without a key on its first line, this is a page that opens with a horizontal rule.
   const looksLikeYaml = /^(?:\s*#.*\n)*\s*["']?[\w$.-]+(?: \w+)?["']?[ \t]*:/.test(text.slice(start, start + 2000));
   if (end === undefined || bodyStart === undefined) {
@@ -56,7 +54,7 @@ export function parseFrontMatter(source: string): MarkdownFile {
       ? { ...plain, problem: { line: openingLine, message: 'the front matter has no closing ---' } }
       : plain;
   }
-  const file: MarkdownFile = { data: {}, body: text.slice(bodyStart), bodyLine: lineAt(text, bodyStart) };
+  const file: MarkdownFile = { data: {}, body: text.slice(bodyStart), bodyLine: lineNumberAt(text, bodyStart) };
   const yaml = text.slice(start, end);
   const isYaml = !language || language === 'yaml' || language === 'yml';
   const refusal = isYaml
@@ -68,11 +66,11 @@ export function parseFrontMatter(source: string): MarkdownFile {
   if (conflict === 0 || (conflict > 0 && looksLikeYaml))
     return {
       ...file,
-      problem: { line: lineAt(text, start + conflict), message: 'the front matter has a merge conflict' },
+      problem: { line: lineNumberAt(text, start + conflict), message: 'the front matter has a merge conflict' },
     };
   if (!language && !looksLikeYaml) return plain;
   // An unclosed bracket is noticed at the very end, which is not the line of the closing fence.
-  const line = result.offset === undefined ? openingLine : lineAt(text, Math.min(start + result.offset, end - 1));
+  const line = result.offset === undefined ? openingLine : lineNumberAt(text, Math.min(start + result.offset, end - 1));
   return { ...file, problem: { line, message: `the front matter cannot be read: ${result.cause}` } };
 }
 

@@ -22,11 +22,6 @@ export {
   updateFrontMatter,
 } from './front-matter.ts';
 export { markFencedLines } from './lines.ts';
-export {
-  type Block,
-  type InlineSpan,
-  type ParsedMarkdown,
-  withoutComments,
-} from './parsed.ts';
+export type { Block, InlineSpan, ParsedMarkdown } from './parsed.ts';
 export { splitSections } from './sections.ts';
 export { parseYamlFile } from './yaml-reader.ts';

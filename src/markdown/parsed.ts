@@ -35,12 +35,3 @@ export interface Unparsed {
   offset: number;
   message: string;
 }
-
-/** The page with its HTML comments blanked. Offsets and lines are unchanged. */
-export function withoutComments(text: string, comments: Range[]): string {
-  const pieces = comments.map(
-    ({ start, end }, index) =>
-      text.slice(comments[index - 1]?.end ?? 0, start) + text.slice(start, end).replace(/[^\n]/g, ' '),
-  );
-  return pieces.join('') + text.slice(comments.at(-1)?.end ?? 0);
-}

@@ -5,7 +5,7 @@ import { agentOfClient } from '../agents/index.ts';
 import { slugify } from '../memory/index.ts';
 import { isProjectFolder, openProject, type Project } from '../project/index.ts';
 import { projectOfTask, rememberProject } from '../tasks/index.ts';
-import { expandHome, type Host, isFolder, isInside, only, realPath, UserError } from '../util/index.ts';
+import { expandHome, type Host, isFolder, isInside, only, realPath, UserError, unlessFailed } from '../util/index.ts';
 import type { Context } from './tool.ts';
 
 export interface ServerOptions {
@@ -27,11 +27,7 @@ export interface Client {
 const HOW_TO_NAME = "Pass the project's absolute path as projectRoot, or start the server with --cwd DIR.";
 
 function pathOfUri(uri: string): string | undefined {
-  try {
-    return fileURLToPath(uri);
-  } catch {
-    return undefined;
-  }
+  return unlessFailed(() => fileURLToPath(uri));
 }
 
 /** One client's connection. It remembers no project between requests, so it cannot mix two. */

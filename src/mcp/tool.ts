@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Project } from '../project/index.ts';
 import type { WorkScope } from '../tasks/index.ts';
 import type { Host } from '../util/index.ts';
+import { unlessFailed } from '../util/index.ts';
 
 /** What a request runs in. */
 export interface Context {
@@ -51,11 +52,7 @@ const parsedIfText = (value: unknown): unknown =>
   typeof value === 'string' && /^(?:\d+|true|false)$/.test(value) ? JSON.parse(value) : value;
 
 function listOf(value: string): unknown[] {
-  try {
-    return z.array(z.string()).parse(JSON.parse(value));
-  } catch {
-    return [value];
-  }
+  return unlessFailed(() => z.array(z.string()).parse(JSON.parse(value))) ?? [value];
 }
 
 export const text = z.string();

@@ -3,7 +3,7 @@ export { checkRecords, driftLine, toCitedCode, withDrift } from './anchors/drift
 export { findImpact, type Impact, renderImpact } from './anchors/impact.ts';
 export { anchorPage, renderAnchoredPage } from './anchors/page.ts';
 export { lostQuotes } from './anchors/quotes.ts';
-export { recordsTouchedSince, type TouchedRecord } from './anchors/touched.ts';
+export { recordsTouchedSince } from './anchors/touched.ts';
 export { CacheFolder } from './catalog/cache-folder.ts';
 export type { Catalog, Entry } from './catalog/catalog.ts';
 export { askCatalog, type Collection, purgeSegments } from './catalog/collection.ts';
@@ -26,8 +26,8 @@ export { deleteEntities, deleteObservations, deleteRelations } from './graph/del
 export { addObservationsForAgent, createEntitiesForAgent, createRelationsForAgent } from './graph/hold.ts';
 export { openNodes, readGraph, searchNodes } from './graph/read.ts';
 export { listEntities } from './graph/snapshot.ts';
-export type { Entity, Graph, Relation } from './graph/types.ts';
-export { type GraphView, renderGraph, renderMermaid, viewGraph } from './graph/view.ts';
+export type { Entity, Graph } from './graph/types.ts';
+export { renderGraph, renderMermaid, viewGraph } from './graph/view.ts';
 export { HANDOFF_SECTIONS, type HandoffSection, handoffSections, listItems } from './handoff-sections.ts';
 export {
   changedFilesIn,
@@ -44,9 +44,9 @@ export {
 } from './handoffs.ts';
 export { matchById, newId, slugify } from './ids.ts';
 export { findMemoryBank } from './importers/memory-bank.ts';
-export { IMPORT_SOURCES, type ImportSource } from './importers/registry.ts';
+export { IMPORT_SOURCES } from './importers/registry.ts';
 export { renderImport } from './importers/render.ts';
-export { type ImportReport, importMemory } from './importers/run.ts';
+export { importMemory } from './importers/run.ts';
 export type { NewRecord } from './records/draft.ts';
 export { editRecord } from './records/edit.ts';
 export { cleanFiles, cleanLine, cleanText } from './records/fields.ts';
@@ -58,11 +58,11 @@ export { citedFiles, findMentions } from './records/mentions.ts';
 export { proposeRecords, saveForAgent } from './records/propose.ts';
 export { listRecords, type MemoryRecord, standingRecords } from './records/read.ts';
 export { renderProposal, renderReview, reviewInbox, rewordProposal, wordsOf } from './records/review.ts';
-export { type EnrichedRecord, type SavedRecord, saveRecord, saveRecords } from './records/save.ts';
+export { type EnrichedRecord, saveRecord, saveRecords } from './records/save.ts';
 export { renderSaved, renderSavedForAgent } from './records/saved.ts';
 export { clipRecords, renderRecord, type ShownRecord, showRecords } from './records/show.ts';
-export { saveStatedRecords, saveStatements } from './records/statements.ts';
-export { isDurable, isRetired, matchType, RECORD_TYPES, type RecordType } from './records/types.ts';
+export { saveStatements } from './records/statements.ts';
+export { isDurable, isRetired, matchType, RECORD_TYPES } from './records/types.ts';
 export { reindexMemory, renderReindexing } from './reindex.ts';
 export { renderRetention, reportRetention } from './retention/report.ts';
 export { withIndexRow } from './route/pattern-index.ts';
@@ -73,7 +73,7 @@ export { rulesOf, type StandingRule, standingRules } from './rules/standing.ts';
 export { withCompounds } from './search/compounds.ts';
 export { respell } from './search/fuzzy.ts';
 export { type Hit, previewOf } from './search/hit.ts';
-export { type Locate, locatorOf } from './search/locate.ts';
+export { locatorOf } from './search/locate.ts';
 export { parseQuery, type Query } from './search/query.ts';
 export { recallForBrief, recallForWork } from './search/recall.ts';
 export {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findRepository, isSubmodule, worktreeRoots } from '../git/index.ts';
-import { ancestors, isInside, memoize, realPath, relativePath } from '../util/index.ts';
+import { ancestors, isInside, memoize, realPath, relativePath, unlessFailed } from '../util/index.ts';
 import { type Project, STORE_FOLDER } from './project.ts';
 
 /** The folders whose conversations belong to a project. */
@@ -17,11 +17,7 @@ export interface ProjectFolders {
 
 /** A transcript can name a path that this user may not look at. */
 export function realPathOrSame(path: string): string {
-  try {
-    return realPath(path);
-  } catch {
-    return path;
-  }
+  return unlessFailed(() => realPath(path)) ?? path;
 }
 
 /** The project's root in each worktree, the innermost first. */

@@ -3,7 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import { createFile, type Host, listFolder, readText, shortHash, stateFolder, unlessRefused } from '../util/index.ts';
 import type { Project } from './project.ts';
 
-/** One small file per project, holding its root, so that no two processes write the same list. */
+/** Each project has one small file here, holding its root, so that no two processes write the same list. */
 const listFolderOf = (host: Host): string => join(stateFolder(host), 'projects');
 
 /** Notes a project, so that it can be found from anywhere. A read-only home must not cost an answer. */

@@ -2,7 +2,6 @@ import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   hasOwnerMark,
-  type IdleLimits,
   isAbandoned,
   listFolder,
   makeFolder,
@@ -16,10 +15,8 @@ import { fallbackFolder } from './private-state.ts';
 import type { Project } from './project.ts';
 import { localPath } from './store.ts';
 
-// Synchronous work cannot touch its ticket, so a holder that is seen to run gets longer.
-const PATIENCE: IdleLimits = { runningMs: 60_000, unseenMs: 10_000 };
 const TOUCH_EVERY_MS = 2000;
-// Longer than any patience, so an abandoned ticket costs at most a wait.
+// This is longer than `isAbandoned` takes to give a ticket up, so an abandoned one costs at most a wait.
 const MAX_WAIT_MS = 90_000;
 const MAX_PAUSE_MS = 60;
 
@@ -32,7 +29,7 @@ function findRival(project: Project, folder: string, lock: string, own: string):
     .flatMap(listFolder)) {
     const path = join(entry.parentPath, entry.name);
     if (path === own || !entry.isFile() || !hasOwnerMark(entry.name)) continue;
-    if (!isAbandoned(path, PATIENCE)) {
+    if (!isAbandoned(path)) {
       if (entry.name.startsWith(`${lock}.`)) return path;
     } else if (entry.parentPath === folder) rmSync(path, { force: true });
   }

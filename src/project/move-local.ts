@@ -2,10 +2,10 @@ import { chmodSync, existsSync, lstatSync, renameSync, rmdirSync, rmSync, utimes
 import { basename, join } from 'node:path';
 import { findRepository, gitList, worktreeRoots } from '../git/index.ts';
 import {
+  ANY_SIZE,
   appendLines,
   createFile,
   errorMessage,
-  type IdleLimits,
   isAbandoned,
   isMissing,
   linkOrCopy,
@@ -27,8 +27,6 @@ import type { Project } from './project.ts';
 /** Locks, copies for agents and the schemas that `config.json` names are of use only where they are. */
 const STAYS = /^(?:\..*|locks|copies|.*\.schema\.json)$/;
 const CLAIMED = /\.mixai-[\w-]+\.moving$/;
-const PATIENCE: IdleLimits = { runningMs: 60_000, unseenMs: 10_000 };
-const ANY_SIZE = { maxMebibytes: Number.POSITIVE_INFINITY };
 
 /**
  * Moves to the git folder what format 1, or a command in a sandbox, has left in any worktree's `.mixai/local/`.
@@ -62,9 +60,7 @@ function moveLocalFolder(project: Project): void {
   if (!isOurs || realPath(folder) !== folder || !tryGitFolder(project)) return;
   const tracked = trackedFiles(project, folder);
   // Whoever holds a lock here may be about to write into a folder that it has just made.
-  const isInUse = listFolder(join(folder, 'locks')).some(
-    ({ name }) => !isAbandoned(join(folder, 'locks', name), PATIENCE),
-  );
+  const isInUse = listFolder(join(folder, 'locks')).some(({ name }) => !isAbandoned(join(folder, 'locks', name)));
   const visit = (parent: string): void => {
     for (const entry of listFolder(join(folder, parent))) {
       const path = parent ? `${parent}/${entry.name}` : entry.name;
@@ -78,7 +74,7 @@ function moveLocalFolder(project: Project): void {
   visit('');
 }
 
-/** Relative to `folder`, in lower case. The nearest repository is asked, which may be a submodule's. */
+/** The files that git tracks, relative to `folder` and in lower case. The nearest repository is asked, which may be a submodule's. */
 function trackedFiles({ host }: Project, folder: string): Set<string> {
   const root = findRepository(folder)?.root ?? folder;
   const prefix = relativePath(root, folder);
@@ -102,7 +98,7 @@ function moveFile(project: Project, source: string, path: string): void {
   const name = worktree ? unclaimed.replace(/^(backups\/[^/]+\/\d+)\.json/, `$1-worktree-${worktree}.json`) : unclaimed;
   const target = join(privateFolderFor(project, name), name);
   try {
-    if (unclaimed !== path && !isAbandoned(source, PATIENCE)) return;
+    if (unclaimed !== path && !isAbandoned(source)) return;
     if (!linkOrCopy(source, target, OWNER_ONLY) && !isSameFile(source, target)) {
       if (name.endsWith('.jsonl')) joinJournal(source, target);
       else keepNewer(project, source, target, name);

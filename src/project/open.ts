@@ -15,7 +15,6 @@ import {
 } from '../util/index.ts';
 import { collectPrivateState } from './move-local.ts';
 import { findPrivateFolder } from './private-state.ts';
-
 import { type Project, STORE_FOLDER } from './project.ts';
 
 /** Finds the project around `host.cwd`, or with `here`, takes that folder for one. It starts no store. */

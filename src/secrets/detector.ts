@@ -1,3 +1,5 @@
+import { replaceRanges } from '../util/index.ts';
+
 export interface Secret {
   kind: string;
   start: number;
@@ -10,7 +12,7 @@ export type Detector = (text: string) => Secret[];
  * Finds the matches that `confirm` accepts. The secret is the group `secret`, which ends the
  * match. Start a pattern with literal text: that is what lets the engine skip through a transcript.
  */
-export function detector(kind: string, pattern: RegExp, confirm: (secret: string) => boolean): Detector {
+export function detector(kind: string, pattern: RegExp, confirm = (_secret: string): boolean => true): Detector {
   return (text) => {
     const found: Secret[] = [];
     pattern.lastIndex = 0;
@@ -38,11 +40,5 @@ export function mergeOverlaps(secrets: Secret[]): Secret[] {
 
 /** Puts `[redacted KIND]` in place of each finding. They must be in order and not overlap. */
 export function replaceSecrets(text: string, secrets: Secret[]): string {
-  let result = '';
-  let position = 0;
-  for (const { kind, start, end } of secrets) {
-    result += `${text.slice(position, start)}[redacted ${kind}]`;
-    position = end;
-  }
-  return result + text.slice(position);
+  return replaceRanges(text, secrets, ({ kind }) => `[redacted ${kind}]`);
 }

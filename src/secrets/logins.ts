@@ -4,6 +4,7 @@ import { isPlaceholder, looksGenerated } from './shapes.ts';
 const CREDENTIAL = String.raw` +(?<secret>[\w.~+/-]{7,}[\w~+/-]=*)`;
 const PASSWORD = String.raw`(?<secret>[^\s"'\x60]{5,200}[^\s"'\x60.,;)])`;
 
+const isFilledIn = (secret: string): boolean => !isPlaceholder(secret);
 const isGenerated = (secret: string): boolean =>
   !isPlaceholder(secret) && looksGenerated(secret) && !secret.startsWith('--');
 const isLongAndGenerated = (secret: string): boolean => secret.length >= 16 && isGenerated(secret);
@@ -26,15 +27,11 @@ export const LOGIN_DETECTORS: Detector[] = [
     new RegExp(`bearer${CREDENTIAL}`, 'gi'),
     (secret) => secret.length >= 12 && isGenerated(secret),
   ),
-  detector(
-    'password',
-    /:\/\/[^\s:/@"'`]{0,200}:(?<secret>[^\s/"'`]{1,200})(?=@[\w[])/g,
-    (secret) => !isPlaceholder(secret),
-  ),
+  detector('password', /:\/\/[^\s:/@"'`]{0,200}:(?<secret>[^\s/"'`]{1,200})(?=@[\w[])/g, isFilledIn),
   // A password with a slash in it, and a token in place of the user's name.
   detector('password', /:\/\/[\w.-]{0,80}:(?!\d{1,5}\/)(?<secret>[\w+/=]{8,200})(?=@[\w[])/g, isGenerated),
   detector('password', /:\/\/(?<secret>[\w-]{20,200})(?=@[\w[])/g, isGenerated),
-  detector('password', new RegExp(`${PASSWORD_FLAG}["']?${PASSWORD}`, 'g'), (secret) => !isPlaceholder(secret)),
+  detector('password', new RegExp(`${PASSWORD_FLAG}["']?${PASSWORD}`, 'g'), isFilledIn),
   detector('password', /<(?:password|secret|token|apiKey)>(?<secret>[^\s<]{6,200})(?=<\/)/gi, isGenerated),
   detector('secret', new RegExp(String.raw`${NAMED_KEY} ["'\x60]?(?<secret>[\w+/-]{16,200}=*)`, 'gi'), isGenerated),
   detector(
@@ -47,6 +44,6 @@ export const LOGIN_DETECTORS: Detector[] = [
   detector(
     'password',
     new RegExp(String.raw`curl (?:[^\n]{0,200}? )?(?:-u|--user) +["']?[^\s:]{1,80}:${PASSWORD}`, 'g'),
-    (secret) => !isPlaceholder(secret),
+    isFilledIn,
   ),
 ];

@@ -3,7 +3,6 @@ import { type Detector, detector, type Secret } from './detector.ts';
 import { findEmails } from './emails.ts';
 
 const digitsOf = (text: string): string => text.replace(/\D/g, '');
-const always = (): boolean => true;
 
 function passesLuhn(number: string): boolean {
   const digits = [...digitsOf(number)].reverse().map(Number);
@@ -35,31 +34,22 @@ function labelled(kind: string, labels: string, minDigits: number): Detector {
 export const PERSONAL_DETECTORS: Detector[] = [
   findEmails,
   detector('bank-account', alone(String.raw`[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?`), passesIbanCheck),
-  detector('bank-account', alone(String.raw`[A-Z]{2}\d\d(?: [A-Z\d]{4})(?: \d{4}){2,6}(?: \d{1,3})?`), always),
-  detector('card', alone(String.raw`[2-6]\d{3}([ -])(?:\d{4}\1\d{4}\1\d{4}(?:\1\d{3})?|\d{6}\1\d{4,5})`), always),
+  detector('bank-account', alone(String.raw`[A-Z]{2}\d\d(?: [A-Z\d]{4})(?: \d{4}){2,6}(?: \d{1,3})?`)),
+  detector('card', alone(String.raw`[2-6]\d{3}([ -])(?:\d{4}\1\d{4}\1\d{4}(?:\1\d{3})?|\d{6}\1\d{4,5})`)),
   detector('card', alone(String.raw`[3-6]\d{12,18}|2[2-7]\d{14}`), passesLuhn),
   // The forms of the United States, Sweden and Denmark, Britain, Brazil, Spain, China and India.
   detector(
     'identity-number',
     alone(String.raw`\d{3}([ -])\d\d\1\d{4}|(?:19|20)?\d\d[01]\d[0-3]\d[-+]\d{4}|[0-3]\d[01]\d{3}-\d{4}`),
-    always,
   ),
-  detector(
-    'identity-number',
-    alone(String.raw`[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]|\d{3}\.\d{3}\.\d{3}-\d\d|\d{8}[A-Z]`),
-    always,
-  ),
-  detector(
-    'identity-number',
-    alone(String.raw`\d{6}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dX]|[2-9]\d{3} \d{4} \d{4}`),
-    always,
-  ),
+  detector('identity-number', alone(String.raw`[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]|\d{3}\.\d{3}\.\d{3}-\d\d|\d{8}[A-Z]`)),
+  detector('identity-number', alone(String.raw`\d{6}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dX]|[2-9]\d{3} \d{4} \d{4}`)),
   detector(
     'phone',
     alone(String.raw`\+[1-9](?:[ ().-]{0,2}\d){7,14}`),
     (number) => !/^\+\d+\.\d+$|^\+\d{4}-\d\d-/.test(number),
   ),
-  detector('phone', alone(String.raw`(?:1-)?(?:\(\d{2,4}\) ?\d{3,5}[ .-]?\d{4}|\d{3}([.-])\d{3}\1\d{4})`), always),
+  detector('phone', alone(String.raw`(?:1-)?(?:\(\d{2,4}\) ?\d{3,5}[ .-]?\d{4}|\d{3}([.-])\d{3}\1\d{4})`)),
   detector(
     'phone',
     alone(String.raw`0[1-9]\d{0,3}[ -]\d{2,8}(?:[ -]\d{2,4}){0,3}`),

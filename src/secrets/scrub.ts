@@ -1,17 +1,16 @@
-import type { Place } from '../util/index.ts';
-import { memoize, stripControls, unique } from '../util/index.ts';
+import { memoize, type Place, stripControls, unique } from '../util/index.ts';
 import { replaceSecrets } from './detector.ts';
 import { findEmails } from './emails.ts';
 import { redact, redactWithRepeats } from './redact.ts';
 import type { KnownSecrets } from './repeats.ts';
 
-/** The folder's path is only the end of a longer one. An escaped newline does not count. */
+/** These match beside a folder's path that is only part of a longer one. An escaped newline does not count. */
 const LONGER_BEFORE = /(?<!\\(?=n))[\w.~-]$/;
 const LONGER_AFTER = /^\.?[\w\u00c0-\u024f-]/;
 const SEPARATOR_AND_MORE = /^(?:\/|\\{1,2})(?=[^\s"'`])/;
 const FILE_SCHEME = /file:\/\/\/?$/;
 
-/** As it is, with forward slashes, as JSON writes it, and as a URL has it. */
+/** The ways to write a folder: as it is, with forward slashes, as JSON writes it, and as a URL has it. */
 const spellingsOf = memoize((folder: string): string[] => {
   const spellings = namesOf(folder).flatMap((name) => {
     const forward = name.replaceAll('\\', '/');

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { findRepository, runGit } from '../git/index.ts';
-import type { Host } from '../util/index.ts';
-import { confine, isObject, relativePath, unique } from '../util/index.ts';
+import { confine, type Host, isObject, relativePath, unique } from '../util/index.ts';
 import { DEFAULTS } from './defaults.ts';
 import type { MachineSettings } from './machine.ts';
 import { readJsonSettings, validateSettings } from './read.ts';

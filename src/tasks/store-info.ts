@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { currentBranch } from '../git/index.ts';
 import { browseMemory } from '../memory/index.ts';
 import { isStoreCommitted } from '../project/index.ts';
+import { joinLines } from '../util/index.ts';
 import { otherProjects, type WorkScope } from './known-projects.ts';
 import { taskIds } from './read.ts';
 
@@ -41,12 +42,10 @@ export function describeStore(where: WorkScope): StoreInfo {
 
 export function renderStoreInfo({ root, store, exists, shared, counts, movedTo, otherProjects }: StoreInfo): string {
   const state = exists ? (shared ? 'shared through git' : 'not in git') : 'not created yet';
-  return [
+  return joinLines([
     root ? `Project: ${root}\nStore: ${store} (${state})` : 'No project is known here.',
     counts && `Tasks: ${counts.tasks}. Records: ${counts.records}. Pages: ${counts.pages}.`,
     movedTo && `MIXAI_DIR: ${movedTo}`,
     otherProjects.length > 0 && `Other projects with tasks: ${otherProjects.join(', ')}`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+  ]);
 }

@@ -1,7 +1,7 @@
 import type { Drift } from '../code/index.ts';
 import { browseMemory, checkRecords, driftLine, listRecords, type NewRecord, saveRecord } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
-import { clip, DAY_MS, plural } from '../util/index.ts';
+import { clip, DAY_MS, joinLines, plural } from '../util/index.ts';
 
 export const EVENT_TYPES = ['decision', 'note', 'risk', 'todo'] as const;
 
@@ -63,9 +63,7 @@ export function renderEvents({ events, total }: Timeline): string {
     return `${day}  ${type.padEnd(width)}  ${clip(title, 120)}${notes && ` (${notes})`} [${id.slice(-4)}]${drift ? `\n  ${driftLine(drift)}` : ''}`;
   });
   const rest = total - events.length;
-  return [...lines, ...(rest > 0 ? [`${plural(rest, 'older event')} left out. Raise the limit, or filter.`] : [])].join(
-    '\n',
-  );
+  return joinLines([...lines, rest > 0 && `${plural(rest, 'older event')} left out. Raise the limit, or filter.`]);
 }
 
 /** How many records and handoffs were saved in each of the last 24-hour spans, oldest first. */

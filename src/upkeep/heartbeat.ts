@@ -5,7 +5,7 @@ import { dateField, formatDate, parseDate, parseFrontMatter } from '../markdown/
 import { compactMemory } from '../memory/index.ts';
 import { type Project, readStoreFile, storePath } from '../project/index.ts';
 import { HEARTBEAT, livingPages, requireScaffold, shownPage } from '../scaffold/index.ts';
-import { DAY_MS, listFolder, plural, readText, resolveInside } from '../util/index.ts';
+import { DAY_MS, joinLines, listFolder, plural, readText, resolveInside } from '../util/index.ts';
 
 export interface Heartbeat {
   ok: boolean;
@@ -83,20 +83,13 @@ export function recordCleanup(project: Project): void {
   );
 }
 
-export function renderHeartbeat({
-  ok,
-  staleFiles,
-  memoryCleanupDue,
-  oldDailyMemoryFiles,
-  compactable,
-}: Heartbeat): string {
+export function renderHeartbeat(heartbeat: Heartbeat): string {
+  const { ok, staleFiles, memoryCleanupDue, oldDailyMemoryFiles, compactable } = heartbeat;
   if (ok) return 'HEARTBEAT_OK';
-  return [
+  return joinLines([
     ...staleFiles.map(({ file, days }) => `Stale page: ${file}, last updated ${plural(days, 'day')} ago`),
     ...oldDailyMemoryFiles.map((file) => `Old daily note: ${file}`),
     memoryCleanupDue && 'A clean-up of the daily notes is due. Afterwards run: mixai heartbeat --cleaned',
     compactable > 0 && `${plural(compactable, 'old record')} can be rolled up. Run: mixai memory compact`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+  ]);
 }

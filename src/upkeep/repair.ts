@@ -44,7 +44,7 @@ export interface RepairReport {
   /** Instruction files whose copy of the pointer was out of date. */
   changes: Change[];
   prompts: PagePrompt[];
-  /** Why prompts were left with no agent having run them. */
+  /** Why no agent ran the prompts that are left. */
   stopped?: string;
   /** What the check still finds. */
   remaining: Issue[];
@@ -100,7 +100,7 @@ async function runPrompts(
   return undefined;
 }
 
-/** Applies the free fixes, has an agent mend each page that is still adrift, and checks again. */
+/** Applies the free fixes, has an agent mend each page that still has drift, and checks again. */
 export async function repairMemory(
   project: Project,
   checkers: Checker[],

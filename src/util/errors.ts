@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 
-/** A usage or environment problem. Doors print it as one plain message; the CLI exits 2. */
+/** A usage or environment problem. The CLI, the hooks and the MCP server print it as one plain message; the CLI exits 2. */
 export class UserError extends Error {
   override readonly name = 'UserError';
 
@@ -58,12 +58,21 @@ export function asUserError(error: unknown): UserError | undefined {
   const known = SYSTEM_ERRORS[errorCode(error) ?? ''];
   if (!known) return undefined;
   const { code, path, syscall } = error as NodeJS.ErrnoException;
-  // What could not be made has no permissions to check: the folder above it has.
+  // A folder that could not be made has no permissions to check, so the message names the one above it.
   const culprit = path && code === 'EACCES' && syscall === 'mkdir' ? nearestExisting(path) : path;
   return new UserError(`Cannot use ${culprit ?? 'a file'}: ${known[0]}.`, known[1]);
 }
 
-/** Undefined when the disk, a sandbox or a broken file refuses the action. For what must not cost an answer. */
+/** The action's result, or undefined when it throws anything at all. Prefer `unlessRefused`, which lets our own faults through. */
+export function unlessFailed<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The action's result, or undefined when the disk, a sandbox or a broken file refuses it. */
 export function unlessRefused<T>(action: () => T): T | undefined {
   try {
     return action();

@@ -33,12 +33,11 @@ import { decodeText } from './unicode.ts';
 export const OWNER_ONLY = 0o600;
 export const OWNER_ONLY_FOLDER = 0o700;
 
-interface SizeLimit {
-  maxMebibytes?: number;
-}
+/** Lifts the limit, for a file that mixai itself wrote and must read back whole. */
+export const ANY_SIZE = { maxMebibytes: Number.POSITIVE_INFINITY };
 
 /** The file's bytes, or undefined when it does not exist. One that is too large is refused. */
-export function readBytes(path: string, { maxMebibytes = MAX_INPUT_MEBIBYTES }: SizeLimit = {}): Buffer | undefined {
+export function readBytes(path: string, { maxMebibytes = MAX_INPUT_MEBIBYTES } = {}): Buffer | undefined {
   try {
     if (statSync(path).size > maxMebibytes * MEBIBYTE) throw tooLarge(path, maxMebibytes);
     return readFileSync(path);
@@ -49,7 +48,7 @@ export function readBytes(path: string, { maxMebibytes = MAX_INPUT_MEBIBYTES }: 
 }
 
 /** The file's text with `\n` line endings, or undefined when it does not exist. */
-export function readText(path: string, limit?: SizeLimit): string | undefined {
+export function readText(path: string, limit?: { maxMebibytes: number }): string | undefined {
   const bytes = readBytes(path, limit);
   return bytes && normalizeNewlines(decodeText(bytes));
 }
@@ -69,18 +68,18 @@ export function temporaryPathBeside(path: string): string {
   return join(dirname(path), `.${ownerMark()}.tmp`);
 }
 
-const TEMPORARY_PATIENCE: IdleLimits = { runningMs: DAY_MS, unseenMs: 600_000 };
+const TEMPORARY_IDLE_LIMITS: IdleLimits = { runningMs: DAY_MS, unseenMs: 600_000 };
 
 /** Removes what killed processes left of their `temporaryPathBeside`. */
 export function sweepTemporaries(folder: string): void {
   for (const entry of listFolder(folder)) {
     const path = join(folder, entry.name);
     const isTemporary = entry.isFile() && /^\..*\.tmp/.test(entry.name) && hasOwnerMark(entry.name);
-    if (isTemporary && isAbandoned(path, TEMPORARY_PATIENCE)) rmSync(path, { force: true });
+    if (isTemporary && isAbandoned(path, TEMPORARY_IDLE_LIMITS)) rmSync(path, { force: true });
   }
 }
 
-/** Makes a folder for files of this mode: one for the owner's files is the owner's too. */
+/** Makes a folder for files of this mode. If they are for the owner only, so is the folder. */
 export function makeFolder(path: string, fileMode?: number): void {
   try {
     mkdirSync(path, { recursive: true, mode: fileMode === OWNER_ONLY ? OWNER_ONLY_FOLDER : undefined });
@@ -102,8 +101,8 @@ function throughTemporary<T>(
   const temporary = temporaryPathBeside(path);
   try {
     writeFileSync(temporary, content, { flag: 'wx', mode, flush: true });
-    // The mode of a new file has lost what the umask holds.
-    if (mode !== undefined) unlessRefused(() => chmodSync(temporary, mode));
+    // The umask has taken bits from the new file's mode.
+    if (mode !== undefined) unlessUnsupported(() => chmodSync(temporary, mode));
     return place(temporary);
   } catch (error) {
     throw atPath(error, path);
@@ -113,7 +112,7 @@ function throughTemporary<T>(
 }
 
 /** Only root may give a file away, and some disks have neither owners nor modes. */
-function unlessRefused(act: () => void): void {
+function unlessUnsupported(act: () => void): void {
   try {
     act();
   } catch (error) {
@@ -126,7 +125,7 @@ export function replaceFile(path: string, content: string | Buffer, mode?: numbe
   const real = realPath(path);
   const old: Stats | undefined = existsSync(real) ? statSync(real) : undefined;
   throughTemporary(real, content, mode ?? old?.mode, (temporary) => {
-    if (old) unlessRefused(() => chownSync(temporary, old.uid, old.gid));
+    if (old) unlessUnsupported(() => chownSync(temporary, old.uid, old.gid));
     renameSync(temporary, real);
   });
 }
@@ -150,7 +149,7 @@ function takeName(temporary: string, path: string): boolean {
 /** Gives a file a second name in one step, even on another disk, with its times. False when the name is taken. */
 export function linkOrCopy(source: string, path: string, mode: number): boolean {
   makeFolder(dirname(path), mode);
-  unlessRefused(() => chmodSync(source, mode));
+  unlessUnsupported(() => chmodSync(source, mode));
   try {
     linkSync(source, path);
     return true;

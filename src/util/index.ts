@@ -1,7 +1,17 @@
 export { dig, groupBy, isObject, lazy, memoize, only, rememberRecent, unique } from './collections.ts';
-export { asUserError, atPath, errorCode, errorMessage, isMissing, UserError, unlessRefused } from './errors.ts';
+export {
+  asUserError,
+  atPath,
+  errorCode,
+  errorMessage,
+  isMissing,
+  UserError,
+  unlessFailed,
+  unlessRefused,
+} from './errors.ts';
 export { findExecutable } from './executables.ts';
 export {
+  ANY_SIZE,
   appendLines,
   createFile,
   linkOrCopy,
@@ -16,10 +26,9 @@ export {
   temporaryPathBeside,
 } from './files.ts';
 export { shortHash } from './hash.ts';
-export type { Place } from './host.ts';
-export { cacheFolder, type Host, processHost, stateFolder } from './host.ts';
+export { cacheFolder, type Host, type Place, processHost, stateFolder } from './host.ts';
 export { DAY_MS, hasTooManyWildcards, MAX_INPUT_MEBIBYTES, MEBIBYTE, nestingProblem } from './limits.ts';
-export { hasOwnerMark, type IdleLimits, isAbandoned, isOwn, ownerMark } from './owner.ts';
+export { hasOwnerMark, isAbandoned, isOwn, ownerMark } from './owner.ts';
 export {
   ancestors,
   confine,
@@ -36,16 +45,22 @@ export {
 export { type BuiltinSqlite, builtinSqlite, readDatabase, type SqlQuery, type SqlRow } from './sqlite.ts';
 export { readTemplates, renderTemplate } from './templates.ts';
 export {
+  bareWords,
+  blankOut,
   clip,
   clockTime,
   escapeRegExp,
   foldCase,
+  joinLines,
+  joinParagraphs,
+  lineNumberAt,
   linesWithin,
   minuteOf,
   newlineOf,
   normalizeNewlines,
   oneLine,
   plural,
+  replaceRanges,
   splitLists,
   stripControls,
 } from './text.ts';

@@ -1,9 +1,9 @@
-// What no real input comes near. docs/limits.md lists these with the limits of each room.
+// No real input comes near these limits. docs/limits.md lists them with those of each room.
 import { UserError } from './errors.ts';
 
 export const MEBIBYTE = 1024 * 1024;
 export const DAY_MS = 86_400_000;
-/** For a file or a stream that is read whole, where its reader sets no other. */
+/** The limit for a file or a stream that is read whole, unless its reader sets another. */
 export const MAX_INPUT_MEBIBYTES = 64;
 
 const MAX_JSON_NESTING = 100;

@@ -3,21 +3,13 @@ import { lstatSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
 import { lazy } from './collections.ts';
-import { errorCode } from './errors.ts';
+import { errorCode, unlessFailed } from './errors.ts';
 import { shortHash } from './hash.ts';
 
 const OWNER_MARK = /mixai-(\d+)-([0-9a-f]{8})-[0-9a-f]{8}/;
 
-/** Where a process id has its meaning: a machine and, on Linux, one container or sandbox in it. */
-const processSpace = lazy(() => shortHash(`${hostname()} ${namespaceId()}`, 8));
-
-function namespaceId(): number | undefined {
-  try {
-    return statSync('/proc/self/ns/pid').ino;
-  } catch {
-    return undefined;
-  }
-}
+/** Identifies where a process id is unique: a machine and, on Linux, one container or sandbox in it. */
+const processSpace = lazy(() => shortHash(`${hostname()} ${unlessFailed(() => statSync('/proc/self/ns/pid').ino)}`, 8));
 
 function isRunning(pid: number): boolean {
   try {
@@ -44,8 +36,11 @@ export interface IdleLimits {
   unseenMs: number;
 }
 
+/** Synchronous work cannot touch its file, so a process that is seen to run gets longer. */
+const LOCK_IDLE_LIMITS: IdleLimits = { runningMs: 60_000, unseenMs: 10_000 };
+
 /** True when the process that named this file with `ownerMark` is done with it. A time in the future counts as age. */
-export function isAbandoned(path: string, { runningMs, unseenMs }: IdleLimits): boolean {
+export function isAbandoned(path: string, { runningMs, unseenMs } = LOCK_IDLE_LIMITS): boolean {
   const [, pid, space] = OWNER_MARK.exec(basename(path)) ?? [];
   const isSeen = space === processSpace();
   if (isSeen && !isRunning(Number(pid))) return true;

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { isMissing, UserError } from './errors.ts';
+import { isMissing, UserError, unlessFailed } from './errors.ts';
 
 export function toPosix(path: string): string {
   return sep === '/' ? path : path.replaceAll(sep, '/');
@@ -31,11 +31,7 @@ export function realPath(path: string): string {
 }
 
 export function isSymbolicLink(path: string): boolean {
-  try {
-    return lstatSync(path).isSymbolicLink();
-  } catch {
-    return false;
-  }
+  return unlessFailed(() => lstatSync(path).isSymbolicLink()) ?? false;
 }
 
 /**
@@ -75,7 +71,7 @@ export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
 }
 
-/** For a path that no shell has seen, in which `~` still stands. */
+/** Replaces a leading `~`, in a path that no shell has expanded. */
 export function expandHome(path: string, home: string): string {
   return path.replace(/^~(?=$|[\\/])/, () => home);
 }

@@ -88,7 +88,7 @@ function readHeader(path: string): Buffer | undefined {
   }
 }
 
-/** Changes when a checkpoint runs or the log starts over. A log that only grew is fine: SQLite ignores its torn end. */
+/** A text that changes when a checkpoint runs or the log starts over. A log that only grew is fine: SQLite ignores its torn end. */
 function stampOf(path: string): string {
   const { size, mtimeNs } = statSync(path, { bigint: true });
   return `${size}:${mtimeNs}:${readHeader(`${path}-wal`)?.toString('hex')}`;
@@ -153,10 +153,7 @@ function tryThroughLink<T>(path: string, link: string, read: (link: string) => T
   if (statSync(`${path}-journal`, { throwIfNoEntry: false })?.size) return undefined;
   try {
     symlinkSync(path, link);
-    if (existsSync(`${path}-wal`)) {
-      copyFileSync(`${path}-wal`, `${link}-wal`);
-      chmodSync(`${link}-wal`, 0o600);
-    }
+    copyIfPresent(`${path}-wal`, `${link}-wal`);
     const result = read(link);
     return stampOf(path) === before ? { result } : undefined;
   } catch (error) {
@@ -169,18 +166,20 @@ const COPY_ATTEMPTS = 8;
 /** The database, its write-ahead log, and the journal that undoes an unfinished transaction. */
 const SUFFIXES = ['', '-wal', '-journal'];
 
+function copyIfPresent(source: string, target: string): void {
+  rmSync(target, { force: true });
+  try {
+    copyFileSync(source, target);
+    chmodSync(target, 0o600);
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+  }
+}
+
 function copyWhileUnchanged(path: string, copy: string): void {
   for (let attempt = 0; attempt < COPY_ATTEMPTS; attempt++) {
     const before = stampOf(path);
-    for (const suffix of SUFFIXES) {
-      rmSync(copy + suffix, { force: true });
-      try {
-        copyFileSync(path + suffix, copy + suffix);
-        chmodSync(copy + suffix, 0o600);
-      } catch (error) {
-        if (!isMissing(error)) throw error;
-      }
-    }
+    for (const suffix of SUFFIXES) copyIfPresent(path + suffix, copy + suffix);
     if (stampOf(path) === before) return;
   }
   throw new Error('it keeps changing');

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
-// Two folders below the package root, both here and in dist/chunks/.
+// This file is two folders below the package root, both here and in dist/chunks/.
 const TEMPLATES = new URL('../../templates/', import.meta.url);
 
 /** A file of `templates/`, with each `{{name}}` filled in. Values are not searched for further names. */

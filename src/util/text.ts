@@ -50,9 +50,17 @@ export function newlineOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? '\n';
 }
 
-/** Equal for a name as it is stored and as someone may type it: in any case, with accents composed or not. */
+/** Gives one spelling to a name, in whatever case it is typed, and whether or not its accents are composed. */
 export function foldCase(text: string): string {
   return text.normalize('NFC').toLowerCase();
+}
+
+/** A text's words in lower case with one space between them, so that punctuation does not tell two texts apart. */
+export function bareWords(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
 }
 
 /** The lines from the first that fit in `maxChars`, each with its line ending. */
@@ -67,4 +75,33 @@ export function linesWithin(lines: string[], maxChars: number): string[] {
 /** The items of a flag or an argument that may be repeated, and may hold a list each time. */
 export function splitLists(lists: string[], separator: RegExp | string = /[\s,]/): string[] {
   return lists.flatMap((list) => list.split(separator).flatMap((item) => item.trim() || []));
+}
+
+/** A part of a message, which is left out when it is false, undefined or empty. */
+type OptionalText = string | false | undefined;
+
+export const joinLines = (lines: OptionalText[]): string => lines.filter(Boolean).join('\n');
+export const joinParagraphs = (paragraphs: OptionalText[]): string => paragraphs.filter(Boolean).join('\n\n');
+
+/** The line that holds an offset, counted from 1. */
+export const lineNumberAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+
+type Range = { start: number; end: number };
+
+/** Replaces each range of a text. The ranges must be in order and not overlap. */
+export function replaceRanges<T extends Range>(text: string, ranges: T[], replace: (range: T) => string): string {
+  let result = '';
+  let position = 0;
+  for (const range of ranges) {
+    result += text.slice(position, range.start) + replace(range);
+    position = range.end;
+  }
+  return result + text.slice(position);
+}
+
+/** The text with spaces in place of the ranges. Every offset and line break stays where it was. */
+export function blankOut(text: string, ranges: Range[]): string {
+  return replaceRanges(text, ranges, ({ start, end }) =>
+    text.slice(start, end).replace(/[^\r\n]+/g, (run) => ' '.repeat(run.length)),
+  );
 }

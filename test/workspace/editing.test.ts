@@ -135,9 +135,9 @@ test("several edits make one change in the file's own style, and removal keeps t
   const original = '\uFEFF{\r\n\t"hooks": { },\r\n\t"deny": ["rm"] // careful\r\n}';
   const workspace = sandbox({ files: { 'settings.json': original } });
   const project = projectOf(workspace);
-  const isOurs = (item) => item === 'ours';
   const add = (draft) => {
-    draft.setItem('settings.json', ['hooks', 'Start'], 'ours', isOurs);
+    if (!draft.value('settings.json', ['hooks', 'Start']))
+      draft.appendItem('settings.json', ['hooks', 'Start'], 'ours');
     draft.setMember('settings.json', ['servers', 'ours'], { args: ['a', 'b'] });
     draft.setMember('new/config.toml', ['servers', 'ours'], { args: ['a'] });
   };
@@ -153,7 +153,7 @@ test("several edits make one change in the file's own style, and removal keeps t
 
   workspace.write({ 'settings.json': workspace.read('settings.json').replace('"rm"', '"rm", "dd"') });
   change(project, (draft) => {
-    draft.removeItems('settings.json', ['hooks', 'Start'], isOurs);
+    draft.removeMember('settings.json', ['hooks', 'Start', 0]);
     for (const file of ['settings.json', 'new/config.toml']) draft.removeMember(file, ['servers', 'ours']);
   });
   expect(workspace.read('settings.json')).toBe(original.replace('"rm"', '"rm", "dd"'));

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { listFolder, unique } from '../../util/index.ts';
+import { listFolder, unique, unlessFailed } from '../../util/index.ts';
 
 const MAX_DEPTH = 12;
 
@@ -15,11 +15,8 @@ export function slugOf(path: string): string {
 const leadsTo = (slug: string, folder: string): boolean => `${slug}-`.startsWith(`${slugOf(folder)}-`);
 
 function subfolders(folder: string): string[] {
-  try {
-    return listFolder(folder).flatMap((entry) => (entry.isDirectory() ? [join(folder, entry.name)] : []));
-  } catch {
-    return [];
-  }
+  const entries = unlessFailed(() => listFolder(folder)) ?? [];
+  return entries.flatMap((entry) => (entry.isDirectory() ? [join(folder, entry.name)] : []));
 }
 
 function descend(slug: string, folder: string, depth: number): string[] {

@@ -1,4 +1,4 @@
-import { isObject } from '../../util/index.ts';
+import { isObject, unlessFailed } from '../../util/index.ts';
 
 /** Transcripts are other programs' private formats, so every field is read as if it might be anything. */
 export type Json = Record<string, unknown>;
@@ -29,11 +29,7 @@ export function lookUp<T>(table: Record<string, T>, key: unknown): T | undefined
 
 /** A value as JSON, for people to read. */
 export function jsonOf(value: unknown): string {
-  try {
-    return JSON.stringify(value ?? null);
-  } catch {
-    return '[nested too deeply]';
-  }
+  return unlessFailed(() => JSON.stringify(value ?? null)) ?? '[nested too deeply]';
 }
 
 export function asNumber(value: unknown): number | undefined {
@@ -41,12 +37,8 @@ export function asNumber(value: unknown): number | undefined {
 }
 
 export function parseObject(text: string): Json | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value: unknown = unlessFailed(() => JSON.parse(text));
+  return isObject(value) ? value : undefined;
 }
 
 /** Content that is either a string or a list of parts with `text`. */

@@ -1,6 +1,6 @@
 import { isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type Host, isInside } from '../../util/index.ts';
+import { type Host, isInside, unlessFailed } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import { asObject, asString, stringOf } from './json.ts';
 
@@ -24,11 +24,7 @@ export function pathOfUri(host: Host, uri: unknown): string | undefined {
     asString(uri) ?? `${stringOf(scheme)}://${asString(path)?.replace(/[%?#\\\t\r\n ]/g, encodeURIComponent) ?? ''}`;
   // A window on WSL or SSH names a folder by the path that it has on that side, where mixai then runs.
   const local = text.replace(/^vscode-remote:\/\/[^/]*/, 'file://');
-  try {
-    return local === 'file://' ? undefined : fileURLToPath(local, { windows });
-  } catch {
-    return undefined;
-  }
+  return local === 'file://' ? undefined : unlessFailed(() => fileURLToPath(local, { windows }));
 }
 
 /** The project's root in the worktree that holds one of these paths. It places a transcript that names no folder. */

@@ -3,7 +3,7 @@ import { CHECKERS } from '../../../checkers/index.ts';
 import { runInTerminal } from '../../handoff/index.ts';
 import { EVENT_TYPES, type Overview, readOverview } from '../../upkeep/index.ts';
 import { MixaiCommand } from '../command.ts';
-import { askOne, askText, unlessCancelled } from '../prompts.ts';
+import { askOne, askText } from '../prompts.ts';
 import { selfCommand } from '../self.ts';
 import { isInteractive } from '../terminal.ts';
 import { renderDashboard } from '../views/dashboard.ts';
@@ -60,9 +60,9 @@ export class DashboardCommand extends MixaiCommand {
     description: 'Show how the project stands, with a menu; also plain "mixai"',
   });
 
-  async execute(): Promise<number> {
+  async execute(): Promise<void> {
     const overview = await this.show();
-    return this.json || !isInteractive() ? 0 : unlessCancelled(() => this.offerMenu(overview));
+    if (!this.json && isInteractive()) await this.offerMenu(overview);
   }
 
   private async show(): Promise<Overview> {
@@ -72,16 +72,16 @@ export class DashboardCommand extends MixaiCommand {
     return overview;
   }
 
-  private async offerMenu(first: Overview): Promise<number> {
+  private async offerMenu(first: Overview): Promise<void> {
     const host = this.host();
     const [program, script] = selfCommand();
     for (let overview = first; ; ) {
       const entries = Object.entries(MENU).filter(([, { isOffered }]) => isOffered?.(overview) ?? true);
       const options = [...entries.map(([value, { label }]) => ({ value, label })), { value: 'quit', label: 'Quit' }];
       const entry = MENU[await askOne('What next?', options)];
-      if (!entry) return 0;
+      if (!entry) return;
       const args = await entry.command();
-      // A process of its own, so that a command's error ends only that command.
+      // The command gets a process of its own, so that its error does not end the menu.
       if (args) await runInTerminal(host, program, [script, ...args], host.cwd);
       this.say('');
       if (args && entry.refreshes) overview = await this.show();

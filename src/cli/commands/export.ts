@@ -1,6 +1,5 @@
 import { Command } from 'clipanion';
 import { exportConversation } from '../../handoff/index.ts';
-import { unlessCancelled } from '../prompts.ts';
 import { renderCheckpoint } from '../views/checkpoint.ts';
 import { CheckpointCommand } from './checkpoint-command.ts';
 
@@ -18,13 +17,10 @@ export class ExportCommand extends CheckpointCommand {
     ],
   });
 
-  execute(): Promise<number> {
-    return unlessCancelled(async () => {
-      const project = this.project();
-      const checkpoint = await exportConversation(project, this.exportOptions());
-      const result = await this.withSharing(project, checkpoint.result, checkpoint.workplace);
-      this.print(result, () => renderCheckpoint(result, project.host.now()));
-      return 0;
-    });
+  async execute(): Promise<void> {
+    const project = this.project();
+    const checkpoint = await exportConversation(project, this.exportOptions());
+    const result = await this.withSharing(project, checkpoint.result, checkpoint.workplace);
+    this.print(result, () => renderCheckpoint(result, project.host.now()));
   }
 }

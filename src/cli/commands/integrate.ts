@@ -14,7 +14,7 @@ import {
 } from '../../workspace/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { namedAgents } from '../named-agents.ts';
-import { askYesNo, unlessCancelled } from '../prompts.ts';
+import { askYesNo, requireTerminalToAsk } from '../prompts.ts';
 import { selfCommand } from '../self.ts';
 import { isInteractive } from '../terminal.ts';
 import { type IntegrationResult, renderHookStatuses, renderIntegration } from '../views/integration.ts';
@@ -24,14 +24,9 @@ abstract class EditingCommand extends MixaiCommand {
   yes = Option.Boolean('-y,--yes', false, { description: 'Ask nothing' });
   dryRun = Option.Boolean('--dry-run', false, { description: 'Show the diff, and write nothing' });
 
-  /** The answer where there is no terminal to ask in. */
-  protected unasked(): boolean {
-    return true;
-  }
-
   protected async isAgreed(project: Project, plan: Plan): Promise<boolean> {
     if (this.yes || plan.length === 0) return true;
-    if (!isInteractive()) return this.unasked();
+    if (!isInteractive()) return true;
     this.say(await diffPlan(project, plan));
     return askYesNo('Make these changes?');
   }
@@ -82,14 +77,13 @@ export class IntegrateCommand extends EditingCommand {
 
   async execute(): Promise<number> {
     const project = this.project();
-    return unlessCancelled(() => (this.undo ? this.takeBack(project) : this.integrate(project)));
+    return this.undo ? this.takeBack(project) : this.integrate(project);
   }
 
-  protected override unasked(): boolean {
-    throw new UserError(
-      'Integrate asks before it writes, and this is no terminal.',
-      'Add --yes, or --dry-run to see what it would write.',
-    );
+  /** Unlike the `hooks` commands, this one writes nothing unasked where there is no terminal. */
+  protected override async isAgreed(project: Project, plan: Plan): Promise<boolean> {
+    if (!this.yes && plan.length > 0) requireTerminalToAsk('Integrate');
+    return super.isAgreed(project, plan);
   }
 
   private async integrate(project: Project): Promise<number> {
@@ -124,7 +118,7 @@ abstract class HooksCommand extends EditingCommand {
   async execute(): Promise<number> {
     const project = this.project();
     const agents = await this.chosenAgents(project, this.removes);
-    return unlessCancelled(() => this.carryOut(project, { agents, remove: this.removes, hooksOnly: true }));
+    return this.carryOut(project, { agents, remove: this.removes, hooksOnly: true });
   }
 }
 

@@ -23,7 +23,7 @@ import { applyIntegration, planIntegration } from '../../workspace/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { namedAgents } from '../named-agents.ts';
 import { oneOf } from '../options.ts';
-import { askMany, askYesNo, unlessCancelled } from '../prompts.ts';
+import { askMany, askYesNo, requireTerminalToAsk } from '../prompts.ts';
 import { isInteractive, paint } from '../terminal.ts';
 import { renderChanges } from '../views/changes.ts';
 import { renderSemantic, renderSetup, type SetupResult } from '../views/setup.ts';
@@ -96,7 +96,7 @@ export class SetupCommand extends MixaiCommand {
       return 0;
     }
     this.provider &&= requireAgent(this.provider).id;
-    if (!this.undo) return unlessCancelled(() => this.setUp(project));
+    if (!this.undo) return this.setUp(project);
     this.print(undoSetup(project), ({ changes }) => renderChanges(changes, false));
     return 0;
   }
@@ -114,11 +114,7 @@ export class SetupCommand extends MixaiCommand {
       this.say('"mixai import mex" brings over the pages in .mex/.');
     if (plan.isNew && findMemoryBank(project.root)) this.say('"mixai import memory-bank" brings over the memory bank.');
     if (changes.length > 0 && !this.yes && !dryRun) {
-      if (!this.asks)
-        throw new UserError(
-          'Setup asks before it writes, and this is no terminal.',
-          'Add --yes, or --dry-run to see what it would write.',
-        );
+      requireTerminalToAsk('Setup');
       this.say(renderChanges(changes, true));
       if (!(await askYesNo('Write these files?'))) return 0;
     }

@@ -10,10 +10,9 @@ import {
   type SharePlan,
   warnOfLimits,
 } from '../../tasks/index.ts';
-import { UserError, unique } from '../../util/index.ts';
+import { joinParagraphs, UserError, unique } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
-import { askMany, askOne, unlessCancelled } from '../prompts.ts';
-import { isInteractive } from '../terminal.ts';
+import { askMany, askOne, requireTerminalToAsk } from '../prompts.ts';
 import { renderMasks, renderShared, renderSharedFiles } from '../views/share.ts';
 
 export class ShareCommand extends MixaiCommand {
@@ -34,11 +33,7 @@ export class ShareCommand extends MixaiCommand {
   yes = Option.Boolean('-y,--yes', false, { description: 'Ask nothing' });
   dryRun = Option.Boolean('--dry-run', false, { description: 'Show what would be committed, and write nothing' });
 
-  execute(): Promise<number> {
-    return unlessCancelled(() => this.share());
-  }
-
-  private async share(): Promise<number> {
+  async execute(): Promise<void> {
     const { dryRun } = this;
     const project = this.project();
     const work = await findPrivateWork(project, this.id);
@@ -47,25 +42,18 @@ export class ShareCommand extends MixaiCommand {
     const proposed = keep.length > 0 ? planShare(project, work, keep) : masked;
     warnOfLimits(project, proposed);
     const plan = dryRun || this.yes || proposed.files.length === 0 ? proposed : await this.confirm(project, work, keep);
-    if (!plan) return 0;
+    if (!plan) return;
     const shared = dryRun ? describeShare(project, work, plan) : applyShare(project, work, plan);
     const isSeenByGit = isStoreCommitted(project, plan.file);
     const text = dryRun ? renderSharedFiles(project, plan) : undefined;
     this.print({ ...shared, dryRun, text }, () =>
-      [text, plan.files.length > 0 && renderMasks(plan), renderShared(shared, { dryRun, isSeenByGit })]
-        .filter(Boolean)
-        .join('\n\n'),
+      joinParagraphs([text, plan.files.length > 0 && renderMasks(plan), renderShared(shared, { dryRun, isSeenByGit })]),
     );
-    return 0;
   }
 
   /** Undefined when the user says no. */
   private async confirm(project: Project, work: PrivateWork, keep: string[]): Promise<SharePlan | undefined> {
-    if (!isInteractive())
-      throw new UserError(
-        'Share asks before it writes, and this is no terminal.',
-        'Add --yes, or --dry-run to see what would be committed.',
-      );
+    requireTerminalToAsk('Share');
     const plan = planShare(project, work, keep);
     this.say(`${renderSharedFiles(project, plan)}\n\n${renderMasks(plan)}\n`);
     const originals = unique(plan.files.flatMap(({ masks }) => masks.flatMap(({ original }) => original ?? [])));

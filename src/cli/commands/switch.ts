@@ -16,7 +16,7 @@ import {
 import type { Project } from '../../project/index.ts';
 import { UserError } from '../../util/index.ts';
 import { oneOf } from '../options.ts';
-import { askOne, unlessCancelled } from '../prompts.ts';
+import { askOne } from '../prompts.ts';
 import { isInteractive, requireTerminalForRelay } from '../terminal.ts';
 import { renderCheckpoint } from '../views/checkpoint.ts';
 import { CheckpointCommand } from './checkpoint-command.ts';
@@ -43,11 +43,7 @@ abstract class HandOverCommand extends CheckpointCommand {
 
   protected abstract readonly isFork: boolean;
 
-  execute(): Promise<number> {
-    return unlessCancelled(() => this.handOver());
-  }
-
-  protected async handOver(): Promise<number> {
+  async execute(): Promise<number> {
     const project = this.project();
     const surface = oneOf('--surface', this.surface, SURFACES);
     const to = this.target ?? (await this.pickTarget(project));
@@ -156,8 +152,8 @@ export class SwitchCommand extends HandOverCommand {
 
   protected readonly isFork = false;
 
-  protected override async handOver(): Promise<number> {
-    if (!this.relay) return super.handOver();
+  override async execute(): Promise<number> {
+    if (!this.relay) return super.execute();
     const clashes = {
       '--to-session': this.toSession,
       '--new': this.startNew,

@@ -4,11 +4,10 @@ import { diffPlan } from '../../edits/index.ts';
 import { keptFolder } from '../../history/index.ts';
 import { projectPath } from '../../project/index.ts';
 import { applyUninstall, describeUninstall, planUninstall } from '../../upkeep/index.ts';
-import { isInside, UserError } from '../../util/index.ts';
+import { isInside, joinParagraphs } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
-import { askYesNo, unlessCancelled } from '../prompts.ts';
+import { askYesNo, requireTerminalToAsk } from '../prompts.ts';
 import { selfCommand } from '../self.ts';
-import { isInteractive } from '../terminal.ts';
 import { renderChanges } from '../views/changes.ts';
 import { renderIntegration } from '../views/integration.ts';
 
@@ -25,22 +24,14 @@ export class UninstallCommand extends MixaiCommand {
   dryRun = Option.Boolean('--dry-run', false, { description: 'Show the diff, and write nothing' });
   global = Option.Boolean('--global', false, { description: 'Also take it out of home-folder files' });
 
-  execute(): Promise<number> {
-    return unlessCancelled(() => this.uninstall());
-  }
-
-  private async uninstall(): Promise<number> {
+  async execute(): Promise<number> {
     const { dryRun } = this;
     const project = this.project();
     const plan = await planUninstall(project, { global: this.global ? selfCommand() : undefined, toApply: !dryRun });
     const { problems, warnings, kept } = plan;
     const planned = describeUninstall(project, plan);
     if (!dryRun && !this.yes && planned.length > 0) {
-      if (!isInteractive())
-        throw new UserError(
-          'Uninstall asks before it writes, and this is no terminal.',
-          'Add --yes, or --dry-run to see what it would change.',
-        );
+      requireTerminalToAsk('Uninstall');
       this.say(renderChanges(planned, true));
       if (!(await askYesNo('Make these changes?', false))) return 0;
     }
@@ -50,17 +41,14 @@ export class UninstallCommand extends MixaiCommand {
     const isApart = !isInside(store, privateFolder) && existsSync(privateFolder);
     const keptPrivately = isApart ? projectPath(project, privateFolder) : undefined;
     const history = keptFolder(project);
-    this.print({ dryRun, changes, diff, problems, warnings, kept, keptPrivately, history }, (result) => {
-      const summary = renderIntegration({ ...result, agents: [], approvals: [] });
-      return [
-        summary,
+    this.print({ dryRun, changes, diff, problems, warnings, kept, keptPrivately, history }, (result) =>
+      joinParagraphs([
+        renderIntegration({ ...result, agents: [], approvals: [] }),
         kept && `The memory stays in ${kept}/. Delete that folder if you do not want it.`,
         keptPrivately && `Private handoffs, records and backups stay in ${keptPrivately}/.`,
         history && `The copy of past conversations stays in ${history}/. Delete that folder if you do not want it.`,
-      ]
-        .filter(Boolean)
-        .join('\n\n');
-    });
+      ]),
+    );
     for (const message of [...problems, ...warnings]) project.host.warn(message);
     return problems.length > 0 ? 1 : 0;
   }

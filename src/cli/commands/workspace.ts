@@ -13,8 +13,7 @@ import {
   undoSync,
 } from '../../workspace/index.ts';
 import { MixaiCommand } from '../command.ts';
-import { askYesNo, unlessCancelled } from '../prompts.ts';
-import { isInteractive } from '../terminal.ts';
+import { askYesNo, requireTerminalToAsk } from '../prompts.ts';
 
 function names(flag: string, lists: string[] | undefined): string[] | undefined {
   const given = lists && splitLists(lists, ',');
@@ -53,13 +52,8 @@ abstract class ChangingCommand extends MixaiCommand {
       return 0;
     }
     const asks = result.changes.length > 0 && !this.yes;
-    if (asks && !isInteractive()) {
-      throw new UserError(
-        'This asks before it writes, and there is no terminal.',
-        'Add --yes, or --dry-run to see what it would write.',
-      );
-    }
     if (asks) {
+      requireTerminalToAsk(`mixai ${this.path.join(' ')}`);
       this.say(renderSync(await preview(), false));
       if (!(await askYesNo('Make these changes?'))) return 0;
     }
@@ -96,7 +90,7 @@ export class WorkspaceSyncCommand extends ChangingCommand {
       global: this.global,
       toApply: !this.check && !this.dryRun,
     });
-    if (!this.check) return unlessCancelled(() => this.carryOut(project, planned, () => applySync(project, planned)));
+    if (!this.check) return this.carryOut(project, planned, () => applySync(project, planned));
     this.print(planned.result, (shown) => renderSync(shown, false));
     return planned.result.changes.length > 0 ? 1 : 0;
   }
@@ -114,6 +108,6 @@ export class WorkspaceUndoCommand extends ChangingCommand {
     const project = this.project();
     const { global } = this;
     const planned = undoSync(project, { global, dryRun: true });
-    return unlessCancelled(() => this.carryOut(project, planned, () => undoSync(project, { global })));
+    return this.carryOut(project, planned, () => undoSync(project, { global }));
   }
 }

@@ -1,6 +1,6 @@
 import { requireAgent } from '../../agents/index.ts';
 import type { Change } from '../../edits/index.ts';
-import { plural } from '../../util/index.ts';
+import { joinParagraphs, plural } from '../../util/index.ts';
 import type { HookStatus, Integration } from '../../workspace/index.ts';
 import { paint, type Style, table } from '../terminal.ts';
 import { renderChanges } from './changes.ts';
@@ -24,13 +24,11 @@ const STATUS_STYLES: Record<HookStatus['status'], Style> = {
 export function renderIntegration({ dryRun, changes, diff, approvals, problems }: IntegrationResult): string {
   if (changes.length === 0) return problems.length > 0 ? 'No file was changed.' : 'No file needs a change.';
   const asked = approvals.map(({ agent, text }) => `  ${paint('bold', requireAgent(agent).name)}: ${text}`);
-  return [
+  return joinParagraphs([
     diff,
     `${dryRun ? 'Would change' : 'Changed'} ${plural(changes.length, 'file')}:\n${renderChanges(changes, dryRun)}`,
     !dryRun && asked.length > 0 && `Left for you to approve, in each agent:\n${asked.join('\n')}`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }
 
 export function renderHookStatuses({ agents }: { agents: HookStatus[] }): string {

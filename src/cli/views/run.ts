@@ -1,6 +1,6 @@
 import type { UsageTotal } from '../../ledger/index.ts';
 import type { RunResult } from '../../run/index.ts';
-import { clip, oneLine, plural } from '../../util/index.ts';
+import { clip, joinLines, oneLine, plural } from '../../util/index.ts';
 
 const INTERRUPTED = 130;
 
@@ -29,13 +29,11 @@ function describeUsage(usage: UsageTotal): string {
 export function renderRunSummary({ outcome, denied, passedOver, handoff, usage }: RunResult, write: boolean): string {
   const isStuck = !['completed', 'error', 'interrupted'].includes(outcome);
   const refused = `${plural(denied.length, 'tool call was', 'tool calls were')} refused, such as: ${clip(oneLine(denied[0] ?? ''), 60)}`;
-  return [
+  return joinLines([
     ...(isStuck ? passedOver.map(({ reason }) => reason) : []),
     isStuck &&
       `The task is not done, and there is no other agent to try.${handoff ? ' "mixai switch AGENT" carries it on.' : ''}`,
     denied.length > 0 && `${refused}${write ? '' : '\nThis run was read-only. --write allows changes.'}`,
     describeUsage(usage),
-  ]
-    .filter(Boolean)
-    .join('\n');
+  ]);
 }

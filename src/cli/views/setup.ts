@@ -1,7 +1,7 @@
 import type { Change } from '../../edits/index.ts';
 import { renderEmbedding, type SemanticSetup } from '../../memory/index.ts';
 import type { RunResult } from '../../run/index.ts';
-import { clip, plural } from '../../util/index.ts';
+import { clip, joinLines, joinParagraphs, plural } from '../../util/index.ts';
 import { paint } from '../terminal.ts';
 import { renderChanges } from './changes.ts';
 import { type IntegrationResult, renderIntegration } from './integration.ts';
@@ -29,9 +29,7 @@ const LEARNED_SHOWN = 15;
 
 function renderLearned(learned: SetupResult['learned']): string {
   const lines = learned.slice(0, LEARNED_SHOWN).map(({ type, title }) => `  ${clip(`${type}: ${title}`, 76)}`);
-  return [...lines, ...(learned.length > LEARNED_SHOWN ? [`  and ${learned.length - LEARNED_SHOWN} more`] : [])].join(
-    '\n',
-  );
+  return joinLines([...lines, learned.length > LEARNED_SHOWN && `  and ${learned.length - LEARNED_SHOWN} more`]);
 }
 
 export function renderSemantic({ installed, ...embedding }: SemanticSetup): string {
@@ -43,7 +41,7 @@ export function renderSetup(result: SetupResult, drift?: string, wasShown = fals
   const { dryRun, changes, learned, diff, run, integration, prompt } = result;
   const list = (text: string): string => (wasShown ? '.' : `:\n${text}`);
   const records = `${dryRun ? 'Would put' : 'Put'} ${plural(learned.length, 'proposal')} from past conversations in your private inbox`;
-  return [
+  return joinParagraphs([
     changes.length > 0
       ? `${dryRun ? 'Would write' : 'Wrote'} ${plural(changes.length, 'file')}${list(renderChanges(changes, dryRun))}`
       : 'Set up already: no file needs a change.',
@@ -61,7 +59,5 @@ export function renderSetup(result: SetupResult, drift?: string, wasShown = fals
     prompt &&
       `${paint('bold', 'The rest needs judgement. Run "mixai setup --fill", or give an agent this:')}\n\n${prompt}`,
     drift && `Checked the pages: ${drift}.`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }

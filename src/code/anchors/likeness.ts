@@ -1,6 +1,5 @@
 import { similarity } from '../../git/index.ts';
-import type { AnchoredSymbol } from './anchor.ts';
-import { bareName } from './anchor.ts';
+import { type AnchoredSymbol, bareName } from './anchor.ts';
 import { tokensOfText } from './shape.ts';
 
 /** A definition in one version of its file. */

@@ -4,8 +4,7 @@ import { isSameLanguage } from '../languages.ts';
 import { stripComments } from '../lexer/index.ts';
 import { declares, guessDefinition } from '../outline/guess.ts';
 import { countWord } from '../words.ts';
-import type { AnchoredSymbol } from './anchor.ts';
-import { type Anchor, bareName } from './anchor.ts';
+import { type Anchor, type AnchoredSymbol, bareName } from './anchor.ts';
 import {
   DISTINCTIVE,
   isSameNamesake,

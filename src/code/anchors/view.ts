@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { type History, type HistoryOptions, readSourceIfAny } from '../../git/index.ts';
 import { openHistory, type Project, readJournal, rewriteJournal } from '../../project/index.ts';
-import { memoize, resolveInside } from '../../util/index.ts';
+import { memoize, resolveInside, unlessFailed } from '../../util/index.ts';
 import { languageOf } from '../languages.ts';
 import type { AnchoredSymbol } from './anchor.ts';
 
@@ -31,12 +31,8 @@ export class CodeView {
     const { commit } = this.options;
     if (commit) return this.history.objects([`${commit}:./${path}`])[0] !== undefined;
     this.visited.add(path);
-    try {
-      const real = resolveInside(this.project.root, path);
-      return real ? existsSync(real) : undefined;
-    } catch {
-      return undefined;
-    }
+    const real = unlessFailed(() => resolveInside(this.project.root, path));
+    return real ? existsSync(real) : undefined;
   });
 
   lacks(path: string): boolean {

@@ -1,3 +1,5 @@
+import { memoize } from '../../util/index.ts';
+
 /** A comment or a literal, by offsets. Everything between spans is code. */
 export interface Span {
   kind: 'comment' | 'string';
@@ -18,19 +20,14 @@ export type Syntax = readonly Rule[];
 export type Brackets = '{}' | '()';
 
 const MAX_NESTING = 64;
-const openers = new WeakMap<Syntax, Map<string, RegExp>>();
 
-/** One pattern for all that can open, with a group for each rule. Compiled at first use, to keep start-up cheap. */
-function openerPattern(syntax: Syntax, brackets: Brackets | ''): RegExp {
-  const compiled = openers.get(syntax) ?? new Map<string, RegExp>();
-  let pattern = compiled.get(brackets);
-  if (!pattern) {
+/** One pattern for all that can open, with a group for each rule. It is compiled at first use, to keep start-up cheap. */
+const openerPatterns = memoize((syntax: Syntax) =>
+  memoize((brackets: Brackets | ''): RegExp => {
     const sources = syntax.map(({ open }) => `(${open.source})`);
-    pattern = new RegExp([...sources, ...(brackets ? [`[${brackets}]`] : [])].join('|'), 'gm');
-    openers.set(syntax, compiled.set(brackets, pattern));
-  }
-  return pattern;
-}
+    return new RegExp([...sources, ...(brackets ? [`[${brackets}]`] : [])].join('|'), 'gm');
+  }),
+);
 
 /** One pass over a text, which jumps from each opener to the next. */
 export class Scan {
@@ -51,7 +48,7 @@ export class Scan {
   readCode(from: number, brackets: Brackets | '' = ''): number {
     if (this.nesting >= MAX_NESTING) return from;
     this.nesting++;
-    const pattern = openerPattern(this.syntax, brackets);
+    const pattern = openerPatterns(this.syntax)(brackets);
     let position = from;
     for (let depth = 1; depth > 0 && position < this.text.length; ) {
       pattern.lastIndex = position;

@@ -1,6 +1,6 @@
-import { clip } from '../../util/index.ts';
+import { blankOut, clip } from '../../util/index.ts';
 import { type Language, languageOf } from '../languages.ts';
-import { blankOut, findSpans } from '../lexer/index.ts';
+import { findSpans } from '../lexer/index.ts';
 import type { Declaration, Parsed, SymbolKind } from './declaration.ts';
 import type { Node } from './grammars/nodes.ts';
 import { findByKeywords } from './keywords.ts';

@@ -9,16 +9,16 @@ const MAX_LINE_LENGTH = 400;
 
 const MAX_LINES_TRIED = 40;
 /** This character stands for the name, so that the patterns are compiled once. */
-const IT = '§';
+const NAME = '§';
 const DECLARATION = new RegExp(
   [
-    `^(?!import\\b|use\\b|type ${IT},?$)(?:.*[\\s#])?(?:${KEYWORDS}) +(?:mut +|self\\.|\\([^()]*\\) +)?${IT}(?!-|\\s*=\\s*require\\()`,
-    `^${STATEMENT}(?:[\\w<>[\\],?*&:]+ ){0,6}\\*?${IT} ?(?:<[^()]*>)?\\([^'"\`]*\\{$`,
-    `^(?:public|private|protected|internal|async|static) [^=(]*${IT} ?[(<={;]`,
-    `^${IT}\\(\\) ?\\{`,
+    `^(?!import\\b|use\\b|type ${NAME},?$)(?:.*[\\s#])?(?:${KEYWORDS}) +(?:mut +|self\\.|\\([^()]*\\) +)?${NAME}(?!-|\\s*=\\s*require\\()`,
+    `^${STATEMENT}(?:[\\w<>[\\],?*&:]+ ){0,6}\\*?${NAME} ?(?:<[^()]*>)?\\([^'"\`]*\\{$`,
+    `^(?:public|private|protected|internal|async|static) [^=(]*${NAME} ?[(<={;]`,
+    `^${NAME}\\(\\) ?\\{`,
   ].join('|'),
 );
-const ASSIGNMENT = new RegExp(`^${IT} ?(?::[^=]+|[\\w.*]+ )?=(?!=).*[^,]$|^${IT} [\\w.*[\\]]+$`);
+const ASSIGNMENT = new RegExp(`^${NAME} ?(?::[^=]+|[\\w.*]+ )?=(?!=).*[^,]$|^${NAME} [\\w.*[\\]]+$`);
 /** When it is indented, such a line declares something that only its function can see. */
 const LOCAL_VARIABLE = /^(?:for ?\(?)?(?:const|let|var) /;
 
@@ -34,7 +34,7 @@ function findDeclaration(code: string, name: string): number {
         .split('\n')
         .at(-1) ?? '';
     const after = code.slice(index + name.length, index + MAX_LINE_LENGTH).split('\n', 1)[0] ?? '';
-    const line = `${before}${IT}${after}`.replace(/\s+/g, ' ').trim();
+    const line = `${before}${NAME}${after}`.replace(/\s+/g, ' ').trim();
     // Members, and the entries of Go's `var (…)`, are indented too, but their names are not in lower case.
     const mayBeLocal = /^\s/.test(before) && /^[_a-z]/.test(name);
     if (DECLARATION.test(line) && !(mayBeLocal && LOCAL_VARIABLE.test(line) && !/=>|function/.test(line))) return index;

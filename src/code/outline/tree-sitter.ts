@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { Language, Parser } from 'web-tree-sitter';
-import { memoize } from '../../util/index.ts';
+import { lazy, memoize } from '../../util/index.ts';
 import { readWasm } from '../wasm.ts';
 import type { Declaration, Parsed } from './declaration.ts';
 import { GRAMMARS, type GrammarName } from './grammars/index.ts';
@@ -9,17 +9,14 @@ import type { Found, Grammar, Node } from './grammars/nodes.ts';
 /** Recovery from errors can take minutes on text that is not code at all. */
 const MAX_PARSE_MS = 10_000;
 
-let runtime: Promise<void> | undefined;
-
-function startRuntime(): Promise<void> {
+const startRuntime = lazy((): Promise<void> => {
   // Optimising a grammar costs more than a short process wins back, and Node waits for it before it exits.
   setFlagsFromString('--liftoff-only');
   return Parser.init({ wasmBinary: readWasm('web-tree-sitter') });
-}
+});
 
 const parserFor = memoize(async (name: string): Promise<Parser> => {
-  runtime ??= startRuntime();
-  await runtime;
+  await startRuntime();
   const language = await Language.load(readWasm(`tree-sitter-${name}`));
   return new Parser().setLanguage(language);
 });

@@ -1,4 +1,4 @@
-import { plural } from '../../util/index.ts';
+import { joinLines, joinParagraphs, plural } from '../../util/index.ts';
 import type { Context } from './occurrences.ts';
 import type { References } from './references.ts';
 
@@ -28,9 +28,7 @@ export function renderReferences({ symbol, definitions, uses, total, skipped, un
       `The name is so common that ${plural(unparsed, 'file')} went unparsed: definitions there count as uses.`,
     skipped.length > 0 && `Too large or unreadable, so not searched: ${skipped.join(', ')}`,
   ];
-  return [summary, section('Definitions', defined), ...used, notes.filter(Boolean).join('\n')]
-    .filter(Boolean)
-    .join('\n\n');
+  return joinParagraphs([summary, section('Definitions', defined), ...used, joinLines(notes)]);
 }
 
 function section(heading: string, rows: string[]): string {

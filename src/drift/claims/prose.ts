@@ -1,5 +1,5 @@
 import type { Block, InlineSpan } from '../../markdown/index.ts';
-import { lazy } from '../../util/index.ts';
+import { lazy, unlessFailed } from '../../util/index.ts';
 import { goneCells, type Stance, stanceAt, weakest } from '../../wording/index.ts';
 import type { ClaimContext, LinkClaim, NameClaim, PathClaim } from './claim.ts';
 import { mentionedLibraries } from './libraries.ts';
@@ -33,13 +33,7 @@ function readLink(written: string, start: number, context: ClaimContext): LinkCl
   const scheme = /^mdc:/.exec(written)?.[0] ?? '';
   const [, text = '', fragment] = /^([^#?]*)[^#]*(?:#(.*))?$/s.exec(written.slice(scheme.length)) ?? [];
   if (/^(?:[a-z][\w+.-]*:|\/\/|www\.|~)|[{}<>$*`|]|\.\.\.|…|^\w+@/i.test(text)) return undefined;
-  const decode = (encoded: string): string => {
-    try {
-      return decodeURIComponent(encoded);
-    } catch {
-      return encoded;
-    }
-  };
+  const decode = (encoded: string): string => unlessFailed(() => decodeURIComponent(encoded)) ?? encoded;
   const path = decode(text)
     .replace(/\\(?=[_()])/g, '')
     .replaceAll('\\', '/')

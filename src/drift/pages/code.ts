@@ -1,8 +1,8 @@
-import { blankOut, findSpans } from '../../code/index.ts';
+import { findSpans } from '../../code/index.ts';
 import { readSourceIfAny } from '../../git/index.ts';
 import { findForbidden, type StandingRule } from '../../memory/index.ts';
 import { openHistory, type Project } from '../../project/index.ts';
-import { groupBy, oneLine, unique } from '../../util/index.ts';
+import { blankOut, groupBy, oneLine, unique } from '../../util/index.ts';
 import { type Claim, noClaims, type Page } from '../claims/claim.ts';
 
 /** Code that breaks a rule, in the form of a finding. */

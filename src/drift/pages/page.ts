@@ -1,11 +1,5 @@
-import {
-  fragmentsOf,
-  type MarkdownFile,
-  parseBlocks,
-  parseFrontMatter,
-  withoutComments,
-} from '../../markdown/index.ts';
-import { MEBIBYTE } from '../../util/index.ts';
+import { fragmentsOf, type MarkdownFile, parseBlocks, parseFrontMatter } from '../../markdown/index.ts';
+import { blankOut, MEBIBYTE } from '../../util/index.ts';
 import { noClaims, type Page, type PageSource } from '../claims/claim.ts';
 import { extractClaims } from '../claims/extract.ts';
 import { readAnchors } from '../claims/fields.ts';
@@ -32,7 +26,7 @@ function startOfBody(text: string, { bodyLine }: MarkdownFile): number {
 /** The fragments that lead somewhere in a markdown file. Undefined when it cannot be parsed. */
 export function fragmentsIn(text: string, parse: typeof parseBlocks): Set<string> | undefined {
   const parsed = parse(text, startOfBody(text, parseFrontMatter(text)));
-  return 'blocks' in parsed ? fragmentsOf({ ...parsed, visible: withoutComments(text, parsed.comments) }) : undefined;
+  return 'blocks' in parsed ? fragmentsOf({ ...parsed, visible: blankOut(text, parsed.comments) }) : undefined;
 }
 
 export function parsePage(source: PageSource, text: string | Unreadable, parse = parseBlocks): Page {
@@ -48,7 +42,7 @@ export function parsePage(source: PageSource, text: string | Unreadable, parse =
   if (source.kind === 'note') return page;
   const parsed = parse(text, bodyStart);
   if (!('blocks' in parsed)) return { ...page, unreadable: parsed };
-  Object.assign(page, parsed, { visible: withoutComments(text, parsed.comments) });
+  Object.assign(page, parsed, { visible: blankOut(text, parsed.comments) });
   extractClaims(page, bodyStart);
   readUnmarked(page);
   return page;

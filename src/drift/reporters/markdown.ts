@@ -1,5 +1,5 @@
 import { code, prose } from '../../markdown/index.ts';
-import { plural } from '../../util/index.ts';
+import { joinParagraphs, plural } from '../../util/index.ts';
 import { type DriftReport, summarize } from '../report.ts';
 import { footnotes } from './text.ts';
 
@@ -18,13 +18,11 @@ export function renderMarkdown(report: DriftReport): string {
       ({ severity, file, line, text, message, fix }) =>
         `| ${severity} | ${codeCell(`${file}:${line}`)} | ${codeCell(text)} | ${cell(prose(message))} | ${codeCell(fix ?? '')} |`,
     );
-  return [
+  return joinParagraphs([
     `### mixai: ${summarize(report)}`,
     rows.length > 0 &&
       ['| Severity | Where | Claim | Problem | Fix |', '| --- | --- | --- | --- | --- |', ...rows].join('\n'),
     issues.length > MAX_ROWS && `${issues.length - MAX_ROWS} more left out; \`mixai check\` lists them all.`,
     [`${plural(filesChecked, 'file')} checked.`, ...footnotes(report)].join(' '),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }

@@ -1,4 +1,4 @@
-import { groupBy, plural, unique } from '../../util/index.ts';
+import { groupBy, joinParagraphs, plural, unique } from '../../util/index.ts';
 import { type DriftReport, type Issue, summarize } from '../report.ts';
 
 export type Paint = (style: 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan', text: string) => string;
@@ -68,13 +68,11 @@ export function renderText(
     ({ file }) => file,
   );
   const summary = paint(score >= 80 ? 'green' : score >= 50 ? 'yellow' : 'red', summarize(report).replace(/^d/, 'D'));
-  return [
+  return joinParagraphs([
     fixed && renderFixed(fixed, paint),
     ...[...pages.values()].map((own) => renderPage(own, paint)),
     shown.size < issues.length && `${issues.length - shown.size} more left out; "mixai check" lists them all.`,
     diff,
     [`${summary}, ${plural(filesChecked, 'file')} checked`, ...footnotes(report)].join('\n'),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }

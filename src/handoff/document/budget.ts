@@ -12,9 +12,7 @@ export interface Item {
 export interface Part {
   intro?: string;
   items: Item[];
-  /** Between items: a newline for a list, a blank line for paragraphs. */
-  separator?: string;
-  /** Instead of the separator, for items whose joints depend on which were chosen. */
+  /** Joins the chosen items, where that takes more than a line break between them. */
   join?(chosen: Item[]): string;
   /** Says that items were left out. Without it they go silently. */
   more?(count: number): string;
@@ -30,6 +28,8 @@ export function single(text: string | undefined, priority = 0): Part {
   return { items: text ? [{ text, priority }] : [] };
 }
 
+export const andMore = (count: number): string => `…and ${count} more.`;
+
 type Keep = 'first' | 'last' | 'ends';
 
 /** Ranks items from `first` upwards by `step`. `ends` favours the oldest and the newest over those between. */
@@ -44,7 +44,7 @@ export function ranked(texts: string[], keep: Keep, first: number, step: number)
 /** The items that fit, by priority. Those of priority 0 are in whatever they cost. */
 export function chooseItems(sections: DocumentSection[], budget: number, unit: 'tokens' | 'characters'): Set<Item> {
   const sizeOf = (text: string): number => (unit === 'tokens' ? estimateTokens(text) : text.length);
-  const jointSize = unit === 'tokens' ? 2 : 5;
+  const gapSize = unit === 'tokens' ? 2 : 5;
   const candidates = sections.flatMap((section) =>
     section.parts.flatMap((part) => part.items.map((item) => ({ item, part, section }))),
   );
@@ -58,7 +58,7 @@ export function chooseItems(sections: DocumentSection[], budget: number, unit: '
     const heading = opened.has(section) ? '' : `## ${section.heading}\n\n`;
     const frame = opened.has(part) ? '' : `${part.intro ?? ''}\n${part.more?.(part.items.length) ?? ''}`;
     const cost =
-      sizeOf(heading + frame + items.map(({ text }) => text).join('')) + items.length * (part.join ? jointSize : 1);
+      sizeOf(heading + frame + items.map(({ text }) => text).join('')) + items.length * (part.join ? gapSize : 1);
     if (item.priority > 0 && spent + cost > budget) continue;
     for (const one of items) chosen.add(one);
     opened.add(part).add(section);
@@ -69,11 +69,11 @@ export function chooseItems(sections: DocumentSection[], budget: number, unit: '
 
 /** Renders the chosen items in their own order. A section with none is left out. */
 export function renderSections(sections: DocumentSection[], isChosen: (item: Item) => boolean): string {
-  const renderPart = ({ intro, items, separator = '\n', join, more }: Part): string[] => {
+  const renderPart = ({ intro, items, join, more }: Part): string[] => {
     const shown = items.filter(isChosen);
     if (shown.length === 0) return [];
     const omitted = items.length - shown.length;
-    const text = join?.(shown) ?? shown.map((item) => item.text).join(separator);
+    const text = join?.(shown) ?? shown.map((item) => item.text).join('\n');
     return [intro, text, omitted > 0 ? more?.(omitted) : undefined].filter((block) => block !== undefined);
   };
   return sections

@@ -2,7 +2,7 @@ import { codeBlock, inlineCode, unquoteBlock } from '../../markdown/index.ts';
 import { redact } from '../../secrets/index.ts';
 import { clip, oneLine } from '../../util/index.ts';
 import { type Check, isStandingFailure } from '../extract/checks.ts';
-import { type Part, ranked } from './budget.ts';
+import { andMore, type Part, ranked } from './budget.ts';
 
 const MAX_FAILURES = 4;
 const MAX_OTHERS = 5;
@@ -53,7 +53,7 @@ export function checksPart(checks: Check[]): Part {
   const failed = failures.map((check, at) => describe(at < MAX_FAILURES ? check : { ...check, excerpt: '' }));
   return {
     items: [...ranked(failed, 'first', 0, 1.5), ...ranked(others.map(describe), 'first', 1.5, 0.5)],
-    more: (count) => `…and ${count} more.`,
+    more: andMore,
   };
 }
 

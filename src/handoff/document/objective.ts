@@ -9,6 +9,8 @@ const EARLIER_INTRO = 'Earlier requests, oldest first:';
 /** Stored handoffs of format 1 list what the user asked after the objective under this line. */
 const LATER_INTRO = 'Since then, the user has asked:';
 const LABELS = { goal: 'Goal: ', plan: 'Accepted plan: ' };
+/** These lines stand under a request that the user did not type. */
+const ORIGINS = { goal: 'The user set this as the goal.', plan: 'The user accepted this plan.' };
 const REPLY_LABEL = /\n\n\*\*(?:([^*\n]+) then said|The user (?:answered|added)):\*\* /g;
 const PLANNED_FOR = '**The user had asked:** ';
 const CUT_NOTE = '[The middle of this request is left out. **Read it whole in TRANSCRIPT.md.**]';
@@ -87,8 +89,7 @@ export function draftObjective(messages: Message[], maxChars: number): Objective
     main.includes(one) ? { text: earlierLine(one), priority: 0.7 + 0.1 * main.indexOf(one) } : [],
   );
   const origin = {
-    goal: 'The user set this as the goal.',
-    plan: 'The user accepted this plan.',
+    ...ORIGINS,
     summary: `This is ${request.speaker}'s summary of the conversation before its compaction.`,
     failure: undefined,
   };
@@ -112,12 +113,7 @@ export function parseObjective(section: string): { earlier: Message[]; request: 
   const quoted = unquoteBlock(section) ?? section.split(new RegExp(`${EARLIER_INTRO}|${LATER_INTRO}`))[0] ?? '';
   const [opening = '', ...rest] = quoted.split(REPLY_LABEL);
   const [text = '', ...planned] = opening.split(`\n\n${PLANNED_FOR}`);
-  const reply = (words: string, question?: Message): Message => ({
-    speaker: USER,
-    text: words,
-    role: 'reply',
-    question,
-  });
+  const reply = (text: string, question?: Message): Message => ({ speaker: USER, text, role: 'reply', question });
   const replies = listUnder(section, LATER_INTRO).map((item) => ({ ...reply(item), ...roleOf(item) }));
   let question: Message | undefined;
   for (let index = 0; index < rest.length; index += 2) {
@@ -129,10 +125,6 @@ export function parseObjective(section: string): { earlier: Message[]; request: 
     const form = (['goal', 'plan'] as const).find((key) => item.startsWith(LABELS[key]));
     return { speaker: USER, text: item.slice(form ? LABELS[form].length : 0), role: 'request', form };
   });
-  const form = /^The user set this as the goal\.$/m.test(section)
-    ? 'goal'
-    : /^The user accepted this plan\.$/m.test(section)
-      ? 'plan'
-      : undefined;
+  const form = (['goal', 'plan'] as const).find((key) => section.split('\n').includes(ORIGINS[key]));
   return { earlier, request: { speaker: USER, text: text.trim(), role: 'request', form }, replies };
 }

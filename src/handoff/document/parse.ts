@@ -23,7 +23,7 @@ const openingOf = ({ text }: Message): string =>
     .replace(/ ?\[?….*/, '')
     .slice(0, SAME_OPENING_CHARS);
 
-/** Puts the user's messages that the objective lists in their places among the quoted ones, which only remind of them. */
+/** Puts the user's messages that the objective lists in their places among the quoted ones, which hold only their openings. */
 function merge(listed: Message[], quoted: Message[]): Message[] {
   const messages: Message[] = [];
   let position = 0;

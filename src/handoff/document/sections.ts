@@ -6,7 +6,7 @@ import { clip, minuteOf, plural } from '../../util/index.ts';
 import type { WorkState } from '../state.ts';
 import type { GitState } from '../workplace/git-state.ts';
 import type { Patch } from '../workplace/patch.ts';
-import { type DocumentSection, type Item, type Part, ranked, single } from './budget.ts';
+import { andMore, type DocumentSection, type Item, type Part, ranked, single } from './budget.ts';
 import { checksPart, stepForChecks } from './checks.ts';
 import { findingsPart } from './findings.ts';
 import { draftObjective } from './objective.ts';
@@ -64,13 +64,9 @@ function rank(kind: keyof typeof RANKS, texts: string[]): Item[] {
 }
 
 function bullets(kind: keyof typeof RANKS, texts: string[]): Item[] {
-  return rank(
-    kind,
-    texts.map((text) => `- ${inlineText(clip(text, 1200))}`),
-  );
+  const lines = texts.map((text) => `- ${inlineText(clip(text, 1200))}`);
+  return rank(kind, lines);
 }
-
-const andMore = (count: number): string => `…and ${count} more.`;
 
 function stopPart({ work: { ending, isUnanswered, tracked }, agentName, unread }: HandoffFacts): Part {
   if (unread)
@@ -137,18 +133,13 @@ function gitParts({ work, git, leftOutOfPatch }: HandoffFacts): Part[] {
   if (!git) return [];
   const listed = new Set(work.files);
   const others = git.uncommitted.filter(({ path }) => !listed.has(path)).slice(0, MAX_OTHER_FILES);
+  const otherLines = others.map(({ path, change }) => `- ${inlineCode(path)} (${change})`);
   const leftOutLines = leftOutOfPatch
     .slice(0, MAX_OTHER_FILES)
     .map(({ path, reason }) => `- ${inlineCode(path)}: ${reason}`);
   return [
     single(describeGit(git)),
-    {
-      intro: listed.size > 0 ? 'Besides the files above:' : undefined,
-      items: rank(
-        'otherUncommitted',
-        others.map(({ path, change }) => `- ${inlineCode(path)} (${change})`),
-      ),
-    },
+    { intro: listed.size > 0 ? 'Besides the files above:' : undefined, items: rank('otherUncommitted', otherLines) },
     { intro: 'Left out of the saved patch:', items: rank('leftOutOfPatch', leftOutLines) },
   ];
 }

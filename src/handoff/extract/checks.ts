@@ -45,7 +45,7 @@ interface Run extends Omit<Check, 'excerpt' | 'excuse'>, Failure {
   behind(part: CheckCommand): CheckCommand[];
   /** The number of requests before it. */
   request: number;
-  /** Put off, because most runs are replaced by a later one. */
+  /** The excerpt is made only when asked for, because most runs are replaced by a later one. */
   excerpt(): string;
 }
 
@@ -174,17 +174,15 @@ export class CheckList {
   }
 
   carry(check: Check): void {
-    const [parts, { edits, request }] = [checksIn(check.command), this];
-    const [isTest, excerpt] = [parts.some(({ isTest }) => isTest), () => check.excerpt];
-    const behind = (part: CheckCommand): CheckCommand[] => checksBehind(part, check.excerpt, this.findScript);
-    const run = {
+    const parts = checksIn(check.command);
+    const run: Run = {
       ...check,
-      behind,
       parts,
-      isTest,
-      edits,
-      request,
-      excerpt,
+      isTest: parts.some(({ isTest }) => isTest),
+      edits: this.edits,
+      request: this.request,
+      excerpt: () => check.excerpt,
+      behind: (part) => checksBehind(part, check.excerpt, this.findScript),
       failedTests: () => failedTests(check.excerpt),
     };
     if (check.excuse) this.excuses.add(check.excuse, [run]);

@@ -5,7 +5,7 @@ import { afterRetraction, weightOf } from '../../wording/index.ts';
 import { type Message, USER } from '../state.ts';
 import { roleOf } from './requests.ts';
 
-/** Forty times what a handoff can quote. Past it, the messages least likely to be quoted are let go. */
+/** This is forty times what a handoff can quote. Past it, the messages least likely to be quoted are dropped. */
 const MAX_CHARS = 640_000;
 const MAX_MESSAGES = 800;
 const KEPT_AT_EACH_END = 60;

@@ -17,7 +17,7 @@ import { requestInHand } from './requests.ts';
 const MAX_FAILED_COMMANDS = 30;
 const SAME_MESSAGE_CHARS = 60;
 
-/** Boils a stream of events down to the state of the work, in memory that does not grow with the tool output. */
+/** Reduces a stream of events to the state of the work, in memory that does not grow with the tool output. */
 export class Extractor {
   private readonly dialogue = new Dialogue();
   private readonly checks = new CheckList((folder, name) => this.files.script(folder, name));
@@ -73,7 +73,7 @@ export class Extractor {
     this.dialogue.messages.splice(at, 0, ...messages.filter(isNew), end);
   }
 
-  /** A message of the user's from before the handoff that was carried in. */
+  /** Adds a message of the user's from before the handoff that was carried in. */
   recall(text: string): void {
     this.userTurns.push(text);
   }
@@ -147,7 +147,7 @@ export class Extractor {
       todoAge: tracked ? undefined : this.todoAge,
       nextSteps: statedNextSteps(messages, ending.endedBy === 'completed'),
       decisions: decisions.filter(stands),
-      statements: { instructions: instructions.all.map(({ text }) => text).filter(stands), decisions: choices },
+      statements: { instructions: instructions.all.filter(stands), decisions: choices },
       replaced,
       files: this.files.list(this.startedAt, this.endedAt),
       checks: this.checks.all,

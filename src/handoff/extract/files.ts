@@ -1,7 +1,6 @@
 import { basename, isAbsolute, resolve } from 'node:path';
-import type { Project } from '../../project/index.ts';
-import { realPathOrSame } from '../../project/index.ts';
-import { dig, isInside, readText, relativePath } from '../../util/index.ts';
+import { type Project, realPathOrSame } from '../../project/index.ts';
+import { dig, groupBy, isInside, memoize, readText, relativePath, unlessFailed } from '../../util/index.ts';
 import { statsInside } from '../workplace/stats.ts';
 import { mayWriteFiles } from './commands.ts';
 
@@ -11,8 +10,7 @@ const SLACK_MS = 2000;
 /** The project's files that a conversation changed. */
 export class TouchedFiles {
   private readonly files = new Set<string>();
-  private readonly relativePaths = new Map<string, string | undefined>();
-  private readonly uncommittedByName = new Map<string, string[]>();
+  private readonly uncommittedByName: Map<string, string[]>;
   private hasRunCommands = false;
 
   constructor(
@@ -20,34 +18,24 @@ export class TouchedFiles {
     private readonly conversationFolder: string,
     private readonly uncommitted: string[],
   ) {
-    for (const path of uncommitted) {
-      const namesakes = this.uncommittedByName.get(basename(path));
-      if (namesakes) namesakes.push(path);
-      else this.uncommittedByName.set(basename(path), [path]);
-    }
+    this.uncommittedByName = groupBy(uncommitted, (path) => basename(path));
   }
 
   /** The path relative to the project, or undefined for one outside it, such as the agent's own plan file. */
-  locate(path: string): string | undefined {
-    if (!this.relativePaths.has(path)) {
-      const { root } = this.workplace;
-      const absolute = resolve(this.conversationFolder, path);
-      const real = isInside(root, absolute) ? absolute : realPathOrSame(absolute);
-      this.relativePaths.set(path, isInside(root, real) ? relativePath(root, real) : undefined);
-    }
-    return this.relativePaths.get(path);
-  }
+  readonly locate = memoize((path: string): string | undefined => {
+    const { root } = this.workplace;
+    const absolute = resolve(this.conversationFolder, path);
+    const real = isInside(root, absolute) ? absolute : realPathOrSame(absolute);
+    return isInside(root, real) ? relativePath(root, real) : undefined;
+  });
 
   /** The command of a script in the package.json of a folder of the project. */
   script(folder: string, name: string): string | undefined {
     const path = this.locate(`${folder}/package.json`);
     if (!path || !statsInside(this.workplace, path)?.isFile()) return undefined;
-    try {
-      const script = dig(JSON.parse(readText(resolve(this.workplace.root, path)) ?? ''), 'scripts', name);
-      return typeof script === 'string' ? script : undefined;
-    } catch {
-      return undefined;
-    }
+    const manifest = unlessFailed(() => JSON.parse(readText(resolve(this.workplace.root, path)) ?? ''));
+    const script = dig(manifest, 'scripts', name);
+    return typeof script === 'string' ? script : undefined;
   }
 
   add(path: string): void {

@@ -1,3 +1,4 @@
+import { bareWords } from '../../util/index.ts';
 import {
   asInstruction,
   contradicts,
@@ -26,18 +27,12 @@ function standingRule(text: string, isOfPlan = false): Rule {
   return { text, lasts, isContradictedBy: contradicts(text) };
 }
 
-const keyOf = (text: string): string =>
-  text
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim();
-
 /** The user's sentences that are worded as rules, in the order given, without those that were lifted. */
 export class InstructionList {
   private readonly byKey = new Map<string, Rule>();
 
-  get all(): { text: string }[] {
-    return [...this.byKey.values()];
+  get all(): string[] {
+    return [...this.byKey.values()].map(({ text }) => text);
   }
 
   /** The instructions that plainly still bind. The others are quoted among the user's messages. */
@@ -66,7 +61,7 @@ export class InstructionList {
 
   /** Takes over a standing instruction of an earlier handoff, which may lift one that was given before it. */
   carry(text: string): void {
-    if (!this.byKey.delete(keyOf(text)) && liftsInstruction(text)) this.lift(text);
+    if (!this.byKey.delete(bareWords(text)) && liftsInstruction(text)) this.lift(text);
     this.add(standingRule(text));
   }
 
@@ -76,7 +71,7 @@ export class InstructionList {
   }
 
   private add(rule: Rule): void {
-    const key = keyOf(rule.text);
+    const key = bareWords(rule.text);
     // The first rules set the terms and the last are current, so one from the middle makes room, a doubtful one if any.
     if (!this.byKey.has(key) && this.byKey.size >= MAX_INSTRUCTIONS) {
       const later = [...this.byKey].slice(MAX_INSTRUCTIONS / 2);
@@ -90,7 +85,7 @@ export class InstructionList {
     const terms = subjectTerms(sentence);
     const isNamed = (key: string, named: ReadonlySet<string>): boolean =>
       // "Don't edit the tests" has only common words, so its last ones have to be repeated.
-      named.size > 0 ? overlap(named, terms) > 0.6 : keyOf(sentence).includes(key.split(' ').slice(-2).join(' '));
+      named.size > 0 ? overlap(named, terms) > 0.6 : bareWords(sentence).includes(key.split(' ').slice(-2).join(' '));
     const lifted = [...this.byKey].findLast(([key, { text }]) => isNamed(key, subjectTerms(text)));
     return lifted !== undefined && this.byKey.delete(lifted[0]);
   }

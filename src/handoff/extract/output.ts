@@ -3,6 +3,7 @@ import { clip, stripControls, unique } from '../../util/index.ts';
 import { anyOf } from '../../wording/index.ts';
 
 const MAX_LINE_CHARS = 200;
+const MAX_EXCERPT_LINES = 12;
 const MAX_SCANNED_CHARS = 400_000;
 
 /** Names a test that failed, or a place that does not compile. */
@@ -43,16 +44,16 @@ function linesOf(output: string): string[] {
 }
 
 /** The few lines of a command's output that a developer would look for: what failed, why, and the tally. */
-export function excerptOf(output: string, failed: boolean, maxLines = 12): string {
+export function excerptOf(output: string, failed: boolean): string {
   const lines = unique(linesOf(output));
   const tally = lines.filter((line) => TALLY.test(line)).slice(-2);
   if (!failed) return tally.join('\n');
-  const failures = lines.filter((line) => FAILURE.test(line)).slice(0, maxLines / 2);
+  const failures = lines.filter((line) => FAILURE.test(line)).slice(0, MAX_EXCERPT_LINES / 2);
   const start = Math.max(0, lines.indexOf(failures[0] ?? ''));
   const details = [...lines.slice(start), ...lines.slice(0, start)].filter((line) => DETAIL.test(line));
   const informative =
-    failures.length + details.length > 0 ? [...failures, ...tally, ...details] : lines.slice(-maxLines / 2);
-  const kept = new Set(unique(informative).slice(0, maxLines));
+    failures.length + details.length > 0 ? [...failures, ...tally, ...details] : lines.slice(-MAX_EXCERPT_LINES / 2);
+  const kept = new Set(unique(informative).slice(0, MAX_EXCERPT_LINES));
   return lines.filter((line) => kept.has(line)).join('\n');
 }
 

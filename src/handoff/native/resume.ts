@@ -3,7 +3,7 @@ import type { Agent, ImportedConversation, NativeConversation, NativeMessage } f
 import { localPath, type Project } from '../../project/index.ts';
 import { redact, scrub } from '../../secrets/index.ts';
 import { readMachineSettings } from '../../settings/index.ts';
-import { clip, createFile, oneLine, renderTemplate, replaceFile, stripControls } from '../../util/index.ts';
+import { clip, createFile, OWNER_ONLY, oneLine, renderTemplate, replaceFile, stripControls } from '../../util/index.ts';
 import type { Checkpoint } from '../checkpoint.ts';
 import { listConversations } from '../conversations.ts';
 import type { LaunchPlan } from '../launch.ts';
@@ -30,7 +30,6 @@ export interface NativeLaunch {
 }
 
 const IMPORT_TIMEOUT_MS = 30_000;
-const OWNER_ONLY = 0o600;
 const MAX_ERROR_CHARS = 200;
 
 /** Gives the target a new conversation of its own, and works out how to open it. Throws, with the reason, when in doubt. */
@@ -45,7 +44,8 @@ export async function resumeNatively(project: Project, options: NativeOptions): 
   const program = findProgram(host, readMachineSettings(project), target);
   const now = host.now().getTime();
   const messages = replay.messages(opening).map(({ role, text }, index, all): NativeMessage => {
-    return { role, text: wellFormed(scrub(workplace, text)), at: new Date(now - all.length + index) };
+    // Half of a surrogate pair, which a cut can leave, makes a strict JSON parser refuse the whole line.
+    return { role, text: scrub(workplace, text).toWellFormed(), at: new Date(now - all.length + index) };
   });
   const version = async (): Promise<string | undefined> => program.path && programVersion(host, program.path);
   const conversation = await native.describe({ host, cwd, title: result.title, messages, version });
@@ -82,11 +82,6 @@ export async function resumeNatively(project: Project, options: NativeOptions): 
     return isUntouched;
   };
   return { plan: planWith(args), session, waitsForUser: false, withdraw };
-}
-
-/** Half of a surrogate pair, which a cut can leave, makes a strict JSON parser refuse the whole line. */
-function wellFormed(text: string): string {
-  return Buffer.from(text).toString();
 }
 
 function store({ path, content, id }: NativeConversation & { by: 'store' }): string {

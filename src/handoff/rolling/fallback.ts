@@ -27,9 +27,6 @@ export async function rollingInstead(
   if ((await listConversations(project, [agent])).some(({ id }) => id === checkpoint.session)) return undefined;
   project.host.warn(`${agent.name}'s transcript cannot be found, so the handoff is made from the rolling checkpoint.`);
   const branch = branchNamed(checkpoint.branch, updatedAt.getTime());
-  const source = {
-    ...rollingSource(checkpoint),
-    branch: locator(project)({ cwd: checkpoint.cwd, branch, updatedAt }).otherBranch,
-  };
-  return source;
+  const { otherBranch } = locator(project)({ cwd: checkpoint.cwd, branch, updatedAt });
+  return { ...rollingSource(checkpoint), branch: otherBranch };
 }

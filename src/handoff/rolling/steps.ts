@@ -37,7 +37,7 @@ export function stepInShort(step: ConversationEvent): ConversationEvent {
     case 'summary':
       return { ...step, text: clean(step.text, MAX_CHARS[step.kind]) };
     case 'command':
-      return { ...step, ...commandInShort(step) };
+      return commandInShort(step);
     case 'edit':
       return { ...step, path: detail(step.path), error: step.error && detail(step.error) };
     case 'answer':

@@ -9,7 +9,7 @@ import {
   type StoredHandoff,
 } from '../../memory/index.ts';
 import { type Project, storePath } from '../../project/index.ts';
-import { readBytes, readText } from '../../util/index.ts';
+import { ANY_SIZE, readBytes, readText } from '../../util/index.ts';
 import { HANDOFF_FILE, TRANSCRIPT_FILE } from '../copies.ts';
 import { forReviewers } from '../document/refit.ts';
 import { PATCH_FILE } from '../workplace/patch-file.ts';
@@ -41,7 +41,6 @@ export interface HandoffParts {
 /** The fields that hold no word of the conversation. */
 const PLAIN_FIELDS = ['by', 'session', 'branch', 'commit', 'ended_by', 'resets_at', 'fingerprint'];
 const CLOSING_LINE = /\n---\n\n([^\n]*(?:TRANSCRIPT\.md|WORKSPACE\.patch)[^\n]*)\n*$/;
-const ANY_SIZE = { maxMebibytes: Number.POSITIVE_INFINITY };
 
 export function readParts(project: Project, handoff: StoredHandoff, withAttachments: boolean): HandoffParts {
   const beside = (name: string): string => storePath(project, `${handoffFolder(handoff.id, 'local')}/${name}`);

@@ -1,7 +1,7 @@
 import { slugify } from '../../memory/index.ts';
 import type { Project } from '../../project/index.ts';
 import { type MaskedValue, maskForSharing } from '../../secrets/index.ts';
-import { escapeRegExp, groupBy } from '../../util/index.ts';
+import { escapeRegExp, groupBy, lineNumberAt } from '../../util/index.ts';
 
 /** A place where a text has `[redacted KIND]`. It has no `original` if that was removed before the text was stored. */
 export type Mask = Omit<MaskedValue, 'original'> & { original?: string };
@@ -67,7 +67,7 @@ export class Masker {
   /** The first line of a text that must stay as it is, such as a patch, with a value that is masked elsewhere. */
   firstRepeatIn(text: string): number | undefined {
     const places = [...this.values.keys()].map((value) => text.indexOf(value)).filter((at) => at >= 0);
-    return places.length > 0 ? text.slice(0, Math.min(...places)).split('\n').length : undefined;
+    return places.length > 0 ? lineNumberAt(text, Math.min(...places)) : undefined;
   }
 
   private find(text: string): ReturnType<typeof maskForSharing> {

@@ -4,8 +4,15 @@ import { applyPlan, type Change, describePlan, type FileEdit, modeOf } from '../
 import { git, gitIgnored, gitList, type Repository, runGit } from '../../git/index.ts';
 import type { StoredHandoff } from '../../memory/index.ts';
 import { localPath, type Project, projectPath, STORE_FOLDER } from '../../project/index.ts';
-import type { Place } from '../../util/index.ts';
-import { isInside, plural, readBytes, resolveInside, temporaryPathBeside, UserError } from '../../util/index.ts';
+import {
+  isInside,
+  type Place,
+  plural,
+  readBytes,
+  resolveInside,
+  temporaryPathBeside,
+  UserError,
+} from '../../util/index.ts';
 import { readGitState } from '../workplace/git-state.ts';
 import { statsInside } from '../workplace/stats.ts';
 import { historySince } from './history.ts';
@@ -155,12 +162,11 @@ export async function applyHandoffPatch(project: Project, handoff: StoredHandoff
   if (!project.repository || !state) throw new UserError('A patch needs a git repository.', 'Leave out --apply.');
   const patch = findSavedPatch(project, id);
   const leftOut = leftOutOf(project, handoff, state);
-  const missing = describeLeftOut(leftOut);
   if (!patch) {
-    if (missing) throw new UserError(`The handoff ${id} has no patch here.`, missing);
     throw new UserError(
       `The handoff ${id} has no patch here.`,
-      'If it had uncommitted work, run "mixai export --share" where it was written, and commit the result.',
+      describeLeftOut(leftOut) ??
+        'If it had uncommitted work, run "mixai export --share" where it was written, and commit the result.',
     );
   }
   const { history } = historySince(project, state, { date, handoff });

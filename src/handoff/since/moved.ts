@@ -1,6 +1,5 @@
 import { type Commit, followPath } from '../../git/index.ts';
-import type { Project } from '../../project/index.ts';
-import { openHistory } from '../../project/index.ts';
+import { openHistory, type Project } from '../../project/index.ts';
 import { statsInside } from '../workplace/stats.ts';
 import type { PatchedFile } from './saved-patch.ts';
 

@@ -120,7 +120,6 @@ export async function whatHappenedSince(
     lackingCommits: commits(history.lacking),
     changedFiles: files([...changed]),
   };
-  const isQuiet = (): boolean => Object.values(since).every((value) => value === undefined);
   if (handoff && states.length > 0) {
     const state = stateOfPatch(states, git);
     // The id is a folder's name, and goes into a command.
@@ -133,5 +132,5 @@ export async function whatHappenedSince(
         restore: canRestore ? `mixai continue ${handoff.id} --apply` : undefined,
       };
   } else if (handoff && !saved && lacksUnsharedWork(handoff, git, history.files)) since.patch = { state: 'unshared' };
-  return isQuiet() ? undefined : since;
+  return Object.values(since).some((value) => value !== undefined) ? since : undefined;
 }

@@ -33,7 +33,7 @@ function changeOf(code: string): UncommittedFile['change'] {
 const commitAt = (project: Project, revision: string): Commit | undefined =>
   listCommits(project, ['-1', revision, '--'])?.[0];
 
-/** Of the checkout, or else of the `branch` that is named. Undefined outside a repository, or when git cannot be run. */
+/** The state of the checkout, or else of the `branch` that is named. Undefined outside a repository, or when git cannot be run. */
 export function readGitState(project: Project, branch?: string): GitState | undefined {
   if (!project.repository) return undefined;
   if (branch && branch !== currentBranch(project))

@@ -23,7 +23,7 @@ const KEY_EXTENSION = /\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfstate|tfv
 const KEY_NAME =
   /(?:^|\/)(?:id_(?:rsa|dsa|ecdsa|ed25519)[^/.]*|[._]netrc|\.(?:npmrc|pypirc|pgpass|htpasswd|git-credentials)|\.?credentials(?:\.json)?|secrets?\.(?:json|ya?ml|toml)|service[-_]?account[^/]*\.json)$/i;
 
-/** Spelled out, so that the user's git configuration cannot change the format or run a program. */
+/** Every option is spelled out, so that the user's git configuration cannot change the format or run a program. */
 const DIFF =
   'diff --binary --no-color --no-ext-diff --no-textconv --no-renames --no-relative --submodule=short --unified=3 --src-prefix=a/ --dst-prefix=b/'.split(
     ' ',

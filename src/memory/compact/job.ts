@@ -9,7 +9,7 @@ import {
   writeStoreFile,
 } from '../../project/index.ts';
 import { savedForm } from '../../secrets/index.ts';
-import { isSymbolicLink, linkOrCopy, listFolder, OWNER_ONLY } from '../../util/index.ts';
+import { isSymbolicLink, linkOrCopy, listFolder, OWNER_ONLY, unlessFailed } from '../../util/index.ts';
 
 const JOB_FILE = 'compacting.json';
 
@@ -57,12 +57,8 @@ export function runJob(project: Project, job: CompactionJob): void {
 
 /** The job of a compaction that is under way, or was cut short. A damaged one counts as none. */
 export function unfinishedJob(project: Project): CompactionJob | undefined {
-  try {
-    const job = JSON.parse(readLocalFile(project, JOB_FILE) ?? '') as CompactionJob;
-    return [job.digests, job.files, job.folders].every(Array.isArray) ? job : undefined;
-  } catch {
-    return undefined;
-  }
+  const job = unlessFailed((): CompactionJob => JSON.parse(readLocalFile(project, JOB_FILE) ?? ''));
+  return job && [job.digests, job.files, job.folders].every(Array.isArray) ? job : undefined;
 }
 
 /** Call it under the lock. */

@@ -49,7 +49,7 @@ export function createEntities(project: Project, input: { entities: Entity[] }):
     const copyOf = copyCounter();
     for (const entity of entities) {
       const folder = createFolder(project, entity, copyOf(entity.name));
-      // Written even with no observation: its date is the entity's place in the order.
+      // This file is written even with no observation, since its date is the entity's place in the order.
       writeObservations(project, folder, entity.name, entity.observations, nextDate());
     }
     return { entities };

@@ -16,7 +16,7 @@ export interface Deleted {
 
 const deleted = (what: string): Deleted => ({ success: true, message: `${what} deleted successfully` });
 
-/** ENTITY.md, and the oldest dated file, which holds the entity's place in the order. */
+/** The files that stay when they become empty: ENTITY.md, and the oldest dated file, which holds the entity's place in the order. */
 function lastingFiles({ entities }: Snapshot): Set<StoredFile | undefined> {
   return new Set(
     entities.flatMap(({ files }) => [
@@ -38,11 +38,11 @@ function removeWhole(project: Project, file: StoredFile, touching: StoredFile['r
 export function deleteEntities(project: Project, { entityNames }: { entityNames: string[] }): Promise<Deleted> {
   return changeGraph(project, (snapshot) => {
     const names = nameSet(entityNames);
-    const doomed = new Set(snapshot.entities.flatMap(({ name, files }) => (names.has(name) ? files : [])));
+    const ownFiles = new Set(snapshot.entities.flatMap(({ name, files }) => (names.has(name) ? files : [])));
     const lasting = lastingFiles(snapshot);
     for (const file of snapshot.files) {
       const touching = file.relations.filter(({ value }) => names.has(value.from) || names.has(value.to));
-      if (doomed.has(file)) removeWhole(project, file, touching);
+      if (ownFiles.has(file)) removeWhole(project, file, touching);
       else removeItems(project, file, touching, lasting.has(file));
     }
     for (const name of names) if (snapshot.byName.has(name)) rememberDeletion(project, name);

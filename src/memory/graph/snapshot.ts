@@ -19,7 +19,7 @@ export interface Snapshot {
   files: StoredFile[];
 }
 
-/** Of an entity whose ENTITY.md gives none, or was deleted on one branch while another added to it. */
+/** The type of an entity whose ENTITY.md gives none, or was deleted on one branch while another added to it. */
 const UNKNOWN_TYPE = 'unknown';
 
 /** The sort is stable, so files without a date come first, in the order of their paths. */

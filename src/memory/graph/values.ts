@@ -1,6 +1,6 @@
 import { escapeHtml } from '../../markdown/index.ts';
 import { savedForm } from '../../secrets/index.ts';
-import { shortHash } from '../../util/index.ts';
+import { shortHash, unlessFailed } from '../../util/index.ts';
 
 /** What an editor, git or a terminal would change or hide. */
 const FRAGILE = /[^\P{C}\n\u200c\u200d]|[\u2028\u2029]|[^\S\n]$/mu;
@@ -20,14 +20,10 @@ export function encodeValue(value: string): string {
 
 export function decodeValue(written: string): string {
   const text = written.trim();
-  if (text.startsWith('"') && text.endsWith('"')) {
-    try {
-      return JSON.parse(text) as string;
-    } catch {
-      // Prose that opens and closes with a quotation.
-    }
-  }
-  return text.replaceAll('\\<', '<');
+  const isQuoted = text.startsWith('"') && text.endsWith('"');
+  // Prose that opens and closes with a quotation does not parse.
+  const unquoted = isQuoted ? unlessFailed((): string => JSON.parse(text)) : undefined;
+  return unquoted ?? text.replaceAll('\\<', '<');
 }
 
 export function hashOfParts(...parts: (string | number)[]): string {

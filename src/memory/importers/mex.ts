@@ -4,7 +4,16 @@ import { listSettings, type Plan, planTeamSettingsFile, planText } from '../../e
 import { dateField, parseDate, parseFrontMatter, splitSections, updateFrontMatter } from '../../markdown/index.ts';
 import { type Project, readStoreFile, STORE_FOLDER, storePath } from '../../project/index.ts';
 import { prepareToSave } from '../../secrets/index.ts';
-import { isObject, listFolder, memoize, realPath, renderTemplate, resolveInside, UserError } from '../../util/index.ts';
+import {
+  bareWords,
+  isObject,
+  listFolder,
+  memoize,
+  realPath,
+  renderTemplate,
+  resolveInside,
+  UserError,
+} from '../../util/index.ts';
 import { fingerprintOf } from '../records/format.ts';
 import { matchType, RECORD_TYPES } from '../records/types.ts';
 import { withIndexRow } from '../route/pattern-index.ts';
@@ -104,12 +113,6 @@ function readPages(
   return { files, plan };
 }
 
-const titleKey = (title: string): string =>
-  title
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim();
-
 function readDecisions(page: string, ground: FindAnchors, skip: Skip): IncomingRecord[] {
   const entries: { title: string; text: string }[] = [];
   const body = parseFrontMatter(page).body.replace(COMMENT, '').replaceAll('\u00a0', ' ');
@@ -135,7 +138,7 @@ function readDecisions(page: string, ground: FindAnchors, skip: Skip): IncomingR
         (/date/i.test(name) ? date : /^active$/i.test(status)) ? '' : line,
       );
       return {
-        key: `decision:${titleKey(title)}:${fields.get('date') ?? ''}`,
+        key: `decision:${bareWords(title)}:${fields.get('date') ?? ''}`,
         title,
         text: rest.replace(/(?<!\n)\n+-{3,}$/, '').replace(GRAPH_LINK, '$1'),
         anchors: ground(DECISIONS, text),
@@ -151,7 +154,7 @@ function readDecisions(page: string, ground: FindAnchors, skip: Skip): IncomingR
       .filter(
         (other) =>
           other.key !== decision.key &&
-          `${titleKey(other.status)} `.startsWith(`superseded by ${titleKey(decision.title)} `),
+          `${bareWords(other.status)} `.startsWith(`superseded by ${bareWords(decision.title)} `),
       )
       .map(({ key }) => key),
   }));

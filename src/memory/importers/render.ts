@@ -1,4 +1,4 @@
-import { clip, oneLine, plural } from '../../util/index.ts';
+import { clip, joinLines, oneLine, plural } from '../../util/index.ts';
 import type { ImportReport } from './run.ts';
 import type { ImportedRecord } from './save.ts';
 
@@ -34,14 +34,14 @@ export function renderImport({ from, dryRun, records, graph, changes, skipped, c
     return `  ${items.length} × ${reason}\n      ${shown.join('; ')}`;
   };
   const origin = bounded(from, ITEMS_SHOWN).join(', ');
-  return [
+  return joinLines([
     gains.length > 0
       ? `${dryRun ? 'Would import' : 'Imported'} from ${origin}: ${gains.join(', ')}`
       : `Nothing new in ${origin}.`,
     ...bounded(rows, ROWS_SHOWN).map((row) => `  ${row}`),
-    ...(written.some(({ place }) => place === 'inbox') ? ['To accept or reject them: mixai memory review'] : []),
-    ...(known > 0 ? [`Already in memory: ${plural(known, 'record')}`] : []),
+    written.some(({ place }) => place === 'inbox') && 'To accept or reject them: mixai memory review',
+    known > 0 && `Already in memory: ${plural(known, 'record')}`,
     ...(cautions.length > 0 ? ['To check:', ...cautions.map(describe)] : []),
     ...(skipped.length > 0 ? ['Left out:', ...skipped.map(describe)] : []),
-  ].join('\n');
+  ]);
 }

@@ -13,6 +13,7 @@ import {
   readBytes,
   readDatabase,
   UserError,
+  unlessFailed,
 } from '../../util/index.ts';
 import type { Skip } from './importer.ts';
 
@@ -28,11 +29,7 @@ export function textOf(value: unknown): string {
 /** A database holds lists and objects as JSON text. Anything else comes back as it is. */
 export function unpack(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value) || nestingProblem(value)) return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
+  return unlessFailed(() => JSON.parse(value)) ?? value;
 }
 
 export function listOf(value: unknown): string[] {
@@ -114,9 +111,12 @@ export async function readTables<T extends string>(
 
 const BOOKKEEPING = /^(?:sqlite_|meta$|schema_migrations$)|_fts_/;
 
-const TYPES_BY_KIND: Record<string, string> = { episodic: 'what-changed', procedural: 'how-it-works' };
+const TYPES_BY_KIND = new Map([
+  ['episodic', 'what-changed'],
+  ['procedural', 'how-it-works'],
+]);
 
 /** The record type for one of the three textbook kinds of memory. */
 export function typeOfKind(kind: unknown): string {
-  return Object.entries(TYPES_BY_KIND).find(([name]) => name === textOf(kind))?.[1] ?? 'discovery';
+  return TYPES_BY_KIND.get(textOf(kind)) ?? 'discovery';
 }

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { findAgent } from '../../agents/index.ts';
 import { listStoreFolder, type Project, readStoreFile, storePath, unlinkedLocalPath } from '../../project/index.ts';
+import { unlessFailed } from '../../util/index.ts';
 import { byDate } from '../catalog/catalog.ts';
 import { slugify } from '../ids.ts';
 import { parseDocument, type Summary } from '../store/document.ts';
@@ -25,11 +26,7 @@ export const inboxSize = (project: Project): number => waitingFiles(project).len
 
 /** Undefined for a damaged file, which the catalog reports. */
 function summaryOf(project: Project, file: string): Summary | undefined {
-  try {
-    return parseDocument(file, readStoreFile(project, file) ?? '').summary;
-  } catch {
-    return undefined;
-  }
+  return unlessFailed(() => parseDocument(file, readStoreFile(project, file) ?? '').summary);
 }
 
 /** The agent and the conversation that a `source` names, if it names one. */

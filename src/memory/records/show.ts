@@ -1,7 +1,7 @@
 import { estimateTokens } from '../../ledger/index.ts';
 import type { Project } from '../../project/index.ts';
 import { redact } from '../../secrets/index.ts';
-import { clip, UserError, unique } from '../../util/index.ts';
+import { clip, joinParagraphs, UserError, unique } from '../../util/index.ts';
 import { checkRecords, driftLine } from '../anchors/drift.ts';
 import type { Catalog, Entry } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
@@ -92,14 +92,12 @@ export function renderRecord(record: ShownRecord): string {
     Source: [record.source],
   };
   const details = Object.entries(lists).flatMap(([label, items]) => (items[0] ? `${label}: ${items.join(', ')}` : []));
-  return [
+  return joinParagraphs([
     [record.path, about.filter(Boolean).join(', '), ...details].join('\n'),
     conflictLine(record.conflicts),
     driftLine(record.drift, Infinity),
     !hasTitle && `# ${title}`,
     body,
     facts.map((fact) => `- ${fact}`).join('\n'),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }

@@ -55,7 +55,7 @@ function rowsOf(files: Set<string>, from: string, body: string): Edge[] {
   });
 }
 
-/** The pages that a task may be sent to. The anchor is not one: every agent has it already. */
+/** The pages that a task may be sent to. The pointer is not one: every agent has it already. */
 export function routablePages(project: Project, catalog: Catalog): RoutablePage[] {
   const entries = catalog.entries.filter(({ summary }) => summary.kind === 'page' && ROUTABLE.test(summary.file));
   const files = new Set(entries.map(({ summary }) => summary.file));

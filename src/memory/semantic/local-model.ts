@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { cacheFolder, type Host, readText } from '../../util/index.ts';
+import { cacheFolder, type Host, readText, unlessFailed } from '../../util/index.ts';
 
 /** The model that `setup --semantic` put on this machine. */
 export interface LocalModel {
@@ -17,10 +17,6 @@ export const modelFolder = (host: Host): string => join(cacheFolder(host), 'mode
 
 /** The manifest is written last and in one step, so a model that has one is whole. */
 export function localModel(host: Host): LocalModel | undefined {
-  try {
-    const model = JSON.parse(readText(join(modelFolder(host), MANIFEST)) ?? '') as LocalModel;
-    return model.name ? model : undefined;
-  } catch {
-    return undefined;
-  }
+  const model = unlessFailed((): LocalModel => JSON.parse(readText(join(modelFolder(host), MANIFEST)) ?? ''));
+  return model?.name ? model : undefined;
 }

@@ -42,6 +42,7 @@ const PROBLEM_CHARS = 200;
 const WEEK_MS = 7 * DAY_MS;
 
 const ok = (message: string): Diagnosis => ({ status: 'ok', message });
+const info = (message: string, fix?: string): Diagnosis => ({ status: 'info', message, fix });
 const warn = (message: string, fix: string): Diagnosis => ({ status: 'warn', message, fix });
 
 /** Runs `work`, and returns the warnings that it would have shown. */
@@ -76,7 +77,7 @@ const scaffold: Concern = (project) => {
   return unfilled > 0 ? warn(`${plural(unfilled, 'page')} still to fill in`, 'mixai setup --fill') : ok('complete');
 };
 
-const anchor: Concern = (project) => {
+const pointer: Concern = (project) => {
   const text = readStoreFile(project, POINTER_PAGE);
   if (!text) return undefined;
   const reached = agentsWithPointer(project);
@@ -108,13 +109,10 @@ const heartbeat: Concern = async (project) => {
   if (!hasPage(project, ROUTER)) return undefined;
   const beat = await checkHeartbeat(project);
   if (beat.ok) return ok('nothing is stale or due');
+  const message = `${plural(renderHeartbeat(beat).split('\n').length, 'item')} stale or due`;
   // In a codebase, the drift check judges a page's age better.
-  const status = modeOf(project) === 'agent-memory' ? 'warn' : 'info';
-  return {
-    status,
-    message: `${plural(renderHeartbeat(beat).split('\n').length, 'item')} stale or due`,
-    fix: 'mixai heartbeat',
-  };
+  const verdict = modeOf(project) === 'agent-memory' ? warn : info;
+  return verdict(message, 'mixai heartbeat');
 };
 
 const records: Concern = (project) => {
@@ -123,22 +121,16 @@ const records: Concern = (project) => {
     total = browseMemory(quiet, { limit: 0 }).total - inboxSize(project);
   });
   if (skipped) return warn(skipped, 'mend that file in an editor');
-  return total > 0
-    ? ok(plural(total, 'record'))
-    : {
-        status: 'info',
-        message: 'none yet',
-        fix: inboxSize(project) > 0 ? 'mixai memory review' : 'mixai setup --learn',
-      };
+  if (total > 0) return ok(plural(total, 'record'));
+  return info('none yet', inboxSize(project) > 0 ? 'mixai memory review' : 'mixai setup --learn');
 };
 
 const search: Concern = async (project) => {
-  if (!embeddingSettings(project)) return { status: 'info', message: 'by words only: embeddings are turned off' };
+  if (!embeddingSettings(project)) return info('by words only: embeddings are turned off');
   const { model, embedded, problem = '' } = await embedAll(project, { dryRun: true });
   if (model && embedded <= MANY_UNEMBEDDED) return ok(`by words and by meaning, with ${model}`);
-  if (model)
-    return { status: 'info', message: `${plural(embedded, 'file')} still to embed`, fix: 'mixai memory reindex' };
-  if (lacksModel(project)) return { status: 'info', message: 'by words only', fix: 'mixai setup --semantic' };
+  if (model) return info(`${plural(embedded, 'file')} still to embed`, 'mixai memory reindex');
+  if (lacksModel(project)) return info('by words only', 'mixai setup --semantic');
   const [cause, fix = 'start Ollama, or change memory.embeddings'] = problem.split('. Run: ');
   return warn(`by words only: ${cause}`, fix);
 };
@@ -147,9 +139,7 @@ const inbox: Concern = (project) => {
   const size = inboxSize(project);
   if (size === 0) return undefined;
   const [message, fix] = [`${plural(size, 'proposal')} to review`, 'mixai memory review'];
-  return size < INBOX_LIMIT
-    ? { status: 'info', message, fix }
-    : warn(`${message}; it is full, so old ones are dropped`, fix);
+  return size < INBOX_LIMIT ? info(message, fix) : warn(`${message}; it is full, so old ones are dropped`, fix);
 };
 
 const agents: Concern = async (project) => {
@@ -160,7 +150,7 @@ const agents: Concern = async (project) => {
 const integration: Concern = async (project) => {
   if (!isProjectFolder(project)) return undefined;
   const integrated = await integratedAgents(project);
-  if (integrated.length === 0) return { status: 'info', message: 'no hooks or MCP server', fix: 'mixai integrate' };
+  if (integrated.length === 0) return info('no hooks or MCP server', 'mixai integrate');
   // A user may choose to have hooks and no instruction.
   const hooksOnly = agentsWithInstruction(project).length === 0;
   const { edits, problems } = await planIntegration(project, { agents: integrated, hooksOnly });
@@ -184,9 +174,7 @@ const hooks: Concern = (project) => {
 
 const watch: Concern = (project) => {
   if (!project.repository) return undefined;
-  return isWatching(project)
-    ? ok('checks after each commit')
-    : { status: 'info', message: 'no check after commits', fix: 'mixai watch' };
+  return isWatching(project) ? ok('checks after each commit') : info('no check after commits', 'mixai watch');
 };
 
 /** The doctor shows its lines in this order. */
@@ -194,7 +182,7 @@ export const CONCERNS: Record<string, Concern> = {
   settings,
   git: repository,
   scaffold,
-  anchor,
+  anchor: pointer,
   drift,
   heartbeat,
   records,

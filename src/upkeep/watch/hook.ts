@@ -40,7 +40,7 @@ const quote = (word: string): string => `'${word.replaceAll("'", String.raw`'\''
 const statOf = (path: string): ReturnType<typeof lstatSync> => lstatSync(path, { throwIfNoEntry: false });
 const chainingHook = (): string => renderTemplate('hooks/chain.sh');
 
-/** Beside the hooks folder, so that a hook keeps its name and its depth, which managers and links rely on. */
+/** A hook is moved to a folder beside its own, so that it keeps its name and its depth, which managers and links rely on. */
 const movedPath = (path: string): string => join(`${dirname(path)}.before-mixai`, basename(path));
 
 function folderOf(project: Project, { place }: HookLocation): string {
@@ -119,7 +119,7 @@ export function installWatch(project: Project, { self, global = false }: WatchOp
     project.host.warn(`${name} may be committed, so it looks for mixai on PATH. It does nothing until mixai is there.`);
   const folder = folderOf(project, location);
   const before = saved?.text ?? (isForeign ? chainingHook() : NEW_HOOK);
-  // First, because a hook may end in `exit` or `exec`.
+  // The block goes first, because a hook may end in `exit` or `exec`.
   const at = SHELL_SCRIPT.exec(before)?.[0].length ?? 0;
   const text = withMarkedBlock(before, markersFor(folder), name, blockFor(folder, location, self), at);
   if (text === saved?.text) return { installed: true, path: name, changes: [] };

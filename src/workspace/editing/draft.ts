@@ -3,12 +3,17 @@ import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import { editablePath, type FileEdit, modeOf, type Plan, sameBytes, shownPath } from '../../edits/index.ts';
 import { type Project, storePath } from '../../project/index.ts';
-import { decodeText, encodeAsSaved, readBytes, realPath, shortHash, UserError } from '../../util/index.ts';
+import {
+  decodeText,
+  encodeAsSaved,
+  readBytes,
+  realPath,
+  shortHash,
+  UserError,
+  unlessFailed,
+} from '../../util/index.ts';
 import { ConfigDocument, type Originals } from './document.ts';
 import type { KeyPath } from './syntax.ts';
-
-/** Picks our own items out of a list that others share. */
-export type IsOurs = (item: unknown) => boolean;
 
 /**
  * Files as they would be after some edits, so that several edits of one file make one entry of a plan.
@@ -74,29 +79,14 @@ export class Draft {
     this.editDocument(path, (document) => document.remove(key));
   }
 
-  /** Makes `item` our one item in the list at `key`: in the place of our first, else at the end. */
-  setItem(path: string, key: KeyPath, item: unknown, isOurs: IsOurs): void {
-    this.editDocument(path, (document) => {
-      const [first, ...surplus] = positionsOf(document.get(key), isOurs);
-      for (const index of surplus.reverse()) document.remove([...key, index]);
-      if (first === undefined) document.append(key, item);
-      else document.set([...key, first], item);
-    });
-  }
-
-  removeItems(path: string, key: KeyPath, isOurs: IsOurs): void {
-    this.editDocument(path, (document) => {
-      for (const index of positionsOf(document.get(key), isOurs).reverse()) document.remove([...key, index]);
-    });
+  /** Adds an item at the end of the list at `key`, which is made if it is missing. */
+  appendItem(path: string, key: KeyPath, item: unknown): void {
+    this.editDocument(path, (document) => document.append(key, item));
   }
 
   /** One of mixai's own notes under `local/`; undefined when it is missing or damaged. */
   note<T>(name: string, schema: z.ZodType<T>): T | undefined {
-    try {
-      return schema.parse(JSON.parse(this.text(this.notePath(name)) ?? ''));
-    } catch {
-      return undefined;
-    }
+    return unlessFailed(() => schema.parse(JSON.parse(this.text(this.notePath(name)) ?? '')));
   }
 
   /** A note is written with the plan, and undone with it. An empty one is deleted. */
@@ -143,8 +133,4 @@ function readRegularFile(path: string, name: string): Buffer | undefined {
     throw new UserError(`${name} is not a file, so it was left alone.`, 'Move it away and run the command again.');
   }
   return readBytes(path);
-}
-
-function positionsOf(list: unknown, isOurs: IsOurs): number[] {
-  return Array.isArray(list) ? list.flatMap((item, index) => (isOurs(item) ? index : [])) : [];
 }

@@ -1,5 +1,5 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { nestingProblem, newlineOf } from '../../util/index.ts';
+import { lineNumberAt, nestingProblem, newlineOf } from '../../util/index.ts';
 import { appendEntry, type Brackets, removeEntry, startsLine } from './brackets.ts';
 import { indentAt, type KeyPath, type Span, type Syntax, splice } from './syntax.ts';
 
@@ -51,7 +51,7 @@ export const json: Syntax = {
     const root = parseTree(text, errors, OPTIONS);
     const [first] = errors;
     if (!first) return root ? getNodeValue(root) : {};
-    throw new Error(`${printParseErrorCode(first.error)} on line ${text.slice(0, first.offset).split('\n').length}`);
+    throw new Error(`${printParseErrorCode(first.error)} on line ${lineNumberAt(text, first.offset)}`);
   },
 
   add(text: string, parent: KeyPath, name: string | undefined, value: unknown): string {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Plan } from '../../edits/index.ts';
 import type { Project } from '../../project/index.ts';
-import { asUserError } from '../../util/index.ts';
+import { asUserError, unlessRefused } from '../../util/index.ts';
 import { Draft } from '../editing/draft.ts';
 
 const NOTE = 'integrate';
@@ -47,17 +47,12 @@ export class Editor {
     }
   }
 
-  /** Undefined also when the file cannot be read. Editing it will say why. */
+  /** Reads from the draft. The result is undefined when the file cannot be read, and editing it will say why. */
   peek<T>(read: (draft: Draft) => T): T | undefined {
-    try {
-      return read(this.draft);
-    } catch (error) {
-      if (!asUserError(error)) throw error;
-      return undefined;
-    }
+    return unlessRefused(() => read(this.draft));
   }
 
-  /** A removal has no business with any other file, even a broken one. */
+  /** A removal leaves alone every file that does not mention mixai, even a broken one. */
   mentionsMixai(path: string): boolean {
     return this.peek((draft) => draft.text(path))?.includes('mixai') ?? false;
   }
@@ -67,7 +62,7 @@ export class Editor {
     this.draft.setNote(NOTE, { ...this.draft.note(NOTE, factsSchema), [subject]: fact });
   }
 
-  /** Gives a fact once. Undefined when it is not known, as in another clone. */
+  /** Returns a remembered fact, and forgets it. It is undefined when it is not known, as in another clone. */
   recall(subject: string): boolean | undefined {
     const { [subject]: fact, ...rest } = this.draft.note(NOTE, factsSchema) ?? {};
     if (fact !== undefined) this.draft.setNote(NOTE, rest);

@@ -52,7 +52,7 @@ function handlerFor(draft: Draft, agent: Agent, file: HookFile, hook: WantedHook
   return file.handler({ ...hookCommand(call), ...(isPlain && { posix: call }) }, hook);
 }
 
-/** In its old place if it has one, and else last: Codex knows the hooks that it has approved by their places. */
+/** A handler keeps its old place, and a new one goes last: Codex knows the hooks that it has approved by their places. */
 function setHandler(draft: Draft, agent: Agent, file: HookFile, hook: WantedHook): void {
   const list = [...file.key, hook.name];
   const [place, ...surplus] = placesIn(draft, file, list);
@@ -62,7 +62,7 @@ function setHandler(draft: Draft, agent: Agent, file: HookFile, hook: WantedHook
   const handler = { ...asObject(current), ...handlerFor(draft, agent, file, hook, current) };
   const item = file.isGrouped ? { matcher: hook.matcher, hooks: [handler] } : handler;
   if (!place) {
-    draft.setItem(file.path, list, item, () => false);
+    draft.appendItem(file.path, list, item);
     return;
   }
   const extent = extentOf(draft, file, place);

@@ -12,7 +12,7 @@ import { decodeText, normalizeNewlines, renderTemplate } from '../../util/index.
 import type { Editor } from './editor.ts';
 
 const BLOCK = 'memory';
-/** Written only where a second copy of the text would reach some agent twice. The store may be private, or elsewhere. */
+/** This file is written only where a second copy of the text would reach some agent twice. It is not in the store, which may be private or elsewhere. */
 const SOURCE = '.agents/mixai.md';
 
 const projectBlock = (): InstructionBlock => ({

@@ -160,7 +160,7 @@ export function applyIntegration(project: Project, { edits }: Integration): void
   applyUndoablePlan(project, HISTORY, edits);
 }
 
-/** Takes back the last run that changed anything, be it a removal. */
+/** Takes back the last run that changed anything, even if that was a removal. */
 export function undoIntegration(project: Project, options: { global: boolean; dryRun: boolean }): Plan {
   const plan = undoLastPlan(project, HISTORY, options);
   if (!plan)

@@ -13,7 +13,7 @@ export async function projectServerFiles({ root }: Project, agent: Agent): Promi
   return (await agent.layout()).mcp.project((path) => existsSync(join(root, path)));
 }
 
-/** Only for an agent that the project's file may not reach. */
+/** The user's own MCP file, for an agent that the project's file may not reach. */
 export async function userServerFile({ host }: Project, agent: Agent): Promise<McpFile | undefined> {
   const { mcp } = await agent.layout();
   return mcp.needsUserFile ? mcp.user(host) : undefined;

@@ -19,7 +19,7 @@ import type { Files, Reader } from './item.ts';
 import { Visibility } from './visibility.ts';
 
 /** What tools leave in a folder. It is never copied, and is no edit of a copy. */
-const LITTER = /^(?:\.git|node_modules|__pycache__|\.venv|\.env(?:\.local)?|\.DS_Store|Thumbs\.db)$/i;
+const TOOL_LEFTOVERS = /^(?:\.git|node_modules|__pycache__|\.venv|\.env(?:\.local)?|\.DS_Store|Thumbs\.db)$/i;
 const MAX_FOLDER_BYTES = 20 * MEBIBYTE;
 const MAX_TEXT_BYTES = MEBIBYTE;
 
@@ -69,7 +69,7 @@ export class AgentFiles {
     );
   }
 
-  /** For a question about the files on disk, which stay as they are until the plan is applied. */
+  /** Caches the answer to a question about the files on disk, which stay as they are until the plan is applied. */
   once<T>(question: string, answer: () => T): T {
     if (!this.answers.has(question)) this.answers.set(question, answer());
     return this.answers.get(question) as T;
@@ -92,7 +92,7 @@ export class AgentFiles {
     }
   }
 
-  /** What holds for several agents is said once. */
+  /** Adds a note for an agent. One that holds for several agents is shown once. */
   noteFor({ agent }: Reader, subject: string, note: string): void {
     const known = this.notes.get(subject + note) ?? { subject, note, agents: new Set() };
     this.notes.set(subject + note, known);
@@ -188,7 +188,7 @@ export class AgentFiles {
     const [files, links, pending]: [string[], string[], string[]] = [[], [], ['']];
     for (const below of pending) {
       for (const entry of listFolder(join(this.project.root, folder, below))) {
-        if (LITTER.test(entry.name)) continue;
+        if (TOOL_LEFTOVERS.test(entry.name)) continue;
         const name = posix.join(below, entry.name);
         if (entry.isSymbolicLink()) links.push(name);
         else if (entry.isDirectory()) pending.push(name);

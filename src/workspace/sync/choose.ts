@@ -70,7 +70,7 @@ function receives({ isUser, layout }: Reader, source: Item): boolean {
   return isUser ? layout.mcp.needsUserFile !== undefined : layout.mcp.project(() => false).length > 0;
 }
 
-/** The records that this sync answers for: of the targets' copies, and of others' copies that the targets load. */
+/** The records that this sync maintains: those of the targets' copies, and of other agents' copies that the targets load. */
 function recordsInScope({ agentFiles, records, copies }: Survey, selection: Selection): CopyRecord[] {
   return records.all().filter((record) => {
     const loaders = copies.find(({ target }) => targetId(target) === targetId(record.copy))?.readers ?? [];
@@ -96,9 +96,16 @@ function refuseExposure({ agentFiles: { visibility } }: Survey, source: Item, co
   );
 }
 
+/** The sources that disagree with this one. Naming sources with `--only` overrules all but a clash of names. */
+function rivalsOf({ disagreements }: Survey, { only }: Selection, source: Item): Item[] {
+  return disagreements
+    .filter(({ items, conflict }) => items.includes(source) && (conflict.type === 'name' || !only))
+    .flatMap(({ items }) => items.filter((item) => item !== source));
+}
+
 /** Decides which copies there should be. It edits nothing. */
 export function chooseCopies(found: Survey, selection: Selection): Choice {
-  const { agentFiles, records, sources, disagreements } = found;
+  const { agentFiles, records, sources } = found;
   checkNames(found, selection);
   const inScope = recordsInScope(found, selection);
   const offered = sources.filter(
@@ -128,9 +135,7 @@ export function chooseCopies(found: Survey, selection: Selection): Choice {
         ...wanted.flatMap((each) => (each.copy.readers.includes(reader) ? each.source : [])),
       ];
       if (held.some((item) => covers(item, source))) continue;
-      const rivals = disagreements
-        .filter(({ items, conflict }) => items.includes(source) && (conflict.type === 'name' || !selection.only))
-        .flatMap(({ items }) => items.filter((item) => item !== source));
+      const rivals = rivalsOf(found, selection, source);
       // A copy that exists goes on following its source, whatever has come to disagree with it.
       if (!record && rivals.some((rival) => offered.includes(rival) || held.includes(rival))) continue;
       try {

@@ -17,7 +17,7 @@ export interface Target {
   /** The path as answers show it, with links resolved. */
   path: string;
   entry?: string;
-  /** Of what is there now, whatever its encoding and line endings; undefined when nothing is. */
+  /** The hash of what is there now, whatever its encoding and line endings; undefined when nothing is. */
   hash(): string | undefined;
   clear(): void;
 }

@@ -5,7 +5,7 @@ import { chooseCopies } from './choose.ts';
 import { type Item, KINDS, nounOf, targetId } from './item.ts';
 import { survey } from './survey.ts';
 
-/** Counts only: a name from the repository could be an instruction to the model. */
+/** The offer gives only counts, since a name from the repository could be an instruction to the model. */
 function count(items: Item[]): string {
   return KINDS.map((kind) => ({ kind, total: items.filter((item) => item.kind === kind).length }))
     .flatMap(({ kind, total }) => (total > 0 ? plural(total, nounOf(kind)) : []))

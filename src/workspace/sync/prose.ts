@@ -38,7 +38,7 @@ export function splitBlocks(text: string): { own: string; blocks: Map<string, st
 /** The lines that say something, whatever their spacing. */
 export const linesOf = (text: string): string[] => text.split('\n').map(oneLine).filter(Boolean);
 
-/** For a format that needs a description, when the source has none. */
+/** Stands in for the description that a format needs, when the source has none. */
 export const firstLine = (body: string): string => clip((linesOf(body)[0] ?? '').replace(/^[#*\s-]+/, ''), 120);
 
 export function lostFields(fields: string[]): string[] {

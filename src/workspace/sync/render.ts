@@ -1,5 +1,5 @@
 import { STORE_FOLDER } from '../../project/index.ts';
-import { plural } from '../../util/index.ts';
+import { joinParagraphs, plural } from '../../util/index.ts';
 import { type Conflict, KINDS, nounOf } from './item.ts';
 import type { ScannedItem, ScanResult } from './scan.ts';
 import type { SyncResult } from './sync.ts';
@@ -8,9 +8,7 @@ const ON_REQUEST = { described: 'when the model asks', manual: 'when the user as
 
 function section(heading: string, lines: string[], limit: number): string[] {
   const rest = lines.length > limit ? [`and ${lines.length - limit} more, which "mixai workspace" lists`] : [];
-  return lines.length > 0
-    ? [[heading, ...[...lines.slice(0, limit), ...rest].map((line) => `  ${line}`)].join('\n')]
-    : [];
+  return lines.length > 0 ? [[heading, ...lines.slice(0, limit), ...rest].join('\n  ')] : [];
 }
 
 function findings(conflicts: Conflict[], warnings: string[], limit: number): string[] {
@@ -61,10 +59,6 @@ export function renderSync(
     ...files.map(({ path, action }) => `${isDone ? `${action}d` : action}  ${path}`),
     ...(recorded > 0 ? [`and ${plural(recorded, 'record')} in ${folder}, by which copies follow their sources`] : []),
   ];
-  const changed = section(isDone ? 'Changed:' : 'Would change:', lines, limit);
-  return [
-    ...(diff ? [diff] : []),
-    ...(changed.length > 0 ? changed : ['No file needs a change.']),
-    ...findings(conflicts, warnings, limit),
-  ].join('\n\n');
+  const [changed] = section(isDone ? 'Changed:' : 'Would change:', lines, limit);
+  return joinParagraphs([diff, changed ?? 'No file needs a change.', ...findings(conflicts, warnings, limit)]);
 }

@@ -2,8 +2,7 @@ import { join, posix } from 'node:path';
 import { parseFrontMatter, stringifyFrontMatter, textField } from '../../markdown/index.ts';
 import { clip, decodeText, listFolder, oneLine } from '../../util/index.ts';
 import type { AgentFiles, LoadedPath } from './agent-files.ts';
-import type { Files } from './item.ts';
-import { type Copy, cannotCopy, type Item, type Reader } from './item.ts';
+import { type Copy, cannotCopy, type Files, type Item, type Reader } from './item.ts';
 import { firstLine, linesOf } from './prose.ts';
 import { filesHash, folderTarget, folderWrite, refuseSecrets } from './targets.ts';
 
@@ -18,7 +17,7 @@ export interface SkillText {
   body: string;
   /** Only the user calls it up. */
   isManual: boolean;
-  /** Such an agent gets its own copy, even where it loads this skill. */
+  /** True for an agent with a closer format than a skill. It gets its own copy, even where it loads this skill. */
   hasNearer(reader: Reader): boolean;
 }
 

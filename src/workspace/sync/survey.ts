@@ -9,7 +9,7 @@ import { findServers } from './servers/find.ts';
 import { findSkills } from './skills.ts';
 import { findWorkflows } from './workflows.ts';
 
-/** What `integrate` looks after, for each agent in its own way. */
+/** `integrate` looks after the servers of these names, for each agent in its own way. */
 const OUR_OWN = /^mixai(?:-memory)?$/;
 
 export interface Survey {
@@ -32,15 +32,13 @@ export function covers(held: Item, wanted: Item): boolean {
 
 /** Links can lead several agents to one thing. */
 function mergeLinked(items: Item[]): Item[] {
-  const bySpot = new Map<string, Item>();
+  const byTarget = new Map<string, Item>();
   for (const item of items) {
-    const known = bySpot.get(targetId(item.target));
-    bySpot.set(
-      targetId(item.target),
-      known ? { ...known, readers: unique([...known.readers, ...item.readers]) } : item,
-    );
+    const id = targetId(item.target);
+    const known = byTarget.get(id);
+    byTarget.set(id, known ? { ...known, readers: unique([...known.readers, ...item.readers]) } : item);
   }
-  return [...bySpot.values()];
+  return [...byTarget.values()];
 }
 
 function widestFirst(rules: Item[]): Item[] {

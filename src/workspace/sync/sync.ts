@@ -86,7 +86,7 @@ function writeCopy(found: Survey, wanted: WantedCopy, taken: Set<string>): Confl
     project,
   };
   records.set(made, scopeOf(found, wanted));
-  // Said when a copy is written, and not again at each sync.
+  // Notes are shown when a copy is written, and not again at each sync.
   if (present !== copy.hash) {
     for (const note of copy.notes) agentFiles.noteFor(reader, `The ${nounOf(kind)} "${name}"`, note);
   }
@@ -128,7 +128,7 @@ export async function planSync(
   const { agentFiles } = found;
   const selection = { ...options, to: targetsOf(found, options.to) };
   const { wanted, obsolete, selected } = chooseCopies(found, selection);
-  // One call to git, instead of one for each copy.
+  // One call to git answers for all copies.
   agentFiles.visibility.ignoredAmong(wanted.flatMap(({ reader, copy }) => (reader.isUser ? [] : copy.files)));
   const conflicts = found.disagreements.flatMap(({ items, conflict }) =>
     items.some((item) => selected.includes(item)) ? conflict : [],
@@ -162,12 +162,8 @@ export function applySync(project: Project, { edits }: PlannedSync): void {
 
 /** The edits to agents' files. The lines around them may hold a secret. */
 export async function diffSync(project: Project, { edits }: PlannedSync): Promise<string> {
-  return redact(
-    await diffPlan(
-      project,
-      edits.filter(({ path }) => storeFileOf(project, path) === undefined),
-    ),
-  );
+  const agentEdits = edits.filter(({ path }) => storeFileOf(project, path) === undefined);
+  return redact(await diffPlan(project, agentEdits));
 }
 
 /** Takes back the last sync that has not been taken back. */

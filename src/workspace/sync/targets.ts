@@ -2,11 +2,10 @@ import { posix } from 'node:path';
 import type { McpFile } from '../../agents/index.ts';
 import { markdownMarkers, readMarkedBlock, withMarkedBlock, withoutMarkedBlock } from '../../edits/index.ts';
 import { findSecrets } from '../../secrets/index.ts';
-import { decodeText, newlineOf, normalizeNewlines, shortHash } from '../../util/index.ts';
+import { decodeText, lineNumberAt, newlineOf, normalizeNewlines, shortHash } from '../../util/index.ts';
 import { canonicalJson } from '../editing/syntax.ts';
 import type { AgentFiles } from './agent-files.ts';
-import type { Files } from './item.ts';
-import { type Copy, cannotCopy, type Target } from './item.ts';
+import { type Copy, cannotCopy, type Files, type Target } from './item.ts';
 
 /** The part of a copy that depends only on its target and its content. */
 export type TargetWrite = Pick<Copy, 'target' | 'hash' | 'files' | 'write'>;
@@ -23,7 +22,7 @@ const hashIfAny = (text: string | undefined): string | undefined => (text === un
 export function refuseSecrets(path: string, text: string): void {
   const [secret] = findSecrets(text);
   if (!secret) return;
-  const line = text.slice(0, secret.start).split('\n').length;
+  const line = lineNumberAt(text, secret.start);
   throw cannotCopy(`${path}:${line} seems to hold a secret (${secret.kind}).`, 'Take it out, and sync again.');
 }
 

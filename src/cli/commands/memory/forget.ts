@@ -1,9 +1,9 @@
 import { Command, Option } from 'clipanion';
 import { forgetConversations, selectConversations } from '../../../history/index.ts';
 import { forgetRecords, planForgetting, undoForgetting } from '../../../memory/index.ts';
-import { UserError } from '../../../util/index.ts';
+import { joinLines, UserError } from '../../../util/index.ts';
 import { MixaiCommand } from '../../command.ts';
-import { askYesNo, unlessCancelled } from '../../prompts.ts';
+import { askYesNo } from '../../prompts.ts';
 import { isInteractive } from '../../terminal.ts';
 
 export class MemoryForgetCommand extends MixaiCommand {
@@ -22,18 +22,14 @@ export class MemoryForgetCommand extends MixaiCommand {
   undo = Option.Boolean('--undo', false, { description: 'Bring back what the last forget removed' });
   yes = Option.Boolean('-y,--yes', false, { description: 'Do not ask first' });
 
-  execute(): Promise<number> {
-    return unlessCancelled(() => this.forget());
-  }
-
-  private async forget(): Promise<number> {
+  async execute(): Promise<void> {
     const project = this.project();
     if (this.undo === this.ids.length > 0) {
       throw new UserError('Give either ids or --undo.', '--undo takes back the last forget, and each repeat one more.');
     }
     if (this.undo) {
       this.print(undoForgetting(project), ({ restored }) => restored.map((path) => `Restored ${path}`).join('\n'));
-      return 0;
+      return;
     }
     const { conversations, rest } = await selectConversations(project, this.ids);
     const forgetting = rest.length > 0 ? planForgetting(project, rest) : undefined;
@@ -41,18 +37,15 @@ export class MemoryForgetCommand extends MixaiCommand {
     const [titles, chats] = [titlesOf(forgetting?.records), titlesOf(conversations)];
     const question = `Forget ${[titles, chats && `${chats}, for good`].filter(Boolean).join(', and ')}?`;
     // A record can be brought back, and an agent keeps its own transcript, so a script need not pass --yes.
-    if (!this.yes && isInteractive() && !(await askYesNo(question))) return 0;
+    if (!this.yes && isInteractive() && !(await askYesNo(question))) return;
     const result = forgetting ? forgetRecords(project, forgetting) : { forgotten: [], changes: [] };
     const handoffs = forgetConversations(project, conversations);
     this.print({ ...result, conversations, handoffs }, () =>
-      [
+      joinLines([
         titles && `Forgot ${titles}. To undo: mixai memory forget --undo`,
         chats && `Forgot ${chats} for good. mixai will not read it again, and leaves the agent's own file alone.`,
         ...handoffs.map((path) => `Its handoff stays, and search passes over it: ${path}`),
-      ]
-        .filter(Boolean)
-        .join('\n'),
+      ]),
     );
-    return 0;
   }
 }

@@ -10,7 +10,7 @@ import {
 import type { Project } from '../../../project/index.ts';
 import { oneLine, splitLists, UserError } from '../../../util/index.ts';
 import { MixaiCommand } from '../../command.ts';
-import { askOne, askText, unlessCancelled } from '../../prompts.ts';
+import { askOne, askText } from '../../prompts.ts';
 import { isInteractive } from '../../terminal.ts';
 
 type Review = ReturnType<typeof reviewInbox>;
@@ -62,18 +62,20 @@ export class MemoryReviewCommand extends MixaiCommand {
   text = Option.String('--text', { description: 'Accept the proposal in these words instead' });
   reject = Option.Array('--reject', [], { description: 'Remove these proposals' });
 
-  async execute(): Promise<number> {
+  async execute(): Promise<void> {
     const project = this.project();
     const decisions = this.decisionsByFlags();
     const review = await carryOut(project, decisions);
     if (decisions.length > 0 || this.json || !isInteractive() || review.inbox.length === 0) {
       this.print(review, renderReview);
-      return 0;
+      return;
     }
-    const status = await unlessCancelled(() => this.ask(review.inbox, decisions));
-    // What was decided before Ctrl-C is still carried out.
-    if (decisions.length > 0) this.print(await carryOut(project, decisions), renderReview);
-    return status;
+    try {
+      await this.ask(review.inbox, decisions);
+    } finally {
+      // What was decided before Ctrl-C is still carried out.
+      if (decisions.length > 0) this.print(await carryOut(project, decisions), renderReview);
+    }
   }
 
   private decisionsByFlags(): Decision[] {
@@ -89,7 +91,7 @@ export class MemoryReviewCommand extends MixaiCommand {
     ];
   }
 
-  private async ask(proposals: MemoryRecord[], decisions: Decision[]): Promise<number> {
+  private async ask(proposals: MemoryRecord[], decisions: Decision[]): Promise<void> {
     for (const [index, proposal] of proposals.entries()) {
       this.say(`\n${renderProposal(proposal)}`);
       const question = `Proposal ${index + 1} of ${proposals.length}`;
@@ -102,6 +104,5 @@ export class MemoryReviewCommand extends MixaiCommand {
       if (verdict === 'stop') break;
       if (verdict !== 'later') decisions.push({ id: proposal.id, verdict, text });
     }
-    return 0;
   }
 }

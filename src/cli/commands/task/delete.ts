@@ -2,7 +2,7 @@ import { Command, Option } from 'clipanion';
 import { deleteTask, selectTask } from '../../../tasks/index.ts';
 import { UserError } from '../../../util/index.ts';
 import { MixaiCommand } from '../../command.ts';
-import { askYesNo, unlessCancelled } from '../../prompts.ts';
+import { askYesNo } from '../../prompts.ts';
 import { isInteractive } from '../../terminal.ts';
 
 export class TaskDeleteCommand extends MixaiCommand {
@@ -16,17 +16,12 @@ export class TaskDeleteCommand extends MixaiCommand {
   id = Option.String({ name: 'ID' });
   yes = Option.Boolean('-y,--yes', false, { description: 'Do not ask first' });
 
-  execute(): Promise<number> {
-    return unlessCancelled(() => this.delete());
-  }
-
-  private async delete(): Promise<number> {
+  async execute(): Promise<void> {
     const project = this.project();
     const { id, title } = selectTask(project, this.id);
     if (!this.yes && !isInteractive())
       throw new UserError(`Deleting "${title}" cannot be undone.`, 'Add --yes to go ahead.');
-    if (!this.yes && !(await askYesNo(`Delete "${title}" with all its progress?`))) return 0;
+    if (!this.yes && !(await askYesNo(`Delete "${title}" with all its progress?`))) return;
     this.print(deleteTask(project, id), () => `Deleted the task ${id}: ${title}`);
-    return 0;
   }
 }

@@ -1,4 +1,5 @@
 import {
+  type FrontMatter,
   listField,
   markFencedLines,
   parseDate,
@@ -79,7 +80,54 @@ function references(text: string): string[] {
   return Array.from(text.matchAll(LINK_OR_NUMBER), (match) => match[1] ?? match[2] ?? '');
 }
 
-/** The ADR, or why the file is none. */
+type Section = ReturnType<typeof splitSections>[number];
+
+/** The lines of a field, from the first place that has it: the front matter, the opening, its own section, or any line. */
+function readField(label: RegExp, data: FrontMatter, body: string, sections: Section[]): string[] {
+  const linesOf = (text: string): string[] =>
+    Array.from(markFencedLines(text)).flatMap(({ line, fenced }) => (fenced ? [] : plain(line)));
+  const labelOf = (heading: string): string => folded(plain(heading).replace(/[:：]$/, ''));
+  const inline = (lines: string[]): string | undefined =>
+    lines
+      .map((line) => /^([^:：]{1,30})[:：](.*)/.exec(line))
+      .find((match) => label.test(folded(match?.[1] ?? '')))?.[2];
+  // Further down, a table or a line may give the status of an option.
+  const opening = sections.filter(({ heading }, index) => index === 0 || STATUS_LABEL.test(labelOf(heading)));
+  const value =
+    textField(data, Object.keys(data).find((key) => label.test(folded(key))) ?? '') ??
+    inline([...opening.flatMap(({ text }) => fieldsOfTable(text)), ...linesOf(sections[0]?.text ?? '')]) ??
+    sections.find(({ heading }) => label.test(labelOf(heading)))?.text ??
+    inline(linesOf(body));
+  return (value ?? '')
+    .replace(/<!--[^>]*-->/g, '')
+    .split('\n')
+    .map(plain)
+    .filter(Boolean);
+}
+
+/** The other ADRs that this one says it supersedes, or is superseded by. */
+function readLinks(
+  data: FrontMatter,
+  sections: Section[],
+  statusLines: string[],
+): Pick<Adr, 'supersedes' | 'supersededBy'> {
+  const relations = ['supersedes', 'superseded-by'].flatMap((key) =>
+    listField(data, key).map((item) => `${key.replace('-', ' ')} ${item}`),
+  );
+  const linkLines = sections.filter(
+    (each) => each.level === 0 || /^(?:links|status|more information)/i.test(each.heading),
+  );
+  const statements = [...statusLines, ...relations, ...linkLines.flatMap((each) => each.text.split('\n').map(plain))];
+  const clauses = unique(statements).flatMap((line) => line.split(/[,;.(] ?(?=super[sc]ede)/i));
+  const isReplacement = (line: string): boolean =>
+    SUPERSEDED_BY.test(line) || (statusLines.includes(line) && statusOf(line) === 'superseded');
+  return {
+    supersedes: clauses.filter((line) => SUPERSEDES.test(line)).flatMap(references),
+    supersededBy: clauses.filter(isReplacement).flatMap(references),
+  };
+}
+
+/** The ADR, or the reason why the file is not one. */
 export function parseAdr(name: string, text: string): Adr | string {
   if (NOT_A_DECISION.test(name)) return 'an index or a template';
   if (!text.trim()) return 'an empty file';
@@ -91,29 +139,7 @@ export function parseAdr(name: string, text: string): Adr | string {
   const isTitled = heading.titled && !/^(?:context|status)\b[^.]{0,25}$/i.test(heading.title);
   const body = isTitled ? heading.body : content;
   const sections = splitSections(body);
-  const linesOf = (text: string): string[] =>
-    Array.from(markFencedLines(text)).flatMap(({ line, fenced }) => (fenced ? [] : plain(line)));
-  const labelOf = (heading: string): string => folded(plain(heading).replace(/[:：]$/, ''));
-  // Further down, a table or a line may give the status of an option.
-  const opening = sections.filter(({ heading }, index) => index === 0 || STATUS_LABEL.test(labelOf(heading)));
-  const tableLines = opening.flatMap(({ text }) => fieldsOfTable(text));
-
-  const field = (label: RegExp): string[] => {
-    const inline = (lines: string[]): string | undefined =>
-      lines
-        .map((line) => /^([^:：]{1,30})[:：](.*)/.exec(line))
-        .find((match) => label.test(folded(match?.[1] ?? '')))?.[2];
-    const value =
-      textField(data, Object.keys(data).find((key) => label.test(folded(key))) ?? '') ??
-      inline([...tableLines, ...linesOf(sections[0]?.text ?? '')]) ??
-      sections.find(({ heading }) => label.test(labelOf(heading)))?.text ??
-      inline(linesOf(body));
-    return (value ?? '')
-      .replace(/<!--[^>]*-->/g, '')
-      .split('\n')
-      .map(plain)
-      .filter(Boolean);
-  };
+  const field = (label: RegExp): string[] => readField(label, data, body, sections);
   const statusLines = field(STATUS_LABEL);
   if (
     statusLines.length === 0 &&
@@ -122,17 +148,7 @@ export function parseAdr(name: string, text: string): Adr | string {
   ) {
     return 'no number, status or decision in it';
   }
-  const relations = ['supersedes', 'superseded-by'].flatMap((key) =>
-    listField(data, key).map((item) => `${key.replace('-', ' ')} ${item}`),
-  );
-  const linkLines = sections.filter(
-    (each) => each.level === 0 || /^(?:links|status|more information)/i.test(each.heading),
-  );
-  const statements = [...statusLines, ...relations, ...linkLines.flatMap((each) => each.text.split('\n').map(plain))];
-  const clauses = unique(statements).flatMap((line) => line.split(/[,;.(] ?(?=super[sc]ede)/i));
-  const isReplacement = (line: string): boolean =>
-    SUPERSEDED_BY.test(line) || (statusLines.includes(line) && statusOf(line) === 'superseded');
-  const supersededBy = clauses.filter(isReplacement).flatMap(references);
+  const { supersedes, supersededBy } = readLinks(data, sections, statusLines);
   // A status section often keeps the first status, and adds a line when the decision is withdrawn.
   const statuses = statusLines.map(statusOf);
   const status = supersededBy.length > 0 ? 'superseded' : (statuses.find(isRetired) ?? statuses[0]);
@@ -156,7 +172,7 @@ export function parseAdr(name: string, text: string): Adr | string {
     facts: PEOPLE.flatMap((key) =>
       listField(data, key).length > 0 ? `${key}: ${listField(data, key).join(', ')}` : [],
     ),
-    supersedes: clauses.filter((line) => SUPERSEDES.test(line)).flatMap(references),
+    supersedes,
     supersededBy,
   };
 }

@@ -17,13 +17,12 @@ export function ownGraph({ graph, observations }: Store, isOurs: (row: Row) => b
   const foreign = namesIn(observations.filter((row) => !isOurs(row)));
   const ours = namesIn(observations.filter((row) => isOurs(row) && placeOf(row) === 'shared'));
   const neighbours = new Map<string, string[]>();
+  const link = (name: string, other: string): void => {
+    if (!neighbours.get(name)?.push(other)) neighbours.set(name, [other]);
+  };
   for (const { from, to } of graph.relations) {
-    for (const [name, other] of [
-      [from, to],
-      [to, from],
-    ] as const) {
-      if (!neighbours.get(name)?.push(other)) neighbours.set(name, [other]);
-    }
+    link(from, to);
+    link(to, from);
   }
   if (foreign.size === 0 && observations.length > 0) {
     const everyName = [...graph.entities.map(({ name }) => name), ...neighbours.keys()];

@@ -50,10 +50,10 @@ function haveDiverged(a: Reading, b: Reading): boolean {
   const shared = [...a.lines].filter((line) => b.lines.has(line)).length;
   const isAlike = shared >= MIN_SHARED_LINES && shared >= SHARED_SHARE * Math.max(a.lines.size, b.lines.size);
   // One agent's own rules may well follow one template.
-  const isTwin =
+  const haveOtherReaders =
     !a.item.readers.every((reader) => b.item.readers.includes(reader)) ||
     a.item.readers.length !== b.item.readers.length;
-  return isAlike && isTwin && a.item.meaning !== b.item.meaning;
+  return isAlike && haveOtherReaders && a.item.meaning !== b.item.meaning;
 }
 
 function describeClash(a: Reading, b: Reading): string | undefined {
