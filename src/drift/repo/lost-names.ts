@@ -69,7 +69,7 @@ function spellingsOf(name: string, definition?: Definition): string[] {
     const words = name.split(/[_-]|(?<=[a-z\d])(?=[A-Z])/).map((word) => word.toLowerCase());
     const pascal = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
     const twins = [words.join('_'), pascal, pascal.charAt(0).toLowerCase() + pascal.slice(1)];
-    return definition || name.includes('-') ? twins.filter((twin) => twin !== name) : [];
+    return definition === 'field' || name.includes('-') ? twins.filter((twin) => twin !== name) : [];
   }
   const cuts = [...name.matchAll(/_/g)].map(({ index }) => index);
   const tails = cuts.flatMap((cut) => ['}', '"', "'", '%s'].map((before) => before + name.slice(cut)));
