@@ -50,4 +50,11 @@ export const machineSettingsSchema = z.strictObject({
   providers: z.record(z.string(), providerSchema).default({}),
 });
 
+/** A file of 0.1.0 may name fastembed. The built-in model takes its place, without the other model's name and threshold. */
+export function migrateMachineSettings(value: Record<string, unknown>): Record<string, unknown> {
+  const { memory } = value as { memory?: { embeddings?: { provider?: unknown } } };
+  const namesFastembed = memory?.embeddings?.provider === 'fastembed';
+  return namesFastembed ? { ...value, memory: { ...memory, embeddings: { provider: 'builtin' } } } : value;
+}
+
 export type MachineSettings = z.infer<typeof machineSettingsSchema>;

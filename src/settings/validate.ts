@@ -1,6 +1,6 @@
 // This module is bundled apart and loaded late, so it reports problems as values instead of throwing a UserError.
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import { machineSettingsSchema } from './machine.ts';
+import { machineSettingsSchema, migrateMachineSettings } from './machine.ts';
 import { teamSettingsSchema } from './team.ts';
 
 const SCHEMAS = { team: teamSettingsSchema, machine: machineSettingsSchema };
@@ -22,8 +22,9 @@ export function parseLooseJson(text: string): { value: unknown; problem?: string
 /** The settings with their defaults filled in, or else the first wrong value. Unknown keys are set aside. */
 export function validate(
   kind: keyof typeof SCHEMAS,
-  value: Record<string, unknown>,
+  stored: Record<string, unknown>,
 ): { settings?: unknown; problem?: string; unknownKeys: string[] } {
+  const value = kind === 'machine' ? migrateMachineSettings(stored) : stored;
   // Compiling a parser would cost more than this one use of it.
   const result = SCHEMAS[kind].safeParse(value, { jitless: true });
   const unknownKeys: string[] = [];

@@ -81,3 +81,15 @@ test('telemetry names the one address, and plain mixai in a pipe is help', () =>
   });
   expect(workspace.mixai([]).stdout).toMatch(/Set up\n[\s\S]* {2}setup /);
 });
+
+test('settings of 0.1.0 that name fastembed open, and mean the built-in model', () => {
+  const workspace = sandbox();
+  const memory = { embeddings: { provider: 'fastembed', model: 'fast-bge-small-en-v1.5' } };
+  workspace.write({ '.mixai/gateway.config.json': JSON.stringify({ memory, providers: { codex: { model: '5' } } }) });
+  const env = { MIXAI_EMBEDDINGS: '' };
+  workspace.json(['memory', 'add', 'Prices are in cents']);
+  expect(workspace.json(['memory', 'search', 'cents'], { env }).hits).toHaveLength(1);
+  expect(workspace.mixai(['doctor'], { env }).stdout).toContain('setup --semantic');
+  changeSetting(projectOf(workspace), 'providers.codex.model', '6');
+  expect(getSetting(projectOf(workspace), 'memory.embeddings.provider')).toBe('builtin');
+});
