@@ -19,3 +19,16 @@ test('check reads the instructions, rules and skills of every agent', async () =
   const conflicts = workspace.json(['check']).issues.filter(({ code }) => code === 'CONFLICT_MARKER');
   expect(new Set(conflicts.map(({ file }) => file))).toEqual(paths);
 });
+
+test.each([
+  ['CLAUDE.md', '@AGENTS.md'],
+  ['.claude/CLAUDE.md', '@../AGENTS.md'],
+])('%s hides AGENTS.md until it has the line %s', (file, line) => {
+  const workspace = sandbox({ files: { 'AGENTS.md': 'Indent with tabs.\n', [file]: 'Keep commits small.\n' } });
+  const hidden = () => workspace.json(['check']).issues.filter(({ code }) => code === 'HIDDEN_INSTRUCTIONS');
+  expect(hidden().map(({ message }) => message)).toEqual([
+    `Claude Code does not load this file while ${file} exists: add the line "${line}" there`,
+  ]);
+  workspace.write({ [file]: `Keep commits small.\n${line}\n` });
+  expect(hidden()).toEqual([]);
+});

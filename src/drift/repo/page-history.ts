@@ -1,3 +1,4 @@
+import { AGENTS } from '../../agents/index.ts';
 import { countWord } from '../../code/index.ts';
 import { type Commit, type History, nearestTo } from '../../git/index.ts';
 import { dateField } from '../../markdown/index.ts';
@@ -7,8 +8,10 @@ import type { Page } from '../pages/page.ts';
 import { folderOf, joinPath, leavesProject, nameOf } from '../paths.ts';
 import { PATCH, type PageEdit, parseEdits } from './page-edits.ts';
 
-/** Text moves between these when a team changes agents. */
-const INTERCHANGEABLE = ['AGENTS.md', 'CLAUDE.md'];
+/** Text moves between an agent's own file and its fallback when a team changes agents. */
+const INTERCHANGEABLE = AGENTS.flatMap(({ instructions }) =>
+  instructions?.fallback ? [instructions.fallback, ...instructions.files.slice(0, 1)] : [],
+);
 
 const familyOf = (path: string): string[] =>
   INTERCHANGEABLE.includes(nameOf(path)) ? INTERCHANGEABLE.map((name) => joinPath(folderOf(path), name)) : [path];

@@ -1,11 +1,12 @@
+import { AGENTS } from '../../agents/index.ts';
 import { entriesOf, textOf } from '../../drift/index.ts';
 import { withoutBlocks } from '../../edits/index.ts';
 import { markFencedLines, parseYamlFile } from '../../markdown/index.ts';
-import { dig, groupBy } from '../../util/index.ts';
+import { dig, groupBy, unique } from '../../util/index.ts';
 import { purposeOfScript } from './commands.ts';
 import type { Folder, ProjectCommand, Purpose } from './types.ts';
 
-const INSTRUCTIONS = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'GEMINI.md', '.github/copilot-instructions.md'];
+const INSTRUCTIONS = unique(['AGENTS.md', ...AGENTS.flatMap(({ instructions }) => instructions?.files ?? [])]);
 const PER_PURPOSE = 2;
 
 /** An optional folder and settings, then plain words: nothing that a shell would expand, pipe or chain. */
