@@ -179,7 +179,7 @@ export function ensureStore(project: Project): void {
   if (created) warnIfStoreHidden(project);
 }
 
-/** Call it when a store is started. Its own ignore file hides it on purpose, so that needs no warning. */
+/** Warns when git ignores a new store, unless the store's own ignore file does so on purpose. */
 export function warnIfStoreHidden(project: Project): void {
   const rule = ruleHidingStore(project);
   if (rule && !rule.startsWith(projectPath(project, storePath(project, '.gitignore')))) {

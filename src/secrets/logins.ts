@@ -1,10 +1,9 @@
 import { type Detector, detector } from './detector.ts';
-import { isPlaceholder, looksGenerated } from './shapes.ts';
+import { isFilledIn, isPlaceholder, looksGenerated } from './shapes.ts';
 
 const CREDENTIAL = String.raw` +(?<secret>[\w.~+/-]{7,}[\w~+/-]=*)`;
 const PASSWORD = String.raw`(?<secret>[^\s"'\x60]{5,200}[^\s"'\x60.,;)])`;
 
-const isFilledIn = (secret: string): boolean => !isPlaceholder(secret);
 const isGenerated = (secret: string): boolean =>
   !isPlaceholder(secret) && looksGenerated(secret) && !secret.startsWith('--');
 const isLongAndGenerated = (secret: string): boolean => secret.length >= 16 && isGenerated(secret);

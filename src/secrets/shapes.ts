@@ -10,6 +10,8 @@ export function isPlaceholder(value: string): boolean {
   return VARIABLE.test(value) || STAND_IN.test(value) || GENERIC_WORD.test(value);
 }
 
+export const isFilledIn = (value: string): boolean => !isPlaceholder(value);
+
 /** Terms of the trade that have a digit in them, which would otherwise make a word look generated. */
 const TERM =
   /(?<![a-z])(?:sha-?(?:1|2|3|224|256|384|512)|md5|base-?(?:16|32|58|62|64)(?:url)?|b64|utf-?(?:8|16|32)|aes-?\d{3}|rsa-?\d{4}|[hre]s(?:256|384|512)|ed25519|x\.?509|pkcs#?\d+|pbkdf2|argon2(?:id|i|d)?|oauth-?[12]|auth0|fido2|[23]fa|i18n|l10n|a11y|k8s|e2e|ec2|s3|ipv[46]|http[23]|u?int(?:8|16|32|64)|x86|(?:arm|amd)64|(?:python|sqlite|node|java|php|ios|win|es|html|tls|ssl)v?\d{1,2}(?:\.\d{1,2})?|h26[45]|(?<=-)(?:eu|us|ap)\d|1password|v\d{1,2}|\d{1,4}[-+]?(?:bits?|bytes?|chars?|characters?|digits?|days?|hours?|minutes?))(?![a-z\d])/gi;

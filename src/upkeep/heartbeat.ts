@@ -29,7 +29,7 @@ function updatedAt(project: Project, page: string): number | undefined {
   const declared = dateField(parseFrontMatter(readStoreFile(project, page) ?? '').data, 'last_updated');
   if (declared || TIMELESS.includes(page)) return declared?.getTime();
   const path = storePath(project, page);
-  // A clone gives every file a new time, so that counts only for what git does not have.
+  // A clone gives every file a new time, so the time on disk counts only for a file that git does not have.
   const isCommitted = git(project, ['status', '--porcelain', '--ignored', '--', `:(literal)${path}`]) === '';
   const [last] = (isCommitted && listCommits(project, ['-1', '--', `:(literal)${path}`])) || [];
   return last?.time ?? statSync(path).mtimeMs;

@@ -19,7 +19,7 @@ const shown = (value: unknown): string => (typeof value === 'string' ? value : J
 abstract class SettingCommand extends MixaiCommand {
   key = Option.String({ name: 'KEY' });
 
-  /** Its settings are not read, so that a wrong value can be corrected. */
+  /** Opens the project without reading its settings, so that a wrong value can be corrected. */
   protected projectOfKey(): Project {
     const project = locateProject(this.host());
     if (isSettingKey(this.key)) return project;

@@ -51,7 +51,7 @@ export class ShareCommand extends MixaiCommand {
     );
   }
 
-  /** Undefined when the user says no. */
+  /** Shows the files and asks. The result is undefined when the user says no. */
   private async confirm(project: Project, work: PrivateWork, keep: string[]): Promise<SharePlan | undefined> {
     requireTerminalToAsk('Share');
     const plan = planShare(project, work, keep);

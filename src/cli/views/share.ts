@@ -7,7 +7,7 @@ import { paint, table } from '../terminal.ts';
 
 const LINE_CHARS = 100;
 const CHARS_BEFORE_MASK = 50;
-/** A transcript can have thousands. */
+/** A transcript can have thousands of masked lines. */
 const LINES_SHOWN = 200;
 
 /** The text of each file, the handoff first. */

@@ -27,7 +27,7 @@ async function hasChanged(view: CodeView, anchor: Anchor): Promise<boolean> {
   return (await definitionsAt(view, anchor)).some(({ hash }) => hash !== anchor.hash);
 }
 
-/** Without a hash, the name may be of something that is no definition, such as a key. */
+/** True when the file cannot be read, or still has the word. Without a hash, that may be a key and not a definition. */
 function cannotTell(view: CodeView, { path, symbol = '', hash }: Anchor): boolean {
   const text = view.read(path);
   return !view.lacks(path) && (text === undefined || (!hash && countWord(text, bareName(symbol)) > 0));

@@ -4,7 +4,7 @@ export interface Item {
   text: string;
   /** Lower goes in first, 0 always does, and Infinity only when another item needs it. */
   priority: number;
-  /** What it would mislead without. That goes in with it, whatever its own priority. */
+  /** The item without which this one would mislead. It goes in too, whatever its own priority. */
   needs?: Item;
 }
 

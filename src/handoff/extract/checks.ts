@@ -61,13 +61,13 @@ const ASKS_FOR_NEW_WORK =
 const MOVES_ON =
   /\b(?:(?:new|next|different|separate|unrelated) (?:task|topic|thing)|something else|mov(?:e|ing) on)\b/i;
 
-const names = (text: string, test: string): boolean =>
+const namesTest = (text: string, test: string): boolean =>
   text
     .split(test)
     .slice(1)
     .some((after) => !/^\w/.test(after));
 
-/** False also when the output names no failed test. */
+/** True when every failed test meets the condition, and false when the output names none. */
 const allTests = (run: Run, holds: (test: string) => boolean): boolean =>
   run.failedTests().length > 0 && run.failedTests().every(holds);
 
@@ -128,7 +128,7 @@ export class CheckList {
     const [isFromUser, { failures }] = [event.kind === 'user', this];
     if (isFromUser || failures.some(({ doubt }) => !doubt))
       this.excuses.observe(event.text, isFromUser, failures, this.reply);
-    if (event.kind === 'user') this.hearUser(event);
+    if (event.kind === 'user') this.noteUserMessage(event);
     this.reply = isFromUser ? undefined : event.text;
   }
 
@@ -233,7 +233,7 @@ export class CheckList {
       part.isTest && !part.isScript && part.options.length === 0 && !isTask(part) && parts.some(isWholeSuite);
     return (
       (old.isTest && old.parts.every((part) => isScratch(part) || isInSuite(part))) ||
-      allTests(old, (test) => names(output, test) || (!EXCLUDES.test(command) && names(command, test)))
+      allTests(old, (test) => namesTest(output, test) || (!EXCLUDES.test(command) && namesTest(command, test)))
     );
   }
 
@@ -246,7 +246,7 @@ export class CheckList {
     return sources.some((file) => this.editedAs(file).some((path) => `/${file}`.endsWith(`/${path}`)));
   }
 
-  private hearUser({ text, midTurn }: UserEvent): void {
+  private noteUserMessage({ text, midTurn }: UserEvent): void {
     this.isStashed = false;
     const opening = text.slice(0, 400);
     const movesOn = MOVES_ON.test(opening);

@@ -29,7 +29,7 @@ function meantBy(sentence: string, failures: Failure[]): Failure[] {
 export class Excuses {
   private said: { sentence: string; failures: Failure[] }[] = [];
 
-  /** `previous` is the agent's message just before. */
+  /** Takes a message, and notes the excuse in it, if any. `previous` is the agent's message just before. */
   observe(message: string, isFromUser: boolean, failures: Failure[], previous = ''): void {
     if (isFromUser && this.said.length > 0 && demandsFix(message)) this.said = [];
     const sentence = findExcuse(message, isFromUser && failures.length > 0 && reportsFailure(previous.slice(-500)));

@@ -82,33 +82,45 @@ export class Extractor {
     this.startedAt ??= event.at;
     this.endedAt = event.at ?? this.endedAt;
     if (event.kind === 'unknown-format') this.hasUnknownFormat = true;
-    if (event.kind === 'goal-cleared') this.dialogue.clearGoals();
-    if (event.kind === 'unknown-format' || event.kind === 'goal-cleared') return;
-    if (event.kind !== 'stop') this.isUnanswered = event.kind === 'user';
+    else if (event.kind === 'goal-cleared') this.dialogue.clearGoals();
+    else if (event.kind === 'stop')
+      this.ending = { endedBy: event.endedBy, message: event.message, resetsAt: event.resetsAt };
+    else this.addStep(event);
+  }
+
+  /** Takes something that the user or the agent said or did. */
+  private addStep(event: ConversationEvent): void {
+    this.isUnanswered = event.kind === 'user';
     if (event.kind === 'user' || event.kind === 'assistant') {
       this.ending = undefined;
       this.checks.observe(event);
     }
-    if (event.kind === 'user') {
-      if (!event.indirect) this.userTurns.push(event.text);
-      this.todoAge.messages++;
-      this.dialogue.addUser(event.text, event.form, event.midTurn);
-    } else if (event.kind === 'assistant') this.dialogue.add({ speaker: this.agentName, text: event.text });
-    else if (event.kind === 'summary')
-      this.dialogue.add({ speaker: this.agentName, text: event.text, form: 'summary' });
-    else if (event.kind === 'answer') {
-      const question = { speaker: this.agentName, text: event.question };
-      this.dialogue.add(question);
-      this.dialogue.add({ speaker: USER, text: event.answer, role: 'reply', question });
-    } else if (event.kind === 'stop')
-      this.ending = { endedBy: event.endedBy, message: event.message, resetsAt: event.resetsAt };
-    else if (event.kind === 'todos') {
-      this.todos = event.todos;
-      this.todoAge = { messages: 0, actions: 0, isCarried: false };
-    } else {
-      this.todoAge.actions++;
-      if (event.kind === 'command') this.noteCommand(event);
-      else if (event.kind === 'edit') this.noteEdit(event);
+    switch (event.kind) {
+      case 'user':
+        if (!event.indirect) this.userTurns.push(event.text);
+        this.todoAge.messages++;
+        this.dialogue.addUser(event.text, event.form, event.midTurn);
+        break;
+      case 'assistant':
+        this.dialogue.add({ speaker: this.agentName, text: event.text });
+        break;
+      case 'summary':
+        this.dialogue.add({ speaker: this.agentName, text: event.text, form: 'summary' });
+        break;
+      case 'answer': {
+        const question = { speaker: this.agentName, text: event.question };
+        this.dialogue.add(question);
+        this.dialogue.add({ speaker: USER, text: event.answer, role: 'reply', question });
+        break;
+      }
+      case 'todos':
+        this.todos = event.todos;
+        this.todoAge = { messages: 0, actions: 0, isCarried: false };
+        break;
+      default:
+        this.todoAge.actions++;
+        if (event.kind === 'command') this.noteCommand(event);
+        if (event.kind === 'edit') this.noteEdit(event);
     }
   }
 

@@ -5,7 +5,7 @@ export interface Candidate {
   text: string;
   /** How much its kind and place count. One with 0 is taken only when another needs it. */
   weight: number;
-  /** What has to be quoted with it. */
+  /** The candidate that has to be quoted with this one. */
   needs?: Candidate;
 }
 

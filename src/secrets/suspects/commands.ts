@@ -1,5 +1,5 @@
 import { type Detector, detector } from '../detector.ts';
-import { isLocation, isPlaceholder, looksGenerated, looksLikePassword } from '../shapes.ts';
+import { isFilledIn, isLocation, isPlaceholder, looksGenerated, looksLikePassword } from '../shapes.ts';
 
 /** One argument of a command, without its quotes. */
 const ARGUMENT = String.raw`["']?(?<secret>(?<=")[^"\n]{3,200}(?=")|(?<=')[^'\n]{3,200}(?=')|[^\s"'\x60-][^\s"'\x60]{1,200}[^\s"'\x60.,;)])`;
@@ -29,7 +29,6 @@ const BEFORE_PASSWORD = [
 ];
 const isValue = (value: string): boolean =>
   !isPlaceholder(value) && !isLocation(value) && !/^[\d:.]{1,11}$|^\W+$/.test(value);
-const isNotPlaceholder = (value: string): boolean => !isPlaceholder(value);
 
 /** Passwords in commands, connection strings and the files that programs keep logins in. */
 export const COMMAND_DETECTORS: Detector[] = [
@@ -50,36 +49,31 @@ export const COMMAND_DETECTORS: Detector[] = [
   detector(
     'password',
     /:\/\/[\w.%+-]{0,80}:(?!\d{1,5}(?:[/?#]|$))(?<secret>[^\s"'`]{3,100})(?=@[\w.-]+(?:[\s:/?"'`,;)]|$))/g,
-    isNotPlaceholder,
+    isFilledIn,
   ),
-  detector(
-    'password',
-    /(?<![\w./:@-])\w{1,60}:(?<secret>[^\s"'`/][^\s"'`]{2,100})(?=@(?:tcp|unix)\()/g,
-    isNotPlaceholder,
-  ),
+  detector('password', /(?<![\w./:@-])\w{1,60}:(?<secret>[^\s"'`/][^\s"'`]{2,100})(?=@(?:tcp|unix)\()/g, isFilledIn),
   detector(
     'password',
     /(?:oracle:\w+:|(?:sqlplus|expdp|impdp|connect) )\w{1,60}\/(?<secret>[^\s"'`@]{3,100})(?=@)/g,
-    isNotPlaceholder,
+    isFilledIn,
   ),
   detector(
     'password',
     /(?<![\w./:@-])\w{1,60}[:/](?<secret>[^\s"'`/:]{6,100})(?=@[a-z][\w.-]*(?:[\s:/]|$))/g,
     looksLikePassword,
   ),
-  detector('password', /;\s?(?:password|pwd)=(?<secret>[^\n;"'`]{3,40}(?=;)|[^\s;"'`]{3,100})/gi, isNotPlaceholder),
+  detector('password', /;\s?(?:password|pwd)=(?<secret>[^\n;"'`]{3,40}(?=;)|[^\s;"'`]{3,100})/gi, isFilledIn),
   detector('password', /;\s?(?:password|pwd)=\{(?<secret>[^\n}]{3,100})(?=\})/gi, looksGenerated),
   // A line of .pgpass, and the hash in a line of .htpasswd or /etc/shadow.
   detector(
     'password',
     /(?<![\w.:-])[\w.*-]{1,100}:(?:\d{4,5}|\*):[a-z_*][\w*-]{0,60}:[a-z_][\w.-]{0,60}:(?<secret>[^\s"'`]{3,100})/g,
-    isNotPlaceholder,
+    isFilledIn,
   ),
   // Whoever has the address of a webhook or a health check can use it.
   detector(
     'token',
     /:\/\/\S{0,100}?(?:hook|ping|token|secret)[\w.-]{0,30}\/(?:[\w-]{1,20}\/){0,3}(?<secret>[\da-f-]{32,64})/g,
-    () => true,
   ),
-  detector('password-hash', /\$(?:2[aby]|apr1|[156y]|argon2(?:id|i|d)|scrypt)\$[\w$./+=,-]{20,200}/g, () => true),
+  detector('password-hash', /\$(?:2[aby]|apr1|[156y]|argon2(?:id|i|d)|scrypt)\$[\w$./+=,-]{20,200}/g),
 ];

@@ -29,9 +29,5 @@ export const LANGUAGE_DETECTORS: Detector[] = [
     ),
     isChosenWord,
   ),
-  detector(
-    'password',
-    pattern(String.raw`парол[ьяе][^\n]{0,40}? (?<secret>\p{Script=Cyrillic}{4,30}\d{1,8})`),
-    () => true,
-  ),
+  detector('password', pattern(String.raw`парол[ьяе][^\n]{0,40}? (?<secret>\p{Script=Cyrillic}{4,30}\d{1,8})`)),
 ];

@@ -155,6 +155,5 @@ export const PLAIN_WORD_DETECTORS: Detector[] = [
     pattern(
       String.raw`(?<![a-z])(?:pin(?: code)?(?! (?:19|20)\d\d )|otp|(?:2fa|mfa|totp|verification|backup|recovery|access|door|security|one-time) codes?)${OF_WHAT}(?:${IS}| are |${ASSIGNED}| )["'\x60]?(?<secret>\d{3,8}(?:[ -]\d{3,6}){1,3}|\d{4,10}|(?=\S*\d)[a-z\d]{4,6}(?:-[a-z\d]{4,6})+)(?![\w-]|\.\d)`,
     ),
-    () => true,
   ),
 ];

@@ -75,7 +75,7 @@ export class ConfigDocument {
       this.edit((text) => this.syntax.replace(text, path, value));
   }
 
-  /** Member by member, so that comments inside the object stay. */
+  /** Changes an object member by member, so that comments inside the object stay. */
   private merge(path: KeyPath, current: Json, value: Json): void {
     for (const [name, member] of Object.entries(value)) this.assign([...path, name], member);
     for (const name of Object.keys(current).filter((key) => !Object.hasOwn(value, key))) {

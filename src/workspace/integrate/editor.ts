@@ -69,7 +69,7 @@ export class Editor {
     return fact;
   }
 
-  /** Empty unless a file of the user's changes. */
+  /** The edits, or none when only mixai's own notes would change. */
   plan(): Plan {
     const plan = this.draft.plan();
     return plan.some(({ hidden }) => !hidden) ? plan : [];

@@ -16,7 +16,7 @@ export function splitGlobs(list: string): string[] {
   return globs.map((glob) => glob.trim().replace(/^(["'])(.*)\1$/, '$2')).filter(Boolean);
 }
 
-/** `*.{ts,tsx}` as two globs, since a list with commas would cut it in half. One with too many stays whole. */
+/** Makes two globs of `*.{ts,tsx}`, since a list with commas would cut it in half. One with too many stays whole. */
 export function expandBraces(glob: string): string[] {
   let globs = [glob];
   while (globs.some((each) => INNERMOST_BRACES.test(each))) {
