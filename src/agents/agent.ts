@@ -35,6 +35,16 @@ export interface Transcripts {
   usage?(host: Host, conversation: Conversation): Promise<UsageRecord[]>;
 }
 
+/** What shows that an agent may have left conversations on a machine. A test holds this to its reader's `locations`. */
+interface Traces {
+  /** Matches the variables that can move its data anywhere. */
+  variables?: RegExp;
+  /** Folders in the home folder. */
+  home?: string[];
+  /** Folders where apps keep their data. */
+  apps?: string[];
+}
+
 export interface App {
   /** Once the app has run on this machine, one of these exists. */
   dataFolders(host: Host): string[];
@@ -104,6 +114,7 @@ export interface Agent {
   /** For an agent that also runs other agents' hooks: whether it is the one that sent this payload. */
   sentHook?(payload: Record<string, unknown>, env: Host['env']): boolean;
   transcripts?(): Promise<Transcripts>;
+  traces?: Traces;
   /** The folders in which it keeps its own notes on a project, as markdown. */
   notes?(): Promise<{ noteFolders(host: Host, folders: ProjectFolders): string[] }>;
   /** How it runs a task with no terminal. */

@@ -64,5 +64,5 @@ export {
   takeNoteRequest,
   type UsageWindow,
 } from './relay.ts';
-export { mayAnyHaveRun, mayHaveRun } from './traces.ts';
+export { mayHaveRun } from './traces.ts';
 export type { Usage, UsageRecord } from './usage.ts';

@@ -79,7 +79,7 @@ export class Past {
   constructor(readonly project: Project) {
     this.archive = new Archive(project);
     this.forgotten = forgottenKeys(project);
-    this.agents = AGENTS.filter(({ id }) => mayHaveRun(project.host, id));
+    this.agents = AGENTS.filter((agent) => mayHaveRun(project.host, agent));
   }
 
   async findNotes(): Promise<void> {

@@ -1,4 +1,4 @@
-import { mayAnyHaveRun } from '../agents/index.ts';
+import { AGENTS, mayHaveRun } from '../agents/index.ts';
 import { DEFAULT_LIMIT, deliverSearch, type SearchRequest, type SearchResult, searchMemory } from '../memory/index.ts';
 import { listStoreFolder, type Project } from '../project/index.ts';
 import { splitLists } from '../util/index.ts';
@@ -33,7 +33,9 @@ export async function search(
   const request = { ...given, limit: given.limit ?? DEFAULT_LIMIT };
   let result = await searchStore(project, request);
   const mayHavePast =
-    options.allProjects || mayAnyHaveRun(project.host) || listStoreFolder(project, 'local/history').length > 0;
+    options.allProjects ||
+    AGENTS.some((agent) => mayHaveRun(project.host, agent)) ||
+    listStoreFolder(project, 'local/history').length > 0;
   if (mayHavePast && wantsConversations(request))
     result = await (await import('./add-past.ts')).addPast(project, request, result, options);
   return deliverSearch(project, { ...result, hits: result.hits.slice(0, request.limit) }, request.maxTokens);

@@ -200,14 +200,14 @@ test.each(['linux', 'darwin', 'win32'])('on %s, an agent is searched wherever it
     // This notes each variable that the reader asks for, so that a new one cannot be missed.
     const variables = new Set();
     locations(hostIn('none', new Proxy({}, { get: (_, name) => void variables.add(name) })));
-    expect(mayHaveRun(hostIn('none'), agent.id)).toBe(false);
+    expect(mayHaveRun(hostIn('none'), agent)).toBe(false);
     for (const variable of ['NONE', ...variables]) {
       const hostAt = (home) => hostIn(home, { [variable]: workspace.path(`${home}/moved`) });
       for (const index of locations(hostAt('none')).keys()) {
         const host = hostAt(`home-${count++}`);
         const location = locations(host)[index];
         workspace.write({ [location]: '' });
-        expect(mayHaveRun(host, agent.id), `${location} by ${variable}`).toBe(true);
+        expect(mayHaveRun(host, agent), `${location} by ${variable}`).toBe(true);
       }
     }
   }

@@ -26,6 +26,7 @@ export const antigravity: Agent = {
   },
   hooks: async () => (await import('./hooks.ts')).hooks,
   transcripts: () => import('./transcripts.ts'),
+  traces: { home: ['.gemini'] },
   headless: () => import('./headless.ts'),
   loadLimit: { files: /(?:^|\/)\.agents?\/rules\//, size: 24_000, unit: 'bytes' },
   instructions: { files: ['AGENTS.md', 'GEMINI.md'], signs: ['.agent', '.agents/rules', '.agents/workflows'] },

@@ -17,4 +17,5 @@ export const claudeDesktop: Agent = {
   },
   unreadable: 'Claude Desktop keeps no transcript of its chats on this machine.',
   transcripts: () => import('./transcripts.ts'),
+  traces: { variables: /^LOCALAPPDATA/, home: ['AppData/Local/Packages'], apps: ['Claude'] },
 };

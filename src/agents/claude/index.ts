@@ -35,6 +35,7 @@ export const claude: Agent = {
   },
   hooks: async () => (await import('./hooks.ts')).hooks,
   transcripts: () => import('./transcripts.ts'),
+  traces: { variables: /^CLAUDE_CONFIG_DIR/, home: ['.claude'] },
   notes: () => import('./notes.ts'),
   headless: () => import('./headless.ts'),
   native: () => import('./native.ts'),

@@ -26,6 +26,7 @@ export const codex: Agent = {
   instructions: { files: ['AGENTS.md'], override: 'AGENTS.override.md', signs: ['AGENTS.md', '.codex'] },
   hooks: async () => (await import('./hooks.ts')).hooks,
   transcripts: () => import('./transcripts.ts'),
+  traces: { variables: /^CODEX_HOME/, home: ['.codex'] },
   headless: () => import('./headless.ts'),
   native: () => import('./native.ts'),
   relay: () => import('./relay.ts'),

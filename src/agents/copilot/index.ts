@@ -21,6 +21,7 @@ export const copilot: Agent = {
     (env.COPILOT_CLI !== undefined && !payload.transcript_path),
   hooks: async () => (await import('./hooks.ts')).hooks,
   transcripts: () => import('./transcripts.ts'),
+  traces: { variables: /^COPILOT_HOME/, home: ['.copilot'] },
   headless: () => import('./headless.ts'),
   native: () => import('./native.ts'),
   relay: () => import('./relay.ts'),

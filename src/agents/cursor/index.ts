@@ -27,6 +27,7 @@ export const cursor: Agent = {
   sentHook: (payload) => payload.cursor_version !== undefined,
   hooks: async () => (await import('./hooks.ts')).hooks,
   transcripts: () => import('./transcripts.ts'),
+  traces: { variables: /^(?:CURSOR_\w+_DIR|XDG_CONFIG_HOME)/, home: ['.cursor'], apps: ['Cursor', 'cursor'] },
   headless: () => import('./headless.ts'),
   instructions: { files: ['AGENTS.md', 'CLAUDE.md'], signs: ['.cursor', '.cursorrules'] },
 };

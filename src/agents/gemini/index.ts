@@ -22,6 +22,7 @@ export const gemini: Agent = {
   cannot: ['resume', 'fork'],
   hooks: async () => (await import('./hooks.ts')).hooks,
   transcripts: () => import('./transcripts.ts'),
+  traces: { variables: /^GEMINI_CLI_HOME/, home: ['.gemini'] },
   notes: () => import('./notes.ts'),
   headless: () => import('./headless.ts'),
   native: () => import('./native.ts'),

@@ -15,6 +15,7 @@ export const opencode: Agent = {
   cannot: ['fork'],
   hooks: async () => (await import('./hooks.ts')).hooks,
   transcripts: () => import('./transcripts.ts'),
+  traces: { variables: /^OPENCODE_DB/, apps: ['opencode'] },
   instructions: { files: ['AGENTS.md'], signs: ['.opencode', 'opencode.json', 'opencode.jsonc'] },
   headless: () => import('./headless.ts'),
   native: () => import('./native.ts'),

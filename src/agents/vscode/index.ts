@@ -23,6 +23,11 @@ export const vscode: Agent = {
   sentHook: (payload) => /github\.copilot-chat[\\/]/i.test(stringOf(payload.transcript_path)),
   hooks: async () => (await import('./hooks.ts')).hooks,
   transcripts: () => import('./transcripts.ts'),
+  traces: {
+    variables: /^(?:VSCODE_PORTABLE|VSCODE_AGENT_FOLDER|WSL_DISTRO_NAME)/,
+    home: ['.vscode-server', '.vscode-server-insiders', '.vscode-remote'],
+    apps: ['Code', 'Code - Insiders', 'VSCodium'],
+  },
   instructions: {
     files: ['AGENTS.md', 'CLAUDE.md', '.github/copilot-instructions.md'],
     signs: ['.github/copilot-instructions.md', '.github/instructions', '.vscode/mcp.json'],

@@ -38,6 +38,7 @@ export const windsurf: Agent = {
   sentHook: (payload, env) => env.DEVIN_PROJECT_DIR !== undefined && payload.permission_mode === undefined,
   hooks: async () => (await import('./hooks.ts')).hooks,
   transcripts: () => import('./transcripts.ts'),
+  traces: { home: ['.windsurf'], apps: ['devin'] },
   loadLimit: { files: /(?:^|\/)\.(?:windsurf|devin)\/rules\//, size: 12_000, unit: 'characters' },
   instructions: { files: ['AGENTS.md'], signs: ['.windsurf', '.windsurfrules', '.devin'] },
 };
