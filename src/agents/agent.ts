@@ -30,6 +30,8 @@ export interface Transcripts {
   list(host: Host, folders: ProjectFolders): Promise<Conversation[]>;
   /** Streams a conversation as it stands now: without rewound turns, with those before a compaction or fork. */
   read(host: Host, conversation: Conversation, emit: EmitEvent): Promise<void>;
+  /** True when even a rewind only adds to a transcript of JSON lines, so that one which loses turns is damaged. */
+  onlyAppends?: boolean;
   allowance?(host: Host): Promise<Allowance>;
   /** The model calls of a conversation and its subagents, rewound ones included. */
   usage?(host: Host, conversation: Conversation): Promise<UsageRecord[]>;

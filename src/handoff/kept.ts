@@ -38,7 +38,11 @@ export interface KeptHeader {
     stamp: string;
     /** Where the next read can go on from. */
     position?: Position;
+    /** The transcript was damaged after this many steps had been kept, so they cannot be read from it again. */
+    savedSteps?: number;
   };
+  /** It is a fork that opened with a forgotten conversation's steps. Those and its title were taken out. */
+  isTrimmed?: boolean;
   /** The size limit, in MiB, to which the steps were given up. */
   overLimit?: number;
 }

@@ -2,18 +2,9 @@ import { lstatSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { KEPT_ENDING, KEPT_FOLDER, type KeptConversation, readKept } from '../handoff/index.ts';
 import { type Source, stampOf } from '../memory/index.ts';
-import {
-  isProjectFolder,
-  listStoreFolder,
-  type Project,
-  startCaches,
-  unlinkedLocalPath,
-  writeLocalFile,
-} from '../project/index.ts';
+import { isProjectFolder, type Project, startCaches, unlinkedLocalPath } from '../project/index.ts';
 import { listFolder, OWNER_ONLY, replaceFile, shortHash, sweepTemporaries, unlessRefused } from '../util/index.ts';
 
-/** An empty file in here keeps a conversation out. It is apart from the copies, so it outlasts turning history off. */
-const FORGOTTEN_FOLDER = 'forgotten-conversations';
 const HASH_CHARS = 10;
 
 /** What search calls a conversation or a note. Agents' own ids are long, and some start alike. */
@@ -99,17 +90,17 @@ export class Archive {
     if (folder) unlessRefused(() => sweepTemporaries(folder));
   }
 
+  removeFoldersBut(spared: string | undefined): void {
+    const { folder = '' } = this;
+    for (const entry of folder ? listFolder(folder) : []) {
+      if (entry.isDirectory() && entry.name !== spared)
+        unlessRefused(() => rmSync(join(folder, entry.name), { recursive: true, force: true }));
+    }
+  }
+
   /** Removes every copy, and the index with them. */
   clear(): void {
     const { folder } = this;
     if (folder) unlessRefused(() => rmSync(folder, { recursive: true, force: true }));
   }
-}
-
-export function forgottenKeys(project: Project): Set<string> {
-  return new Set(listStoreFolder(project, `local/${FORGOTTEN_FOLDER}`).map(({ name }) => name));
-}
-
-export function markForgotten(project: Project, key: string): void {
-  writeLocalFile(project, `${FORGOTTEN_FOLDER}/${key}`, '');
 }

@@ -19,7 +19,8 @@ import {
 import { type Project, projectFolders, projectPath } from '../project/index.ts';
 import { scrub, withoutPrivate } from '../secrets/index.ts';
 import { asUserError, clip, errorMessage, readText, stripControls, unique } from '../util/index.ts';
-import { Archive, forgottenKeys, keyOf } from './archive.ts';
+import { Archive, keyOf } from './archive.ts';
+import { forgottenKeys } from './marks.ts';
 import { type Passage, passagesOf } from './passages.ts';
 
 /** Raise this whenever the same copies would give other passages or summaries. */
@@ -119,6 +120,11 @@ export class Past {
   /** Takes the words of these conversations off the disk, where the index would hold them until its next rebuild. */
   purge(keys: string[]): void {
     if (keys.length > 0) purgeSegments(this.collection(), new Set(keys));
+  }
+
+  /** Removes the indexes that other releases of mixai or of Node made, which `purge` cannot read. */
+  removeOtherIndexes(): void {
+    this.archive.removeFoldersBut(this.collection().cache?.name);
   }
 
   private collection(): Collection {

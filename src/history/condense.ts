@@ -11,7 +11,11 @@ const MAX_CHARS = { message: 24_000, command: 400, error: 800, toolError: 300 };
 const MAX_COPY_CHARS = 4_000_000;
 const OPENING_STEPS = 20;
 /** So much of an output is searched for a secret that a later message may repeat bare. */
-const SEARCHED_OUTPUT_CHARS = 1000;
+const SEARCHED_CHARS = { usual: 1000, ofSecrets: 60_000 };
+/** A command or a path that is likely to give many secrets. */
+const NAMES_SECRETS = /\.env(?:rc)?\b|\.dev\.vars|\b(?:secrets?|credentials)\b|^(?:print)?env\b/i;
+/** Agents make worktrees here. Git no longer names one that has been removed. */
+const INNER_WORKTREE = /^\.(?:claude\/)?worktrees\/[^/]+\//;
 /** A pipe hides an exit code, so an error, and the count that ends a test run, are also known by their wording. */
 const RESULT_LINE =
   /^(?:(?:[\w.]{0,80}(?:Error|Exception)|error|fatal|panic|FAIL(?:ED)?)[:[ ]|.{0,60}\b\d+ (?:pass|fail)(?:ed|ing)\b).{0,200}$/gm;
@@ -53,6 +57,9 @@ type Texts = Partial<Record<(typeof TEXT_FIELDS)[number], string>>;
 const sizeOf = (step: KeptStep): number =>
   TEXT_FIELDS.reduce((sum, field) => sum + ((step as Texts)[field]?.length ?? 0), 80 + 10 * (step.lines?.length ?? 0));
 
+/** Tells a step from the others of its conversation, however its text was redacted. */
+const momentOf = ({ kind, at }: KeptStep): string => `${kind} ${at}`;
+
 /** Turns events into the steps that are kept: what was said, the commands, the errors and the edited paths. */
 export class Condenser {
   private readonly known = new KnownSecrets();
@@ -87,6 +94,20 @@ export class Condenser {
     if (this.size > 1.25 * MAX_COPY_CHARS) this.shrink();
   }
 
+  /** True when these steps have all that was added, and more. */
+  isPartOf(steps: KeptStep[]): boolean {
+    const moments = new Set(steps.map(momentOf));
+    const isTurn = ({ kind }: KeptStep): boolean => kind !== 'stop' && kind !== 'unknown-format';
+    const own = this.steps.filter(isTurn);
+    return own.length < steps.filter(isTurn).length && own.every((step) => moments.has(momentOf(step)));
+  }
+
+  /** Puts these steps first, in the place of those that repeat them. */
+  startWith(steps: KeptStep[]): void {
+    const moments = new Set(steps.map(momentOf));
+    this.steps = [...steps.map((step) => ({ ...step })), ...this.steps.filter((step) => !moments.has(momentOf(step)))];
+  }
+
   finish(): KeptStep[] {
     const fresh = this.steps.filter((step) => !this.scrubbed.has(step));
     const knownBefore = this.known.size;
@@ -107,11 +128,17 @@ export class Condenser {
     if (step.kind === 'todos') step.todos = step.todos.map((todo) => ({ ...todo, text: this.scrub(todo.text) }));
   }
 
+  private learn(text: string, source: string): void {
+    const hasMany = text.length > SEARCHED_CHARS.usual && NAMES_SECRETS.test(source.slice(0, MAX_CHARS.command));
+    const start = stripControls(text.slice(0, hasMany ? SEARCHED_CHARS.ofSecrets : SEARCHED_CHARS.usual));
+    this.known.learn(start, findSecrets(start));
+  }
+
   private condense(event: ConversationEvent): KeptStep | undefined {
-    if (event.kind === 'command' || event.kind === 'tool') {
-      const start = stripControls(event.output.slice(0, SEARCHED_OUTPUT_CHARS));
-      this.known.learn(start, findSecrets(start));
-    }
+    if (event.kind === 'command') this.learn(event.output, event.command);
+    if (event.kind === 'tool') this.learn(event.output, event.input);
+    if (event.kind === 'edit' && NAMES_SECRETS.test(event.path))
+      this.learn(event.added?.().join('\n') ?? '', event.path);
     switch (event.kind) {
       case 'user':
       case 'assistant':
@@ -146,7 +173,7 @@ export class Condenser {
   private pathOf(given: string): string {
     const inProject = (path: string): string | undefined => {
       const root = this.place.roots.find((one) => isInside(one, path));
-      return root && relativePath(root, path);
+      return root && relativePath(root, path).replace(INNER_WORKTREE, '');
     };
     const path = resolve(this.cwd, given);
     return stripControls(inProject(path) ?? inProject(realPathOrSame(path)) ?? path);

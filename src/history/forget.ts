@@ -1,13 +1,21 @@
-import { AGENTS } from '../agents/index.ts';
-import { fileNameOf, type KeptHeader, listConversations, titleOf as listedTitle } from '../handoff/index.ts';
+import { AGENTS, requireAgent } from '../agents/index.ts';
+import {
+  fileNameOf,
+  type KeptHeader,
+  type KeptStep,
+  listConversations,
+  titleOf as listedTitle,
+} from '../handoff/index.ts';
 import { textField } from '../markdown/index.ts';
 import { handoffsNewestFirst } from '../memory/index.ts';
 import { type Project, removeJournal } from '../project/index.ts';
-import { lazy } from '../util/index.ts';
-import { keyOf, markForgotten } from './archive.ts';
+import { lazy, unlessFailed } from '../util/index.ts';
+import { keyOf } from './archive.ts';
 import { Past } from './catalog.ts';
 import { titleOf } from './hits.ts';
+import { forkTrimmer, markForgotten } from './marks.ts';
 import { passagesOf } from './passages.ts';
+import { readConversation } from './read.ts';
 import { PAST_ID, unknownConversation } from './show.ts';
 
 /** An agent's id for a conversation is long, and does not start with a date as a record's does. */
@@ -49,19 +57,44 @@ export async function selectConversations(
   return { conversations, rest };
 }
 
-/** Removes the copies for good. Returns the handoffs that were made from them, which may hold unfinished work and stay. */
-export function forgetConversations(project: Project, conversations: NamedConversation[]): string[] {
-  if (conversations.length === 0) return [];
-  // The mark comes first, so that a search which is running does not keep the conversation again.
-  for (const { id } of conversations) markForgotten(project, id);
+/** The steps of its copy, and those that its transcript has now. A fork may have either. */
+async function stepsOf(past: Past, { id, agent, session }: NamedConversation): Promise<KeptStep[]> {
+  const { project } = past;
+  const listed = (await listConversations(project, [requireAgent(agent)])).find((one) => one.id === session);
+  // A transcript that cannot be read must not stand in the way of forgetting.
+  const now = listed && (await readConversation(project, listed, undefined, Infinity).catch(() => undefined));
+  return [...(past.archive.read(id)?.steps ?? []), ...(now?.steps ?? [])];
+}
+
+/**
+ * Removes the copies for good. `forks` are the other conversations that lose the turns they shared with these.
+ * `handoffs` were made from these, may hold unfinished work, and stay.
+ */
+export async function forgetConversations(
+  project: Project,
+  conversations: NamedConversation[],
+): Promise<{ forks: string[]; handoffs: string[] }> {
+  if (conversations.length === 0) return { forks: [], handoffs: [] };
   const past = new Past(project);
+  const { archive } = past;
   for (const conversation of conversations) {
-    past.archive.remove(conversation.id);
+    // The mark comes first, so that a search which is running does not keep the conversation again.
+    markForgotten(project, conversation.id, await stepsOf(past, conversation));
+    archive.remove(conversation.id);
     removeJournal(project, fileNameOf(conversation));
   }
-  past.purge(conversations.map(({ id }) => id));
+  const trim = forkTrimmer(project);
+  const forks = archive.list().flatMap(({ file }) => {
+    const kept = conversations.some(({ agent }) => file.startsWith(agent)) && unlessFailed(() => archive.read(file));
+    const trimmed = kept && trim(kept);
+    if (trimmed) archive.write(file, trimmed);
+    return trimmed ? file : [];
+  });
+  past.purge([...conversations.map(({ id }) => id), ...forks]);
+  past.removeOtherIndexes();
   const sessions = new Set(conversations.map(({ session }) => session));
-  return [...handoffsNewestFirst(project, 'local')].flatMap(({ data, path }) =>
+  const handoffs = [...handoffsNewestFirst(project, 'local')].flatMap(({ data, path }) =>
     sessions.has(textField(data, 'session') ?? '?') ? path : [],
   );
+  return { forks, handoffs };
 }

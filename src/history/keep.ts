@@ -1,13 +1,11 @@
-import { type Conversation, type ConversationEvent, positionAt, readOn, requireAgent } from '../agents/index.ts';
-import { KEPT_FORMAT, type KeptConversation, type KeptHeader, withoutTaskContext } from '../handoff/index.ts';
-import { type Project, projectFolders, workplaceOf } from '../project/index.ts';
-import { asUserError, clip, errorMessage, MEBIBYTE, stripControls, unlessRefused } from '../util/index.ts';
+import type { KeptConversation, KeptHeader } from '../handoff/index.ts';
+import { asUserError, errorMessage, MEBIBYTE, unlessRefused } from '../util/index.ts';
 import { keyOf } from './archive.ts';
 import type { Past } from './catalog.ts';
 import { changedConversations, fileState, isSameState, type Limits, oldestKept } from './changes.ts';
-import { Condenser } from './condense.ts';
+import { forkTrimmer } from './marks.ts';
+import { readConversation } from './read.ts';
 
-const TITLE_CHARS = 600;
 /** A search with a deadline leaves a transcript with more than this to read, since one read cannot be cut short. */
 const MAX_HURRIED_BYTES = 128 * MEBIBYTE;
 /** So much is read however late it is, so that a slow machine still gets on. */
@@ -16,47 +14,17 @@ const PROGRESS_FROM_BYTES = 16 * MEBIBYTE;
 /** A copy this small is not worth opening to empty it. */
 const HEADER_BYTES = 1024;
 
-/** Reads a conversation, from where `earlier` ends if its transcript has only grown. Undefined when it is too long to wait for. */
-async function readConversation(
-  project: Project,
-  conversation: Conversation,
-  earlier: KeptConversation | undefined,
-  maxBytes: number,
-): Promise<KeptConversation | undefined> {
-  const { host } = project;
-  const { agent: agentId, id: session, path, cwd, startedIn = cwd, isNotResumable } = conversation;
-  const agent = requireAgent(agentId);
-  const place = { host, root: workplaceOf(project, cwd).root, roots: projectFolders(project).roots };
-  const { stamp, bytes } = fileState(path);
-  const from = earlier?.header.transcript.path === path ? earlier.header.transcript.position : undefined;
-  const growth = from && (await readOn(host, agent, { session, transcript: path }, from));
-  let condenser = new Condenser(place, startedIn, earlier?.steps);
-  let position = growth?.position;
-  for (const event of growth?.steps ?? []) condenser.add(event);
-  let steps = growth && condenser.finish();
-  // A secret is masked wherever the conversation repeats it. It is never stored, so that takes a whole read each time.
-  if (!steps || condenser.hasSecrets) {
-    if (bytes > maxBytes) return undefined;
-    condenser = new Condenser(place, startedIn);
-    const add = (event: ConversationEvent): void => condenser.add(event);
-    await (await agent.transcripts?.())?.read(host, conversation, add);
-    steps = condenser.finish();
-    position = stamp && fileState(path).stamp === stamp ? positionAt(path, bytes) : undefined;
-  }
-  const canReadOn = !condenser.hasSecrets && !steps.some(({ kind }) => kind === 'unknown-format');
-  const title = clip(condenser.scrub(stripControls(withoutTaskContext(conversation.title))), TITLE_CHARS);
-  const header: KeptHeader = {
-    ...{ format: KEPT_FORMAT, agent: agentId, session, title, cwd, branch: conversation.branch?.name },
-    ...{ updatedAt: conversation.updatedAt.toISOString(), isNotResumable },
-    transcript: { path, stamp, position: canReadOn ? position : undefined },
-  };
-  // A transcript that has been emptied or spoilt must not take the copy with it.
-  return { header, steps: steps.length > 0 ? steps : (earlier?.steps ?? []) };
+/** True when a turn was rewound, or a word has turned out to be a secret. */
+function takesBack(earlier: KeptConversation, { steps }: KeptConversation): boolean {
+  return earlier.steps.some(
+    (step, index) =>
+      step !== steps[index] && step.kind !== 'stop' && JSON.stringify(step) !== JSON.stringify(steps[index]),
+  );
 }
 
 /** Keeps a header alone, which tells later searches not to read the transcript again under this limit. */
 function giveUp(past: Past, key: string, header: KeptHeader, overLimit: number): void {
-  const transcript = { ...header.transcript, position: undefined };
+  const transcript = { ...header.transcript, position: undefined, savedSteps: undefined };
   past.archive.write(key, { header: { ...header, title: '', transcript, overLimit }, steps: [] });
 }
 
@@ -94,6 +62,7 @@ export async function keepConversations(past: Past, limits: Limits): Promise<str
   const stopAt = (performance.now() + past.deadline) / 2;
   const maxBytes = stopAt === Infinity ? Infinity : MAX_HURRIED_BYTES;
   const left = [...unlisted];
+  const trim = forkTrimmer(project);
   let [done, read] = [0, 0];
   for (const [index, conversation] of changed.entries()) {
     const key = keyOf(conversation.agent, conversation.id);
@@ -107,7 +76,8 @@ export async function keepConversations(past: Past, limits: Limits): Promise<str
       const kept = isLate ? undefined : await readConversation(project, conversation, earlier, maxBytes);
       if (!kept) left.push(key);
       else {
-        archive.write(key, kept);
+        if (earlier && takesBack(earlier, kept)) past.purge([key]);
+        archive.write(key, trim(kept) ?? kept);
         read++;
       }
     } catch (error) {

@@ -2,7 +2,8 @@ import { textField } from '../markdown/index.ts';
 import { type Hit, locatorOf, readHandoff } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import { memoize } from '../util/index.ts';
-import { forgottenKeys, keyOf } from './archive.ts';
+import { keyOf } from './archive.ts';
+import { forgottenKeys } from './marks.ts';
 
 /** A conversation goes before what the store holds only when it has this much more of the query. */
 const REVIEWED_LEAD = 1.25;

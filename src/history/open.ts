@@ -19,10 +19,11 @@ function tellOnce(project: Project, folder: string | undefined, messages: string
   const markOf = (message: string): string =>
     shortHash(`${project.host.isLongRunning === true}${message.replace(/ \d+/g, '')}`, 12);
   const fresh = new Map(messages.map((message) => [markOf(message), message]));
-  const shown = [...fresh].filter(([mark]) => !told.has(mark));
-  for (const [, message] of shown.slice(0, MAX_TOLD_AT_ONCE)) project.host.warn(message);
-  if (shown.length > MAX_TOLD_AT_ONCE)
-    project.host.warn(`There are ${plural(shown.length - MAX_TOLD_AT_ONCE, 'more warning')} of this kind.`);
+  const untold = [...fresh].filter(([mark]) => !told.has(mark));
+  const shown = untold.slice(0, MAX_TOLD_AT_ONCE);
+  for (const [, message] of shown) project.host.warn(message);
+  if (untold.length > shown.length)
+    project.host.warn(`Later searches will give ${plural(untold.length - shown.length, 'more warning')} of this kind.`);
   if (path && shown.length > 0) unlessRefused(() => appendLines(path, shown.map(([mark]) => `${mark}\n`).join('')));
 }
 

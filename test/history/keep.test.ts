@@ -2,7 +2,8 @@ import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { AGENTS, mayHaveRun } from '../../src/agents/index.ts';
-import { conversationsEditing, lineHash, search } from '../../src/history/index.ts';
+import { conversationsEditing } from '../../src/history/edits.ts';
+import { lineHash, search } from '../../src/history/index.ts';
 import { onFaultyDisk } from '../faults/support.ts';
 import { hostOf, projectOf, sandbox } from '../support/sandbox.ts';
 import { ClaudeTranscript, CodexTranscript, installCapture } from '../support/transcripts.mjs';
@@ -222,4 +223,102 @@ test('a huge conversation keeps its opening and its end, within a bounded copy',
   const kept = stepsOf(workspace).join();
   expect(kept.length).toBeLessThan(5_100_000);
   expect(kept).toContain('Part of this conversation was not kept.');
+});
+
+test.each([
+  ['cut in the middle of a line', (text) => text.slice(0, text.indexOf('tapir'))],
+  ['cut at the end of a line', (text) => text.slice(0, text.lastIndexOf('\n', text.indexOf('tapir')) + 1)],
+  ['overwritten in part', (text) => text.replace(/^.*tapir.*$/gm, (line) => '\0'.repeat(line.length))],
+])('a transcript that is %s takes nothing from the copy, even when it goes on', async (_, spoil) => {
+  const workspace = sandbox({ files: FILES });
+  for (const Transcript of [ClaudeTranscript, CodexTranscript]) {
+    rmSync(workspace.path(HISTORY), { recursive: true, force: true });
+    const chat = new Transcript(workspace).user('Open the zoo').says('Open.').user('Go on').says('The tapir is in.');
+    const whole = chat.save().text();
+    await find(workspace, 'tapir');
+    chat.save(spoil);
+    expect(await find(workspace, 'tapir')).toEqual(['The tapir is in.']);
+    // A secret makes the next read a whole one.
+    chat.user('Add an urchin, with DB_PASSWORD=Zk8vQ2xw91').says('Added.');
+    chat.save((text) => `${spoil(whole)}\n${text.slice(whole.length)}`);
+    expect(await find(workspace, 'urchin')).toHaveLength(1);
+    expect(
+      stepsOf(workspace)
+        .join()
+        .match(/Open the zoo|tapir|urchin/g),
+    ).toEqual(['Open the zoo', 'tapir', 'urchin']);
+    rmSync(chat.path);
+  }
+});
+
+test('a rewound turn and a secret that is known late leave an index that other conversations share', async () => {
+  const workspace = sandbox({ files: FILES });
+  for (const number of [1, 2, 3]) new ClaudeTranscript(workspace).user(`Count ${number}`).says('Counted.').save();
+  const rewound = new ClaudeTranscript(workspace).user('Start').says('Started.');
+  const { leaf } = rewound;
+  rewound.user('Add a vulture').says('Added.').save();
+  const secret = new CodexTranscript(workspace).user('Log in with zkvqxwplmt91').says('Trying.').save();
+  await find(workspace, 'count');
+  rewound.leaf = leaf;
+  rewound.user('Add a wombat').says('Added.').save();
+  secret.user('So DB_PASSWORD=zkvqxwplmt91').says('Yes.').save();
+  expect(await find(workspace, 'count')).toHaveLength(3);
+  expect(keptText(workspace).match(/vultur|zkvqxwplmt/g)).toBeNull();
+});
+
+test('a secret from deep in a file of secrets, read or written, is masked where it is repeated', async () => {
+  const workspace = sandbox({ files: FILES });
+  const settings = `${'# A setting that is explained at length\n'.repeat(60)}DB_PASSWORD=`;
+  new ClaudeTranscript(workspace)
+    .user('Mend the login')
+    .runs('cat .env.local', `${settings}Zk8vQ2xw91`)
+    .tool('Read', { file_path: workspace.path('config/secrets.yml') }, `${settings}Pq4rT7mn22`)
+    .tool('Write', { file_path: workspace.path('.env'), content: `${settings}Hb6yW3cd58` })
+    .says('The yak tried Zk8vQ2xw91, Pq4rT7mn22 and Hb6yW3cd58.')
+    .save();
+  expect(await find(workspace, 'yak')).toHaveLength(1);
+  expect(keptText(workspace).match(/Zk8vQ2xw91|Pq4rT7mn22|Hb6yW3cd58/gi)).toBeNull();
+});
+
+test('what was forgotten does not come back through a fork, old or new, or stay in another index', async () => {
+  const workspace = sandbox({ files: FILES });
+  const chat = new ClaudeTranscript(workspace).user('Hide the zebra').says('The zebra is hidden.').save();
+  const forkWith = (request) =>
+    Object.assign(new ClaudeTranscript(workspace), { rows: [...chat.rows], leaf: chat.leaf })
+      .user(request)
+      .says('Done.')
+      .save();
+  const old = forkWith('Feed the bison');
+  await find(workspace, 'zebra');
+  chat.user('Move the zebra').says('Moved.').save();
+  workspace.write({ [`${HISTORY}/index-of-another-node/part`]: 'zebra' });
+  expect(workspace.mixai(['memory', 'forget', chat.id]).stdout).toMatch(/claude-\w+ is of the same origin/);
+  expect(keptText(workspace)).not.toContain('zebra');
+  forkWith('Feed the camel');
+  old.user('Feed it again').says('Done.').save();
+  expect(await find(workspace, 'zebra')).toEqual([]);
+  expect((await find(workspace, 'bison camel')).sort()).toEqual(['Feed the bison', 'Feed the camel']);
+  expect(keptText(workspace)).not.toContain('zebra');
+});
+
+test('an edit in a removed worktree inside the project is an edit of the project’s file', async () => {
+  const workspace = sandbox({ files: FILES });
+  const cwd = workspace.path('.claude/worktrees/bright-fox');
+  const chat = new ClaudeTranscript(workspace, { cwd })
+    .user('Round the total')
+    .edits('src/cart.js')
+    .says('Done.')
+    .save();
+  const found = await conversationsEditing(projectOf(workspace), (path) => path === 'src/cart.js');
+  expect(found).toMatchObject([{ session: chat.id }]);
+});
+
+test('each of many damaged transcripts is named once', async () => {
+  const workspace = sandbox({ files: FILES });
+  const paths = Array.from({ length: 7 }, () => new ClaudeTranscript(workspace).save(() => 'not json\n').path);
+  const host = hostOf(workspace);
+  for (let search = 0; search < 3; search++) await find(workspace, 'dodo', {}, host);
+  expect(paths.map((path) => host.warnings.filter((warning) => warning.includes(path)).length)).toEqual(
+    paths.map(() => 1),
+  );
 });

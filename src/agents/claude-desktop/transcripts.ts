@@ -12,6 +12,8 @@ import { dataFolders } from './store.ts';
 
 export { usage } from '../claude/usage.ts';
 
+export const onlyAppends = true;
+
 /** Where the virtual machine has a folder that the user shared. */
 const MOUNTED = /^\/sessions\/[^/]+\/mnt\/(?<folder>[^/]+)\/(?<rest>.+)$/;
 

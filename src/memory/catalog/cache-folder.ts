@@ -23,12 +23,14 @@ function fileIdentity({ ino, size, mtimeMs }: Stats): string {
  * Where it cannot be used, it is empty and keeps nothing.
  */
 export class CacheFolder {
+  readonly name: string;
   private readonly format: PartFormat = partFormat();
   private readonly folder: string | undefined;
 
   /** `parent` is a folder of private state. Each worktree has a `cache` of its own. */
   constructor(project: Project, name: string, parent = 'cache') {
-    this.folder = unlinkedLocalPath(project, `${parent}/${name}-${this.format.name}`);
+    this.name = `${name}-${this.format.name}`;
+    this.folder = unlinkedLocalPath(project, `${parent}/${this.name}`);
   }
 
   /** The files that this machine wrote, largest first. Others are never opened, and are cleared away. */

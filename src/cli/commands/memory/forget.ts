@@ -39,11 +39,12 @@ export class MemoryForgetCommand extends MixaiCommand {
     // A record can be brought back, and an agent keeps its own transcript, so a script need not pass --yes.
     if (!this.yes && isInteractive() && !(await askYesNo(question))) return;
     const result = forgetting ? forgetRecords(project, forgetting) : { forgotten: [], changes: [] };
-    const handoffs = forgetConversations(project, conversations);
-    this.print({ ...result, conversations, handoffs }, () =>
+    const { forks, handoffs } = await forgetConversations(project, conversations);
+    this.print({ ...result, conversations, forks, handoffs }, () =>
       joinLines([
         titles && `Forgot ${titles}. To undo: mixai memory forget --undo`,
-        chats && `Forgot ${chats} for good. mixai will not read it again, and leaves the agent's own file alone.`,
+        chats && `Forgot ${chats} for good. Search will not read it again, and leaves the agent's own file alone.`,
+        ...forks.map((id) => `${id} is of the same origin, and keeps only its own turns.`),
         ...handoffs.map((path) => `Its handoff stays, and search passes over it: ${path}`),
       ]),
     );
