@@ -15,6 +15,9 @@ export const RELEASES = {
   opencode1: { spec: 'opencode-ai@1.19.5', command: 'opencode', installScript: 'opencode-ai/postinstall.mjs' },
 };
 
+/** For a release with `needsNode24`. */
+export const NODE_24 = join(CHECKOUT, '.cache/node24/bin/node');
+
 export const releaseFolder = (name) =>
   join(CHECKOUT, '.cache/agents', RELEASES[name].spec.replace(/\W+/g, '-').replace(/^-/, ''));
 

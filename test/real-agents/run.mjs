@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CHECKOUT, systemProgram } from '../support/workspace.mjs';
-import { RELEASES, releaseFolder } from './releases.mjs';
+import { NODE_24, RELEASES, releaseFolder } from './releases.mjs';
 
 /** The command that runs another with no network but loopback. It fails, rather than skips, where there is none. */
 function withoutNetwork(command) {
@@ -36,6 +36,14 @@ function install(name) {
   writeFileSync(join(folder, 'installed'), '');
 }
 
+function installNode24() {
+  if (existsSync(NODE_24)) return;
+  const args = ['create', '--yes', '--quiet', '--prefix', dirname(dirname(NODE_24)), '-c', 'conda-forge', 'nodejs=24'];
+  if (run(['micromamba', ...args]) !== 0)
+    throw new Error(`Some agents need Node 24. Install micromamba, or link a Node 24 at ${NODE_24}.`);
+}
+
+installNode24();
 for (const name of Object.keys(RELEASES)) install(name);
 const vitest = [process.execPath, join(CHECKOUT, 'node_modules/vitest/vitest.mjs'), 'run', '--project', 'agents'];
 process.exitCode = run(withoutNetwork([...vitest, ...process.argv.slice(2)]), { cwd: CHECKOUT });

@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -6,7 +6,7 @@ import { sandbox } from '../support/sandbox.ts';
 import { CLI } from '../support/workspace.mjs';
 import { DRIVERS } from './drivers.ts';
 import { MockModel } from './mock/server.ts';
-import { RELEASES, releaseProgram } from './releases.mjs';
+import { NODE_24, RELEASES, releaseProgram } from './releases.mjs';
 
 /** A throwaway project in which `mixai` and these real agents are on PATH and talk to a mock model. */
 export async function stage(agents, options = {}) {
@@ -24,6 +24,10 @@ export async function stage(agents, options = {}) {
     DO_NOT_TRACK: '1',
   });
   symlinkSync(CLI, join(workspace.bin, 'mixai'));
+  if (agents.some((name) => RELEASES[name].needsNode24)) {
+    rmSync(join(workspace.bin, 'node'));
+    symlinkSync(NODE_24, join(workspace.bin, 'node'));
+  }
   for (const name of agents) {
     symlinkSync(releaseProgram(name), join(workspace.bin, RELEASES[name].command));
     DRIVERS[name].configure(workspace, model.url);
