@@ -65,6 +65,8 @@ const JOBS = `
   indent indentation: tabs spaces
   licence license: mit apache-2.0 gpl agpl bsd
 `;
+/** "We use Redis" does not contradict "We use Postgres", unless both say what for. */
+export const OFTEN_BESIDE_ANOTHER = /^(?:redis|memcached|clickhouse|ruff)$/;
 export const CLOUD_REGION = /^(?:us|eu|ap|sa|ca|europe|asia)-[a-z]+-?\d$/;
 const REGION: Job = { topic: ['region'] };
 

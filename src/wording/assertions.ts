@@ -19,6 +19,8 @@ export interface Assertion {
   choices: Map<string, Job[]>;
   bound?: string;
   isPassive: boolean;
+  /** It names one of the things that are possible, which rules out no other. */
+  isOneOfMany: boolean;
   /** What it picks is where a thing is kept, and not what does the work. */
   picksPlace?: boolean;
 }
@@ -31,7 +33,7 @@ export const GIVES_REASON =
 export const NOT_ASSERTED = defineRules({
   past: String.raw`\b(?:was|were|had|used to|previously|formerly|originally|tried|(?<!(?:is|are|be) )made|did(?:n't)?)\b`,
   doubt: String.raw`\b(?:maybe|perhaps|might|could|would|consider\w*|whether|proposed|for example|e\.g)\b|\?$`,
-  exception: String.raw`\b(?:exception|except|unless|otherwise|fall(?:s|ing)? ?back|also|too|as well)\b`,
+  exception: String.raw`\b(?:exception|except|unless|otherwise|fall(?:s|ing)? ?back|also|too|as well|not (?:all|every|always))\b`,
 });
 const UP_TO_NEXT_PHRASE = String.raw`(?<rejected>[^,]+?)(?:,|$|(?= (?:for|in|on|as|to|with|when)\b))`;
 export const TURNS_DOWN = {
@@ -69,6 +71,11 @@ export const SETTING =
   /(?:\w ?= ?|\b(?:default\b.*|level|mode|format|strategy|branch|currency|locale|encoding|algorithm) (?:is|to) |\bdefaults to )["']?(?<value>[a-z][\w./-]*)["']?$/i;
 export const NAME_SHAPE = /^[A-Z]|[a-z][A-Z\d]|[_/]/;
 export const NAMES_ITS_JOB = /^\S+ (?:is (?:our|the|used)|\w+s (?:the|our|all)|powers|handles|manages|for)\b/;
+export const ONE_OF_MANY =
+  /\b(?:can|may|supports?|supported|accepts?|works (?:with|on)|compatible)\b(?!.*\bonly\b)(?<!\bonly\b.*)/i;
+/** "After the load test we raised it from 5 to 9" says only what "it is 9" does. */
+export const CHANGES_VALUE =
+  /^(?:(?:after|following) [^,]{1,40}?,? we |we )?(?:rais|increas|lower|reduc|decreas|bump|cut|chang|shorten|extend)\w* (?<subject>.+?)(?: from \S{0,2}\d\S*(?: \w+)?)? (?:up |down )?to (?=\S{0,2}\d)/i;
 export const PASSIVE = /\b(?:is|are|be|been)\b/i;
 
 const WORD = /[$€£]?[\p{L}\p{N}](?:[\p{L}\p{N}_%']|[./-](?=[\p{L}\p{N}])|[,:](?=\d))*|,/gu;
@@ -86,6 +93,7 @@ function wordsOf(clause: string): string[] {
       .replace(/\btimes? out\b/gi, 'timeout')
       .replace(/\bstop (?=\w+ing\b)/i, 'never ')
       .replace(/\brate.limit/i, 'limit')
+      .replace(/\b(soft|hard|true|false) (?=delet|positive|negative)/gi, '$1-')
       .replace(/\b(is|are|turn|turned) off\b/gi, '$1 disabled')
       .match(WORD) ?? [];
   return words.reduce<string[]>((joined, word) => {
@@ -97,7 +105,7 @@ function wordsOf(clause: string): string[] {
 }
 
 function readWords(clause: string): Assertion {
-  const written = wordsOf(withDigits(clause));
+  const written = wordsOf(withDigits(clause.replace(CHANGES_VALUE, '$<subject> is ')));
   const words = written.map((word) => word.toLowerCase());
   const said: Assertion = {
     terms: new Set(),
@@ -108,6 +116,7 @@ function readWords(clause: string): Assertion {
     quantities: [],
     choices: new Map(),
     isPassive: PASSIVE.test(clause),
+    isOneOfMany: ONE_OF_MANY.test(clause),
   };
   said.bound = Object.entries(BOUNDS).find(([, pattern]) => pattern.test(clause))?.[0];
   const hasTime = words.some((_, index) => quantityAt(words, index)?.dimension === 'time');
@@ -121,6 +130,10 @@ function readWords(clause: string): Assertion {
     // A number in "panel 3", or in a condition, says which case is meant.
     const isBare = quantity?.dimension === 'count' && quantity.length === 1 && previous !== '';
     if (isBare && index > 1 && NAME_SHAPE.test(written[index - 1] ?? ''))
+      Object.assign(quantity, { dimension: 'version', value: word });
+    const last = said.quantities.at(-1);
+    // In "Node 20 and 22" both are versions.
+    if (quantity?.dimension === 'count' && last?.dimension === 'version' && /^(?:and|or|,)$/.test(before))
       Object.assign(quantity, { dimension: 'version', value: word });
     const isLabel =
       isBare &&

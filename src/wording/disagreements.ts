@@ -1,4 +1,4 @@
-import { knownAlternative } from './alternatives.ts';
+import { knownAlternative, OFTEN_BESIDE_ANOTHER } from './alternatives.ts';
 import { type Assertion, assertionsOf, DURATION } from './assertions.ts';
 import { isSameValue } from './quantities.ts';
 
@@ -22,7 +22,7 @@ export const CUES = {
   name: /[a-z][ `]*[A-Z]|[_=]|\b(?:with|through|via|use|using|by|to) `?\w+\/|\bis (?:our|the|used)\b/,
   setting: /\b(?:default|level|mode|format|strategy|branch|currency|locale|encoding|algorithm)/i,
   against:
-    /n['’]t|\b(?:no|never|cannot|avoid|stop|disa|forbid|ban|prohibit|optional|off|instead|rather|over|switch|mov|migrat|replac|reject|drop|abandon|immutable|read-only|hid|manual|async|unencrypted|plaintext|private)/i,
+    /n['’]t|\b(?:no|never|cannot|avoid|stop|disa|forbid|ban|prohibit|optional|off|instead|rather|over|switch|mov|migrat|replac|reject|drop|abandon|immutable|read-only|hid|manual|async|unencrypted|plaintext|private|false|exclu|opt-out|insensitive|descending|hard)/i,
 };
 
 /** It is far cheaper than reading the statement. */
@@ -87,6 +87,7 @@ function differInValue(a: Assertion, b: Assertion, isSameCode: boolean): boolean
     b.quantities.filter(({ dimension }) => dimension === differing[0]?.dimension).length > a.quantities.length
   )
     return false;
+  if (typeof differing[0]?.value === 'string' && (a.isOneOfMany || b.isOneOfMany)) return false;
   const { shared, fewer, more, isNarrowed } = compare(a, b);
   const evidence = shared + Number(isSameCode);
   return !isNarrowed && shared > 0 && (fewer === 0 ? more < evidence : more === 1 && evidence >= 4);
@@ -99,6 +100,7 @@ function differInChoice(a: Assertion, b: Assertion, isSameCode: boolean): boolea
     [...b.choices].filter(([name]) => !a.terms.has(name)),
   ];
   if (a.isDenied || b.isDenied || picked.length === 0 || rivals.length === 0) return false;
+  if (a.isOneOfMany || b.isOneOfMany) return false;
   const [jobs, rivalJobs] = [picked.flatMap(([, known]) => known), rivals.flatMap(([, known]) => known)];
   const names = [...picked, ...rivals].map(([name]) => name);
   const common = jobs.filter((job) => rivalJobs.includes(job));
@@ -111,6 +113,8 @@ function differInChoice(a: Assertion, b: Assertion, isSameCode: boolean): boolea
     const { shared, fewer, more, isNarrowed } = compare(a, b, [...names, ...topic]);
     const isOnTopic = [a, b].every(({ terms }) => topic.some((term) => terms.has(term)));
     if (isNarrowed || fewer > 0) return false;
+    if (shared === 0 && !isOnTopic && !isSameCode && names.some((name) => OFTEN_BESIDE_ANOTHER.test(name)))
+      return false;
     return more === 0 || (topic.length > 0 && more <= 2 && (shared > 0 || isOnTopic || isSameCode));
   });
 }

@@ -61,6 +61,8 @@ export function quantityAt(words: string[], index: number): (Quantity & { length
   const [before = '', word = '', next] = [words[index - 1], words[index], words[index + 1]];
   if (CLOCK_OR_VERSION.test(word))
     return { dimension: word.includes(':') ? 'clock' : 'version', value: word.replace(/^[v0]/, ''), length: 1 };
+  if (/^returns?$/.test(before) && /^(?:[23]0|4[0-2]|50)\d$/.test(word) && !/^\w{2,}[^s]s$/.test(next ?? ''))
+    return { dimension: 'status', value: word, length: 1 };
   const spelled = SPELLED.indexOf(word);
   const { currency, digits, unit } = (spelled < 0 ? NUMERAL.exec(word)?.groups : { digits: `${spelled}` }) ?? {};
   if (!digits || NUMBERED.test(before)) return undefined;

@@ -17,6 +17,7 @@ const SYNONYMS = `
   automatic,automatically,!manual,!manually synchronous,synchronously,sync,!asynchronous,!asynchronously,!async
   encrypt,!unencrypted,!plaintext public,!private,publicly database,db production,prod development,dev configuration,config
   auth,authentication character,char,length search,lookup,look pagination,paginate,paging deliver,delivery
+  true,!false include,!exclude opt-in,!opt-out case-sensitive,!case-insensitive ascending,!descending soft-delete,!hard-delete
 `;
 
 export const ALSO_NOUN = /^(?:issue|build|host|store|run|set|permit|move|charge|decision)s?$/;
