@@ -138,3 +138,15 @@ test('an ADR whose status cannot be read is reported, and waits in the inbox unl
   );
   expect(workspace.list('.mixai/decisions')).toEqual([expect.stringContaining('roles')]);
 });
+
+test.each([
+  ['Queue', '<table><tr><td>Status</td><td>Rejected</td></tr></table>', 'rejected'],
+  ['Queue', '![status](https://img.example/badge/status-rejected-red)', 'rejected'],
+  ['Queue', 'Status\n------\nDeprecated', 'deprecated'],
+  ['Queue', '> **Status** Rejected', 'rejected'],
+  ['Queue', '## Status\n\nAccepted, then reverted in March', 'deprecated'],
+  ['1. [Rejected] Queue', '', 'rejected'],
+  ['Queue (OpenAPI)', 'Status codes are kept, and the status rejected is new.', undefined],
+])('the status of "%s" with %j', (title, top, status) => {
+  expect(parseAdr('0001-a.md', `# ${title}\n\n${top}\n\n## Context\n\nThe jobs wait.\n`).status).toBe(status);
+});

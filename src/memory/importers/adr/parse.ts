@@ -42,6 +42,9 @@ const SUPERSEDES = /^(?:super[sc]edes|replaces)\b/i;
 const LINK_OR_NUMBER =
   /\[[^\]]{0,300}\]\(<?([^)#>]{1,300})(?:[#>][^)]{0,300})?\)|(?:\bADR[- #]*|(?<![\w/#.-]))(\d{1,5})(?![\d/]|-\d)/gi;
 const ENGLISH = /\b(?:the|and|with|that|context|decision)\b/i;
+/** A status with no colon: in an HTML table, on a badge, in bold, or under an underlined heading. */
+const LOOSE_STATUS = /(?:^[^\p{L}\n]{0,20}|badge\/)status(?=\P{L}{1,80}(\p{L}.*))/gimu;
+const STATUS_IN_TITLE = /^\[([^\]]{1,30})\]|[[(]([^\])]{1,30})[\])]$/;
 const TABLE_RULE = /^\s*\|?[\s:|-]*-[\s:|-]*\|[\s:|-]*$/;
 
 /** A line without its bullet, emphasis, table bars or emoji, so that `- **Status**: x` and `| Status | x |` read alike. */
@@ -127,6 +130,16 @@ function readLinks(
   };
 }
 
+/** For an ADR with no status field: the words near its top that give a known status all the same. */
+function looseStatus(title: string, body: string): string[] {
+  const inTitle = STATUS_IN_TITLE.exec(title.replace(NUMBER_IN_TITLE, ''))?.slice(1).join('') ?? '';
+  const top = body.slice(0, 1000).replace(/<[^<>]*>/g, ' ');
+  const inBody = Array.from(top.matchAll(LOOSE_STATUS), ([, words = '']) => words);
+  return [/^(?:rejected|superseded|deprecated|withdrawn|obsolete)$/i.test(inTitle) ? inTitle : '', ...inBody]
+    .filter(statusOf)
+    .slice(0, 1);
+}
+
 /** The ADR, or the reason why the file is not one. */
 export function parseAdr(name: string, text: string): Adr | string {
   if (NOT_A_DECISION.test(name)) return 'an index or a template';
@@ -140,7 +153,8 @@ export function parseAdr(name: string, text: string): Adr | string {
   const body = isTitled ? heading.body : content;
   const sections = splitSections(body);
   const field = (label: RegExp): string[] => readField(label, data, body, sections);
-  const statusLines = field(STATUS_LABEL);
+  const labelled = field(STATUS_LABEL);
+  const statusLines = labelled.length > 0 ? labelled : looseStatus(isTitled ? heading.title : '', body);
   if (
     statusLines.length === 0 &&
     !NUMBERED_NAME.test(name) &&
@@ -150,7 +164,7 @@ export function parseAdr(name: string, text: string): Adr | string {
   }
   const { supersedes, supersededBy } = readLinks(data, sections, statusLines);
   // A status section often keeps the first status, and adds a line when the decision is withdrawn.
-  const statuses = statusLines.map(statusOf);
+  const statuses = statusLines.flatMap((line) => line.split(/,? (?:then|later|now|since) /)).map(statusOf);
   const status = supersededBy.length > 0 ? 'superseded' : (statuses.find(isRetired) ?? statuses[0]);
   const title = isTitled ? heading.title : (textField(data, 'title') ?? name.replace(/\.\w+$/, ''));
   const listed = listField(data, 'tags');

@@ -19,7 +19,7 @@ const PARTLY = /^part(?:ial)?ly \w+/;
 const TWO_WORDS = /^(?:on|in|under) \p{L}+|^\p{L}+/u;
 
 export const STATUS_LABEL =
-  /^(?:(?:adr|decision|current) )?(?:status|state|statut|etat|estado|estatus|stato|situacao|zustand|статус|ステータス|状態|状况|状态|狀態|상태)$/;
+  /^(?:(?:adr|decision|current) )?(?:status|state|statut|etat|estado|estatus|stato|situacao|zustand|durum|stav|tila|allapot|статус|ステータス|状態|状况|状态|狀態|상태)$/;
 export const DATE_LABEL = /^(?:date|datum|dato|data|fecha|дата|日付|日期|날짜)$/;
 
 /** In lower case and without accents, which people leave out as often as not. */
