@@ -38,9 +38,11 @@ export function tasksOf(project: Project, branch: Branch, withPrivate: boolean):
 
 /** The steps that no agent who finished a turn afterwards says it has done. */
 function notDoneBy(later: ParsedHandoff[], steps: string[]): string[] {
-  const done = later.flatMap(({ handoff, work }) => {
+  const done = later.flatMap(({ handoff, work, sections }) => {
     const own = (work?.messages ?? []).filter(({ speaker }) => speaker === agentName(authorOf(handoff)));
-    return endingOf(handoff) === 'completed' ? stepsReportedDone(steps, own.at(-1)?.text ?? '') : [];
+    return endingOf(handoff) === 'completed'
+      ? stepsReportedDone(steps, own.at(-1)?.text ?? '', sections.next.includes(CARRIED_TODOS))
+      : [];
   });
   return steps.filter((step) => !done.includes(step));
 }

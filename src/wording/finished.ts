@@ -7,10 +7,15 @@ export const NOT_DONE =
 export const ALL_DONE =
   /^(?:all )?(?:done|finished)[.!]?$|\b(?:all|both|every|remaining)\b.{0,30}\b(?:todos?|steps?|items?|tasks?)\b.{0,20}\b(?:done|finished|completed?)\b|\b(?:finished|completed|did) (?:all|both|every|the remaining|the rest)\b|\beverything\b.{0,25}\b(?:done|finished|complete)\b/i;
 
+export const SPEAKS_OF_STEPS = /\b(?:todos?|steps?|items?|remaining|the rest)\b/i;
+
 const SAME_SUBJECT = 0.6;
 
-/** The steps that an agent's report says it has done: those that it names or, if it names none, all when it says so. */
-export function stepsReportedDone(steps: string[], report: string): string[] {
+/**
+ * The steps that an agent's report says it has done: those that it names or, if it names none, all when it says so. From
+ * an agent that was not handed the steps, a bare "Done" is about other work.
+ */
+export function stepsReportedDone(steps: string[], report: string, wasHanded: boolean): string[] {
   const sentences = sentencesOf(report).map(({ text, under = '' }) => {
     const plain = plainWords(text);
     const isLeft = NOT_DONE.test(plain) || LEFT_TO_DO.test(plain) || STEP_LIST.test(under) || NOT_DONE.test(under);
@@ -20,7 +25,10 @@ export function stepsReportedDone(steps: string[], report: string): string[] {
     sentences.filter(({ terms }) => overlap(subjectTerms(step), terms) >= SAME_SUBJECT);
   const named = steps.filter((step) => about(step).length > 0);
   const saysAll = sentences.some(
-    ({ plain }) => ALL_DONE.test(plain) && !NOT_DONE.test(plain.replace(/remaining/i, '')),
+    ({ plain }) =>
+      ALL_DONE.test(plain) &&
+      (wasHanded || SPEAKS_OF_STEPS.test(plain)) &&
+      !NOT_DONE.test(plain.replace(/remaining/i, '')),
   );
   const hasCaveat = sentences.some(({ plain, isLeft }) => isLeft && !ALL_DONE.test(plain));
   const isBare = sentences.some(({ plain }) => /^(?:done|finished)\W*$/i.test(plain)) && named.length > 0;

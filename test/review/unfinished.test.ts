@@ -14,7 +14,13 @@ test.for([
   ['Done. One of them is still open.', []],
   ['I renamed the helper.', []],
 ])('the steps that "%s" reports done', ([report, done]) => {
-  expect(stepsReportedDone(STEPS, report)).toEqual(done);
+  expect(stepsReportedDone(STEPS, report, true)).toEqual(done);
+});
+
+test('an agent that was given other work finishes no steps by saying that it is done', () => {
+  for (const report of ['Done. I fixed the typo.', 'Everything is done.'])
+    expect(stepsReportedDone(STEPS, report, false)).toEqual([]);
+  expect(stepsReportedDone(STEPS, 'Both remaining todos are done.', false)).toEqual(STEPS);
 });
 
 test('work that stopped untested needs attention, until a later agent finishes its todos and tests it', () => {
