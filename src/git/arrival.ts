@@ -44,15 +44,19 @@ function containedSince(place: Place, commit: string, trunk: string): number {
   return Number(/\{(\d+)\}$/.exec(move ?? '')?.[1] ?? 0) * 1000;
 }
 
-/** Undefined when the two share no history, or git no longer has the commit. `trunk` is the full name of a ref. */
-export function findArrival(place: Place, commit: string, trunk: string): Arrival | undefined {
+/**
+ * Undefined when the two share no history, or git no longer has the commit. `trunk` is the full name of a ref. Changes in
+ * the folder `notes` count only if there are no others.
+ */
+export function findArrival(place: Place, commit: string, trunk: string, notes: string): Arrival | undefined {
   const base = git(place, ['merge-base', commit, trunk]);
   if (!base) return undefined;
   if (base === commit) return { kind: 'contained', at: containedSince(place, commit, trunk) };
   const files = gitList(place, ['diff-tree', '-r', '-z', '--name-only', ...PLAIN_DIFF, base, commit]);
   if (!files?.length) return files && { kind: 'empty' };
 
-  const paths = ['--', ...files.slice(0, MAX_FILES).map((file) => `:(literal)${file}`)];
+  const work = files.filter((file) => !file.startsWith(`${notes}/`));
+  const paths = ['--', ...(work.length > 0 ? work : files).slice(0, MAX_FILES).map((file) => `:(literal)${file}`)];
   const missing = new Set(changesIn(git(place, ['diff-tree', '-r', ...PATCH, base, commit, ...paths]) ?? ''));
   const total = missing.size;
   const log = git(place, ['log', '--reverse', COMMIT_FORMAT, ...PATCH, `${base}..${trunk}`, ...paths]) ?? '';

@@ -104,7 +104,7 @@ export class Merges {
       const trunk = this.refs().tips.get(ref);
       const known = sightings.find((one) => one.commit === commit && (one.trunk === trunk || timeOf([one.arrival], 1)));
       if (known) return known.arrival;
-      const found = find(this.project, commit, ref);
+      const found = find(this.project, commit, ref, projectPath(this.project, this.project.store));
       const arrival = found && 'at' in found ? { ...found, at: this.exactTime(found.at, ref) } : found;
       const kept = sightings.filter((one) => one.commit !== commit || this.trunkTips().includes(one.trunk));
       sightings.splice(0, Infinity, ...kept.slice(-KEPT_SIGHTINGS), { branch, commit, trunk, arrival });
@@ -151,7 +151,11 @@ export class Merges {
   /** A teammate's clone may never have had the branch, but the work's own file reached a trunk with it. */
   private cameWithMerge(branch: string, file: string): boolean {
     const isAt = (commit: string | undefined): boolean => commit !== undefined && this.workFilesAt(commit).has(file);
-    return this.trunkTips().some(isAt) && (!this.tipOf(branch) || isAt(this.tipOf(branch)));
+    const tip = this.tipOf(branch);
+    if (!this.trunkTips().some(isAt)) return false;
+    // A plan or a handoff may be put on the trunk ahead of the code that it is about.
+    const hasCode = (arrival: Arrival | undefined): boolean => arrival?.kind !== 'copied' || arrival.share > 0;
+    return !tip || (isAt(tip) && this.arrivals(branch, tip).some(hasCode));
   }
 
   /** Whether a checkout of the branch has changes to the work's files that the merge left out. */

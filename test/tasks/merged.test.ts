@@ -113,3 +113,20 @@ test("a worktree's task is seen from the others, and ends with the squash though
     workspace.git(...command.split(' '));
   expect(statuses(project)).toEqual(['completed', 'completed']);
 });
+
+test('a shared task stays open when only its own file has reached the trunk', () => {
+  const workspace = sandbox({ files: { 'src/retry.js': RETRY(9) } });
+  const project = projectOf(workspace);
+  workspace.git('checkout', '-qb', 'retries');
+  startTask(project, { goal: 'Stop retrying dead links' });
+  workspace.commit('Plan');
+  workspace.write({ 'src/retry.js': RETRY(2) });
+  workspace.commit('Retry');
+  workspace.git('checkout', '-q', 'main');
+  workspace.git('checkout', 'retries', '--', '.mixai');
+  workspace.commit('Share the plan');
+  expect(statuses(project)).toEqual(['active']);
+  workspace.git('merge', '-q', '--squash', 'retries');
+  workspace.commit('Squash');
+  expect(statuses(project)).toEqual(['completed']);
+});
