@@ -59,3 +59,13 @@ test('a record notices when a value that it quotes leaves its file, until it is 
   await anchorPage(project, ids[1], []);
   expect(await lost()).not.toContain('port=5432');
 });
+
+test('a value with a unit or with hyphens is a quote too', async () => {
+  const workspace = sandbox({ files: { 'app.yml': 'timeout: 30s\nregion: eu-west-1\nmax_mb: 25\n' } });
+  const project = projectOf(workspace);
+  for (const text of ['Requests time out after 30s', 'We run in eu-west-1', 'Uploads are capped at 25MB'])
+    await saveRecord(project, { text, type: 'gotcha', files: ['app.yml'] });
+  workspace.write({ 'app.yml': 'timeout: 5s\nregion: us-east-1\nmax_mb: 50\n' });
+  const { issues } = await checkDrift(project, CHECKERS);
+  expect(issues.map(({ text }) => text).sort()).toEqual(['25', '30s', 'eu-west-1']);
+});

@@ -8,6 +8,8 @@ const MARKED = /`([^`\n]{2,80})`|"([^"\n]{2,80})"|(?<!\w)'([^'\n]{2,80})'(?!\w)/
 const SETTING =
   /(?<![\w.-])([a-z_][\w.-]{1,60})`?(?=( ?= ?|: | (?:is set to|defaults to|is|to|of) )[`"']?([\w./-]{0,60}\w))/gi;
 const VALUE = /(?<![\w.-])\d[\d_.]{0,20}\d(?![\w-]|\.\d)|(?<=\b(?:is|to|in|uses?) )[A-Z]{3,20}\b/g;
+/** `30s` or `eu-west-1`. The code may keep the number of `25MB` without its unit. */
+const MIXED_VALUE = /(?<![\w.-])(?:(\d{2,20})|\d)[a-z]{1,3}\b|(?<![\w./-])[a-z]{2,20}(?:-[a-z]{1,20}){0,3}-\d{1,4}\b/gi;
 /** The `symbol` checker and a definition's own anchor look after such a name. */
 const IDENTIFIER = /^(?=.*(?:[a-z][A-Z]|_|\(\)))[A-Za-z_$][\w$.]*(?:\(\))?$/;
 
@@ -40,7 +42,10 @@ export function quotesFrom(view: CodeView, anchors: Anchor[], text: string): str
     /=|\d|[A-Z]{2}|true|false/.test(`${joint}${value}`) ? `${key}=${value}` : [],
   );
   // A bare value that the file has several times may be there by chance.
-  const values = (words.match(VALUE) ?? []).filter((value) => code.split(wordsOf(value)).length === 2);
+  const mixed = [...words.matchAll(MIXED_VALUE)].map(([whole, number = whole]) =>
+    code.includes(wordsOf(whole)) ? whole : number,
+  );
+  const values = [...(words.match(VALUE) ?? []), ...mixed].filter((value) => code.split(wordsOf(value)).length === 2);
   const found = unique([...marked, ...settings, ...values]).filter(
     (quote) => wordsOf(quote).trim() && code.includes(wordsOf(quote)),
   );
