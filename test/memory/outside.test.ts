@@ -79,3 +79,17 @@ test('another worktree neither brings back what was forgotten here, nor supersed
   workspace.commit('Forget');
   expect((await searchMemory(project, { query: 'midnight' })).hits).toEqual([]);
 });
+
+test.each(['local', 'personal'])('a shared record supersedes a %s one without naming it', async (place) => {
+  const workspace = shop();
+  const project = projectOf(workspace);
+  const current = () =>
+    browseMemory(project, {}).records.flatMap(({ title, supersededBy }) => (supersededBy ? [] : title));
+  const first = await saveRecord(project, { text: 'Zebra deal: page size is 50', place });
+  const second = await saveRecord(project, { text: 'Zebra deal: ship on Monday', place });
+  const shared = await saveRecord(project, { text: 'Page size is 10', supersedes: first.id });
+  await saveRecord(project, { text: 'Page size is 10', supersedes: second.id });
+  expect(workspace.read(shared.path)).not.toMatch(/zebra/i);
+  expect([...shared.similar, ...shared.nearest]).toEqual([]);
+  expect(current()).toEqual(['Page size is 10']);
+});

@@ -40,7 +40,7 @@ export async function recordsTouchedSince(project: Project, commit: string): Pro
     (catalog) =>
       catalog
         .records()
-        .filter(({ summary }) => summary.place === 'shared' && catalog.isCurrent(summary) && !isHistory(summary.type))
+        .filter(({ summary }) => catalog.holdsForTeam(summary) && !isHistory(summary.type))
         .filter(({ summary }) => summary.files.length > 0)
         .map(({ summary }) => ({ listing: toListing(project, catalog, summary), anchors: summary.anchors ?? [] })),
     { withTranscripts: false },

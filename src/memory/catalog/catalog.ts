@@ -1,3 +1,4 @@
+import { foldCase, shortHash } from '../../util/index.ts';
 import { isRetired } from '../records/types.ts';
 import type { Summary } from '../store/document.ts';
 import type { Source } from '../store/scan.ts';
@@ -36,6 +37,12 @@ export function byDate(a: Summary, b: Summary): number {
   return compareText(a.date ?? '', b.date ?? '') || compareText(a.file, b.file);
 }
 
+/** True for a record that its author keeps out of git. */
+export const isKeptPrivate = ({ place }: Summary): boolean => place === 'local' || place === 'personal';
+
+/** What a shared file calls a private record, whose id holds words of its title. */
+export const aliasOf = (id: string): string => `private-${shortHash(foldCase(id), 8)}`;
+
 /** What the store holds at one moment. Nothing that it answers depends on how the files fall into segments. */
 export class Catalog {
   readonly entries: Entry[] = [];
@@ -52,6 +59,7 @@ export class Catalog {
   private readonly owners: (Entry | undefined)[] = [];
   private readonly segments: { segment: Segment; firstPassage: number }[] = [];
   private readonly successors = new Map<string, Summary>();
+  private readonly supersededForTeam = new Set<string>();
 
   constructor(segments: LiveSegment[]) {
     for (const { segment, sources } of segments) {
@@ -84,6 +92,7 @@ export class Catalog {
   private addSuccessor(written: string, successor: Summary): void {
     // People also write a file name or a path.
     const id = written.replace(/^.*[/\\]|\.md$/gi, '');
+    if (!isKeptPrivate(successor)) this.supersededForTeam.add(id);
     const rival = this.successors.get(id);
     if (id !== successor.id && (!rival || byDate(rival, successor) < 0)) this.successors.set(id, successor);
   }
@@ -104,14 +113,22 @@ export class Catalog {
     }
   }
 
-  supersededBy({ id, kind }: Summary): string | undefined {
-    return kind === 'record' ? this.successors.get(id)?.id : undefined;
+  supersededBy(summary: Summary): string | undefined {
+    if (summary.kind !== 'record') return undefined;
+    const successor = this.successors.get(summary.id);
+    return (successor ?? (isKeptPrivate(summary) ? this.successors.get(aliasOf(summary.id)) : undefined))?.id;
   }
 
   /** False for a record that another supersedes, or whose own `status` withdraws it. */
   isCurrent(summary: Summary): boolean {
     if (summary.kind !== 'record') return true;
-    return !this.successors.has(summary.id) && !isRetired(summary.status);
+    return !this.supersededBy(summary) && !isRetired(summary.status);
+  }
+
+  /** True for a shared record that is current in every clone, whatever a private one says here. */
+  holdsForTeam(summary: Summary): boolean {
+    if (summary.place !== 'shared' || isRetired(summary.status)) return false;
+    return this.isCurrent(summary) || !this.supersededForTeam.has(summary.id);
   }
 
   /** Another worktree's records can be found and read, but are not this checkout's. */

@@ -2,7 +2,7 @@ import type { Project } from '../../project/index.ts';
 import { foldCase, UserError } from '../../util/index.ts';
 import { tidyPath } from '../records/mentions.ts';
 import { shownPath } from '../store/scan.ts';
-import { byDate, type Catalog, type Entry } from './catalog.ts';
+import { aliasOf, byDate, type Catalog, type Entry } from './catalog.ts';
 
 const CHOICES_SHOWN = 5;
 
@@ -20,6 +20,7 @@ export function selectEntry(catalog: Catalog, selector: string): Entry {
   const files = wanted ? catalog.entries.filter(({ source }) => source.slice === 0) : [];
   const tests: ((id: string, file: string) => boolean)[] = [
     (id) => id === wanted.replace(/\.md$/, ''),
+    (id) => wanted.startsWith('private-') && aliasOf(id) === wanted,
     (_, file) => isPath(file),
     // A handoff's transcript and a task's entries share its id's start, and must not make it ambiguous.
     (id) => !id.includes('/') && isPart(id),

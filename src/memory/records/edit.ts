@@ -3,11 +3,12 @@ import { posix } from 'node:path';
 import { type FrontMatter, listField, parseFrontMatter, textField, updateFrontMatter } from '../../markdown/index.ts';
 import { createStoreFile, type Project, storePath, withLock, writeStoreFile } from '../../project/index.ts';
 import { decodeText, encodeAsSaved, newlineOf, normalizeNewlines, UserError, unique } from '../../util/index.ts';
-import type { Catalog } from '../catalog/catalog.ts';
+import { aliasOf, type Catalog, isKeptPrivate } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { selectRecord } from '../catalog/select.ts';
 import { type Rule, ruleIn } from '../rules/rule.ts';
 import { type MemoryDocument, parseDocument } from '../store/document.ts';
+import type { Place } from '../store/layout.ts';
 import { shownPath } from '../store/scan.ts';
 import { cleanFiles, cleanLine, cleanList, cleanRule, cleanText } from './fields.ts';
 import { joinTitle } from './format.ts';
@@ -29,10 +30,20 @@ export interface RecordChanges extends Partial<Rule> {
   holdsWith?: string[];
 }
 
-/** The ids to write under `supersedes`. A proposal's id holds words that nobody has shared, so it is left out. */
-export function supersededIds(project: Project, catalog: Catalog, selectors: string[]): string[] {
+/**
+ * What a record in this place writes under `supersedes`. An id holds words of its title, so a file that may be committed
+ * has an alias for a private record's, and none has a proposal's.
+ */
+export function supersededIds(
+  project: Project,
+  catalog: Catalog,
+  selectors: string[],
+  from: Place = 'shared',
+): string[] {
   return selectors.flatMap((selector) => {
-    const { id, place } = selectRecord(project, catalog, selector).summary;
+    const { summary } = selectRecord(project, catalog, selector);
+    const { id, place } = summary;
+    if (isKeptPrivate(summary) && (from === 'shared' || from === 'inbox')) return aliasOf(id);
     if (place !== 'inbox') return id;
     project.host.warn(
       `${id} is only a proposal, so nothing supersedes it. To drop it: mixai memory review --reject ${id}`,
@@ -50,8 +61,11 @@ function changedFields(project: Project, { data, facts }: MemoryDocument, change
   if (changes.facts?.length) fields.facts = cleanList(project, [...facts, ...changes.facts]);
   if (changes.supersedes?.length) fields.supersedes = unique([...listField(data, 'supersedes'), ...changes.supersedes]);
   if (changes.holdsWith?.length) fields.holds_with = unique([...listField(data, 'holds_with'), ...changes.holdsWith]);
-  for (const [key, added] of Object.entries(cleanRule(project, changes))) {
-    if (added.length > 0) fields[key] = unique([...(ruleIn(data)?.[key as keyof Rule] ?? []), ...added]);
+  const [rule, given] = [ruleIn(data), cleanRule(project, changes)];
+  for (const key of ['applies', 'except', 'forbid'] as const) {
+    // A `!GLOB` under `applies` is read as an exception, and must be kept as one when that list is rewritten.
+    const keepsExceptions = key === 'except' && given.applies.length > 0 && rule?.except.length;
+    if (given[key].length > 0 || keepsExceptions) fields[key] = unique([...(rule?.[key] ?? []), ...given[key]]);
   }
   if (fields.except && !ruleIn({ ...data, ...fields }))
     throw new UserError('There is an exception, but no rule.', 'Say where the record applies, or what it forbids.');
@@ -133,8 +147,9 @@ export async function editRecord(project: Project, selector: string, changes: Re
       `Give a title or a tag, or open ${shownPath(project, summary.file)} in an editor.`,
     );
   }
-  const supersedes = changes.supersedes && supersededIds(project, catalog, changes.supersedes);
-  if (supersedes?.some((id) => id === summary.id || id === catalog.supersededBy(summary))) {
+  const supersedes = changes.supersedes && supersededIds(project, catalog, changes.supersedes, summary.place);
+  const circular = [summary.id, catalog.supersededBy(summary) ?? []].flat().flatMap((id) => [id, aliasOf(id)]);
+  if (supersedes?.some((id) => circular.includes(id))) {
     throw new UserError(
       'A record cannot supersede itself or its own successor.',
       'Save a new record that supersedes the current one.',

@@ -136,11 +136,11 @@ export function standingRecords(project: Project): { live: Summary[]; retired: s
       const pathsOf = (passes: (summary: Summary) => unknown): string[] =>
         shared.filter(passes).map(({ file }) => shownPath(project, file));
       return {
-        live: shared.filter((summary) => catalog.isCurrent(summary)),
-        retired: pathsOf((summary) => !catalog.isCurrent(summary)),
+        live: shared.filter((summary) => catalog.holdsForTeam(summary)),
+        retired: pathsOf((summary) => !catalog.holdsForTeam(summary)),
         anchoredNotes: pathsOf(
           (summary) =>
-            summary.folder === 'notes' && summary.anchors && !isHistory(summary.type) && catalog.isCurrent(summary),
+            summary.folder === 'notes' && summary.anchors && !isHistory(summary.type) && catalog.holdsForTeam(summary),
         ),
       };
     },

@@ -3,7 +3,7 @@ import { CodeView, parseAnchor } from '../../code/index.ts';
 import { type Project, storePath, withLock } from '../../project/index.ts';
 import { anchorsFor, warnOfUnknownSymbols } from '../anchors/cite.ts';
 import { quotesFrom } from '../anchors/quotes.ts';
-import type { Catalog, Entry } from '../catalog/catalog.ts';
+import { aliasOf, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { withCatalog, withWatchedCatalog } from '../catalog/open.ts';
 import { selectRecord } from '../catalog/select.ts';
 import { nearestTo, type Rival, rivalsOf } from '../conflicts/marks.ts';
@@ -76,7 +76,7 @@ function saveDrafts(project: Project, catalog: Catalog, drafts: Draft[], dryRun:
   };
   for (const { summary } of catalog.records()) remember(summary);
   for (const draft of drafts) {
-    draft.supersedes = supersededIds(project, catalog, draft.supersedes);
+    draft.supersedes = supersededIds(project, catalog, draft.supersedes, draft.place);
   }
   return drafts.map((draft): SavedRecord => {
     const same = (twins.get(draft.fingerprint) ?? []).filter((twin) => repeats(draft, twin));
@@ -133,7 +133,7 @@ async function amendTwin(project: Project, draft: Draft): Promise<boolean> {
       const isTwin = ({ summary }: Entry): boolean =>
         summary.fingerprints[0] === fingerprint && summary.place === place && catalog.isCurrent(summary);
       const found = catalog.records().find(isTwin)?.summary;
-      return [found, found ? supersededIds(project, catalog, draft.supersedes) : []] as const;
+      return [found, found ? supersededIds(project, catalog, draft.supersedes, place) : []] as const;
     },
     { withTranscripts: false },
   );
@@ -182,7 +182,8 @@ export async function saveRecord(project: Project, input: NewRecord): Promise<En
       const summary = twin?.summary ?? parseDocument(`${draft.folder}/new.md`, formatDraft(project, draft)).summary;
       const [rivals = [], neighbours] = [rivalsOf(project, catalog, summary), nearestTo(catalog, summary)];
       const saved = saveDrafts(project, catalog, [draft], false)[0] as SavedRecord;
-      const isOther = ({ id }: { id: string }): boolean => id !== saved.id && !draft.supersedes.includes(id);
+      const isOther = ({ id }: { id: string }): boolean =>
+        ![saved.id, ...draft.supersedes].some((own) => own === id || own === aliasOf(id));
       const conflicts = rivals.filter(isOther);
       const nearest = neighbours.filter(isOther).map(({ id, title }) => ({ id, title }));
       return { ...saved, amended, similar: near.filter(isOther), conflicts, nearest, mentions: findMentions(text) };
