@@ -60,6 +60,7 @@ const MAX_LISTED_FILES = 10;
 const MAX_CHANGED_FILES = 200;
 /** A loosely chosen note does an agent harm, so records that bear on nothing in hand only make the memory up to this. */
 const SHORT_MEMORY_CHARS = 1200;
+const MORE_CONSTRAINTS = 'Not all constraints fit here. The rest: `mixai memory list --type constraint`';
 const MORE = 'More: `mixai memory search WORDS`';
 
 function fitBrief(
@@ -87,10 +88,15 @@ function describeOngoing({ agent, session }: OngoingWork, stop: string, own?: Co
 }
 
 /** Standing records give way only slowly, so that dozens of them still leave room for the work and what bears on it. */
-function memoryItem(record: MemoryRecord, memory: Record<'standing' | 'relevant', MemoryRecord[]>): Item {
+function memoryItem(
+  record: MemoryRecord,
+  memory: Record<'standing' | 'relevant', MemoryRecord[]>,
+  isTerse: boolean,
+): Item {
   const placeIn = (records: MemoryRecord[]): number => records.findIndex(({ id }) => id === record.id);
   const [standing, relevant] = [placeIn(memory.standing), placeIn(memory.relevant)];
-  if (standing >= 0) return { text: recordLine(record), priority: 0.75 + standing * 0.03 };
+  if (standing >= 0)
+    return { text: recordLine(isTerse ? { ...record, body: '' } : record), priority: 0.75 + standing * 0.03 };
   if (relevant >= 0) return { text: recordLine(record), priority: 1.2 + relevant * 0.3 };
   return { text: recordLine(record), priority: 5 };
 }
@@ -175,12 +181,25 @@ export async function composeBrief(
     { heading: 'Pages to read', parts: [{ items: ranked(pages, 'first', 0.8, 0.3) }] },
   ];
   const ending = options.lastLine && options.lastLine.length + 2 <= maxChars / 2 ? `\n\n${options.lastLine}` : '';
-  const fitWith = (offered: MemoryRecord[]): { text: string; shown: MemoryRecord[] } => {
-    const items = offered.map((record) => memoryItem(record, memory));
-    const all = [...sections, { heading: 'Memory', parts: [{ items }] }];
+  const fitOnce = (
+    offered: MemoryRecord[],
+    isTerse = false,
+    notice?: string,
+  ): { text: string; shown: MemoryRecord[] } => {
+    const items = offered.map((record) => memoryItem(record, memory, isTerse));
+    const all = [...sections, { heading: 'Memory', parts: [{ items }, single(notice, 0.8)] }];
     const room = [maxChars - ending.length, maxBytes - Buffer.byteLength(ending)] as const;
     const { text, chosen } = fitBrief(project, all, ...room, offered.length < memory.total);
     return { text: text + ending, shown: offered.filter((_, index) => items[index] && chosen.has(items[index])) };
+  };
+  const standingIds = new Set(memory.standing.map(({ id }) => id));
+  const hasAllStanding = ({ shown }: { shown: MemoryRecord[] }): boolean =>
+    shown.filter(({ id }) => standingIds.has(id)).length >= memory.standingTotal;
+  // A constraint by its title alone is better than one that is left out.
+  const fitWith = (offered: MemoryRecord[]): ReturnType<typeof fitOnce> => {
+    const whole = fitOnce(offered);
+    const terse = hasAllStanding(whole) ? whole : fitOnce(offered, true);
+    return hasAllStanding(terse) ? terse : fitOnce(offered, true, MORE_CONSTRAINTS);
   };
   // Only the records that fit are checked against the code. What that adds may push the last ones out.
   const wanted = [...memory.standing, ...memory.relevant];

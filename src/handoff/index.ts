@@ -10,7 +10,7 @@ export { CARRIED_TODOS } from './document/sections.ts';
 export { describeEnding } from './endings.ts';
 export { type ExportOptions, exportConversation } from './export.ts';
 export { type Check, isStandingFailure } from './extract/checks.ts';
-export { checkKey, checksIn, coversCheck } from './extract/commands.ts';
+export { checkKey, checksIn, coversCheck, mayWriteFiles } from './extract/commands.ts';
 export { TouchedFiles } from './extract/files.ts';
 export { causeOf } from './extract/output.ts';
 export type { WorkSource } from './gather.ts';

@@ -63,7 +63,9 @@ export async function tellRules(
     breaches,
     unbroken.map((rule) => `- ${inlineText(rule.words)} (${ruleLine(rule)}) [${rule.id}]`),
   ].map((lines) => linesWithin(lines, MAX_CHARS)) as [string[], string[]];
-  if (stated.length > 0) notes.add({ told: unbroken.slice(0, stated.length).map(({ id }) => `rule ${id}`) });
+  // A breach states its rule too.
+  const told = untold.filter((rule) => unbroken.indexOf(rule) < stated.length);
+  if (told.length > 0) notes.add({ told: told.map(({ id }) => `rule ${id}`) });
   if (broken.length < breaches.length) broken.push('More: `mixai check`');
   const parts = [
     broken.length > 0 && renderTemplate('hook-breaches.md', { breaches: broken.join('\n') }),

@@ -1,12 +1,14 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { ConversationEvent } from '../agents/index.ts';
+import { mayWriteFiles } from '../handoff/index.ts';
 import { type Project, projectPath } from '../project/index.ts';
 import { resolveInside, unique } from '../util/index.ts';
 
 const READING_TOOL = /^(?:read|view)/i;
 const ARGUMENT = /"([^"\n]+)"|'([^'\n]+)'|([^\s"';|&<>]+)/g;
 const MAX_INPUT_CHARS = 2000;
+const JUST_WRITTEN_MS = 60_000;
 
 function fileAt(project: Project, word: string): string[] {
   try {
@@ -29,6 +31,15 @@ export function filesLookedAt(project: Project, steps: ConversationEvent[]): str
     ...[...input.slice(0, MAX_INPUT_CHARS).matchAll(ARGUMENT)].map((match) => match.slice(1).join('')),
   ]);
   return unique(words.flatMap((word) => fileAt(project, word)));
+}
+
+/** The files that a command such as `sed -i` or `cat >` names, and that have just changed. */
+export function filesWrittenByShell(project: Project, steps: ConversationEvent[]): string[] {
+  const writing = steps.filter((step) => step.kind === 'command' && mayWriteFiles(step.command));
+  const since = project.host.now().getTime() - JUST_WRITTEN_MS;
+  return filesLookedAt(project, writing).filter(
+    (path) => (statSync(resolve(project.root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0) > since,
+  );
 }
 
 export function filesEdited(project: Project, steps: ConversationEvent[]): string[] {

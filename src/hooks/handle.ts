@@ -11,7 +11,8 @@ import {
 } from '../handoff/index.ts';
 import { USER_PURPOSE } from '../ledger/index.ts';
 import { hasMemory, isProjectFolder, localPath, type Project } from '../project/index.ts';
-import { filesEdited, filesLookedAt } from './files.ts';
+import { unique } from '../util/index.ts';
+import { filesEdited, filesLookedAt, filesWrittenByShell } from './files.ts';
 import { ConversationNotes } from './notes.ts';
 import { owningProject } from './owner.ts';
 
@@ -90,7 +91,8 @@ export async function handleHook(opened: Project, event: HookEvent): Promise<Hoo
   if (event.hook.kind === 'tool') {
     await noteWork(project, key, steps);
     const edited = event.hook.takesContext ? filesEdited(project, steps) : [];
-    const notices = [await tellRules(edited), await recallForEdits(project, edited, notes)];
+    const written = tellsRules && hasMemory(project) ? filesWrittenByShell(project, event.steps) : [];
+    const notices = [await tellRules(unique([...edited, ...written])), await recallForEdits(project, edited, notes)];
     return { context: notices.filter(Boolean).join('\n\n') || undefined };
   }
   const { handleTurn } = await import('./turn.ts');

@@ -54,7 +54,7 @@ export { forgetRecords, planForgetting, undoForgetting } from './records/forget.
 export { deriveTitle, opensWithTitle } from './records/format.ts';
 export { addToInbox, BY_USER, INBOX_LIMIT, inboxSize } from './records/inbox.ts';
 export { browseMemory, renderList } from './records/list.ts';
-export { citedFiles, findMentions } from './records/mentions.ts';
+export { citedFiles, findMentions, tidyPath } from './records/mentions.ts';
 export { proposeRecords, saveForAgent } from './records/propose.ts';
 export { listRecords, type MemoryRecord, standingRecords } from './records/read.ts';
 export { renderProposal, renderReview, reviewInbox, rewordProposal, wordsOf } from './records/review.ts';

@@ -89,8 +89,8 @@ function touchedGroup({ touched }: DecisionChanges): Group | undefined {
   );
 }
 
-const hasOwnGroup = ({ checker, severity }: Issue): boolean =>
-  /^(?:rule|conflict)$/.test(checker) && severity !== 'info';
+const hasOwnGroup = ({ code: kind, severity }: Issue): boolean =>
+  /^(?:FORBIDDEN_CODE|RECORD_CONFLICT)$/.test(kind) && severity !== 'info';
 
 function checkerGroups({ drift }: BranchReview): (Group | undefined)[] {
   const linesOf = (id: string): string[] =>

@@ -61,3 +61,22 @@ test('an agent is told once that a live conversation in another worktree has cha
   await there.event('SessionEnd', {});
   expect(await told('here', 'src/fees.js')).toBeUndefined();
 });
+
+test('constraints that do not fit whole are given by title, and the brief says when some are still left out', async () => {
+  const reason = 'The workers replay whatever is taken out by hand, and customers are then charged twice. '.repeat(3);
+  const rules = (count) =>
+    many(count, (n) => [
+      `.mixai/decisions/rule-${n}.md`,
+      record('constraint', today, `# Never drain queue ${n}\n\n${reason}`),
+    ]);
+  const workspace = shop({
+    ...LABELS,
+    ...rules(40),
+    '.mixai/notes/eval.md': record('note', '2020-01-01', 'No eval', 'forbid: eval(\n'),
+  });
+  const { text } = await buildBrief(projectOf(workspace));
+  expect(memoryOf(text).filter((id) => /^(?:rule-|eval)/.test(id))).toHaveLength(41);
+  expect(text).not.toContain('Not all constraints');
+  workspace.write(rules(200));
+  expect((await buildBrief(projectOf(workspace))).text).toContain('Not all constraints fit');
+});

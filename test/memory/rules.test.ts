@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { CHECKERS } from '../../checkers/index.ts';
 import { stripComments } from '../../src/code/index.ts';
 import { checkDrift, updateBaseline } from '../../src/drift/index.ts';
-import { appliesTo, findForbidden, saveRecord } from '../../src/memory/index.ts';
+import { appliesTo, editRecord, findForbidden, saveRecord } from '../../src/memory/index.ts';
 import { conversation } from '../hooks/support.ts';
 import { serve } from '../mcp/serve.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';
@@ -51,17 +51,37 @@ test.each([
     'import log',
     'a.go',
     ['import "log"', 'import (\n\t"fmt"\n\t"log"\n)', 'import l "log"'],
-    ['import (\n\t"fmt"\n)\nvar a = "log"'],
+    ['import (\n\t"fmt"\n)\nvar a = "log"', 'import "log/slog"'],
   ],
   ['import java.util.Date', 'A.java', ['import java.util.Date;'], ['import java.util.DateTime;']],
+  ['import github.com/pkg/errors', 'a.go', ['import "github.com/pkg/errors/x"'], ['import "errors"']],
+  ['import socket', 'a.ts', ["import 'socket'"], ["import 'socket.io'", "import socket, {\n  a,\n} from './own'"]],
+  [
+    'import src/db',
+    'src/ui/a.ts',
+    ["import { q } from '../db'", "import q from '../db/client.js'", "require('src/db')"],
+    ["import q from './db'", "import q from '../dbx'"],
+  ],
+  ['import ../db', 'a/a.ts', ["import q from '../db.js'"], ["import q from './db'"]],
+  ['import ~/server', 'a.vue', ["<script>import q from '~/server/db'</script>"], ['<p>import ~/server</p>']],
+  [
+    'import urllib.request',
+    'a.py',
+    ['from urllib import parse, request', 'from urllib import (\r\n  request,\r\n)', 'from urllib.request import A'],
+    ['from urllib import parse as request', 'from urllib import parse\nrequest = 1'],
+  ],
+  ['import std::fs', 'a.rs', ['use std::{io, fs};', 'pub(crate) use std::fs::File;'], ['use std::{os::unix::fs};']],
+  ['import System.Web', 'A.cs', ['global using System.Web;', 'using static System.Web.A;'], ['using System.WebX;']],
+  ['import http', 'a.dart', ["import 'package:http/http.dart';"], ["import 'package:http2/a.dart';"]],
   ['import regex', 'a.rs', ['use regex::Regex;'], ['use regex_lite::Regex;']],
 ])('%s in %s', (pattern, path, breaking, keeping) => {
-  const breaks = (code) => findForbidden(pattern, stripComments(path, code)).length > 0;
+  const breaks = (code) => findForbidden(pattern, path, stripComments(path, code)).length > 0;
   expect([...breaking, ...keeping].filter(breaks)).toEqual(breaking);
 });
 
 test.each([
   ['src', ['src/a/b.js'], ['lib/a.js', 'src/README.md']],
+  ['src/**.js', ['src/a.js', 'src/a/b.js'], ['src/a.ts']],
   ['./src/', ['src/.hidden.js'], ['web/src/a.js']],
   ['*.{ts,md}', ['a/b.ts', 'a.md'], ['a.js']],
   ['app/(shop)/[id]/**', ['app/(shop)/[id]/page.tsx'], ['app/shop/i/page.tsx']],
@@ -137,6 +157,8 @@ test('a comment, a baseline or a successor silences a rule, and a private rule i
   await updateBaseline(projectOf(workspace), CHECKERS);
   workspace.write({ 'src/c.js': 'fetch(other);\nfetch(a);\n' });
   expect(await breaches(workspace)).toEqual(['src/c.js:1']);
+  await saveRecord(projectOf(workspace), { text: 'I use any client', supersedes: 'proxy', place: 'local' });
+  expect(await breaches(workspace)).toEqual(['src/c.js:1']);
   await saveRecord(projectOf(workspace), { text: 'Any client will do', supersedes: 'proxy' });
   expect(await breaches(workspace)).toEqual([]);
 });
@@ -157,8 +179,8 @@ test('a rule that cannot work is refused or pointed out', async () => {
   await expect(save({ forbid: [' '] })).rejects.toThrow('empty pattern');
   await expect(save({ applies: ['../other/**'] })).rejects.toThrow('outside the project');
   await expect(save({ except: ['src'] })).rejects.toThrow('no rule');
-  await save({ applies: ['scr/**'], forbid: ['fetch\\('] });
-  expect(project.host.warnings.join()).toMatch(/No file matches scr.*literal text/);
+  await save({ applies: ['scr/**'], forbid: ['fetch\\(', '@ts-ignore'] });
+  expect(project.host.warnings.join()).toMatch(/No file matches scr.*literal text.*in comments/);
 });
 
 test('an agent is told a rule when it reads a file, and of each breach that it makes', async () => {
@@ -191,4 +213,57 @@ test('a rule that is saved in the middle of a conversation binds it at once', as
   expect((await chat.edit('src/a.js')).context).toBeUndefined();
   workspace.write({ ...RULE, 'src/a.js': 'fetch(url);\n' });
   expect((await chat.edit('src/a.js')).context).toContain('src/a.js:1');
+});
+
+test('an edit that adds a glob keeps the exceptions that were written among them', async () => {
+  const project = projectOf(sandbox({ files: { 'src/a.js': '' } }));
+  const { id } = await saveRecord(project, { text: WORDS, applies: ['src', '!src/net.js'], forbid: ['fetch('] });
+  expect((await editRecord(project, id, { applies: ['lib'] })).rule).toMatchObject({
+    applies: ['src', 'lib'],
+    except: ['src/net.js'],
+  });
+});
+
+test('a rule without globs covers all source files, and a proposed one nothing', async () => {
+  const query = 'SELECT * FROM users\n';
+  const workspace = sandbox({
+    files: {
+      '.mixai/decisions/a.md': '---\nforbid: SELECT *\n---\nName the columns\n',
+      '.mixai/decisions/b.md': '---\nforbid: FROM users\nstatus: proposed\n---\nUse the view\n',
+      ...{ 'a.sql': query, 'a.md': query, 'a.json': query },
+    },
+  });
+  expect(await breaches(workspace)).toEqual(['a.sql:1']);
+});
+
+test('a glob that the shell expanded is refused', () => {
+  const workspace = sandbox({ files: { 'src/a.js': '', 'src/b.js': '' } });
+  const { stderr } = workspace.mixai(['memory', 'add', WORDS, '--applies', 'src/a.js', 'src/b.js', '--forbid', 'x']);
+  expect(stderr).toContain('Put it in quotes');
+  expect(workspace.git('status', '--porcelain')).toBe('');
+});
+
+test('a rule whose folder was renamed says so, and one for a folder to come does not', async () => {
+  const workspace = sandbox({
+    files: {
+      '.mixai/notes/a.md': '---\napplies: [src/api/**, web/**]\nforbid: eval(\n---\nNo eval\n',
+      'src/api/a.js': 'let a;\n',
+    },
+  });
+  workspace.git('checkout', '-qb', 'work');
+  workspace.git('mv', 'src/api', 'src/server');
+  workspace.commit('Rename');
+  expect((await checkDrift(projectOf(workspace), CHECKERS, { since: 'main' })).issues).toMatchObject([
+    { code: 'LAPSED_RULE', file: '.mixai/notes/a.md', line: 2, fix: 'src/server/**', fixable: false },
+  ]);
+  expect(workspace.mixai(['review']).stdout).toMatch(/1 thing needs attention[\s\S]*src\/api moved to src\/server/);
+});
+
+test('an agent is told of a breach that it writes with a shell command', async () => {
+  const workspace = sandbox({ files: { ...RULE, 'src/a.js': '' } });
+  const chat = conversation(workspace);
+  workspace.write({ 'src/a.js': 'fetch(url);\n' });
+  expect((await chat.pass('node src/a.js')).context).toBeUndefined();
+  expect((await chat.pass("cat > src/a.js <<'EOF'\nfetch(url);\nEOF")).context).toContain('src/a.js:1');
+  expect((await chat.pass('sed -i s/a/b/ src/a.js')).context).toBeUndefined();
 });

@@ -38,7 +38,7 @@ export function breachesIn(path: string, text: string, rules: StandingRule[]): B
   const page = codePage(path, text);
   return rules.flatMap(({ id, words, forbid }) =>
     forbid.flatMap((pattern) =>
-      findForbidden(pattern, page.visible).map((offset) => ({
+      findForbidden(pattern, path, page.visible).map((offset) => ({
         page,
         offset,
         text: codeFrom(page.visible, offset),

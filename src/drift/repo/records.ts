@@ -1,4 +1,4 @@
-import { sourceText } from '../../git/index.ts';
+import { type PathMove, sourceText } from '../../git/index.ts';
 import {
   appliesTo,
   type Conflict,
@@ -10,6 +10,7 @@ import {
   type StandingRule,
   type Summary,
   standingRecords,
+  tidyPath,
 } from '../../memory/index.ts';
 import { type Project, projectPath } from '../../project/index.ts';
 import { groupBy, lazy, memoize, unique } from '../../util/index.ts';
@@ -76,6 +77,33 @@ export class LiveRecords {
         if (likely.length > 0) yield* breachesIn(path, sourceText(bytes) ?? '', likely);
       }
     }
+  }
+
+  /** Each glob of a rule that covers no file since its folder or file was moved or deleted. One for code to come is fine. */
+  async lapsedGlobs(repo: Repo): Promise<{ page: Page; glob: string; path: string; move: PathMove }[]> {
+    const isIdle = memoize(
+      (glob: string) => !repo.snapshot.files.some((path) => appliesTo({ applies: [glob], except: [] }, path)),
+    );
+    const idle = this.standing.live.flatMap((record) =>
+      (record.rule?.applies ?? []).flatMap((glob) => {
+        const path = tidyPath(glob).replace(/(?:^|\/)[^/]*[*?{].*|\/$/, '');
+        return path && !repo.files.has(path) && !this.isExcluded(this.pathOf(record)) && isIdle(glob)
+          ? { record, glob, path }
+          : [];
+      }),
+    );
+    const moves = await repo.follow(idle.map(({ path }) => path));
+    return idle.flatMap(({ record, glob, path }) => {
+      const move = moves.get(path);
+      const [text] = move ? repo.snapshot.read([this.pathOf(record)], MAX_PAGE_BYTES) : [];
+      if (!move || typeof text !== 'string') return [];
+      return {
+        page: parsePage({ path: this.pathOf(record), kind: 'record' }, text, repo.pageCache.parse),
+        glob,
+        path,
+        move,
+      };
+    });
   }
 
   /** Today's conflicts that the repository's own version of the records has too, each with the newer record's page. */

@@ -8,7 +8,7 @@ import {
   type Statement,
 } from '../../wording/index.ts';
 import { byDate } from '../catalog/catalog.ts';
-import { isHistory } from '../records/types.ts';
+import { isHistory, isProposed } from '../records/types.ts';
 import { topicTerms } from '../search/tokenize.ts';
 import type { Summary } from '../store/document.ts';
 
@@ -64,7 +64,7 @@ function hasCue(summary: Summary): boolean {
 
 /** A plan, a risk or a piece of history does not say what holds. */
 export const statesWhatHolds = ({ type, status }: Summary): boolean =>
-  !isHistory(type) && type !== 'todo' && type !== 'risk' && !/^(?:proposed|draft)/.test(status ?? '');
+  !isHistory(type) && type !== 'todo' && type !== 'risk' && !isProposed(status);
 
 const citeOneDefinition = (a: Summary, b: Summary): boolean =>
   a.files.some((file) => file.includes('#') && b.files.includes(file));

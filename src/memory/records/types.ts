@@ -71,3 +71,6 @@ export function outlastsAge(type: string, status: string | undefined): boolean {
     (type === 'todo' || type === 'risk') && /^(?:done|closed|resolved|complete|cancel)/i.test(status ?? '');
   return type !== 'note' && !isHistory(type) && !isClosed && !isRetired(status);
 }
+
+/** True for the status of a record that nobody has agreed to yet. */
+export const isProposed = (status = ''): boolean => /^(?:proposed|draft)/.test(status);

@@ -1,6 +1,6 @@
 import { appendJournal, type Project, readJournal } from '../../project/index.ts';
 import { DAY_MS } from '../../util/index.ts';
-import { isDurable, outlastsAge } from '../records/types.ts';
+import { isDurable, isRetired, outlastsAge } from '../records/types.ts';
 import type { Summary } from '../store/document.ts';
 
 const ACCESS_JOURNAL = 'accesses.jsonl';
@@ -51,7 +51,7 @@ export function retentionRater(project: Project): (summary: Summary) => Retentio
   const periodFor = (importance: number): number =>
     importance >= 9 ? days.critical : importance >= 7 ? days.high : importance >= 4 ? days.medium : days.low;
   const immunityOf = (summary: Summary, count: number): Retention['immune'] => {
-    if (isDurable(summary.type)) return 'durable';
+    if (isDurable(summary.type) || (summary.rule && !isRetired(summary.status))) return 'durable';
     if (isPinned(summary)) return 'pinned';
     return count >= immuneAfterAccesses ? 'much-used' : undefined;
   };

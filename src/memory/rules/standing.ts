@@ -2,6 +2,7 @@ import { listSources } from '../../git/index.ts';
 import type { Project } from '../../project/index.ts';
 import { clip, oneLine } from '../../util/index.ts';
 import { withCatalog } from '../catalog/open.ts';
+import { isProposed } from '../records/types.ts';
 import { isRecallable } from '../search/recallable.ts';
 import type { Summary } from '../store/document.ts';
 import { appliesTo } from './match.ts';
@@ -16,8 +17,8 @@ export interface StandingRule extends Rule {
 const WORDS_CHARS = 300;
 
 export function rulesOf(records: Summary[]): StandingRule[] {
-  return records.flatMap(({ id, rule, statement, title }) =>
-    rule
+  return records.flatMap(({ id, rule, statement, title, status }) =>
+    rule && !isProposed(status)
       ? { ...rule, id, words: clip(oneLine((statement || title).replace(/(?<![.!?:])\n/g, '. ')), WORDS_CHARS) }
       : [],
   );
@@ -46,4 +47,6 @@ export async function warnOfIdleRule(project: Project, { applies, forbid }: Rule
   }
   for (const pattern of forbid.filter((one) => /\\[(.bsw]|\.[*+]|\w\|\w/.test(one)))
     project.host.warn(`${pattern} is matched as literal text, and not as a regular expression.`);
+  for (const pattern of forbid.filter((one) => /^(?:\/[/*]|# )|@ts-|eslint-disable|noqa|TODO|FIXME/.test(one)))
+    project.host.warn(`${pattern} is not found in comments, since rules skip them.`);
 }

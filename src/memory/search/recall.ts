@@ -43,6 +43,8 @@ interface RecallRequest {
 interface BriefRecall {
   /** Pinned records, constraints and preferences. */
   standing: MemoryRecord[];
+  /** How many of those there are, read or not. */
+  standingTotal: number;
   /** What bears on the objective or cites a changed file. */
   relevant: MemoryRecord[];
   /** The best kept of the rest. */
@@ -78,9 +80,11 @@ function byRetention(catalog: Catalog, admits: RecallFilter, rate: Rate): Entry[
     .map(({ entry }) => entry);
 }
 
-/** Pinned records, then constraints, then preferences: these hold whatever the task is. Any other gives -1. */
+/** Pinned records, then constraints and whatever else forbids code, then preferences: these hold whatever the task is. Any other gives -1. */
 function standingRank(summary: Summary): number {
-  return isPinned(summary) ? 0 : summary.type === 'constraint' ? 1 : summary.type === 'preference' ? 2 : -1;
+  if (isPinned(summary)) return 0;
+  if (summary.type === 'constraint' || summary.rule?.forbid.length) return 1;
+  return summary.type === 'preference' ? 2 : -1;
 }
 
 /** What both the words and the files point to, then the two kinds in turn. */
@@ -130,6 +134,7 @@ export async function recallForBrief(
     );
     return {
       standing: readOnce(standing.slice(0, fitting.length)),
+      standingTotal: standing.length,
       relevant: readOnce(relevant),
       others: readOnce(others.slice(0, Math.max(0, MAX_RELEVANT - standing.length - relevant.length))),
       total: own.length + relevant.filter((entry) => !isOwn(entry)).length,

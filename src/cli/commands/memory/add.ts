@@ -1,8 +1,23 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
 import { compactWhenDue, RECORD_TYPES, renderSaved, saveRecord } from '../../../memory/index.ts';
+import { UserError } from '../../../util/index.ts';
 import { MixaiCommand } from '../../command.ts';
 import { wholeNumber } from '../../options.ts';
 import { typedOrPiped } from '../../stdin.ts';
+
+/** A shell turns an unquoted glob into a list of files, of which all but the first would end up in the text. */
+function refuseExpandedGlob(cwd: string, globs: string[], words: string[]): void {
+  const exists = (path: string): boolean => existsSync(resolve(cwd, path));
+  const isSpilled = (word: string): boolean =>
+    /[/.]\w/.test(word) && globs.some((glob) => dirname(glob) === dirname(word) && exists(glob) && exists(word));
+  if (words.length > 1 && words.some(isSpilled))
+    throw new UserError(
+      'The shell seems to have expanded a glob into file names.',
+      "Put it in quotes: --applies 'src/**'.",
+    );
+}
 
 export class MemoryAddCommand extends MixaiCommand {
   static override paths = [['memory', 'add']];
@@ -43,6 +58,7 @@ export class MemoryAddCommand extends MixaiCommand {
     const { type, title, files, facts, questions, tags, supersedes, applies, except, forbid } = this;
     const project = this.project();
     const importance = wholeNumber('--importance', this.importance);
+    refuseExpandedGlob(project.host.cwd, [...(applies ?? []), ...(except ?? [])], this.words);
     const text = await typedOrPiped(this.words);
     const record = {
       text,
