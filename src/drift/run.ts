@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { Lines } from '../code/index.ts';
 import type { Project } from '../project/index.ts';
-import { redact } from '../secrets/index.ts';
+import { redact, withoutPrivate } from '../secrets/index.ts';
 import { groupBy, isUnicode, memoize, notUnicodeError } from '../util/index.ts';
 import { isCertain } from './certainty.ts';
 import type { Checker, Finding } from './contract.ts';
@@ -32,7 +32,7 @@ function placeOf(
   const lineStart = lines.startOf(number);
   // The line is redacted before it is cut, since half a key is not recognised.
   const line = redact(
-    text.slice(Math.max(lineStart, offset - 2000), Math.min(lines.startOf(number + 1), offset + 2000)),
+    withoutPrivate(text.slice(Math.max(lineStart, offset - 2000), Math.min(lines.startOf(number + 1), offset + 2000))),
   );
   const position = Math.max(0, line.indexOf(claim));
   const [from, to] = [Math.max(0, position - EXCERPT_REACH), position + claim.length + EXCERPT_REACH];

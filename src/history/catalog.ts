@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { AGENTS, type Agent, type AgentNote, listAgentNotes, mayHaveRun } from '../agents/index.ts';
 import { KEPT_FOLDER, KEPT_FORMAT, type KeptConversation, type KeptHeader } from '../handoff/index.ts';
-import { parseFrontMatter, textField } from '../markdown/index.ts';
+import { parseAgentFrontMatter, textField } from '../markdown/index.ts';
 import {
   askCatalog,
   CacheFolder,
@@ -24,7 +24,7 @@ import { forgottenKeys } from './marks.ts';
 import { type Passage, passagesOf } from './passages.ts';
 
 /** Raise this whenever the same copies would give other passages or summaries. */
-const PASSAGES_VERSION = 2;
+const PASSAGES_VERSION = 3;
 const NAME_CHARS = 40;
 const OPENING_CHARS = 400;
 const MAX_NOTE_MEBIBYTES = 1;
@@ -59,7 +59,7 @@ function topicOf(kept: KeptConversation, passages: Passage[]): string {
 /** A note reads as a conversation of one message. It is never copied, so a note that the agent deletes is gone. */
 function readNote(project: Project, { agent, path }: AgentNote, changedAt: number): KeptConversation {
   const saved = readText(path, { maxMebibytes: MAX_NOTE_MEBIBYTES }) ?? '';
-  const { data, body } = parseFrontMatter(scrub(project, stripControls(withoutPrivate(saved))));
+  const { data, body } = parseAgentFrontMatter(scrub(project, stripControls(withoutPrivate(saved))));
   const title = textField(data, 'name') ?? /^#+ +(.+)/m.exec(body)?.[1] ?? scrub(project, basename(path, '.md'));
   const text = [textField(data, 'description'), body].filter(Boolean).join('\n\n');
   const [updatedAt, transcript] = [new Date(changedAt).toISOString(), { path, stamp: '' }];

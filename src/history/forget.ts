@@ -7,7 +7,7 @@ import {
   titleOf as listedTitle,
 } from '../handoff/index.ts';
 import { textField } from '../markdown/index.ts';
-import { handoffsNewestFirst } from '../memory/index.ts';
+import { dropProposalsOf, handoffsNewestFirst } from '../memory/index.ts';
 import { type Project, removeJournal } from '../project/index.ts';
 import { lazy, unlessFailed } from '../util/index.ts';
 import { keyOf } from './archive.ts';
@@ -82,6 +82,7 @@ export async function forgetConversations(
     markForgotten(project, conversation.id, await stepsOf(past, conversation));
     archive.remove(conversation.id);
     removeJournal(project, fileNameOf(conversation));
+    dropProposalsOf(project, conversation);
   }
   const trim = forkTrimmer(project);
   const forks = archive.list().flatMap(({ file }) => {

@@ -1,6 +1,7 @@
 import { AGENTS } from '../agents/index.ts';
 import { listConversations } from '../handoff/index.ts';
 import { isProjectFolder, knownRoots, openProject, type Project } from '../project/index.ts';
+import { readMachineSettings } from '../settings/index.ts';
 import { asUserError, isFolder, unique } from '../util/index.ts';
 
 /** The other projects in which an agent has worked on this machine, or whose conversations mixai has kept. */
@@ -16,8 +17,10 @@ export async function otherProjects(project: Project): Promise<Project[]> {
   const byFolder = new Map([[project.privateFolder, project]]);
   for (const cwd of unique([...everywhere.map(({ cwd }) => cwd), ...knownRoots(host)]).filter(isFolder)) {
     try {
-      const other = openProject({ ...host, cwd });
-      if (isProjectFolder(other) && !byFolder.has(other.privateFolder)) byFolder.set(other.privateFolder, other);
+      // What a project says of itself would otherwise be taken for this one's.
+      const other = openProject({ ...host, cwd, warn: (message) => host.warn(`In ${cwd}: ${message}`) });
+      const isNew = isProjectFolder(other) && !byFolder.has(other.privateFolder);
+      if (isNew && readMachineSettings(other).keep.history) byFolder.set(other.privateFolder, other);
     } catch (error) {
       const problem = asUserError(error)?.problem;
       if (!problem) throw error;

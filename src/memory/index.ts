@@ -52,7 +52,7 @@ export { editRecord } from './records/edit.ts';
 export { cleanFiles, cleanLine, cleanText } from './records/fields.ts';
 export { forgetRecords, planForgetting, undoForgetting } from './records/forget.ts';
 export { deriveTitle, opensWithTitle } from './records/format.ts';
-export { addToInbox, BY_USER, INBOX_LIMIT, inboxSize } from './records/inbox.ts';
+export { addToInbox, BY_USER, dropProposalsOf, INBOX_LIMIT, inboxSize } from './records/inbox.ts';
 export { browseMemory, renderList } from './records/list.ts';
 export { citedFiles, findMentions, tidyPath } from './records/mentions.ts';
 export { proposeRecords, saveForAgent } from './records/propose.ts';

@@ -143,3 +143,47 @@ test('through MCP, the question that is being asked comes last, and no argument 
   expect((await ask('memory_get', { ids: [hits[0].id] })).text).toContain(`codex resume ${answer.id}\n`);
   await client.close();
 });
+
+test('another project’s bad settings cost only that project, and what is said of one names it', () => {
+  const workspace = sandbox({ files: FILES });
+  const [blog, wiki] = ['blog', 'wiki'].map((name) => join(workspace.base, name));
+  for (const cwd of [blog, wiki]) {
+    workspace.git('init', '--quiet', cwd);
+    new ClaudeTranscript(workspace, { cwd }).user('Draw a gecko').says('Drawn.').save();
+  }
+  workspace.write({ [join(wiki, '.mixai/gateway.config.json')]: '{bad' });
+  const { stdout, stderr } = workspace.mixai(['--json', 'memory', 'search', 'gecko', '--all-projects']);
+  expect(JSON.parse(stdout).hits).toMatchObject([{ project: blog }]);
+  expect(stderr).toContain(`Skipped the project in ${wiki}`);
+  expect(stderr).toContain(`In ${blog}: A redacted copy`);
+});
+
+test('a note whose front matter is not YAML is found, checked without its private text, and imported once', () => {
+  const workspace = sandbox({ files: FILES });
+  const path = join(claudeFolder(workspace, workspace.root), 'memory/deploy.md');
+  const note = '---\ndescription: Deploy: use the ferret\n---\nSee `src/nothing.js` <private>ocelot</private>\n';
+  workspace.write({ [path]: note });
+  expect(hitsOf(workspace, 'ferret')).toMatchObject([{ type: 'agent-note' }]);
+  expect(workspace.mixai(['check', path]).stdout).toContain('See `src/nothing.js` [private]');
+  workspace.json(['import', 'claude-memory']);
+  expect(workspace.mixai(['import', 'claude-memory']).stderr).not.toContain('reject');
+  workspace.write({ [path]: `${note}Then wait.\n` });
+  expect(workspace.json(['import', 'claude-memory']).skipped).toMatchObject([
+    { reason: expect.stringContaining('earlier version') },
+  ]);
+});
+
+test('the proposals that were drawn from a forgotten conversation go with it', () => {
+  const workspace = sandbox({ files: FILES });
+  const [, chat] = ['heron', 'quokka'].map((word) => {
+    const one = new ClaudeTranscript(workspace).user(`We decided to always use ${word} for the queue.`);
+    one.edits('src/queue.js').says('Done.').save();
+    workspace.json(['export']);
+    return one;
+  });
+  const waiting = () => workspace.json(['memory', 'review']).inbox.map(({ title }) => /heron|quokka/.exec(title)[0]);
+  expect(waiting().sort()).toEqual(['heron', 'quokka']);
+  workspace.json(['memory', 'forget', chat.id]);
+  expect(waiting()).toEqual(['heron']);
+  expect(hitsOf(workspace, 'quokka')).toEqual([]);
+});

@@ -60,6 +60,8 @@ export async function saveIncoming(
     if (earlier && earlier.id !== id && byId.get(id)?.source === source) {
       skip(title, 'changed back to a text that a later import superseded; supersede that one to follow');
     }
+    if (earlier?.place === 'inbox' && !duplicate)
+      skip(earlier.id, 'an earlier version, which still waits in the inbox; reject it with "mixai memory review"');
     const restated = duplicate && earlier?.id === id && followStatus(project, earlier, record.status, dryRun);
     const action = restated ? 'revised' : duplicate ? 'known' : earlier ? 'revised' : 'added';
     const place = byId.get(id)?.place ?? record.place ?? 'shared';
@@ -69,7 +71,11 @@ export async function saveIncoming(
   for (const wave of inWaves(records)) {
     const inputs = wave.map((record) => {
       const source = sourceOf(record);
-      const predecessors = [lastImport.get(source)?.id, ...(record.replaces ?? []).map((key) => ids.get(key))];
+      const earlier = lastImport.get(source);
+      const predecessors = [
+        earlier?.place === 'inbox' ? undefined : earlier?.id,
+        ...(record.replaces ?? []).map((key) => ids.get(key)),
+      ];
       return { ...record, source, supersedes: unique(predecessors).filter((id) => id !== undefined) };
     });
     const saved = await saveRecords(project, inputs, { dryRun });

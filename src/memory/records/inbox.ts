@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { findAgent } from '../../agents/index.ts';
 import { listStoreFolder, type Project, readStoreFile, storePath, unlinkedLocalPath } from '../../project/index.ts';
-import { unlessFailed } from '../../util/index.ts';
+import { unlessFailed, unlessRefused } from '../../util/index.ts';
 import { byDate } from '../catalog/catalog.ts';
 import { slugify } from '../ids.ts';
 import { parseDocument, type Summary } from '../store/document.ts';
@@ -55,6 +55,15 @@ export function trimInbox(project: Project, limit = INBOX_LIMIT): string[] {
     .slice(0, files.length - limit);
   for (const { file } of dropped) rmSync(storePath(project, file), { force: true });
   return dropped.map(({ id }) => id);
+}
+
+/** Drops the proposals that were drawn from a conversation, but for those that have been edited. */
+export function dropProposalsOf(project: Project, { agent, session }: { agent: string; session: string }): void {
+  for (const file of waitingFiles(project)) {
+    const { summary, data } = unlessFailed(() => parseDocument(file, readStoreFile(project, file) ?? '')) ?? {};
+    if (summary && isAsDerived(summary) && (data?.conversation ?? summary.source) === `${agent}:${session}`)
+      unlessRefused(() => rmSync(storePath(project, file), { force: true }));
+  }
 }
 
 /** The same words have the same title, and so the same slug in their file's name. That spares opening the catalog. */
