@@ -9,6 +9,7 @@ import {
   type Repo,
   valueClaims,
 } from '../src/drift/index.ts';
+import { listField } from '../src/markdown/index.ts';
 
 /** The flags with which a comment explains a script, as in `make test  # go test -count=3`, that the script has dropped. */
 async function droppedFlags(pages: Page[], repo: Repo): Promise<Finding[]> {
@@ -83,6 +84,8 @@ export const value: Checker = {
     ]);
     yield* dropped;
     for (const { claim, path, now } of changed) {
+      // The `anchor` checker reports a value that a record lists as quoted.
+      if (listField(claim.page.data, 'quotes').some((quote) => quote.split('=').at(-1) === claim.text)) continue;
       const subject = claim.setting?.text ?? (claim.isPort ? 'the port' : 'the value');
       const message = now
         ? `${subject} is now ${now} in ${path}, not ${claim.text}`
