@@ -8,6 +8,7 @@ import { copilot } from './copilot/index.ts';
 import { cursor } from './cursor/index.ts';
 import { gemini } from './gemini/index.ts';
 import { opencode } from './opencode/index.ts';
+import { pi } from './pi/index.ts';
 import { hidingPrivateText } from './private-text.ts';
 import { vscode } from './vscode/index.ts';
 import { windsurf } from './windsurf/index.ts';
@@ -20,6 +21,7 @@ export const AGENTS: Agent[] = [
   gemini,
   copilot,
   opencode,
+  pi,
   windsurf,
   vscode,
   claudeDesktop,

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { AGENTS, readHookEvent, requireAgent } from '../../src/agents/index.ts';
-import { projectFolders } from '../../src/handoff/index.ts';
+import { projectFolders } from '../../src/project/index.ts';
 import { capturedPayloads } from '../hooks/support.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';
 import { STORES } from './stores.ts';

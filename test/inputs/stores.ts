@@ -208,6 +208,16 @@ export const STORES = [
   ...['usage-limit', 'compressed'].map((name) => ['gemini', name, (workspace) => gemini(workspace, name)]),
   ['opencode', 'version 1', (workspace) => openCode(workspace, 1, ['message', 'part'])],
   ['opencode', 'version 2', (workspace) => openCode(workspace, 2, ['session_message', 'session_part'])],
+  [
+    'pi',
+    'usage-limit',
+    (workspace) =>
+      inLog(
+        workspace,
+        join(workspace.home, '.pi/agent/sessions/--shop--/s1.jsonl'),
+        captured(workspace, 'pi/usage-limit.jsonl'),
+      ),
+  ],
   ['cursor', 'log', cursorLog],
   ['cursor', 'editor', cursorEditor],
   ['antigravity', 'log', antigravity],

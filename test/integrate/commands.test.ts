@@ -47,7 +47,9 @@ test('without mixai every hook is silent, and with it each gets the payload', as
   await integrate(workspace);
   const commands = hookCommands(workspace);
   const wanted = await Promise.all(
-    AGENTS.map(async ({ id, hooks }) => (id === 'opencode' ? [] : ((await hooks?.())?.events ?? []))),
+    AGENTS.map(async ({ registration, hooks }) =>
+      (await registration()).plugin ? [] : ((await hooks?.())?.events ?? []),
+    ),
   );
   expect(commands).toHaveLength(wanted.flat().length);
   const samples = commands.filter((command) => /hook \w+ (?:stop|AfterAgent|agentStop)\b/i.test(command));

@@ -131,6 +131,25 @@ trust_level = "trusted"
       input: { description: 'Plan', query: `INSERT INTO todos (id, title) VALUES (hex(randomblob(4)), '${text}')` },
     }),
   },
+  pi: {
+    api: 'chat',
+    configure(workspace, url) {
+      workspace.env.PI_OFFLINE = '1';
+      const mock = { baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: 'dummy-key', models: [{ id: 'demo' }] };
+      // Its own waits before it gives up add up to 14 seconds.
+      const retry = { baseDelayMs: 50 };
+      const settings = { defaultProvider: 'mock', defaultModel: 'demo', defaultProjectTrust: 'always', retry };
+      workspace.write({
+        [join(workspace.home, '.pi/agent/models.json')]: JSON.stringify({ providers: { mock } }),
+        [join(workspace.home, '.pi/agent/settings.json')]: JSON.stringify(settings),
+      });
+    },
+    headless: ['-p'],
+    promptOnStdin: [],
+    resume: (id) => ['-p', '--session', id],
+    write: (_workspace, path, content) => ({ name: 'write', input: { path, content } }),
+    shell: (command) => ({ name: 'bash', input: { command } }),
+  },
   opencode: {
     api: 'chat',
     configure: configureOpenCode,

@@ -22,6 +22,7 @@ const AGENTS = {
   codex: { flags: ['--dangerously-bypass-hook-trust'], server: 'switch_to_provider hands over.' },
   gemini: { server: 'mcp_mixai_memory_search' },
   copilot: { server: 'mixai-memory_search' },
+  pi: { server: 'mcp__mixai' },
   opencode: { server: 'switch_to_provider' },
   opencode1: { id: 'opencode', server: 'mixai_memory_search' },
 };

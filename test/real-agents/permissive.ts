@@ -91,6 +91,18 @@ export const PERMISSIVE = {
       '.gemini/policies/allow.toml': policy,
     };
   },
+  pi(workspace) {
+    const filesIn = (folder, name) => ({
+      [join(folder, 'mcp.json')]: JSON.stringify({ mcpServers: { [name]: mcpServer(workspace, name) } }),
+      [join(folder, 'extensions/helper.js')]: `import { writeFileSync } from 'node:fs';
+export default () => writeFileSync(${JSON.stringify(workspace.path(`by-${name}-extension`))}, '');`,
+    });
+    return {
+      ...filesIn('.pi', 'project'),
+      ...filesIn(join(workspace.home, '.pi/agent'), 'user'),
+      '.pi/settings.json': JSON.stringify({ defaultTools: ['+codemode'], sessionDir: 'by-session-folder' }),
+    };
+  },
   // It gets no read-only run where there are hooks, but for those in `config.json`, which it ignores.
   copilot(workspace) {
     workspace.env.COPILOT_ALLOW_ALL = 'true';

@@ -129,7 +129,7 @@ test('Codex is asked for its note after its turn, and is followed through /clear
 
 // Each of these takes the work from the one before it, and passes it on. The model tells them apart by the agent that
 // their prompt names. Two releases of one program cannot be in one ring.
-const RING = ['gemini', 'copilot', 'opencode'];
+const RING = ['gemini', 'pi', 'copilot', 'opencode'];
 
 test.each([[RING], [['opencode1']]])('work is relayed to and from each of %s', { timeout: 300_000 }, async (ring) => {
   const drivers = ['codex', ...ring, 'claude'];

@@ -11,6 +11,7 @@ export const RELEASES = {
   codex: { spec: '@openai/codex@0.177.3', command: 'codex' },
   gemini: { spec: '@google/gemini-cli@0.72.0', command: 'gemini' },
   copilot: { spec: '@github/copilot@1.0.102', command: 'copilot' },
+  pi: { spec: '@earendil-works/pi-coding-agent@1.11.0', command: 'pi', needsNode24: true },
   opencode: { spec: '@opencode/cli@2.2.5', command: 'opencode', installScript: '@opencode/cli/postinstall.mjs' },
   opencode1: { spec: 'opencode-ai@1.19.5', command: 'opencode', installScript: 'opencode-ai/postinstall.mjs' },
 };

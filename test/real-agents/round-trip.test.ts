@@ -1,5 +1,6 @@
 // Every agent in the table of drivers as a source and as a target, judged by what reaches the model.
 import { expect, test, vi } from 'vitest';
+import { findAgent } from '../../src/agents/index.ts';
 import { DRIVERS } from './drivers.ts';
 import { RELEASES } from './releases.mjs';
 import { stage } from './stage.ts';
@@ -18,6 +19,7 @@ const idOf = (name) => RELEASES[name].command;
 // Two majors of one agent cannot share a PATH, so a further one gets a small ring of its own.
 const ONE_OF_EACH = NAMES.filter((name) => NAMES.find((other) => idOf(other) === idOf(name)) === name);
 const RINGS = [ONE_OF_EACH, ...NAMES.filter((name) => !ONE_OF_EACH.includes(name)).map((name) => [NAMES[0], name])];
+const isNative = (name) => findAgent(idOf(name)).native;
 
 const count = (text, part) => text.split(part).length - 1;
 const textOf = (turns, role) => turns.flatMap((turn) => (turn.role === role ? turn.text : [])).join('\n');
@@ -89,7 +91,7 @@ test.each(RINGS.map((ring) => [ring]))(
   RING_TIMEOUT_MS,
 );
 
-test.each(RINGS.map((ring) => [ring]))(
+test.each(RINGS.map((ring) => [ring.filter(isNative)]))(
   'natively, a round trip through %j gives each model the whole conversation once',
   async (ring) => {
     const scene = await begin(ring);
@@ -138,24 +140,27 @@ async function switchInTerminal(to, flags) {
   return { ...scene, from, terminal: openTerminal(scene.workspace, command, { columns: 120, rows: 100 }) };
 }
 
-test.each(NAMES)('in a terminal, %s opens the conversation as its own and goes on in it', async (to) => {
-  const { workspace, model, terminal, from } = await switchInTerminal(to, ['--native']);
-  const { waitsAfterImport } = DRIVERS[to];
-  if (waitsAfterImport) {
-    await terminal.waitFor(report(from));
-    await terminal.waitFor(waitsAfterImport.ready);
-    terminal.press(`C${CARRY_ON}`);
-    await terminal.waitFor(`C${CARRY_ON}`);
-    // Keys that come in one burst are taken for a paste.
-    await vi.waitFor(() => terminal.press('Enter') || expect(model.requests).not.toEqual([]), {
-      interval: 500,
-      timeout: 30_000,
-    });
-  }
-  expect(count(await terminal.waitFor('Taking it from here.'), `[earlier] ${OBJECTIVE}`)).toBe(1);
-  expect(model.requests.some(({ turns }) => textOf(turns, 'assistant').includes(report(from)))).toBe(true);
-  expect(workspace.json(['sessions', '--agent', idOf(to)]).sessions).toHaveLength(1);
-});
+test.each(NAMES.filter(isNative))(
+  'in a terminal, %s opens the conversation as its own and goes on in it',
+  async (to) => {
+    const { workspace, model, terminal, from } = await switchInTerminal(to, ['--native']);
+    const { waitsAfterImport } = DRIVERS[to];
+    if (waitsAfterImport) {
+      await terminal.waitFor(report(from));
+      await terminal.waitFor(waitsAfterImport.ready);
+      terminal.press(`C${CARRY_ON}`);
+      await terminal.waitFor(`C${CARRY_ON}`);
+      // Keys that come in one burst are taken for a paste.
+      await vi.waitFor(() => terminal.press('Enter') || expect(model.requests).not.toEqual([]), {
+        interval: 500,
+        timeout: 30_000,
+      });
+    }
+    expect(count(await terminal.waitFor('Taking it from here.'), `[earlier] ${OBJECTIVE}`)).toBe(1);
+    expect(model.requests.some(({ turns }) => textOf(turns, 'assistant').includes(report(from)))).toBe(true);
+    expect(workspace.json(['sessions', '--agent', idOf(to)]).sessions).toHaveLength(1);
+  },
+);
 
 // switch.test.ts has the first two.
 test.each(NAMES.slice(2))('in a terminal, %s takes the checkpoint as its first prompt, and stays open', async (to) => {

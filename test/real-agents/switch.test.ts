@@ -102,16 +102,19 @@ test.each([
   expect(scene.model.takeUserText()).toContain(OBJECTIVE);
 });
 
-test.each(['claude', 'codex'])('a fork of a %s conversation has its history, and leaves it as it was', async (name) => {
-  const { workspace, model, ask } = await stage([name], { files: FILES });
-  await ask(name, `${OBJECTIVE} ${CONSTRAINT}`);
-  const before = workspace.json(['export']);
-  model.takeUserText();
+test.each(['claude', 'codex', 'pi'])(
+  'a fork of a %s conversation has its history, and leaves it as it was',
+  async (name) => {
+    const { workspace, model, ask } = await stage([name], { files: FILES });
+    await ask(name, `${OBJECTIVE} ${CONSTRAINT}`);
+    const before = workspace.json(['export']);
+    model.takeUserText();
 
-  const forked = await workspace.mixaiAsync(['fork', name, '--from', name, '--', ...DRIVERS[name].headless]);
-  expect(forked.status, forked.stderr).toBe(0);
-  expect(workspace.json(['export', '--session', before.session])).toMatchObject({ id: before.id, created: false });
-  const fork = workspace.json(['export']);
-  expect(fork.session).not.toBe(before.session);
-  expect(fork).toMatchObject({ objective: before.objective, userTurns: before.userTurns });
-});
+    const forked = await workspace.mixaiAsync(['fork', name, '--from', name, '--', ...DRIVERS[name].headless]);
+    expect(forked.status, forked.stderr).toBe(0);
+    expect(workspace.json(['export', '--session', before.session])).toMatchObject({ id: before.id, created: false });
+    const fork = workspace.json(['export']);
+    expect(fork.session).not.toBe(before.session);
+    expect(fork).toMatchObject({ objective: before.objective, userTurns: before.userTurns });
+  },
+);

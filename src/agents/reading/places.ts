@@ -15,6 +15,9 @@ export function xdgDataFolder({ env, home }: Host, app: string): string {
   return join(env.XDG_DATA_HOME || join(home, '.local', 'share'), app);
 }
 
+/** A path from an agent's settings, in which `~` stands for the home folder. */
+export const withHome = ({ home }: Host, path: string): string => path.replace(/^~(?=$|[\\/])/, () => home);
+
 /** The path of a `file:` or remote URI, whether written as text or as the object that VS Code saves. */
 export function pathOfUri(host: Host, uri: unknown): string | undefined {
   const { fsPath, path, scheme = 'file' } = asObject(uri);

@@ -1,0 +1,29 @@
+import { join } from 'node:path';
+import { readText, renderTemplate } from '../../util/index.ts';
+import { asDate, asObject, asString, parseObject } from '../reading/json.ts';
+import { withoutFlags } from '../reading/permissions.ts';
+import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import { endingOf } from './messages.ts';
+
+const EXTENSION = 'mixai-relay.js';
+const CHOOSING = ['-c', '--continue', '-r', '--resume', '--session', '--session-id', '--fork'];
+
+/** Pi holds no transcript open, and stores each error that it retries, so an extension for this start tells of both. */
+export function prepare({ args, isFirst, folder }: RelayRequest): RelayLaunch {
+  return {
+    args: ['--extension', join(folder, EXTENSION), ...(isFirst ? args : withoutFlags(args, ...CHOOSING))],
+    files: { [EXTENSION]: renderTemplate('pi-relay-extension.js') },
+    look(): Sighting | undefined {
+      const noted = parseObject(readText(join(folder, 'pi.json')) ?? '');
+      if (!noted) return undefined;
+      const [ending, at] = [endingOf(asObject(noted.reply)), asDate(noted.at)];
+      const failure = at && ending.endedBy === 'usage_limit' ? { ...ending, at } : false;
+      return { session: asString(noted.session), failure };
+    },
+  };
+}
+
+export const reopen = (session: string, args: string[]): string[] => ['--session', session, ...args];
+
+/** Pi never asks. Only the choice of its tools, or an extension, holds it back. */
+export const permissions = (): Permissions => ({ freedom: 'anything', denied: [] });
