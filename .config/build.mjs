@@ -31,12 +31,26 @@ const LOADED_AT_FIRST_CALL = [
 // Modules that export only plain data, which is slow to compute.
 const EVALUATED_AT_BUILD = ['src/settings/defaults.ts'];
 
+/** A package without a licence file has its notice at the top of the code that we ship, or in its README. */
+function licenceText(folder, inputs) {
+  const find = (name) => readdirSync(folder).flatMap((entry) => (name.test(entry) ? join(folder, entry) : []));
+  const read = (file) => readFileSync(file, 'utf8');
+  const [file] = find(/^licen[cs]e/i);
+  if (file) return read(file).trim();
+  const code = inputs.filter((input) => input.startsWith(`${folder}/`) && /\.[cm]?js$/.test(input));
+  const notice = [
+    ...code.map((input) => /^\/\*[*!]?(.*?)\*\//s.exec(read(input))?.[1]),
+    ...find(/^readme/i).map((readme) => /^#+ licen[cs]e.*([^#]*)/im.exec(read(readme))?.[1]),
+  ].find((text) => /copyright/i.test(text ?? ''));
+  if (!notice) throw new Error(`${folder} has no licence file, and neither its code nor its README has a notice`);
+  return notice.replace(/\*\*|^ *[*>] ?/gm, '').trim();
+}
+
 function licenceNotices(inputs) {
   const folders = new Set(inputs.flatMap((input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
   const notices = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8').trim() : ''}\n`;
+    return `${name} ${version} (${license})\n\n${licenceText(folder, inputs)}\n`;
   });
   return notices.join(`\n${'-'.repeat(80)}\n\n`);
 }

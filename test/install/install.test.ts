@@ -21,9 +21,10 @@ function expectWorkingInstall(workspace, prefix) {
   workspace.write({ 'a.py': 'def total():\n    pass\n', 'a.ts': 'export function sum() {}\n' });
   expect(mixai('code', 'outline', 'a.py').stdout).toContain('total');
   expect(mixai('code', 'outline', 'a.ts').stdout).toContain('sum');
-  expect(readFileSync(join(prefix, 'lib/node_modules/mixai/dist/THIRD-PARTY-NOTICES.txt'), 'utf8')).toContain(
-    'minisearch',
-  );
+  const notices = readFileSync(join(prefix, 'lib/node_modules/mixai/dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
+  expect(notices).toContain('minisearch');
+  expect(notices).toMatch(/^onnxruntime-web .*\n\n.*\nCopyright \(c\) Microsoft.*\nLicensed under the MIT/m);
+  expect(notices).toMatch(/^clipanion .*\n\nCopyright .*\n\nPermission is hereby granted/m);
 }
 
 test('the tarball installs and runs outside the checkout', { timeout: TIMEOUT_MS }, () => {
