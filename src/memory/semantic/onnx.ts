@@ -13,7 +13,7 @@ const MAX_TOKENS = 256;
 const runtime = lazy(async (): Promise<typeof Ort> => {
   // Left alone, V8 optimises most of the runtime, which triples a search's CPU time, and Node waits for it to exit.
   // With this budget it optimises only the matrix loops. Parsing code may have turned optimising off altogether.
-  setFlagsFromString('--no-liftoff-only --wasm-tier-up --wasm-dynamic-tiering --wasm-tiering-budget=1000000000');
+  setFlagsFromString('--no-liftoff-only --wasm-tier-up --wasm-dynamic-tiering --wasm-tiering-budget=2000000000');
   // A search calls a small part of the runtime, so the rest need not be validated.
   setFlagsFromString('--wasm-lazy-validation');
   // The build copies both files to the folder of the chunks.
@@ -23,6 +23,20 @@ const runtime = lazy(async (): Promise<typeof Ort> => {
   ort.env.wasm.wasmBinary = readFileSync(new URL('ort-wasm-simd-threaded.wasm', import.meta.url));
   return ort;
 });
+
+/** The library would copy WordPiece's 30,000 entries into a map, of which a search needs a few. They are read in place. */
+function loadTokenizer(json: string): Tokenizer {
+  const config = JSON.parse(json);
+  if (config.model?.type !== 'WordPiece') return new Tokenizer(config, {});
+  const vocabulary: Record<string, number> = Object.setPrototypeOf(config.model.vocab, null);
+  config.model.vocab = { [config.model.unk_token]: vocabulary[config.model.unk_token] };
+  const tokenizer = new Tokenizer(config, {});
+  Object.assign(tokenizer.model?.tokens_to_ids ?? {}, {
+    has: (token: string): boolean => token in vocabulary,
+    get: (token: string): number | undefined => vocabulary[token],
+  });
+  return tokenizer;
+}
 
 function pool({ data, dims }: Ort.Tensor, pooling: LocalModel['pooling']): number[] {
   const width = dims.at(-1) ?? 0;
@@ -37,7 +51,7 @@ function pool({ data, dims }: Ort.Tensor, pooling: LocalModel['pooling']): numbe
 /** Runs a sentence model in this process. `read` gives a file's bytes by its hash. */
 export async function loadModel(model: LocalModel, read: (hash: string) => Buffer): Promise<Embedder> {
   const ort = await runtime();
-  const tokenizer = new Tokenizer(JSON.parse(decodeText(read(model.tokenizer))), {});
+  const tokenizer = loadTokenizer(decodeText(read(model.tokenizer)));
   // Rewriting the graph takes longer than it saves.
   const options = { graphOptimizationLevel: 'disabled', logSeverityLevel: 4 } as const;
   const session = await ort.InferenceSession.create(read(model.weights), options);
