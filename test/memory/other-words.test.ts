@@ -35,6 +35,18 @@ test('a related word finds a record after the word itself, and a loose match say
   expect(renderSearch(await find('which job pays the highest salary in Lisbon?'))).toMatch(/^Nothing matches closely/);
 });
 
+test('a phrase has related words, and a record gains little by repeating one subject in other words', async () => {
+  const files = {
+    'notes/revert.md': 'Argo reverts it',
+    'notes/both.md': 'Erase stale thumbnails from the bucket on Mondays',
+    'notes/repeats.md': 'Erase, purge, wipe, destroy, remove',
+    'notes/other.md': 'Thumbnails are square',
+  };
+  const find = finder(sandbox({ files: inStore(files) }));
+  expect(idsOf(await find('rolled back'))).toEqual(['revert']);
+  expect(idsOf(await find('erase thumbnails'))[0]).toBe('both');
+});
+
 test('the words of the cited definition order records that match alike', async () => {
   const cites = (symbol) => record('The ceiling is forty', { files: `[src/a.ts#${symbol}]` });
   const workspace = sandbox({ files: inStore({ 'notes/one.md': cites('first'), 'notes/two.md': cites('other') }) });

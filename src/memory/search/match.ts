@@ -1,7 +1,7 @@
-import type { SearchOptions } from 'minisearch';
+import { memoize } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { BM25, loadIndex, type Postings } from '../catalog/text-index.ts';
-import type { Query } from './query.ts';
+import type { Query, Related } from './query.ts';
 import { type Prior, shortlist } from './shortlist.ts';
 
 export type { Prior };
@@ -18,11 +18,15 @@ export interface Ranked {
 export interface Match extends Ranked {
   /** The sum of its terms' BM25 scores, without the prior and the reward for matching several. */
   bm25: number;
-  /** `bm25` over that of a passage which has each of the query's own words once. */
+  /** About `bm25` over that of a passage which has each of the query's own words once. */
   coverage: number;
 }
 
 const MIN_SHORTLIST = 100;
+/** What is left of a related word's worth in a passage that has the asked word too. */
+const REDUNDANT_SHARE = 0.3;
+/** A related word may be meant in another sense, so it does less to make a match close than to rank it. */
+const RELATED_COVERAGE = 0.65;
 
 /** Sorts the best first. Equal scores go by date and name, never by the order of the cache. */
 export function byScore(a: Ranked, b: Ranked): number {
@@ -39,32 +43,49 @@ export function worthOf({ passages }: Postings, { passageCount }: Catalog): numb
   return (1 + BM25.d) * Math.log(1 + (passageCount - passages.length + 0.5) / (passages.length + 0.5));
 }
 
-/** The best passages that have any of the query's terms, as MiniSearch scores them with their prior for a boost. */
-export function matchPassages(catalog: Catalog, query: Query, prior: Prior, limit = 0): Match[] {
-  const terms = [...query.keys()].map((term) => catalog.postings(term));
+/** The best passages that have any of the query's terms, as MiniSearch scores them, times their prior. */
+export function matchPassages(
+  catalog: Catalog,
+  query: Query,
+  prior: Prior,
+  limit = 0,
+  related: Related = new Map(),
+): Match[] {
+  const postingsOf = memoize((term: string) => catalog.postings(term));
+  const terms = [...query.keys()].map(postingsOf);
   const priors = shortlist(catalog, query, terms, prior, Math.max(MIN_SHORTLIST, limit * 4));
   if (priors.size === 0) return [];
   const index = loadIndex(terms, priors.keys(), catalog);
-  const options: SearchOptions = {
-    boostTerm: (term) => query.get(term) ?? 1,
-    boostDocument: (passage) => priors.get(passage) ?? 0,
-  };
-  const isAsked = ({ term }: Postings): boolean => query.get(term) === 1;
-  const [asked, added] = [terms.filter(isAsked), terms.filter((term) => !isAsked(term))];
-  const full = (asked.length > 0 ? asked : added).reduce((sum, term) => sum + worthOf(term, catalog), 0);
+  const worth = (term: string): number => worthOf(postingsOf(term), catalog);
+  const standIns = new Set([...related.values()].flat());
+  const asked = [...query.keys()].filter((term) => query.get(term) === 1);
+  const added = [...query.keys()].filter((term) => query.get(term) !== 1 && !standIns.has(term));
+  const full = (asked.length > 0 ? asked : added).reduce((sum, term) => sum + worth(term), 0);
   const matches = new Map<number, Match>();
-  for (const group of [asked, added]) {
-    for (const { id, score, queryTerms } of index.search(group.map(({ term }) => term).join(' '), options)) {
+
+  /** Adds a group of terms to the matches. With a `subject`, they are the words related to it. */
+  function add(group: string[], subject?: string): void {
+    const hasSubject = new Set(subject ? postingsOf(subject).passages : []);
+    // A rare word that stands for a common one says no more than that one would.
+    const boostTerm = (term: string): number =>
+      (query.get(term) ?? 1) * (subject ? Math.min(1, worth(subject) / worth(term)) : 1);
+    for (const { id, score, queryTerms } of index.search(group.join(' '), { boostTerm })) {
       const entry = catalog.ownerOf(id) as Entry;
       const match = matches.get(id) ?? { entry, passage: id - entry.firstPassage, score: 0, bm25: 0, coverage: 0 };
       // MiniSearch multiplies a score by the number of terms matched, which lets common words outweigh a rare one.
       // Only the query's own terms earn a reward: otherwise "JSON web token" would count for more than its "JWT".
-      const sum = score / queryTerms.length;
-      match.score += group === asked ? sum * Math.sqrt(queryTerms.length) : sum;
-      match.bm25 += sum / (priors.get(id) ?? 1);
-      match.coverage = match.bm25 / full;
+      // Several words for one subject mostly repeat each other, so they count for less than their sum.
+      const root = Math.sqrt(queryTerms.length);
+      const share = subject ? (hasSubject.has(id) ? REDUNDANT_SHARE : 1) / root : 1;
+      const bm25 = (share * score) / queryTerms.length;
+      match.score += bm25 * (priors.get(id) ?? 0) * (group === asked ? root : 1);
+      match.bm25 += bm25;
+      match.coverage += (bm25 * (subject ? RELATED_COVERAGE : 1)) / full;
       matches.set(id, match);
     }
   }
+  add(asked);
+  add(added);
+  for (const [subject, group] of related) add(group, subject);
   return [...matches.values()].sort(byScore);
 }

@@ -5,9 +5,13 @@ import { isStopTerm, tokenize, topicTerms } from './tokenize.ts';
 /** Each term to look for, with its weight. */
 export type Query = Map<string, number>;
 
+/** For a word or phrase that was asked, the terms that were added to the query because they may stand for it. */
+export type Related = Map<string, string[]>;
+
 const MAX_QUERY_CHARS = 4000;
 const MAX_TERMS = 64;
-const SYNONYM_WEIGHT = 0.5;
+/** Another form of the same word is surer than a related word. A word of a longer form is only a part of it. */
+const SYNONYM_WEIGHTS = { word: 0.75, part: 0.5 };
 
 /** Words that frame a question, and that its answer would not repeat. */
 const FRAMING = /\b(?:(?:kinds?|sorts?|(?<=wh(?:at|ich) )types?) of|how (?:many|much|long|often))\b/gi;
@@ -24,9 +28,7 @@ function synonymsOf(question: string, terms: string[]): string[] {
     return phrase.length > 1 ? sequence.includes(` ${phrase.join(' ')} `) : new RegExp(`\\b${form}\\b`).test(lower);
   };
   const isSpecific = (form: string): boolean => !form.includes(' ') || topicTerms(form).length > 1;
-  return ABBREVIATIONS.filter((group) => group.some(isAsked)).flatMap((group) =>
-    topicTerms(group.filter(isSpecific).join(' ')),
-  );
+  return ABBREVIATIONS.filter((group) => group.some(isAsked)).flatMap((group) => group.filter(isSpecific));
 }
 
 export function parseQuery(text: string): Query {
@@ -35,8 +37,10 @@ export function parseQuery(text: string): Query {
   const topical = all.filter((term) => !isStopTerm(term));
   const terms = (topical.length > 0 ? topical : all).slice(0, MAX_TERMS);
   const query: Query = new Map(terms.map((term) => [term, 1]));
-  for (const term of synonymsOf(question, terms)) {
-    if (!query.has(term)) query.set(term, SYNONYM_WEIGHT);
+  for (const form of synonymsOf(question, terms)) {
+    const parts = topicTerms(form);
+    for (const term of parts)
+      if (!query.has(term)) query.set(term, SYNONYM_WEIGHTS[parts.length > 1 ? 'part' : 'word']);
   }
   return query;
 }

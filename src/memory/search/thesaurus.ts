@@ -1,7 +1,8 @@
-import type { Query } from './query.ts';
-import { topicTerms } from './tokenize.ts';
+import { unique } from '../../util/index.ts';
+import type { Query, Related } from './query.ts';
+import { isStopTerm, tokenize, topicTerms } from './tokenize.ts';
 
-/** Words that people who build software use for one another, or for a symptom and its cause. */
+/** Words that people use for one another, for a symptom and its cause, or for a tool and its job. */
 const THESAURUS = `
   add,create,insert,new delete,remove,erase,purge,drop,wipe,destroy change,edit,modify,update,alter,mutate
   save,store,persist,keep,write keep,retain,retention,preserve fetch,load,retrieve,read,query,get
@@ -89,6 +90,65 @@ const THESAURUS = `
   refresh,reload,refetch,revalidate,invalidate scroll,virtualize,infinite,list drag,drop,reorder resize,scale,crop,rotate
   spinner,loading,skeleton,progress print,pdf,paper draft,unpublished,preview,autosave seo,crawler,sitemap,robots
   virus,malware,scan,clamav battery,power,energy gpu,cpu,compute license,copyright,gpl thread,process,worker,goroutine
+  ask,question,prompt,request explain,describe,document,guide,manual help,assist,support discuss,talk,chat,conversation
+  give,grant,award,provide,offer,issue collect,gather,claim,redeem earn,win,reward,bonus,prize lend,borrow,loan,rent
+  sell,sale,shop,store,market,retail product,item,article,sku,goods,catalog order,purchase,booking,reservation
+  refund,return,repay,reversal penalty,fine,punish,sanction,ban,lockout waste,discard,spoil,scrap,throwaway
+  soldout,stockout,shortage,runout,deplete revenue,income,earnings,profit salary,wage,payroll free,gratis,complimentary
+  quit,leave,abandon,exit,giveup,dropout join,enter,attend,participate continue,resume,proceed,carryover
+  interrupt,disrupt,disturb,preempt try,attempt,experiment,evaluate,trial compare,contrast,versus,diff,benchmark
+  force,require,compel,mandatory,enforce optional,voluntary,optin waive,exempt,exception,override
+  adjust,tune,tweak,override,calibrate improve,optimize,enhance,speedup degrade,worsen,poor,regress,slowdown
+  extend,prolong,lengthen,widen,expand include,contain,cover,comprise inherit,derive,extend,takeover
+  reuse,recycle,pool,share rerun,retry,repeat,redo,reprocess,replay trigger,fire,cause,invoke run,execute,launch
+  handle,treat,process,manage pass,carry,forward,propagate watch,observe,monitor,listen,subscribe
+  mark,flag,tag,label,annotate fill,populate,complete,prefill wrap,encapsulate,adapter refactor,rewrite,restructure
+  turnoff,switchoff,disable,off turnon,switchon,enable getrid,remove,delete findout,discover,detect showup,appear,visible
+  steal,theft,fraud,hijack,compromise cheat,hack,tamper,exploit,abuse,forge moderate,censor,offensive,blocklist,filter
+  allowlist,whitelist,firewall,egress blocklist,blacklist,denylist,ban trust,authoritative,canonical,truth
+  corrupt,damage,garbled,malformed,truncate,mangle weird,strange,odd,unexpected,garbled readable,legible,unreadable
+  accurate,precise,exact,correct,quality complex,complicated,difficult,hard simple,easy,trivial,plain
+  risk,danger,hazard,unsafe,harm important,critical,urgent,severe,priority rare,seldom,occasional,sporadic,intermittent
+  common,frequent,usual,typical,normal consistent,stable,deterministic,reproducible,repeatable random,shuffle,arbitrary,seed
+  idle,inactive,dormant,unused,away busy,overload,congested,contention available,free,vacant,open,ready
+  recent,latest,newest,current,fresh first,initial,original,earliest past,history,previous,yesterday future,upcoming,advance,tomorrow
+  deadline,cutoff,due,expire period,window,interval,duration,span gap,buffer,margin,padding,spacing,slack
+  morning,dawn,early evening,night,late weekend,saturday,sunday holiday,vacation,leave,festive,christmas,closure
+  calendar,schedule,agenda,diary,timetable meeting,appointment,visit,booking birthday,birth,dob,age
+  child,kid,minor,teen,parent,underage colleague,teammate,coworker,peer manager,leader,owner,boss,supervisor,lead
+  group,team,party,club,community friend,contact,follower buyer,shopper,consumer,customer
+  contract,agreement,terms,sla,legal,obligation country,nation,international,abroad,foreign,region europe,eu,gdpr
+  language,english,german,french,spanish,japanese,chinese,arabic character,letter,glyph,symbol,emoji,unicode,font
+  text,string,label,caption,wording comment,note,remark,feedback,review summary,overview,digest,abstract
+  sound,audio,mute,volume,speaker,silent voice,microphone,speech,call camera,photo,scan,capture hot,heat,thermal,temperature
+  car,vehicle,truck,van,fleet,driver trip,journey,ride,route,travel warehouse,depot,fulfillment,stock
+  student,pupil,learner,school,university,campus course,lesson,class,tutorial doctor,medical,clinical,health,patient
+  score,rating,rank,leaderboard,grade,point tie,draw,equal average,mean,median,percentile count,number,quantity,amount
+  negative,minus,subtract,deduct zero,none,empty integer,int,number,numeric,digit capacity,limit,room,slot,size
+  size,kb,mb,gb,tb,byte fast,ms,millisecond,latency frequency,rate,interval,hz,cadence outlier,anomaly,abnormal,extreme
+  stutter,jank,jitter,choppy,hitch,lag,fps,frame animation,transition,motion,effect icon,logo,artwork,graphic,asset,image
+  chart,graph,plot,diagram,visualization menu,navigation,sidebar,toolbar,tab toast,banner,snackbar,notice
+  dropdown,select,picker,combobox dark,theme,light,appearance keyboard,shortcut,hotkey,focus touch,gesture,swipe,tap
+  cover,overlap,obscure,clip,overflow,cutoff align,center,position,anchor,layout accessibility,blind,disability,screenreader
+  iphone,ipad,ios,apple,safari mac,macos,macbook,apple,darwin android,google,play windows,powershell,crlf,wsl
+  linux,ubuntu,debian,alpine device,tablet,phone,desktop,laptop,hardware wifi,wireless,cellular,network,signal,bluetooth
+  packet,datagram,udp,tcp,mtu bandwidth,throughput,traffic ip,address,port,nat,subnet certificate,tls,https,acme
+  400,invalid,malformed,validation 401,unauthorized,unauthenticated 403,forbidden,permission,denied 404,missing,notfound
+  409,412,conflict,etag 413,oversized,payload 500,exception,crash 502,503,504,gateway,unavailable,upstream
+  oauth,oidc,saml,sso,okta,auth0,identity,ldap stripe,paypal,adyen,payment sendgrid,mailgun,postmark,ses,email twilio,sms
+  kafka,rabbitmq,sqs,pubsub,nats,broker,queue,topic celery,sidekiq,bullmq,job,worker push,apns,fcm,notification
+  orm,prisma,drizzle,sequelize,typeorm,sqlalchemy,hibernate,activerecord nosql,mongodb,dynamodb,cassandra,firestore,database
+  warehouse,bigquery,snowflake,redshift,clickhouse,analytics search,elasticsearch,opensearch,algolia,fulltext
+  infrastructure,terraform,pulumi,cloudformation,ansible,iac kubernetes,helm,cluster,pod,ecs cdn,cloudflare,cloudfront,edge
+  monitor,prometheus,grafana,datadog,opentelemetry crash,sentry,crashlytics,stacktrace,sourcemap,symbol
+  test,jest,vitest,pytest,junit,rspec,assertion e2e,playwright,cypress,selenium lint,eslint,prettier,biome,ruff,formatter
+  bundler,webpack,vite,esbuild,rollup dependency,npm,pnpm,yarn,pip,poetry,cargo,maven,gradle,lockfile
+  ci,jenkins,github,gitlab,runner frontend,react,vue,angular,svelte,component protobuf,proto,grpc,rpc,avro
+  benchmark,stress,load,soak,profile class,type,struct,interface,object function,method,routine,procedure
+  loop,cycle,circular,infinite,endless,recursion,forever leak,grow,unbounded,memory bug,glitch,quirk,gotcha,pitfall
+  model,train,ml,neural,learning,inference predict,forecast,inference,score llm,prompt,gpt,claude,completion
+  etl,pipeline,ingest,dag,batch data,dataset,table,dataframe firmware,ota,flash,bootloader sensor,reading,measurement
+  terminal,shell,console,cli,command script,automation,tool plugin,extension,addon hotfix,patch,backport
 `
   .trim()
   .split(/\s+/)
@@ -108,7 +168,7 @@ const EVERYDAY = `
   .split(/\s+/);
 
 const EVERYDAY_WEIGHT = 0.5;
-const RELATED_WEIGHT = 0.4;
+const RELATED_WEIGHT = 0.6;
 /** A longer query, such as a pasted error, has words enough of its own. */
 const MAX_WIDENED_TERMS = 12;
 
@@ -116,16 +176,26 @@ const MAX_WIDENED_TERMS = 12;
 const hasTerm = (words: string[], term: string): boolean =>
   words.some((word) => word.startsWith(term.slice(0, 2)) && topicTerms(word).at(-1) === term);
 
+/** Each pair of neighbours as one term, which is how the thesaurus has a phrase: `rollback` for "rolled back". */
+function phrasesOf(text: string): string[] {
+  const terms = tokenize(text);
+  const bare = terms.map((term) => (isStopTerm(term) ? term.slice(1) : term));
+  return terms.flatMap((term, at) => (isStopTerm(term) || !bare[at + 1] ? [] : topicTerms(term + bare[at + 1])));
+}
+
 /** The query as someone who searches means it: its everyday words count less, and related words count too. */
-export function widen(query: Query): Query {
+export function widen(query: Query, text: string): { terms: Query; related: Related } {
   const asked = [...query.keys()].filter((term) => query.get(term) === 1);
   const everyday = asked.filter((term) => hasTerm(EVERYDAY, term));
-  const wider = new Map(query);
-  if (everyday.length < asked.length) for (const term of everyday) wider.set(term, EVERYDAY_WEIGHT);
-  const subjects = asked.length > MAX_WIDENED_TERMS ? [] : asked.filter((term) => wider.get(term) === 1);
-  for (const word of subjects.flatMap((term) => THESAURUS.filter((group) => hasTerm(group, term))).flat()) {
-    const term = topicTerms(word).at(-1);
-    if (term && !wider.has(term)) wider.set(term, RELATED_WEIGHT);
+  const terms = new Map(query);
+  if (everyday.length < asked.length) for (const term of everyday) terms.set(term, EVERYDAY_WEIGHT);
+  const related: Related = new Map();
+  if (asked.length > MAX_WIDENED_TERMS) return { terms, related };
+  for (const subject of [...asked.filter((term) => terms.get(term) === 1), ...phrasesOf(text)]) {
+    const words = THESAURUS.filter((group) => hasTerm(group, subject)).flat();
+    const others = unique(words.flatMap((word) => topicTerms(word).at(-1) ?? [])).filter((term) => !query.has(term));
+    for (const term of others) terms.set(term, RELATED_WEIGHT);
+    if (others.length > 0) related.set(subject, others);
   }
-  return wider;
+  return { terms, related };
 }

@@ -5,7 +5,7 @@ import { withCitedCode } from './cited-code.ts';
 import { withCompounds } from './compounds.ts';
 import { respell } from './fuzzy.ts';
 import { byScore, type Match, matchPassages, type Prior } from './match.ts';
-import { parseQuery, type Query } from './query.ts';
+import { parseQuery, type Query, type Related } from './query.ts';
 import { widen } from './thesaurus.ts';
 import { topicTerms } from './tokenize.ts';
 
@@ -30,17 +30,17 @@ export function findByWords(
   prior: Prior,
   limit: number,
 ): { found: Found[]; fuzzy: boolean } {
-  const find = (adapt: (terms: Query) => Query): Found[] =>
+  const find = (adapt: (terms: Query, text: string) => { terms: Query; related?: Related }): Found[] =>
     queries.map((query) => {
-      const terms = adapt(withCompounds(catalog, query, parseQuery(query)));
-      const matches = withCitedCode(project, catalog, terms, prior, matchPassages(catalog, terms, prior, limit));
-      return { query, terms, matches };
+      const { terms, related } = adapt(withCompounds(catalog, query, parseQuery(query)), query);
+      const matches = matchPassages(catalog, terms, prior, limit, related);
+      return { query, terms, matches: withCitedCode(project, catalog, terms, prior, matches) };
     });
   const hasMatches = (found: Found[]): boolean => found.some(({ matches }) => matches.length > 0);
   const exact = find(widen);
   for (const match of exact.flatMap(({ matches }) => matches)) match.isWeak = match.coverage < CLOSE_COVERAGE;
   if (hasMatches(exact)) return { found: exact, fuzzy: false };
-  const near = find((terms) => respell(catalog, terms));
+  const near = find((terms) => ({ terms: respell(catalog, terms) }));
   // Among many words, one is likely to be a letter away from some word of the store.
   for (const { query, matches } of near) {
     if (topicTerms(query).length > MAX_MISSPELT_WORDS) for (const match of matches) match.isWeak = true;
