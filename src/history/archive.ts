@@ -53,6 +53,11 @@ export class Archive {
     return this.listed;
   }
 
+  /** Makes the next listing look again, for what other processes have kept meanwhile. */
+  refresh(): void {
+    this.listed = undefined;
+  }
+
   read(key: string, options?: { withSteps: boolean }): KeptConversation | undefined {
     const path = this.pathOf(key);
     return this.unsaved.get(key)?.kept ?? (path ? readKept(path, options) : undefined);

@@ -85,6 +85,7 @@ export async function keepConversations(past: Past, limits: Limits): Promise<str
     }
   }
   report(total);
+  if (changed.length > 0) archive.refresh();
   if (read > 0) archive.sweep();
   prune(past, limits);
   return left;
