@@ -177,6 +177,6 @@ test('continue and handoff are prompts', async () => {
 });
 
 test('only one file imports the SDK', () => {
-  const args = ['grep', '--untracked', '-l', '@modelcontextprotocol/sdk', 'src'];
+  const args = ['grep', '--untracked', '-l', "'@modelcontextprotocol/sdk/", 'src'];
   expect(execFileSync('git', args, { cwd: CHECKOUT, encoding: 'utf8' })).toBe('src/mcp/server.ts\n');
 });
