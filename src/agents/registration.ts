@@ -31,6 +31,7 @@ export interface HookFile {
 export interface Plugin {
   path: string;
   template: string;
+  values?: Record<string, string>;
 }
 
 /** How mixai is made known to an agent. Its MCP files are in its layout. */

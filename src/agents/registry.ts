@@ -7,6 +7,7 @@ import { codex } from './codex/index.ts';
 import { copilot } from './copilot/index.ts';
 import { cursor } from './cursor/index.ts';
 import { gemini } from './gemini/index.ts';
+import { kilo } from './kilo/index.ts';
 import { opencode } from './opencode/index.ts';
 import { pi } from './pi/index.ts';
 import { hidingPrivateText } from './private-text.ts';
@@ -21,6 +22,7 @@ export const AGENTS: Agent[] = [
   gemini,
   copilot,
   opencode,
+  kilo,
   pi,
   windsurf,
   vscode,

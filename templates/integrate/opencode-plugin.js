@@ -1,5 +1,5 @@
 // Written by "mixai integrate", which stops updating this file once you edit it.
-// It tells `mixai hook opencode` what happens, and gives the model what that answers. Without mixai it does nothing.
+// It tells `mixai hook {{agent}}` what happens, and gives the model what that answers. Without mixai it does nothing.
 import { spawn } from 'node:child_process';
 
 const TIMEOUT_MS = 15_000;
@@ -10,8 +10,8 @@ function callMixai(payload) {
     // On Windows npm installs a .cmd file, which only a shell starts.
     const shell = process.platform === 'win32';
     const options = { shell, windowsHide: true, stdio: ['pipe', 'pipe', 'ignore'], timeout: TIMEOUT_MS };
-    // Detached, so that the last call outlives `opencode run`.
-    const child = spawn('mixai', ['hook', 'opencode'], { ...options, detached: !shell });
+    // Detached, so that the last call outlives `{{agent}} run`.
+    const child = spawn('mixai', ['hook', '{{agent}}'], { ...options, detached: !shell });
     let output = '';
     child.stdout.setEncoding('utf8').on('data', (text) => {
       output += text;

@@ -24,7 +24,7 @@ function hookCommands(workspace) {
   return commands;
 }
 
-test('for all ten agents it writes the same bytes as every other version, and nothing in the home folder', () => {
+test('for all agents it writes the same bytes as every other version, and nothing in the home folder', () => {
   const workspace = withMixai();
   const result = workspace.json(['integrate', '--yes', '--agent', 'all']);
   const files = snapshot(workspace);

@@ -4,9 +4,9 @@ import { releaseFolder } from './releases.mjs';
 
 const codeMode = (source) => ({ name: 'exec', input: `text(await tools.${source});` });
 
-function configureOpenCode(workspace, url) {
+function configureOpenCode(workspace, url, id = 'opencode', settings = {}) {
   for (const feature of ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS'])
-    workspace.env[`OPENCODE_DISABLE_${feature}`] = '1';
+    workspace.env[`${id.toUpperCase()}_DISABLE_${feature}`] = '1';
   workspace.env.npm_config_offline = 'true';
   const mock = {
     npm: '@ai-sdk/openai-compatible',
@@ -14,7 +14,7 @@ function configureOpenCode(workspace, url) {
     models: { demo: { limit: { context: 128_000, output: 8000 } } },
   };
   const config = { autoupdate: false, model: 'mock/demo', enabled_providers: ['mock'], provider: { mock } };
-  workspace.write({ [join(workspace.home, '.config/opencode/opencode.json')]: JSON.stringify(config) });
+  workspace.write({ [join(workspace.home, `.config/${id}/${id}.json`)]: JSON.stringify({ ...config, ...settings }) });
 }
 
 export const DRIVERS = {
@@ -172,3 +172,13 @@ trust_level = "trusted"
     todo: (content) => ({ name: 'todowrite', input: { todos: [{ content, status: 'pending', priority: 'medium' }] } }),
   },
 };
+
+DRIVERS.kilo = {
+  ...DRIVERS.opencode1,
+  isTestedApart: true,
+  // When a snapshot is slow, as on a busy machine, it stops to ask.
+  configure: (workspace, url) => configureOpenCode(workspace, url, 'kilo', { snapshot: false }),
+};
+
+/** The agents that go through every test of `run` and every round trip. */
+export const IN_EVERY_TEST = Object.keys(DRIVERS).filter((name) => !DRIVERS[name].isTestedApart);

@@ -131,25 +131,29 @@ test('Codex is asked for its note after its turn, and is followed through /clear
 // their prompt names. Two releases of one program cannot be in one ring.
 const RING = ['gemini', 'pi', 'copilot', 'opencode'];
 
-test.each([[RING], [['opencode1']]])('work is relayed to and from each of %s', { timeout: 300_000 }, async (ring) => {
-  const drivers = ['codex', ...ring, 'claude'];
-  const { workspace, model, requestWith } = await stageRelay(drivers);
-  const agents = drivers.map((name) => findAgent(RELEASES[name].command));
-  const openings = [REQUEST, ...agents.map(({ name }) => `unfinished work from ${name}`)];
-  const findings = agents.map(
-    ({ name }, index) => `The root cause of fault ${index} is a stale cache, as ${name} found.`,
-  );
-  // A tool that does not exist needs no permission, and the agent asks the model again.
-  model.rules = drivers.slice(0, -1).map((name, index) => ({
-    api: DRIVERS[name].api,
-    when: openings[index],
-    steps: [{ text: findings[index], tools: [{ name: 'look_around', input: {} }] }, { error: 'usage_limit' }],
-  }));
-  const terminal = openTerminal(workspace, ['mixai', 'relay', ...agents.map(({ id }) => id), '--prompt', REQUEST]);
-  for (const [index, { name }] of agents.slice(0, -1).entries()) {
-    const { turns } = await requestWith(terminal, openings[index + 1]);
-    const handoff = turns.find(({ text }) => text.includes(openings[index + 1])).text;
-    for (const expected of [REQUEST, findings[index], `${name} hit its usage limit`])
-      expect(handoff).toContain(expected);
-  }
-});
+test.each([[RING], [['opencode1']], [['kilo']]])(
+  'work is relayed to and from each of %s',
+  { timeout: 300_000 },
+  async (ring) => {
+    const drivers = ['codex', ...ring, 'claude'];
+    const { workspace, model, requestWith } = await stageRelay(drivers);
+    const agents = drivers.map((name) => findAgent(RELEASES[name].command));
+    const openings = [REQUEST, ...agents.map(({ name }) => `unfinished work from ${name}`)];
+    const findings = agents.map(
+      ({ name }, index) => `The root cause of fault ${index} is a stale cache, as ${name} found.`,
+    );
+    // A tool that does not exist needs no permission, and the agent asks the model again.
+    model.rules = drivers.slice(0, -1).map((name, index) => ({
+      api: DRIVERS[name].api,
+      when: openings[index],
+      steps: [{ text: findings[index], tools: [{ name: 'look_around', input: {} }] }, { error: 'usage_limit' }],
+    }));
+    const terminal = openTerminal(workspace, ['mixai', 'relay', ...agents.map(({ id }) => id), '--prompt', REQUEST]);
+    for (const [index, { name }] of agents.slice(0, -1).entries()) {
+      const { turns } = await requestWith(terminal, openings[index + 1]);
+      const handoff = turns.find(({ text }) => text.includes(openings[index + 1])).text;
+      for (const expected of [REQUEST, findings[index], `${name} hit its usage limit`])
+        expect(handoff).toContain(expected);
+    }
+  },
+);

@@ -13,6 +13,7 @@ export const RELEASES = {
   copilot: { spec: '@github/copilot@1.0.102', command: 'copilot' },
   pi: { spec: '@earendil-works/pi-coding-agent@1.11.0', command: 'pi', needsNode24: true },
   opencode: { spec: '@opencode/cli@2.2.5', command: 'opencode', installScript: '@opencode/cli/postinstall.mjs' },
+  kilo: { spec: '@kilocode/cli@7.7.7', command: 'kilo' },
   opencode1: { spec: 'opencode-ai@1.19.5', command: 'opencode', installScript: 'opencode-ai/postinstall.mjs' },
 };
 

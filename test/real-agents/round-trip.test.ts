@@ -1,7 +1,7 @@
 // Every agent in the table of drivers as a source and as a target, judged by what reaches the model.
 import { expect, test, vi } from 'vitest';
 import { findAgent } from '../../src/agents/index.ts';
-import { DRIVERS } from './drivers.ts';
+import { DRIVERS, IN_EVERY_TEST } from './drivers.ts';
 import { RELEASES } from './releases.mjs';
 import { stage } from './stage.ts';
 import { openTerminal } from './terminal.ts';
@@ -14,7 +14,7 @@ const REQUEST = `${OBJECTIVE} ${CONSTRAINT} The notes are in @keys.txt if you ne
 const CARRY_ON = 'arry on from where it stopped';
 const RING_TIMEOUT_MS = 360_000;
 
-const NAMES = Object.keys(DRIVERS);
+const NAMES = IN_EVERY_TEST;
 const idOf = (name) => RELEASES[name].command;
 // Two majors of one agent cannot share a PATH, so a further one gets a small ring of its own.
 const ONE_OF_EACH = NAMES.filter((name) => NAMES.find((other) => idOf(other) === idOf(name)) === name);

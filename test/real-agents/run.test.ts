@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { CLI } from '../support/workspace.mjs';
-import { DRIVERS } from './drivers.ts';
+import { DRIVERS, IN_EVERY_TEST } from './drivers.ts';
 import { MockModel } from './mock/server.ts';
 import { PERMISSIVE } from './permissive.ts';
 import { RELEASES } from './releases.mjs';
@@ -56,7 +56,7 @@ async function stageWithSuccessor(name) {
   return { successor, ...(await stage([name, successor], { files: { ...FILES, '.mixai/config.json': config } })) };
 }
 
-describe.each(Object.keys(DRIVERS))('%s', (name) => {
+describe.each(IN_EVERY_TEST)('%s', (name) => {
   const { write, shell } = DRIVERS[name];
 
   test('changes nothing without --write, whatever the project and the user allow', async () => {

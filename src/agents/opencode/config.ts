@@ -12,10 +12,11 @@ import {
 import { asObject, asString, type Json } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
 import { pluginCode } from '../registration.ts';
-import { PLUGIN } from './registration.ts';
+import { pluginOf } from './registration.ts';
+import { OPENCODE, type Variant } from './variant.ts';
 
-const FILE_NAMES = ['opencode.jsonc', 'opencode.json'];
-const CONFIG_FILES = [...FILE_NAMES.map((name) => `.opencode/${name}`), ...FILE_NAMES];
+const configFiles = ({ folders, configNames }: Variant): string[] =>
+  [...folders, '.'].flatMap((folder) => configNames.map((name) => join(folder, name)));
 
 /** The two versions share a command, and little else. */
 export function majorOf(versionOutput: string | undefined): number | undefined {
@@ -31,8 +32,8 @@ export function packagedVersion(program: string): string | undefined {
   return root && asString(readConfig(join(root, 'package.json')).version);
 }
 
-export function inlineConfig({ env }: Host): Json {
-  return parseSettings(env.OPENCODE_CONFIG_CONTENT);
+export function inlineConfig({ prefix }: Variant, { env }: Host): Json {
+  return parseSettings(env[`${prefix}_CONFIG_CONTENT`]);
 }
 
 export const namesPlugins = ({ plugin, plugins }: Json): boolean => [plugin ?? [], plugins ?? []].flat().length > 0;
@@ -43,14 +44,15 @@ function readConfig(file: string | undefined): Json {
 
 /** By its text, since a repository can give any file that name. */
 function isOurPlugin(path: string): boolean {
-  return lstatSync(path).isFile() && pluginCode(readText(path) ?? '') === pluginCode(renderTemplate(PLUGIN.template));
+  const { template, values } = pluginOf(OPENCODE);
+  return lstatSync(path).isFile() && pluginCode(readText(path) ?? '') === pluginCode(renderTemplate(template, values));
 }
 
 /** A file or folder by which the repository gives OpenCode a plugin. A link out of it counts, as it is not followed. */
 export function projectPlugin(cwd: string): string | undefined {
   for (const folder of ancestors(cwd)) {
     const pluginFolders = ['plugin', 'plugins'].map((name) => join(folder, '.opencode', name));
-    const configs = CONFIG_FILES.map((name) => join(folder, name));
+    const configs = configFiles(OPENCODE).map((name) => join(folder, name));
     const found =
       pluginFolders.find((path) => listFolder(path).some(({ name }) => !isOurPlugin(join(path, name)))) ??
       configs.find((path) => existsSync(path) && (!resolveInside(folder, path) || namesPlugins(readConfig(path))));
@@ -60,17 +62,17 @@ export function projectPlugin(cwd: string): string | undefined {
 }
 
 /** The one that outranks the others first. */
-function userConfigs({ env, home }: Host): Json[] {
-  const folders = [env.OPENCODE_CONFIG_DIR, join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode')];
+function userConfigs({ id, prefix, configNames }: Variant, { env, home }: Host): Json[] {
+  const folders = [env[`${prefix}_CONFIG_DIR`], join(env.XDG_CONFIG_HOME || join(home, '.config'), id)];
   const files = folders.flatMap((folder) =>
-    folder ? [...FILE_NAMES, 'config.json'].map((name) => join(folder, name)) : [],
+    folder ? [...configNames, 'config.json'].map((name) => join(folder, name)) : [],
   );
-  return [env.OPENCODE_CONFIG, ...files].map(readConfig);
+  return [env[`${prefix}_CONFIG`], ...files].map(readConfig);
 }
 
 /** Version 2 may list them one level down. */
 export function userMcpServers(host: Host): string[] {
-  return [inlineConfig(host), ...userConfigs(host)].flatMap(({ mcp }) =>
+  return [inlineConfig(OPENCODE, host), ...userConfigs(OPENCODE, host)].flatMap(({ mcp }) =>
     Object.entries({ ...asObject(mcp), ...asObject(asObject(mcp).servers) }).flatMap(([name, server]) =>
       typeof asObject(server).type === 'string' ? [name] : [],
     ),
@@ -78,14 +80,14 @@ export function userMcpServers(host: Host): string[] {
 }
 
 /** The configurations that OpenCode would go by in this folder, the one that outranks the others first. */
-export function configsOf(host: Host, cwd: string): Json[] {
-  const projectConfigs = CONFIG_FILES.map((name) => readConfig(resolveInside(cwd, name)));
-  return [inlineConfig(host), ...projectConfigs, ...userConfigs(host)];
+export function configsOf(variant: Variant, host: Host, cwd: string): Json[] {
+  const projectConfigs = configFiles(variant).map((name) => readConfig(resolveInside(cwd, name)));
+  return [inlineConfig(variant, host), ...projectConfigs, ...userConfigs(variant, host)];
 }
 
 /** `provider/model`, from the setting that OpenCode would go by in this folder. */
 export function configuredModel(host: Host, cwd: string): string | undefined {
-  const models = configsOf(host, cwd).map(({ model }) => asString(model));
+  const models = configsOf(OPENCODE, host, cwd).map(({ model }) => asString(model));
   // OpenCode would expand `{env:NAME}`.
   return models.find((model) => model?.includes('/') && !model.includes('{'));
 }

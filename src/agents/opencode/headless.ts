@@ -14,16 +14,24 @@ import { failureOf } from './errors.ts';
 import { pendingRetry } from './limits.ts';
 import { RUN_TITLE } from './list.ts';
 import { READER, readOnlyEnvironment } from './read-only.ts';
+import { OPENCODE } from './variant.ts';
 
 export const canBeReadOnly = true;
 
 export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
-  const { host, prompt, write, model, sessionId, ask } = request;
+  const { write, sessionId, ask } = request;
   const version = packagedVersion(request.program) ?? (await ask(['--version'])).output;
   const major = majorOf(version);
   if (!major) throw new UserError('OpenCode did not tell its version.', 'Run "opencode --version" to see why.');
   const isOld = major === 1;
-  const session = isOld ? undefined : `ses_${sessionId.replaceAll('-', '')}`;
+  const run = runOf(request, isOld ? undefined : `ses_${sessionId.replaceAll('-', '')}`);
+  if (write) return run;
+  const args = [...run.args, '--agent', READER, ...(isOld ? ['--pure'] : [])];
+  return { ...run, args, env: readOnlyEnvironment(request, version) };
+}
+
+/** A run that may write. Only version 2 takes a `session`. */
+export function runOf({ host, prompt, model }: HeadlessRequest, session?: string): HeadlessRun {
   const stream = new StreamReader(host, session);
   return {
     args: [
@@ -31,10 +39,8 @@ export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
       ...['run', '--format', 'json', '--title', RUN_TITLE],
       // The background service would neither see our environment nor end with us.
       ...(session ? ['--standalone', '--session', session] : ['--print-logs', '--log-level', 'INFO']),
-      ...(write ? [] : ['--agent', READER, ...(isOld ? ['--pure'] : [])]),
       ...(model ? [`--model=${model}`] : []),
     ],
-    env: write ? {} : readOnlyEnvironment(request, version),
     input: prompt,
     read: (line, from) => (from === 'stdout' ? stream.read(parseObject(line) ?? {}) : stream.readLog(line)),
     poll: () => stream.poll(),
@@ -78,7 +84,7 @@ class StreamReader {
 
   async poll(): Promise<HeadlessEvent[]> {
     if (this.loggedFailure) return [{ kind: 'retry', failure: this.loggedFailure }];
-    const retry = this.chosenSession && (await pendingRetry(this.host, this.chosenSession));
+    const retry = this.chosenSession && (await pendingRetry(OPENCODE, this.host, this.chosenSession));
     if (!retry) return [];
     const waitMs = retry.atMs - this.host.now().getTime();
     return [{ kind: 'retry', failure: retry.failure, delayMs: retry.failure.resetsAt && waitMs }];
@@ -92,7 +98,9 @@ class StreamReader {
 
   private eventsOf({ type, part, error, timestamp }: Json): HeadlessEvent[] {
     const { text, tool, state } = asObject(part);
-    if (type === 'error') this.result.failure = failureOf(asObject(error), asNumber(timestamp));
+    // Kilo also gives errors of its own as plain text, after any of the model's.
+    if (type === 'error' && typeof error === 'string') this.result.failure ??= { reason: 'error', message: error };
+    else if (type === 'error') this.result.failure = failureOf(asObject(error), asNumber(timestamp));
     if (type === 'tool_use') {
       const [name, input] = [stringOf(tool), describeCall(asObject(asObject(state).input))];
       if (

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { claudeCommands } from '../claude/layout.ts';
-import type { CommandFolder, McpConfig, McpFile } from '../layout.ts';
+import type { AgentLayout, McpFile } from '../layout.ts';
+import type { Variant } from './variant.ts';
 
 // https://opencode.ai/docs/mcp-servers
-const fileAt = (path: string): McpFile => ({
+const fileAt = (path: string, schema: string): McpFile => ({
   path,
   key: ['mcp'],
-  header: ['$schema', 'https://opencode.ai/config.json'],
+  header: ['$schema', schema],
   dialect: {
     localType: 'local',
     commandIsList: true,
@@ -20,16 +21,18 @@ const fileAt = (path: string): McpFile => ({
   },
 });
 
-export const mcp: McpConfig = {
-  project: (exists) => (exists('opencode.jsonc') ? ['opencode.jsonc', 'opencode.json'] : ['opencode.json']).map(fileAt),
-  user: ({ env, home }) => {
-    const path = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode', 'opencode.json');
-    return fileAt(existsSync(`${path}c`) ? `${path}c` : path);
-  },
-};
-
-export const skills = ['.opencode/skills', '.agents/skills', '.claude/skills'];
-export const commands: CommandFolder[] = ['commands', 'command'].map((name) => ({
-  ...claudeCommands,
-  path: `.opencode/${name}`,
-}));
+export function layoutOf({ id, folders, configNames, schema }: Variant): AgentLayout {
+  const plain = `${id}.json`;
+  return {
+    mcp: {
+      project: (exists) =>
+        configNames.filter((name) => name === plain || exists(name)).map((name) => fileAt(name, schema)),
+      user: ({ env, home }) => {
+        const path = join(env.XDG_CONFIG_HOME || join(home, '.config'), id, plain);
+        return fileAt(existsSync(`${path}c`) ? `${path}c` : path, schema);
+      },
+    },
+    skills: [...folders, '.agents', '.claude'].map((folder) => `${folder}/skills`),
+    commands: ['commands', 'command'].map((name) => ({ ...claudeCommands, path: `${folders[0]}/${name}` })),
+  };
+}

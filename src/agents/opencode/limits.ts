@@ -6,10 +6,15 @@ import { asDate, asNumber, asObject } from '../reading/json.ts';
 import { failureOf, failureOfMessage } from './errors.ts';
 import { allSessions, lastReplyOf, timeOf } from './messages.ts';
 import { readStore } from './store.ts';
+import type { Variant } from './variant.ts';
 
 /** The request that a session is waiting to repeat, as version 2 stores it. */
-export async function pendingRetry(host: Host, id: string): Promise<{ failure: Failure; atMs: number } | undefined> {
-  const [reply] = await readStore(host, (query) =>
+export async function pendingRetry(
+  variant: Variant,
+  host: Host,
+  id: string,
+): Promise<{ failure: Failure; atMs: number } | undefined> {
+  const [reply] = await readStore(variant, host, (query) =>
     allSessions(query).flatMap((session) => (session.id === id && lastReplyOf(query, session)) || []),
   );
   const { at, error } = asObject(reply?.data.retry);
@@ -19,8 +24,8 @@ export async function pendingRetry(host: Host, id: string): Promise<{ failure: F
 }
 
 /** The last reply in any project tells of the provider in use. */
-export async function allowance(host: Host): Promise<Allowance> {
-  const [reply] = await readStore(host, (query) => {
+export async function allowance(variant: Variant, host: Host): Promise<Allowance> {
+  const [reply] = await readStore(variant, host, (query) => {
     const [newest] = allSessions(query).sort((a, b) => b.updatedMs - a.updatedMs);
     return [(newest && lastReplyOf(query, newest)) ?? []].flat();
   });

@@ -3,6 +3,7 @@ import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { allSessions, lastReplyOf, messagesOf, promptOf, type Session, timeOf } from './messages.ts';
 import { readStores } from './store.ts';
+import type { Variant } from './variant.ts';
 
 export const RUN_TITLE = 'mixai run';
 
@@ -10,8 +11,8 @@ export const RUN_TITLE = 'mixai run';
 const isNamed = (title: string): boolean => title !== '' && title !== RUN_TITLE && !title.startsWith('New session');
 
 /** By folder, because every clone of a repository has the same `project_id`. */
-export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
-  const found = await readStores(host, (query, path, isInUse) =>
+export async function list(variant: Variant, host: Host, folders: ProjectFolders): Promise<Conversation[]> {
+  const found = await readStores(variant, host, (query, path, isInUse) =>
     allSessions(query).flatMap((session): Conversation[] => {
       const { id, directory: cwd, parentId } = session;
       const prompt = !parentId && folders.contains(cwd) && firstPrompt(query, session);
@@ -22,7 +23,7 @@ export async function list(host: Host, folders: ProjectFolders): Promise<Convers
       const updatedMs = (reply && timeOf(reply)) ?? session.updatedMs;
       // Version 1 drops an opening prompt when it opens a session.
       const isNotResumable = session.version === 1 || !isInUse;
-      return [{ agent: 'opencode', id, title, cwd, updatedAt: new Date(updatedMs), path, isNotResumable }];
+      return [{ agent: variant.id, id, title, cwd, updatedAt: new Date(updatedMs), path, isNotResumable }];
     }),
   );
   // People copy the file to take their sessions to another build.

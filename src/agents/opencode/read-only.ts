@@ -5,6 +5,7 @@ import type { HeadlessRequest } from '../headless.ts';
 import { cannotBeHeld, isAtLeast, systemFolder } from '../read-only.ts';
 import { asObject, asObjects, type Json, stringOf } from '../reading/json.ts';
 import { inlineConfig, majorOf, namesPlugins, projectPlugin, userMcpServers } from './config.ts';
+import { OPENCODE } from './variant.ts';
 
 export const READER = 'mixai-read-only';
 // An agent's own rules outrank the user's. These only deny, so that a file which the user forbids stays forbidden.
@@ -51,7 +52,7 @@ function remainingPrograms(host: Host, cwd: string, version: string): string | u
 export function readOnlyEnvironment({ host, cwd }: HeadlessRequest, version: string): NodeJS.ProcessEnv {
   const programs = remainingPrograms(host, cwd, version);
   if (programs) throw cannotBeHeld(`OpenCode ${majorOf(version)}`, programs);
-  const { plugin: _plugin, plugins: _plugins, ...config } = inlineConfig(host);
+  const { plugin: _plugin, plugins: _plugins, ...config } = inlineConfig(OPENCODE, host);
   if (isAtLeast(version, OBEYS_POLICY)) config.policies = [...asObjects(config.policies), NO_PLUGINS];
   const agent = { ...asObject(config.agent), [READER]: { mode: 'primary', permission: READER_RULES } };
   const mcp = Object.fromEntries(

@@ -8,6 +8,7 @@ import { acceptedPlanIn } from '../reading/prompts.ts';
 import { failureOfMessage, isAbort } from './errors.ts';
 import { type Message, messagesOf, promptOf, type Session, sessionTree, timeOf, wordsOf } from './messages.ts';
 import { readStore } from './store.ts';
+import type { Variant } from './variant.ts';
 
 // A session copied from version 1 keeps that version's names.
 export const TOOLS: ToolNames = {
@@ -17,8 +18,9 @@ export const TOOLS: ToolNames = {
 };
 const APPROVED_PLAN = /^The plan at (.+) has been approved/;
 
-export async function read(host: Host, { id, path }: Conversation, emit: EmitEvent): Promise<void> {
+export async function read(variant: Variant, host: Host, { id, path }: Conversation, emit: EmitEvent): Promise<void> {
   const events = await readStore(
+    variant,
     host,
     (query) =>
       sessionTree(query, id).flatMap((session) =>
@@ -74,8 +76,9 @@ function endingOf(message: Message): Ending | undefined {
   return finish === 'stop' || outcome === 'succeeded' ? { endedBy: 'completed' } : undefined;
 }
 
-function eventsOfPart({ type, text, tool, name, state }: Json): ConversationEvent[] {
-  const words = type === 'text' ? asString(text)?.trim() : undefined;
+function eventsOfPart({ type, text, synthetic, tool, name, state }: Json): ConversationEvent[] {
+  // Kilo shows its progress as a synthetic part.
+  const words = type === 'text' && !synthetic ? asString(text)?.trim() : undefined;
   if (words) return [{ kind: 'assistant', text: words }];
   if (type !== 'tool') return [];
   const { input, metadata } = asObject(state);

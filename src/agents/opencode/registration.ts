@@ -1,6 +1,11 @@
 import type { Plugin, Registration } from '../registration.ts';
+import type { Variant } from './variant.ts';
 
-export const PLUGIN: Plugin = { path: '.opencode/plugins/mixai.js', template: 'integrate/opencode-plugin.js' };
+export const pluginOf = ({ id, folders }: Variant): Plugin => ({
+  path: `${folders[0]}/plugins/mixai.js`,
+  template: 'integrate/opencode-plugin.js',
+  values: { agent: id },
+});
 
-// OpenCode loads a project's plugins and servers unasked.
-export const registration: Registration = { plugin: PLUGIN, approvals: {} };
+// It loads a project's plugins and servers unasked.
+export const registrationOf = (variant: Variant): Registration => ({ plugin: pluginOf(variant), approvals: {} });

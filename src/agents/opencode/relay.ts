@@ -2,16 +2,19 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Host, isObject, readText, renderTemplate } from '../../util/index.ts';
-import { asDate, asObject, asObjects, asString, parseObject, stringOf } from '../reading/json.ts';
+import { asDate, asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { denyRule, hasFlag, withoutFlags } from '../reading/permissions.ts';
 import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
 import { configsOf, inlineConfig, majorOf, packagedVersion } from './config.ts';
 import { failureOf } from './errors.ts';
+import { OPENCODE, type Variant } from './variant.ts';
 
 /** OpenCode sleeps through a limit, and one database holds every session, so a plugin for this start tells of both. */
-export function followByPlugin(folder: string): Required<Pick<RelayLaunch, 'files' | 'look'>> & { url: string } {
+export function followByPlugin(variant: Variant, { host, folder }: RelayRequest, key: string): RelayLaunch {
+  const config = inlineConfig(variant, host);
+  const plugins = [config[key] ?? [], pathToFileURL(join(folder, 'plugin')).href].flat();
   return {
-    url: pathToFileURL(join(folder, 'plugin')).href,
+    env: { [`${variant.prefix}_CONFIG_CONTENT`]: JSON.stringify({ ...config, [key]: plugins }) },
     files: {
       'plugin/package.json': JSON.stringify({ name: 'mixai-relay', type: 'module', main: 'index.js' }),
       'plugin/index.js': renderTemplate('opencode-relay-plugin.js'),
@@ -28,45 +31,38 @@ export function followByPlugin(folder: string): Required<Pick<RelayLaunch, 'file
   };
 }
 
-export async function prepare({
-  host,
-  program,
-  args: given,
-  isFirst,
-  folder,
-  ask,
-}: RelayRequest): Promise<RelayLaunch> {
-  const args = isFirst ? given : withoutFlags(given, '-c', '--continue', '-s', '--session', '--prompt');
+export const argsOf = ({ args, isFirst }: RelayRequest): string[] =>
+  isFirst ? args : withoutFlags(args, '-c', '--continue', '-s', '--session', '--prompt');
+
+export async function prepare(request: RelayRequest): Promise<RelayLaunch> {
+  const args = argsOf(request);
   if (hasFlag(args, '--server')) return { args };
-  const isOld = majorOf(packagedVersion(program) ?? (await ask(['--version'])).output) === 1;
-  const { url, files, look } = followByPlugin(folder);
-  const config = inlineConfig(host);
-  const key = isOld ? 'plugin' : 'plugins';
+  const isOld = majorOf(packagedVersion(request.program) ?? (await request.ask(['--version'])).output) === 1;
   return {
     // The background service would go on with the work when the limit resets, beside the next agent.
     args: isOld || hasFlag(args, '--standalone') ? args : [...args, '--standalone'],
-    env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...config, [key]: [config[key] ?? [], url].flat() }) },
-    files,
-    look,
+    ...followByPlugin(OPENCODE, request, isOld ? 'plugin' : 'plugins'),
   };
 }
 
 export const reopen = (session: string, args: string[]): string[] => [...args, '--session', session];
 
-export function permissions(host: Host, cwd: string, args: string[]): Permissions {
+export const permissions = (host: Host, cwd: string, args: string[]): Permissions =>
+  permissionsIn(configsOf(OPENCODE, host, cwd), args);
+
+/** The configuration that outranks the others comes first. */
+export function permissionsIn(configs: Json[], args: string[]): Permissions {
   // Version 1 maps a tool to an effect, or to patterns with one each. Version 2 also takes a list.
-  const rules = configsOf(host, cwd)
-    .toReversed()
-    .flatMap(({ permission, permissions: list }) => [
-      ...Object.entries(isObject(permission) ? permission : { '*': permission }).flatMap(([action, value]) =>
-        Object.entries(isObject(value) ? value : { '*': value }).map(([resource, effect]) => ({
-          action,
-          resource,
-          effect,
-        })),
-      ),
-      ...asObjects(list),
-    ]);
+  const rules = configs.toReversed().flatMap(({ permission, permissions: list }) => [
+    ...Object.entries(isObject(permission) ? permission : { '*': permission }).flatMap(([action, value]) =>
+      Object.entries(isObject(value) ? value : { '*': value }).map(([resource, effect]) => ({
+        action,
+        resource,
+        effect,
+      })),
+    ),
+    ...asObjects(list),
+  ]);
   const isFree = (tool: RegExp): boolean => {
     const rule = rules.findLast(
       ({ action, resource, effect }) => effect && resource === '*' && tool.test(stringOf(action)),

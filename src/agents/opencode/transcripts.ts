@@ -1,5 +1,15 @@
-export { allowance } from './limits.ts';
-export { list } from './list.ts';
-export { read } from './read.ts';
-export { locations } from './store.ts';
-export { usage } from './usage.ts';
+import type { Transcripts } from '../agent.ts';
+import { allowance } from './limits.ts';
+import { list } from './list.ts';
+import { read } from './read.ts';
+import { locations } from './store.ts';
+import { usage } from './usage.ts';
+import type { Variant } from './variant.ts';
+
+export const transcriptsOf = (variant: Variant): Transcripts => ({
+  allowance: allowance.bind(null, variant),
+  list: list.bind(null, variant),
+  read: read.bind(null, variant),
+  locations: locations.bind(null, variant),
+  usage: usage.bind(null, variant),
+});

@@ -4,6 +4,7 @@ import { asDate, asNumber, asObject, asString, type Json } from '../reading/json
 import type { Usage, UsageRecord } from '../usage.ts';
 import { messagesOf, sessionTree } from './messages.ts';
 import { readStore } from './store.ts';
+import type { Variant } from './variant.ts';
 
 /** OpenCode's input leaves out the cache, and its output the reasoning. An unanswered request gives undefined. */
 function usageOf({ tokens, cost }: Json, model?: string): Usage | undefined {
@@ -17,8 +18,9 @@ function usageOf({ tokens, cost }: Json, model?: string): Usage | undefined {
 }
 
 /** Usage is read from the messages alone, because version 1 repeats the counts in their `step-finish` parts. */
-export function usage(host: Host, { id, path }: Conversation): Promise<UsageRecord[]> {
+export function usage(variant: Variant, host: Host, { id, path }: Conversation): Promise<UsageRecord[]> {
   return readStore(
+    variant,
     host,
     (query) => {
       const calls: UsageRecord[] = [];

@@ -9,22 +9,22 @@ export function holdsPlugin(draft: Draft, { path }: Plugin): boolean {
   return PLUGIN_HEADER.test(draft.text(path) ?? '');
 }
 
-function stateOf(draft: Draft, { path, template }: Plugin): 'current' | 'outdated' | 'edited' {
+function stateOf(draft: Draft, { path, template, values }: Plugin): 'current' | 'outdated' | 'edited' {
   const saved = normalizeNewlines(draft.text(path) ?? '');
   const code = saved.replace(CHECKSUM_LINE, '');
-  if (code === renderTemplate(template)) return 'current';
-  if (pluginCode(saved) === pluginCode(renderTemplate(template))) return 'outdated';
+  if (code === renderTemplate(template, values)) return 'current';
+  if (pluginCode(saved) === pluginCode(renderTemplate(template, values))) return 'outdated';
   return CHECKSUM_LINE.exec(saved)?.[1] === checksumOf(code) ? 'outdated' : 'edited';
 }
 
 export function addPlugin(editor: Editor, plugin: Plugin): void {
-  const { path, template } = plugin;
+  const { path, template, values } = plugin;
   editor.edit(path, (draft) => {
     const isPresent = draft.text(path) !== undefined;
     if (isPresent && !holdsPlugin(draft, plugin))
       throw new UserError(`${path} is not mixai's, so it was left alone.`, 'Rename it and run the command again.');
     const state = isPresent ? stateOf(draft, plugin) : 'outdated';
-    const code = renderTemplate(template);
+    const code = renderTemplate(template, values);
     if (state === 'outdated') draft.setText(path, `${code}// mixai:checksum ${checksumOf(code)}\n`);
     if (state === 'edited')
       editor.warnings.push(

@@ -1,0 +1,18 @@
+import type { Host } from '../../util/index.ts';
+import { configsOf } from '../opencode/config.ts';
+import { argsOf, followByPlugin, permissionsIn } from '../opencode/relay.ts';
+import type { Permissions, RelayLaunch, RelayRequest } from '../relay.ts';
+import { IN_PROCESS, KILO } from './variant.ts';
+
+export { reopen } from '../opencode/relay.ts';
+
+/** Unlike OpenCode, it asks before most commands. */
+const DEFAULTS = { permission: { bash: 'ask' } };
+
+export function prepare(request: RelayRequest): RelayLaunch {
+  const followed = followByPlugin(KILO, request, 'plugin');
+  return { ...followed, args: argsOf(request), env: { ...followed.env, ...IN_PROCESS } };
+}
+
+export const permissions = (host: Host, cwd: string, args: string[]): Permissions =>
+  permissionsIn([...configsOf(KILO, host, cwd), DEFAULTS], args);
