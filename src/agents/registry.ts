@@ -3,6 +3,7 @@ import type { Agent } from './agent.ts';
 import { antigravity } from './antigravity/index.ts';
 import { claude } from './claude/index.ts';
 import { claudeDesktop } from './claude-desktop/index.ts';
+import { cline } from './cline/index.ts';
 import { codex } from './codex/index.ts';
 import { copilot } from './copilot/index.ts';
 import { cursor } from './cursor/index.ts';
@@ -23,6 +24,7 @@ export const AGENTS: Agent[] = [
   copilot,
   opencode,
   kilo,
+  cline,
   pi,
   windsurf,
   vscode,

@@ -200,6 +200,15 @@ const copilot = (workspace, name) =>
     captured(workspace, `copilot/${name}.jsonl`),
   );
 
+const cline = (workspace, name) => ({
+  records: captured(workspace, `cline/${name}.jsonl`),
+  save: (messages) =>
+    workspace.write({
+      [join(workspace.home, '.cline/data/sessions/s1/s1.json')]: JSON.stringify({ cwd: workspace.root }),
+      [join(workspace.home, '.cline/data/sessions/s1/s1.messages.json')]: JSON.stringify({ messages }),
+    }),
+});
+
 /** `[agent, format, (workspace) => ({ records, save })]` */
 export const STORES = [
   ...Object.entries({ claude, codex, copilot }).flatMap(([agent, store]) =>
@@ -218,6 +227,7 @@ export const STORES = [
         captured(workspace, 'pi/usage-limit.jsonl'),
       ),
   ],
+  ...['completed', 'usage-limit'].map((name) => ['cline', name, (workspace) => cline(workspace, name)]),
   ['cursor', 'log', cursorLog],
   ['cursor', 'editor', cursorEditor],
   ['antigravity', 'log', antigravity],

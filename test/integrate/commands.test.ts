@@ -37,6 +37,7 @@ test('for all agents it writes the same bytes as every other version, and nothin
   expect(result.approvals.find(({ agent }) => agent === 'codex').text).toContain('approve the hooks');
   expect(result.warnings.join('\n').match(/(?<=--agent )\S+(?= --global)/g)).toEqual([
     'antigravity',
+    'cline',
     'windsurf',
     'claude-desktop',
   ]);

@@ -180,5 +180,26 @@ DRIVERS.kilo = {
   configure: (workspace, url) => configureOpenCode(workspace, url, 'kilo', { snapshot: false }),
 };
 
+DRIVERS.cline = {
+  api: 'chat',
+  isTestedApart: true,
+  configure(workspace, url) {
+    Object.assign(workspace.env, {
+      CLINE_NO_AUTO_UPDATE: '1',
+      // Its hub, a daemon, would outlive the test.
+      CLINE_SESSION_BACKEND_MODE: 'local',
+      CLINE_PLUGIN_IMPORT_TIMEOUT_MS: '60000',
+    });
+    const provider = 'openai-compatible';
+    const settings = { provider, apiKey: 'dummy-key', model: 'demo', baseUrl: `${url}/v1` };
+    const providers = { [provider]: { settings, updatedAt: new Date().toISOString(), tokenSource: 'manual' } };
+    const saved = JSON.stringify({ version: 1, lastUsedProvider: provider, providers });
+    workspace.write({ [join(workspace.home, '.cline/data/settings/providers.json')]: saved });
+  },
+  headless: ['--act', '--json'],
+  write: (workspace, file, new_text) => ({ name: 'editor', input: { path: workspace.path(file), new_text } }),
+  shell: (command) => ({ name: 'run_commands', input: { commands: [command] } }),
+};
+
 /** The agents that go through every test of `run` and every round trip. */
 export const IN_EVERY_TEST = Object.keys(DRIVERS).filter((name) => !DRIVERS[name].isTestedApart);

@@ -7,7 +7,7 @@ const TASK = 'Add discount codes to the cart. Never touch src/legacy.js.';
 const ANSWER = 'Zebra coupons are in.';
 const FILES = { 'AGENTS.md': 'Prices are in cents.\n', 'test/cart.test.js': 'process.exit(1);\n' };
 /** What a request holds once mixai's server has answered the agent. */
-const SERVERS = { kilo: 'mixai_memory_search' };
+const SERVERS = { kilo: 'mixai_memory_search', cline: 'mixai__memory_search' };
 
 const run = async (workspace) =>
   JSON.parse((await workspace.mixaiAsync(['run', '--json', '--timeout', '200', '--write', TASK])).stdout);
@@ -36,11 +36,24 @@ describe.each(Object.keys(SERVERS))('%s', { timeout: 240_000 }, (name) => {
     for (const text of [SERVERS[name], "This is mixai's brief", gotcha, 'Prices are in cents.'])
       expect.soft(sent.includes(text), text).toBe(true);
     const journals = () => workspace.list('.git/mixai').filter((file) => file.endsWith('.jsonl'));
-    await expect.poll(() => journals().map((file) => workspace.read(file)).join(), { timeout: 60_000 }).toContain(ANSWER);
+    await expect
+      .poll(
+        () =>
+          journals()
+            .map((file) => workspace.read(file))
+            .join(),
+        { timeout: 60_000 },
+      )
+      .toContain(ANSWER);
     expect.soft(workspace.git('status', '--porcelain')).toBe('?? src/');
     expect.soft(workspace.mixai(['memory', 'search', 'zebra coupons']).stdout).toMatch(new RegExp(`${name}-\\w+#\\d`));
     const handoff = workspace.json(['export']);
-    expect(handoff).toMatchObject({ from: name, userTurns: [TASK], filesTouched: ['src/discount.js'], endedBy: 'completed' });
+    expect(handoff).toMatchObject({
+      from: name,
+      userTurns: [TASK],
+      filesTouched: ['src/discount.js'],
+      endedBy: 'completed',
+    });
     expect(workspace.read(handoff.path)).toContain('**Failed** (exit 1): `node --test');
   });
 

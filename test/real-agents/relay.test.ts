@@ -131,7 +131,7 @@ test('Codex is asked for its note after its turn, and is followed through /clear
 // their prompt names. Two releases of one program cannot be in one ring.
 const RING = ['gemini', 'pi', 'copilot', 'opencode'];
 
-test.each([[RING], [['opencode1']], [['kilo']]])(
+test.each([[RING], [['opencode1']], [['kilo', 'cline']]])(
   'work is relayed to and from each of %s',
   { timeout: 300_000 },
   async (ring) => {

@@ -14,6 +14,7 @@ export const RELEASES = {
   pi: { spec: '@earendil-works/pi-coding-agent@1.11.0', command: 'pi', needsNode24: true },
   opencode: { spec: '@opencode/cli@2.2.5', command: 'opencode', installScript: '@opencode/cli/postinstall.mjs' },
   kilo: { spec: '@kilocode/cli@7.7.7', command: 'kilo' },
+  cline: { spec: 'cline@3.0.76', command: 'cline' },
   opencode1: { spec: 'opencode-ai@1.19.5', command: 'opencode', installScript: 'opencode-ai/postinstall.mjs' },
 };
 

@@ -1,0 +1,55 @@
+import {
+  failureReason,
+  type HeadlessEvent,
+  type HeadlessRequest,
+  type HeadlessResult,
+  type HeadlessRun,
+} from '../headless.ts';
+import { describeCall } from '../reading/calls.ts';
+import { asObject, type Json, parseObject, stringOf } from '../reading/json.ts';
+import { newestFirst } from '../reading/newest.ts';
+import { resetInMessage } from '../reading/reset-time.ts';
+import { withoutMentions } from './mentions.ts';
+import { manifestOf, transcriptFiles } from './store.ts';
+
+// No flag keeps it from running a project's hooks and plugins.
+export const canBeReadOnly = false;
+
+export async function prepare({ host, prompt, model }: HeadlessRequest): Promise<HeadlessRun> {
+  const result: HeadlessResult = { text: '' };
+  const task = withoutMentions(prompt).trim();
+  const earlier = new Set(transcriptFiles(host));
+  let isNamed = false;
+
+  /** Its output never names the session, so that is the new one with this task. */
+  function sessionEvents(): HeadlessEvent[] {
+    if (isNamed) return [];
+    const manifests = newestFirst(transcriptFiles(host).filter((path) => !earlier.has(path))).map(manifestOf);
+    const id = stringOf(manifests.find((manifest) => stringOf(manifest.prompt).includes(task))?.session_id);
+    isNamed = id !== '';
+    return isNamed ? [{ kind: 'session', id }] : [];
+  }
+
+  function eventsOf({ type, message, event }: Json): HeadlessEvent[] {
+    const text = stringOf(message);
+    if (type === 'error')
+      result.failure ??= { reason: failureReason(text), message: text, resetsAt: resetInMessage(text, host.now()) };
+    const step = asObject(event);
+    if (step.parentAgentId) return [];
+    if (step.type === 'content_start' && step.contentType === 'tool')
+      return [{ kind: 'tool', name: stringOf(step.toolName), input: describeCall(asObject(step.input)) }];
+    const words = step.type === 'content_end' && step.contentType === 'text' ? stringOf(step.text).trim() : '';
+    result.text = words || result.text;
+    return words ? [{ kind: 'text', text: words }] : [];
+  }
+
+  return {
+    // Without a mode it is in "yolo", with fewer tools and no end until the model submits. It takes a single word for a
+    // mistyped command, and reads no prompt from the socket that Node gives it for stdin.
+    args: ['--act', '--json', ...(model ? [`--model=${model}`] : []), '--', /\s/.test(task) ? task : `Task: ${task}`],
+    // Its hub, a daemon, would not end with us.
+    env: { CLINE_SESSION_BACKEND_MODE: 'local' },
+    read: (line) => [...sessionEvents(), ...eventsOf(parseObject(line) ?? {})],
+    finish: (status) => (status === 0 ? { text: result.text } : result),
+  };
+}
