@@ -17,7 +17,7 @@ export const kilo: Agent = {
   hooks: async () => (await import('../opencode/hooks.ts')).hooks,
   transcripts: async () => (await import('../opencode/transcripts.ts')).transcriptsOf(KILO),
   traces: { variables: /^KILO_DB/, apps: ['kilo'] },
-  instructions: { files: ['AGENTS.md'], fallback: 'CLAUDE.md', signs: [...KILO.folders, 'kilo.json', 'kilo.jsonc'] },
+  instructions: { files: ['AGENTS.md'], signs: [...KILO.folders, 'kilo.json', 'kilo.jsonc'] },
   headless: () => import('./headless.ts'),
   relay: () => import('./relay.ts'),
 };

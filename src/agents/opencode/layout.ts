@@ -22,13 +22,12 @@ const fileAt = (path: string, schema: string): McpFile => ({
 });
 
 export function layoutOf({ id, folders, configNames, schema }: Variant): AgentLayout {
-  const plain = `${id}.json`;
   return {
     mcp: {
       project: (exists) =>
-        configNames.filter((name) => name === plain || exists(name)).map((name) => fileAt(name, schema)),
+        configNames.filter((name) => name.endsWith('.json') || exists(name)).map((name) => fileAt(name, schema)),
       user: ({ env, home }) => {
-        const path = join(env.XDG_CONFIG_HOME || join(home, '.config'), id, plain);
+        const path = join(env.XDG_CONFIG_HOME || join(home, '.config'), id, `${id}.json`);
         return fileAt(existsSync(`${path}c`) ? `${path}c` : path, schema);
       },
     },
