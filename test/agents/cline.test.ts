@@ -57,3 +57,11 @@ test('a handoff names no file in a form that Cline would attach', () => {
   });
   expect(args).toEqual(['--tui', '--', String.raw`See \@keys.txt, (@\./.env), \@\"~/a b" and a@b.org`]);
 });
+
+test.each([
+  ['cline', 'word '.repeat(30_000)],
+  ['cline.cmd', 'Two\nlines'],
+])('%s is passed over for a task that would not reach it whole', async (program, prompt) => {
+  const { prepare } = await requireAgent('cline').headless();
+  await expect(prepare({ program, prompt })).rejects.toThrow('does not fit');
+});
