@@ -23,7 +23,7 @@ export async function prepare({ host, program, prompt, model }: HeadlessRequest)
   const result: HeadlessResult = { text: '' };
   const task = withoutMentions(prompt).trim();
   // A batch file on Windows would get only the first line.
-  if (Buffer.byteLength(task) > MAX_TASK_BYTES || (/\.(?:cmd|bat)$/i.test(program)))
+  if (Buffer.byteLength(task) > MAX_TASK_BYTES || /\.(?:cmd|bat)$/i.test(program))
     throw new UserError('Cline takes its task as an argument, and this one does not fit in one.', 'Use another agent.');
   const earlier = new Set(transcriptFiles(host));
   let isNamed = false;
