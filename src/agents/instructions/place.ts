@@ -56,13 +56,12 @@ export function entranceOf(instructions: Instructions, read: ReadFile, withBlock
   return [SHARED, ...withBlock, ...existing, ...sought].find((path) => sought.includes(path)) ?? SHARED;
 }
 
-/** The files as they would be without this block. */
+/** The files as they would be without this block. An empty one is absent, since it looks no different once it has the block. */
 function readerWithout(project: Project, name: string): ReadFile {
   const read = diskReader(project);
   return (path) => {
     const text = read(path);
-    const own = text && withoutMarkedBlock(text, markdownMarkers(name), path);
-    return own === '' && text ? undefined : own;
+    return (text && withoutMarkedBlock(text, markdownMarkers(name), path)) || undefined;
   };
 }
 
