@@ -12,6 +12,7 @@ import { kilo } from './kilo/index.ts';
 import { opencode } from './opencode/index.ts';
 import { pi } from './pi/index.ts';
 import { hidingPrivateText } from './private-text.ts';
+import { qwen } from './qwen/index.ts';
 import { vscode } from './vscode/index.ts';
 import { windsurf } from './windsurf/index.ts';
 
@@ -26,6 +27,7 @@ export const AGENTS: Agent[] = [
   kilo,
   cline,
   pi,
+  qwen,
   windsurf,
   vscode,
   claudeDesktop,

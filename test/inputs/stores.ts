@@ -228,6 +228,16 @@ export const STORES = [
       ),
   ],
   ...['completed', 'usage-limit'].map((name) => ['cline', name, (workspace) => cline(workspace, name)]),
+  [
+    'qwen',
+    'usage-limit',
+    (workspace) =>
+      inLog(
+        workspace,
+        join(workspace.home, '.qwen/projects/shop/chats/s1.jsonl'),
+        captured(workspace, 'qwen/usage-limit.jsonl'),
+      ),
+  ],
   ['cursor', 'log', cursorLog],
   ['cursor', 'editor', cursorEditor],
   ['antigravity', 'log', antigravity],

@@ -131,6 +131,27 @@ trust_level = "trusted"
       input: { description: 'Plan', query: `INSERT INTO todos (id, title) VALUES (hex(randomblob(4)), '${text}')` },
     }),
   },
+  qwen: {
+    api: 'chat',
+    configure(workspace, url) {
+      Object.assign(workspace.env, { OPENAI_API_KEY: 'dummy-key', OPENAI_BASE_URL: `${url}/v1`, OPENAI_MODEL: 'demo' });
+      const settings = {
+        security: { auth: { selectedType: 'openai' } },
+        privacy: { usageStatisticsEnabled: false },
+        general: { enableAutoUpdate: false },
+        // Each would call the model again after a turn.
+        memory: { enableManagedAutoMemory: false },
+        ui: { enableFollowupSuggestions: false },
+      };
+      workspace.write({ [join(workspace.home, '.qwen/settings.json')]: JSON.stringify(settings) });
+    },
+    /** It has no read-only run, and takes a handoff only in a terminal, so the tests of every agent leave it out. */
+    isTestedApart: true,
+    headless: ['--approval-mode=yolo'],
+    promptOnStdin: [],
+    write: (workspace, file, content) => ({ name: 'write_file', input: { file_path: workspace.path(file), content } }),
+    shell: (command) => ({ name: 'run_shell_command', input: { command } }),
+  },
   pi: {
     api: 'chat',
     configure(workspace, url) {

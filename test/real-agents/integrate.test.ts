@@ -23,6 +23,7 @@ const AGENTS = {
   gemini: { server: 'mcp_mixai_memory_search' },
   copilot: { server: 'mixai-memory_search' },
   pi: { server: 'mcp__mixai' },
+  qwen: { server: 'mcp__mixai__memory_search' },
   opencode: { server: 'switch_to_provider' },
   opencode1: { id: 'opencode', server: 'mixai_memory_search' },
 };

@@ -12,6 +12,7 @@ export const RELEASES = {
   gemini: { spec: '@google/gemini-cli@0.72.0', command: 'gemini' },
   copilot: { spec: '@github/copilot@1.0.102', command: 'copilot' },
   pi: { spec: '@earendil-works/pi-coding-agent@1.11.0', command: 'pi', needsNode24: true },
+  qwen: { spec: '@qwen-code/qwen-code@0.24.4', command: 'qwen', needsNode24: true },
   opencode: { spec: '@opencode/cli@2.2.5', command: 'opencode', installScript: '@opencode/cli/postinstall.mjs' },
   kilo: { spec: '@kilocode/cli@7.7.7', command: 'kilo' },
   cline: { spec: 'cline@3.0.76', command: 'cline' },

@@ -4,7 +4,7 @@ import type { Agent } from '../agent.ts';
 import { geminiHome } from './home.ts';
 
 // Gemini CLI would add the file to the prompt, with whatever secrets it holds.
-const FILE_MENTION = /(?<=^|[\s(])@(?=\S)/g;
+export const withoutFileMentions = (prompt: string): string => prompt.replace(/(?<=^|[\s(])@(?=\S)/g, '\\@');
 
 // https://geminicli.com/docs/cli/cli-reference
 export const gemini: Agent = {
@@ -17,7 +17,7 @@ export const gemini: Agent = {
   install: 'npm install -g @google/gemini-cli',
   hasLogin: (host) => Boolean(host.env.GEMINI_API_KEY) || existsSync(join(geminiHome(host), 'oauth_creds.json')),
   // A bare prompt opens the terminal UI too. It goes first, because a list flag swallows whatever follows it.
-  launch: ({ prompt, extraArgs }) => [prompt.replace(FILE_MENTION, '\\@'), ...extraArgs],
+  launch: ({ prompt, extraArgs }) => [withoutFileMentions(prompt), ...extraArgs],
   // With --resume, an opening prompt is sent before the history loads, and the next start deletes the conversation.
   cannot: ['resume', 'fork'],
   hooks: async () => (await import('./hooks.ts')).hooks,

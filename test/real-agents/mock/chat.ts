@@ -9,6 +9,7 @@ const failure = (status, code, message, headers) => ({
 const ERRORS = {
   overloaded: () => failure(503, 'server_is_overloaded', 'Overloaded'),
   quota: () => failure(429, 'insufficient_quota', 'No quota left.'),
+  quota_exhausted: () => failure(429, 'insufficient_quota', 'Your quota is exhausted. It will reset at midnight.'),
   rate_limit: () => failure(429, 'rate_limit_exceeded', 'Rate limit reached.'),
   usage_limit: () =>
     failure(429, 'rate_limit_exceeded', 'Rate limit reached for requests.', { 'retry-after': RESET_SECONDS }),

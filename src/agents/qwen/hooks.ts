@@ -1,0 +1,54 @@
+import type { ConversationEvent } from '../conversation.ts';
+import type { HookPayload, Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
+import { endingOfFailure } from '../reading/endings.ts';
+import { commonFields, nestedAnswer, promptSteps, replySteps } from '../reading/hook-payload.ts';
+import { asObject, type Json, stringOf, textOf } from '../reading/json.ts';
+import { eventsOfResult } from './tools.ts';
+
+function stepsOf(payload: Json, { name, kind }: WantedHook): ConversationEvent[] {
+  if (kind === 'prompt') return promptSteps(payload.submitted_prompt);
+  if (name === 'StopFailure') return replySteps('', endingOfFailure(stringOf(payload.error_details || payload.error)));
+  if (kind === 'response') return replySteps(payload.last_assistant_message);
+  if (kind !== 'tool') return [];
+  return eventsOfResult(
+    payload.tool_name,
+    payload.tool_input,
+    textOf(asObject(payload.tool_response).llmContent),
+    false,
+  );
+}
+
+export const hooks: Hooks = {
+  events: [
+    { name: 'SessionStart', kind: 'session-start', takesContext: true },
+    { name: 'UserPromptSubmit', kind: 'prompt', takesContext: true },
+    {
+      name: 'PostToolUse',
+      kind: 'tool',
+      matcher: 'run_shell_command|read_file|write_file|edit|todo_write',
+      takesContext: true,
+    },
+    { name: 'Stop', kind: 'response' },
+    { name: 'StopFailure', kind: 'response' },
+    { name: 'PreCompact', kind: 'before-compaction' },
+    { name: 'SessionEnd', kind: 'session-end' },
+  ],
+  maxContextBytes: 10_000,
+  parse(payload, hook): HookPayload | undefined {
+    // The prompt's event fires for each batch of tool results too. Only the user's own has `submitted_prompt`.
+    const isNotTheUsers = payload.agent_id !== undefined || (hook.kind === 'prompt' && !payload.submitted_prompt);
+    return isNotTheUsers ? undefined : commonFields(payload, stepsOf(payload, hook));
+  },
+  answer: nestedAnswer,
+  async follow(_host, _conversation, emit): Promise<TranscriptFollower> {
+    const readRecord = (await import('./read.ts')).recordReader(emit);
+    let wasRewound = false;
+    return {
+      read(record): void {
+        wasRewound ||= record.subtype === 'rewind';
+        readRecord(record);
+      },
+      wasRewound: () => wasRewound,
+    };
+  },
+};

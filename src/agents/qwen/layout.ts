@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import { claudeRules } from '../claude/layout.ts';
+import type { CommandFolder, McpConfig, McpFile } from '../layout.ts';
+import { qwenHome } from './store.ts';
+
+/** Qwen Code rewrites a file that does not name its version. */
+export const settingsFile: Pick<McpFile, 'path' | 'header'> = { path: '.qwen/settings.json', header: ['$version', 4] };
+
+const file: McpFile = {
+  ...settingsFile,
+  key: ['mcpServers'],
+  dialect: {
+    env: 'env',
+    cwd: true,
+    http: { url: 'httpUrl' },
+    sse: { url: 'url' },
+    headers: 'headers',
+    variables: { around: ['${', '}'], bare: true },
+  },
+};
+
+export const mcp: McpConfig = {
+  project: () => [file],
+  user: (host) => ({ ...file, path: join(qwenHome(host), 'settings.json') }),
+};
+
+export const rules = { folders: [{ ...claudeRules, path: '.qwen/rules' }] };
+export const skills = ['.qwen/skills', '.agents/skills'];
+export const commands: CommandFolder[] = [
+  { path: '.qwen/commands', extension: '.md', argumentsMark: '{{args}}', shellSyntax: /!\{/ },
+];

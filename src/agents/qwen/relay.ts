@@ -1,0 +1,62 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Host, listFolder, readText } from '../../util/index.ts';
+import { readSettings } from '../foreign-hooks.ts';
+import { asObject, asString, lookUp, parseObject } from '../reading/json.ts';
+import { parseSettings } from '../reading/jsonc.ts';
+import { denyRulesIn, flagValues, hasFlag, readInProject, withoutFlags } from '../reading/permissions.ts';
+import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import { lastFailures } from './limits.ts';
+import { chatsFolder, qwenHome } from './store.ts';
+
+const CHOOSING = ['-c', '--continue', '-r', '--resume', '--session-id', '-i', '--prompt-interactive'];
+/** Qwen Code gives up at once on these. Any other limit it retries, without a word of how long it waits. */
+const FINAL = /quota.*(?:exhausted|exceeded).*(?:will reset|reset at)|free allocated quota exceeded/is;
+const RETRYING_MS = 30_000;
+/** A retry that works leaves no trace until its reply is whole, so silence counts only when it is long. */
+const SILENT_MS = 300_000;
+
+export function prepare({ host, cwd, args, isFirst }: RelayRequest): RelayLaunch {
+  const [folder, startedAt] = [chatsFolder(host, cwd), Date.now()];
+  let seen = { key: '', failures: [] as ReturnType<typeof lastFailures> };
+  return {
+    args: isFirst ? args : withoutFlags(args, ...CHOOSING),
+    look({ ids }): Sighting | undefined {
+      const session = openSession(folder, ids, startedAt);
+      if (!session) return undefined;
+      const transcript = join(folder, `${session}.jsonl`);
+      const key = `${session} ${statSync(transcript, { throwIfNoEntry: false })?.size}`;
+      if (key !== seen.key) seen = { key, failures: lastFailures(transcript) };
+      const [last, first] = [seen.failures[0], seen.failures.at(-1)];
+      if (last?.reason !== 'usage_limit' || !last.at) return { session, transcript, failure: false };
+      const { message, resetsAt, at } = last;
+      const [retrying, silent] = [at.getTime() - (first?.at ?? at).getTime(), host.now().getTime() - at.getTime()];
+      const hasStood = FINAL.test(message) || retrying >= RETRYING_MS || silent >= SILENT_MS;
+      return { session, transcript, failure: hasStood && { endedBy: 'usage_limit', message, resetsAt, at } };
+    },
+  };
+}
+
+/** Beside the open conversation is a file that names the process. Those of earlier processes stay there. */
+function openSession(folder: string, ids: number[], since: number): string | undefined {
+  const statuses = listFolder(folder)
+    .flatMap(({ name }) => (name.endsWith('.runtime.json') ? join(folder, name) : []))
+    .filter((path) => (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= since)
+    .map((path) => parseObject(readText(path) ?? '') ?? {});
+  return asString(ids.flatMap((id) => statuses.filter(({ pid }) => pid === id))[0]?.session_id);
+}
+
+export const reopen = (session: string, args: string[]): string[] => [`--resume=${session}`, ...args];
+
+const FREEDOMS: Record<string, Permissions['freedom']> = { auto: 'reviewed', 'auto-edit': 'edits', yolo: 'anything' };
+
+export function permissions(host: Host, cwd: string, args: string[]): Permissions {
+  const project = asObject(parseSettings(readInProject(cwd, '.qwen/settings.json')));
+  const settings = [project, readSettings(join(qwenHome(host), 'settings.json'))];
+  const modes = [...flagValues(args, '--approval-mode'), ...settings.map(({ tools }) => asObject(tools).approvalMode)];
+  const mode = hasFlag(args, '-y', '--yolo') ? 'yolo' : (modes.find(Boolean) ?? 'auto');
+  return {
+    freedom: lookUp(FREEDOMS, mode) ?? 'asks',
+    denied: settings.flatMap((file) => denyRulesIn(asObject(file.permissions).deny)),
+  };
+}
