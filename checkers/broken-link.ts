@@ -5,9 +5,10 @@ import {
   findMissingPaths,
   hasFileName,
   type LinkClaim,
+  nameOf,
   type Repo,
 } from '../src/drift/index.ts';
-import { groupBy, only } from '../src/util/index.ts';
+import { escapeRegExp, groupBy, only } from '../src/util/index.ts';
 import { looksInvented } from '../src/wording/index.ts';
 import { isIndexEntry } from './index-sync.ts';
 
@@ -72,15 +73,14 @@ export const brokenLink: Checker = {
       const isGeneric = (page.kind === 'skill' && stance !== 'asserted') || EXAMPLE.test(lead);
       const suspicious = kind === 'never' && (!namesAFile || isSample || isGeneric || SITE_PATH.test(path));
       const severity = page.scaffold && page.path.startsWith(`${page.scaffold}/patterns/`) ? 'warning' : undefined;
-      yield {
-        ...at(claim),
-        code: 'BROKEN_LINK',
-        severity,
-        message: `the link to ${path} leads nowhere${evidence}`,
-        fix,
-        isGuess,
-        suspicious,
-      };
+      const message = `the link to ${path} leads nowhere${evidence}`;
+      const finding = { ...at(claim), code: 'BROKEN_LINK', severity, message, fix, isGuess, suspicious } as const;
+      yield finding;
+      // A label that is the file's old name would go on misleading.
+      const [name, newName] = [nameOf(claim.text), nameOf(fix ?? claim.text)];
+      const label = lead.search(new RegExp(String.raw`(?<=\[)${escapeRegExp(name)}\]\((?:mdc:)?$`));
+      if (label >= 0 && name !== newName)
+        yield { ...finding, offset: claim.offset - lead.length + label, text: name, fix: newName };
     }
   },
 };

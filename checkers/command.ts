@@ -167,7 +167,7 @@ export const command: Checker = {
       'Run `cd web && pnpm dev`.',
       'Run `pnpm --filter @shop/web dev`.',
       'Run `pnpm tsc`.',
-
+      { 'AGENTS.md': 'Run `make release`.', Makefile: 'ifdef CI\n    release: image\n\techo done\nendif\n' },
       { 'AGENTS.md': 'Run `./gradlew spotlessApply`.', 'build.gradle': 'tasks.register("docs")' },
     ],
     fail: [

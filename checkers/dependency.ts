@@ -222,6 +222,8 @@ export const dependency: Checker = {
       '## Stack\n- `fastify`, not `moment`',
       'It needs Node 22 or later.',
       'Dates follow MOMENT v2.',
+      'Use Node 18 top-level imports.',
+      'Use `Intl` for dates (Moment is being phased out).',
       '## Stack\n- **Fastify:** a framework for building APIs with Node 14+',
       '## Requirements\n1. **Configuration**\n   - Settings live in one file',
       '## Stack\n- **HKDF-SHA256** for keys',
@@ -233,6 +235,7 @@ export const dependency: Checker = {
       '## Libraries\n- `moment` for dates',
       'It needs Node 18 or later.',
       '- **Runtime:** Node 18+',
+      'Use Node 18 for the build.',
     ],
   },
   async *check({ pages, repo }): AsyncIterable<Finding> {

@@ -1,10 +1,12 @@
 import { AGENTS } from '../src/agents/index.ts';
 import {
   atTopOf,
+  type CheckContext,
   type Checker,
   type Finding,
   folderOf,
   foldersUpFrom,
+  isUnder,
   joinPath,
   nameOf,
   type Page,
@@ -20,14 +22,23 @@ const FALLBACKS = AGENTS.flatMap(({ name, instructions }) =>
 
 const encoder = new TextEncoder();
 
-function overflow(page: Page, { reader, size, unit }: (typeof LIMITS)[number], repo: Repo): Finding | undefined {
+function overflow(
+  page: Page,
+  { reader, size, unit }: (typeof LIMITS)[number],
+  { repo, isWhole }: CheckContext,
+): Finding | undefined {
   // The files from the root down to this one share one budget.
   const above = nameOf(page.path) === 'AGENTS.md' ? foldersUpFrom(folderOf(page.path)).slice(1) : [];
   const spent = above.reduce((sum, folder) => sum + encoder.encode(repo.read(joinPath(folder, 'AGENTS.md'))).length, 0);
+  // The finding on the file above, which alone is too long, says this already.
+  if (spent > size && isWhole) return undefined;
   const room = Math.max(0, size - spent);
   const offset = unit === 'bytes' ? encoder.encodeInto(page.text, new Uint8Array(room)).read : room;
   if (!page.text.slice(offset).trim()) return undefined;
-  const message = `${reader} loads only ${size} ${unit}${spent > 0 ? ' of this file and the AGENTS.md above it' : ''}: nothing from this line on`;
+  const isAbove =
+    nameOf(page.path) === 'AGENTS.md' &&
+    repo.files.endingWith('AGENTS.md').some((path) => path !== page.path && isUnder(folderOf(page.path), path));
+  const message = `${reader} loads only ${size} ${unit}${spent > 0 ? ' of this file and the AGENTS.md above it' : ''}: nothing from this line on${isAbove ? ', and no AGENTS.md in a folder below' : ''}`;
   return { ...atTopOf(page), offset, code: 'OVER_LOAD_BUDGET', message };
 }
 
@@ -76,14 +87,16 @@ export const loadBudget: Checker = {
     pass: [{ 'AGENTS.md': 'Indent with tabs.', 'CLAUDE.md': '@AGENTS.md' }],
     fail: [
       { 'AGENTS.md': 'Indent with tabs.', 'CLAUDE.md': 'Keep commits small.' },
+      { 'AGENTS.md': 'Be brief. '.repeat(3400), 'web/AGENTS.md': 'Use hooks.' },
       { '.windsurf/rules/all.md': 'Be brief. '.repeat(1300) },
     ],
   },
-  *check({ pages, repo }): Iterable<Finding> {
+  *check(context): Iterable<Finding> {
+    const { pages, repo } = context;
     for (const page of pages.filter(({ kind, unreadable }) => kind === 'instructions' && !unreadable)) {
       const cap = LIMITS.find(({ files }) => files.test(page.path));
       const rule = FALLBACKS.find(({ fallback }) => fallback === nameOf(page.path));
-      const findings = [cap && overflow(page, cap, repo), rule && hidden(page, rule, repo)];
+      const findings = [cap && overflow(page, cap, context), rule && hidden(page, rule, repo)];
       yield* findings.flatMap((finding) => finding ?? []);
     }
   },

@@ -133,6 +133,8 @@ export const path: Checker = {
       'Each user has `~/.shop/`, with an `intro.md` of their own.',
       'Do not keep a second guide in `docs/intro.md`.',
       '```\ndocs/\n├── intro.md\n├── billing.md\n├── refunds.md\n└── returns.md\n```',
+      'Claude Code keeps an `agents.md` of its own.',
+      'Give pages a plain prefix (e.g. `intro.md`).',
       'Sketches go in `docs/sketches/`.',
       '```\nsrc/\n├── app.ts     # starts; see\n│              # also\n├── money.ts   ← prices, as in\n│                billing/\n└── load.ts\n```',
       { 'AGENTS.md': 'Each has a `src/vendor/api.ts`.', 'src/acme/api.ts': '', 'src/globex/api.ts': '' },

@@ -21,6 +21,8 @@ const KEYWORD =
 
 const isCalled = ({ page, offset, text }: NameClaim): boolean => page.text[offset + text.length] === '(';
 
+const isQualified = ({ page, offset }: NameClaim): boolean => /[.:#\\]/.test(page.text[offset - 1] ?? '');
+
 const isWorthALook = ({ inSample, stance, text }: NameClaim): boolean =>
   !inSample && stance === 'asserted' && isCompound(text) && !looksInvented(text);
 
@@ -103,8 +105,13 @@ export const symbol: Checker = {
       if (!severity && !isWorthALook(claim)) continue;
       const message = `${claim.text} is ${was ? 'no longer' : 'not'} in the code${evidence}`;
       // One string in the place of another may be a new value, and a word in prose a product.
-      const isGuess = claim.isUnmarked || (was?.fact.definition !== 'declares' && !isEnvironmentVariable(claim.text));
-      yield { ...at(claim), code: 'MISSING_SYMBOL', severity, message, fix: renamedTo, isGuess, suspicious: !severity };
+      const isGuess =
+        claim.isUnmarked ||
+        (was?.fact.definition !== 'declares' && !isEnvironmentVariable(claim.text)) ||
+        renamedTo?.went === 'to another owner' ||
+        (renamedTo?.went !== undefined && (claim.inSample || isQualified(claim)));
+      const fix = renamedTo?.name;
+      yield { ...at(claim), code: 'MISSING_SYMBOL', severity, message, fix, isGuess, suspicious: !severity };
     }
     for (const { claim, message } of changedNames)
       yield { ...at(claim), code: 'CHANGED_SYMBOL', severity: 'warning', message };

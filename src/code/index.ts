@@ -1,6 +1,6 @@
 export { type Anchor, bareName, type Drift, formatAnchor, parseAnchor, placeOf } from './anchors/anchor.ts';
 export { anchorsAt, createAnchors, withoutUnshared } from './anchors/create.ts';
-export { follow, followRename } from './anchors/follow.ts';
+export { follow, followRename, type Rename } from './anchors/follow.ts';
 export { whenChanged } from './anchors/last-change.ts';
 export { definitionsAt } from './anchors/lookup.ts';
 export { judgeAnchor, toDrift, type Verdict } from './anchors/status.ts';

@@ -89,7 +89,11 @@ export async function followPath(
     });
     return (places.length >= deletions.length * MOST && only(unique(places))) || undefined;
   };
-  const now = placeOf(moves.map((move) => move.now));
+  const place = placeOf(moves.map((move) => move.now));
+  // A folder that left one of its own folders behind was split, and a page may mean either part.
+  const partOf = (file: FileChange): string | undefined => /^\/[^/]+\//.exec(file.path.slice(path.length))?.[0];
+  const arrived = new Set(deletions.filter((_, index) => moves[index]?.now?.startsWith(`${place}/`)).map(partOf));
+  const now = deletions.map(partOf).every((part) => !part || arrived.has(part)) ? place : undefined;
   const guess = now ? undefined : placeOf(moves.map((move) => move.now ?? move.guess));
   const isChain = moves.every((move) => !move.now || move.isChain);
   return deletions[0] && { commit: deletions[0].commit, now, guess, isChain };

@@ -12,7 +12,7 @@ export type Stance = 'asserted' | 'tentative' | 'denied' | 'absent';
 const words = (list: string): string => String.raw`\b(?:${list.replace(/\s+\|\s+/g, '|')})\b`;
 
 const REMOVED = words(
-  'removed | deleted | dropped | retired | replaced | superseded | renamed | moved | migrated | eliminated | merged(?= into) | split(?= into)',
+  'removed | deleted | dropped | retired | replaced | superseded | renamed | moved | migrated | eliminated | merged(?= into) | split(?= into) | phased(?= out)',
 );
 const GONE = `(?:${REMOVED}|${words('gone | obsolete | deprecated | legacy')})`;
 const FORMERLY = words('formerly | previously | originally | used to (?:be|live|have|exist)');
@@ -56,7 +56,7 @@ const FORBIDDEN = words('forbidden | banned | prohibited | disallowed | anti-?pa
 export const DENIED_BEFORE = defineRules({
   prohibition: `${words(`(?:do|does|must|should)(?: not|n['’]t) | never | avoid | instead of | rather than`)}(?! forget)[^,;:—]*$`,
   // An example of a style outlives the thing that lent its name, as a prohibition does.
-  style: String.raw`(?:(?:pascal|camel|snake|kebab)[-_ ]?case|\bnaming\b)(?:[^.]{0,60}\b(?:e\.g\.|for example|like|such as)|[^.:]{0,60}:)${NAMES}$`,
+  style: String.raw`(?:(?:pascal|camel|snake|kebab)[-_ ]?case|\b(?:naming|suffix|prefix)\b)(?:[^.]{0,60}\b(?:e\.g\.|for example|like|such as)|(?<!fix)[^.:]{0,60}:)${NAMES}$`,
   forbidden: `${FORBIDDEN}(?: (?!in )${DESCRIBES}){0,2}${NAMES}$`,
 });
 export const DENIED_AFTER = defineRules({

@@ -52,6 +52,54 @@ test('--fix only suggests where an edit could change what the sentence means', a
   );
 });
 
+test('--fix only suggests a new name that needs more than the name, and mends the label of a link', async () => {
+  const body = (word) => Array.from({ length: 8 }, (_, index) => `    ${word}_${index} = load(${index})\n`).join('');
+  const ruby = (name) => `class ${name}\n  def call\n${body('part')}  end\nend\n`;
+  const go = (folder, name) => `package ${folder}\n\nfunc ${name}() {\n${body('row')}}\n`;
+  const icons = (folder, gone) =>
+    Object.fromEntries([1, 2, 3, 4].map((n) => [`${folder}/icons/${n}.txt`, gone ? null : numbers(n * 1000)]));
+  const kept = [
+    'Render a `ButtonComponent`.',
+    'Rows come from `store.FetchRows()`.',
+    'The extension is in `ext/app/`.',
+    'Follow `docs/plan.md`.',
+    'Run `node tools/seed.js`.',
+  ];
+  const workspace = history(
+    {
+      'AGENTS.md': paragraphs(...kept, 'Read [intro.md](docs/intro.md).', 'Call `FetchRows()`.'),
+      'ui/button_component.rb': ruby('ButtonComponent'),
+      'store/rows.go': go('store', 'FetchRows'),
+      ...icons('ext/app'),
+      'ext/app/scripts/main.js': numbers(1),
+      'docs/plan.md': numbers(100),
+      'docs/intro.md': numbers(200),
+      'tools/seed.js': numbers(300),
+    },
+    { 'ui/button_component.rb': null, 'ui/button.rb': ruby('DS::Button') },
+    { 'store/rows.go': null, 'query/rows.go': go('query', 'LoadRows') },
+    { ...icons('ext/app', true), ...icons('ext/public'), 'ext/app/scripts/main.js': null, 'ext/main.js': numbers(1) },
+    {
+      'docs/plan.md': null,
+      'docs/archive/plan.md': numbers(100),
+      'tools/seed.js': null,
+      'tools/seed.ts': numbers(300),
+    },
+    { 'docs/intro.md': null, 'docs/start.md': numbers(200) },
+  );
+  const { issues } = await check(workspace, { fix: true });
+  expect(workspace.read('AGENTS.md')).toBe(
+    paragraphs(...kept, 'Read [start.md](docs/start.md).', 'Call `LoadRows()`.'),
+  );
+  expect(issues.map(({ fix }) => fix)).toEqual([
+    'Button',
+    'LoadRows',
+    'ext/public/',
+    'docs/archive/plan.md',
+    'tools/seed.ts',
+  ]);
+});
+
 test('only a name that the project defined, and that is gone, is drift', async () => {
   const fine = [
     'Avoid casts with `unsafe`, and mark lazy types `Sendable`.',

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { type Commit, changesUnder, type FileChange, followPath, MAX_MOVES, type TextChange } from '../../git/index.ts';
 import { stripComments } from '../lexer/index.ts';
 import { guessDefinition } from '../outline/guess.ts';
@@ -81,6 +82,12 @@ async function followSymbol(view: CodeView, anchor: Anchor, removal?: FileChange
   return { ...(last.isKnown ? last : first), now: undefined };
 }
 
+export interface Rename {
+  name: string;
+  /** Set when it also went to another class, module or folder, so that what stands before the name changes too. */
+  went?: 'to another owner' | 'to another folder';
+}
+
 /**
  * The new name of what a change took out of the code. `codeNow` is what its file holds today, without comments.
  * Most removals leave nothing like the old code behind, and then no parser is loaded.
@@ -90,7 +97,7 @@ export async function followRename(
   name: string,
   removal: TextChange,
   codeNow: string,
-): Promise<string | undefined> {
+): Promise<Rename | undefined> {
   const { path, oldText = '' } = removal;
   const before = stripComments(path, oldText);
   const code = guessDefinition(before, name);
@@ -100,9 +107,17 @@ export async function followRename(
     const hints = await Promise.all(removals.map((change) => mayHaveSuccessor(view, change, name, code)));
     if (!hints.includes(true)) return undefined;
     const { isKnown, now } = await followSymbol(view, { path, symbol: name }, removal);
-    if (isKnown) return now?.symbol && bareName(now.symbol) !== name ? bareName(now.symbol) : undefined;
+    if (isKnown && (!now?.symbol || bareName(now.symbol) === name)) return undefined;
+    if (now?.symbol) {
+      const [old] = await definitionsAt(view, { path, symbol: name }, oldText);
+      const renamed = { name: bareName(now.symbol) };
+      if (old?.name.slice(0, -name.length) !== now.symbol.slice(0, -renamed.name.length))
+        return { ...renamed, went: 'to another owner' };
+      return posix.dirname(now.path) === posix.dirname(path) ? renamed : { ...renamed, went: 'to another folder' };
+    }
   }
-  return replacementOf(name, before, codeNow);
+  const replacement = replacementOf(name, before, codeNow);
+  return replacement ? { name: replacement } : undefined;
 }
 
 async function followFile(view: CodeView, anchor: Anchor): Promise<Move> {

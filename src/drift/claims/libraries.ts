@@ -15,6 +15,10 @@ const VERSIONED = new RegExp(
 const PACKAGE_NAME = /^(?:@[a-z\d][\w.-]*\/)?[a-z][a-z\d_.-]*$|^[a-z\d.-]+\.[a-z]+\/[\w./-]+$/;
 const REQUIRES =
   /\b(?:requires?|needs?|uses?|using|targets?|runs on|built (?:with|on)|written in|(?:language|runtime|toolchain)\**:)[\s*`]+$/i;
+const USES = /\bus(?:es?|ing)\W+$/i;
+/** "Use C++11 range-based loops" and "use Java 17 records" hold for every later version too. */
+const NAMES_A_FEATURE =
+  /^[*`]*[ -](?!(?:a[st]|and|or|but|for|with|in|on|to|by|via|from|only|everywhere|throughout|locally|here|now|when|because|since|standard|toolchain|runtime)\b)[a-z`]/;
 const BOLD = /\*\*(?=\S)([^*\n]{1,120})\*\*/g;
 const ENTRY_NAME = new RegExp(`^${NAME}$`);
 
@@ -37,7 +41,9 @@ export function versionsIn(text: string, offset: number): Mention[] {
       isAside: /\b(?:framework|library|tool|package|client|server|driver|toolkit) (?:for|that|which)\b[^.\n]*$/.test(
         text.slice(Math.max(0, index - 120), index),
       ),
-      isRequirement: REQUIRES.test(before) || /^\W{0,4}(?:is )?(?:required|project)/.test(after),
+      isRequirement:
+        (REQUIRES.test(before) && !(USES.test(before) && NAMES_A_FEATURE.test(after))) ||
+        /^\W{0,4}(?:is )?(?:required|project)/.test(after),
       orLater: groups.least !== undefined || groups.more === '+' || after.startsWith(' or '),
       listed: false,
     };

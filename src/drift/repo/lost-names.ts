@@ -1,4 +1,4 @@
-import { countWord, declares, followRename, stripComments } from '../../code/index.ts';
+import { countWord, declares, followRename, type Rename, stripComments } from '../../code/index.ts';
 import { type Commit, findLosses, type Holder } from '../../git/index.ts';
 import { lazy, unique } from '../../util/index.ts';
 import type { NameClaim } from '../claims/claim.ts';
@@ -21,7 +21,7 @@ export interface LostName {
   was?: Written<Home>;
   /** What history says, worded as the end of a message. */
   evidence: string;
-  renamedTo?: string;
+  renamedTo?: Rename;
   /** The commit that took it out of the code. */
   removal?: Commit;
 }
@@ -155,7 +155,9 @@ async function removalsOf(repo: Repo, lost: { name: string; was: Written<Home> }
       // One option of a library in the place of another is no rename.
       const renamedTo =
         definition && (await followRename(repo.view, name, loss, repo.code.codeOf(currentPath(loss.path))));
-      const what = renamedTo ? `renamed to ${renamedTo}` : `removed from ${loss.path}`;
+      const what = renamedTo
+        ? `renamed to ${renamedTo.name}${renamedTo.went ? ` and moved ${renamedTo.went}` : ''}`
+        : `removed from ${loss.path}`;
       return [name, { renamedTo, removal: loss.commit, evidence: `: ${what} ${repo.when(loss.commit)}` }];
     },
   );

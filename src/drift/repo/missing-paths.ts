@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { declares } from '../../code/index.ts';
 import { type PathMove, timeOf } from '../../git/index.ts';
 import { only, unique } from '../../util/index.ts';
@@ -28,6 +29,8 @@ export interface MissingPath<T extends PathClaim = PathClaim> {
 /** Links, imports and front matter are followed by programs, which do not search. */
 const isExact = ({ form }: PathClaim): boolean => form === 'link' || form === 'import' || form === 'field';
 
+const PUT_ASIDE =
+  /(?:^|\/)[._]*(?:archived?|archives|attic|deprecated|legacy|obsolete|old|backups?|disabled|trash)(?:\/|$)|[._-](?:bak|old|orig|disabled|deprecated)(?:\.\w+)?$/i;
 const MAX_FORMER_PATHS = 20;
 const BARE_DATA = /^[^/]*\.(?:json|ya?ml|toml|txt|csv|xml|sql|js|css)$/;
 
@@ -98,6 +101,9 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
     for (const reading of namesake === undefined && !claim.isUnmarked ? readings : []) {
       const spelling = repo.files.spelling(reading.path);
       if (spelling?.normalize() === reading.path.normalize()) return [];
+      // A bare `MEMORY.md` may be another program's file, beside a `memory.md` of ours.
+      const isBare = claim.form === 'code' && !claim.text.includes('/') && !claim.isReferral;
+      if (spelling && isBare && former.length === 0) return [];
       if (spelling)
         return {
           ...found,
@@ -142,7 +148,7 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
       meant.some(({ move }) => !move.now) ||
       (claim.isUnmarked && !direct) ||
       (!direct && !claim.path.includes('/') && !hasFileName(claim.path)) ||
-      (target !== undefined && leftNamesBehind(repo, claim, last, target));
+      (target !== undefined && (changesRole(claim, last.path, target) || leftNamesBehind(repo, claim, last, target)));
     return {
       ...found,
       isGuess,
@@ -151,6 +157,12 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
       fix,
     };
   });
+}
+
+/** True for a file that was put aside, and for a script in a command whose program may not run its new language. */
+function changesRole({ form }: PathClaim, old: string, target: string): boolean {
+  const isPutAside = PUT_ASIDE.test(target) && !PUT_ASIDE.test(old);
+  return isPutAside || (form === 'argument' && isSourceFile(old) && posix.extname(old) !== posix.extname(target));
 }
 
 /** Such a commit may have moved a file into a folder that git ignores. */

@@ -1,5 +1,6 @@
 import { batched, type FileChange, type History, sourceText } from '../../git/index.ts';
 import { lazy, memoize, unique } from '../../util/index.ts';
+import { isForeign } from '../paths.ts';
 import { type CodeSearch, type SourceFile, sourceFile } from './code-search.ts';
 import { type Manifest, manifestKind, parseManifest } from './manifests/manifest.ts';
 import { PathIndex } from './path-index.ts';
@@ -107,7 +108,7 @@ export class Trees {
   readonly searchPast = batched(async (questions: { tree: Tree; word: string }[]) => {
     const asking = unique(questions.map(({ tree }) => tree));
     const pathsOf = new Map<string, Set<string>>();
-    const isSearched = memoize((path: string) => this.repo.code.isSearched(path));
+    const isSearched = memoize((path: string) => this.repo.code.isSearched(path) && !isForeign(path));
     for (const { differences } of asking) {
       for (const [path, id] of differences)
         if (id && isSearched(path)) pathsOf.set(id, (pathsOf.get(id) ?? new Set<string>()).add(path));

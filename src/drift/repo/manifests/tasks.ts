@@ -9,7 +9,11 @@ const MAKE_RULE = new RegExp(String.raw`^(?<targets>[^\s#:=][^#:=\n]{0,500})::?(
 const JUST_RECIPE = new RegExp(String.raw`^@?(?<name>[A-Za-z_][\w-]*)(?:[ \t].{0,300}?)?:(?!=)${INDENTED_BODY}`, 'gm');
 
 export function readMakefile(text: string): Declared {
-  const joined = text.replaceAll('\\\n', ' ').replaceAll('\\:', '\0');
+  // Spaces may indent a rule, as they often do inside a conditional. Only a tab starts a recipe.
+  const joined = text
+    .replaceAll('\\\n', ' ')
+    .replaceAll('\\:', '\0')
+    .replace(/^ +(?=[\w$][^#:=\n"']{0,500}:(?:\s|$))/gm, '');
   const scripts = new Map<string, string>();
   for (const { groups = {} } of joined.matchAll(MAKE_RULE)) {
     const targets = (groups.targets ?? '').replaceAll('\0', ':').split(/\s+/).filter(Boolean);
