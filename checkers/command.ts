@@ -138,8 +138,9 @@ async function deadScripts(kind: ManifestKind, doubts: Doubt[], repo: Repo): Pro
     const countIn = (version = ''): number => parseManifest(loss?.path ?? '', version).dependencies.length;
     const isTakenOver = /gradle|rake/.test(kind) && countIn(loss?.newText) > countIn(loss?.oldText);
     const since = loss && `${renamed ? `renamed to ${renamed}` : 'removed'} ${repo.when(loss.commit)}`;
-    const evidence = [since ?? (was && `it was in ${was}`), namesakes[0] && `${namesakes[0]} has one`].filter(Boolean);
     const place = (namesakes.length > 0 ? was : only(manifests)?.path) ?? 'this project';
+    const formerly = was && `it was ${was === place ? 'there' : `in ${was}`} when this was written`;
+    const evidence = [since ?? formerly, namesakes[0] && `${namesakes[0]} has one`].filter(Boolean);
     const message = `there is no ${part ?? NOUNS[kind] ?? 'script'} "${text}" in ${place}`;
     return {
       ...at(claim),

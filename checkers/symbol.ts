@@ -108,7 +108,7 @@ export const symbol: Checker = {
       const isGuess =
         claim.isUnmarked ||
         (was?.fact.definition !== 'declares' && !isEnvironmentVariable(claim.text)) ||
-        renamedTo?.went === 'to another owner' ||
+        renamedTo?.went === 'to another scope' ||
         (renamedTo?.went !== undefined && (claim.inSample || isQualified(claim)));
       const fix = renamedTo?.name;
       yield { ...at(claim), code: 'MISSING_SYMBOL', severity, message, fix, isGuess, suspicious: !severity };

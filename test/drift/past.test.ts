@@ -137,10 +137,12 @@ test('names and paths are found outside code spans, and where a namesake or a le
     '```mermaid\ngraph TD\n  A --> priceOf\n```',
     '```sh\nSHOP_DEBUG=1 pytest tests/test_a.py::test_total\ndocker compose -f compose.dev.yml up\n```',
     'The tool `shop_search` finds goods.',
+    'Post with `Ledger.post()` or `Audit.post()`.',
     'Call `Cart.empty()` or `Cart.add()`, and `saveOrder(order, force)`.',
     'Rounding uses `roundCents`. It is all in `src/app.ts`.',
   );
   const cart = (more) => `export class Cart {\n  add(item) {\n  }\n${more}}\n`;
+  const post = '    def post(self):\n        pass\n';
   const others = { 'src/bin.ts': 'export class Bin {\n  empty() {\n  }\n}\n', 'src/index.ts': 'root' };
   const workspace = history(
     {
@@ -149,6 +151,7 @@ test('names and paths are found outside code spans, and where a namesake or a le
       'web/AGENTS.md': 'Start at `src/index.ts`.\n',
       'web/src/index.ts': 'web',
       'jobs/mail/send.py': 'send',
+      'books.py': `class Ledger:\n${post}\nclass Audit:\n${post}`,
       'conf/site.yml': 'a: 1\n',
       'compose.dev.yml': 'services: {}\n',
       'tests/test_a.py': 'def test_total():\n    pass\n',
@@ -158,6 +161,7 @@ test('names and paths are found outside code spans, and where a namesake or a le
     {
       'web/src/index.ts': null,
       'jobs/mail/send.py': null,
+      'books.py': `class Ledger:\n    pass\n\nclass Audit:\n${post}`,
       'conf/site.yml': null,
       'compose.dev.yml': null,
       'tests/test_a.py': 'import os\n',
@@ -167,7 +171,7 @@ test('names and paths are found outside code spans, and where a namesake or a le
     },
   );
   const expected = `jobs/**/*.py CartLoader conf/site.yml priceOf SHOP_DEBUG test_total compose.dev.yml shop_search
-    empty saveOrder src/app.ts src/index.ts`.split(/\s+/);
+    post empty saveOrder src/app.ts src/index.ts`.split(/\s+/);
   expect(textsOf(await check(workspace)).sort()).toEqual(expected.sort());
   // The second check takes the past from the cache.
   workspace.write({ 'src/later.ts': 'later' });

@@ -85,7 +85,7 @@ async function followSymbol(view: CodeView, anchor: Anchor, removal?: FileChange
 export interface Rename {
   name: string;
   /** Set when it also went to another class, module or folder, so that what stands before the name changes too. */
-  went?: 'to another owner' | 'to another folder';
+  went?: 'to another scope' | 'to another folder';
 }
 
 /**
@@ -112,7 +112,7 @@ export async function followRename(
       const [old] = await definitionsAt(view, { path, symbol: name }, oldText);
       const renamed = { name: bareName(now.symbol) };
       if (old?.name.slice(0, -name.length) !== now.symbol.slice(0, -renamed.name.length))
-        return { ...renamed, went: 'to another owner' };
+        return { ...renamed, went: 'to another scope' };
       return posix.dirname(now.path) === posix.dirname(path) ? renamed : { ...renamed, went: 'to another folder' };
     }
   }

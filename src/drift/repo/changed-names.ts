@@ -60,20 +60,24 @@ async function findLostMembers(repo: Repo, claims: NameClaim[]): Promise<Changed
     const { holders, homes } = await placesOf(owner);
     if (homes.length === 0) return [];
     const codes = homes.map(repo.code.codeOf);
-    if (codes.some((code) => countWord(code, text) > 0)) return [];
+    // Another type of the same file may have a namesake, and then only the owner's body counts.
+    const isShared = codes.some((code) => countWord(code, text) > 0);
+    const isQualified = member.page.text[member.offset - 1] !== '`';
+    if (isShared && (!isQualified || codes.some((code) => countWord(bodyOf(code, owner), text) > 0))) return [];
     if (isTypeName(owner) && codes.some((code) => INHERITS.test(guessDefinition(code, owner) ?? ''))) return [];
     // A type may be continued in other files, and the page may quote a use that works.
     const continues = new RegExp(
       `\\b(?:impl|extension|partial \\w+|func \\(\\w+ \\*?|fun )\\b.{0,80}\\b${owner}\\b|\\b${owner}(?:\\.|::)${escapeRegExp(text)}\\b`,
     );
     if (holders.some((file) => countWord(file.text, text) > 0 && continues.test(file.text))) return [];
-    return { ...member, homes };
+    return { ...member, homes, isShared };
   });
   const written = await repo.past.whenWritten((await Promise.all(doubted)).flat(), {
-    key: ({ text, homes }) => ['member', text, homes],
-    ask: async (tree, { text, homes, owner }) => {
+    key: ({ text, homes, isShared, owner }) => ['member', text, homes, isShared && owner],
+    ask: async (tree, { text, homes, owner, isShared }) => {
       const isMember = (code: string): boolean =>
-        declares(code, text) && (!isTypeName(owner) || isIndented(code, text));
+        declares(isShared ? (guessDefinition(code, owner) ?? '') : code, text) &&
+        (!isTypeName(owner) || isIndented(code, text));
       return homes[(await codeAt(tree, homes)).findIndex(isMember)];
     },
   });
@@ -81,6 +85,13 @@ async function findLostMembers(repo: Repo, claims: NameClaim[]): Promise<Changed
     claim,
     message: `${claim.owner} no longer has ${claim.text}: it was in ${fact} when this was written`,
   }));
+}
+
+/** A type's own lines, or all the code where indentation does not show their end. */
+function bodyOf(code: string, type: string): string {
+  const body = isTypeName(type) && guessDefinition(code, type);
+  const isWhole = body && /^\n(?:\}|end\b|class |@|$)/.test(`${code.slice(code.indexOf(body) + body.length)}\n`);
+  return isWhole ? body : code;
 }
 
 /** A method is indented, or in Go and C++ has its type before it. */
