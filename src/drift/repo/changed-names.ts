@@ -19,7 +19,7 @@ const QUALIFIER = /(?<![\w/.-])(\w{3,})(?:\.|::|#|->)$/;
 const ARGUMENTS = /^\(((?:[a-z_]\w*\??, ?)*[a-z_]\w*\??)\)`/;
 /** Such a type may have its members from elsewhere: a base class, a mixin, an embedded type or a macro. */
 const INHERITS =
-  /^.*(?:\bextends\b|\bclass \w+(?:<.*>)?\s*(?:\(\w|[:<] )|\b(?:struct|protocol|interface|trait) \w+ ?:|=)|^\s+(?:include |extend |use |\*?[\w.]+$)/m;
+  /^.*(?:\bextends\b|\bclass \w+(?:<.*>)?\s*(?:\(\w|[:<] )|\b(?:struct|protocol|interface|trait) \w+ ?:|=)|^\s+(?:include |extend |use |(?!(?:pass|end|return|break|continue|raise)$)\*?[\w.]+$)/m;
 
 const isTypeName = (name: string): boolean => /^[A-Z]/.test(name);
 const isOwn = ({ path }: SourceFile): boolean => mayDefineNames(path) && !isTest(path);
