@@ -23,6 +23,8 @@ import {
   type Question,
   type Repo,
   tellsOfRelease,
+  textAround,
+  versionsIn,
   versionsInCode,
   whenClaimed,
 } from '../src/drift/index.ts';
@@ -71,6 +73,11 @@ async function wrongVersions(claims: LibraryClaim[], repo: Repo): Promise<Findin
     const all = declaredFor(claim);
     const shown = all.find(({ manifest }) => manifest.path === was) ?? all.find(isBinding) ?? all[0];
     if (!shown) return [];
+    // A line that gives today's version too sets the other beside it on purpose.
+    const today = /\d+\.[\d.]*\d/.exec(shown.range)?.[0];
+    const line = textAround(claim.page, claim.offset);
+    if (today && versionsIn(line, 0).some(({ name, version }) => version === today && name.endsWith(claim.name)))
+      return [];
     // Outside a list of the stack, "Go 1.22 added…" tells of the language, not of the project.
     const isOfProject = (claim.inStack || claim.isRequirement) && !claim.isAside;
     const isOfRelease = !isOfProject && (claim.orLater || tellsOfRelease(claim));
@@ -222,6 +229,7 @@ export const dependency: Checker = {
       '## Stack\n- `fastify`, not `moment`',
       'It needs Node 22 or later.',
       'Dates follow MOMENT v2.',
+      '## Stack\nUse Express 5.1.0. Express 4 is kept for one plugin.',
       'Use Node 18 top-level imports.',
       'Use `Intl` for dates (Moment is being phased out).',
       '## Stack\n- **Fastify:** a framework for building APIs with Node 14+',

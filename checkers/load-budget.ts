@@ -69,7 +69,8 @@ function hidden(page: Page, { reader, files, fallback }: (typeof FALLBACKS)[numb
     ...atTopOf(page),
     code: 'HIDDEN_INSTRUCTIONS',
     message: `${reader} does not load this file while ${beside(hider)} exists: add the line "${importLine}" there`,
-    suspicious: texts.some((text) => text.includes(fallback)),
+    // A page that opens by sending its reader to the other is a summary for other agents.
+    suspicious: texts.some((text) => text.includes(fallback)) || page.visible.slice(0, 300).includes(nameOf(hider)),
   };
 }
 
@@ -84,7 +85,10 @@ export const loadBudget: Checker = {
     ).join('; '),
   },
   samples: {
-    pass: [{ 'AGENTS.md': 'Indent with tabs.', 'CLAUDE.md': '@AGENTS.md' }],
+    pass: [
+      { 'AGENTS.md': 'Indent with tabs.', 'CLAUDE.md': '@AGENTS.md' },
+      { 'AGENTS.md': `The guide is CLAUDE.md. ${'Be brief. '.repeat(200)}`, 'CLAUDE.md': 'Keep commits small.' },
+    ],
     fail: [
       { 'AGENTS.md': 'Indent with tabs.', 'CLAUDE.md': 'Keep commits small.' },
       { 'AGENTS.md': 'Be brief. '.repeat(3400), 'web/AGENTS.md': 'Use hooks.' },

@@ -17,7 +17,9 @@ import { looksInvented } from '../src/wording/index.ts';
 
 /** A project may declare one of these, and the page still mean the language's. */
 const KEYWORD =
-  /^(?:any|async|await|const|default|defer|enum|export|final|import|interface|let|new|nil|null|override|private|public|require|return|sealed|static|struct|super|this|throw|type|unknown|unsafe|var|void|yield)$/;
+  /^(?:abstract|any|async|await|const|constexpr|declare|default|defer|dyn|enum|export|extends|final|impl|import|infer|interface|keyof|let|mut|namespace|never|new|nil|noexcept|null|override|private|protected|public|readonly|require|return|satisfies|sealed|static|struct|super|suspend|this|throw|type|typeof|unknown|unsafe|var|void|yield)$/;
+/** A name such as `gpt-5-nano` is a vendor's, and stays valid when the project stops using it. */
+const VERSIONED = /^[a-z-]+-v?\d/;
 
 const isCalled = ({ page, offset, text }: NameClaim): boolean => page.text[offset + text.length] === '(';
 
@@ -30,7 +32,8 @@ const isWorthALook = ({ inSample, stance, text }: NameClaim): boolean =>
 function severityOf({ claim, was, renamedTo }: LostName): Finding['severity'] {
   const { text, inSample, isUnmarked, stance } = claim;
   const { definition, paths = [] } = was?.fact ?? {};
-  if (!definition || (stance === 'denied' && !renamedTo) || KEYWORD.test(text)) return undefined;
+  if (!definition || (stance === 'denied' && !renamedTo) || KEYWORD.test(text) || VERSIONED.test(text))
+    return undefined;
   const isOlderThanLine = was?.commit !== undefined && was.heldAt < was.commit.time;
   const isDistinctive = isCompound(text) || text.includes('-');
   if (!isDistinctive && (definition !== 'declares' || stance !== 'asserted' || was?.isEarlier)) return undefined;

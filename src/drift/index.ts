@@ -1,6 +1,7 @@
 export { type CheckOptions, checkDrift, runAlone, updateBaseline } from './check.ts';
 export type { Claim, LibraryClaim, LinkClaim, NameClaim, PathClaim, ScriptClaim } from './claims/claim.ts';
 export { type CountClaim, countsIn, type ListClaim, listsIn } from './claims/counts.ts';
+export { versionsIn } from './claims/libraries.ts';
 export { mentionsOf, ownVersionsIn, tellsOfRelease, versionsInCode } from './claims/mentions.ts';
 export { isCompound, isEnvironmentVariable } from './claims/names.ts';
 export { passagesOf } from './claims/passages.ts';
@@ -8,7 +9,7 @@ export { hasFileName, isGlob, isSourceFile } from './claims/path-text.ts';
 export { LOCK_FILES } from './claims/runners.ts';
 export { valueClaims } from './claims/values.ts';
 export { at, atTopOf, type CheckContext, type Checker, type Finding } from './contract.ts';
-export { blockAt } from './pages/blocks.ts';
+export { blockAt, textAround } from './pages/blocks.ts';
 export { breachesIn, newLines } from './pages/code.ts';
 export type { Page } from './pages/page.ts';
 export { folderOf, foldersUpFrom, isForeign, isUnder, joinPath, nameOf, skillFolderOf } from './paths.ts';

@@ -130,6 +130,22 @@ test('only a name that the project defined, and that is gone, is drift', async (
   expect((await check(workspace)).issues).toMatchObject([{ file: 'web/AGENTS.md', text: 'sumAll' }]);
 });
 
+test("a keyword and a vendor's model outlive the project's use of them", async () => {
+  const models = (main, more) => `export const MODEL = 'acme-${main}-mini';\n${more}`;
+  const workspace = history(
+    {
+      'AGENTS.md': paragraphs(
+        'Prefer `satisfies`.',
+        '- `acme-5-mini` is fast\n- `acme-5-nano` is small',
+        'Answers come from `acme-5-mini`.',
+      ),
+      'src/llm.ts': models(5, "export const SMALL = 'acme-5-nano';\nconst a = {\n} as const satisfies Price;\n"),
+    },
+    { 'src/llm.ts': models(6, '') },
+  );
+  expect((await check(workspace)).issues.map(({ line, code }) => [line, code])).toEqual([[6, 'CHANGED_VALUE']]);
+});
+
 test('names and paths are found outside code spans, and where a namesake or a leftover hides them', async () => {
   const page = paragraphs(
     '---\nglobs: jobs/**/*.py\n---',

@@ -97,7 +97,12 @@ function valuesIn(passage: Passage): ValueClaim[] {
   );
   const telling = (block.kind === 'code' ? [] : codeOf(passage)).flatMap(({ text: code, offset }) => {
     const key = TELLING.exec(code)?.[0];
-    return key && !hasFileName(code) ? Object.assign(claimIn(passage, { text: key, offset }), { forms: [key] }) : [];
+    if (!key || hasFileName(code)) return [];
+    const claim = Object.assign(claimIn(passage, { text: key, offset }), { forms: [key] });
+    // A catalogue of models, or an example of one, does not say which the project uses.
+    const isOneOfMany =
+      /\d/.test(key) && !/default/i.test(text) && (offset === block.start + 1 || claim.stance !== 'asserted');
+    return isOneOfMany ? [] : claim;
   });
   return [...beside, ...ports, ...telling];
 }
