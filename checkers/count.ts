@@ -90,6 +90,10 @@ async function wrongCounts(claims: CountClaim[], repo: Repo): Promise<Finding[]>
       isNamedFor(noun, collection.path);
     const now = way === undefined ? isPlain && counts.find(Boolean) : counts[way];
     const evidence = way === undefined ? `, not ${count}` : ` now, and had ${count} when this was written`;
+    // A folder that is not named for the noun, and has doubled, most likely holds other things too.
+    const isMixed =
+      !collection.name && noun !== 'file' && !/\.mdc?$/.test(collection.path) && !isNamedFor(noun, collection.path);
+    if (now && isMixed && now > count * 2) return [];
     return now ? { ...at(claim), code: 'CHANGED_COUNT', message: `${describe(collection)} has ${now}${evidence}` } : [];
   });
 }

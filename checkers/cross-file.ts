@@ -14,7 +14,10 @@ import { groupBy } from '../src/util/index.ts';
 function* versionConflicts(pages: Page[], repo: Repo): Iterable<Finding> {
   const claims = pages
     .flatMap((page) => page.claims.libraries)
-    .filter(({ version, inStack, stance, orLater }) => version && inStack && !orLater && stance === 'asserted');
+    .filter(
+      ({ version, inStack, isAside, stance, orLater }) =>
+        version && inStack && !isAside && !orLater && stance === 'asserted',
+    );
   for (const [key, group] of groupBy(claims, ({ name }) => packageKey(name))) {
     const ranges = repo
       .manifests()

@@ -229,6 +229,7 @@ export const dependency: Checker = {
       '## Stack\n- `fastify`, not `moment`',
       'It needs Node 22 or later.',
       'Dates follow MOMENT v2.',
+      "## Dependencies\nA consumer's React 18 breaks it, as verified against express@4.0.0.",
       '## Stack\nUse Express 5.1.0. Express 4 is kept for one plugin.',
       'Use Node 18 top-level imports.',
       'Use `Intl` for dates (Moment is being phased out).',

@@ -5,7 +5,7 @@ export { whenChanged } from './anchors/last-change.ts';
 export { definitionsAt } from './anchors/lookup.ts';
 export { judgeAnchor, toDrift, type Verdict } from './anchors/status.ts';
 export { CodeView } from './anchors/view.ts';
-export { languageOf } from './languages.ts';
+export { isSameLanguage, languageOf } from './languages.ts';
 export { findSpans, stripComments } from './lexer/index.ts';
 export { Lines } from './lines.ts';
 export { declares, guessDefinition } from './outline/guess.ts';

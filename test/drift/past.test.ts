@@ -146,6 +146,13 @@ test("a keyword and a vendor's model outlive the project's use of them", async (
   expect((await check(workspace)).issues.map(({ line, code }) => [line, code])).toEqual([[6, 'CHANGED_VALUE']]);
 });
 
+test('a count is not compared with a folder that has filled with other things', async () => {
+  const files = (length) => Object.fromEntries(Array.from({ length }, (_, n) => [`src/agent/a${n}.go`, `${n}`]));
+  const page = { 'AGENTS.md': '`src/agent/` has 7 implementations.\n' };
+  expect(textsOf(await check(history({ ...page, ...files(7) }, files(8))))).toEqual(['7 implementations']);
+  expect(textsOf(await check(history({ ...page, ...files(7) }, files(20))))).toEqual([]);
+});
+
 test('names and paths are found outside code spans, and where a namesake or a leftover hides them', async () => {
   const page = paragraphs(
     '---\nglobs: jobs/**/*.py\n---',

@@ -19,6 +19,9 @@ const USES = /\bus(?:es?|ing)\W+$/i;
 /** "Use C++11 range-based loops" and "use Java 17 records" hold for every later version too. */
 const NAMES_A_FEATURE =
   /^[*`]*[ -](?!(?:a[st]|and|or|but|for|with|in|on|to|by|via|from|only|everywhere|throughout|locally|here|now|when|because|since|standard|toolchain|runtime)\b)[a-z`]/;
+/** What stands before a version that is another library's, someone else's, or deep in an explanation. */
+const ASIDE =
+  /\b(?:framework|library|tool|package|client|server|driver|toolkit) (?:for|that|which)\b[^.\n]{0,100}$|\b(?:(?:an?|the) (?!project|repo|app)\w+['’]s|their|against) [*`]*$|\. +[A-Z`*].{150}/s;
 const BOLD = /\*\*(?=\S)([^*\n]{1,120})\*\*/g;
 const ENTRY_NAME = new RegExp(`^${NAME}$`);
 
@@ -38,9 +41,7 @@ export function versionsIn(text: string, offset: number): Mention[] {
       name: groups.name ?? '',
       longName: first && first + groups.name,
       version: groups.version,
-      isAside: /\b(?:framework|library|tool|package|client|server|driver|toolkit) (?:for|that|which)\b[^.\n]*$/.test(
-        text.slice(Math.max(0, index - 120), index),
-      ),
+      isAside: ASIDE.test(text.slice(Math.max(0, index - 400), index)),
       isRequirement:
         (REQUIRES.test(before) && !(USES.test(before) && NAMES_A_FEATURE.test(after))) ||
         /^\W{0,4}(?:is )?(?:required|project)/.test(after),

@@ -36,7 +36,7 @@ export function tellsOfRelease({ page, offset, text }: Claim): boolean {
   const before = page.text.slice(Math.max(0, offset - 30), offset);
   const after = page.text.slice(offset + text.length, offset + text.length + 40);
   return (
-    /\b(?:since|in|from|before|after|until|as of|than|to|for|on|under)[\s*`]+$/i.test(before) ||
+    /\b(?:since|in|from|before|after|until|as of|than|against|to|for|on|under)[\s*`]+$/i.test(before) ||
     /^[*`']*s? (?:(?!has|is)[a-z-]+(?:ed|[^s]s)|has|no longer|does|can|will|compat\w*|syntax|style|and (?:up|later|earlier))\b/.test(
       after,
     )

@@ -1,8 +1,17 @@
-import { countWord, declares, followRename, type Rename, stripComments } from '../../code/index.ts';
+import {
+  countWord,
+  declares,
+  followRename,
+  isSameLanguage,
+  languageOf,
+  type Rename,
+  stripComments,
+} from '../../code/index.ts';
 import { type Commit, findLosses, type Holder } from '../../git/index.ts';
 import { lazy, unique } from '../../util/index.ts';
 import type { NameClaim } from '../claims/claim.ts';
 import { isEnvironmentVariable } from '../claims/names.ts';
+import { blockAt } from '../pages/blocks.ts';
 import { isTest } from './code-search.ts';
 import { type Definition, definitionOf, mayDefineNames, usesName } from './definitions.ts';
 import { narrations } from './narration.ts';
@@ -28,6 +37,7 @@ export interface LostName {
 
 type Removal = Pick<LostName, 'evidence' | 'renamedTo' | 'removal'>;
 
+const ENDINGS: Record<string, string> = { typescript: 'ts', javascript: 'js', python: 'py', rust: 'rs', ruby: 'rb' };
 const MAX_FILES_PER_NAME = 3;
 const STRONGEST_FIRST = ['declares', 'field', 'registers'] as const;
 
@@ -60,6 +70,15 @@ const homeOfName = (withUses: boolean): Question<NameClaim, Home> => ({
     return withUses ? homeIn(files.filter(({ path, code }) => !isTest(path) && usesName(path, code, text))) : undefined;
   },
 });
+
+/** A function in a Go sample is not the TypeScript one of the same name. */
+function isOtherLanguage({ inSample, page, offset }: NameClaim, path: string): boolean {
+  const tag = blockAt(page, offset)?.language ?? '';
+  const sample = `sample.${ENDINGS[tag] ?? tag}`;
+  return (
+    inSample && mayDefineNames(sample) && languageOf(sample, '')?.name !== 'Shell' && !isSameLanguage(sample, path)
+  );
+}
 
 /** The pieces from which code may put a name together, and its twins in the styles of other languages. */
 function spellingsOf(name: string, definition?: Definition): string[] {
@@ -103,6 +122,7 @@ export async function findLostNames(
   const leftOver = await repo.code.find(namesOf(suspects.filter((claim) => !written.has(claim))), 'source');
   const lost = suspects.filter((claim) => {
     const { paths = [], definition } = written.get(claim)?.fact ?? {};
+    if (definition === 'declares' && paths.every((path) => isOtherLanguage(claim, path))) return false;
     // A mock can outlive the code that it replaced.
     const leftTheSource = definition === 'declares' && !paths.every(isTest) && !ofTests.has(claim.text);
     if ((inTests.has(claim.text) && !leftTheSource) || (!definition && leftOver.has(claim.text))) return false;
