@@ -159,6 +159,17 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
   const meant = [...stated, ...mentioned];
   const written = await whenClaimed(repo, meant, DECLARING);
   // A name in capitals, such as HKDF-SHA256, is a standard.
+  // In "**Linter**: oxlint", the bold word is a role, and the library follows.
+  const isRole = ({ page, offset, text }: LibraryClaim): boolean => {
+    const [, next] =
+      /^[*:\s`–—-]+([@\w/-]+)/.exec(
+        page.text
+          .slice(offset + text.length)
+          .slice(0, 80)
+          .split('\n')[0] ?? '',
+      ) ?? [];
+    return /^[A-Z]\w*\//.test(text) || (next !== undefined && !isUndeclared(next));
+  };
   const isListed = ({ listed, stance, page, name }: LibraryClaim): boolean =>
     listed &&
     /[a-z]/.test(name) &&
@@ -168,7 +179,7 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
   const suspects = meant.filter((claim) => {
     const then = written.get(claim);
     // Prose that came as a library went most often says why it went.
-    return then ? !(then.isEarlier && mentioned.has(claim) && !claim.isRequirement) : isListed(claim);
+    return then ? !(then.isEarlier && mentioned.has(claim) && !claim.isRequirement) : isListed(claim) && !isRole(claim);
   });
   // A table, or a list with several such entries, is one of services and tools too.
   const neverDeclared = groupBy(
@@ -229,6 +240,8 @@ export const dependency: Checker = {
       '## Stack\n- `fastify`, not `moment`',
       'It needs Node 22 or later.',
       'Dates follow MOMENT v2.',
+      '## Stack\n- **Server**: fastify with hooks',
+      '## Stack\n- **Linter/Formatter**: whichever you like',
       "## Dependencies\nA consumer's React 18 breaks it, as verified against express@4.0.0.",
       '## Stack\nUse Express 5.1.0. Express 4 is kept for one plugin.',
       'Use Node 18 top-level imports.',

@@ -87,6 +87,8 @@ function isPlainlyWrong(missing: MissingPath, repo: Repo, counts: TreeCounts): b
     claim.isReferral &&
     claim.page.kind !== 'skill' &&
     /^\w[^ ]*$/.test(claim.path) &&
+    // A folder that this project never had may be a neighbouring repository.
+    (kind !== 'never' || !claim.path.includes('/') || /^docs?\//.test(claim.path) || startsInProject(missing, repo)) &&
     (isSourceFile(claim.path) || claim.path.endsWith('.md'))
   )
     return true;
@@ -135,6 +137,7 @@ export const path: Checker = {
       '```\ndocs/\n├── intro.md\n├── billing.md\n├── refunds.md\n└── returns.md\n```',
       'Claude Code keeps an `agents.md` of its own.',
       'Give pages a plain prefix (e.g. `intro.md`).',
+      'For the server, see `shop-server/rules/sync.md`.',
       'Sketches go in `docs/sketches/`.',
       '```\nsrc/\n├── app.ts     # starts; see\n│              # also\n├── money.ts   ← prices, as in\n│                billing/\n└── load.ts\n```',
       { 'AGENTS.md': 'Each has a `src/vendor/api.ts`.', 'src/acme/api.ts': '', 'src/globex/api.ts': '' },
