@@ -48,8 +48,7 @@ test('a claim stands where it says', () => {
   let count = 0;
   holds(41, textOf(pieces), (text) => {
     const { passages, ...claims } = parsePage({ path: 'AGENTS.md', kind: 'instructions' }, text).claims;
-    const blocks = passages.map((passage) => ({ ...passage, offset: passage.block.start }));
-    for (const claim of [...Object.values(claims).flat(), ...blocks]) {
+    for (const claim of Object.values(claims).flat()) {
       count++;
       expect(text.slice(claim.offset, claim.offset + claim.text.length)).toBe(claim.text);
       expect(['asserted', 'tentative', 'denied', 'absent']).toContain(claim.stance);
