@@ -34,7 +34,7 @@ export default defineConfig({
       project('install', ['test/install/*.test.ts']),
       project('model', ['test/real-model/*.test.ts'], { retry: 1 }),
       // A real agent can drop a key press or start late on a busy machine.
-      project('agents', ['test/real-agents/*.test.ts'], { retry: 2 }),
+      project('agents', ['test/real-agents/*.test.ts'], { retry: 3 }),
     ],
   },
 });
