@@ -28,7 +28,7 @@ const OPENING = /^.{0,120}?(?=[.!?](?: |$)|$)|^.{120}/gm;
 /** A record as it is compared. */
 interface Profile {
   /** The terms of its opening words, where its subject is. */
-  terms: Set<string>;
+  terms: () => Set<string>;
   /** The terms of the well-known tools that it names, and of their alternatives. */
   rivals: () => string[];
   hasCue?: boolean;
@@ -42,7 +42,7 @@ function profileOf(summary: Summary): Profile {
   if (!profile) {
     const opening = (summary.statement ?? summary.title).match(OPENING)?.slice(0, 2).join(' ') ?? '';
     profile = {
-      terms: new Set(topicTerms(opening).slice(0, MAX_TERMS)),
+      terms: lazy(() => new Set(topicTerms(opening).slice(0, MAX_TERMS))),
       rivals: lazy(() => topicTerms(rivalNamesOf(opening).join(' '))),
     };
     profiles.set(summary, profile);
@@ -71,11 +71,12 @@ const citeOneDefinition = (a: Summary, b: Summary): boolean =>
 
 /** About the share of the shorter opening's terms that the other has too. A definition or a job in common is as good as half. */
 export function nearness(a: Summary, b: Summary): number {
-  const [ours, theirs] = [profileOf(a), profileOf(b)];
+  const { terms, rivals } = profileOf(a);
+  const [ours, theirs] = [terms(), profileOf(b).terms()];
   let shared = 0;
-  for (const term of ours.terms) if (theirs.terms.has(term)) shared++;
-  const isRelated = citeOneDefinition(a, b) || ours.rivals().some((term) => theirs.terms.has(term));
-  return (shared && shared + 1) / (Math.min(ours.terms.size, theirs.terms.size) + 1) + (isRelated ? 0.5 : 0);
+  for (const term of ours) if (theirs.has(term)) shared++;
+  const isRelated = citeOneDefinition(a, b) || rivals().some((term) => theirs.has(term));
+  return (shared && shared + 1) / (Math.min(ours.size, theirs.size) + 1) + (isRelated ? 0.5 : 0);
 }
 
 /** Rules for other globs are about other parts of the project, and so are a few words about other files: "The timeout is 5 s". */
@@ -90,7 +91,7 @@ function haveOtherScopes(a: Summary, b: Summary): boolean {
   const isScoped = a.rule && b.rule;
   return isScoped
     ? globsOf(a).join() !== globsOf(b).join()
-    : isApart && Math.min(profileOf(a).terms.size, profileOf(b).terms.size) <= 4;
+    : isApart && Math.min(profileOf(a).terms().size, profileOf(b).terms().size) <= 4;
 }
 
 /** The conflict between two records, unless one of them says that both hold. */
@@ -114,9 +115,9 @@ let scores = new Uint8Array(0);
 /** The numbers of the texts that have the most of a record's rarer terms. `holdersOf` gives those that have a term. */
 export function likelyRivals(summary: Summary, holdersOf: (term: string) => number[], count: number): number[] {
   const { terms, rivals } = profileOf(summary);
-  const lists = [...terms, ...rivals()].map((term, index) => ({
+  const lists = [...terms(), ...rivals()].map((term, index) => ({
     holders: holdersOf(term),
-    weight: index < terms.size ? 1 : 2,
+    weight: index < terms().size ? 1 : 2,
   }));
   if (scores.length < count) scores = new Uint8Array(count * 2);
   const seen: number[] = [];
@@ -128,7 +129,7 @@ export function likelyRivals(summary: Summary, holdersOf: (term: string) => numb
       scores[holder] = (scores[holder] as number) + weight;
     }
   }
-  const least = seen.length > MAX_COMPARED && terms.size > 3 ? 2 : 1;
+  const least = seen.length > MAX_COMPARED && terms().size > 3 ? 2 : 1;
   const likely = seen.filter((holder) => (scores[holder] as number) >= least);
   const best = likely.toSorted((a, b) => (scores[b] as number) - (scores[a] as number)).slice(0, MAX_COMPARED);
   for (const holder of seen) scores[holder] = 0;
@@ -143,11 +144,11 @@ export function findConflicts(summaries: Summary[], known = new Set<Summary>()):
   const plain = live.filter((record) => !known.has(record) && !looks.has(record));
   const records = [...known, ...plain, ...looks].filter(statesWhatHolds);
   const lookers = known.size > 0 ? new Set([...plain, ...looks]) : looks;
-  const wanted = [...lookers].map(profileOf).flatMap(({ terms, rivals }) => [...terms, ...rivals()]);
+  const wanted = [...lookers].map(profileOf).flatMap(({ terms, rivals }) => [...terms(), ...rivals()]);
   const holders = new Map(wanted.map((term): [string, number[]] => [term, []]));
   return records.flatMap((record, index) => {
     const rivals = lookers.has(record) ? likelyRivals(record, (term) => holders.get(term) ?? [], records.length) : [];
-    for (const term of profileOf(record).terms) holders.get(term)?.push(index);
+    for (const term of profileOf(record).terms()) holders.get(term)?.push(index);
     return rivals.flatMap((rival) => conflictBetween(record, records[rival] as Summary) ?? []);
   });
 }

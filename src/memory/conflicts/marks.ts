@@ -4,7 +4,7 @@ import { CacheFault } from '../catalog/cache-folder.ts';
 import { byDate, type Catalog, compareText, type Entry } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import type { Summary } from '../store/document.ts';
-import { conflictBetween, likelyRivals, MIN_NEARNESS, nearness } from './find.ts';
+import { conflictBetween, likelyRivals, MIN_NEARNESS, nearness, statesWhatHolds } from './find.ts';
 
 /** The record that an answer contradicts. */
 export interface Rival {
@@ -41,7 +41,7 @@ function neighboursOf(catalog: Catalog, record: Summary): Entry[] {
 
 /** What is said of a shared record may be committed, so it names no private one. */
 function rivalEntries(catalog: Catalog, summary: Summary): Entry[] {
-  if (!isLive(catalog, summary)) return [];
+  if (!isLive(catalog, summary) || !statesWhatHolds(summary)) return [];
   return neighboursOf(catalog, summary)
     .filter(
       ({ summary: other }) =>
