@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Lines } from '../code/index.ts';
+import { generatorOf } from '../edits/index.ts';
 import type { Project } from '../project/index.ts';
 import { redact, withoutPrivate } from '../secrets/index.ts';
 import { groupBy, isUnicode, memoize, notUnicodeError } from '../util/index.ts';
@@ -66,6 +68,7 @@ export async function runCheckers(
   const partlyRead = pages.filter((page) => hasLostBytes(repo, page));
   for (const { path } of partlyRead) project.host.warn(notUnicodeError(path).message);
   const linesOf = memoize((page: Page) => new Lines(page.text));
+  const isGenerated = memoize(({ path, text }: Page) => generatorOf(project, resolve(project.root, path), text));
   const isNote = ({ kind }: Page): boolean => kind === 'note';
   const context = {
     pages: pages.filter((page) => !isNote(page)),
@@ -89,7 +92,8 @@ export async function runCheckers(
       const isAdvice = suspicious || page.kind === 'handoff';
       const severity = isAdvice ? 'info' : (chosen ?? finding.severity ?? checker.severity);
       const { line, column, excerpt } = placeOf(finding, linesOf(page));
-      const fixable = !isAdvice && !page.savedAt && !partlyRead.includes(page) && isCertain(finding);
+      const fixable =
+        !isAdvice && !page.savedAt && !partlyRead.includes(page) && isCertain(finding) && !isGenerated(page);
       const issue = {
         checker: checker.id,
         code,

@@ -1,4 +1,5 @@
 export { addedLines } from './added-lines.ts';
+export { GeneratedFileError, type Generator, generatorOf, refuseIfGenerated } from './generated.ts';
 export {
   type Markers,
   markdownMarkers,
@@ -24,4 +25,5 @@ export {
 } from './plan.ts';
 export { changeSetting, getSetting, isSettingKey, listSettings, planTeamSettingsFile } from './settings.ts';
 export { jsonSchemaOf, MACHINE_FILE, planSchemaFiles, TEAM_FILE } from './settings-schema.ts';
+export { resolveInProject, textLinkOn } from './text-links.ts';
 export { applyUndoablePlan, undoLastPlan, undoUnfinishedPlan } from './undo.ts';

@@ -15,6 +15,8 @@ import {
   sweepTemporaries,
   UserError,
 } from '../util/index.ts';
+import { refuseIfGenerated } from './generated.ts';
+import { resolveInProject } from './text-links.ts';
 
 /** One file's change. No `before` creates it, and no `after` deletes it. */
 export interface FileEdit {
@@ -39,7 +41,10 @@ export interface Change {
 export function editablePath(project: Project, path: string): string {
   if (isAbsolute(path) && isInside(project.store, path)) return confine(project.store, path);
   const file = isAbsolute(path) ? storeFileOf(project, path) : undefined;
-  return file === undefined ? confine(project.root, path) : storePath(project, file);
+  if (file !== undefined) return storePath(project, file);
+  const real = resolveInProject(project, confine(project.root, path));
+  if (real) return real;
+  throw new UserError(`${path} stands for a link that leaves the project.`, 'Replace the link with a real file.');
 }
 
 /** Plans to give a file these bytes, or to delete it. Empty when it is so already. */
@@ -51,7 +56,7 @@ export function planBytes(project: Project, path: string, after: Buffer | undefi
 
 /**
  * Plans a change to a file's text, keeping its encoding. `change` sees the line endings as saved,
- * gets undefined for a missing file, and returns undefined to delete it.
+ * gets undefined for a missing file, and returns undefined to delete it. A generated file is refused.
  */
 export function planText(
   project: Project,
@@ -60,7 +65,9 @@ export function planText(
 ): Plan {
   const real = editablePath(project, path);
   const before = readBytes(real);
-  const text = change(before && decodeText(before));
+  const saved = before && decodeText(before);
+  const text = change(saved);
+  refuseIfGenerated(project, real, saved, text);
   const after = text === undefined ? undefined : encodeAsSaved(shownPath(project, real), before, text);
   return sameBytes(before, after) ? [] : [{ path: real, before, after }];
 }

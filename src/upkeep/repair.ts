@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { type Checker, checkDrift, type DriftReport, type Issue, isUnder } from '../drift/index.ts';
-import { applyPlan, type Change, describePlan, markdownMarkers } from '../edits/index.ts';
+import { applyPlan, type Change, describePlan, generatorOf, markdownMarkers } from '../edits/index.ts';
 import { mergeBase } from '../git/index.ts';
 import { estimateTokens } from '../ledger/index.ts';
 import { inlineCode } from '../markdown/index.ts';
@@ -60,6 +60,16 @@ function isInPointerCopy(project: Project, { file, line }: Issue): boolean {
   return lines.includes(start) && line > lines.indexOf(start) + 1 && line <= lines.indexOf(end);
 }
 
+/** An agent's edit of a generated file would be undone, so it is sent to the source. */
+function whereToEdit(project: Project, file: string): string {
+  const path = resolveInside(project.root, resolve(project.root, file));
+  const generator = path && generatorOf(project, path, readText(path));
+  if (!generator) return 'Keep the wording around it.';
+  const { source, command } = generator;
+  const again = command ? `run ${inlineCode(command)}` : 'generate it again';
+  return `This page is generated: make each change in ${source ? inlineCode(source) : 'its source'} instead, then ${again}.`;
+}
+
 function promptFor(project: Project, file: string, issues: Issue[], template: string): PagePrompt {
   const store = projectPath(project, project.store);
   const claims = [...groupBy(issues.slice(0, MAX_CLAIMS), ({ line }) => line)].map(([line, own]) => {
@@ -71,7 +81,7 @@ function promptFor(project: Project, file: string, issues: Issue[], template: st
     ? 'This is the record of a decision: correct names and paths only, and if the decision itself no longer holds, say so in your answer.'
     : isUnder(store, file)
       ? `If the page has a \`last_updated\`, set it to ${today(project)}.`
-      : 'Keep the wording around it.';
+      : whereToEdit(project, file);
   const values = { page: inlineCode(file), claims: claims.join('\n'), closing };
   const prompt = scrub(project, stripControls(renderTemplate(template, values))).trim();
   return { file, issues: issues.length, prompt, tokens: estimateTokens(prompt) };

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
+import { resolveInProject } from '../../edits/index.ts';
 import { type Project, projectPath } from '../../project/index.ts';
-import { readText, resolveInside } from '../../util/index.ts';
+import { readText } from '../../util/index.ts';
 import type { Instructions } from '../agent.ts';
 import { parseSettings } from '../reading/jsonc.ts';
 
@@ -14,13 +15,13 @@ const IMPORT = /(?<=^|\s)@([\w./-]{1,200}\.md)\b/gi;
 
 /** One name for a file and every link to it. Undefined when it leads outside the project. */
 export function realName(project: Project, path: string): string | undefined {
-  const real = resolveInside(project.root, path);
+  const real = resolveInProject(project, path);
   return real && projectPath(project, real);
 }
 
 export function diskReader(project: Project): ReadFile {
   return (path) => {
-    const real = resolveInside(project.root, path);
+    const real = resolveInProject(project, path);
     return real && statSync(real, { throwIfNoEntry: false })?.isFile() ? readText(real) : undefined;
   };
 }

@@ -1,7 +1,15 @@
 import { existsSync, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import * as z from 'zod';
-import { editablePath, type FileEdit, modeOf, type Plan, sameBytes, shownPath } from '../../edits/index.ts';
+import {
+  editablePath,
+  type FileEdit,
+  modeOf,
+  type Plan,
+  refuseIfGenerated,
+  sameBytes,
+  shownPath,
+} from '../../edits/index.ts';
 import { type Project, storePath } from '../../project/index.ts';
 import {
   decodeText,
@@ -58,8 +66,14 @@ export class Draft {
     return bytes && this.decoded.get(bytes);
   }
 
-  /** Keeps the file's encoding. Undefined deletes the file. */
+  /** Keeps the file's encoding. Undefined deletes the file. A file that another tool generates is refused. */
   setText(path: string, text: string | undefined): void {
+    refuseIfGenerated(this.project, this.open(path).path, this.text(path), text);
+    this.setOwnText(path, text);
+  }
+
+  /** For a file that is all mixai's, such as a copy, which may have its source's "do not edit" header. */
+  setOwnText(path: string, text: string | undefined): void {
     if (text === this.text(path)) return;
     const edit = this.open(path);
     edit.after = text === undefined ? undefined : encodeAsSaved(this.nameOf(path), edit.before, text);
@@ -107,8 +121,8 @@ export class Draft {
     const document = new ConfigDocument(name, this.text(path), originals);
     change(document);
     if (document.text === this.text(path)) return;
-    this.setNote(noteName, document.originals);
     this.setText(path, document.text);
+    this.setNote(noteName, document.originals);
   }
 
   private nameOf(path: string): string {

@@ -39,7 +39,7 @@ export function fileWrite(agentFiles: AgentFiles, path: string, text: string): T
   const hash = contentHash(text);
   const write = (): void => {
     const newline = newlineOf(agentFiles.draft.text(path) ?? '');
-    if (target.hash() !== hash) agentFiles.draft.setText(path, text.replaceAll('\n', newline));
+    if (target.hash() !== hash) agentFiles.draft.setOwnText(path, text.replaceAll('\n', newline));
   };
   return { target, hash, files: [target.path], write };
 }
