@@ -48,24 +48,32 @@ export interface Registration {
 
 export const HOOK_TIMEOUT_SECONDS = 15;
 
+const GUARD = 'command -v mixai >/dev/null || exit 0';
+/** To PowerShell, `set` hides errors and the `eval` after it is unknown. To a POSIX shell, `set` only sets $1 and $2. */
+const QUIET = 'set ErrorActionPreference SilentlyContinue';
+
 /** `call` must come last in `posix`, because Cursor appends the payload as a here-document. */
 export function hookCommand(call: string): HookCommand {
-  const guard = 'command -v mixai >/dev/null || exit 0';
-  return {
-    posix: `${guard}; ${call}`,
-    powershell: `try { ${call} } catch {}; exit 0`,
-    // To PowerShell, `set` hides errors and `eval` is unknown. To a POSIX shell, `set` only sets $1 and $2.
-    either: `set ErrorActionPreference SilentlyContinue; eval '${guard}'; ${call}; exit 0`,
-  };
+  const posix = `${GUARD}; ${call}`;
+  // PowerShell takes a bare `mixai` for npm's mixai.ps1, which Windows' default execution policy refuses.
+  const callAs = (extension: string): string => call.replace(' ', `.${extension} `);
+  const powershell = `try { try { ${callAs('cmd')} } catch { ${callAs('exe')} } } catch {}; exit 0`;
+  return { posix, powershell, either: `${QUIET}; eval '${posix}; exit 0'; ${powershell}` };
 }
 
+/** Projects still hold these forms, which `integrate` brings up to date. */
+const earlierCommands = (call: string): string[] => [
+  `try { ${call} } catch {}; exit 0`,
+  `${QUIET}; eval '${GUARD}'; ${call}; exit 0`,
+];
+
 /** This pattern also matches the original Mixai CLI's `mixai hook stop --provider claude`. */
-const CALL = /mixai hook(?: [a-z-][\w-]{0,60}){1,3}/i;
+const CALL = /mixai(?:\.cmd)? hook(?: [a-z-][\w-]{0,60}){1,3}/i;
 
 /** A command of the user's that does more than call mixai is theirs. */
 export function callsOnlyMixai(command: string): boolean {
-  const call = CALL.exec(command)?.[0];
-  return call !== undefined && [call, ...Object.values(hookCommand(call))].includes(command);
+  const call = CALL.exec(command)?.[0].replace('.cmd', '');
+  return call !== undefined && [call, ...Object.values(hookCommand(call)), ...earlierCommands(call)].includes(command);
 }
 
 /** Claude Code's form of handler, which several agents share. */

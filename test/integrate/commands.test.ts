@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { hasForeignHooks } from '../../src/agents/foreign-hooks.ts';
 import { AGENTS, agentsReceiving, requireAgent } from '../../src/agents/index.ts';
 import { projectPlugin } from '../../src/agents/opencode/config.ts';
 import { applySetup, planSetup } from '../../src/scaffold/index.ts';
@@ -61,6 +62,27 @@ test('without mixai every hook is silent, and with it each gets the payload', as
   for (const command of samples) expect(workspace.run('/bin/sh', ['-c', command], { input: '{}' }).stdout).toBe('{}');
   const asCursorRunsIt = `${readJson(workspace, '.cursor/hooks.json').hooks.stop[0].command} <<'END'\n{}\nEND`;
   expect(workspace.run('/bin/sh', ['-c', asCursorRunsIt]).stdout).toBe('{}\n');
+});
+
+test('hooks that PowerShell would give to mixai.ps1 are brought up to date in place, and none is foreign', async () => {
+  const workspace = sandbox();
+  await integrate(workspace);
+  const current = snapshot(workspace);
+  const hasBareCall = (text) => /try \{ mixai hook|exit 0'; mixai hook/.test(text);
+  const asReleased = (text) =>
+    text
+      .replace(/try \{ mixai\.cmd (hook [^}]+) \} catch \{ [^}]+ \}/g, 'mixai $1')
+      .replace(/; (mixai hook [^;]+); exit 0'; [^"]+/g, "'; $1; exit 0");
+  const files = Object.keys(current).filter((path) => hasBareCall(asReleased(current[path])));
+  expect(files).toHaveLength(5);
+  expect(Object.values(current).some(hasBareCall)).toBe(false);
+  const isForeign = () => hasForeignHooks(readJson(workspace, '.github/hooks/mixai-vscode.json'));
+  expect(isForeign()).toBe(false);
+
+  for (const path of files) workspace.write({ [path]: asReleased(current[path]) });
+  expect(isForeign()).toBe(false);
+  await integrate(workspace);
+  expect(snapshot(workspace)).toEqual(current);
 });
 
 test('the plain call that Windows needs stays when a teammate integrates elsewhere', async () => {
