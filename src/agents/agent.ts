@@ -33,8 +33,8 @@ export interface Transcripts {
   /** True when even a rewind only adds to a transcript of JSON lines, so that one which loses turns is damaged. */
   onlyAppends?: boolean;
   allowance?(host: Host): Promise<Allowance>;
-  /** The model calls of a conversation and its subagents, rewound ones included. */
-  usage?(host: Host, conversation: Conversation): Promise<UsageRecord[]>;
+  /** The model calls of a conversation and its subagents, rewound ones included. One report shares a `cache`. */
+  usage?(host: Host, conversation: Conversation, cache?: Map<string, unknown>): Promise<UsageRecord[]>;
 }
 
 /** What shows that an agent may have left conversations on a machine. A test holds this to its reader's `locations`. */

@@ -7,6 +7,10 @@ export interface Usage {
   outputTokens: number;
   cacheReadTokens?: number;
   cacheWriteTokens?: number;
+  /** The part of `cacheWriteTokens` that is kept for an hour, which costs more. */
+  cacheWrite1hTokens?: number;
+  /** Set when it was not served at the standard price: `fast`, or the vendor's own name for the tier. */
+  tier?: string;
   /** The cost is only what the agent reports, and never comes from a price list. */
   costUsd?: number;
 }
@@ -17,4 +21,8 @@ export interface UsageRecord extends Usage {
   id: string;
   /** An ISO time. */
   at?: string;
+  /** Set where the transcript names the branch at each call. */
+  branch?: string;
+  /** True when it adds up several calls. */
+  isSum?: boolean;
 }

@@ -33,6 +33,9 @@ export interface Setting {
 const FILES = [TEAM_FILE, MACHINE_FILE];
 const NOT_SETTINGS = ['$schema', 'format', '__proto__'];
 
+/** A dot before a digit belongs to a name, as in `prices.gpt-5.5.input`. */
+const partsOf = (key: string): string[] => key.split(/\.(?!\d)/);
+
 function childOf(schema: JsonSchema | undefined, key: string): JsonSchema | undefined {
   if (!key || NOT_SETTINGS.includes(key)) return undefined;
   const { properties = {}, additionalProperties } = schema ?? {};
@@ -71,7 +74,7 @@ function planSettingsFile(project: Project, file: SettingsFile, values: Record<s
   readJsonSettings(project.host, path);
   return planText(project, path, (saved) =>
     Object.entries(values).reduce(
-      (text, [key, value]) => withValue(text, key.split('.'), value),
+      (text, [key, value]) => withValue(text, partsOf(key), value),
       saved?.trim() ? saved : newFileText(file),
     ),
   );
@@ -97,7 +100,7 @@ export function listSettings(project: Project): Setting[] {
 
 function homeOf(key: string): { file: SettingsFile; schema: JsonSchema } | undefined {
   return FILES.flatMap((file) => {
-    const schema = key.split('.').reduce(childOf, jsonSchemaOf(file));
+    const schema = partsOf(key).reduce(childOf, jsonSchemaOf(file));
     return schema ? { file, schema } : [];
   })[0];
 }
@@ -108,7 +111,7 @@ export const isSettingKey = (key: string): boolean => homeOf(key) !== undefined;
 export function getSetting(project: Project, key: string): unknown {
   const read =
     homeOf(key)?.file === MACHINE_FILE ? readMachineSettings(project) : readSettings(project.host, project.store);
-  return dig(read, ...key.split('.')) ?? null;
+  return dig(read, ...partsOf(key)) ?? null;
 }
 
 /** What was typed, as the setting's type. A list may be given with commas. */
@@ -130,7 +133,7 @@ export function changeSetting(project: Project, key: string, text?: string): Pic
   // This throws for a store of a newer format, which even this command must leave alone.
   readTeamFile(project.host, project.store);
   const value = text === undefined ? undefined : typedValue(text, home.schema);
-  const keys = key.split('.');
+  const keys = partsOf(key);
   const file = fileForKey(home.file, keys);
   const path = storePath(project, file.name);
   const result = { key, value: value ?? null, path: projectPath(project, path) };

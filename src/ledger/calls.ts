@@ -12,6 +12,12 @@ export interface Charge {
   outputTokens: number;
   cacheReadTokens?: number;
   cacheWriteTokens?: number;
+  /** The part of `cacheWriteTokens` that is kept for an hour, which costs more. */
+  cacheWrite1hTokens?: number;
+  /** Set when it was not served at the standard price: `fast`, or the vendor's own name for the tier. */
+  tier?: string;
+  /** True when it adds up several calls, so that the length of their prompts is unknown. */
+  isSum?: boolean;
   costUsd?: number;
 }
 
@@ -25,6 +31,7 @@ export interface ModelCall {
   session?: string;
   /** The model that was asked for, if any. */
   model?: string;
+  branch?: string;
   /** The rest is missing while the call runs, and for good if mixai was killed. */
   endedAt?: string;
   outcome?: string;
@@ -43,16 +50,15 @@ const isAmount = (value: unknown): boolean => typeof value === 'number' && value
 
 function isCharge(value: unknown): boolean {
   const { model = '', inputTokens, outputTokens, ...rest } = (value ?? {}) as Partial<Charge>;
-  const { cacheReadTokens = 0, cacheWriteTokens = 0, costUsd = 0 } = rest;
-  return (
-    typeof model === 'string' && [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd].every(isAmount)
-  );
+  const { cacheReadTokens = 0, cacheWriteTokens = 0, cacheWrite1hTokens = 0, costUsd = 0 } = rest;
+  const amounts = [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, cacheWrite1hTokens, costUsd];
+  return typeof model === 'string' && amounts.every(isAmount);
 }
 
 function isCall(entry: Record<string, unknown>): entry is Record<string, unknown> & ModelCall {
-  const { id, agent, purpose, model = '', date, endedAt = date, resetsAt = date, usage = [] } = entry;
+  const { id, agent, purpose, model = '', branch = '', date, endedAt = date, resetsAt = date, usage = [] } = entry;
   return (
-    [id, agent, purpose, model].every((text) => typeof text === 'string') &&
+    [id, agent, purpose, model, branch].every((text) => typeof text === 'string') &&
     [date, endedAt, resetsAt].every(isDate) &&
     Array.isArray(usage) &&
     usage.every(isCharge)

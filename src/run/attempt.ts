@@ -9,6 +9,7 @@ import {
   type HeadlessResult,
   type HeadlessRun,
 } from '../agents/index.ts';
+import { currentBranch } from '../git/index.ts';
 import { runBriefly } from '../handoff/index.ts';
 import { type ModelCall, recordCall } from '../ledger/index.ts';
 import type { Project } from '../project/index.ts';
@@ -79,7 +80,8 @@ async function watchRun(
 ): Promise<Attempt> {
   const { host, root: cwd } = project;
   const { purpose, model } = request;
-  const call: ModelCall = { id: randomUUID(), date: host.now().toISOString(), agent: agent.id, purpose, model };
+  const [date, branch] = [host.now().toISOString(), currentBranch(project)];
+  const call: ModelCall = { id: randomUUID(), date, agent: agent.id, purpose, model, branch };
   recordCall(project, call);
   const steps: Step[] = [];
   const watchdog = new Watchdog(request);

@@ -1,21 +1,23 @@
-import { requireAgent, type UsageRecord } from '../agents/index.ts';
-import { listConversations } from '../handoff/index.ts';
-import { type Charge, type ModelCall, readCalls, totalUsage, type UsageTotal } from '../ledger/index.ts';
+import { type Charge, PRICE_LIST, pricer, totalUsage, type UsageTotal } from '../ledger/index.ts';
 import type { Project } from '../project/index.ts';
-import { errorMessage, groupBy } from '../util/index.ts';
-import { withoutRepeats } from './transcript.ts';
+import { readMachineSettings } from '../settings/index.ts';
+import { groupBy, unique } from '../util/index.ts';
+import { readSpenders, SESSION_PURPOSE, type Spender } from './spend-sources.ts';
 
-export const SPEND_GROUPINGS = ['agent', 'purpose', 'day', 'model'] as const;
+export const SPEND_GROUPINGS = ['agent', 'purpose', 'day', 'model', 'branch'] as const;
 export type SpendGrouping = (typeof SPEND_GROUPINGS)[number];
 
-/** The purpose under which the user's own conversations are shown. */
-const SESSION_PURPOSE = 'session';
+const UNKNOWN = 'unknown';
 
 export interface SpendTotal extends UsageTotal {
   /** Starts of an agent by mixai, and the model's replies in conversations. */
   calls: number;
   /** Conversations whose transcripts count nothing, so that not even their calls are known. */
   conversationsWithoutTokens: number;
+  /** `costUsd` is only what agents reported. This adds the other calls, at their models' prices. */
+  estimatedCostUsd: number | null;
+  callsWithoutEstimate: number;
+  unpricedModels: string[];
 }
 
 export interface SpendReport {
@@ -24,94 +26,87 @@ export interface SpendReport {
   /** Days in order, anything else with the most tokens first. */
   groups: (SpendTotal & { key: string })[];
   total: SpendTotal;
+  prices: typeof PRICE_LIST;
 }
 
-/** A call or a conversation. A conversation can span days and models, so each charge has its own. */
-interface SpendSource {
-  agent: string;
-  purpose: string;
-  date: string;
-  model?: string;
-  usage?: (Charge & { at?: string })[];
-}
+/** The spend of one agent with one model, on one day and branch. */
+export type SpendRow = SpendTotal & Record<'day' | 'agent' | 'model' | 'branch', string>;
+
+type Pricer = (charge: Charge) => number | undefined;
 
 /** What mixai's model calls used and, with `sessions`, this project's conversations too. */
 export async function reportSpend(
   project: Project,
   { groupBy: grouping = 'agent', sessions = false }: { groupBy?: SpendGrouping; sessions?: boolean } = {},
 ): Promise<SpendReport> {
-  const calls = readCalls(project);
-  const spenders: SpendSource[] = [...calls, ...(sessions ? await conversationSpend(project, calls) : [])];
-  const groups = groupBy(
-    spenders.flatMap((spender) => splitBy(grouping, spender)),
-    ([key]) => key,
-  );
+  const { groups, ...rest } = await groupSpend(project, [grouping], sessions);
   return {
     groupBy: grouping,
     sessions,
-    groups: [...groups]
-      .map(([key, parts]) => ({ key, ...totalOf(parts.map(([, part]) => part)) }))
+    groups: groups
+      .map(({ keys: [key = ''], total }) => ({ key, ...total }))
       .sort(
         (a, b) => (grouping === 'day' ? 0 : (b.totalTokens ?? 0) - (a.totalTokens ?? 0)) || a.key.localeCompare(b.key),
       ),
-    total: totalOf(spenders),
+    ...rest,
   };
 }
 
-function totalOf(spenders: SpendSource[]): SpendTotal {
-  const usages = spenders.flatMap(({ purpose, usage }) =>
-    purpose === SESSION_PURPOSE && usage ? usage.map((charge) => [charge]) : [usage],
+/** All spend, conversations included, as rows that can be added up along any column. The oldest day is first. */
+export async function spendRows(
+  project: Project,
+): Promise<{ rows: SpendRow[] } & Pick<SpendReport, 'total' | 'prices'>> {
+  const { groups, ...rest } = await groupSpend(project, ['day', 'agent', 'model', 'branch'], true);
+  const rows = groups.map(({ keys: [day = '', agent = '', model = '', branch = ''], total }) => {
+    return { day, agent, model, branch, ...total };
+  });
+  return { rows: rows.sort((a, b) => a.day.localeCompare(b.day)), ...rest };
+}
+
+async function groupSpend(
+  project: Project,
+  groupings: SpendGrouping[],
+  sessions: boolean,
+): Promise<{ groups: { keys: string[]; total: SpendTotal }[] } & Pick<SpendReport, 'total' | 'prices'>> {
+  const spenders = await readSpenders(project, sessions);
+  const costOf = pricer(readMachineSettings(project).prices);
+  const parts = groupings.includes('model') ? spenders.flatMap(splitByModel) : spenders;
+  const groups = groupBy(parts, (part) =>
+    groupings.map((grouping) => (grouping === 'day' ? localDay(part.date) : (part[grouping] ?? UNKNOWN))).join('\0'),
   );
-  const total = totalUsage(usages);
+  return {
+    groups: [...groups].map(([key, members]) => ({ keys: key.split('\0'), total: totalOf(members, costOf) })),
+    total: totalOf(spenders, costOf),
+    prices: PRICE_LIST,
+  };
+}
+
+function splitByModel(spender: Spender): Spender[] {
+  if (!spender.usage?.length) return [spender];
+  const byModel = groupBy(spender.usage, ({ model }) => model ?? spender.model);
+  return [...byModel].map(([model, usage]) => ({ ...spender, model, usage }));
+}
+
+function totalOf(spenders: Spender[], costOf: Pricer): SpendTotal {
+  const priced = spenders.map(({ model: asked, usage }) =>
+    usage?.map(({ model = asked, ...charge }) => ({ ...charge, model, costUsd: costOf({ ...charge, model }) })),
+  );
+  const [total, estimate] = [totalUsage(spenders.map(({ usage }) => usage)), totalUsage(priced)];
+  const unpriced = priced.flatMap((usage) => usage?.filter(({ costUsd }) => costUsd === undefined) ?? []);
   const uncounted = spenders.filter(({ purpose, usage }) => purpose === SESSION_PURPOSE && !usage).length;
   return {
-    calls: usages.length - uncounted,
+    calls: spenders.length - uncounted,
     ...total,
     callsWithoutTokens: total.callsWithoutTokens - uncounted,
     callsWithoutCost: total.callsWithoutCost - uncounted,
     conversationsWithoutTokens: uncounted,
+    estimatedCostUsd: estimate.costUsd,
+    callsWithoutEstimate: estimate.callsWithoutCost - uncounted,
+    unpricedModels: unique(unpriced.map(({ model = UNKNOWN, tier }) => (tier ? `${model} (${tier})` : model))).sort(),
   };
-}
-
-function splitBy(grouping: SpendGrouping, spender: SpendSource): [string, SpendSource][] {
-  const keyOf = ({ at, model }: { at?: string; model?: string }): string => {
-    if (grouping === 'day') return localDay(at && Date.parse(at) ? at : spender.date);
-    return grouping === 'model' ? (model ?? spender.model ?? 'unknown') : spender[grouping];
-  };
-  if (!spender.usage?.length) return [[keyOf({}), spender]];
-  return [...groupBy(spender.usage, keyOf)].map(([key, usage]) => [key, { ...spender, usage }]);
 }
 
 function localDay(iso: string): string {
   const date = new Date(iso);
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-}
-
-/** Each model call of the conversations once, though a fork copies it, and none that the ledger has. */
-async function conversationSpend(project: Project, calls: ModelCall[]): Promise<SpendSource[]> {
-  const { host } = project;
-  const callOf = new Map(calls.filter(({ usage }) => usage).map((call) => [`${call.agent} ${call.session}`, call]));
-  const conversations = (await listConversations(project))
-    .map((conversation) => ({ conversation, call: callOf.get(`${conversation.agent} ${conversation.id}`) }))
-    // Runs first and then the oldest, so that a copied call counts where it was made.
-    .reverse()
-    .sort((a, b) => Number(!a.call) - Number(!b.call));
-  const counted = new Set<string>();
-  const spenders: SpendSource[] = [];
-  for (const { conversation, call } of conversations) {
-    const { agent, updatedAt, path } = conversation;
-    let records: UsageRecord[] | undefined;
-    try {
-      records = await (await requireAgent(agent).transcripts?.())?.usage?.(host, conversation);
-    } catch (error) {
-      host.warn(`Cannot count the tokens of ${path}: ${errorMessage(error)}`);
-    }
-    const uncounted = withoutRepeats(records ?? []).filter(({ id }) => !counted.has(`${agent} ${id}`));
-    for (const { id } of uncounted) counted.add(`${agent} ${id}`);
-    // The user may have gone on in a run's conversation.
-    const usage = call ? uncounted.filter(({ at = '' }) => Date.parse(at) > Date.parse(call.endedAt ?? '')) : uncounted;
-    if (call && usage.length === 0) continue;
-    spenders.push({ agent, purpose: SESSION_PURPOSE, date: updatedAt.toISOString(), usage: records && usage });
-  }
-  return spenders;
 }

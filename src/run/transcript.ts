@@ -9,13 +9,21 @@ export function withoutRepeats(records: UsageRecord[]): UsageRecord[] {
   return [...new Map(records.map((record) => [record.id, record])).values()];
 }
 
-const AMOUNTS = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'costUsd'] as const;
+const AMOUNTS = [
+  'inputTokens',
+  'outputTokens',
+  'cacheReadTokens',
+  'cacheWriteTokens',
+  'cacheWrite1hTokens',
+  'costUsd',
+] as const;
 
 function sumByModel(entries: Usage[]): Usage[] {
-  const sums = new Map<string | undefined, Usage>();
+  const sums = new Map<string, Usage>();
   for (const entry of entries) {
-    const sum = sums.get(entry.model) ?? { model: entry.model, inputTokens: 0, outputTokens: 0 };
-    sums.set(entry.model, sum);
+    const { model, tier } = entry;
+    const sum = sums.get(`${model} ${tier}`) ?? { model, tier, inputTokens: 0, outputTokens: 0 };
+    sums.set(`${model} ${tier}`, sum);
     for (const amount of AMOUNTS) if (entry[amount] !== undefined) sum[amount] = (sum[amount] ?? 0) + entry[amount];
   }
   return [...sums.values()];

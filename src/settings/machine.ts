@@ -7,6 +7,17 @@ const providerSchema = z.strictObject({
   args: z.array(z.string()).optional().describe('Arguments for each start of the agent in a relay.'),
 });
 
+const rate = (description: string): z.ZodOptional<z.ZodNumber> => z.number().min(0).optional().describe(description);
+
+const priceSchema = z.strictObject({
+  input: rate('US dollars for a million tokens of input.'),
+  output: rate('The same for output.'),
+  cacheRead: rate('The same for reading the cache.'),
+  cacheWrite: rate('The same for writing the cache.'),
+  cacheWrite1h: rate('The same for writing the cache that lasts an hour.'),
+  fast: rate('How many times as much fast mode costs.'),
+});
+
 const embeddingsSchema = z.strictObject({
   provider: z
     .enum(['auto', 'builtin', 'ollama', 'off'])
@@ -48,6 +59,7 @@ export const machineSettingsSchema = z.strictObject({
     })
     .prefault({}),
   providers: z.record(z.string(), providerSchema).default({}),
+  prices: z.record(z.string(), priceSchema).default({}).describe('By model: prices in place of the list prices.'),
 });
 
 /** A file of 0.1.0 may name fastembed. The built-in model takes its place, without the other model's name and threshold. */

@@ -16,12 +16,14 @@ test('shows each call by agent and purpose, with bars, and says what is unknown'
   workspace.json(['run', 'Go']);
   await runWithAgent(projectOf(workspace), { prompt: 'Mend', write: true, provider: 'codex', purpose: 'sync' });
   expect(workspace.mixai(['memory', 'spend']).stdout.split('\n')).toEqual([
-    'Agent   Calls  Input  Output  Cache read  Cache write     Cost',
-    'claude      1  7,000     350       2,100        1,400   $0.042  ████████████',
-    'codex       1  2,800     200       1,200            0        ?  █████',
-    'Total       2  9,800     550       3,300        1,400  $0.042+',
+    'Agent   Calls  Input  Output  Cache read  Cache write  Est. cost',
+    'claude      1  7,000     350       2,100        1,400     $0.042  ████████████',
+    'codex       1  2,800     200       1,200            0          ?  █████',
+    'Total       2  9,800     550       3,300        1,400    $0.042+',
     '',
-    'Not reported, so left out: the cost of 1 call.',
+    expect.stringMatching(/^An estimate, .* list prices of 20\d\d-\d\d-\d\d\./),
+    'No price, so left out: the cost of 1 call (model unknown).',
+    "These are mixai's own calls. --sessions adds your conversations.",
     '',
   ]);
   expect(tokensBy(workspace, 'purpose')).toEqual([
@@ -32,6 +34,7 @@ test('shows each call by agent and purpose, with bars, and says what is unknown'
     ['claude-opus-5-6', 10_850],
     ['unknown', 4200],
   ]);
+  expect(tokensBy(workspace, 'branch')).toEqual([['main', 15_050]]);
   expect(workspace.mixai(['memory', 'spend', '--group-by', 'week']).status).toBe(2);
 });
 

@@ -22,8 +22,19 @@ export function usageOf(counts: Json, model?: string): Usage {
 }
 
 /** Every segment of the thread counts, since rewound turns were paid for, and so do its subagents. */
-export async function usage(host: Host, { id, cwd }: Conversation): Promise<UsageRecord[]> {
-  const rollouts = rolloutsIn(host, rolloutFiles(host), (folder) => folder === cwd);
+export async function usage(
+  host: Host,
+  { id, cwd, startedIn = cwd }: Conversation,
+  cache = new Map<string, unknown>(),
+): Promise<UsageRecord[]> {
+  // Finding a folder's rollouts takes a look at every project's.
+  const key = `codex ${startedIn}`;
+  if (!cache.has(key))
+    cache.set(
+      key,
+      rolloutsIn(host, rolloutFiles(host), (folder) => folder === startedIn),
+    );
+  const rollouts = cache.get(key) as Rollout[];
   return rollouts
     .filter(({ threadId, subagent }) => threadId === id || subagent?.parentId === id)
     .flatMap((rollout) => {
@@ -48,22 +59,29 @@ function originOf(id: string, rollouts: Rollout[]): string {
     : id;
 }
 
+function tierOf(name: unknown): string | undefined {
+  if (name === 'default' || name === 'auto') return undefined;
+  return name === 'priority' ? 'fast' : asString(name);
+}
+
 function callsIn(path: string, origin: string): UsageRecord[] {
   const calls: UsageRecord[] = [];
   // Older threads have only `token_count`, which repeats. Its running total tells the calls apart.
   const olderCalls = new Map<unknown, UsageRecord>();
   let model: string | undefined;
+  let tier: string | undefined;
   for (const record of readObjects(path)) {
     const [payload, at] = [asObject(record.payload), asString(record.timestamp)];
     if (record.type === 'turn_context') model = asString(payload.model);
+    if (payload.type === 'thread_settings_applied') tier = tierOf(asObject(payload.thread_settings).service_tier);
     if (record.type === 'token_usage_record') {
       const id = asString(payload.response_id) ?? `${path}:${calls.length}`;
-      calls.push({ id, at, ...usageOf(asObject(payload.usage), asString(payload.model) ?? model) });
+      calls.push({ id, at, tier, ...usageOf(asObject(payload.usage), asString(payload.model) ?? model) });
     }
     const { last_token_usage: last, total_token_usage: total } = asObject(payload.info);
     const soFar = asObject(total).total_tokens;
     if (calls.length === 0 && isObject(last) && !olderCalls.has(soFar))
-      olderCalls.set(soFar, { id: JSON.stringify([origin, soFar, usageOf(last)]), at, ...usageOf(last, model) });
+      olderCalls.set(soFar, { id: JSON.stringify([origin, soFar, usageOf(last)]), at, tier, ...usageOf(last, model) });
   }
   return calls.length > 0 ? calls : [...olderCalls.values()];
 }

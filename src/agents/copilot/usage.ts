@@ -35,7 +35,12 @@ export async function usage(_host: Host, { path, id }: Conversation): Promise<Us
     if (event.type === 'session.compaction_complete' && isObject(data.compactionTokensUsed))
       compactions.push({ ...stamp, ...usageOf(data.compactionTokensUsed) });
     if (event.type === 'session.shutdown')
-      totals = usageOfModels(data.modelMetrics).map((total) => ({ ...stamp, ...total, id: `${id} ${total.model}` }));
+      totals = usageOfModels(data.modelMetrics).map((total) => ({
+        ...stamp,
+        ...total,
+        id: `${id} ${total.model}`,
+        isSum: true,
+      }));
   }
   // Older versions record only the totals.
   return [...(calls.length > 0 ? calls : totals), ...compactions];

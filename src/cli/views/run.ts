@@ -13,7 +13,7 @@ export function formatCount(count: number | null): string {
 }
 
 /** A plus marks a sum that leaves out calls whose cost is unknown. */
-export function formatCost({ costUsd, callsWithoutCost }: UsageTotal): string {
+export function formatCost({ costUsd, callsWithoutCost }: Pick<UsageTotal, 'costUsd' | 'callsWithoutCost'>): string {
   if (costUsd === null) return '?';
   return `$${costUsd.toFixed(costUsd > 0 && costUsd < 0.1 ? 3 : 2)}${callsWithoutCost > 0 ? '+' : ''}`;
 }

@@ -8,14 +8,15 @@ export class MemorySpendCommand extends MixaiCommand {
   static override paths = [['memory', 'spend']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: "Show the tokens and cost of mixai's model calls",
+    description: 'Show tokens used and their estimated cost',
     examples: [
       ['What run, sync and setup used', '$0 memory spend --group-by purpose'],
       ['Each day, with your own conversations', '$0 memory spend --sessions --group-by day'],
+      ['What each branch cost', '$0 memory spend --sessions --group-by branch'],
     ],
   });
 
-  groupBy = Option.String('--group-by', { description: 'agent (the default), purpose, day or model' });
+  groupBy = Option.String('--group-by', { description: 'agent (the default), purpose, day, model or branch' });
   sessions = Option.Boolean('--sessions', false, {
     description: "Add this project's conversations, from their transcripts",
   });
