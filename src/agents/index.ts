@@ -39,6 +39,7 @@ export type { ImportedConversation, NativeConversation, NativeMessage } from './
 export { type AgentNote, listAgentNotes, markdownUnder } from './notes.ts';
 export { type Position, positionAt, readGrowth, readOn } from './reading/growth.ts';
 export { asObject, asString, type Json, parseObject } from './reading/json.ts';
+export { parseSettings } from './reading/jsonc.ts';
 export { readLines } from './reading/lines.ts';
 export { MIXAI_REQUEST_TAG } from './reading/prompts.ts';
 export {

@@ -1,4 +1,4 @@
-import type { Host } from '../util/index.ts';
+import { dig, type Host } from '../util/index.ts';
 
 /** The fields by which an entry shows that it is reached over the network. */
 export interface RemoteShape {
@@ -27,6 +27,8 @@ export interface McpDialect {
     bare?: boolean;
     /** True when the agent expands `${workspaceFolder}` and `${userHome}`. */
     folders?: boolean;
+    /** The agent's own variables for the project's folder. */
+    project?: string[];
   };
   /** For a file with no variables: the keys that name variables to pass on, to send as headers, and as a token. */
   forwards?: { env: string; headers: string; bearer: string };
@@ -47,6 +49,20 @@ export interface McpFile {
   header?: Header;
 }
 
+/** A JSON file that turns servers off, apart from their entries. */
+export interface McpSwitch {
+  /** Relative to the project's root, or absolute for a file of the user's. */
+  path: string;
+  isOff(settings: unknown, server: string): boolean;
+}
+
+/** True when the list at `key` names the server. Undefined when there is no list. */
+export function listsServer(settings: unknown, key: string[], server: string): boolean | undefined {
+  const list = dig(settings, ...key);
+  if (!Array.isArray(list)) return undefined;
+  return list.some((item) => String(dig(item, 'serverName') ?? item).toLowerCase() === server.toLowerCase());
+}
+
 export interface McpConfig {
   /** Every file of a project that it loads. Write to the first. */
   project(exists: (path: string) => boolean): McpFile[];
@@ -54,6 +70,7 @@ export interface McpConfig {
   user(host: Host): McpFile;
   /** Why the project's file may not be enough, in a sentence. */
   needsUserFile?: string;
+  switches?(host: Host, root: string): McpSwitch[];
 }
 
 /** When a rule reaches the model: always, with matching files, when the model asks for it, or when the user does. */

@@ -1,4 +1,4 @@
-import { lineNumberAt, normalizeNewlines, UserError } from '../util/index.ts';
+import { lineNumberAt, normalizeNewlines, oneLine, UserError } from '../util/index.ts';
 import type { FrontMatter } from './fields.ts';
 import { readFrontMatter, type YamlReading } from './yaml-reader.ts';
 import { editYaml, writeYaml } from './yaml-writer.ts';
@@ -16,8 +16,6 @@ export interface MarkdownFile {
 const MAX_FRONT_MATTER_CHARS = 256 * 1024;
 const OPENING_FENCE = /^(?:\s*\n)?---(?:[ \t]*(?<language>[a-z]+))?[ \t]*\n/i;
 const CLOSING_FENCE = /^---[ \t]*(?:\n|$(?!\n))/m;
-/** A value or list item on one line that is not in quotes, brackets or a block. */
-const UNQUOTED_VALUE = /^([\w-]+:[ \t]+|[ \t]*-[ \t]+)([^\s"'[|>].*)$/;
 
 interface Fences {
   language: string;
@@ -74,14 +72,43 @@ export function parseFrontMatter(source: string): MarkdownFile {
   return { ...file, problem: { line, message: `the front matter cannot be read: ${result.cause}` } };
 }
 
-/** Agents and their editors save `globs: *.ts` and `description: Use: this`, which are not YAML. */
+/** One key and its value as YAML, on as many lines. What YAML cannot read is taken as text. */
+function mendEntry(entry: string): string {
+  const isReadable = (yaml: string): boolean => 'data' in readData(yaml);
+  if (isReadable(entry)) return entry;
+  const [, key, value = ''] = /^([\w-]+)[ \t]*:(.*)$/s.exec(entry) ?? [];
+  const quoted = (text: string): string => JSON.stringify(text.trim().replace(/^(["'])((?:(?!\1\s*,).)*)\1$/, '$2'));
+  const isList = /^\s*\n\s*- /.test(value);
+  const asList = isList && entry.replace(/^[ \t]*- +(.*)/gm, (_, item) => `  - ${quoted(item)}`);
+  if (asList && isReadable(asList)) return asList;
+  const text = oneLine(value.replace(/^ *[|>][+-]?\n/, ''));
+  return (key ? `${key}: ${quoted(text)}` : '') + entry.replace(/.+/g, '');
+}
+
+/**
+ * The file with its front matter as strict YAML. Agents also take `globs: *.ts`, `description: Use: this`,
+ * `argument-hint: [a] [b]`, a value that runs on with no indentation, and a key that is given twice.
+ */
+export function mendFrontMatter(source: string): string {
+  const { problem } = parseFrontMatter(source);
+  if (!problem) return source;
+  const text = normalizeNewlines(source.replace(/^\uFEFF/, ''));
+  const { start, end } = findFences(text) ?? {};
+  const yaml = text.slice(start, end);
+  if (end === undefined || yaml.length > MAX_FRONT_MATTER_CHARS || /^<{7} /m.test(yaml)) return source;
+  const entries = yaml.replaceAll('\u00a0', ' ').split(/^(?=[\w-]+[ \t]*:(?!\/\/))/m);
+  const keyOf = (entry: string): string => entry.slice(0, entry.indexOf(':')).trim().toLowerCase();
+  const last = new Map(entries.map((entry, index) => [keyOf(entry), index]));
+  const mended = entries.map((entry, index) =>
+    last.get(keyOf(entry)) === index ? mendEntry(entry) : entry.replace(/.+/g, ''),
+  );
+  return text.slice(0, start) + mended.join('') + text.slice(end);
+}
+
+/** Reads front matter as leniently as agents do. */
 export function parseAgentFrontMatter(text: string): MarkdownFile {
   const strict = parseFrontMatter(text);
-  const quote = (line: string, index: number): string =>
-    index < strict.bodyLine - 1
-      ? line.replace(UNQUOTED_VALUE, (_, key, value) => key + JSON.stringify(value.trim()))
-      : line;
-  return strict.problem ? parseFrontMatter(text.split('\n').map(quote).join('\n')) : strict;
+  return strict.problem ? parseFrontMatter(mendFrontMatter(text)) : strict;
 }
 
 function readData(yaml: string): YamlReading {

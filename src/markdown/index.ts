@@ -13,9 +13,11 @@ export {
   unquoteBlock,
 } from './escape.ts';
 export { dateField, type FrontMatter, listField, textField } from './fields.ts';
+export { plainLines, withoutFormatting } from './formatting.ts';
 export { fragmentsOf } from './fragments.ts';
 export {
   type MarkdownFile,
+  mendFrontMatter,
   parseAgentFrontMatter,
   parseFrontMatter,
   stringifyFrontMatter,

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { CommandFolder, McpConfig, McpFile, RuleFolder } from '../layout.ts';
+import { type CommandFolder, listsServer, type McpConfig, type McpFile, type RuleFolder } from '../layout.ts';
 
 // https://code.claude.com/docs/en/mcp
 /** Copilot CLI and VS Code load this file too. */
@@ -11,13 +11,28 @@ export const sharedMcpFile: McpFile = {
     http: { type: 'http', url: 'url' },
     sse: { type: 'sse', url: 'url' },
     headers: 'headers',
-    variables: { around: ['${', '}'], defaults: true },
+    variables: { around: ['${', '}'], defaults: true, project: ['CLAUDE_PROJECT_DIR'] },
   },
 };
+
+const isListedOff =
+  (at: string[]) =>
+  (settings: unknown, server: string): boolean =>
+    ['disabledMcpjsonServers', 'disabledMcpServers', 'deniedMcpServers'].some((key) =>
+      listsServer(settings, [...at, key], server),
+    );
 
 export const mcp: McpConfig = {
   project: () => [sharedMcpFile],
   user: ({ env, home }) => ({ ...sharedMcpFile, path: join(env.CLAUDE_CONFIG_DIR || home, '.claude.json') }),
+  switches: (host, root) => [
+    ...[
+      '.claude/settings.json',
+      '.claude/settings.local.json',
+      join(host.env.CLAUDE_CONFIG_DIR || join(host.home, '.claude'), 'settings.json'),
+    ].map((path) => ({ path, isOff: isListedOff([]) })),
+    { path: mcp.user(host).path, isOff: isListedOff(['projects', root.replaceAll('\\', '/')]) },
+  ],
 };
 
 export const claudeRules: RuleFolder = {

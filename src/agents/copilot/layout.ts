@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { claudeCommands, claudeRules, sharedMcpFile } from '../claude/layout.ts';
-import type { McpConfig, RuleFolder } from '../layout.ts';
+import { listsServer, type McpConfig, type RuleFolder } from '../layout.ts';
 
 import { copilotHome } from './store.ts';
 
@@ -11,6 +11,15 @@ export const mcp: McpConfig = {
     key: ['mcpServers'],
     dialect: { ...sharedMcpFile.dialect, cwd: true },
   }),
+  switches: (host) =>
+    [
+      '.github/copilot/settings.json',
+      '.github/copilot/settings.local.json',
+      join(copilotHome(host), 'settings.json'),
+    ].map((path) => ({
+      path,
+      isOff: (settings, server) => listsServer(settings, ['disabledMcpServers'], server) ?? false,
+    })),
 };
 
 export const copilotRules: RuleFolder = {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { dig } from '../../util/index.ts';
 import { claudeCommands } from '../claude/layout.ts';
 import type { AgentLayout, McpFile } from '../layout.ts';
 import type { Variant } from './variant.ts';
@@ -21,6 +22,14 @@ const fileAt = (path: string, schema: string): McpFile => ({
   },
 });
 
+/** A server is off when `tools` hides all of its tools, or a later file turns its entry off. */
+const isOff = (settings: unknown, server: string): boolean =>
+  [
+    ['tools', `${server}*`],
+    ['tools', `${server}_*`],
+    ['mcp', server, 'enabled'],
+  ].some((key) => dig(settings, ...key) === false);
+
 export function layoutOf({ id, folders, configNames, schema }: Variant): AgentLayout {
   return {
     mcp: {
@@ -30,6 +39,7 @@ export function layoutOf({ id, folders, configNames, schema }: Variant): AgentLa
         const path = join(env.XDG_CONFIG_HOME || join(home, '.config'), id, `${id}.json`);
         return fileAt(existsSync(`${path}c`) ? `${path}c` : path, schema);
       },
+      switches: () => configNames.map((path) => ({ path, isOff })),
     },
     skills: [...folders, '.agents', '.claude'].map((folder) => `${folder}/skills`),
     commands: ['commands', 'command'].map((name) => ({ ...claudeCommands, path: `${folders[0]}/${name}` })),

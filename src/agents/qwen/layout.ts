@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { claudeRules } from '../claude/layout.ts';
+import { isExcluded } from '../gemini/layout.ts';
 import type { CommandFolder, McpConfig, McpFile } from '../layout.ts';
 import { qwenHome } from './store.ts';
 
@@ -15,13 +16,14 @@ const file: McpFile = {
     http: { url: 'httpUrl' },
     sse: { url: 'url' },
     headers: 'headers',
-    variables: { around: ['${', '}'], bare: true },
+    variables: { around: ['${', '}'], bare: true, project: ['QWEN_PROJECT_DIR'] },
   },
 };
 
 export const mcp: McpConfig = {
   project: () => [file],
   user: (host) => ({ ...file, path: join(qwenHome(host), 'settings.json') }),
+  switches: (host) => [file, mcp.user(host)].map(({ path }) => ({ path, isOff: isExcluded })),
 };
 
 export const rules = { folders: [{ ...claudeRules, path: '.qwen/rules' }] };

@@ -79,7 +79,9 @@ export class WorkspaceSyncCommand extends ChangingCommand {
   to = Option.Array('--to', { description: 'Agents to sync to, with commas; by default those that have copies' });
   from = Option.Array('--from', { description: 'Copy only what these agents load' });
   only = Option.Array('--only', { description: 'Names of servers, rules, skills or workflows, with commas' });
-  check = Option.Boolean('--check', false, { description: 'Write nothing, and exit 1 if a sync would change a file' });
+  check = Option.Boolean('--check', false, {
+    description: 'Write nothing, and exit 1 if a copy is missing or out of date',
+  });
 
   async execute(): Promise<number> {
     const project = this.project();
@@ -91,8 +93,10 @@ export class WorkspaceSyncCommand extends ChangingCommand {
       toApply: !this.check && !this.dryRun,
     });
     if (!this.check) return this.carryOut(project, planned, () => applySync(project, planned));
-    this.print(planned.result, (shown) => renderSync(shown, false));
-    return planned.result.changes.length > 0 ? 1 : 0;
+    const { result, stale = [] } = planned;
+    const warnings = stale.map((copy) => `${copy} may be out of date, and a sync cannot mend that.`);
+    this.print({ ...result, warnings: [...result.warnings, ...warnings] }, (shown) => renderSync(shown, false));
+    return result.changes.length + stale.length > 0 ? 1 : 0;
   }
 }
 

@@ -11,6 +11,7 @@ import {
   type Reader,
   targetId,
 } from './item.ts';
+import { distinctCopy } from './names.ts';
 import type { CopyRecord } from './records.ts';
 import { hasRuleFolder } from './rules/copy.ts';
 import { mainFileOf } from './skills.ts';
@@ -37,6 +38,8 @@ export interface Choice {
   wanted: WantedCopy[];
   /** Records of copies that nobody needs any more. */
   obsolete: CopyRecord[];
+  /** Records of copies that cannot follow their sources. */
+  blocked: CopyRecord[];
 }
 
 type Named = Pick<CopyRecord, 'kind' | 'name' | 'source'>;
@@ -78,12 +81,7 @@ function recordsInScope({ agentFiles, records, copies }: Survey, selection: Sele
       (agent) => agent.id === record.agent || loaders.some((reader) => reader.agent === agent),
     );
     const isOurs = (record.project ?? agentFiles.project.root) === agentFiles.project.root;
-    return (
-      concernsTarget &&
-      isOurs &&
-      selects(selection, record) &&
-      ![record.source, record.copy].some(({ path }) => agentFiles.isUnreadable(path))
-    );
+    return concernsTarget && isOurs && selects(selection, record);
   });
 }
 
@@ -107,7 +105,11 @@ function rivalsOf({ disagreements }: Survey, { only }: Selection, source: Item):
 export function chooseCopies(found: Survey, selection: Selection): Choice {
   const { agentFiles, records, sources } = found;
   checkNames(found, selection);
-  const inScope = recordsInScope(found, selection);
+  const maintained = recordsInScope(found, selection);
+  const isUnreadable = ({ source, copy }: CopyRecord): boolean =>
+    [source, copy].some(({ path }) => agentFiles.isUnreadable(path));
+  const blocked = new Set(maintained.filter(isUnreadable));
+  const inScope = maintained.filter((record) => !blocked.has(record));
   const offered = sources.filter(
     (source) =>
       selects(selection, named(source)) &&
@@ -116,7 +118,6 @@ export function chooseCopies(found: Survey, selection: Selection): Choice {
   // One call to git answers for all sources.
   agentFiles.visibility.ignoredAmong(sources.map(mainFileOf));
   const wanted: WantedCopy[] = [];
-  const blocked = new Set<CopyRecord>();
 
   // Many agents load the instruction files, so a copy that must go there is decided first, and spares them their own.
   const readers = agentFiles.readers.toSorted((a, b) => Number(hasRuleFolder(a)) - Number(hasRuleFolder(b)));
@@ -139,12 +140,12 @@ export function chooseCopies(found: Survey, selection: Selection): Choice {
       // A copy that exists goes on following its source, whatever has come to disagree with it.
       if (!record && rivals.some((rival) => offered.includes(rival) || held.includes(rival))) continue;
       try {
-        const copy = source.copyFor(reader);
+        const copy = distinctCopy(found, source, reader, wanted);
         refuseExposure(found, source, copy);
         wanted.push({ source, reader, copy });
       } catch (error) {
         reportNotCopied(found, source, reader, error);
-        if (record) blocked.add(record);
+        if (record && !source.isOff) blocked.add(record);
       }
     }
   }
@@ -152,6 +153,7 @@ export function chooseCopies(found: Survey, selection: Selection): Choice {
   return {
     selected: offered,
     wanted,
+    blocked: [...blocked],
     obsolete: inScope.filter((record) => !blocked.has(record) && !kept.has(targetId(record.copy))),
   };
 }

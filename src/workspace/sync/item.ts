@@ -1,5 +1,5 @@
 import type { Agent, AgentLayout } from '../../agents/index.ts';
-import { UserError } from '../../util/index.ts';
+import { shortHash, UserError } from '../../util/index.ts';
 import type { Rule } from './rules/format.ts';
 
 export const KINDS = ['server', 'rule', 'skill', 'workflow'] as const;
@@ -19,6 +19,8 @@ export interface Target {
   entry?: string;
   /** The hash of what is there now, whatever its encoding and line endings; undefined when nothing is. */
   hash(): string | undefined;
+  /** Like `hash`, and the same after a formatter has run. An entry needs none, since its hash is of its value. */
+  looseHash?(): string | undefined;
   clear(): void;
 }
 
@@ -26,6 +28,7 @@ export interface Target {
 export interface Copy {
   target: Target;
   hash: string;
+  looseHash?(): string;
   /** The real names of the files that `write` fills. */
   files: string[];
   write(): void;
@@ -44,8 +47,14 @@ export interface Item {
   /** Equal for two items that say the same in different formats. */
   meaning: string;
   rule?: Rule;
-  /** Throws a `UserError` that says why there can be no copy. */
-  copyFor(reader: Reader): Copy;
+  /** The folder or file that holds it. Two items in one place are two things, however alike their names. */
+  place?: string;
+  /** The package that it belongs to, where its copies go too. */
+  scope?: string;
+  /** It is turned off, so an agent that cannot be told so must have no copy. */
+  isOff?: boolean;
+  /** Throws a `UserError` that says why there can be no copy. `suffix` sets the copy's name apart from another's. */
+  copyFor(reader: Reader, suffix?: string): Copy;
 }
 
 export interface Conflict {
@@ -72,6 +81,27 @@ export function portableName(name: string): string {
     .toLowerCase()
     .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['unnamed'];
   return [...words.join('-')].slice(0, 64).join('').replace(/-$/, '');
+}
+
+/** A name of at most 64 characters that ends in the suffix, if there is one. */
+export const withSuffix = (name: string, suffix?: string): string =>
+  suffix
+    ? `${[...name]
+        .slice(0, 63 - suffix.length)
+        .join('')
+        .replace(/-$/, '')}-${suffix}`
+    : name;
+
+/** For names that must be ASCII. Accents are dropped, and a hash stands for letters that have no such form. */
+export function asciiName(name: string): string {
+  const plain = name.normalize('NFKD').replace(/\p{M}/gu, '');
+  const words =
+    plain
+      .match(/[\w-]+/g)
+      ?.join('-')
+      .slice(0, 64) ?? '';
+  const hash = shortHash(name.normalize('NFC'), 6);
+  return words ? withSuffix(words, /[^\P{L}A-Za-z]/u.test(plain) ? hash : undefined) : hash;
 }
 
 export function cannotCopy(reason: string, nextStep = ''): UserError {

@@ -5,7 +5,7 @@ import { storePath } from '../../project/index.ts';
 import { isInside, listFolder, UserError } from '../../util/index.ts';
 import { canonicalJson } from '../editing/syntax.ts';
 import { type AgentFiles, userRecordsFile } from './agent-files.ts';
-import { KINDS, portableName, targetId } from './item.ts';
+import { KINDS, portableName, type Target, targetId } from './item.ts';
 import { contentHash } from './targets.ts';
 
 const FOLDER = 'synced';
@@ -21,6 +21,8 @@ const recordSchema = z.object({
   agent: z.string(),
   /** The hash of the copy as it was written. */
   digest: z.string(),
+  /** The hash of what it said, which a formatter does not change. */
+  looseDigest: z.string().optional(),
   /** For a copy in a file of the user's: the root of the project that holds its source, if one does. */
   project: z.string().optional(),
 });
@@ -34,6 +36,11 @@ export type CopyRecord = z.infer<typeof recordSchema>;
  * A record is `local` when git ignores its source or its copy, and `user` when the copy is in the home folder.
  */
 export type RecordScope = 'shared' | 'local' | 'user';
+
+/** True when someone changed what a copy says. */
+export function isEdited(target: Target, { digest, looseDigest }: CopyRecord): boolean {
+  return (target.hash() ?? digest) !== digest && (looseDigest === undefined || target.looseHash?.() !== looseDigest);
+}
 
 export class Records {
   private readonly byCopy = new Map<string, { record: CopyRecord; scope: RecordScope }>();

@@ -3,6 +3,7 @@ import type { Project } from '../../project/index.ts';
 import { redact } from '../../secrets/index.ts';
 import { unique } from '../../util/index.ts';
 import { type Conflict, type Item, type Kind, targetId } from './item.ts';
+import { isEdited } from './records.ts';
 import { type Survey, survey } from './survey.ts';
 
 export interface ScannedItem {
@@ -32,7 +33,7 @@ function describe({ records }: Survey, { kind, name, target, readers, rule }: It
     path: target.path,
     agents: unique(readers.map(({ agent }) => agent.id)),
     ...(rule && { activation: rule.activation, globs: rule.globs }),
-    ...(record && { copyOf: targetId(record.source), edited: target.hash() !== record.digest }),
+    ...(record && { copyOf: targetId(record.source), edited: isEdited(target, record) }),
   };
 }
 

@@ -27,7 +27,8 @@ export const isUsers = ({ readers }: Item): boolean => readers.some(({ isUser })
 /** True when an agent that has `held` has no use for `wanted`. */
 export function covers(held: Item, wanted: Item): boolean {
   if (held.rule && wanted.rule) return ruleCovers(held, wanted);
-  return portableName(held.name) === portableName(wanted.name) && held.meaning === wanted.meaning;
+  const reaches = held.scope === undefined || held.scope === wanted.scope;
+  return reaches && portableName(held.name) === portableName(wanted.name) && held.meaning === wanted.meaning;
 }
 
 /** Links can lead several agents to one thing. */
@@ -47,11 +48,12 @@ function widestFirst(rules: Item[]): Item[] {
 }
 
 function nameClashes(sources: Item[]): Disagreement[] {
-  const keyOf = (item: Item): string => `${item.kind} ${isUsers(item)} ${item.name.toLowerCase()}`;
+  const keyOf = (item: Item): string => `${item.kind} ${isUsers(item)} ${item.scope} ${item.name.toLowerCase()}`;
   const keys = sources.map(keyOf);
   return sources.flatMap((a, index) =>
     sources
       .filter((b, other) => other > index && keys[other] === keys[index] && !covers(a, b) && !covers(b, a))
+      .filter((b) => a.place === undefined || a.place !== b.place)
       .map((b): Disagreement => {
         const paths = [a.target.path, b.target.path];
         const message = `${paths.join(' and ')} differ on the ${nounOf(a.kind)} "${a.name}".`;

@@ -12,10 +12,11 @@ import { type Project, storeFileOf } from '../../project/index.ts';
 import { redact } from '../../secrets/index.ts';
 import { UserError } from '../../util/index.ts';
 import { chooseCopies, reportNotCopied, type Selection, type WantedCopy } from './choose.ts';
-import { type Conflict, describeItem, nounOf, type Target, targetId } from './item.ts';
-import type { CopyRecord, RecordScope } from './records.ts';
+import { type Conflict, type Copy, describeItem, nounOf, type Target, targetId } from './item.ts';
+import { type CopyRecord, isEdited, type RecordScope } from './records.ts';
 import { mainFileOf } from './skills.ts';
 import { covers, isUsers, type Survey, survey } from './survey.ts';
+import { isCurrent } from './targets.ts';
 
 const HISTORY = 'workspace';
 
@@ -35,6 +36,8 @@ export interface SyncResult {
 export interface PlannedSync {
   edits: Plan;
   result: SyncResult;
+  /** The copies that may be behind their sources, and that the plan cannot bring up to date. */
+  stale?: string[];
 }
 
 const located = ({ path, entry }: Target): CopyRecord['copy'] => (entry === undefined ? { path } : { path, entry });
@@ -47,7 +50,7 @@ function editedConflict({ records }: Survey, record: CopyRecord, what: string): 
 
 function removeCopy(found: Survey, record: CopyRecord): Conflict[] {
   const target = found.copies.find((copy) => targetId(copy.target) === targetId(record.copy))?.target;
-  if (target && target.hash() !== record.digest) return [editedConflict(found, record, 'deleted')];
+  if (target && isEdited(target, record)) return [editedConflict(found, record, 'deleted')];
   target?.clear();
   found.records.delete(record);
   return [];
@@ -58,22 +61,27 @@ function scopeOf({ agentFiles }: Survey, { source, reader, copy }: WantedCopy): 
   return agentFiles.visibility.ignoredAmong([mainFileOf(source), ...copy.files]).length > 0 ? 'local' : 'shared';
 }
 
-function writeCopy(found: Survey, wanted: WantedCopy, taken: Set<string>): Conflict[] {
+/** True when the source still says what it said when the copy was written. */
+const isAsRecorded = ({ digest, looseDigest }: CopyRecord, copy: Copy): boolean =>
+  digest === copy.hash || (looseDigest !== undefined && looseDigest === copy.looseHash?.());
+
+function writeCopy(found: Survey, wanted: WantedCopy, taken: Set<string>, toApply = false): Conflict[] {
   const { agentFiles, records } = found;
   const { source, reader, copy } = wanted;
   const record = records.of(copy.target);
   const present = copy.target.hash();
+  const wasCurrent = isCurrent(copy);
   const belongsToOther = taken.has(targetId(copy.target)) || (record && !mayReplace(found, record, wanted));
   if (belongsToOther || (!record && present !== undefined)) {
-    if (present === copy.hash) return [];
+    if (wasCurrent) return [];
     const message = `${targetId(copy.target)} holds something other than the ${describeItem(source)}. Rename one to have both.`;
     return [{ type: 'name', kind: source.kind, paths: [copy.target.path, source.target.path], message }];
   }
   taken.add(targetId(copy.target));
-  if (record && present !== undefined && present !== record.digest && present !== copy.hash) {
-    return [editedConflict(found, record, 'overwritten')];
-  }
+  if (record && !wasCurrent && isEdited(copy.target, record)) return [editedConflict(found, record, 'overwritten')];
   copy.write();
+  // A record with no loose digest gains one once its copy is formatted, which is no reason to fail a check.
+  const isKept = record && wasCurrent && isAsRecorded(record, copy) && !(toApply && isEdited(copy.target, record));
   const project = reader.isUser && !isUsers(source) ? agentFiles.project.root : undefined;
   const { kind, name, target } = source;
   const made = {
@@ -82,12 +90,13 @@ function writeCopy(found: Survey, wanted: WantedCopy, taken: Set<string>): Confl
     source: located(target),
     copy: located(copy.target),
     agent: reader.agent.id,
-    digest: copy.hash,
+    digest: isKept ? record.digest : copy.hash,
+    looseDigest: isKept ? record.looseDigest : copy.looseHash?.(),
     project,
   };
   records.set(made, scopeOf(found, wanted));
   // Notes are shown when a copy is written, and not again at each sync.
-  if (present !== copy.hash) {
+  if (!wasCurrent) {
     for (const note of copy.notes) agentFiles.noteFor(reader, `The ${nounOf(kind)} "${name}"`, note);
   }
   return [];
@@ -127,7 +136,7 @@ export async function planSync(
   const found = await survey(project, global);
   const { agentFiles } = found;
   const selection = { ...options, to: targetsOf(found, options.to) };
-  const { wanted, obsolete, selected } = chooseCopies(found, selection);
+  const { wanted, obsolete, selected, blocked } = chooseCopies(found, selection);
   // One call to git answers for all copies.
   agentFiles.visibility.ignoredAmong(wanted.flatMap(({ reader, copy }) => (reader.isUser ? [] : copy.files)));
   const conflicts = found.disagreements.flatMap(({ items, conflict }) =>
@@ -138,16 +147,22 @@ export async function planSync(
   const taken = new Set<string>();
   for (const each of wanted) {
     try {
-      conflicts.push(...writeCopy(found, each, taken));
+      conflicts.push(...writeCopy(found, each, taken, toApply));
     } catch (error) {
       reportNotCopied(found, each.source, each.reader, error);
     }
   }
+  const behind = wanted.flatMap(({ source, copy }) => {
+    const record = found.records.of(copy.target);
+    return record && targetId(record.source) === targetId(source.target) && !isAsRecorded(record, copy) ? record : [];
+  });
+  const left = obsolete.filter((record) => found.records.of(record.copy));
   warnOfUserFiles({ ...found, sources: selected }, selection.to, global);
   const edits = agentFiles.draft.plan();
   const distinct = [...new Map(conflicts.map((conflict) => [conflict.message, conflict])).values()];
   return {
     edits,
+    stale: [...blocked, ...behind, ...left].map(({ copy }) => targetId(copy)),
     result: {
       changes: describePlan(project, edits),
       conflicts: distinct.map((conflict) => ({ ...conflict, message: redact(conflict.message) })),

@@ -1,14 +1,15 @@
 import { posix } from 'node:path';
 import type { McpFile } from '../../agents/index.ts';
 import { markdownMarkers, readMarkedBlock, withMarkedBlock, withoutMarkedBlock } from '../../edits/index.ts';
-import { findSecrets } from '../../secrets/index.ts';
+import { withoutFormatting } from '../../markdown/index.ts';
+import { findCertainSecrets } from '../../secrets/index.ts';
 import { decodeText, lineNumberAt, newlineOf, normalizeNewlines, shortHash } from '../../util/index.ts';
 import { canonicalJson } from '../editing/syntax.ts';
 import type { AgentFiles } from './agent-files.ts';
 import { type Copy, cannotCopy, type Files, type Target } from './item.ts';
 
 /** The part of a copy that depends only on its target and its content. */
-export type TargetWrite = Pick<Copy, 'target' | 'hash' | 'files' | 'write'>;
+export type TargetWrite = Pick<Copy, 'target' | 'hash' | 'looseHash' | 'files' | 'write'>;
 
 export const RULE_BLOCK = 'rule:';
 
@@ -18,9 +19,17 @@ export function contentHash(text: string): string {
 
 const hashIfAny = (text: string | undefined): string | undefined => (text === undefined ? text : contentHash(text));
 
+const looseHashOf = (name: string, text = ''): string => contentHash(withoutFormatting(name, text));
+
+/** True when the target holds what the copy says, however it is formatted. */
+export function isCurrent({ target, hash, looseHash }: Omit<TargetWrite, 'files' | 'write'>): boolean {
+  const present = target.hash();
+  return present === hash || (present !== undefined && looseHash !== undefined && target.looseHash?.() === looseHash());
+}
+
 /** Prose cannot refer to a variable, and a redacted copy would be a broken one. */
 export function refuseSecrets(path: string, text: string): void {
-  const [secret] = findSecrets(text);
+  const [secret] = findCertainSecrets(text);
   if (!secret) return;
   const line = lineNumberAt(text, secret.start);
   throw cannotCopy(`${path}:${line} seems to hold a secret (${secret.kind}).`, 'Take it out, and sync again.');
@@ -30,18 +39,22 @@ export function fileTarget(agentFiles: AgentFiles, path: string): Target {
   return {
     path: agentFiles.realName(path),
     hash: () => hashIfAny(agentFiles.draft.text(path)),
+    looseHash: () => looseHashOf(path, agentFiles.draft.text(path)),
     clear: () => agentFiles.draft.setBytes(path, undefined),
   };
 }
 
 export function fileWrite(agentFiles: AgentFiles, path: string, text: string): TargetWrite {
-  const target = fileTarget(agentFiles, path);
-  const hash = contentHash(text);
+  const copy = {
+    target: fileTarget(agentFiles, path),
+    hash: contentHash(text),
+    looseHash: () => looseHashOf(path, text),
+  };
   const write = (): void => {
     const newline = newlineOf(agentFiles.draft.text(path) ?? '');
-    if (target.hash() !== hash) agentFiles.draft.setOwnText(path, text.replaceAll('\n', newline));
+    if (!isCurrent(copy)) agentFiles.draft.setOwnText(path, text.replaceAll('\n', newline));
   };
-  return { target, hash, files: [target.path], write };
+  return { ...copy, files: [copy.target.path], write };
 }
 
 export function blockTarget(agentFiles: AgentFiles, path: string, name: string): Target {
@@ -51,12 +64,16 @@ export function blockTarget(agentFiles: AgentFiles, path: string, name: string):
     path: agentFiles.realName(path),
     entry: name,
     hash: () => hashIfAny(readMarkedBlock(text(), markers, path)),
+    looseHash: () => looseHashOf('.md', readMarkedBlock(text(), markers, path)),
     clear: () => agentFiles.draft.setText(path, withoutMarkedBlock(text(), markers, path) || undefined),
   };
 }
 
 export function blockWrite(agentFiles: AgentFiles, path: string, name: string, content: string): TargetWrite {
+  const target = blockTarget(agentFiles, path, name);
+  const copy = { target, hash: contentHash(content), looseHash: () => looseHashOf('.md', content) };
   const write = (): void => {
+    if (isCurrent(copy)) return;
     const text = agentFiles.draft.text(path) ?? '';
     const ended = /(?:^|[\r\n])$/.test(text) ? text : text + newlineOf(text);
     const markers = markdownMarkers(RULE_BLOCK + name);
@@ -64,12 +81,7 @@ export function blockWrite(agentFiles: AgentFiles, path: string, name: string, c
     // The block goes last, so that an agent that cuts a long file loses a copy, and not the user's own text.
     agentFiles.draft.setText(path, withMarkedBlock(isPresent ? text : ended, markers, path, content, ended.length));
   };
-  return {
-    target: blockTarget(agentFiles, path, name),
-    hash: contentHash(content),
-    files: [agentFiles.realName(path)],
-    write,
-  };
+  return { ...copy, files: [target.path], write };
 }
 
 export function entryTarget(agentFiles: AgentFiles, { path, key }: McpFile, name: string): Target {
@@ -95,9 +107,19 @@ function bytesHash(bytes: Buffer): string {
   return contentHash(text.includes('\0') ? bytes.toString('base64') : text);
 }
 
+/** A skill's files are alike in many folders, so each text is read once. */
+const looseBytesHash =
+  (agentFiles: AgentFiles) =>
+  (bytes: Buffer, name: string): string => {
+    const hash = bytesHash(bytes);
+    return bytes.includes(0)
+      ? hash
+      : agentFiles.once(`loose ${name} ${hash}`, () => looseHashOf(name, decodeText(bytes)));
+  };
+
 /** Modes are left out, since Windows has none. */
-export function filesHash(files: Files): string {
-  const lines = [...files].map(([name, { bytes }]) => `${name.normalize('NFC')} ${bytesHash(bytes)}`);
+export function filesHash(files: Files, hashOf: (bytes: Buffer, name: string) => string = bytesHash): string {
+  const lines = [...files].map(([name, { bytes }]) => `${name.normalize('NFC')} ${hashOf(bytes, name)}`);
   return contentHash(lines.sort().join('\n'));
 }
 
@@ -108,6 +130,7 @@ export function folderTarget(agentFiles: AgentFiles, path: string): Target {
       const files = agentFiles.filesIn(path);
       return files.size > 0 ? filesHash(files) : undefined;
     },
+    looseHash: () => filesHash(agentFiles.filesIn(path), looseBytesHash(agentFiles)),
     clear(): void {
       for (const name of agentFiles.filesIn(path).keys()) agentFiles.draft.setBytes(posix.join(path, name), undefined);
     },
@@ -117,6 +140,7 @@ export function folderTarget(agentFiles: AgentFiles, path: string): Target {
 const isProgram = (mode = 0): boolean => (mode & 0o100) !== 0;
 
 export function folderWrite(agentFiles: AgentFiles, path: string, files: Files): TargetWrite {
+  const loose = looseBytesHash(agentFiles);
   const write = (): void => {
     const present = agentFiles.filesIn(path);
     const folder = agentFiles.realName(path);
@@ -132,11 +156,12 @@ export function folderWrite(agentFiles: AgentFiles, path: string, files: Files):
       if (!files.has(name)) agentFiles.draft.setBytes(posix.join(folder, name), undefined);
     for (const [name, { bytes, mode }] of files) {
       const old = present.get(name);
-      const isCurrent = old && bytesHash(old.bytes) === bytesHash(bytes) && isProgram(old.mode) === isProgram(mode);
-      if (!isCurrent) agentFiles.draft.setBytes(posix.join(folder, name), bytes, mode);
+      const isSame = old && (old.bytes.equals(bytes) || loose(old.bytes, name) === loose(bytes, name));
+      if (!isSame || isProgram(old.mode) !== isProgram(mode))
+        agentFiles.draft.setBytes(posix.join(folder, name), bytes, mode);
     }
   };
   const target = folderTarget(agentFiles, path);
   const names = [...files.keys()].map((name) => posix.join(target.path, name));
-  return { target, hash: filesHash(files), files: names, write };
+  return { target, hash: filesHash(files), looseHash: () => filesHash(files, loose), files: names, write };
 }

@@ -1,6 +1,6 @@
 import { asObject, asString, type Json, type McpDialect } from '../../../agents/index.ts';
 import { lostFields } from '../prose.ts';
-import { mapTexts, type Server, variable, variableName } from './server.ts';
+import { folder, mapTexts, type Server, variable, variableName } from './server.ts';
 
 const ADDRESS_KEYS = ['httpUrl', 'serverUrl', 'url'];
 const COMMON_KEYS = ['type', 'transport', 'command', 'args', 'cwd', 'disabled', 'enabled', ...ADDRESS_KEYS];
@@ -16,7 +16,14 @@ function textRecord(value: unknown): Record<string, string> {
 
 function withReferences(text: string, { variables }: McpDialect, notes: string[]): string {
   if (!variables) return text;
-  const braced = variables.bare ? text.replace(/\$([A-Za-z_]\w*)/g, (_, name) => variable(name)) : text;
+  // In a script, the shell fills in the form without braces.
+  const names = ['workspaceRoot', ...(variables.project ?? [])].join('|');
+  const project = new RegExp(
+    `\\$(?:\\{(?:env:)?(?:${names})(?::-(?:\\$\\{\\w+\\}|[^}]){0,200})?\\}|(?:${names})\\b)`,
+    'g',
+  );
+  const placed = text.replace(project, () => folder('workspaceFolder'));
+  const braced = variables.bare ? placed.replace(/\$([A-Za-z_]\w*)/g, (_, name) => variable(name)) : placed;
   return braced
     .replace(/(?<!\$)\{env:(\w+)\}/g, (_, name) => variable(name))
     .replace(/\$\{(?:pathSeparator|\/)\}/g, '/')

@@ -1,0 +1,113 @@
+// What a text says, apart from how a formatter such as Prettier lays it out. A miss only makes two texts differ.
+import { normalizeNewlines, unlessFailed } from '../util/index.ts';
+import { parseAgentFrontMatter } from './front-matter.ts';
+import { markFencedLines } from './lines.ts';
+import { parseYamlFile } from './yaml-reader.ts';
+
+const MARKDOWN = /^(?:mdc?|mdx|markdown)$/;
+const STYLES = /^(?:s?css|less)$/;
+const SCRIPT = /^(?:[cm]?[jt]sx?|javascript|typescript|json[c5]?|graphql|gql|html|vue)$/;
+const TOKEN = /\/\/.*|\/\*|"(?:[^"\\\n]|\\.)*"|(?<!\w)'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\[\s\S])*`|[\w$]+|\S/g;
+const BLOCK_MARKS = /^(?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=\s|$))){0,24}/;
+const FENCE = /^(?:`{3,}|~{3,})\s*(\w*)/;
+const DIVIDER = /^(?:([-*_=])(?: ?\1){2,}|[|: ]*-[|:\- ]*)$/;
+/** A line that no formatter joins to the one before it. */
+const OWN_LINE = /^(?:[#|<]|$)/;
+
+/** Parentheses that a formatter may add or drop are left out. Those of a call, or that outrank an operator, stay. */
+function isLayout(token: string, before = '', after = ''): boolean {
+  if (token === ';') return true;
+  if (token === ',') return /^[\])}>]$/.test(after);
+  if (token === '|') return /^[=:<]$/.test(before);
+  if (token === ')') return !/^[*/&]$/.test(after);
+  if (token !== '(') return false;
+  return after === '<' || /^(?:return|throw|async|await|default)$/.test(before) || !/^[\w$!*/&-]/.test(before);
+}
+
+function plainScript(code: string): string {
+  const tokens = code.match(TOKEN) ?? [];
+  const unquoted = (token: string, after?: string): string => {
+    if (token.startsWith('`')) return token.replace(/\$\{[^}]{0,500}\}/g, (inner) => plainScript(inner.slice(1)));
+    if (!/^["']./.test(token)) return token.trim();
+    const text = token.slice(1, -1).replace(/\\(?=["'])/g, '');
+    return after === ':' && /^[\w$]+$/.test(text) ? text : `"${text}"`;
+  };
+  return tokens
+    .flatMap((token, at) => (isLayout(token, tokens[at - 1], tokens[at + 1]) ? [] : unquoted(token, tokens[at + 1])))
+    .join(' ')
+    .replace(/ ,(?= )|(?<=\d \. \d+?)0+\b/g, '');
+}
+
+function plainCode(language: string, code: string): string {
+  if (MARKDOWN.test(language)) return withoutFormatting('.md', code);
+  if (SCRIPT.test(language)) return plainScript(code);
+  if (STYLES.test(language)) return plainScript(code.toLowerCase().replace(/(?<![\w.])\.(?=\d)/g, '0.'));
+  if (!/^ya?ml$/.test(language)) return code.replace(/^\n+/, '').trimEnd();
+  // An alias can stand for megabytes, so a text with one is compared as it is written.
+  const values = /\s&\w/.test(code) ? undefined : unlessFailed(() => JSON.stringify(parseYamlFile(code)));
+  if (values) return [values, ...(code.match(/(?<=^|\s)#.*/g) ?? []).map((comment) => comment.trim())].join('\n');
+  return code
+    .replace(/(?<=\S) +|\n+/g, (gap) => gap.charAt(0))
+    .replaceAll("'", '"')
+    .trim();
+}
+
+function plainWords(line: string): string {
+  const outsideCode = (words: string): string =>
+    words
+      .replace(/\\(?=[^\w\s]|_)/g, '')
+      .replaceAll('_', '*')
+      .replaceAll("'", '"')
+      .replace(/ ?\| ?/g, '|');
+  return line
+    .replace(/^(#+ .*) #+$/, '$1')
+    .split(/(`[^`]*`)/)
+    .map((part, index) => (index % 2 ? part : outsideCode(part)))
+    .join('')
+    .replace(/^\||\|$/g, '');
+}
+
+interface PlainLine {
+  text: string;
+  /** True when it goes on with the paragraph of the line before. */
+  isWrapped?: boolean;
+}
+
+function* plainBlocks(markdown: string): Generator<PlainLine> {
+  let code: { language: string; indent: RegExp; fence: string; lines: string[] } | undefined;
+  const closed = ({ language, lines }: NonNullable<typeof code>): PlainLine => ({
+    text: `\`\`\`${language}\n${plainCode(language, lines.join('\n'))}`,
+  });
+  for (const { line, fenced } of markFencedLines(markdown)) {
+    const marks = BLOCK_MARKS.exec(line)?.[0] ?? '';
+    const rest = line.slice(marks.length).replace(/\s+/g, ' ').trim();
+    if (code && fenced && !(rest.startsWith(code.fence) && /^[`~]+$/.test(rest))) {
+      code.lines.push(line.replace(code.indent, '').trimEnd());
+      continue;
+    }
+    const [opening, language = ''] = (fenced && !code && FENCE.exec(rest)) || [];
+    if (code) yield closed(code);
+    code = undefined;
+    if (opening) {
+      const indent = new RegExp(`^[\\s>]{0,${line.search(/[`~]/)}}`);
+      code = { language: language.toLowerCase(), indent, fence: opening.replace(/[^`~]/g, ''), lines: [] };
+    } else if (!fenced && rest && !DIVIDER.test(line.replace(/^[\s>]+/, '').trim())) {
+      const item = marks.replace(/[\s>]/g, '').replace(/\d+[.)]|[-*+]/g, (mark) => (/\d/.test(mark) ? '1. ' : '- '));
+      yield { text: item + plainWords(rest), isWrapped: !item && !OWN_LINE.test(rest) };
+    }
+  }
+  if (code) yield closed(code);
+}
+
+/** The lines of markdown that say something, in one spelling. */
+export const plainLines = (markdown: string): string => [...plainBlocks(markdown)].map(({ text }) => text).join('\n');
+
+/** Equal for two texts of the file `name` that differ only as a formatter would make them. */
+export function withoutFormatting(name: string, saved: string): string {
+  const language = /\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? '';
+  const text = normalizeNewlines(saved);
+  if (!MARKDOWN.test(language)) return plainCode(language, text);
+  const { data, body, problem } = parseAgentFrontMatter(text);
+  const lines = [...plainBlocks(problem ? text : body)].map((line) => (line.isWrapped ? ' ' : '\n') + line.text);
+  return JSON.stringify(data) + lines.join('');
+}
