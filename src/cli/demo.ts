@@ -147,7 +147,7 @@ export function* runDemo(host: Host, cliPath: string): Generator<DemoStep> {
     shop.commit('Add discount codes');
     yield shop.mixai(
       'Weeks later, any agent can ask why.',
-      ['memory', 'search', 'why not a database table', '--limit', '1'],
+      ['search', 'why not a database table', '--limit', '1'],
       'plain object',
     );
     shop.git('mv', 'src/discount.js', 'src/promotions.js');

@@ -1,13 +1,46 @@
-import { Cli, type CommandClass, type Definition } from 'clipanion';
-import { joinParagraphs, oneLine } from '../util/index.ts';
+import { Cli, Command, type CommandClass, type Definition } from 'clipanion';
+import { isObject, joinParagraphs, oneLine, unique } from '../util/index.ts';
+import { shortName } from './names.ts';
 import { paint, table } from './terminal.ts';
 
-/** The jobs that help groups commands by, in order. A command names its own as `category`. */
-export const CATEGORIES = ['Hand work over', 'Remember', 'Keep memory true', 'Set up'];
+const TAGLINE = 'mixai: one memory for every coding agent, kept in git and checked against the code';
+const SHARED_FLAG = /^--(?:cwd|json)\b/;
 
-export function define(commands: CommandClass[]): Definition[] {
-  return Cli.from(commands, { binaryName: 'mixai', enableColors: false }).definitions();
+/** The jobs that help groups commands by, in order. A command names its own as `category`. */
+export const CATEGORIES = [
+  'Hand work over',
+  'Track tasks',
+  'Remember',
+  'Keep memory true',
+  'Tidy and measure',
+  'Set up',
+];
+
+/** Clipanion shows the last arguments as bare dots. Their name is told only to the builder of its parser. */
+function restName(command: CommandClass): string | undefined {
+  let name: string | undefined;
+  const addRest = (rest: { name?: string }): void => {
+    name = rest.name;
+  };
+  for (const option of Object.values(new command())) {
+    if (isObject(option) && Command.isOption in option && typeof option.definition === 'function')
+      option.definition({ addRest, addOption: () => {}, addPositional: () => {} }, '');
+  }
+  return name;
 }
+
+export function define(command: CommandClass): Definition {
+  const [definition] = Cli.from([command], { binaryName: 'mixai', enableColors: false }).definitions();
+  if (!definition) throw new Error(`${command.name} has no usage.`);
+  const rest = restName(command);
+  const usage = oneLine(definition.usage)
+    .replace(` <${rest}> ...`, ` <${rest}...>`)
+    .replace(/ \.\.\.$/, ` [${rest}...]`);
+  return { ...definition, usage, description: oneLine(definition.description ?? '') };
+}
+
+/** The words that select a command. */
+export const nameOf = ({ path }: Definition): string => oneLine(path).replace('mixai ', '');
 
 /** A flag that is on by default is shown as the `--no-` form that its description starts with. */
 export function flagName({ definition, description = '' }: Definition['options'][number]): string {
@@ -16,37 +49,52 @@ export function flagName({ definition, description = '' }: Definition['options']
 
 const indent = (text: string): string => text.replace(/^(?=.)/gm, '  ');
 
-/** Every given command on one line, grouped by job. */
+/** The few commands that a person needs. */
 export function renderHelp(commands: CommandClass[]): string {
-  const definitions = commands.flatMap((command) => define([command]));
+  const rows = commands.map(define).map((one) => [paint('bold', shortName(nameOf(one))), one.description ?? '']);
+  return joinParagraphs([
+    TAGLINE,
+    indent(table(rows)),
+    table([
+      ['Once, in a repository:', 'mixai setup'],
+      ['When an agent hits its limit:', 'mixai switch'],
+      ['To see it work first:', 'mixai demo'],
+      ["A command's flags and examples:", 'mixai COMMAND --help'],
+      ['Every other command:', 'mixai --help --all'],
+    ]),
+  ]);
+}
+
+/** Every given command on one line, grouped by job. */
+export function renderAllHelp(commands: CommandClass[]): string {
+  const definitions = commands.map(define);
   const groups = CATEGORIES.flatMap((category) => {
     const members = definitions.filter((definition) => oneLine(definition.category ?? '') === category);
-    const rows = members.map(({ path, description }) => [
-      path.replace('mixai ', '').padEnd(16),
-      oneLine(description ?? ''),
-    ]);
+    const rows = members.map((member) => {
+      const name = nameOf(member);
+      return [name.padEnd(16), `${member.description}${shortName(name) === name ? '' : `; also "${shortName(name)}"`}`];
+    });
     const example = members.flatMap(({ examples }) => examples ?? [])[0]?.[1];
     if (rows.length === 0) return [];
     return `${paint('bold', category)}\n${indent(table(rows))}${example ? `\n  ${paint('dim', `$ ${example}`)}` : ''}`;
   });
-  return [
-    'mixai: one memory for every coding agent, kept in git and checked against the code',
-    ...groups,
-    'Every command takes --cwd DIR and --json. For more: mixai COMMAND --help',
-  ].join('\n\n');
+  return [TAGLINE, ...groups, 'Every command takes --cwd DIR and --json. For more: mixai COMMAND --help'].join('\n\n');
 }
 
 export function renderCommandHelp(command: CommandClass): string {
-  const [definition] = define([command]);
-  if (!definition) return '';
+  const definition = define(command);
   const { usage, description, details, options, examples = [] } = definition;
-  const flags = options.map((option) => [flagName(option), option.description?.replace(/^--no-[\w-]+: /, '') ?? '']);
+  const name = nameOf(definition);
+  const usages = unique([usage.replace(name, shortName(name)), usage]);
+  const flags = options
+    .toSorted((a, b) => Number(SHARED_FLAG.test(a.definition)) - Number(SHARED_FLAG.test(b.definition)))
+    .map((option) => [flagName(option).replace(',', ', '), option.description?.replace(/^--no-[\w-]+: /, '') ?? '']);
   const samples = examples.map(([purpose, line]) => `${paint('dim', `# ${oneLine(purpose)}`)}\n$ ${line}`);
   return joinParagraphs([
-    oneLine(description ?? ''),
-    `${paint('bold', 'Usage')}\n  ${usage.trim()}`,
-    details?.trim(),
-    `${paint('bold', 'Options')}\n${indent(table(flags))}`,
+    description,
+    `${paint('bold', 'Usage')}\n${indent(usages.join('\n'))}`,
+    details?.trim().replace(/ +$/gm, ''),
     samples.length > 0 && `${paint('bold', 'Examples')}\n${indent(samples.join('\n'))}`,
+    `${paint('bold', 'Options')}\n${indent(table(flags))}`,
   ]);
 }

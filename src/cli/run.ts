@@ -3,8 +3,8 @@ import packageJson from '../../package.json' with { type: 'json' };
 import { asUserError, errorMessage, UserError } from '../util/index.ts';
 import type { EntryPoints, MixaiCommand } from './command.ts';
 import { parseWithDashedText } from './dashed-text.ts';
+import { EVERYDAY, fullName, shortName } from './names.ts';
 import { COMMANDS } from './registry.ts';
-import { nearest } from './suggest.ts';
 import { Cancelled, handleOutputErrors, isInteractive, writeLine } from './terminal.ts';
 
 const HELP_FLAGS = ['--help', '-h'];
@@ -26,12 +26,13 @@ export async function runCli(argv: string[], entryPoints: EntryPoints): Promise<
   }
 }
 
-/** Moves `--cwd` and `--json` behind the command's words, so that they work on either side. */
+/** Spells out a short name, and moves `--cwd` and `--json` behind the command's words so that they work on either side. */
 function commandFirst(argv: string[]): string[] {
   const rest = [...argv];
   const leading: string[] = [];
   while (/^--(json$|cwd(=|$))/.test(rest[0] ?? '')) leading.push(...rest.splice(0, rest[0] === '--cwd' ? 2 : 1));
-  if (rest[0] === 'help') return [...rest.slice(1), '--help'];
+  if (rest[0] === 'help') return commandFirst([...rest.slice(1), '--help']);
+  if (rest[0] && fullName(rest[0]) !== rest[0]) rest.splice(0, 1, ...fullName(rest[0]).split(' '));
   const words = Object.hasOwn(COMMANDS, rest.slice(0, 2).join(' ')) ? 2 : 1;
   if (rest.length > 0) return rest.toSpliced(words, 0, ...leading);
   return isInteractive() && process.stdout.isTTY ? ['dashboard', ...leading] : [];
@@ -50,10 +51,13 @@ async function dispatch(argv: string[], entryPoints: EntryPoints): Promise<numbe
   const name = [`${first} ${second}`, first].find((candidate) => names.includes(candidate));
   if (name) return runCommand(name, argv, entryPoints);
   const group = names.filter((candidate) => candidate.startsWith(`${first} `));
-  const wantsHelp = HELP_FLAGS.includes(first) || (group.length > 0 && HELP_FLAGS.includes(second));
-  if (!wantsHelp) throw unknownCommand(group.length > 0 ? `${first} ${second}` : first, group);
-  const { renderHelp } = await import('./help.ts');
-  writeLine(process.stdout, renderHelp(await loadCommands(group.length > 0 ? group : names)));
+  const wantsHelp = group.length > 0 ? HELP_FLAGS.includes(second) : [...HELP_FLAGS, '--all'].includes(first);
+  if (!wantsHelp)
+    throw (await import('./guess.ts')).unknownCommand(names, first, group.length > 0 ? second : undefined);
+  const { renderAllHelp, renderHelp } = await import('./help.ts');
+  const listed = group.length > 0 ? group : argv.includes('--all') ? names : undefined;
+  const commands = await loadCommands(listed ?? EVERYDAY.map(fullName));
+  writeLine(process.stdout, listed ? renderAllHelp(commands) : renderHelp(commands));
   return 0;
 }
 
@@ -61,19 +65,6 @@ async function loadCommands(names: string[]): Promise<CommandClass[]> {
   const modules = await Promise.all(names.map((name) => COMMANDS[name]?.()));
   const commands = modules.flatMap((module) => Object.values(module ?? {}));
   return names.flatMap((name) => commands.find(({ paths }) => paths?.some((path) => path.join(' ') === name)) ?? []);
-}
-
-function unknownCommand(typed: string, group: string[]): UserError {
-  const names = Object.keys(COMMANDS);
-  const firstWords = names.map((name) => name.split(' ')[0] ?? name);
-  const guess =
-    group.length > 0
-      ? nearest(typed, group)
-      : (names.find((name) => name.endsWith(` ${typed}`)) ?? nearest(typed, firstWords));
-  return new UserError(
-    `There is no command "${typed}".`,
-    guess ? `Did you mean "mixai ${guess}"?` : 'Run "mixai --help" for the list.',
-  );
 }
 
 async function runCommand(name: string, argv: string[], entryPoints: EntryPoints): Promise<number> {
@@ -92,7 +83,10 @@ async function runCommand(name: string, argv: string[], entryPoints: EntryPoints
   try {
     command = parseWithDashedText(forwards ? ownArguments : argv, (marked) => cli.process(marked) as MixaiCommand);
   } catch (error) {
-    throw new UserError(errorMessage(error).split('\n')[0] ?? '', `Run "mixai ${name} --help" for its usage.`);
+    throw new UserError(
+      errorMessage(error).split('\n')[0] ?? '',
+      `Run "mixai ${shortName(name)} --help" for its usage.`,
+    );
   }
   command.entryPoints = entryPoints;
   if (forwards) command.forwardedArguments = argv.slice(ownArguments.length + 1);

@@ -61,7 +61,7 @@ const MAX_CHANGED_FILES = 200;
 /** A loosely chosen note does an agent harm, so records that bear on nothing in hand only make the memory up to this. */
 const SHORT_MEMORY_CHARS = 1200;
 const MORE_CONSTRAINTS = 'Not all constraints fit here. The rest: `mixai memory list --type constraint`';
-const MORE = 'More: `mixai memory search WORDS`';
+const MORE = 'More: `mixai search WORDS`';
 
 function fitBrief(
   project: Project,

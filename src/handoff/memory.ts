@@ -6,7 +6,7 @@ import { recordLine } from './record-line.ts';
 
 const MAX_RECORDS = { constraints: 25, relevant: 8 };
 const MAX_CHARS = 5000;
-const INTRO = 'What the team has recorded. The constraints bind this work too. More: `mixai memory search WORDS`.';
+const INTRO = 'What the team has recorded. The constraints bind this work too. More: `mixai search WORDS`.';
 
 /**
  * The handoff as an agent is started on it: with the project's constraints and the records that bear on the work.

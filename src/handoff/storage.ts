@@ -163,7 +163,7 @@ function closingLine(workplace: Project, { transcript, patch }: CheckpointDraft,
   const copy = copies ? ` (copied to ${shown(join(copies, TRANSCRIPT_FILE))})` : '';
   const sentences = transcript.length
     ? [
-        `For anything that this page leaves out, run \`mixai memory search WORDS\`, or read the whole conversation in ${shown(join(folder, TRANSCRIPT_FILE))}${copy}.`,
+        `For anything that this page leaves out, run \`mixai search WORDS\`, or read the whole conversation in ${shown(join(folder, TRANSCRIPT_FILE))}${copy}.`,
         ...(patch?.length ? [`${PATCH_FILE} beside it has the uncommitted changes.`] : []),
       ]
     : patch?.length

@@ -76,7 +76,7 @@ export async function askPast<T>(
   for (const key of keys) if (!indexed.has(key)) waiting.add(key);
   if (waiting.size > 0)
     project.host.warn(
-      `Not yet indexed: up to ${plural(waiting.size, 'conversation')}, the oldest or the largest. Each search reads more, and "mixai memory search" in a terminal reads all.`,
+      `Not yet indexed: up to ${plural(waiting.size, 'conversation')}, the oldest or the largest. Each search reads more, and "mixai search" in a terminal reads all.`,
     );
   return answer;
 }

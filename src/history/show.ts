@@ -17,7 +17,7 @@ const NO_PROMPT = '\0';
 export const unknownConversation = (key: string): UserError =>
   new UserError(
     `No conversation of this project has the id "${key}".`,
-    'Find it with "mixai memory search". For a hit from another project, pass its folder to --cwd.',
+    'Find it with "mixai search". For a hit from another project, pass its folder to --cwd.',
   );
 
 /** The agent's own command that opens the conversation again. */

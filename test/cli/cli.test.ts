@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import packageJson from '../../package.json' with { type: 'json' };
+import { unknownCommand } from '../../src/cli/guess.ts';
 import { COMMANDS } from '../../src/cli/registry.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { CLI } from '../support/workspace.mjs';
@@ -8,16 +9,54 @@ import { CLI } from '../support/workspace.mjs';
 test('--version, and help that lists every command', () => {
   const workspace = sandbox();
   expect(workspace.mixai(['--version']).stdout).toBe(`${packageJson.version}\n`);
-  const { status, stdout } = workspace.mixai(['--help']);
+  const { status, stdout } = workspace.mixai(['--help', '--all']);
   expect(status).toBe(0);
   for (const name of Object.keys(COMMANDS)) expect(stdout).toContain(`  ${name} `);
   expect(workspace.mixai(['switch', '--help']).stdout).toContain('--no-launch');
 });
 
+test('plain help has the everyday commands in the order of need, and each names its arguments', () => {
+  const workspace = sandbox({ git: false });
+  const listed = workspace.mixai(['--help']).stdout.match(/(?<=^ {2})\w+/gm);
+  const everyday = 'setup switch relay search remember check share review view'.split(' ');
+  expect(listed).toEqual(everyday.filter((name) => name !== 'view' || name in COMMANDS));
+  expect(workspace.mixai(['help', 'remember']).stdout).toContain(
+    'mixai remember [TEXT...]\n  mixai memory add [TEXT...]',
+  );
+  expect(workspace.mixai(['help', '--all']).stdout).toContain('  memory spend ');
+});
+
+test('remember and search are memory add and memory search', () => {
+  const workspace = sandbox();
+  const { id } = workspace.json(['remember', 'Keep', 'totals in cents', '--type', 'decision']);
+  const found = workspace.json(['search', 'totals', 'cents']);
+  expect(found.hits).toMatchObject([{ id, type: 'decision', title: 'Keep totals in cents' }]);
+  expect(workspace.json(['memory', 'search', 'totals', 'cents'])).toEqual(found);
+});
+
+test.each([
+  ['init', 'setup'],
+  ['why', 'search|impact FILE'],
+  ['Resume', 'switch AGENT|continue'],
+  ['codex', 'switch codex|relay codex'],
+  ['remeber', 'remember'],
+  ['forget', 'memory forget'],
+  ['cost', 'memory spend --sessions'],
+  ['memory rm', 'memory forget'],
+  ['memory remember', 'remember'],
+  ['task rm', 'task delete'],
+  ['config lst', 'config list'],
+  ['walrus', '--help --all'],
+  ['task walrus', 'task --help'],
+])('"%s" points to %s', (typed, meant) => {
+  const { nextStep } = unknownCommand(Object.keys(COMMANDS), ...typed.split(' '));
+  expect(nextStep.match(/(?<="mixai )[^"]+/g).join('|')).toBe(meant);
+});
+
 test.each([
   [['swicth'], 'Did you mean "mixai switch"?'],
-  [['search', 'x'], 'Did you mean "mixai memory search"?'],
-  [['memory', 'serach'], 'Did you mean "mixai memory search"?'],
+  [['memory', 'serach'], 'Did you mean "mixai search"?'],
+  [['search'], 'mixai search --help'],
   [['export', '--form', 'claude'], 'mixai export --help'],
   [['switch', 'clod'], 'Use one of: claude, codex'],
   [['switch', 'codex', '--surface', 'web'], 'interactive, desktop'],
@@ -52,7 +91,7 @@ test('the demo hands over, shares, finds the decision and catches the rename, an
   const { status, stdout } = workspace.mixai(['demo']);
   expect(status, stdout).toBe(0);
   expect(stdout).toMatch(
-    /hit its usage limit[\s\S]*## Standing instructions[\s\S]*mixai share[\s\S]*Masked in[\s\S]*Accepted[\s\S]*memory search[\s\S]*plain object[\s\S]*mixai check[\s\S]*src\/promotions\.js/,
+    /hit its usage limit[\s\S]*## Standing instructions[\s\S]*mixai share[\s\S]*Masked in[\s\S]*Accepted[\s\S]*mixai search[\s\S]*plain object[\s\S]*mixai check[\s\S]*src\/promotions\.js/,
   );
   for (const folder of [workspace.root, workspace.home, workspace.env.TMPDIR]) expect(readdirSync(folder)).toEqual([]);
 });

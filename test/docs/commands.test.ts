@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CATEGORIES, define, flagName } from '../../src/cli/help.ts';
+import { CATEGORIES, define, flagName, nameOf } from '../../src/cli/help.ts';
+import { shortName } from '../../src/cli/names.ts';
 import { COMMANDS } from '../../src/cli/registry.ts';
 import { oneLine } from '../../src/util/index.ts';
 import { CHECKOUT } from '../support/workspace.mjs';
@@ -11,23 +12,26 @@ const REFERENCE = /(?<=<!-- commands -->\n)[\s\S]*(?=<!-- \/commands -->)/;
 const EVERYWHERE = ['--cwd', '--json', '--help'];
 
 const modules = await Promise.all(Object.values(COMMANDS).map((load) => load()));
-const definitions = [...new Set(modules.flatMap((module) => Object.values(module)))].flatMap((command) =>
-  define([command]),
-);
-const cell = (text) => oneLine(text).replaceAll('|', '\\|');
+const defined = [...new Set(modules.flatMap((module) => Object.values(module)))].map(define);
+const definitions = Object.keys(COMMANDS).map((name) => defined.find((definition) => nameOf(definition) === name));
+const byEveryName = definitions.flatMap((one) => [one, { ...one, path: `mixai ${shortName(nameOf(one))}` }]);
 
-function rowOf({ usage, description, options }) {
+function itemOf(definition) {
+  const { usage, description, options } = definition;
+  const name = nameOf(definition);
   const flags = options.map(flagName).filter((flag) => !EVERYWHERE.includes(flag.split(' ')[0]));
-  const shown = flags.map((flag) => `\`${flag.replace(/^-\w,|,-\w\b/, '').replace(' VALUE', ' …')}\``);
-  return `| \`${cell(usage.replace('mixai ', ''))}\` | ${cell(description)} | ${shown.join(' ')} |`;
+  const shown = flags.map((flag) => ` \`${flag.replace(/^-\w,|,-\w\b/, '').replace(' VALUE', '=…')}\``);
+  const short = shortName(name) === name ? '' : `, or \`${shortName(name)}\``;
+  return `- \`${usage.replace('mixai ', '')}\`${short}: ${description}.${shown.join('')}`;
 }
 
 test('the reference in docs/commands.md is what the commands say of themselves; UPDATE_DOCS=1 rewrites it', () => {
-  const tables = CATEGORIES.map((category) => {
-    const rows = definitions.filter((definition) => oneLine(definition.category) === category).map(rowOf);
-    return `\n## ${category}\n\n${['| Command | Does | Flags |', '| --- | --- | --- |', ...rows].join('\n')}\n`;
+  expect(definitions.filter(({ category }) => !CATEGORIES.includes(oneLine(category)))).toEqual([]);
+  const lists = CATEGORIES.map((category) => {
+    const items = definitions.filter((definition) => oneLine(definition.category) === category).map(itemOf);
+    return `\n## ${category}\n\n${items.join('\n')}\n`;
   });
-  const reference = `${tables.join('')}\n`;
+  const reference = `${lists.join('')}\n`;
   const read = () => readFileSync(PAGE, 'utf8');
   if (process.env.UPDATE_DOCS)
     writeFileSync(
@@ -43,7 +47,7 @@ function faultOf(line) {
     .replace(/"[^"]*"|'[^']*'/g, 'TEXT')
     .split(/ (?:--|#|\||&&|>>?|<)(?: |$)/)[0]
     .split(/ +/);
-  const matching = definitions.filter(({ path }) => `${words.join(' ')} `.startsWith(`${path} `));
+  const matching = byEveryName.filter(({ path }) => `${words.join(' ')} `.startsWith(`${path} `));
   const isGroup = words.length < 3 && definitions.some(({ path }) => path.startsWith(`${words.join(' ')} `));
   if (matching.length === 0)
     return isGroup || /^mixai (?:[A-Z…]|--|\S+ \S+\\?\|)/.test(line) ? undefined : 'no such command';

@@ -252,7 +252,7 @@ test('a brief has the objective, git state and the memory that bears on it, with
   for (const part of [GOAL, 'Branch `main`', '- Never touch legacy.js.', 'Document it', 'plain object'])
     expect(text).toContain(part);
   const short = workspace.json(['brief', '--objective', 'Sell gift cards', '--max-chars', '400']).text;
-  expect(short).toMatch(/Sell gift cards[\s\S]*Branch `main`[\s\S]*expire after two years[\s\S]*mixai memory search/);
+  expect(short).toMatch(/Sell gift cards[\s\S]*Branch `main`[\s\S]*expire after two years[\s\S]*mixai search/);
   expect(short.length).toBeLessThanOrEqual(400);
   expect(workspace.json(['brief', '--max-chars', '30']).text.length).toBeLessThanOrEqual(30);
 });

@@ -37,7 +37,7 @@ test('with no work in hand, or a trivial task, the brief is short and says that 
   ]) {
     expect(text.length).toBeLessThan(1500);
     expect(memoryOf(text)[0]).toBe('logs');
-    expect(text).toContain('mixai memory search');
+    expect(text).toContain('mixai search');
   }
 });
 

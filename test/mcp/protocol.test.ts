@@ -72,7 +72,7 @@ test('a wrong set or folder stops it at once, and help lists it', () => {
     stderr: expect.stringContaining('There is no tool set "nope"'),
   });
   expect(workspace.mixai(['mcp', '--cwd', 'gone'])).toMatchObject({ status: 2, stdout: '' });
-  expect(workspace.mixai(['--help']).stdout).toMatch(/^ {2}mcp +Serve/m);
+  expect(workspace.mixai(['--help', '--all']).stdout).toMatch(/^ {2}mcp +Serve/m);
 });
 
 test('the default list is the core set, within 1,600 tokens', async () => {

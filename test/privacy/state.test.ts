@@ -121,7 +121,7 @@ test('an agent in a linked worktree finds a fork’s handoff and its transcript 
   handOver(tree, 'Add card refunds');
   const { stderr } = tree.mixai(['fork', 'codex', '--no-launch', '--note', 'Try vouchers']);
   const path = /read all of (\.mixai\/\S+)/.exec(stderr)[1];
-  const closing = /mixai memory search WORDS.*copied to `(\.mixai\/[^`]+)`/.exec(tree.read(path));
+  const closing = /mixai search WORDS.*copied to `(\.mixai\/[^`]+)`/.exec(tree.read(path));
   expect(tree.read(closing[1])).toContain('Half done.');
   expect([path, '.mixai/HANDOFF.md'].map((file) => tree.read(file).includes('Try vouchers'))).toEqual([true, false]);
   expect(tree.git('status', '--porcelain')).toBe('');

@@ -69,6 +69,8 @@ test('bash completes commands, subcommands, flags and agents', () => {
   expect(complete('config', 'l')).toBe('list');
   expect(complete('sync', '--dry-run', '--no')).toBe('--no-launch');
   expect(complete('switch', 'cod')).toBe('codex');
+  expect([complete('rem'), complete('search', 'why', '--all')]).toEqual(['remember', '--all-projects']);
+  expect(complete('relay', 'claude', 'cod')).toBe('codex');
   expect(complete('check', '')).toBe('');
   expect(workspace.mixai(['completion', 'csh']).status).toBe(2);
 });
@@ -79,7 +81,7 @@ test('telemetry names the one address, and plain mixai in a pipe is help', () =>
     collected: false,
     connections: [{ address: 'http://127.0.0.1:11434', enabled: false }],
   });
-  expect(workspace.mixai([]).stdout).toMatch(/Set up\n[\s\S]* {2}setup /);
+  expect(workspace.mixai([]).stdout).toMatch(/^ {2}setup /m);
 });
 
 test('settings of 0.1.0 that name fastembed open, and mean the built-in model', () => {

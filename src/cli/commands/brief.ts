@@ -7,7 +7,7 @@ export class BriefCommand extends MixaiCommand {
   static override paths = [['brief']];
   static override usage = Command.Usage({
     category: 'Hand work over',
-    description: 'Print what an agent needs to start: objective, git state and memory',
+    description: 'Print the objective, git state and relevant memory',
     examples: [['For a new task', '$0 brief --objective "Add gift cards" --max-chars 3000']],
   });
 

@@ -22,7 +22,9 @@ export class CheckCommand extends MixaiCommand {
   static override paths = [['check']];
   static override usage = Command.Usage({
     category: 'Keep memory true',
-    description: 'Check memory and agent instructions against the code, with no model',
+    description: 'Find where memory and agent instructions disagree with the code',
+    details:
+      'It reads .mixai/ and files such as AGENTS.md and CLAUDE.md, and reports drift: paths, commands and symbols that are gone, broken rules and stale pages. It needs no setup and calls no model. It exits 1 on an error, or below --min-score.',
     examples: [
       ['Check everything that agents read', '$0 check'],
       ['Follow renamed files, scripts and symbols', '$0 check --fix'],

@@ -11,15 +11,15 @@ import { renderMasks } from '../views/share.ts';
 
 /** The flags of every command that checkpoints a conversation. */
 export abstract class CheckpointCommand extends MixaiCommand {
-  from = Option.String('--from', { description: 'The agent whose conversation to take' });
-  session = Option.String('--session', { description: "That conversation's id, or a unique start or end of it" });
+  from = Option.String('--from', { description: "Take this agent's latest conversation" });
+  session = Option.String('--session', { description: 'Take the conversation with this id, from "mixai sessions"' });
   task = Option.String('--task', { description: 'Take the task with this id instead of a conversation' });
   note = Option.String('--note', { description: 'Something to tell the next agent' });
   objective = Option.String('--objective', {
     description: 'The objective, instead of the one found in the conversation',
   });
   share = Option.Boolean('--share', false, {
-    description: 'Share the handoff, with the transcript and the patch, to be committed',
+    description: 'Make the handoff, transcript and uncommitted changes ready to commit',
   });
 
   protected exportOptions(): ExportOptions {

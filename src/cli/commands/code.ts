@@ -9,7 +9,7 @@ export class CodeOutlineCommand extends MixaiCommand {
   static override paths = [['code', 'outline']];
   static override usage = Command.Usage({
     category: 'Keep memory true',
-    description: "List a file's functions, classes, methods and types, with their lines",
+    description: "List a file's definitions",
     examples: [['See what a file holds without reading it', '$0 code outline src/cart.ts']],
   });
 
@@ -28,7 +28,7 @@ export class CodeRefsCommand extends MixaiCommand {
   static override paths = [['code', 'refs']];
   static override usage = Command.Usage({
     category: 'Keep memory true',
-    description: 'Find where a name is defined and where it is used',
+    description: "Find a name's definitions and uses",
     examples: [
       ['Everywhere', '$0 code refs applyDiscount'],
       ['One method, in the Python files of one folder', '$0 code refs Cart.total src --ext py'],

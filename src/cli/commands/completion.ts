@@ -1,8 +1,9 @@
 import { Command, type CommandClass, Option } from 'clipanion';
 import { AGENTS } from '../../agents/index.ts';
-import { oneLine, renderTemplate } from '../../util/index.ts';
+import { renderTemplate } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
-import { define, flagName } from '../help.ts';
+import { define, flagName, nameOf } from '../help.ts';
+import { shortName } from '../names.ts';
 import { oneOf } from '../options.ts';
 
 const SHELLS = ['bash', 'zsh', 'fish'] as const;
@@ -14,14 +15,17 @@ function followers(commands: CommandClass[]): Map<string, Set<string>> {
   const add = (words: string[], next: readonly string[]): void => {
     table.set(words.join(' '), new Set([...(table.get(words.join(' ')) ?? []), ...next]));
   };
-  for (const { path, usage, options } of commands.flatMap((command) => define([command]))) {
-    const words = oneLine(path).split(' ').slice(1);
+  const named = commands
+    .map(define)
+    .flatMap((one) => [nameOf(one), shortName(nameOf(one))].map((name) => ({ ...one, name })));
+  for (const { name, usage, options } of named) {
+    const words = name.split(' ');
     for (const [index, word] of words.entries()) add(words.slice(0, index), [word]);
     add(words, [...options.flatMap((option) => flagName(option).match(/--[\w-]+/g) ?? []), '--help']);
     if (/\bAGENT\b/.test(usage)) add(words, AGENT_IDS);
     if (/\bSHELL\b/.test(usage)) add(words, SHELLS);
   }
-  add([], ['--help', '--version']);
+  add([], ['--help', '--all', '--version']);
   return table;
 }
 
@@ -29,7 +33,7 @@ export class CompletionCommand extends MixaiCommand {
   static override paths = [['completion']];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: 'Print tab completion for bash, zsh or fish',
+    description: 'Print bash, zsh or fish completion',
     examples: [
       ['In ~/.bashrc', 'eval "$($0 completion bash)"'],
       ['In ~/.zshrc, after compinit', 'eval "$($0 completion zsh)"'],

@@ -34,7 +34,7 @@ abstract class SettingCommand extends MixaiCommand {
 
 export class ConfigGetCommand extends SettingCommand {
   static override paths = [['config', 'get']];
-  static override usage = Command.Usage({ category: 'Set up', description: 'Print the value of a setting' });
+  static override usage = Command.Usage({ category: 'Set up', description: 'Print a setting' });
 
   async execute(): Promise<void> {
     this.print({ key: this.key, value: getSetting(this.projectOfKey(), this.key) }, ({ value }) => shown(value ?? ''));
@@ -45,7 +45,7 @@ export class ConfigSetCommand extends SettingCommand {
   static override paths = [['config', 'set']];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: "Change a setting, in the team's file or this machine's",
+    description: 'Change a setting',
     examples: [
       ['For the team', '$0 config set check.minScore 90'],
       ['A list', '$0 config set routing.order codex,claude'],
@@ -64,7 +64,7 @@ export class ConfigSetCommand extends SettingCommand {
 
 export class ConfigUnsetCommand extends SettingCommand {
   static override paths = [['config', 'unset']];
-  static override usage = Command.Usage({ category: 'Set up', description: 'Put a setting back to its default' });
+  static override usage = Command.Usage({ category: 'Set up', description: "Restore a setting's default" });
 
   async execute(): Promise<void> {
     this.print(changeSetting(this.projectOfKey(), this.key), ({ key, path }) => `${path} no longer sets ${key}`);
@@ -73,7 +73,7 @@ export class ConfigUnsetCommand extends SettingCommand {
 
 export class ConfigListCommand extends MixaiCommand {
   static override paths = [['config', 'list']];
-  static override usage = Command.Usage({ category: 'Set up', description: 'List every setting with its value' });
+  static override usage = Command.Usage({ category: 'Set up', description: 'List all settings' });
 
   async execute(): Promise<void> {
     this.print({ settings: listSettings(this.project()) }, ({ settings }) =>
@@ -90,7 +90,7 @@ export class ConfigListCommand extends MixaiCommand {
 
 export class ConfigSchemaCommand extends MixaiCommand {
   static override paths = [['config', 'schema']];
-  static override usage = Command.Usage({ category: 'Set up', description: 'Print the JSON Schema of config.json' });
+  static override usage = Command.Usage({ category: 'Set up', description: "Print the settings' JSON Schema" });
 
   local = Option.Boolean('--local', false, { description: "That of this machine's gateway.config.json" });
 

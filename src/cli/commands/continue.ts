@@ -9,7 +9,7 @@ export class ContinueCommand extends MixaiCommand {
   static override paths = [['continue']];
   static override usage = Command.Usage({
     category: 'Hand work over',
-    description: 'Print the prompt that continues a task or a handoff',
+    description: 'Print a prompt to continue earlier work',
     details: 'WORDS are an id, or say which work is meant. When that is unclear it lists the candidates and exits 1.',
     examples: [
       ["This branch's latest work", '$0 continue'],

@@ -57,7 +57,7 @@ export class DashboardCommand extends MixaiCommand {
   static override paths = [['dashboard']];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: 'Show how the project stands, with a menu; also plain "mixai"',
+    description: 'Show an overview and menu; also plain "mixai"',
   });
 
   async execute(): Promise<void> {

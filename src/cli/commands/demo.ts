@@ -12,7 +12,7 @@ export class DemoCommand extends MixaiCommand {
   static override paths = [['demo']];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: 'See a handoff, a search and a drift check in a temporary repository',
+    description: 'See mixai work in a temporary repository',
     details: 'It needs git, and no agent or network. It reads and leaves nothing of yours.',
   });
 

@@ -20,7 +20,7 @@ export class DoctorCommand extends MixaiCommand {
   static override paths = [['doctor']];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: 'Give one line per concern, and the command that mends it',
+    description: 'Find problems, and name their fixes',
     details: 'Changes nothing. Exits 1 when a line says "fail".',
   });
 

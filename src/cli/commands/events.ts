@@ -41,7 +41,7 @@ export class TimelineCommand extends MixaiCommand {
   static override paths = [['timeline']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: 'Show what was logged and saved, newest first',
+    description: 'List what was logged and saved',
     examples: [['This week’s risks', '$0 timeline --type risk --since 7d']],
   });
 

@@ -11,7 +11,7 @@ export class HandoffsCommand extends MixaiCommand {
   static override paths = [['handoffs']];
   static override usage = Command.Usage({
     category: 'Hand work over',
-    description: 'List the handoffs of every branch and worktree, or print one',
+    description: 'List handoffs, or print one',
     examples: [['Print one, by the end of its id', '$0 handoffs k3x9']],
   });
 

@@ -6,7 +6,7 @@ export class HeartbeatCommand extends MixaiCommand {
   static override paths = [['heartbeat']];
   static override usage = Command.Usage({
     category: 'Keep memory true',
-    description: 'Print HEARTBEAT_OK, or what is stale or due for clean-up',
+    description: 'Print HEARTBEAT_OK, or what is due',
     details: 'Exits 1 when there is something to do.',
   });
 

@@ -6,7 +6,7 @@ export class HookCommand extends MixaiCommand {
   static override paths = [['hook']];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: "Answer an agent's hook: restore, checkpoint and capture",
+    description: "Answer an agent's hook",
     details:
       "Agents run this, once `mixai integrate` has registered it. It reads the agent's payload on stdin, and exits 0.",
     examples: [['See what a new conversation is given', `echo '{"hook_event_name":"SessionStart"}' | $0 hook claude`]],

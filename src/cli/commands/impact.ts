@@ -7,7 +7,7 @@ export class ImpactCommand extends MixaiCommand {
   static override paths = [['impact']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: 'List the records and pages that bear on some code, and the conversations that edited it',
+    description: 'List the memory and conversations behind some code',
     examples: [
       ['A file or a folder', '$0 impact src/discount.js'],
       ['Why is this line here?', '$0 impact src/discount.js:42'],

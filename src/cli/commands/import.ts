@@ -9,7 +9,7 @@ export class ImportCommand extends MixaiCommand {
   static override paths = [['import']];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: 'Bring in what another tool remembers of this project',
+    description: "Import another tool's memory",
     details: `SOURCE is one of: ${IMPORT_SOURCES.join(', ')}. Without PATH, its usual place is read. It is never changed, and a second run adds only what is new.`,
     examples: [
       ['See what would come over from Memorix', '$0 import memorix --dry-run'],

@@ -7,7 +7,7 @@ export class McpCommand extends MixaiCommand {
   static override paths = [['mcp']];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: 'Serve memory, tasks and handoffs to an agent, over MCP on stdio',
+    description: 'Serve MCP on stdio',
     details: "The project is a call's projectRoot, else --cwd, else the client's roots, else the working directory.",
     examples: [
       ['Register it with Claude Code', 'claude mcp add mixai -- $0 mcp'],

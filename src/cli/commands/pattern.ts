@@ -6,7 +6,7 @@ export class PatternAddCommand extends MixaiCommand {
   static override paths = [['pattern', 'add']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: 'Start a guide to a job that recurs, and list it in the index',
+    description: 'Start a guide to a recurring job',
     examples: [['With its purpose', '$0 pattern add add-endpoint --description "Adding an HTTP route"']],
   });
 

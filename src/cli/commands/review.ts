@@ -7,8 +7,9 @@ export class ReviewCommand extends MixaiCommand {
   static override paths = [['review']];
   static override usage = Command.Usage({
     category: 'Keep memory true',
-    description: "Report on a branch's handoffs, decisions and drift, for its pull request",
-    details: 'It prints markdown, and exits 1 when "mixai check --since" would.',
+    description: "Sum up a branch's handoffs, decisions and drift for its reviewer",
+    details:
+      'It prints markdown for a pull request, and posts nothing. It exits 1 when the branch brings in drift that fails "mixai check".\n\nTo go through the proposals in your inbox instead: mixai memory review',
     examples: [
       ['Against the default branch', '$0 review'],
       ['Against another', '$0 review --since origin/release'],
@@ -21,7 +22,7 @@ export class ReviewCommand extends MixaiCommand {
   });
   check = Option.Boolean('--check', false, { description: 'Exit 1 when anything needs attention' });
   showPrivate = Option.Boolean('--private', {
-    description: 'Quote handoffs that are not shared; by default, only to a terminal',
+    description: 'Also quote unshared handoffs, which otherwise only a terminal gets',
   });
 
   async execute(): Promise<number> {

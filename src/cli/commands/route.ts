@@ -6,7 +6,7 @@ export class RouteCommand extends MixaiCommand {
   static override paths = [['route']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: 'List the pages and records to load for a task, with their cost',
+    description: 'List what to read for a task',
     examples: [['Before starting', '$0 route "Add a CSV export to the orders page"']],
   });
 

@@ -6,7 +6,7 @@ export class ScanCommand extends MixaiCommand {
   static override paths = [['scan']];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: 'Print the stack, commands and layout that the files state',
+    description: "Print the project's stack, commands and layout",
     examples: [['For a script or an agent', '$0 scan --json']],
   });
 

@@ -12,7 +12,7 @@ export class SessionsCommand extends MixaiCommand {
   static override paths = [['sessions']];
   static override usage = Command.Usage({
     category: 'Hand work over',
-    description: "List this project's conversations in every agent, newest first",
+    description: "List this project's conversations",
     examples: [["Only Codex's", '$0 sessions --agent codex']],
   });
 

@@ -19,9 +19,8 @@ export class ShareCommand extends MixaiCommand {
   static override paths = [['share']];
   static override usage = Command.Usage({
     category: 'Hand work over',
-    description: 'Put a handoff where git sees it, for a reviewer or a teammate',
-    details:
-      "Handoffs are private until shared. Without ID, it takes this branch's latest, and the branch's private task. It masks what may be a credential or personal, prints the result, and asks.",
+    description: 'Make a private handoff ready to commit, for a reviewer or teammate',
+    details: `A handoff is the page about unfinished work that "mixai switch" or "mixai export" writes. It stays on this machine until you share it. Without ID, this takes the branch's latest, and its task. It masks what may be a credential or personal, shows the result, and asks. Then you commit the files.`,
     examples: [
       ['Before a pull request', '$0 share'],
       ['With line 14 as it was, since it holds no secret', '$0 share --keep 14 --yes'],

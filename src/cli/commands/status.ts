@@ -8,7 +8,7 @@ export class StatusCommand extends MixaiCommand {
   static override paths = [['status']];
   static override usage = Command.Usage({
     category: 'Hand work over',
-    description: 'Show which agents are installed, signed in and within their limits',
+    description: 'Show which agents are ready',
   });
 
   async execute(): Promise<void> {

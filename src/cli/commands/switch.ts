@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { findAgent, requireAgent } from '../../agents/index.ts';
+import { AGENTS, findAgent, requireAgent } from '../../agents/index.ts';
 import {
   copyToClipboard,
   expectArrival,
@@ -28,12 +28,12 @@ const REFUSAL_MS = 15_000;
 abstract class HandOverCommand extends CheckpointCommand {
   static override forwardsArguments = true;
 
-  toSession = Option.String('--to-session', { description: "Go on in this conversation of the target's" });
+  toSession = Option.String('--to-session', { description: "Go on in AGENT's conversation with this id" });
   startNew = Option.Boolean('--new', false, {
-    description: "Start a new conversation, even if the work came from one of the target's",
+    description: 'Start a new conversation, even if the work began in AGENT',
   });
   native = Option.Boolean('--native', false, {
-    description: 'Give the target the conversation itself too, as a new conversation of its own',
+    description: 'Also copy the conversation itself into AGENT',
   });
   surface = Option.String('--surface', { description: 'interactive (the terminal) or desktop (the app)' });
   launch = Option.Boolean('--launch', true, {
@@ -133,9 +133,8 @@ export class SwitchCommand extends HandOverCommand {
   static override paths = [['switch']];
   static override usage = Command.Usage({
     category: 'Hand work over',
-    description: 'Hand the work to another agent, and start it',
-    details:
-      'Takes the latest conversation of this branch and worktree, in any other agent. No model is called. Arguments after `--` go to the agent.',
+    description: 'Hand unfinished work to another agent, and start it',
+    details: `It sums up this branch's latest conversation in a private page, the handoff, and starts AGENT with that. No model is called, so it works at a usage limit. Without AGENT, it asks. Arguments after -- go to the agent.\n\nAgents: ${AGENTS.map(({ id }) => id).join(', ')}.`,
     examples: [
       ['When Claude Code hits its limit', '$0 switch codex'],
       ['With the conversation itself, to scroll back in', '$0 switch codex --native'],
@@ -185,7 +184,7 @@ export class ForkCommand extends HandOverCommand {
   static override paths = [['fork']];
   static override usage = Command.Usage({
     category: 'Hand work over',
-    description: 'Let another agent try the same work on the side',
+    description: 'Have another agent try it too',
     details:
       "Like `switch`, but the source conversation and this branch's latest handoff stay as they were. Both agents share the working tree.",
     examples: [['Get a second opinion', '$0 fork codex --note "Review the approach; change nothing"']],

@@ -9,7 +9,7 @@ export class TelemetryCommand extends MixaiCommand {
   static override paths = [['telemetry']];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: 'State what is collected (nothing) and what mixai connects to',
+    description: "List mixai's connections; it collects nothing",
   });
 
   /** Both values give the same answer. */

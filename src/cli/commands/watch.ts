@@ -15,7 +15,7 @@ export class WatchCommand extends MixaiCommand {
   static override paths = [['watch']];
   static override usage = Command.Usage({
     category: 'Keep memory true',
-    description: 'Check for drift after each commit, silently when all is well',
+    description: 'Check for drift after each commit',
     examples: [
       ['Install the post-commit check', '$0 watch'],
       ['Loop the heartbeat instead, every ten minutes', '$0 watch --interval 10'],

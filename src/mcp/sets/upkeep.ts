@@ -75,7 +75,7 @@ const memoryRetention = defineTool({
 
 const memoryImpact = defineTool({
   name: 'memory_impact',
-  description: 'Before you change code: the records and pages that bear on it, and the conversations that edited it.',
+  description: 'List the records, pages and conversations behind some code. Call it before you change that code.',
   effect: 'reads',
   input: { target: text.describe('A path, path:line, a symbol, or path#symbol'), limit: count.optional() },
   aliases: { path: 'target', file: 'target', symbol: 'target', query: 'target' },
@@ -85,7 +85,8 @@ const memoryImpact = defineTool({
 
 const heartbeat = defineTool({
   name: 'heartbeat',
-  description: 'A cheap health check of the memory: HEARTBEAT_OK, or the pages and notes that are due for attention.',
+  description:
+    'Check the health of memory, cheaply. Gives HEARTBEAT_OK, or the pages and notes that are due for attention.',
   effect: 'reads',
   input: {},
   run: (_, { project }) => checkHeartbeat(project()),

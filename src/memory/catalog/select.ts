@@ -37,10 +37,7 @@ export function selectEntry(catalog: Catalog, selector: string): Entry {
   }
   const damaged = wanted && catalog.damaged.find(({ file }) => foldCase(file).includes(wanted) || isPath(file));
   if (damaged) throw new UserError(`${damaged.file} is damaged: ${damaged.problem}.`, 'Mend it in an editor.');
-  throw new UserError(
-    `No record has the id "${selector}".`,
-    'Find it with "mixai memory search" or "mixai memory list".',
-  );
+  throw new UserError(`No record has the id "${selector}".`, 'Find it with "mixai search" or "mixai memory list".');
 }
 
 export function selectRecord(project: Project, catalog: Catalog, selector: string): Entry {

@@ -35,7 +35,7 @@ export function browseMemory(
 }
 
 export function renderList({ records, total }: RecordList): string {
-  if (total === 0) return 'No records. Save one with: mixai memory add "…"';
+  if (total === 0) return 'No records. Save one with: mixai remember "…"';
   const lines = records.map(
     (record) => `${record.id}  (${[record.type, ...marksOf(record)].join(', ')})\n  ${clip(record.title, 120)}`,
   );

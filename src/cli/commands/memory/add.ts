@@ -23,16 +23,16 @@ export class MemoryAddCommand extends MixaiCommand {
   static override paths = [['memory', 'add']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: 'Save a decision, a gotcha or a note',
-    details: `Without TEXT, or with -, it reads stdin. Put -- before a text that starts with a dash.\n\nTypes: ${RECORD_TYPES.join(', ')}.`,
+    description: 'Save a decision, a rule or a note for every agent',
+    details: `It writes one markdown file in .mixai/, which your team gets once you commit it. Give the reason too. Without TEXT, or with -, it reads stdin. Put -- before a text that starts with a dash.\n\nTypes: ${RECORD_TYPES.join(', ')}.`,
     examples: [
-      ['Save a decision', '$0 memory add "Keep codes in a plain object: there are only five" --type decision'],
-      ['Replace one', '$0 memory add "Move codes to Postgres" --type decision --supersedes k3x9'],
+      ['Save a decision', '$0 remember "Keep codes in a plain object: there are only five" --type decision'],
+      ['Replace one, by the end of its id', '$0 remember "Move codes to Postgres" --type decision --supersedes k3x9'],
       [
         'Save a rule that "check" enforces',
-        `$0 memory add "Fetch user URLs only through safeFetch" --applies 'src/**' --except src/net.ts --forbid 'fetch('`,
+        `$0 remember "Fetch user URLs only through safeFetch" --applies 'src/**' --except src/net.ts --forbid 'fetch('`,
       ],
-      ['From a file', '$0 memory add --type how-it-works < notes.md'],
+      ['From a file', '$0 remember --type how-it-works < notes.md'],
     ],
   });
 
@@ -47,7 +47,7 @@ export class MemoryAddCommand extends MixaiCommand {
   applies = Option.Array('--applies', { description: 'A glob of the files that it is a rule for; repeatable' });
   except = Option.Array('--except', { description: 'A glob of the files that the rule exempts; repeatable' });
   forbid = Option.Array('--forbid', { description: 'Code that breaks the rule, or "import NAME"; repeatable' });
-  agent = Option.String('--agent', { description: 'Who says so' });
+  agent = Option.String('--agent', { description: 'The agent or person that it comes from' });
   local = Option.Boolean('--local', false, { description: 'Keep it on this machine, out of git' });
   personal = Option.Boolean('--personal', false, {
     description: 'Keep it for yourself in every project, outside any repository; by default a preference',

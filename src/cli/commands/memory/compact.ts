@@ -8,8 +8,8 @@ import { exitCodeOf } from '../../views/run.ts';
 export class MemoryCompactCommand extends MixaiCommand {
   static override paths = [['memory', 'compact']];
   static override usage = Command.Usage({
-    category: 'Remember',
-    description: 'Roll old handoffs and expired notes into digests',
+    category: 'Tidy and measure',
+    description: 'Roll old memory into digests',
     examples: [
       ['See what would move', '$0 memory compact --dry-run'],
       ['With a summary by a model in each digest', '$0 memory compact --with-agent'],

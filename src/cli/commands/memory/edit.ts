@@ -8,7 +8,7 @@ export class MemoryEditCommand extends MixaiCommand {
   static override paths = [['memory', 'edit']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: 'Change the title, tags or other details of a record',
+    description: "Change a record's details",
     examples: [
       ['Keep a note for good', '$0 memory edit k3x9 --tag pinned'],
       ['Settle a conflict in favour of k3x9', '$0 memory edit k3x9 --supersedes 7hq2'],

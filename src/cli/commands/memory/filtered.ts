@@ -6,7 +6,7 @@ import { wholeNumber } from '../../options.ts';
 /** The flags that `search` and `list` share. */
 export abstract class FilteredCommand extends MixaiCommand {
   type = Option.Array('--type', {
-    description: 'Only this type, or handoff, transcript, digest, page, task, entity; repeatable',
+    description: "A record's type, such as decision, or handoff, transcript, page, task, digest, entity; repeatable",
   });
   tags = Option.Array('--tag', { description: 'Only with this tag; repeatable' });
   file = Option.String('--file', { description: 'Only about this file or folder' });

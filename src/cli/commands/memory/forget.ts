@@ -10,7 +10,7 @@ export class MemoryForgetCommand extends MixaiCommand {
   static override paths = [['memory', 'forget']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: 'Remove records, which --undo brings back, or a conversation for good',
+    description: 'Remove records, or a conversation for good',
     examples: [
       ['Forget one', '$0 memory forget k3x9'],
       ['Forget a conversation', '$0 memory forget claude-3f9a1c2b7d'],

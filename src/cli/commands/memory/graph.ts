@@ -9,7 +9,7 @@ export class MemoryGraphCommand extends MixaiCommand {
   static override paths = [['memory', 'graph']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: 'Print the knowledge graph as text, JSON or a Mermaid diagram',
+    description: 'Print the knowledge graph',
     examples: [
       ['Every entity and relation', '$0 memory graph'],
       ['One entity and its neighbours, as a diagram', '$0 memory graph auth-service --format mermaid'],

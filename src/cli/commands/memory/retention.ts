@@ -6,8 +6,8 @@ import { wholeNumber } from '../../options.ts';
 export class MemoryRetentionCommand extends MixaiCommand {
   static override paths = [['memory', 'retention']];
   static override usage = Command.Usage({
-    category: 'Remember',
-    description: 'Show which records are active, stale or due for the archive',
+    category: 'Tidy and measure',
+    description: 'Show which records are expiring',
     examples: [['With longer lists', '$0 memory retention --limit 25']],
   });
 

@@ -48,7 +48,7 @@ export class MemoryReviewCommand extends MixaiCommand {
   static override paths = [['memory', 'review']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: 'Accept, reword or reject what was proposed from conversations',
+    description: "Accept, reword or reject the inbox's proposals",
     details: 'In a terminal it asks about each proposal. Elsewhere it lists them.',
     examples: [
       ['Go through the inbox', '$0 memory review'],

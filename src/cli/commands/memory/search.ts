@@ -8,10 +8,12 @@ export class MemorySearchCommand extends FilteredCommand {
   static override paths = [['memory', 'search']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: 'Search records, pages, handoffs and past conversations',
+    description: 'Search memory, handoffs and past conversations',
+    details:
+      'Ask in your own words. It covers every agent that worked in this project. To read a hit whole: mixai memory show ID',
     examples: [
-      ['Ask a question', '$0 memory search "why did we choose Postgres?"'],
-      ['Recent gotchas in one folder', '$0 memory search timeout --type gotcha --file src/api --since 30d'],
+      ['Ask a question', '$0 search "why did we choose Postgres?"'],
+      ['Recent gotchas in one folder', '$0 search timeout --type gotcha --file src/api --since 30d'],
     ],
   });
 
@@ -19,15 +21,14 @@ export class MemorySearchCommand extends FilteredCommand {
   maxTokens = Option.String('--max-tokens', { description: 'Leave out the hits that do not fit this budget' });
   allProjects = Option.Boolean('--all-projects', false, { description: "Also other projects' conversations" });
   phrasings = Option.Array('--or', { description: 'The same question in other words; repeatable' });
-  query = Option.String({ name: 'QUERY' });
-  moreWords = Option.Rest();
+  words = Option.Rest({ name: 'QUERY', required: 1 });
 
   async execute(): Promise<void> {
     const result = await search(
       this.project(),
       {
         ...this.filters(),
-        query: [this.query, ...this.moreWords].join(' '),
+        query: this.words.join(' '),
         phrasings: this.phrasings,
         limit: wholeNumber('--limit', this.limit),
         maxTokens: wholeNumber('--max-tokens', this.maxTokens),

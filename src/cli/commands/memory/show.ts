@@ -7,15 +7,14 @@ export class MemoryShowCommand extends MixaiCommand {
   static override paths = [['memory', 'show']];
   static override usage = Command.Usage({
     category: 'Remember',
-    description: 'Print a record, or anything else that search found',
+    description: 'Print a search hit whole',
     examples: [['By the end of its id', '$0 memory show k3x9']],
   });
 
-  id = Option.String({ name: 'ID' });
-  moreIds = Option.Rest({ name: 'ID' });
+  ids = Option.Rest({ name: 'ID', required: 1 });
 
   async execute(): Promise<void> {
-    const records = await show(this.project(), [this.id, ...this.moreIds]);
+    const records = await show(this.project(), this.ids);
     this.print(records.length === 1 ? records[0] : { records }, () => records.map(renderRecord).join('\n\n---\n\n'));
   }
 }

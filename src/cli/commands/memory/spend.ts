@@ -7,8 +7,8 @@ import { renderSpend } from '../../views/spend.ts';
 export class MemorySpendCommand extends MixaiCommand {
   static override paths = [['memory', 'spend']];
   static override usage = Command.Usage({
-    category: 'Remember',
-    description: 'Show tokens used and their estimated cost',
+    category: 'Tidy and measure',
+    description: 'Show tokens and estimated cost',
     examples: [
       ['What run, sync and setup used', '$0 memory spend --group-by purpose'],
       ['Each day, with your own conversations', '$0 memory spend --sessions --group-by day'],

@@ -8,8 +8,8 @@ const DEFAULT_LIMIT = 30;
 export class TaskShowCommand extends MixaiCommand {
   static override paths = [['task', 'show']];
   static override usage = Command.Usage({
-    category: 'Hand work over',
-    description: 'Show a task, and who did what',
+    category: 'Track tasks',
+    description: "Show a task's history",
     details: "Without ID, it takes this branch's task, else the one last updated.",
     examples: [['By the end of its id', '$0 task show k3x9']],
   });
@@ -27,8 +27,8 @@ export class TaskShowCommand extends MixaiCommand {
 export class TaskListCommand extends MixaiCommand {
   static override paths = [['task', 'list']];
   static override usage = Command.Usage({
-    category: 'Hand work over',
-    description: 'List tasks, the last updated first',
+    category: 'Track tasks',
+    description: 'List tasks',
     examples: [['What waits, in any project', '$0 task list --status blocked --all-projects']],
   });
 

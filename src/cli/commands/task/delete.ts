@@ -8,8 +8,8 @@ import { isInteractive } from '../../terminal.ts';
 export class TaskDeleteCommand extends MixaiCommand {
   static override paths = [['task', 'delete']];
   static override usage = Command.Usage({
-    category: 'Hand work over',
-    description: 'Delete a task with all its progress',
+    category: 'Track tasks',
+    description: 'Delete a task for good',
     examples: [['Without being asked', '$0 task delete k3x9 --yes']],
   });
 
