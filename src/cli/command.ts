@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { Command, type CommandClass, Option } from 'clipanion';
 import { openProject, type Project } from '../project/index.ts';
 import { type Host, processHost } from '../util/index.ts';
+import { wholeNumber } from './options.ts';
 import { showProgress, writeJson, writeLine } from './terminal.ts';
 
 /** The `hooks` and `mcp` rooms share a layer with `cli`, which cannot import them, so `main.ts` passes them in. */
@@ -48,6 +49,11 @@ export abstract class MixaiCommand extends Command {
     }
     const text = render(result);
     if (text) writeLine(process.stdout, text, { isForRunner });
+  }
+
+  /** How much of a list to give: what `--limit` says, else all of it to a program and `forPerson` to a person. */
+  protected listLimit(given: string | undefined, forPerson: number): number | undefined {
+    return wholeNumber('--limit', given) ?? (this.json ? undefined : forPerson);
   }
 
   /** A message or progress, for a person. */

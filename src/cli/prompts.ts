@@ -37,7 +37,8 @@ export async function askText(message: string, initial = ''): Promise<string> {
   return answer?.trim() ?? '';
 }
 
-export function askOne(message: string, options: Choice<string>[], initialValue?: string): Promise<string> {
+export function askOne(message: string, choices: Choice<string>[], initialValue?: string): Promise<string> {
+  const options = choices.map((choice) => ({ ...choice, label: stripControls(choice.label) }));
   return ask<string>(({ select }, shared) => select({ message, options, initialValue, ...shared }));
 }
 

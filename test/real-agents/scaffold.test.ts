@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
 import { estimateTokens } from '../../src/ledger/index.ts';
+import { addToInbox } from '../../src/memory/index.ts';
 import { append, SHOP } from '../scaffold/support.ts';
+import { projectOf, sandbox } from '../support/sandbox.ts';
 import { ClaudeTranscript } from '../support/transcripts.mjs';
+import { CLI } from '../support/workspace.mjs';
 import { DRIVERS } from './drivers.ts';
 import { stage } from './stage.ts';
 import { openTerminal } from './terminal.ts';
@@ -128,7 +131,8 @@ test('plain mixai is a dashboard that fits 80 columns, and its menu works', asyn
   await menuAgain();
   await choose(1, 'Search for');
   terminal.press('guessed', 'Enter');
-  await expect.poll(terminal.screen, { timeout: 30_000 }).toMatch(/Search for[\s\S]*Codes can be guessed/);
+  await terminal.waitFor('● risk: Codes can be guessed');
+  terminal.press('Up', 'Enter');
   await menuAgain();
   await choose(2, 'files checked');
   await menuAgain();
@@ -137,4 +141,31 @@ test('plain mixai is a dashboard that fits 80 columns, and its menu works', asyn
   await menuAgain();
   terminal.press('Up', 'Enter');
   await terminal.waitFor('[exit 0]');
+});
+
+test('in the dashboard, a hit is opened and the inbox is worked through', async () => {
+  const workspace = sandbox({ files: SHOP });
+  workspace.json(['setup', '--yes']);
+  const why = `${'Floats drift when they are added up. '.repeat(12)}\n\nThe auditor asked for it.`;
+  workspace.json(['remember', '--type', 'decision', '--title', 'Walruses pay in cents', why]);
+  addToInbox(projectOf(workspace), [{ text: 'Always round prices down', type: 'constraint' }]);
+  const terminal = openTerminal(workspace, [process.execPath, CLI]);
+  const shows = (pattern) => expect.poll(terminal.screen, { timeout: 60_000 }).toMatch(pattern);
+
+  await shows(/Inbox +1 proposal.*● Switch to another agent/s);
+  terminal.press('Down', 'Enter');
+  await terminal.waitFor('Search for');
+  terminal.press('walruses', 'Enter');
+  expect(await terminal.waitFor('● decision: Walruses pay in cents')).not.toContain('auditor');
+  terminal.press('Enter');
+  await shows(/The auditor asked for it.*● Back/s);
+  terminal.press('Enter');
+  await terminal.waitFor('● Switch to another agent');
+
+  terminal.press('Down', 'Down', 'Enter');
+  await terminal.waitFor('● Decide later');
+  terminal.press('Down', 'Enter');
+  await shows(/Accepted.*● Switch to another agent.*Quit/s);
+  expect(terminal.screen().split('Accepted').at(-1)).not.toMatch(/Inbox|Review the inbox/);
+  expect(workspace.list('.mixai')).toContainEqual(expect.stringContaining('always-round-prices-down'));
 });

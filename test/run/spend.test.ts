@@ -120,7 +120,7 @@ test.each([
 
 test("a Codex fork's copy of earlier counts adds nothing, and an unrelated thread with equal counts does", () => {
   const workspace = sandbox();
-  const save = (id, day, parent, inputs) => {
+  const save = (id, day, parent, inputs, source) => {
     let total = 0;
     const counts = inputs.map((input) => {
       total += input;
@@ -129,7 +129,7 @@ test("a Codex fork's copy of earlier counts adds nothing, and an unrelated threa
     });
     workspace.write({
       [join(workspace.home, `.codex/sessions/rollout-${id}.jsonl`)]: jsonLines([
-        { type: 'session_meta', payload: { id, cwd: workspace.root, forked_from_id: parent } },
+        { type: 'session_meta', payload: { id, cwd: workspace.root, forked_from_id: parent, source } },
         { type: 'event_msg', payload: { type: 'user_message', message: 'Add codes' } },
         ...counts,
       ]),
@@ -141,7 +141,10 @@ test("a Codex fork's copy of earlier counts adds nothing, and an unrelated threa
   save('unrelated', 4, undefined, [700]);
   save('orphan', 5, 'deleted', [50, 1]);
   save('other-orphan', 5, 'deleted', [50, 2]);
-  expect(tokensBy(workspace, 'day', '--sessions').map(([, tokens]) => tokens)).toEqual([700, 20, 3, 700, 53]);
+  const spawnedBy = (parent_thread_id) => ({ subagent: { thread_spawn: { parent_thread_id } } });
+  save('subagent', 6, 'parent', [700, 9], spawnedBy('parent'));
+  save('its-subagent', 7, undefined, [4], spawnedBy('subagent'));
+  expect(tokensBy(workspace, 'day', '--sessions').map(([, tokens]) => tokens)).toEqual([700, 20, 3, 700, 53, 9, 4]);
 });
 
 test('a conversation whose transcript counts nothing is not taken for one call', () => {

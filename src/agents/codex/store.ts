@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Host, isObject, listFolder } from '../../util/index.ts';
+import { dig, type Host, isObject, listFolder } from '../../util/index.ts';
 import { branchNamed, type Conversation } from '../conversation.ts';
 import { asNumber, asObject, asString, parseObject, stringOf } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';
@@ -19,6 +19,8 @@ export interface Rollout {
   forkedFrom?: string;
   /** Set for a subagent: the thread that started it, and where its own records begin. */
   subagent?: { parentId?: string; startOrdinal: number };
+  /** The thread that a subagent was spawned by, which is all that older releases record. */
+  spawnedBy?: string;
   /** Set after a rewind or fork: the earlier turns are another file's records below this ordinal. */
   base?: { id: string; endOrdinal: number };
 }
@@ -63,6 +65,7 @@ export function readRollout(path: string): Rollout | undefined {
       subagent: isSubagent
         ? { parentId: asString(meta.session_id), startOrdinal: asNumber(meta.subagent_history_start_ordinal) ?? 0 }
         : undefined,
+      spawnedBy: asString(dig(meta, 'source', 'subagent', 'thread_spawn', 'parent_thread_id')),
       base: base.thread_id
         ? { id: stringOf(base.thread_id), endOrdinal: asNumber(base.end_ordinal_exclusive) ?? Infinity }
         : undefined,

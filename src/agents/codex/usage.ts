@@ -35,8 +35,13 @@ export async function usage(
       rolloutsIn(host, rolloutFiles(host), (folder) => folder === startedIn),
     );
   const rollouts = cache.get(key) as Rollout[];
+  const threads = new Set([id]);
+  for (const thread of threads) {
+    for (const { threadId, subagent, spawnedBy } of rollouts)
+      if (subagent?.parentId === thread || spawnedBy === thread) threads.add(threadId);
+  }
   return rollouts
-    .filter(({ threadId, subagent }) => threadId === id || subagent?.parentId === id)
+    .filter(({ threadId }) => threads.has(threadId))
     .flatMap((rollout) => {
       const origin = originOf(rollout.threadId, rollouts);
       const callsOf = ({ path }: Rollout): UsageRecord[] =>

@@ -1,56 +1,83 @@
 import { Command } from 'clipanion';
 import { CHECKERS } from '../../../checkers/index.ts';
 import { runInTerminal } from '../../handoff/index.ts';
+import { search } from '../../history/index.ts';
+import { renderSearch } from '../../memory/index.ts';
+import type { Project } from '../../project/index.ts';
 import { EVENT_TYPES, type Overview, readOverview } from '../../upkeep/index.ts';
+import { asUserError, clip, oneLine } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { askOne, askText } from '../prompts.ts';
 import { selfCommand } from '../self.ts';
 import { isInteractive } from '../terminal.ts';
 import { renderDashboard } from '../views/dashboard.ts';
 
+const HITS = 5;
+/** What a prompt draws to the left of a choice. */
+const CHOICE_MARGIN = 8;
+
+/** What a menu entry can do. */
+interface MenuContext {
+  project: Project;
+  /** Runs mixai in a process of its own, so that its error does not end the menu. */
+  mixai(...args: string[]): Promise<unknown>;
+  say(text: string): void;
+}
+
 interface MenuEntry {
   label: string;
-  /** The arguments to run mixai with; none when the user gave no text. */
-  command(): string[] | Promise<string[] | undefined>;
+  run(context: MenuContext): Promise<unknown>;
   /** What it does may change the overview. */
   refreshes?: boolean;
   isOffered?(overview: Overview): boolean;
 }
 
-async function withText(question: string, command: string[]): Promise<string[] | undefined> {
-  const text = await askText(question);
-  return text ? [...command, '--', text] : undefined;
+async function searchAndOpen({ project, mixai, say }: MenuContext): Promise<void> {
+  const query = await askText('Search for');
+  if (!query) return;
+  const result = await search(project, { query, limit: HITS });
+  say(renderSearch(result));
+  const width = (process.stderr.columns || 80) - CHOICE_MARGIN;
+  const hits = result.hits.map(({ id, type, title }) => ({
+    value: id,
+    label: clip(`${type}: ${oneLine(title)}`, width),
+  }));
+  for (let next = 0; hits.length > 0; ) {
+    const id = await askOne('Open a hit', [...hits, { value: '', label: 'Back' }], hits[next]?.value ?? '');
+    if (!id) return;
+    await mixai('memory', 'show', '--', id);
+    next = hits.findIndex(({ value }) => value === id) + 1;
+  }
+}
+
+async function log({ mixai }: MenuContext): Promise<void> {
+  const type = await askOne(
+    'What is it?',
+    EVENT_TYPES.map((value) => ({ value, label: value })),
+  );
+  const text = await askText(`The ${type}`);
+  if (text) await mixai('log', '--type', type, '--', text);
 }
 
 const MENU: Record<string, MenuEntry> = {
   setup: {
     label: 'Set this project up',
-    command: () => ['setup'],
+    run: ({ mixai }) => mixai('setup'),
     refreshes: true,
     isOffered: ({ isSetUp }) => !isSetUp,
   },
-  switch: { label: 'Switch to another agent', command: () => ['switch'], refreshes: true },
-  search: { label: 'Search memory', command: () => withText('Search for', ['memory', 'search', '--limit', '5']) },
+  switch: { label: 'Switch to another agent', run: ({ mixai }) => mixai('switch'), refreshes: true },
+  search: { label: 'Search memory', run: searchAndOpen },
   review: {
     label: 'Review the inbox',
-    command: () => ['memory', 'review'],
+    run: ({ mixai }) => mixai('memory', 'review'),
     refreshes: true,
     isOffered: ({ inbox }) => inbox > 0,
   },
-  check: { label: 'Check for drift', command: () => ['check'] },
-  log: {
-    label: 'Log a decision, note, risk or todo',
-    async command(): Promise<string[] | undefined> {
-      const type = await askOne(
-        'What is it?',
-        EVENT_TYPES.map((value) => ({ value, label: value })),
-      );
-      return withText(`The ${type}`, ['log', '--type', type]);
-    },
-    refreshes: true,
-  },
-  timeline: { label: 'Timeline', command: () => ['timeline', '--limit', '10'] },
-  doctor: { label: 'Doctor', command: () => ['doctor'] },
+  check: { label: 'Check for drift', run: ({ mixai }) => mixai('check') },
+  log: { label: 'Log a decision, note, risk or todo', run: log, refreshes: true },
+  timeline: { label: 'Timeline', run: ({ mixai }) => mixai('timeline', '--limit', '10') },
+  doctor: { label: 'Doctor', run: ({ mixai }) => mixai('doctor') },
 };
 
 export class DashboardCommand extends MixaiCommand {
@@ -75,16 +102,19 @@ export class DashboardCommand extends MixaiCommand {
   private async offerMenu(first: Overview): Promise<void> {
     const host = this.host();
     const [program, script] = selfCommand();
+    const mixai = (...args: string[]): Promise<number> => runInTerminal(host, program, [script, ...args], host.cwd);
     for (let overview = first; ; ) {
       const entries = Object.entries(MENU).filter(([, { isOffered }]) => isOffered?.(overview) ?? true);
       const options = [...entries.map(([value, { label }]) => ({ value, label })), { value: 'quit', label: 'Quit' }];
       const entry = MENU[await askOne('What next?', options)];
       if (!entry) return;
-      const args = await entry.command();
-      // The command gets a process of its own, so that its error does not end the menu.
-      if (args) await runInTerminal(host, program, [script, ...args], host.cwd);
+      await entry.run({ project: this.project(), mixai, say: (text) => this.say(text) }).catch((error: unknown) => {
+        const known = asUserError(error);
+        if (!known) throw error;
+        this.say(`mixai: ${known.problem}\n${known.nextStep}`);
+      });
       this.say('');
-      if (args && entry.refreshes) overview = await this.show();
+      if (entry.refreshes) overview = await this.show();
     }
   }
 }

@@ -2,7 +2,7 @@ import { Command, Option } from 'clipanion';
 import { compactWhenDue, renderSaved } from '../../memory/index.ts';
 import { EVENT_TYPES, logEvent, readTimeline, renderEvents } from '../../upkeep/index.ts';
 import { MixaiCommand } from '../command.ts';
-import { oneOf, wholeNumber } from '../options.ts';
+import { oneOf } from '../options.ts';
 import { typedOrPiped } from '../stdin.ts';
 
 const DEFAULT_LIMIT = 30;
@@ -52,7 +52,7 @@ export class TimelineCommand extends MixaiCommand {
 
   async execute(): Promise<void> {
     const { type, since, file } = this;
-    const limit = wholeNumber('--limit', this.limit) ?? (this.json ? undefined : DEFAULT_LIMIT);
+    const limit = this.listLimit(this.limit, DEFAULT_LIMIT);
     this.print(await readTimeline(this.project(), { type, since, file, limit }), renderEvents);
   }
 }

@@ -2,7 +2,6 @@ import { Command, Option } from 'clipanion';
 import { AGENTS, requireAgent } from '../../agents/index.ts';
 import { listSessions, searchedPlaces } from '../../handoff/index.ts';
 import { MixaiCommand } from '../command.ts';
-import { wholeNumber } from '../options.ts';
 import { paint, table } from '../terminal.ts';
 import { timeAgo } from '../views/time.ts';
 
@@ -21,7 +20,7 @@ export class SessionsCommand extends MixaiCommand {
 
   async execute(): Promise<void> {
     const project = this.project();
-    const limit = wholeNumber('--limit', this.limit) ?? (this.json ? undefined : ROWS_FOR_A_PERSON);
+    const limit = this.listLimit(this.limit, ROWS_FOR_A_PERSON);
     const result = await listSessions(project, { agent: this.agent, limit });
     this.print(result, ({ sessions }) =>
       table(

@@ -2,7 +2,7 @@ import { Command } from 'clipanion';
 import { agentStatuses } from '../../handoff/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { paint, table } from '../terminal.ts';
-import { paintedReadiness } from '../views/agents.ts';
+import { isPresent, paintedReadiness } from '../views/agents.ts';
 
 export class StatusCommand extends MixaiCommand {
   static override paths = [['status']];
@@ -14,8 +14,7 @@ export class StatusCommand extends MixaiCommand {
   async execute(): Promise<void> {
     const project = this.project();
     this.print(await agentStatuses(project), ({ agents }) => {
-      // An agent that mixai cannot find may still have met a limit, as in an editor.
-      const present = agents.filter(({ installed, limitedUntil }) => installed || limitedUntil);
+      const present = agents.filter(isPresent);
       const absent = agents.filter((status) => !present.includes(status)).map(({ id }) => id);
       const rows = present.map((status) => [
         status.id,

@@ -18,6 +18,7 @@ import { UserError } from '../../util/index.ts';
 import { oneOf } from '../options.ts';
 import { askOne } from '../prompts.ts';
 import { isInteractive, requireTerminalForRelay } from '../terminal.ts';
+import { isPresent } from '../views/agents.ts';
 import { renderCheckpoint } from '../views/checkpoint.ts';
 import { CheckpointCommand } from './checkpoint-command.ts';
 
@@ -77,7 +78,7 @@ abstract class HandOverCommand extends CheckpointCommand {
     if (!isInteractive()) {
       const command = `mixai ${this.path.join(' ')}`;
       const states = agents
-        .filter(({ installed, limitedUntil }) => installed || limitedUntil)
+        .filter(isPresent)
         .map((status) => `\n  ${status.name}: ${readiness(status, project.host.now())}`);
       throw new UserError(
         `No agent was named to take the work.${states.join('')}`,

@@ -2,7 +2,7 @@ import { summarize } from '../../drift/index.ts';
 import type { Overview } from '../../upkeep/index.ts';
 import { clip, oneLine, plural } from '../../util/index.ts';
 import { paint, table } from '../terminal.ts';
-import { paintedReadiness } from './agents.ts';
+import { isPresent, paintedReadiness } from './agents.ts';
 import { timeAgo } from './time.ts';
 
 const BARS = '▁▂▃▄▅▆▇█';
@@ -27,7 +27,7 @@ export function renderDashboard(
   columns: number,
 ): string {
   const fit = (text: string): string => clip(oneLine(text), Math.max(20, columns - LABEL_COLUMNS));
-  const shown = agents.filter(({ installed, limitedUntil }) => installed || limitedUntil);
+  const shown = agents.filter(isPresent);
   const agentLines = table(shown.map((status) => [status.name, paintedReadiness(status, now)])).split('\n');
   const total = activity.reduce((sum, count) => sum + count, 0);
   const due = heartbeat?.ok ? 'ok' : 'something is stale or due: mixai heartbeat';

@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { renderGraph, renderMermaid, viewGraph } from '../../../memory/index.ts';
 import { MixaiCommand } from '../../command.ts';
-import { oneOf, wholeNumber } from '../../options.ts';
+import { oneOf } from '../../options.ts';
 
 const DEFAULT_LIMIT = 100;
 
@@ -24,7 +24,7 @@ export class MemoryGraphCommand extends MixaiCommand {
   async execute(): Promise<void> {
     const format = oneOf('--format', this.format, ['text', 'json', 'mermaid']);
     this.json ||= format === 'json';
-    const limit = wholeNumber('--limit', this.limit) ?? (this.json ? undefined : DEFAULT_LIMIT);
+    const limit = this.listLimit(this.limit, DEFAULT_LIMIT);
     const { names, search } = this;
     const view = viewGraph(this.project(), { names, search, limit });
     this.print(view, format === 'mermaid' ? renderMermaid : () => renderGraph(view, { whole: names.length > 0 }));

@@ -1,6 +1,5 @@
 import { Command, Option } from 'clipanion';
 import { browseMemory, renderList } from '../../../memory/index.ts';
-import { wholeNumber } from '../../options.ts';
 import { FilteredCommand } from './filtered.ts';
 
 const DEFAULT_LIMIT = 30;
@@ -17,7 +16,7 @@ export class MemoryListCommand extends FilteredCommand {
   includeArchived = Option.Boolean('--include-archived', false, { description: 'Also what compaction moved away' });
 
   async execute(): Promise<void> {
-    const limit = wholeNumber('--limit', this.limit) ?? (this.json ? undefined : DEFAULT_LIMIT);
+    const limit = this.listLimit(this.limit, DEFAULT_LIMIT);
     const request = { ...this.filters(), limit, includeArchived: this.includeArchived };
     this.print(browseMemory(this.project(), request), renderList);
   }

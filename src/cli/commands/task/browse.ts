@@ -39,7 +39,7 @@ export class TaskListCommand extends MixaiCommand {
 
   async execute(): Promise<void> {
     const project = this.project();
-    const limit = wholeNumber('--limit', this.limit) ?? (this.json ? undefined : DEFAULT_LIMIT);
+    const limit = this.listLimit(this.limit, DEFAULT_LIMIT);
     const filters = { status: this.status, query: this.words.join(' '), allProjects: this.allProjects, limit };
     this.print(listTasks({ host: project.host, project }, filters), renderTaskList);
   }
