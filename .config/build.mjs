@@ -89,6 +89,21 @@ await Promise.all(
     writeFileSync(path, await asCommonJs(text, SHARED_OPTIONS.target));
   }),
 );
+const page = await build({
+  entryPoints: { page: 'src/view/browser/main.tsx' },
+  outdir: 'dist/view',
+  bundle: true,
+  format: 'esm',
+  target: ['chrome123', 'firefox121', 'safari17.5'],
+  // remark's build for browsers decodes entities through innerHTML, which the page's policy forbids.
+  conditions: ['worker'],
+  minify: true,
+  legalComments: 'none',
+  metafile: true,
+  logLevel: 'warning',
+});
+const bundled = Object.values(page.metafile.outputs).flatMap((output) => Object.keys(output.inputs));
+inputs.push(...bundled);
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 for (const file of WASM_FILES) copyFileSync(file, join('dist/chunks', basename(file)));
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...Object.keys(metafile.inputs), ...inputs]));

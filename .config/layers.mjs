@@ -17,7 +17,7 @@ function problemWith(file, target) {
 
 const files = readdirSync('src', { recursive: true }).map((file) => `src/${file.replaceAll('\\', '/')}`);
 const problems = files
-  .filter((file) => file.endsWith('.ts') && roomOf(file))
+  .filter((file) => /\.tsx?$/.test(file) && roomOf(file))
   .flatMap((file) => {
     if (!layerOf.has(roomOf(file))) return `${file}: the table has no row for ${roomOf(file)}`;
     return [...readFileSync(file, 'utf8').matchAll(/\b(?:from |import\(|import )'(\.\.?\/[^']+)'/g)].flatMap(

@@ -57,12 +57,12 @@ test('every dependency is imported or run by something', () => {
   const { devDependencies, scripts } = JSON.parse(readFileSync(join(CHECKOUT, 'package.json'), 'utf8'));
   const sources = ['src', 'checkers', '.config', 'test'].flatMap((folder) =>
     readdirSync(join(CHECKOUT, folder), { recursive: true })
-      .filter((file) => /\.(?:ts|mjs)$/.test(file) && !file.startsWith('fixtures'))
+      .filter((file) => /\.(?:tsx?|mjs)$/.test(file) && !file.startsWith('fixtures'))
       .map((file) => readFileSync(join(CHECKOUT, folder, file), 'utf8')),
   );
   const isUsed = (name) => {
     // The compiler is run by the name of its program.
-    if (name === 'typescript') return scripts.typecheck === 'tsc';
+    if (name === 'typescript') return scripts.typecheck.startsWith('tsc ');
     const loaded = new RegExp(`(?:from '|import\\('|resolve\\('|node_modules/)${name.replace('@types/', '')}['/:]`);
     return sources.some((text) => loaded.test(text));
   };

@@ -28,6 +28,7 @@ export const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   'task delete': () => import('./commands/task/delete.ts'),
   check: () => import('./commands/check.ts'),
   review: () => import('./commands/review.ts'),
+  view: () => import('./commands/view.ts'),
   anchor: () => import('./commands/anchor.ts'),
   'code outline': () => import('./commands/code.ts'),
   'code refs': () => import('./commands/code.ts'),

@@ -48,7 +48,8 @@ async function succeeds(host: Host, path: string | undefined, args: string[], in
   return path !== undefined && (await runBriefly(host, path, args, { input })).status === 0;
 }
 
-function openLink(host: Host, url: string): Promise<boolean> {
+/** Gives an address to the desktop. Returns false when nothing took it. */
+export function openLink(host: Host, url: string): Promise<boolean> {
   if (host.platform !== 'win32')
     return succeeds(host, findExecutable(host, host.platform === 'darwin' ? 'open' : 'xdg-open'), [url]);
   // cmd.exe would split the link at each `&`, and cut it at 8,191 characters.

@@ -4,7 +4,7 @@ export { type Brief, type BriefOptions, buildBrief, composeBrief } from './brief
 export { createCheckpoint, type Exported } from './checkpoint.ts';
 export { listConversations, listSessions, searchedPlaces, titleOf } from './conversations.ts';
 export { pathForAgent } from './copies.ts';
-export { copyToClipboard, isAppInstalled, openApp } from './desktop.ts';
+export { copyToClipboard, isAppInstalled, openApp, openLink } from './desktop.ts';
 export { parseCarriedWork } from './document/parse.ts';
 export { CARRIED_TODOS } from './document/sections.ts';
 export { describeEnding } from './endings.ts';

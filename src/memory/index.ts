@@ -62,6 +62,7 @@ export { type EnrichedRecord, saveRecord, saveRecords } from './records/save.ts'
 export { renderSaved, renderSavedForAgent } from './records/saved.ts';
 export { clipRecords, renderRecord, type ShownRecord, showRecords } from './records/show.ts';
 export { saveStatements } from './records/statements.ts';
+export { surveyMemory } from './records/survey.ts';
 export { isDurable, isRetired, matchType, RECORD_TYPES } from './records/types.ts';
 export { reindexMemory, renderReindexing } from './reindex.ts';
 export { renderRetention, reportRetention } from './retention/report.ts';

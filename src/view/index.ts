@@ -1,0 +1,1 @@
+export { type WrittenView, writeView } from './view.ts';
