@@ -1,5 +1,5 @@
 // "mixai relay" loads this for one start of OpenCode. It notes which session is at work, and how its last request failed.
-import { renameSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const path = join(process.env.MIXAI_RELAY ?? '', `${process.pid}.json`);
@@ -15,8 +15,21 @@ function note(session, failure) {
   } catch {}
 }
 
-async function server() {
+/** Version 1 drops its prompt when it opens a session. */
+async function resume(client) {
+  const file = join(process.env.MIXAI_RELAY, 'resume.json');
+  const { session: id, prompt: text } = JSON.parse(readFileSync(file, 'utf8'));
+  unlinkSync(file);
+  const { data } = await client.session.messages({ path: { id } });
+  // Left to the defaults, a session that was only planning would go on as one that edits.
+  const { agent, model, variant = model.variant } = data.findLast(({ info }) => info.role === 'user').info;
+  await client.session.promptAsync({ path: { id }, body: { agent, model, variant, parts: [{ type: 'text', text }] } });
+}
+
+async function server({ client }) {
   note();
+  // The server answers no request until its plugins have loaded.
+  resume(client).catch(() => {});
   return {
     'chat.message': async ({ sessionID }) => note(sessionID),
     async event({ event: { type, properties } }) {

@@ -1,7 +1,7 @@
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Host, readText } from '../util/index.ts';
-import type { Ending } from './conversation.ts';
+import type { Conversation, Ending } from './conversation.ts';
 
 /** One of an allowance's periods, such as five hours or a week. */
 export interface UsageWindow {
@@ -19,8 +19,8 @@ export interface RelayRequest {
   args: string[];
   /** False once the relay chooses the conversation, so that an argument such as `--continue` must be left out. */
   isFirst: boolean;
-  /** True when the relay opens an earlier conversation. */
-  isResuming: boolean;
+  /** The earlier conversation that the relay opens, and what is to be sent in it. */
+  resume?: { session: string; prompt?: string };
   /** A private, empty folder that lasts as long as the agent runs. */
   folder: string;
   /** The words that ask it for its note, unless that is turned off. */
@@ -54,8 +54,10 @@ export interface RelayLaunch {
   args?: string[];
   /** Added to the user's environment. */
   env?: NodeJS.ProcessEnv;
-  /** Written before the start, by name within the request's `folder`. */
+  /** Written before the start and removed at the end. A relative path is within the request's `folder`. */
   files?: Record<string, string>;
+  /** True when these files send the prompt of `resume`, so that the agent has only to `reopen` the conversation. */
+  sendsPrompt?: boolean;
   /** Asked twice a second, so it must be cheap. Undefined leaves the relay to go by `transcripts`. */
   look?(processes: AgentProcesses): Sighting | undefined;
 }
@@ -80,6 +82,8 @@ export interface Relay {
   prepare?(request: RelayRequest): Promise<RelayLaunch> | RelayLaunch;
   /** Arguments that open a conversation and send nothing. */
   reopen?(session: string, args: string[]): string[];
+  /** Whether the relay can go on in a conversation, where `prepare` can do more than the agent's `launch`. */
+  canResume?(host: Host, conversation: Conversation): boolean;
   /** Arguments of a brief call that gives the running agent a message between turns. */
   message?(session: string, text: string): string[];
   /** For an agent that stores a failure and then retries: how long one with no reset time must stand to count. */
@@ -90,6 +94,9 @@ export interface Relay {
 
 /** Set for the agent and its hooks: the `folder` of its request. */
 export const RELAY_VARIABLE = 'MIXAI_RELAY';
+
+/** A plugin that `sendsPrompt` finds the request's `resume` in this file, as JSON. Whichever process removes it sends it. */
+export const RESUME_FILE = 'resume.json';
 
 /** The relay puts this file in the `folder` when a conversation should write its note. Whoever renames it asks. */
 export const NOTE_REQUEST_FILE = 'note-request';

@@ -126,13 +126,14 @@ export async function conversationToReturnTo(
   project: Project,
   target: Agent,
   handoff: StoredHandoff,
+  canResume = ({ isNotResumable }: Conversation): boolean => !isNotResumable && !target.cannot?.includes('resume'),
 ): Promise<{ conversation: Conversation; handoff: StoredHandoff } | undefined> {
   let link: StoredHandoff | undefined = handoff;
   for (let step = 0; link && step < MAX_CHAIN_LENGTH; step++) {
     if (textField(link.data, 'by') === target.id) {
       const session = textField(link.data, 'session');
       const conversation = (await listConversations(project, [target])).find(
-        ({ id, isNotResumable }) => id === session && !isNotResumable,
+        (one) => one.id === session && canResume(one),
       );
       return conversation && { conversation, handoff: link };
     }

@@ -6,7 +6,7 @@ import { openProject, type Project } from '../project/index.ts';
 import { type KnownProcesses, ProcessTree } from '../run/index.ts';
 import { asUserError, errorMessage, type Host, UserError } from '../util/index.ts';
 import type { HandOver, HandOverRequest } from './hand-over.ts';
-import { endTree } from './processes.ts';
+import { adoptStrays, endTree } from './processes.ts';
 import { resetScreen } from './terminal.ts';
 
 // Two jobs run in a second mixai process, in a session of its own, so that they finish whatever becomes of the relay.
@@ -18,6 +18,7 @@ const GUARDS_TERMINAL = 3;
 interface Orphans {
   processes: KnownProcesses;
   folder: string;
+  files: string[];
 }
 
 type Errand = { handOver: HandOverRequest } | { orphans: Orphans };
@@ -45,7 +46,7 @@ export async function handOverApart({ host }: Project, request: HandOverRequest)
 }
 
 export interface Guard {
-  watch(processes: KnownProcesses): void;
+  watch(processes: KnownProcesses, files: string[]): void;
   dismiss(): void;
 }
 
@@ -66,8 +67,8 @@ export function startGuard(host: Host, folder: string): Guard | undefined {
   child.stdin?.on('error', () => {});
   let told = '';
   return {
-    watch(processes): void {
-      const line = `${JSON.stringify({ orphans: { processes, folder } })}\n`;
+    watch(processes, files): void {
+      const line = `${JSON.stringify({ orphans: { processes, folder, files } })}\n`;
       if (line !== told) child.stdin?.write(line);
       told = line;
     },
@@ -82,9 +83,12 @@ export async function runErrand(given: Host, json: string): Promise<Answer> {
   const errand = parseObject(json) as Errand | undefined;
   if (!errand) throw new UserError(`${ERRAND_FLAG} is for mixai itself.`, 'Leave it out.');
   if ('orphans' in errand) {
-    await endTree(new ProcessTree(host, errand.orphans.processes));
+    const { processes, folder, files } = errand.orphans;
+    const tree = new ProcessTree(host, processes);
+    adoptStrays(host, tree, folder);
+    await endTree(tree);
     resetScreen(GUARDS_TERMINAL);
-    rmSync(errand.orphans.folder, { recursive: true, force: true });
+    for (const path of [...files, folder]) rmSync(path, { recursive: true, force: true });
     return { warnings };
   }
   try {

@@ -54,9 +54,8 @@ async function handoffOf(
 export async function handOver(project: Project, request: HandOverRequest): Promise<HandOver> {
   const target = requireAgent(request.to);
   const { handoff, workplace } = await handoffOf(project, request);
-  const earlier = target.cannot?.includes('resume')
-    ? undefined
-    : await conversationToReturnTo(project, target, handoff);
+  const canResume = (await target.relay?.())?.canResume?.bind(undefined, project.host);
+  const earlier = await conversationToReturnTo(project, target, handoff, canResume);
   const began = earlier && (earlier.conversation.startedIn ?? earlier.conversation.cwd);
   // An agent that was started in a subfolder goes on there.
   const cwd = began && workplaceOf(project, began).root === workplace.root ? began : workplace.root;

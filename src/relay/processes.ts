@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AgentProcesses, ProjectFolders } from '../agents/index.ts';
+import { type AgentProcesses, type ProjectFolders, RELAY_VARIABLE } from '../agents/index.ts';
 import { listProcesses, ProcessTree } from '../run/index.ts';
 import { findExecutable, type Host } from '../util/index.ts';
 
@@ -30,6 +30,28 @@ export async function endTree(tree: ProcessTree): Promise<void> {
   }
   tree.signal('SIGKILL');
   await waitFor(GRACE_MS.killed);
+}
+
+/** Adds the processes whose parent ended before the relay saw them. They have inherited the agent's variable. */
+export function adoptStrays(host: Host, tree: ProcessTree, folder: string): void {
+  if (host.platform === 'win32') return;
+  const mark = `${RELAY_VARIABLE}=${folder}`;
+  const environment = (id: number): string[] =>
+    unlessGone(() => readFileSync(`/proc/${id}/environ`, 'utf8').split('\0'));
+  const listed = host.platform === 'linux' ? undefined : commandLines('-Eww');
+  for (const { id, started } of listProcesses(host))
+    if (listed ? `${listed.get(id)?.join(' ')} `.includes(` ${mark} `) : environment(id).includes(mark))
+      tree.known.push([id, started]);
+}
+
+/** The words of each process's command line, by `ps`. With `-E` its environment follows them. */
+function commandLines(...flags: string[]): Map<number, string[]> {
+  const { stdout } = spawnSync('/bin/ps', ['-A', ...flags, '-o', 'pid=,args='], {
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+  });
+  const lines = (stdout ?? '').split('\n').map((line) => line.trim().split(/ +/));
+  return new Map(lines.map(([id, ...words]) => [Number(id), words]));
 }
 
 /** Gives nothing if the process in question has ended, or is another user's. */
@@ -104,11 +126,7 @@ export class RunningAgent implements AgentProcesses {
           ({ id }) => isOther(id) && isAgent(unlessGone(() => readFileSync(`/proc/${id}/cmdline`, 'utf8').split('\0'))),
         )
         .some(({ id }) => unlessGone(() => [readlinkSync(`/proc/${id}/cwd`)]).some(folders.contains));
-    const { stdout } = spawnSync('/bin/ps', ['-A', '-o', 'pid=,args='], { encoding: 'utf8' });
-    const rivals = (stdout ?? '')
-      .split('\n')
-      .map((line) => line.trim().split(/ +/))
-      .flatMap(([id, ...words]) => (isOther(Number(id)) && isAgent(words) ? [id] : []));
+    const rivals = [...commandLines()].flatMap(([id, words]) => (isOther(id) && isAgent(words) ? [id] : []));
     if (rivals.length === 0) return false;
     return [...lsof(host, ['-a', '-d', 'cwd', '-p', rivals.join(',')]).values()].flat().some(folders.contains);
   }

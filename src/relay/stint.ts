@@ -1,7 +1,8 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isatty } from 'node:tty';
 import spawn from 'cross-spawn';
 import { RELAY_VARIABLE, type RelayLaunch } from '../agents/index.ts';
 import { expectArrival, fitsInArgument, runBriefly } from '../handoff/index.ts';
@@ -11,7 +12,7 @@ import { AllowanceWatch, noteRequestOf } from './allowance.ts';
 import { startGuard } from './errands.ts';
 import { Follower, type Limited } from './follow.ts';
 import type { HandOver } from './hand-over.ts';
-import { endTree, RunningAgent } from './processes.ts';
+import { adoptStrays, endTree, RunningAgent } from './processes.ts';
 import type { Member } from './roster.ts';
 import type { Terminal } from './terminal.ts';
 
@@ -37,9 +38,9 @@ export interface StintOptions {
   onLimit(limited: Limited): Promise<void>;
 }
 
-function argumentsFor({ host }: Project, member: Member, { prompts, resume }: Opening, extraArgs: string[]): string[] {
-  if (!prompts) return (resume && member.relay.reopen?.(resume, extraArgs)) || extraArgs;
-  const prompt = fitsInArgument(host, member.program, prompts.whole) ? prompts.whole : prompts.pointer;
+function argumentsFor(member: Member, launch: RelayLaunch, prompt?: string, resume?: string): string[] {
+  const extraArgs = launch.args ?? member.args;
+  if (!prompt || launch.sendsPrompt) return (resume && member.relay.reopen?.(resume, extraArgs)) || extraArgs;
   return member.agent.launch?.({ prompt, extraArgs, resume: resume ? { id: resume, fork: false } : undefined }) ?? [];
 }
 
@@ -52,9 +53,11 @@ export async function runStint(
 ): Promise<number | 'limited'> {
   const { host } = project;
   const { agent, relay, program } = member;
-  const { cwd, resume, handoff, isFirst = false } = opening;
+  const { cwd, resume, handoff, prompts, isFirst = false } = opening;
+  const prompt = prompts && (fitsInArgument(host, program, prompts.whole) ? prompts.whole : prompts.pointer);
   const folder = mkdtempSync(join(tmpdir(), 'mixai-relay-'));
   const guard = startGuard(host, folder);
+  let files: string[] = [];
   const handlers: [NodeJS.Signals, () => void][] = [];
   try {
     const noteRequest = options.asksForNote ? noteRequestOf() : undefined;
@@ -65,30 +68,32 @@ export async function runStint(
       cwd,
       args: member.args,
       isFirst,
-      isResuming: Boolean(resume),
+      resume: resume ? { session: resume, prompt } : undefined,
       folder,
       noteRequest,
       ask,
     };
     const launch: RelayLaunch = (await relay.prepare?.(request)) ?? {};
-    for (const [name, content] of Object.entries(launch.files ?? {})) replaceFile(join(folder, name), content);
+    files = Object.keys(launch.files ?? {}).map((name) => resolve(folder, name));
+    guard?.watch([], files);
+    for (const [name, content] of Object.entries(launch.files ?? {})) replaceFile(resolve(folder, name), content);
     if (handoff) expectArrival(project, agent.id);
 
     const startedAt = host.now();
-    const child = spawn(program, argumentsFor(project, member, opening, launch.args ?? member.args), {
+    const child = spawn(program, argumentsFor(member, launch, prompt, resume), {
       cwd: existsSync(cwd) ? cwd : project.root,
       env: { ...host.env, PWD: cwd, [RELAY_VARIABLE]: folder, ...launch.env },
       stdio: 'inherit',
     });
     if (child.pid === undefined) {
-      const error = await new Promise((resolve) => child.once('error', resolve));
+      const error = await new Promise((failed) => child.once('error', failed));
       throw new UserError(`${agent.name} did not start: ${errorMessage(error)}.`, `Run "${program}" to see why.`);
     }
     const processes = new RunningAgent(host, child.pid);
     let refreshedAt = 0;
     const refresh = (): { isStopped: boolean } => {
       const state = processes.refresh();
-      guard?.watch(processes.tree.known);
+      guard?.watch(processes.tree.known, files);
       refreshedAt = performance.now();
       return state;
     };
@@ -147,8 +152,11 @@ export async function runStint(
       }
     }
     if (limited && !end) await options.onLimit(limited);
-    if (!end?.isTidy) {
+    // An agent may notice a closed terminal, and exit, before the signal reaches us.
+    if (!end?.isTidy || !isatty(0)) {
       child.removeAllListeners('exit');
+      // At a limit a daemon that left the agent is spared, since other programs may be using it.
+      if (end) adoptStrays(host, processes.tree, folder);
       await endTree(processes.tree);
       options.terminal.restore();
       return end?.status ?? 'limited';
@@ -162,6 +170,6 @@ export async function runStint(
   } finally {
     for (const [signal, handler] of handlers) process.off(signal, handler);
     guard?.dismiss();
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    for (const path of [...files, folder]) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   }
 }

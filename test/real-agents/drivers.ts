@@ -5,7 +5,7 @@ import { releaseFolder } from './releases.mjs';
 const codeMode = (source) => ({ name: 'exec', input: `text(await tools.${source});` });
 
 function configureOpenCode(workspace, url, id = 'opencode', settings = {}) {
-  for (const feature of ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS'])
+  for (const feature of ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'FFF'])
     workspace.env[`${id.toUpperCase()}_DISABLE_${feature}`] = '1';
   workspace.env.npm_config_offline = 'true';
   const mock = {
@@ -49,6 +49,8 @@ export const DRIVERS = {
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
+# It would start a turn without a server that is slow to start, as on a busy machine.
+mcp_optional_startup_grace_ms = 30000
 features = { apps = false, plugins = false, daemon_updates = false }
 tools.update_plan.enabled = true
 
@@ -64,6 +66,8 @@ trust_level = "trusted"
       workspace.write({ [join(workspace.home, '.codex/config.toml')]: config });
     },
     headless: ['exec', '-s', 'workspace-write'],
+    /** Flags that stand in for the user's approval of a project's hooks. */
+    trustingHooks: ['--dangerously-bypass-hook-trust'],
     /** Flags for a run in a terminal. */
     terminal: ['--no-daemon'],
     promptOnStdin: ['-'],
@@ -197,8 +201,12 @@ trust_level = "trusted"
 DRIVERS.kilo = {
   ...DRIVERS.opencode1,
   isTestedApart: true,
-  // When a snapshot is slow, as on a busy machine, it stops to ask.
-  configure: (workspace, url) => configureOpenCode(workspace, url, 'kilo', { snapshot: false }),
+  configure(workspace, url) {
+    // It would wait for its telemetry before it exits.
+    workspace.env.KILO_TELEMETRY_LEVEL = 'off';
+    // When a snapshot is slow, as on a busy machine, it stops to ask.
+    configureOpenCode(workspace, url, 'kilo', { snapshot: false });
+  },
 };
 
 DRIVERS.cline = {
@@ -209,6 +217,8 @@ DRIVERS.cline = {
       CLINE_NO_AUTO_UPDATE: '1',
       // Its hub, a daemon, would outlive the test.
       CLINE_SESSION_BACKEND_MODE: 'local',
+      CLINE_SANDBOX: '1',
+      CLINE_SANDBOX_DATA_DIR: join(workspace.home, '.cline/data'),
       CLINE_PLUGIN_IMPORT_TIMEOUT_MS: '60000',
     });
     const provider = 'openai-compatible';

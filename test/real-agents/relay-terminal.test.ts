@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { addFakeAgents, codexHitsLimit, openInClaude, saveLive, withClock } from '../support/relay.mjs';
 import { sandbox } from '../support/sandbox.ts';
 import { ClaudeTranscript, CodexTranscript } from '../support/transcripts.mjs';
+import { systemProgram } from '../support/workspace.mjs';
 import { openTerminal } from './terminal.ts';
 
 const HOUR_MS = 3_600_000;
@@ -178,19 +179,26 @@ test('Ctrl-C, a resize and Ctrl-Z are the agent’s, and its exit code is the re
   await terminal.waitFor('ended with 7');
 });
 
-test.each(['SIGKILL', 'SIGTERM', 'a closed terminal'])('%s leaves no process and no file behind', async (end) => {
-  const stage = scene();
-  const terminal = stage.open(['relay', 'claude', 'codex']);
-  const agent = await stage.start(1);
-  stage.claudeOf(agent);
-  // The relay looks for new children at every other look.
-  for (const _ of [1, 2]) await looked(stage, agent);
-  if (end.startsWith('SIG')) process.kill(agent.ppid, end);
-  else terminal.tmux('kill-server');
-  await vi.waitUntil(() => areGone(agent) && stateOf(agent.ppid) === 'Z' && !existsSync(agent.folder), PATIENCE);
-  if (end.startsWith('SIG'))
-    expect(terminal.tmux('display-message', '-p', '#{alternate_on} #{cursor_flag}')).toBe('0 1\n');
-});
+test.each(['SIGKILL', 'SIGTERM', 'a closed terminal', 'a closed terminal that only the agent notices'])(
+  '%s leaves no process and no file behind',
+  async (end) => {
+    const { workspace, clock, start } = scene();
+    const relay = [...clock.mixai, 'relay', 'claude', 'codex'];
+    // In a session of its own, the relay gets no signal from the terminal.
+    const apart = [systemProgram('setsid'), '--wait', ...relay, '--', '--exit-with-terminal'];
+    const terminal = openTerminal(workspace, end.endsWith('notices') ? apart : relay);
+    const agent = await start(1);
+    terminal.press('d');
+    const daemon = await vi.waitUntil(() => workspace.exists('../daemon') && +workspace.read('../daemon'), PATIENCE);
+    onTestFinished(() => stateOf(daemon) === 'Z' || process.kill(daemon));
+    if (end.startsWith('SIG')) process.kill(agent.ppid, end);
+    else terminal.tmux('kill-server');
+    await vi.waitUntil(() => stateOf(agent.ppid) === 'Z' && !existsSync(agent.folder), PATIENCE);
+    expect([agent.pid, agent.child, daemon].map(stateOf)).toEqual(['Z', 'Z', 'Z']);
+    if (end.startsWith('SIG'))
+      expect(terminal.tmux('display-message', '-p', '#{alternate_on} #{cursor_flag}')).toBe('0 1\n');
+  },
+);
 
 test('a checkpoint that has been begun is finished, though the terminal closes', async () => {
   const { workspace, open, start, claudeOf, inAnHour } = scene({ countdownSeconds: 600 });

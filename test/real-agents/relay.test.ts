@@ -13,6 +13,8 @@ const RULE = 'Never touch src/legacy.js.';
 const FINDING = 'It turns out that the cart keeps its totals in cents, so a discount has to round down.';
 const NOTE = 'The helper is written, and the next thing is to call it from the checkout.';
 const CODEX_FINDING = 'The root cause of the wrong total is that shipping is added before the discount.';
+/** It needs no permission, and the agent asks the model again. */
+const NO_SUCH_TOOL = { name: 'look_around', input: {} };
 const PATIENCE = { timeout: 90_000, interval: 100 };
 
 /** An agent takes an Enter that comes too soon for part of a paste, so it is pressed until it works. */
@@ -26,11 +28,17 @@ async function stageRelay(agents) {
   const scene = await stage(agents, { files: { 'src/legacy.js': '' } });
   scene.workspace.json(['config', 'set', 'relay.countdownSeconds', '0']);
   scene.workspace.commit('Ignore the settings');
-  /** The first request whose last words from the user include `words`. */
-  const requestWith = (terminal, words) =>
+  /** The first request of a conversation that includes `words`. */
+  const requestWith = (terminal, words, api) =>
     vi
       .waitUntil(
-        () => scene.model.requests.find(({ turns }) => turns.some(({ text }) => text.includes(words))),
+        () =>
+          scene.model.requests.find(
+            (request) =>
+              request.api === (api ?? request.api) &&
+              !request.isAside &&
+              request.turns.some(({ text }) => text.includes(words)),
+          ),
         PATIENCE,
       )
       .catch(() => expect.fail(`No request had "${words}":\n${terminal.screen()}`));
@@ -131,7 +139,7 @@ test('Codex is asked for its note after its turn, and is followed through /clear
 // their prompt names. Two releases of one program cannot be in one ring.
 const RING = ['gemini', 'pi', 'copilot', 'opencode'];
 
-test.each([[RING], [['opencode1']], [['kilo', 'cline']]])(
+test.each([[RING], [['opencode1', 'cline']]])(
   'work is relayed to and from each of %s',
   { timeout: 300_000 },
   async (ring) => {
@@ -142,11 +150,10 @@ test.each([[RING], [['opencode1']], [['kilo', 'cline']]])(
     const findings = agents.map(
       ({ name }, index) => `The root cause of fault ${index} is a stale cache, as ${name} found.`,
     );
-    // A tool that does not exist needs no permission, and the agent asks the model again.
     model.rules = drivers.slice(0, -1).map((name, index) => ({
       api: DRIVERS[name].api,
       when: openings[index],
-      steps: [{ text: findings[index], tools: [{ name: 'look_around', input: {} }] }, { error: 'usage_limit' }],
+      steps: [{ text: findings[index], tools: [NO_SUCH_TOOL] }, { error: 'usage_limit' }],
     }));
     const terminal = openTerminal(workspace, ['mixai', 'relay', ...agents.map(({ id }) => id), '--prompt', REQUEST]);
     for (const [index, { name }] of agents.slice(0, -1).entries()) {
@@ -155,5 +162,62 @@ test.each([[RING], [['opencode1']], [['kilo', 'cline']]])(
       for (const expected of [REQUEST, findings[index], `${name} hit its usage limit`])
         expect(handoff).toContain(expected);
     }
+  },
+);
+
+test('Copilot CLI leaves a clean screen for the wait, and resumes its conversation after it', async () => {
+  const { workspace, model, requestWith } = await stageRelay(['copilot']);
+  model.rules = [
+    { when: REQUEST, steps: [{ text: FINDING, tools: [NO_SUCH_TOOL] }, { error: 'usage_limit' }] },
+    { when: 'You were stopped', steps: [{ text: 'I have it again.' }] },
+  ];
+  const clock = withClock(workspace);
+  const terminal = openTerminal(workspace, [...clock.mixai, 'relay', 'copilot', '--prompt', REQUEST]);
+  const screen = await terminal.waitFor('Waiting for Copilot CLI');
+  expect(screen.trimEnd()).toMatch(
+    /\nmixai: Copilot CLI hit its usage limit\..*\nWaiting for Copilot CLI, limited .*$/,
+  );
+  expect(terminal.tmux('display-message', '-p', '#{alternate_on} #{cursor_flag} #{mouse_any_flag}')).toBe('0 1 0\n');
+  clock.sleep(RESET_SECONDS * 1000 + 5000);
+  expect((await requestWith(terminal, 'You were stopped')).turns).toContainEqual({ role: 'assistant', text: FINDING });
+});
+
+// These drop their prompt when they open a conversation, so a plugin sends it.
+test.each(['opencode1', 'kilo', 'cline'])(
+  '%s takes the work by switch, and a relay brings it back to that conversation and on again',
+  { timeout: 300_000 },
+  async (driver) => {
+    const { workspace, model, ask, requestWith } = await stageRelay(['claude', driver, 'codex']);
+    const { id, name } = findAgent(RELEASES[driver].command);
+    const { api } = DRIVERS[driver];
+    const onlyPlans = driver === 'opencode1';
+    model.rules = [
+      { api, when: 'unfinished work from Codex', steps: [{ text: FINDING }] },
+      {
+        api: DRIVERS.claude.api,
+        when: '[mixai handoff',
+        steps: [{ text: CODEX_FINDING, tools: [NO_SUCH_TOOL] }, { error: 'usage_limit' }],
+      },
+      { api, when: 'is now yours again', steps: [{ text: NOTE, tools: [NO_SUCH_TOOL] }, { error: 'usage_limit' }] },
+    ];
+    await ask('codex', `${REQUEST} ${RULE}`);
+    const first = openTerminal(workspace, ['mixai', 'switch', id, '--', ...(onlyPlans ? ['--agent=plan'] : [])]);
+    expect(await first.waitFor('It turns out', 180_000)).not.toContain('[exit');
+    expect(model.takeUserText()).toContain(`- ${RULE}`);
+    await vi.waitUntil(() => workspace.json(['export']).endedBy === 'completed', { ...PATIENCE, interval: 1000 });
+    first.close();
+
+    const terminal = openTerminal(workspace, ['mixai', 'relay', 'claude', id, 'codex', '--handoff'], { name: 'relay' });
+    const { turns } = await requestWith(terminal, 'is now yours again', api);
+    expect(turns).toContainEqual({ role: 'assistant', text: FINDING });
+    const news = turns.findLast(({ text }) => text.includes('is now yours again')).text;
+    expect(news).toContain(CODEX_FINDING);
+    expect(news).not.toContain(REQUEST);
+    if (onlyPlans) expect(news).toMatch(/plan mode.*active/i);
+    await terminal.waitFor('The helper is written');
+    const onward = await requestWith(terminal, `${name} hit its usage limit`, DRIVERS.codex.api);
+    expect(JSON.stringify(onward.turns)).toContain(NOTE);
+    expect(workspace.json(['sessions', '--agent', id]).sessions).toHaveLength(1);
+    expect(workspace.list('../home/.cline/plugins')).toEqual([]);
   },
 );

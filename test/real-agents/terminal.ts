@@ -10,15 +10,17 @@ export function openTerminal(workspace, command, { columns = 80, rows = 40, name
   const reportExit = ['/bin/sh', '-c', 'trap : INT; "$@"; echo "[exit $?]"; read -r _', 'sh'];
   tmux('new-session', '-d', '-x', String(columns), '-y', String(rows), ...reportExit, ...command);
   const processGroup = Number(tmux('display-message', '-p', '#{pane_pid}'));
-  onTestFinished(() => {
+  const close = () => {
     // Killed outright, so that nothing is still writing while its folder is removed.
     if (processGroup > 0 && tmux('list-sessions')) process.kill(-processGroup, 'SIGKILL');
     tmux('kill-server');
-  });
+  };
+  onTestFinished(close);
   const screen = () => tmux('capture-pane', '-p', '-S', '-');
   return {
     screen,
     tmux,
+    close,
     /** Keys by tmux's names, such as `Enter`, `Down` and `C-c`; anything else is typed. */
     press: (...keys) => tmux('send-keys', ...keys),
     async waitFor(text, timeoutMs = 60_000) {

@@ -24,7 +24,7 @@ globalThis.Date = new Proxy(Real, { construct: (_, args) => new Real(...(args.le
 
 /**
  * Puts programs on PATH that take the terminal as an agent does, start a child in a session of its own, and tidy up
- * nothing. `q` quits with 7. Returns a function that lists their starts.
+ * nothing. `d` leaves a daemon, whose id goes to the file `daemon`. `q` quits with 7. Returns a function that lists their starts.
  */
 export function addFakeAgents(workspace, names) {
   const log = join(workspace.base, 'starts.jsonl');
@@ -39,9 +39,11 @@ require('child_process').execFileSync('/bin/stty', ['raw', '-echo'], { stdio: 'i
 process.on('SIGWINCH', () => console.log('resized to', process.stdout.getWindowSize()[0]));
 process.stdin.on('error', () => {}).on('data', (key) => {
   if (key.includes('q')) child.kill(), process.exit(7);
+  if (key.includes('d')) require('child_process').spawn('/bin/sh', ['-c', '/bin/sleep 600 & echo $! >../daemon'], { detached: true, stdio: 'ignore' });
   if (key.includes('\\x03')) console.log('${name} saw Ctrl-C');
   if (key.includes('\\x1a')) process.kill(process.pid, 'SIGSTOP'), console.log('${name} is back');
 });
+if (args.includes('--exit-with-terminal')) process.stdin.on('close', () => process.exit(0)).on('end', () => process.exit(0));
 for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => process.kill(process.pid, 'SIGKILL'));
 console.log('\\x1b[?1049h\\x1b[?25l\\x1b[?1000h${name} is working');
 const { pid, ppid, env } = process;

@@ -1,26 +1,46 @@
-import { join } from 'node:path';
-import { type Host, readText } from '../../util/index.ts';
+import { basename, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type Host, readText, renderTemplate } from '../../util/index.ts';
 import { asNumber, asString, parseObject } from '../reading/json.ts';
 import { newestFirst } from '../reading/newest.ts';
 import { flagValues, hasFlag, withoutFlags } from '../reading/permissions.ts';
-import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
-import { dataFolder, manifestOf, transcriptFiles } from './store.ts';
+import { type Permissions, RESUME_FILE, type RelayLaunch, type RelayRequest, type Sighting } from '../relay.ts';
+import { withoutMentions } from './mentions.ts';
+import { clineHome, dataFolder, manifestOf, transcriptFiles } from './store.ts';
 
 /** A look takes the time of every transcript, which is too much work for twice a second. */
 const LOOK_EVERY_MS = 2000;
 const RECENT_SESSIONS = 20;
 
-export function prepare({ host, args, isFirst }: RelayRequest): RelayLaunch {
+/** Cline drops its prompt when it opens a session. A plugin can send one, and no flag or variable names a plugin. */
+function promptByPlugin({ host, args, folder, resume }: RelayRequest): RelayLaunch {
+  if (resume?.prompt === undefined) return {};
+  const plugin = join(flagValues(args, '--config').at(-1) ?? clineHome(host), 'plugins', `${basename(folder)}.js`);
+  const url = pathToFileURL(join(folder, RESUME_FILE)).href.replaceAll("'", '%27');
+  return {
+    sendsPrompt: true,
+    files: {
+      [RESUME_FILE]: JSON.stringify({ ...resume, prompt: withoutMentions(resume.prompt) }),
+      [resolve(plugin)]: renderTemplate('cline-relay-plugin.js', { url }),
+    },
+  };
+}
+
+export function prepare(request: RelayRequest): RelayLaunch {
+  const { host, args, isFirst } = request;
   // Only a data folder that is named keeps a terminal's session out of the hub, a daemon that would outlive it. That
   // would override these variables.
   const isSplit = Object.keys(host.env).some((name) => /^CLINE_(?:\w+_DATA_DIR|PROVIDER_SETTINGS_PATH)$/.test(name));
   const isInProcess = !isSplit && !hasFlag(args, '--config');
   let last: { atMs: number; sighting?: Sighting } = { atMs: 0 };
   return {
+    ...promptByPlugin(request),
     args: isFirst ? args : withoutFlags(args, '--id', '--worktree'),
     env: {
       // Its advertisements open a dialog at the start.
       CLINE_DISABLE_CLINE_PASS_NOTICE: '1',
+      // It gives up on a plugin after four seconds, which a busy machine can take.
+      CLINE_PLUGIN_IMPORT_TIMEOUT_MS: host.env.CLINE_PLUGIN_IMPORT_TIMEOUT_MS ?? '60000',
       ...(isInProcess && { CLINE_SANDBOX: '1', CLINE_SANDBOX_DATA_DIR: dataFolder(host) }),
     },
     look({ ids }): Sighting | undefined {
@@ -35,6 +55,8 @@ export function prepare({ host, args, isFirst }: RelayRequest): RelayLaunch {
 }
 
 export const reopen = (session: string, args: string[]): string[] => [...args, '--id', session];
+
+export const canResume = (): boolean => true;
 
 /** It approves every tool unless told not to, and has no deny rules. */
 export function permissions(host: Host, _cwd: string, args: string[]): Permissions {

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { type Host, listFolder, readText } from '../../util/index.ts';
 import { asObjects, type Json, parseObject } from '../reading/json.ts';
 
-export const dataFolder = ({ env, home }: Host): string =>
-  env.CLINE_DATA_DIR || join(env.CLINE_DIR || join(home, '.cline'), 'data');
+export const clineHome = ({ env, home }: Host): string => env.CLINE_DIR || join(home, '.cline');
+
+export const dataFolder = (host: Host): string => host.env.CLINE_DATA_DIR || join(clineHome(host), 'data');
 
 export const sessionsFolder = (host: Host): string =>
   host.env.CLINE_SESSION_DATA_DIR || join(dataFolder(host), 'sessions');

@@ -9,13 +9,13 @@ import { type Rollout, readRollout } from './store.ts';
 /** Codex holds its database open from the start, and a rollout from the first prompt. */
 const HELD_FILE = /\/(?:rollout-[^/]*\.jsonl|state_\d+\.sqlite)$/;
 
-export async function prepare({ args: given, cwd, isFirst, isResuming, ask }: RelayRequest): Promise<RelayLaunch> {
+export async function prepare({ args: given, cwd, isFirst, resume, ask }: RelayRequest): Promise<RelayLaunch> {
   const args = isFirst ? given : withoutFlags(given, 'resume', 'fork', '--last', '--worktree');
   // On the shared daemon a thread would outlive the terminal, and no process of ours would hold its rollout.
   const leavesDaemon =
     !hasFlag(args, '--no-daemon', '--remote') && (await ask(['--help'])).output.includes('--no-daemon');
   // A thread that is resumed in another folder would wait for the user to choose between the two.
-  const folder = isResuming && !hasFlag(args, '-C', '--cd') ? ['--cd', cwd] : [];
+  const folder = resume && !hasFlag(args, '-C', '--cd') ? ['--cd', cwd] : [];
   const rollouts = new Map<string, Rollout | undefined>();
   const rolloutAt = (path: string): Rollout | undefined => {
     if (!rollouts.get(path)) rollouts.set(path, readRollout(path));

@@ -1,6 +1,8 @@
 import type { Host } from '../../util/index.ts';
+import type { Conversation } from '../conversation.ts';
 import { configsOf } from '../opencode/config.ts';
 import { argsOf, followByPlugin, permissionsIn } from '../opencode/relay.ts';
+import { locations } from '../opencode/store.ts';
 import type { Permissions, RelayLaunch, RelayRequest } from '../relay.ts';
 import { IN_PROCESS, KILO } from './variant.ts';
 
@@ -10,9 +12,11 @@ export { reopen } from '../opencode/relay.ts';
 const DEFAULTS = { permission: { bash: 'ask' } };
 
 export function prepare(request: RelayRequest): RelayLaunch {
-  const followed = followByPlugin(KILO, request, 'plugin');
+  const followed = followByPlugin(KILO, request, true);
   return { ...followed, args: argsOf(request), env: { ...followed.env, ...IN_PROCESS } };
 }
+
+export const canResume = (host: Host, { path }: Conversation): boolean => path === locations(KILO, host)[0];
 
 export const permissions = (host: Host, cwd: string, args: string[]): Permissions =>
   permissionsIn([...configsOf(KILO, host, cwd), DEFAULTS], args);

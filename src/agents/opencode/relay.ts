@@ -2,23 +2,31 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Host, isObject, readText, renderTemplate } from '../../util/index.ts';
+import type { Conversation } from '../conversation.ts';
 import { asDate, asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { denyRule, hasFlag, withoutFlags } from '../reading/permissions.ts';
-import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import { type Permissions, RESUME_FILE, type RelayLaunch, type RelayRequest, type Sighting } from '../relay.ts';
 import { configsOf, inlineConfig, majorOf, packagedVersion } from './config.ts';
 import { failureOf } from './errors.ts';
+import { locations } from './store.ts';
 import { OPENCODE, type Variant } from './variant.ts';
 
-/** OpenCode sleeps through a limit, and one database holds every session, so a plugin for this start tells of both. */
-export function followByPlugin(variant: Variant, { host, folder }: RelayRequest, key: string): RelayLaunch {
-  const config = inlineConfig(variant, host);
+/**
+ * OpenCode sleeps through a limit, and one database holds every session, so a plugin for this start tells of both.
+ * Version 1 drops its prompt when it opens a session, so there the plugin sends that too.
+ */
+export function followByPlugin(variant: Variant, { host, folder, resume }: RelayRequest, isOld: boolean): RelayLaunch {
+  const [config, key] = [inlineConfig(variant, host), isOld ? 'plugin' : 'plugins'];
+  const sendsPrompt = isOld && resume?.prompt !== undefined;
   const plugins = [config[key] ?? [], pathToFileURL(join(folder, 'plugin')).href].flat();
   return {
     env: { [`${variant.prefix}_CONFIG_CONTENT`]: JSON.stringify({ ...config, [key]: plugins }) },
     files: {
       'plugin/package.json': JSON.stringify({ name: 'mixai-relay', type: 'module', main: 'index.js' }),
       'plugin/index.js': renderTemplate('opencode-relay-plugin.js'),
+      ...(sendsPrompt && { [RESUME_FILE]: JSON.stringify(resume) }),
     },
+    sendsPrompt,
     look({ ids }): Sighting | undefined {
       const path = ids.map((id) => join(folder, `${id}.json`)).find((one) => existsSync(one));
       const noted = path && parseObject(readText(path) ?? '');
@@ -41,11 +49,13 @@ export async function prepare(request: RelayRequest): Promise<RelayLaunch> {
   return {
     // The background service would go on with the work when the limit resets, beside the next agent.
     args: isOld || hasFlag(args, '--standalone') ? args : [...args, '--standalone'],
-    ...followByPlugin(OPENCODE, request, isOld ? 'plugin' : 'plugins'),
+    ...followByPlugin(OPENCODE, request, isOld),
   };
 }
 
 export const reopen = (session: string, args: string[]): string[] => [...args, '--session', session];
+
+export const canResume = (host: Host, { path }: Conversation): boolean => path === locations(OPENCODE, host)[0];
 
 export const permissions = (host: Host, cwd: string, args: string[]): Permissions =>
   permissionsIn(configsOf(OPENCODE, host, cwd), args);

@@ -12,6 +12,8 @@ const SIGNED_OUT = {
   status: 401,
   body: { type: 'error', error: { type: 'authentication_error', code: 401, message: 'The token has expired.' } },
 };
+/** This request quotes the start of the prompt, and unlike other asides has tools. */
+const CODEX_TITLE = 'Generate a concise, single-line task title';
 const DEFAULT_STEP = { text: 'OK.' };
 
 /** The newest user message that matches a rule picks it; the number of replies since then picks its step. */
@@ -34,12 +36,12 @@ async function readBody(request) {
 
 /**
  * A scripted model on loopback. A rule is `{ when: 'words in a user message', steps, api? }`, and a step is
- * `{ text, tools: [{ name, input }], headers }` or
+ * `{ text, tools: [{ name, input }], headers, before() }` or
  * `{ error: 'usage_limit' | 'rate_limit' | 'quota' | 'overloaded' | 'signed_out' }`.
  */
 export class MockModel {
   rules = [];
-  /** Each model request: `{ api, body, turns, step }`. */
+  /** Each is `{ api, body, turns, step, isAside }`. An aside, as for a title, races the conversation's own requests. */
   requests = [];
   url = '';
   #server = createServer((request, response) =>
@@ -71,11 +73,12 @@ export class MockModel {
     if (path.endsWith(':countTokens')) return send(response, { body: { totalTokens: 1000 } });
     if (!api) return send(response, { status: 404, body: { error: { message: 'not mocked' } } });
     const turns = api.turns(body);
-    const step = pickStep(
-      this.rules.filter((rule) => !rule.api || rule.api === api.name),
-      turns,
-    );
-    this.requests.push({ api: api.name, body, turns, step });
+    const isCodexTitle = turns.some(({ text }) => text.startsWith(CODEX_TITLE));
+    const isAside = isCodexTitle || ![body, ...(body.input ?? [])].some(({ tools }) => tools?.length > 0);
+    const rules = isCodexTitle ? [] : this.rules.filter((rule) => !rule.api || rule.api === api.name);
+    const step = pickStep(rules, turns);
+    this.requests.push({ api: api.name, body, turns, step, isAside });
+    step.before?.();
     const answer =
       step.error === 'signed_out' ? SIGNED_OUT : step.error ? api.error(step.error) : api.reply(body, step, path);
     send(response, { ...answer, headers: { ...answer.headers, ...step.headers } });
