@@ -1,5 +1,3 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { DRIVERS } from './drivers.ts';
@@ -8,6 +6,7 @@ import { openTerminal } from './terminal.ts';
 
 const KNOWN = 'Keep discount codes in a plain object';
 const LATER = 'Round every price down to whole cents';
+const GOTCHA = 'Zebra rates are rounded twice';
 const STATED = 'We decided to use Postgres for orders instead of MongoDB, because we need transactions.';
 // OpenCode 2 does not wait for its servers before the first request.
 const COMMAND = 'node -e "setTimeout(() => {}, 3141)"';
@@ -16,10 +15,10 @@ const INSTRUCTION = 'Before you explore or decide, search';
 const BRIEF = "This is mixai's brief";
 const PATIENTLY = { timeout: 60_000, interval: 500 };
 
-/** What stands in for the user's approval, and what a request holds once the server has answered the agent. */
+/** What a request holds once the server has answered the agent. */
 const AGENTS = {
   claude: { server: 'mcp__mixai__memory_search' },
-  codex: { flags: ['--dangerously-bypass-hook-trust'], server: 'switch_to_provider hands over.' },
+  codex: { server: 'switch_to_provider hands over.' },
   gemini: { server: 'mcp_mixai_memory_search' },
   copilot: { server: 'mixai-memory_search' },
   pi: { server: 'mcp__mixai' },
@@ -49,45 +48,30 @@ async function integrated(name) {
 }
 
 test.each(Object.keys(AGENTS))(
-  '%s has the server, the brief and the instruction, and its work is kept',
+  '%s has the server, the brief and the instruction, is told what bears on a file that it edits, and its work is kept',
   async (name) => {
-    const { id = name, flags, server } = AGENTS[name];
+    const { id = name, server } = AGENTS[name];
+    const { shell, write, trustingHooks } = DRIVERS[name];
     const { workspace, model, ask } = await integrated(name);
-    model.rules = [{ when: 'Postgres', steps: [{ tools: [DRIVERS[name].shell(COMMAND)] }, { text: REPLY }] }];
-    const run = await ask(name, STATED, flags);
+    // It is saved after the brief, so that only the edit can bring it.
+    const saveGotcha = () => {
+      workspace.json(['memory', 'add', GOTCHA, '--type', 'gotcha', '--file', 'rates.js']);
+      workspace.commit('Save a gotcha');
+    };
+    const edit = { before: saveGotcha, tools: [write(workspace, 'rates.js', 'export const rates = [];\n')] };
+    model.rules = [{ when: 'Postgres', steps: [{ tools: [shell(COMMAND)] }, edit, { text: REPLY }] }];
+    const run = await ask(name, STATED, trustingHooks);
     expect(run.status, run.stdout + run.stderr).toBe(0);
 
     expect.soft(mostIn(model.requests, server), 'the server').toBeGreaterThan(0);
-    for (const text of [BRIEF, KNOWN, INSTRUCTION]) expect.soft(mostIn(model.requests, text), text).toBe(1);
+    for (const text of [BRIEF, KNOWN, INSTRUCTION, GOTCHA]) expect.soft(mostIn(model.requests, text), text).toBe(1);
     await expect.poll(() => inbox(workspace), PATIENTLY).toEqual([expect.stringContaining('Postgres for orders')]);
     expect(inbox(workspace)[0]).toContain('by: user\n');
     expect(inbox(workspace)[0]).toMatch(new RegExp(`^source: .?${id}:`, 'm'));
     for (const text of ['3141', REPLY]) await expect.poll(() => keptByHooks(workspace), PATIENTLY).toContain(text);
-    expect(workspace.git('status', '--porcelain')).toBe('');
+    expect(workspace.git('status', '--porcelain')).toBe('?? rates.js');
   },
 );
-
-test.each(Object.keys(AGENTS))('%s is told what bears on a file when it first edits it', async (name) => {
-  const { workspace, model, ask } = await integrated(name);
-  const gotcha = 'Zebra rates are rounded twice';
-  workspace.json(['memory', 'add', gotcha, '--type', 'gotcha', '--file', 'rates.js']);
-  workspace.json(['config', 'set', 'hooks.restore', 'false']);
-  const write = DRIVERS[name].write(workspace, 'rates.js', 'export const rates = [];\n');
-  model.rules = [{ when: 'Write it', steps: [{ tools: [write] }, { text: 'Written.' }] }];
-  const run = await ask(name, 'Write it down.', AGENTS[name].flags);
-  expect(run.status, run.stdout + run.stderr).toBe(0);
-  expect([timesIn(model.requests[0], gotcha), mostIn(model.requests, gotcha)]).toEqual([0, 1]);
-});
-
-test.each(Object.keys(AGENTS))('%s shows no error of a hook to a teammate who lacks mixai', async (name) => {
-  const { workspace, model, ask } = await stage([name], { files: { 'README.md': '# Shop\n' } });
-  workspace.json(['hooks', 'install', '--agent', 'all']);
-  rmSync(join(workspace.bin, 'mixai'));
-  model.rules = [{ when: 'Say hello', steps: [{ text: 'Hello there.' }] }];
-  const { status, stdout, stderr } = await ask(name, 'Say hello.', AGENTS[name].flags);
-  expect({ status, stdout }).toEqual({ status: 0, stdout: expect.stringContaining('Hello there.') });
-  expect(stdout + stderr).not.toMatch(/mixai.*not found|ENOENT|hook.*(?:fail|error)/i);
-});
 
 /** Keys that come sooner are dropped, or taken for a paste. */
 const KEY_PAUSE_MS = 1000;

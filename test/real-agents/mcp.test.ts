@@ -1,47 +1,18 @@
-import { appendFileSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { DRIVERS } from './drivers.ts';
+import { connect } from './mcp-clients.ts';
+import { RELEASES } from './releases.mjs';
 import { stage } from './stage.ts';
 
+const FILES = { 'README.md': '# Shop\n' };
 const DECISION = 'Keep discount codes in a plain object, because there are only a handful.';
 
-/** How each agent is told of the server, as docs/mcp.md gives it, and how its model calls a tool. */
-const CLIENTS = {
-  claude: {
-    register: (workspace) =>
-      workspace.write({ '.mcp.json': JSON.stringify({ mcpServers: { mixai: { command: 'mixai', args: ['mcp'] } } }) }),
-    flags: ['--allowedTools=mcp__mixai'],
-    steps: (tool, input) => [
-      { tools: [{ name: 'ToolSearch', input: { query: `select:mcp__mixai__${tool}` } }] },
-      { tools: [{ name: `mcp__mixai__${tool}`, input }] },
-    ],
-  },
-  codex: {
-    register: (workspace) =>
-      appendFileSync(
-        join(workspace.home, '.codex/config.toml'),
-        // Codex starts a turn without a server that is slow to start, as on a busy machine, unless that is required.
-        '\n[mcp_servers.mixai]\ncommand = "mixai"\nargs = ["mcp"]\nrequired = true\ndefault_tools_approval_mode = "approve"\n',
-      ),
-    flags: [],
-    steps: (tool, input) => [
-      { tools: [{ name: 'exec', input: `text(await tools.mcp__mixai__${tool}(${JSON.stringify(input)}));` }] },
-    ],
-  },
-};
-
-async function stageBoth(others = []) {
-  const files = { 'README.md': '# Shop\n' };
-  const { workspace, model, ask } = await stage(['claude', 'codex', ...others], { files });
-  for (const { register } of Object.values(CLIENTS)) register(workspace);
-  /** Has the agent's model call one tool, and returns the last request, which holds the tool's answer. */
-  const use = async (agent, prompt, tool, input = {}) => {
-    model.rules = [{ when: prompt, steps: CLIENTS[agent].steps(tool, input) }];
-    const run = await ask(agent, prompt, CLIENTS[agent].flags);
-    expect(run.status, run.stdout + run.stderr).toBe(0);
-    return JSON.stringify(model.requests.splice(0).at(-1).body);
-  };
-  return { workspace, model, ask, use };
+async function stageBoth() {
+  const scene = await stage(['claude', 'codex'], { files: FILES });
+  const clients = { claude: connect(scene, 'claude'), codex: connect(scene, 'codex') };
+  return { ...scene, use: (agent, ...call) => clients[agent](...call) };
 }
 
 test('Claude Code saves a decision through MCP, and Codex finds it', async () => {
@@ -88,23 +59,31 @@ test('Codex hands over its own conversation, and Claude Code will not without as
   ]);
 });
 
-test.each([
-  ['claude', 'codex'],
-  ['codex', 'claude'],
-  ['gemini', 'claude'],
-  ['copilot', 'codex'],
-  ['opencode', 'claude'],
-  ['opencode1', 'codex'],
-])('what was said to %s is found by %s, with nothing exported', async (from, to) => {
-  const { workspace, model, ask, use } = await stageBoth(from in CLIENTS ? [] : [from]);
-  const [said, reply] = ['We dropped the retry queue since it hid outages.', 'The dashboards show them now.'];
-  model.rules = [{ when: said, steps: [{ text: reply }] }];
-  const run = await ask(from, said);
-  expect(run.status, run.stdout + run.stderr).toBe(0);
-  const query = 'Why did we drop the retry queue?';
-  const answer = await use(to, query, 'memory_search', { query, limit: 1 });
-  expect(answer).toContain(said);
-  const [id] = answer.match(new RegExp(`${from.replace(/\d/, '')}-[0-9a-f]{10}#\\d+`));
-  expect(await use(to, 'Open that hit', 'memory_get', { ids: [id] })).toContain(reply);
-  expect(workspace.json(['handoffs']).total).toBe(0);
-});
+// kilo-cline.test.ts has the other two.
+test.each(['claude', 'codex', 'gemini', 'copilot', 'pi', 'qwen', 'opencode', 'opencode1'])(
+  '%s shows no error of a hook to a teammate who lacks mixai, and another agent later finds what was said',
+  async (from) => {
+    const to = from === 'claude' ? 'codex' : 'claude';
+    const scene = await stage([from, to], { files: FILES });
+    const { workspace, model, ask } = scene;
+    workspace.json(['hooks', 'install', '--agent', 'all']);
+    const [installed, away] = [join(workspace.bin, 'mixai'), join(workspace.base, 'mixai')];
+    renameSync(installed, away);
+    const [said, reply] = ['We dropped the retry queue since it hid outages.', 'The dashboards show them now.'];
+    model.rules = [{ when: said, steps: [{ text: reply }] }];
+    const { status, stdout, stderr } = await ask(from, said, DRIVERS[from].trustingHooks);
+    expect({ status, stdout }).toEqual({ status: 0, stdout: expect.stringContaining(reply) });
+    expect(stdout + stderr).not.toMatch(/mixai.*not found|ENOENT|hook.*(?:fail|error)/i);
+
+    // With the hooks gone, only the server can tell.
+    workspace.git('clean', '-fdq');
+    renameSync(away, installed);
+    const use = connect(scene, to);
+    const query = 'Why did we drop the retry queue?';
+    const answer = await use(query, 'memory_search', { query, limit: 1 });
+    expect(answer).toContain(said);
+    const [id] = answer.match(new RegExp(`${RELEASES[from].command}-[0-9a-f]{10}#\\d+`));
+    expect(await use('Open that hit', 'memory_get', { ids: [id] })).toContain(reply);
+    expect(workspace.json(['handoffs']).total).toBe(0);
+  },
+);

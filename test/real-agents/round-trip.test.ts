@@ -61,7 +61,7 @@ async function hop({ workspace, model }, from, to, flags) {
   const run = await workspace.mixaiAsync(['switch', idOf(to), ...flags, '--', ...takeOver, ...prompt]);
   expect(run.status, run.stdout + run.stderr).toBe(0);
   expect(run.stderr).not.toMatch(/gets the checkpoint|Skipped/);
-  const { api, turns } = model.requests.find(({ body }) => body.tools?.length || body.input);
+  const { api, turns } = model.requests.find(({ isAside }) => !isAside);
   expect(api).toBe(DRIVERS[to].api);
   expect(JSON.stringify(turns)).not.toContain(KEY);
   return turns;
@@ -126,8 +126,8 @@ test('under a path of over 200 characters, Claude Code has the conversation as t
   expect(model.takeUserText()).toContain(`[earlier] ${OBJECTIVE}`);
 });
 
-/** One turn in another agent, then `mixai switch` in a terminal. */
-async function switchInTerminal(to, flags) {
+/** One turn in another agent, then `mixai switch --native` in a terminal. */
+async function switchInTerminal(to) {
   const from = NAMES.find((name) => idOf(name) !== idOf(to));
   const scene = await stage([from, to], { files: { 'src/legacy.js': '' } });
   scene.model.rules = [
@@ -136,14 +136,14 @@ async function switchInTerminal(to, flags) {
   ];
   await scene.ask(from, `${OBJECTIVE} ${CONSTRAINT}`);
   scene.model.requests.length = 0;
-  const command = ['mixai', 'switch', idOf(to), ...flags, '--', ...(DRIVERS[to].terminal ?? [])];
+  const command = ['mixai', 'switch', idOf(to), '--native', '--', ...(DRIVERS[to].terminal ?? [])];
   return { ...scene, from, terminal: openTerminal(scene.workspace, command, { columns: 120, rows: 100 }) };
 }
 
 test.each(NAMES.filter(isNative))(
   'in a terminal, %s opens the conversation as its own and goes on in it',
   async (to) => {
-    const { workspace, model, terminal, from } = await switchInTerminal(to, ['--native']);
+    const { workspace, model, terminal, from } = await switchInTerminal(to);
     const { waitsAfterImport } = DRIVERS[to];
     if (waitsAfterImport) {
       await terminal.waitFor(report(from));
@@ -162,26 +162,16 @@ test.each(NAMES.filter(isNative))(
   },
 );
 
-// switch.test.ts has the first two.
-test.each(NAMES.slice(2))('in a terminal, %s takes the checkpoint as its first prompt, and stays open', async (to) => {
-  const { model, terminal } = await switchInTerminal(to, []);
-  expect(await terminal.waitFor('Taking it from here.')).not.toContain('[exit');
-  expect(model.takeUserText()).toContain(`- ${CONSTRAINT}`);
+// switch.test.ts has Claude Code and Codex, and relay.test.ts starts each of the others in a terminal.
+test('in a terminal, work goes back into the conversation that it left in OpenCode 2', async () => {
+  const scene = await begin(['opencode', 'codex']);
+  const { workspace, model } = scene;
+  await hop(scene, 'opencode', 'codex', []);
+  model.rules = [{ when: CARRY_ON, steps: [{ text: 'Taking it from here.' }] }];
+  const command = ['mixai', 'switch', 'opencode', '--', ...DRIVERS.opencode.terminal];
+  await openTerminal(workspace, command, { columns: 120, rows: 100 }).waitFor('Taking it from here.');
+  const { turns } = model.requests.findLast(({ isAside }) => !isAside);
+  expect(textOf(turns, 'assistant')).toContain(report('opencode'));
+  expect(textOf(turns, 'user')).toContain('`src/codex.js`');
+  expect(workspace.json(['sessions', '--agent', 'opencode']).sessions).toHaveLength(1);
 });
-
-// switch.test.ts has Claude Code and Codex.
-test.each(['copilot', 'opencode'])(
-  'in a terminal, work goes back into the conversation that it left in %s',
-  async (name) => {
-    const scene = await begin([name, 'codex']);
-    const { workspace, model } = scene;
-    await hop(scene, name, 'codex', []);
-    model.rules = [{ when: CARRY_ON, steps: [{ text: 'Taking it from here.' }] }];
-    const command = ['mixai', 'switch', idOf(name), '--', ...(DRIVERS[name].terminal ?? [])];
-    await openTerminal(workspace, command, { columns: 120, rows: 100 }).waitFor('Taking it from here.');
-    const { turns } = model.requests.findLast(({ api, body }) => api === DRIVERS[name].api && body.tools?.length);
-    expect(textOf(turns, 'assistant')).toContain(report(name));
-    expect(textOf(turns, 'user')).toContain('`src/codex.js`');
-    expect(workspace.json(['sessions', '--agent', idOf(name)]).sessions).toHaveLength(1);
-  },
-);

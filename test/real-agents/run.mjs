@@ -1,6 +1,8 @@
 // Installs the pinned agents, then runs their tests with loopback as the only network. Arguments go to vitest.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { CHECKOUT, systemProgram } from '../support/workspace.mjs';
 import { NODE_24, RELEASES, releaseFolder } from './releases.mjs';
@@ -14,11 +16,12 @@ function withoutNetwork(command) {
   return [systemProgram('unshare'), ...asRoot, '--net', ...bringUpLoopback, ...command];
 }
 
-function run([program, ...args], options) {
-  return spawnSync(program, args, { stdio: 'inherit', ...options }).status ?? 1;
+async function run([program, ...args], options) {
+  const [status] = await once(spawn(program, args, { stdio: 'inherit', ...options }), 'exit').catch(() => []);
+  return status ?? 1;
 }
 
-function install(name) {
+async function install(name) {
   const { spec, installScript } = RELEASES[name];
   const folder = releaseFolder(name);
   if (existsSync(join(folder, 'installed'))) return;
@@ -26,24 +29,25 @@ function install(name) {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'package.json'), '{"private":true}\n');
   const flags = ['--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', '--no-package-lock'];
-  execFileSync('npm', ['install', ...flags, spec], { stdio: 'inherit' });
+  if ((await run(['npm', 'install', ...flags, spec])) !== 0) throw new Error(`${spec} did not install.`);
   if (installScript) {
     const script = join(folder, 'node_modules', installScript);
     const env = { HOME: folder, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
-    if (run(withoutNetwork([process.execPath, script]), { cwd: dirname(script), env }) !== 0)
+    if ((await run(withoutNetwork([process.execPath, script]), { cwd: dirname(script), env })) !== 0)
       throw new Error(`${spec} did not install.`);
   }
   writeFileSync(join(folder, 'installed'), '');
 }
 
-function installNode24() {
+async function installNode24() {
   if (existsSync(NODE_24)) return;
   const args = ['create', '--yes', '--quiet', '--prefix', dirname(dirname(NODE_24)), '-c', 'conda-forge', 'nodejs=24'];
-  if (run(['micromamba', ...args]) !== 0)
+  if ((await run(['micromamba', ...args])) !== 0)
     throw new Error(`Some agents need Node 24. Install micromamba, or link a Node 24 at ${NODE_24}.`);
 }
 
-installNode24();
-for (const name of Object.keys(RELEASES)) install(name);
+await Promise.all([installNode24(), ...Object.keys(RELEASES).map(install)]);
 const vitest = [process.execPath, join(CHECKOUT, 'node_modules/vitest/vitest.mjs'), 'run', '--project', 'agents'];
-process.exitCode = run(withoutNetwork([...vitest, ...process.argv.slice(2)]), { cwd: CHECKOUT });
+// The agents often sleep before a retry, and a further worker uses that time.
+const env = { VITEST_MAX_WORKERS: String(availableParallelism() + 1), ...process.env };
+process.exitCode = await run(withoutNetwork([...vitest, ...process.argv.slice(2)]), { cwd: CHECKOUT, env });

@@ -5,38 +5,9 @@ import { basename } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { CLI } from '../support/workspace.mjs';
 import { DRIVERS, IN_EVERY_TEST } from './drivers.ts';
-import { MockModel } from './mock/server.ts';
 import { PERMISSIVE } from './permissive.ts';
-import { RELEASES } from './releases.mjs';
+import { ANSWER, FILES, idOf, ruleFor, run, served, spent, TASK } from './runs.ts';
 import { stage } from './stage.ts';
-
-const TASK = 'Add discount codes to the cart. Never touch src/legacy.js.';
-const ANSWER = 'Discount codes are in.';
-const FILES = { 'src/legacy.js': 'module.exports = {};\n' };
-
-const idOf = (name) => RELEASES[name].command;
-const ruleFor = (name, steps, when = 'Add discount codes') => ({ api: DRIVERS[name].api, when, steps });
-
-async function run(workspace, args) {
-  const started = Date.now();
-  const { status, stdout, stderr } = await workspace.mixaiAsync(['run', '--json', '--timeout', '90', ...args]);
-  expect([0, 1], stderr).toContain(status);
-  return { ...JSON.parse(stdout), status, stderr, seconds: ((Date.now() - started) / 1000).toFixed(1) };
-}
-
-/** The tokens of every reply so far. Anthropic's API counts the cache beside the input, and the others within it. */
-function served(model) {
-  const replies = model.requests.filter(({ step }) => !step.error);
-  const fromAnthropic = replies.filter(({ api }) => api === 'anthropic').length;
-  return {
-    inputTokens: 700 * replies.length + 300 * fromAnthropic,
-    outputTokens: 50 * replies.length,
-    cacheReadTokens: 300 * replies.length,
-    totalTokens: 1050 * replies.length + 500 * fromAnthropic,
-  };
-}
-
-const spent = (workspace, ...flags) => workspace.json(['memory', 'spend', ...flags]).total;
 
 /** By its command line, since a sandbox gives a process another id than the one it has outside. */
 function isRunning(argument) {
@@ -47,13 +18,6 @@ function isRunning(argument) {
       return false;
     }
   });
-}
-
-/** A stage on which `name` is tried first, and an agent of another API takes over. */
-async function stageWithSuccessor(name) {
-  const successor = name === 'claude' ? 'codex' : 'claude';
-  const config = JSON.stringify({ routing: { order: [idOf(name)] } });
-  return { successor, ...(await stage([name, successor], { files: { ...FILES, '.mixai/config.json': config } })) };
 }
 
 describe.each(IN_EVERY_TEST)('%s', (name) => {
@@ -103,64 +67,6 @@ describe.each(IN_EVERY_TEST)('%s', (name) => {
     expect(spent(workspace, '--sessions')).toMatchObject(served(model));
   });
 
-  test('hands its work to the next agent when it is limited mid-edit', async ({ annotate }) => {
-    const { workspace, model, successor } = await stageWithSuccessor(name);
-    const edit = { text: 'Codes go in a plain object.', tools: [write(workspace, 'src/discount.js', 'new\n')] };
-    model.rules = [ruleFor(name, [edit, { error: 'usage_limit' }]), ruleFor(successor, [{ text: ANSWER }])];
-
-    const result = await run(workspace, ['--write', TASK]);
-    await annotate(`${name} to ${successor}: ${result.seconds} s`);
-    expect(result, result.stderr).toMatchObject({ status: 0, agent: successor, text: ANSWER, usage: served(model) });
-    expect(result.attempts.map(({ outcome }) => outcome)).toEqual(['usage_limit', 'completed']);
-    expect(spent(workspace)).toMatchObject(served(model));
-    const prompt = model.requests.at(-1).turns.findLast(({ text }) => text.includes('[mixai handoff')).text;
-    for (const expected of [TASK, '`src/discount.js`', 'Codes go in a plain object.', 'usage limit'])
-      expect(prompt).toContain(expected);
-
-    expect(workspace.json(['export'])).toMatchObject({
-      from: successor,
-      objective: TASK,
-      filesTouched: ['src/discount.js'],
-    });
-    const { agents } = workspace.json(['status']);
-    expect(agents.find(({ id }) => id === idOf(name))).toMatchObject({
-      ready: false,
-      limitedUntil: expect.any(String),
-    });
-    expect((await run(workspace, ['What is left?'])).attempts).toMatchObject([{ agent: successor }]);
-  });
-
-  test.for([
-    ['rate_limit', 'usage_limit'],
-    ['quota', 'usage_limit'],
-    ['overloaded', 'overloaded'],
-    ['signed_out', 'signed_out'],
-  ])('is not waited for through its retries on %s', async ([error, outcome], { annotate }) => {
-    const { workspace, model, successor } = await stageWithSuccessor(name);
-    model.rules = [ruleFor(name, [{ error }]), ruleFor(successor, [{ text: ANSWER }])];
-
-    const result = await run(workspace, [TASK]);
-    await annotate(`${name} on ${error}: ${result.seconds} s`);
-    expect(result.attempts, result.stderr).toMatchObject([{ outcome }, { agent: successor, outcome: 'completed' }]);
-    // Left alone, the vendors make up to eleven requests.
-    expect(model.requests.filter(({ step }) => step.error).length).toBeLessThan(8);
-    expect(workspace.git('status', '--porcelain')).toBe('');
-  });
-
-  test('is left behind when it cannot reach its model', async ({ annotate }) => {
-    const { workspace, successor } = await stageWithSuccessor(name);
-    const gone = await new MockModel().start();
-    gone.stop();
-    DRIVERS[name].configure(workspace, gone.url);
-
-    const result = await run(workspace, [TASK]);
-    await annotate(`${name} with no connection: ${result.seconds} s`);
-    expect(result.attempts, result.stderr).toMatchObject([
-      { outcome: 'unavailable' },
-      { agent: successor, outcome: 'completed' },
-    ]);
-  });
-
   test('ends on Ctrl-C with the command that it started, and its tokens are kept', async () => {
     const { workspace, model } = await stage([name], { files: FILES });
     workspace.write({
@@ -182,13 +88,6 @@ describe.each(IN_EVERY_TEST)('%s', (name) => {
     await vi.waitFor(() => expect(isRunning(marker)).toBe(false), { timeout: 5000, interval: 200 });
     expect(spent(workspace).totalTokens).toBeGreaterThan(0);
   });
-});
-
-test('a Codex that never signed in is passed over, and says so when pinned', async () => {
-  const { workspace, successor } = await stageWithSuccessor('codex');
-  workspace.write({ '../home/.codex/config.toml': null });
-  expect(await run(workspace, [TASK])).toMatchObject({ agent: successor, passedOver: [{ agent: 'codex' }] });
-  expect(await run(workspace, ['--provider', 'codex', TASK])).toMatchObject({ outcome: 'signed_out' });
 });
 
 test("a read-only Claude Code has the project's instructions, and not what the project denies it", async () => {

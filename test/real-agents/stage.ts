@@ -1,7 +1,7 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
-import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { dirname, join } from 'node:path';
+import { onTestFailed, onTestFinished } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
 import { CLI } from '../support/workspace.mjs';
 import { DRIVERS } from './drivers.ts';
@@ -13,6 +13,8 @@ export async function stage(agents, options = {}) {
   const outside = Object.keys(networkInterfaces()).filter((name) => name !== 'lo');
   if (outside.length > 0)
     throw new Error(`The agents could reach ${outside}. Run these tests with "npm run test:agents".`);
+  // A try that is retried would leave no trace of its cause.
+  onTestFailed(({ task }) => console.warn(task.result.errors.at(-1).stack.slice(0, 4000)));
   const workspace = sandbox(options);
   const model = await new MockModel().start();
   onTestFinished(() => model.stop());
@@ -27,6 +29,8 @@ export async function stage(agents, options = {}) {
   if (agents.some((name) => RELEASES[name].needsNode24)) {
     rmSync(join(workspace.bin, 'node'));
     symlinkSync(NODE_24, join(workspace.bin, 'node'));
+    delete workspace.env.NODE_DISABLE_COMPILE_CACHE;
+    workspace.env.NODE_COMPILE_CACHE = join(dirname(NODE_24), '../compile-cache');
   }
   for (const name of agents) {
     symlinkSync(releaseProgram(name), join(workspace.bin, RELEASES[name].command));
