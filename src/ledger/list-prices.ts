@@ -1,5 +1,11 @@
-/** Where the prices below were read, and the day of that release. Retired models have their price on Bedrock or Vertex. */
-export const PRICE_LIST = { source: "LiteLLM 1.115.1's model_prices_and_context_window.json", date: '2026-12-25' };
+/**
+ * Where the prices below were read, and the day of the newer release. LiteLLM's are in its
+ * `model_prices_and_context_window.json`, which has retired models only under Bedrock or Vertex.
+ */
+export const PRICE_LIST = {
+  source: 'LiteLLM 1.115.1, and models.dev as bundled in @earendil-works/pi-ai 1.11.0',
+  date: '2026-12-25',
+};
 
 /** US dollars for a million tokens. A model with no price of its own for writing the cache charges that as input. */
 type Rates = [input: number, output: number, cacheRead: number, cacheWrite?: number, cacheWrite1h?: number];
@@ -94,4 +100,7 @@ export const LIST_PRICES: [models: string, rates: Rates, surcharges?: Surcharges
   ['o3-mini', [1.1, 4.4, 0.55]],
   ['o3-pro', [20, 80, 20]],
   ['o4-mini', [1.1, 4.4, 0.275], { fast: 1.818 }],
+  // These are from models.dev. It gives no price for the one-hour cache, which Anthropic charges as twice the input.
+  ['claude-opus-5-6', [4, 20, 0.2, 5, 8]],
+  ['claude-sonnet-5-6', [2, 10, 0.1, 2.5, 4]],
 ];

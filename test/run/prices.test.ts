@@ -23,6 +23,13 @@ test.each([
   ['gpt-5.5', { cacheReadTokens: 263_000, isSum: true }, 0.2115],
   ['gpt-5.5', { tier: 'fast' }, 0.2],
   ['gpt-5.5', { costUsd: 7 }, 7],
+  // Claude Code reported these two costs itself.
+  ['claude-opus-5-6', { inputTokens: 2000, outputTokens: 100, cacheReadTokens: 600, cacheWriteTokens: 400 }, 0.01212],
+  [
+    'claude-sonnet-5-6',
+    { inputTokens: 4000, outputTokens: 200, cacheReadTokens: 1200, cacheWriteTokens: 800 },
+    0.01212,
+  ],
 ])('%s with %j costs $%d', (model, rest, cost) => {
   expect(costOf(model, rest)).toBeCloseTo(cost, 8);
 });
