@@ -1,4 +1,4 @@
-import { readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, rmdirSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { isPrivatePath, localPath, type Project, projectPath, storeFileOf, storePath } from '../project/index.ts';
 import {
@@ -11,6 +11,7 @@ import {
   readBytes,
   realPath,
   relativePath,
+  removeFile,
   replaceFile,
   sweepTemporaries,
   UserError,
@@ -163,7 +164,7 @@ function writeEdit(project: Project, { path, after, mode }: FileEdit): void {
     replaceFile(path, after, isPrivate ? OWNER_ONLY : mode);
     return;
   }
-  rmSync(path, { force: true });
+  removeFile(path);
   for (const folder of ancestors(dirname(path))) {
     if (!isInside(project.root, join(folder, '..')) || readdirSync(folder).length > 0) break;
     rmdirSync(folder);

@@ -79,6 +79,8 @@ function spawnGit({ host, root }: Place, args: string[], options: GitOptions = {
     env,
     input: options.input,
     maxBuffer: MAX_OUTPUT_BYTES,
+    // Where mixai has no console, as under an editor, Windows would open one for each call.
+    windowsHide: true,
   });
   return { status: run.status ?? -1, stdout: run.stdout ?? Buffer.alloc(0), stderr: String(run.stderr ?? run.error) };
 }
@@ -91,6 +93,7 @@ export function runGitAsync({ host, root }: Place, args: string[], options: GitO
     cwd: root,
     env: gitEnvironment(host, options),
     signal: options.signal,
+    windowsHide: true,
   });
   return new Promise((resolve) => {
     const stdout: Buffer[] = [];

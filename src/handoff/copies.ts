@@ -1,5 +1,5 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { handoffFile, handoffFolder, handoffSuffix, type StoredHandoff } from '../memory/index.ts';
 import {
   COPIES,
@@ -51,5 +51,5 @@ export function pathForAgent(project: Project, handoff: StoredHandoff, workplace
   const text = textOf(project, handoff);
   const folders = handoff.isPrivate ? [workplace.store, copiesOf(workplace, handoff.id) ?? []].flat() : [];
   const copy = folders.map((folder) => join(folder, HANDOFF_FILE)).find((path) => readText(path) === text);
-  return projectPath(workplace, copy ?? join(project.root, handoff.path));
+  return projectPath(workplace, copy ?? resolve(project.root, handoff.path));
 }

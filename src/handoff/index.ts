@@ -23,14 +23,14 @@ export {
   type KeptStep,
   readKept,
 } from './kept.ts';
-export { fitsInArgument, SURFACES, shellLine } from './launch.ts';
+export { SURFACES, shellLine } from './launch.ts';
 export { findPastStatements } from './learn.ts';
 export { describeLimit, type Limit, limitOf, rememberWindows, usedPercentOf } from './limits.ts';
 export { withMemory } from './memory.ts';
 export { CARRY_ON_MARK, ReplayMarks } from './native/marks.ts';
 export { type OpenedSwitch, renderOpened, switchWithoutTerminal } from './open.ts';
 export { previewHandoff } from './preview.ts';
-export { findProgram, runBriefly, runInTerminal } from './programs.ts';
+export { findProgram, runBriefly, runInTerminal, startProgram } from './programs.ts';
 export { findHandoffPrompt, handoffPrompts } from './prompt.ts';
 export { agentsInOrder, NEARLY_SPENT_PERCENT, proposeTarget } from './propose.ts';
 export { recordLine } from './record-line.ts';

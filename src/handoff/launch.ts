@@ -1,7 +1,7 @@
 import type { Agent, LaunchRequest } from '../agents/index.ts';
 import type { Project } from '../project/index.ts';
 import { readMachineSettings } from '../settings/index.ts';
-import { type Host, UserError } from '../util/index.ts';
+import { fitsInArgument, type Host, UserError } from '../util/index.ts';
 import { folderOpener, isAppInstalled } from './desktop.ts';
 import { shortenHandoff } from './document/refit.ts';
 import { findProgram } from './programs.ts';
@@ -31,17 +31,8 @@ export type LaunchPlan = { launch: Launch; cwd: string } & (
     }
 );
 
-// Windows allows 32,767 characters for the whole command line, and Linux 128 KiB for one argument.
-const MAX_PROMPT = { win32: 24_000, other: 100_000 };
-
 const SHORTENING = 0.9;
 const MIN_LINK_CHARS = 200;
-
-/** A `.cmd` shim goes through cmd.exe, which cuts an argument at its first newline. */
-export function fitsInArgument(host: Host, programPath: string | undefined, prompt: string): boolean {
-  if (host.platform !== 'win32') return Buffer.byteLength(prompt) <= MAX_PROMPT.other;
-  return /\.exe$/i.test(programPath ?? '') && prompt.length <= MAX_PROMPT.win32;
-}
 
 /** Refuses, before anything is written, a surface that the agent does not have. */
 export function chooseSurface(project: Project, agent: Agent, wanted: Surface | undefined): Surface {

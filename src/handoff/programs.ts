@@ -1,8 +1,9 @@
+import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import { constants, tmpdir } from 'node:os';
 import spawn from 'cross-spawn';
 import type { Agent } from '../agents/index.ts';
 import type { MachineSettings } from '../settings/index.ts';
-import { findExecutable, type Host } from '../util/index.ts';
+import { commandLineOf, findExecutable, type Host } from '../util/index.ts';
 
 export interface Program {
   /** The command as the user would type it. */
@@ -20,6 +21,12 @@ export function findProgram(host: Host, machine: MachineSettings, agent: Agent):
   return programs.find(({ path }) => path) ?? programs[0] ?? { command: agent.id };
 }
 
+/** Starts a program that `findExecutable` found, which on Windows may be a batch file. */
+export function startProgram(host: Host, path: string, args: string[], options: SpawnOptions): ChildProcess {
+  const [program, ...first] = commandLineOf(host, path);
+  return spawn(program, [...first, ...args], options);
+}
+
 const HELPER_TIMEOUT_MS = 5000;
 
 /** Runs a short helper, by default outside the project, whose files must not configure it. `status` is null if it hangs or cannot start. */
@@ -32,7 +39,7 @@ export function runBriefly(
   return new Promise((resolve) => {
     // A clipboard helper stays behind to serve its text, and would hold an output pipe open.
     const stdio = input === undefined ? (['ignore', 'pipe', 'pipe'] as const) : (['pipe', 'ignore', 'ignore'] as const);
-    const child = spawn(path, args, { cwd, env: host.env, stdio: [...stdio], windowsHide: true });
+    const child = startProgram(host, path, args, { cwd, env: host.env, stdio: [...stdio], windowsHide: true });
     let output = '';
     const finish = (status: number | null): void => {
       clearTimeout(timer);
@@ -61,10 +68,11 @@ export async function programVersion(host: Host, path: string): Promise<string |
 /** Gives the terminal to a program until it ends, and returns its exit code as a shell would. */
 export function runInTerminal(host: Host, path: string, args: string[], cwd: string): Promise<number> {
   return new Promise((resolve, reject) => {
-    const child = spawn(path, args, { cwd, env: { ...host.env, PWD: cwd }, stdio: 'inherit' });
+    const child = startProgram(host, path, args, { cwd, env: { ...host.env, PWD: cwd }, stdio: 'inherit' });
     // The terminal sends Ctrl-C to the agent too, and it is the agent's to interpret.
     const ignore = (): void => {};
-    const forward = (signal: NodeJS.Signals): boolean => child.kill(signal);
+    // Windows cannot send a hang-up.
+    const forward = (signal: NodeJS.Signals): boolean => child.kill(host.platform === 'win32' ? 'SIGTERM' : signal);
     const handlers = Object.entries({ SIGINT: ignore, SIGQUIT: ignore, SIGTERM: forward, SIGHUP: forward });
     for (const [signal, handler] of handlers) process.on(signal, handler);
     child.on('error', reject).on('close', (status, signal) => {

@@ -1,4 +1,4 @@
-import { rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   hasOwnerMark,
@@ -8,6 +8,7 @@ import {
   OWNER_ONLY,
   ownerMark,
   realPath,
+  removeFile,
   UserError,
   unique,
 } from '../util/index.ts';
@@ -31,7 +32,7 @@ function findRival(project: Project, folder: string, lock: string, own: string):
     if (path === own || !entry.isFile() || !hasOwnerMark(entry.name)) continue;
     if (!isAbandoned(path)) {
       if (entry.name.startsWith(`${lock}.`)) return path;
-    } else if (entry.parentPath === folder) rmSync(path, { force: true });
+    } else if (entry.parentPath === folder) removeFile(path);
   }
   return undefined;
 }
@@ -48,7 +49,7 @@ async function takeTicket(project: Project, lock: string): Promise<string> {
       writeFileSync(ticket, '', { flag: 'wx', mode: OWNER_ONLY });
       rival = findRival(project, folder, lock, ticket);
       if (!rival) return ticket;
-      rmSync(ticket, { force: true });
+      removeFile(ticket);
     }
     if (performance.now() - start > MAX_WAIT_MS)
       throw new UserError(`Another mixai holds ${rival}.`, 'Wait for it to finish, and run the command again.');
@@ -71,6 +72,6 @@ export async function withLock<T>(project: Project, name: string, work: () => T 
     return await work();
   } finally {
     clearInterval(touching);
-    rmSync(ticket, { force: true });
+    removeFile(ticket);
   }
 }

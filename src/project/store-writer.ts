@@ -1,7 +1,15 @@
-import { closeSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { KnownSecrets, replaceSecrets, scrub } from '../secrets/index.ts';
-import { atPath, makeFolder, OWNER_ONLY, sweepTemporaries, temporaryPathBeside } from '../util/index.ts';
+import {
+  atPath,
+  makeFolder,
+  OWNER_ONLY,
+  removeFile,
+  renameFile,
+  sweepTemporaries,
+  temporaryPathBeside,
+} from '../util/index.ts';
 import type { Project } from './project.ts';
 import { localPath } from './store.ts';
 
@@ -44,13 +52,13 @@ export class StoreFileWriter {
     this.close();
     const target = localPath(this.project, path);
     makeFolder(dirname(target), OWNER_ONLY);
-    renameSync(this.temporary, target);
+    renameFile(this.temporary, target);
   }
 
   /** Removes the file unless it was kept. */
   discard(): void {
     this.close();
-    rmSync(this.temporary, { force: true });
+    removeFile(this.temporary);
   }
 
   private flush(): void {
@@ -83,7 +91,7 @@ export class StoreFileWriter {
       }
     } finally {
       closeSync(draft);
-      rmSync(draftPath, { force: true });
+      removeFile(draftPath);
     }
   }
 

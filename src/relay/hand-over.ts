@@ -1,4 +1,4 @@
-import { join, relative } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { type Ending, requireAgent } from '../agents/index.ts';
 import {
   conversationToReturnTo,
@@ -59,8 +59,8 @@ export async function handOver(project: Project, request: HandOverRequest): Prom
   const began = earlier && (earlier.conversation.startedIn ?? earlier.conversation.cwd);
   // An agent that was started in a subfolder goes on there.
   const cwd = began && workplaceOf(project, began).root === workplace.root ? began : workplace.root;
-  const path = toPosix(relative(cwd, join(workplace.root, pathForAgent(project, handoff, workplace))));
-  const base = { handoff: handoff.id, path: toPosix(relative(project.host.cwd, join(cwd, path))), cwd };
+  const path = toPosix(relative(cwd, resolve(workplace.root, pathForAgent(project, handoff, workplace))));
+  const base = { handoff: handoff.id, path: toPosix(relative(project.host.cwd, resolve(cwd, path))), cwd };
   if (!earlier) {
     const subject = handoffSections(handoff.body).objective;
     const { whole, pointer } = handoffPrompts(await withMemory(workplace, handoff, subject), path);

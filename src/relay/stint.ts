@@ -3,11 +3,10 @@ import { constants, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
-import spawn from 'cross-spawn';
 import { RELAY_VARIABLE, type RelayLaunch } from '../agents/index.ts';
-import { expectArrival, fitsInArgument, runBriefly } from '../handoff/index.ts';
+import { expectArrival, runBriefly, startProgram } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
-import { errorMessage, replaceFile, UserError } from '../util/index.ts';
+import { errorMessage, fitsInArgument, replaceFile, UserError } from '../util/index.ts';
 import { AllowanceWatch, noteRequestOf } from './allowance.ts';
 import { startGuard } from './errands.ts';
 import { Follower, type Limited } from './follow.ts';
@@ -80,7 +79,7 @@ export async function runStint(
     if (handoff) expectArrival(project, agent.id);
 
     const startedAt = host.now();
-    const child = spawn(program, argumentsFor(member, launch, prompt, resume), {
+    const child = startProgram(host, program, argumentsFor(member, launch, prompt, resume), {
       cwd: existsSync(cwd) ? cwd : project.root,
       env: { ...host.env, PWD: cwd, [RELAY_VARIABLE]: folder, ...launch.env },
       stdio: 'inherit',
@@ -152,8 +151,8 @@ export async function runStint(
       }
     }
     if (limited && !end) await options.onLimit(limited);
-    // An agent may notice a closed terminal, and exit, before the signal reaches us.
-    if (!end?.isTidy || !isatty(0)) {
+    // An agent may notice a closed terminal, and exit, before the signal reaches us. On Windows its id is then another's.
+    if (!end?.isTidy || (!isatty(0) && host.platform !== 'win32')) {
       child.removeAllListeners('exit');
       // At a limit a daemon that left the agent is spared, since other programs may be using it.
       if (end) adoptStrays(host, processes.tree, folder);

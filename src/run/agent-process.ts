@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
-import spawn from 'cross-spawn';
 import type { HeadlessRun } from '../agents/index.ts';
+import { startProgram } from '../handoff/index.ts';
 import type { Host } from '../util/index.ts';
 import { ProcessTree } from './process-tree.ts';
 
@@ -30,7 +30,7 @@ export function runAgentProcess(
   host: Host,
   { path, args, cwd, env, input, stop, onLine }: AgentProcess,
 ): Promise<Exit> {
-  const child = spawn(path, args, {
+  const child = startProgram(host, path, args, {
     cwd,
     env: { ...host.env, PWD: cwd, NO_COLOR: '1', ...env },
     detached: host.platform !== 'win32',

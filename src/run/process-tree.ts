@@ -73,18 +73,28 @@ export class ProcessTree {
 
   signal(signal: 'SIGTERM' | 'SIGKILL' | 'SIGCONT'): void {
     if (this.host.platform === 'win32') {
-      const taskkill = findExecutable(this.host, 'taskkill');
-      if (taskkill) spawnSync(taskkill, ['/pid', String(this.known[0]?.[0]), '/t', '/f'], { windowsHide: true });
+      this.killOnWindows();
       return;
     }
     const members = this.members();
     const ids = new Set(this.known.map(([id]) => id));
-    for (const target of new Set(members.map(({ id, group }) => (ids.has(group) ? -group : id)))) {
-      try {
-        process.kill(target, signal);
-      } catch {
-        // It has ended meanwhile.
-      }
-    }
+    for (const target of new Set(members.map(({ id, group }) => (ids.has(group) ? -group : id)))) kill(target, signal);
+  }
+
+  /** Windows has no gentle way. This acts once, since the id is soon given to another process. */
+  private killOnWindows(): void {
+    const [id] = this.known.splice(0)[0] ?? [];
+    if (id === undefined) return;
+    const taskkill = findExecutable(this.host, 'taskkill');
+    const run = taskkill ? spawnSync(taskkill, ['/pid', String(id), '/t', '/f'], { windowsHide: true }) : undefined;
+    if (run?.status !== 0) kill(id, 'SIGKILL');
+  }
+}
+
+function kill(id: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(id, signal);
+  } catch {
+    // It has ended meanwhile.
   }
 }

@@ -20,18 +20,22 @@ const spellingsOf = memoize((folder: string): string[] => {
   return unique(spellings);
 });
 
-/** macOS takes accents composed or not. On Windows the drive has either case, and is `/c` in Git Bash. */
+/** macOS takes accents composed or not. A Windows folder also has a long form, and Git Bash calls its drive `/c`. */
 function namesOf(folder: string): string[] {
   const [, drive, rest = ''] = /^([a-z]):(.*)/i.exec(folder) ?? [];
   if (!drive) return [folder, folder.normalize('NFC'), folder.normalize('NFD')];
-  const [upper, lower] = [drive.toUpperCase(), drive.toLowerCase()];
-  return [`${upper}:${rest}`, `${lower}:${rest}`, `/${lower}${rest.replaceAll('\\', '/')}`];
+  return [`\\\\?\\${folder}`, folder, `/${drive}${rest.replaceAll('\\', '/')}`];
 }
 
-function replaceFolder(text: string, folder: string, alone: string, asPrefix: string): string {
+/** Keeps each character in its place: only the Turkish İ would become two. */
+const foldCase = (text: string): string => text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ');
+
+function replaceFolder(text: string, spelling: string, anyCase: boolean, alone: string, asPrefix: string): string {
+  const searched = anyCase ? foldCase(text) : text;
+  const folder = anyCase ? foldCase(spelling) : spelling;
   let result = '';
   let position = 0;
-  for (let index = text.indexOf(folder); index >= 0; index = text.indexOf(folder, index + folder.length)) {
+  for (let index = searched.indexOf(folder); index >= 0; index = searched.indexOf(folder, index + folder.length)) {
     const end = index + folder.length;
     const [before, after] = [text.slice(Math.max(position, index - 8), index), text.slice(end, end + 3)];
     if (index < position || LONGER_BEFORE.test(before) || LONGER_AFTER.test(after)) continue;
@@ -46,7 +50,9 @@ function replaceFolder(text: string, folder: string, alone: string, asPrefix: st
 function withoutFolder(text: string, folder: string, alone: string, asPrefix: string): string {
   // The root of a disk is a prefix of everything.
   if (/^(?:\w:)?[\\/]?$/.test(folder)) return text;
-  return spellingsOf(folder).reduce((rest, spelling) => replaceFolder(rest, spelling, alone, asPrefix), text);
+  // Windows takes a path in any letter case, and some agents write all of it in lower case.
+  const anyCase = /^[a-z]:/i.test(folder);
+  return spellingsOf(folder).reduce((rest, spelling) => replaceFolder(rest, spelling, anyCase, alone, asPrefix), text);
 }
 
 /** Makes the project's paths relative, and the home folder `~`. */

@@ -1,5 +1,5 @@
 import type { Dirent } from 'node:fs';
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import { parseDate } from '../markdown/index.ts';
 import { matchById } from '../memory/index.ts';
 import { listedPath, listStoreFolder, Merges, otherWorktrees, type Project, projectPath } from '../project/index.ts';
@@ -97,7 +97,7 @@ export function tasksOfOtherWorktrees(project: Project): { task: Task; project: 
       .filter(({ status }) => status !== 'completed')
       .map((task) => ({
         project: there,
-        task: { ...task, path: projectPath(project, join(there.root, task.path)), worktree: there.root },
+        task: { ...task, path: projectPath(project, resolve(there.root, task.path)), worktree: there.root },
       }));
   });
 }

@@ -15,8 +15,6 @@ import {
   readdirSync,
   readFileSync,
   readSync,
-  renameSync,
-  rmSync,
   type Stats,
   statSync,
   utimesSync,
@@ -24,6 +22,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { atPath, errorCode, isMissing } from './errors.ts';
+import { READ_PATIENCE_MS, removeFile, renameFile, retryWhileHeld } from './held.ts';
 import { DAY_MS, MAX_INPUT_MEBIBYTES, MEBIBYTE, tooLarge } from './limits.ts';
 import { hasOwnerMark, type IdleLimits, isAbandoned, ownerMark } from './owner.ts';
 import { ancestors, realPath } from './paths.ts';
@@ -39,8 +38,10 @@ export const ANY_SIZE = { maxMebibytes: Number.POSITIVE_INFINITY };
 /** The file's bytes, or undefined when it does not exist. One that is too large is refused. */
 export function readBytes(path: string, { maxMebibytes = MAX_INPUT_MEBIBYTES } = {}): Buffer | undefined {
   try {
-    if (statSync(path).size > maxMebibytes * MEBIBYTE) throw tooLarge(path, maxMebibytes);
-    return readFileSync(path);
+    return retryWhileHeld(() => {
+      if (statSync(path).size > maxMebibytes * MEBIBYTE) throw tooLarge(path, maxMebibytes);
+      return readFileSync(path);
+    }, READ_PATIENCE_MS);
   } catch (error) {
     if (isMissing(error)) return undefined;
     throw atPath(error, path);
@@ -75,7 +76,7 @@ export function sweepTemporaries(folder: string): void {
   for (const entry of listFolder(folder)) {
     const path = join(folder, entry.name);
     const isTemporary = entry.isFile() && /^\..*\.tmp/.test(entry.name) && hasOwnerMark(entry.name);
-    if (isTemporary && isAbandoned(path, TEMPORARY_IDLE_LIMITS)) rmSync(path, { force: true });
+    if (isTemporary && isAbandoned(path, TEMPORARY_IDLE_LIMITS)) removeFile(path);
   }
 }
 
@@ -107,7 +108,7 @@ function throughTemporary<T>(
   } catch (error) {
     throw atPath(error, path);
   } finally {
-    rmSync(temporary, { force: true });
+    removeFile(temporary);
   }
 }
 
@@ -126,7 +127,7 @@ export function replaceFile(path: string, content: string | Buffer, mode?: numbe
   const old: Stats | undefined = existsSync(real) ? statSync(real) : undefined;
   throughTemporary(real, content, mode ?? old?.mode, (temporary) => {
     if (old) unlessUnsupported(() => chownSync(temporary, old.uid, old.gid));
-    renameSync(temporary, real);
+    renameFile(temporary, real);
   });
 }
 
@@ -141,7 +142,7 @@ function takeName(temporary: string, path: string): boolean {
   } catch (error) {
     if (errorCode(error) === 'EEXIST' || existsSync(path)) return false;
     // FAT and some network disks have no hard links.
-    renameSync(temporary, path);
+    renameFile(temporary, path);
   }
   return true;
 }

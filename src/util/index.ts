@@ -9,7 +9,7 @@ export {
   unlessFailed,
   unlessRefused,
 } from './errors.ts';
-export { findExecutable } from './executables.ts';
+export { commandLineOf, findExecutable, fitsInArgument } from './executables.ts';
 export {
   ANY_SIZE,
   appendLines,
@@ -26,6 +26,7 @@ export {
   temporaryPathBeside,
 } from './files.ts';
 export { shortHash } from './hash.ts';
+export { removeFile, renameFile } from './held.ts';
 export { cacheFolder, type Host, type Place, processHost, stateFolder } from './host.ts';
 export { DAY_MS, hasTooManyWildcards, MAX_INPUT_MEBIBYTES, MEBIBYTE, nestingProblem } from './limits.ts';
 export { hasOwnerMark, isAbandoned, isOwn, ownerMark } from './owner.ts';

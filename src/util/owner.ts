@@ -5,6 +5,7 @@ import { basename } from 'node:path';
 import { lazy } from './collections.ts';
 import { errorCode, unlessFailed } from './errors.ts';
 import { shortHash } from './hash.ts';
+import { retryWhileHeld } from './held.ts';
 
 const OWNER_MARK = /mixai-(\d+)-([0-9a-f]{8})-[0-9a-f]{8}/;
 
@@ -44,6 +45,6 @@ export function isAbandoned(path: string, { runningMs, unseenMs } = LOCK_IDLE_LI
   const [, pid, space] = OWNER_MARK.exec(basename(path)) ?? [];
   const isSeen = space === processSpace();
   if (isSeen && !isRunning(Number(pid))) return true;
-  const touchedAt = lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const touchedAt = retryWhileHeld(() => lstatSync(path, { throwIfNoEntry: false }))?.mtimeMs ?? 0;
   return Math.abs(Date.now() - touchedAt) > (isSeen ? runningMs : unseenMs);
 }

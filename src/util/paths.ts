@@ -6,7 +6,7 @@ export function toPosix(path: string): string {
   return sep === '/' ? path : path.replaceAll(sep, '/');
 }
 
-/** `path` relative to `folder`, with `/`. */
+/** `path` relative to `folder`, with `/`. On another Windows drive it stays absolute, so undo this with `resolve`. */
 export function relativePath(folder: string, path: string): string {
   return toPosix(relative(folder, path));
 }

@@ -59,9 +59,10 @@ test('a handoff names no file in a form that Cline would attach', () => {
 });
 
 test.each([
-  ['cline', 'word '.repeat(30_000)],
-  ['cline.cmd', 'Two\nlines'],
-])('%s is passed over for a task that would not reach it whole', async (program, prompt) => {
+  ['cline', 'linux', 'word '.repeat(30_000)],
+  ['cline.exe', 'win32', 'word '.repeat(7000)],
+  ['cline.cmd', 'win32', 'Two\nlines'],
+])('%s on %s is passed over for a task that would not reach it whole', async (program, platform, prompt) => {
   const { prepare } = await requireAgent('cline').headless();
-  await expect(prepare({ program, prompt })).rejects.toThrow('does not fit');
+  await expect(prepare({ host: { platform }, program, prompt })).rejects.toThrow('does not fit');
 });

@@ -71,7 +71,7 @@ describe('launch', () => {
     expect([status, stderr]).toEqual([2, expect.stringContaining('mixai switch ')]);
   });
 
-  test('on Windows passes a shim one line that points at the file, and a real program all of it', async () => {
+  test('on Windows passes a batch file one line that points at the file, and a real program all of it', async () => {
     const { workspace } = limited(sandbox({ git: false }));
     const prompt = async () =>
       (await prepareSwitch(projectOf(workspace, { platform: 'win32' }), { to: 'codex' })).plan.launch.args.at(-1);

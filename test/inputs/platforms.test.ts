@@ -5,7 +5,7 @@ import { readHookEvent, requireAgent } from '../../src/agents/index.ts';
 import { appFolder, pathOfUri } from '../../src/agents/reading/places.ts';
 import { shellLine } from '../../src/handoff/index.ts';
 import { scrub } from '../../src/secrets/index.ts';
-import { findExecutable, stateFolder } from '../../src/util/index.ts';
+import { commandLineOf, findExecutable, fitsInArgument, stateFolder } from '../../src/util/index.ts';
 import { hostOf, sandbox } from '../support/sandbox.ts';
 
 const home = '/Users/Ana María';
@@ -35,6 +35,28 @@ test('on Windows a program is found by PATHEXT, in quoted entries too, and never
     undefined,
   ]);
   expect(find('claude', { PATHEXT: '.CMD;.EXE' })).toBe(join(npm, 'claude.cmd'));
+  expect(find('codex', { PATHEXT: '.PS1;.CMD' })).toBe(join(npm, 'codex.cmd'));
+});
+
+test("npm's shim is passed by for the program behind it, and any other batch file is started as it is", () => {
+  const workspace = sandbox({ git: false });
+  const host = hostOf(workspace, { platform: 'win32' });
+  const [shim, node] = [workspace.path('a.cmd'), join(workspace.bin, 'node.exe')];
+  const startOf = (...lines) => {
+    workspace.write({ [shim]: ['@ECHO off', 'GOTO start', 'SET dp0=%~dp0', ...lines, ''].join('\r\n') });
+    return [commandLineOf(host, shim), fitsInArgument(host, shim, 'Two\nlines')];
+  };
+  const script = (flags) => ['  SET "_prog=node"', `title %COMSPEC% & "%_prog%" ${flags} "%dp0%\\lib\\a b.js" %*`];
+  expect(startOf(...script(''))).toEqual([[shim], false]);
+  workspace.addProgram('node.exe', '');
+  expect(startOf(...script(''))).toEqual([[node, workspace.path('lib/a b.js')], true]);
+  expect(startOf(...script('--no-warnings=A'))).toEqual([
+    [node, '--no-warnings=A', workspace.path('lib/a b.js')],
+    true,
+  ]);
+  expect(startOf('"%dp0%\\lib\\a.exe"   %*')).toEqual([[workspace.path('lib/a.exe')], true]);
+  for (const lines of [['@SET A=1', ...script('')], script('').with(0, '  SET "_prog=bun"'), [...script(''), 'pause']])
+    expect(startOf(...lines)).toEqual([[shim], false]);
 });
 
 test("a line to paste is quoted for the platform's shell", () => {
@@ -47,13 +69,15 @@ test.each([
   'C:\\Users\\Ana María\\shop\\a.ts',
   'c:\\Users\\Ana María\\shop\\a.ts',
   'c:\\\\Users\\\\Ana María\\\\shop\\\\a.ts',
+  'c:\\users\\ANA MARÍA\\Shop\\a.ts',
+  '\\\\?\\C:\\Users\\Ana María\\shop\\a.ts',
   'C:/Users/Ana María/shop/a.ts',
   '/c/Users/Ana María/shop/a.ts',
   'file:///C:/Users/Ana%20Mar%C3%ADa/shop/a.ts',
   'file:///c%3A/Users/Ana%20Mar%C3%ADa/shop/a.ts',
 ])('%s is written without the home folder', (path) => {
   const project = { root: 'C:\\Users\\Ana María\\shop', host: { home: 'C:\\Users\\Ana María' } };
-  expect(scrub(project, `Open ${path} now`)).toBe('Open a.ts now');
+  expect(scrub(project, `İlk: ${path} now`)).toBe('İlk: a.ts now');
 });
 
 test('a macOS folder is found with its accents composed or not', () => {

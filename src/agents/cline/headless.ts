@@ -1,4 +1,4 @@
-import { UserError } from '../../util/index.ts';
+import { fitsInArgument, UserError } from '../../util/index.ts';
 import {
   failureReason,
   type HeadlessEvent,
@@ -22,8 +22,7 @@ const MAX_TASK_BYTES = 131_000;
 export async function prepare({ host, program, prompt, model }: HeadlessRequest): Promise<HeadlessRun> {
   const result: HeadlessResult = { text: '' };
   const task = withoutMentions(prompt).trim();
-  // A batch file on Windows would get only the first line.
-  if (Buffer.byteLength(task) > MAX_TASK_BYTES || /\.(?:cmd|bat)$/i.test(program))
+  if (!fitsInArgument(host, program, task, MAX_TASK_BYTES))
     throw new UserError('Cline takes its task as an argument, and this one does not fit in one.', 'Use another agent.');
   const earlier = new Set(transcriptFiles(host));
   let isNamed = false;

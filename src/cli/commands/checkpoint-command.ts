@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { Option } from 'clipanion';
 import type { Exported, ExportOptions } from '../../handoff/index.ts';
 import { type Project, projectPath } from '../../project/index.ts';
@@ -40,7 +40,7 @@ export abstract class CheckpointCommand extends MixaiCommand {
     const { shared, plan } = await shareWithAttachments(workplace, result.id);
     this.say(renderMasks(plan));
     const beside = (path: string): string =>
-      projectPath(project, join(workplace.root, dirname(shared.path), basename(path)));
+      projectPath(project, resolve(workplace.root, dirname(shared.path), basename(path)));
     const { path, transcript, patch } = result;
     return {
       ...result,

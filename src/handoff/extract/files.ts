@@ -1,6 +1,6 @@
 import { basename, isAbsolute, resolve } from 'node:path';
 import { type Project, realPathOrSame } from '../../project/index.ts';
-import { dig, groupBy, isInside, memoize, readText, relativePath, unlessFailed } from '../../util/index.ts';
+import { dig, groupBy, isInside, memoize, readText, relativePath, toPosix, unlessFailed } from '../../util/index.ts';
 import { statsInside } from '../workplace/stats.ts';
 import { mayWriteFiles } from './commands.ts';
 
@@ -49,7 +49,7 @@ export class TouchedFiles {
     this.hasRunCommands = true;
     if (this.uncommitted.length === 0 || !mayWriteFiles(command)) return false;
     const named = command.split(/[\s'"`;|&<>(),=]+/).flatMap((word) => {
-      const path = word.replace(/^\.\//, '');
+      const path = toPosix(word).replace(/^\.\//, '');
       return (this.uncommittedByName.get(basename(path)) ?? []).filter(
         (file) => file.endsWith(path) || path.endsWith(`/${file}`),
       );

@@ -1,8 +1,16 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { type FrontMatter, listField, parseFrontMatter, textField, updateFrontMatter } from '../../markdown/index.ts';
 import { createStoreFile, type Project, storePath, withLock, writeStoreFile } from '../../project/index.ts';
-import { decodeText, encodeAsSaved, newlineOf, normalizeNewlines, UserError, unique } from '../../util/index.ts';
+import {
+  decodeText,
+  encodeAsSaved,
+  newlineOf,
+  normalizeNewlines,
+  removeFile,
+  UserError,
+  unique,
+} from '../../util/index.ts';
 import { aliasOf, type Catalog, isKeptPrivate } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { selectRecord } from '../catalog/select.ts';
@@ -129,7 +137,7 @@ function rewrite(project: Project, file: string, changes: RecordChanges): Memory
   const bytes = encodeAsSaved(shownPath(project, file), saved, text);
   if (target === file) {
     if (text !== source) writeStoreFile(project, file, bytes);
-  } else if (createStoreFile(project, target, bytes)) rmSync(storePath(project, file));
+  } else if (createStoreFile(project, target, bytes)) removeFile(storePath(project, file));
   else
     throw new UserError(`${posix.dirname(target)}/ already has a record named ${id}.`, 'Rename one of the two files.');
   return after;

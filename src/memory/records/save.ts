@@ -1,6 +1,6 @@
-import { rmSync } from 'node:fs';
 import { CodeView, parseAnchor } from '../../code/index.ts';
 import { type Project, storePath, withLock } from '../../project/index.ts';
+import { removeFile } from '../../util/index.ts';
 import { anchorsFor, warnOfUnknownSymbols } from '../anchors/cite.ts';
 import { quotesFrom } from '../anchors/quotes.ts';
 import { aliasOf, type Catalog, type Entry } from '../catalog/catalog.ts';
@@ -63,8 +63,7 @@ function repeats(draft: Draft, twin: Summary): boolean {
 /** A capture needs no review once the same words have been saved on purpose. */
 function removeCaptured(project: Project, twins: Summary[], saved: Summary): void {
   for (const { place, file, fingerprints } of saved.place === 'inbox' ? [] : twins) {
-    if (place === 'inbox' && fingerprints[0] === saved.fingerprints[0])
-      rmSync(storePath(project, file), { force: true });
+    if (place === 'inbox' && fingerprints[0] === saved.fingerprints[0]) removeFile(storePath(project, file));
   }
 }
 
