@@ -28,12 +28,19 @@ export default defineConfig({
     server: { deps: { inline: ['clipanion'] } },
     projects: [
       project('product', ['test/**/*.test.ts'], {
-        exclude: ['test/real-agents/**', 'test/install/**', 'test/real-model/**', 'test/view/browser/**'],
+        exclude: [
+          'test/real-agents/**',
+          'test/install/**',
+          'test/real-model/**',
+          'test/windows/**',
+          'test/view/browser/**',
+        ],
       }),
       project('quick', QUICK, { globalSetup: [] }),
       project('install', ['test/install/*.test.ts']),
       project('browser', ['test/view/browser/*.test.ts']),
       project('model', ['test/real-model/*.test.ts'], { retry: 1 }),
+      project('windows', ['test/windows/*.test.ts']),
       // A real agent can drop a key press or start late on a busy machine.
       project('agents', ['test/real-agents/*.test.ts'], { retry: 3 }),
     ],

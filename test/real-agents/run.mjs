@@ -4,17 +4,9 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
-import { CHECKOUT, systemProgram } from '../support/workspace.mjs';
+import { withoutNetwork } from '../support/network.mjs';
+import { CHECKOUT } from '../support/workspace.mjs';
 import { NODE_24, RELEASES, releaseFolder } from './releases.mjs';
-
-/** The command that runs another with no network but loopback. It fails, rather than skips, where there is none. */
-function withoutNetwork(command) {
-  if (process.platform !== 'linux')
-    throw new Error('These tests need Linux, to take the network away from the agents.');
-  const asRoot = process.getuid() === 0 ? [] : ['--map-root-user'];
-  const bringUpLoopback = ['sh', '-c', '"$0" link set lo up && exec "$@"', systemProgram('ip')];
-  return [systemProgram('unshare'), ...asRoot, '--net', ...bringUpLoopback, ...command];
-}
 
 async function run([program, ...args], options) {
   const [status] = await once(spawn(program, args, { stdio: 'inherit', ...options }), 'exit').catch(() => []);

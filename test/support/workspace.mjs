@@ -27,8 +27,8 @@ export function systemProgram(name) {
 }
 
 export class Workspace {
-  constructor({ git = true, name = 'project', files = {} } = {}) {
-    this.base = realpathSync(mkdtempSync(join(tmpdir(), 'mixai-test-')));
+  constructor({ git = true, name = 'project', files = {}, parent = tmpdir() } = {}) {
+    this.base = realpathSync(mkdtempSync(join(parent, 'mixai-test-')));
     this.root = join(this.base, name);
     this.home = join(this.base, 'home');
     this.bin = join(this.base, 'bin');
