@@ -59,6 +59,7 @@ export {
   NOTE_REQUEST_FILE,
   type Permissions,
   RELAY_VARIABLE,
+  RESUME_FILE,
   type Relay,
   type RelayLaunch,
   type Sighting,

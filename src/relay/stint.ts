@@ -3,7 +3,7 @@ import { constants, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
-import { RELAY_VARIABLE, type RelayLaunch } from '../agents/index.ts';
+import { RELAY_VARIABLE, RESUME_FILE, type RelayLaunch } from '../agents/index.ts';
 import { expectArrival, runBriefly, startProgram } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
 import { errorMessage, fitsInArgument, replaceFile, UserError } from '../util/index.ts';
@@ -19,11 +19,13 @@ const LOOK_EVERY_MS = 400;
 /** Listing every process is the dearest part of a look. The agent's children change while it starts and while it works. */
 const REFRESH_MS = { busy: 700, idle: 5000 };
 const BUSY_FOR_MS = 10_000;
+/** A plugin that has not sent the prompt by now was not loaded. */
+const UNSENT_MS = 60_000;
 /** Where processes are listed by `ps`, its own end is a SIGCHLD too. */
 const OWN_SIGCHLD_MS = 100;
 
 /** How a stint begins: bare, on the user's prompt, on a handoff, or in a conversation with nothing sent. */
-export interface Opening extends Partial<Pick<HandOver, 'handoff' | 'resume' | 'prompts'>> {
+export interface Opening extends Partial<Pick<HandOver, 'handoff' | 'path' | 'resume' | 'prompts'>> {
   cwd: string;
   isFirst?: boolean;
 }
@@ -133,11 +135,17 @@ export async function runStint(
     const began = performance.now();
     let trouble: unknown;
     let limited: Limited | undefined;
+    let sendsBy = launch.sendsPrompt ? startedAt.getTime() + UNSENT_MS : Infinity;
     while (!end && !limited) {
       await sleep(LOOK_EVERY_MS, undefined, { signal: woken.signal }).catch(() => {});
       const now = performance.now();
       if (now - refreshedAt > REFRESH_MS[now - Math.max(began, follower.grewAt) < BUSY_FOR_MS ? 'busy' : 'idle'])
         refresh();
+      if (host.now().getTime() > sendsBy) {
+        sendsBy = Infinity;
+        if (existsSync(join(folder, RESUME_FILE)))
+          options.terminal.notify(`${agent.name} has not taken the handoff. Ask it to read ${opening.path}.`);
+      }
       try {
         const standing = await follower.update();
         const [{ session, isUnrecorded }, limit] = [standing, follower.limit()];

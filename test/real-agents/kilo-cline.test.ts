@@ -54,6 +54,7 @@ describe.each(Object.keys(SERVERS))('%s', { timeout: 240_000 }, (name) => {
     expect.soft(workspace.git('status', '--porcelain')).toBe('?? src/');
     const found = await connect(scene, 'claude')('What is in?', 'memory_search', { query: 'zebra coupons' });
     expect.soft(found).toMatch(new RegExp(`${name}-\\w+#\\d`));
+    workspace.write({ '.mcp.json': null });
     const handoff = workspace.json(['export', '--from', name]);
     expect(handoff).toMatchObject({
       from: name,

@@ -24,7 +24,7 @@ const areGone = ({ pid, child }) => [pid, child].every((id) => stateOf(id) === '
 function scene({ countdownSeconds = 0, providers, files } = {}) {
   const workspace = sandbox({ files: { 'cart.js': '', '.gitignore': 'gateway.config.json\n', ...files } });
   workspace.write({ '.mixai/gateway.config.json': JSON.stringify({ relay: { countdownSeconds }, providers }) });
-  const starts = addFakeAgents(workspace, ['claude', 'codex']);
+  const starts = addFakeAgents(workspace, ['claude', 'codex', 'cline']);
   onTestFinished(() => {
     for (const { child } of starts()) if (stateOf(child) !== 'Z') process.kill(child);
   });
@@ -209,4 +209,24 @@ test('a checkpoint that has been begun is finished, though the terminal closes',
   terminal.tmux('kill-server');
   await vi.waitUntil(() => workspace.exists('.mixai/HANDOFF.md') && stateOf(agent.ppid) === 'Z', PATIENCE);
   expect(workspace.json(['handoffs']).handoffs).toMatchObject([{ by: 'claude' }]);
+});
+
+test('the user hears of a plugin that did not send the prompt, and a crash does not leave it in their home', async () => {
+  const { workspace, open, start, clock } = scene();
+  const messages = [{ role: 'user', content: [{ type: 'text', text: GOAL }], ts: Date.now() }];
+  workspace.write({
+    '../home/.cline/data/sessions/one/one.json': JSON.stringify({ cwd: workspace.root }),
+    '../home/.cline/data/sessions/one/one.messages.json': JSON.stringify({ messages }),
+  });
+  workspace.json(['export']);
+  const terminal = open(['relay', 'cline', '--handoff']);
+  const agent = await start(1);
+  const plugins = () => workspace.list('../home/.cline/plugins');
+  expect([agent.args, plugins().length]).toEqual([['--id', 'one'], 1]);
+  clock.sleep(HOUR_MS);
+  const title = () => terminal.tmux('display-message', '-p', '#{pane_title}');
+  await vi.waitUntil(() => title().includes('not taken the handoff. Ask it to read .mixai/HANDOFF.md'), PATIENCE);
+  process.kill(agent.ppid, 'SIGKILL');
+  await vi.waitUntil(() => !existsSync(agent.folder), PATIENCE);
+  expect(plugins()).toEqual([]);
 });

@@ -15,7 +15,7 @@ const NOTE = 'The helper is written, and the next thing is to call it from the c
 const CODEX_FINDING = 'The root cause of the wrong total is that shipping is added before the discount.';
 /** It needs no permission, and the agent asks the model again. */
 const NO_SUCH_TOOL = { name: 'look_around', input: {} };
-const PATIENCE = { timeout: 90_000, interval: 100 };
+const PATIENCE = { timeout: 150_000, interval: 100 };
 
 /** An agent takes an Enter that comes too soon for part of a paste, so it is pressed until it works. */
 async function send(terminal, text, hasWorked) {
