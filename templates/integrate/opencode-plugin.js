@@ -5,23 +5,7 @@ import { spawn } from 'node:child_process';
 const TIMEOUT_MS = 15_000;
 const WORKING_TOOLS = /^(?:bash|shell|read|edit|multiedit|write|patch|apply_patch|todowrite)$/;
 
-function callMixai(payload) {
-  return new Promise((resolve) => {
-    // On Windows npm installs a .cmd file, which only a shell starts.
-    const shell = process.platform === 'win32';
-    const options = { shell, windowsHide: true, stdio: ['pipe', 'pipe', 'ignore'], timeout: TIMEOUT_MS };
-    // Detached, so that the last call outlives `{{agent}} run`.
-    const child = spawn('mixai', ['hook', '{{agent}}'], { ...options, detached: !shell });
-    let output = '';
-    child.stdout.setEncoding('utf8').on('data', (text) => {
-      output += text;
-    });
-    child.on('error', () => resolve('')).on('close', () => resolve(output));
-    child.stdin.on('error', () => {}).end(JSON.stringify(payload));
-  })
-    .then((output) => JSON.parse(output))
-    .catch(() => ({}));
-}
+{{callMixai}}
 
 /** What both versions of OpenCode need. `notify` shows the user a message. */
 function follow(cwd, notify) {

@@ -1,6 +1,6 @@
 import type { ConversationEvent } from '../conversation.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
-import { commonFields, promptSteps, replySteps } from '../reading/hook-payload.ts';
+import { commonFields, promptSteps, replySteps, turnEvents } from '../reading/hook-payload.ts';
 import { type Json, stringOf } from '../reading/json.ts';
 import { endingOfError, eventsOfTool, typedIn } from './messages.ts';
 
@@ -14,12 +14,7 @@ function stepsOf(payload: Json, { kind }: WantedHook, now: Date): ConversationEv
 
 /** A plugin pipes these payloads to `mixai hook cline`. The answer is `{additionalContext}`, or nothing. */
 export const hooks: Hooks = {
-  events: [
-    { name: 'SessionStart', kind: 'session-start', takesContext: true },
-    { name: 'UserPromptSubmit', kind: 'prompt', takesContext: true },
-    { name: 'PostToolUse', kind: 'tool', matcher: 'run_commands|editor|apply_patch', takesContext: true },
-    { name: 'Stop', kind: 'response' },
-  ],
+  events: turnEvents('run_commands|editor|apply_patch'),
   maxContextBytes: 10_000,
   parse: (payload, hook, host) => commonFields(payload, stepsOf(payload, hook, host.now())),
   answer: ({ context }) => (context ? { additionalContext: context } : undefined),

@@ -2,7 +2,7 @@ import { isObject } from '../../util/index.ts';
 import type { ConversationEvent, Ending } from '../conversation.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
 import { eventsOfCall } from '../reading/calls.ts';
-import { commonFields, promptSteps, replySteps, toolCall } from '../reading/hook-payload.ts';
+import { commonFields, promptSteps, replySteps, toolCall, turnEvents } from '../reading/hook-payload.ts';
 import type { Json } from '../reading/json.ts';
 import { failureOf, isAbort } from './errors.ts';
 import { TOOLS } from './read.ts';
@@ -24,23 +24,15 @@ function stepsOf(payload: Json, { kind }: WantedHook, now: Date): ConversationEv
 /**
  * OpenCode has no command hooks, so a plugin pipes these payloads to `mixai hook opencode`. Each has `hook_event_name`,
  * `session_id` and `cwd`. The answer is `{additionalContext?, systemMessage?}`, or nothing.
+ *
+ * - SessionStart has `source`: `startup` before a session's first request in this process, `compact` after a
+ *   compaction. The first also has `prompt`, if it is known by then.
+ * - PostToolUse has `tool_name`, `tool_input`, and `tool_response`: `{output, exit_code?, success?}`.
+ * - Stop has `last_assistant_message`, or the `error` of a failed turn as OpenCode gave it.
  */
 export const hooks: Hooks = {
   events: [
-    // `source`: `startup` before a session's first request in this process, `compact` after a compaction. The first
-    // also has `prompt`, if it is known by then.
-    { name: 'SessionStart', kind: 'session-start', takesContext: true },
-    // This is the `prompt` event.
-    { name: 'UserPromptSubmit', kind: 'prompt', takesContext: true },
-    // `tool_name`, `tool_input`, and `tool_response`: `{output, exit_code?, success?}`
-    {
-      name: 'PostToolUse',
-      kind: 'tool',
-      matcher: 'bash|shell|read|edit|multiedit|write|patch|apply_patch|todowrite',
-      takesContext: true,
-    },
-    // `last_assistant_message`, or the `error` of a failed turn as OpenCode gave it
-    { name: 'Stop', kind: 'response' },
+    ...turnEvents('bash|shell|read|edit|multiedit|write|patch|apply_patch|todowrite'),
     { name: 'PreCompact', kind: 'before-compaction' },
   ],
   maxContextBytes: 10_000,

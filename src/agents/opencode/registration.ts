@@ -1,10 +1,11 @@
+import { pluginValues } from '../plugins.ts';
 import type { Plugin, Registration } from '../registration.ts';
 import type { Variant } from './variant.ts';
 
 export const pluginOf = ({ id, folders }: Variant): Plugin => ({
   path: `${folders[0]}/plugins/mixai.js`,
   template: 'integrate/opencode-plugin.js',
-  values: { agent: id },
+  values: pluginValues(id),
 });
 
 // It loads a project's plugins and servers unasked.

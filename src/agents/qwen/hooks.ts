@@ -1,7 +1,7 @@
 import type { ConversationEvent } from '../conversation.ts';
 import type { HookPayload, Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
 import { endingOfFailure } from '../reading/endings.ts';
-import { commonFields, nestedAnswer, promptSteps, replySteps } from '../reading/hook-payload.ts';
+import { commonFields, nestedAnswer, promptSteps, replySteps, turnEvents } from '../reading/hook-payload.ts';
 import { asObject, type Json, stringOf, textOf } from '../reading/json.ts';
 import { eventsOfResult } from './tools.ts';
 
@@ -20,15 +20,7 @@ function stepsOf(payload: Json, { name, kind }: WantedHook): ConversationEvent[]
 
 export const hooks: Hooks = {
   events: [
-    { name: 'SessionStart', kind: 'session-start', takesContext: true },
-    { name: 'UserPromptSubmit', kind: 'prompt', takesContext: true },
-    {
-      name: 'PostToolUse',
-      kind: 'tool',
-      matcher: 'run_shell_command|read_file|write_file|edit|todo_write',
-      takesContext: true,
-    },
-    { name: 'Stop', kind: 'response' },
+    ...turnEvents('run_shell_command|read_file|write_file|edit|todo_write'),
     { name: 'StopFailure', kind: 'response' },
     { name: 'PreCompact', kind: 'before-compaction' },
     { name: 'SessionEnd', kind: 'session-end' },

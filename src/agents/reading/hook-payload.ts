@@ -4,6 +4,14 @@ import type { ToolCall } from './calls.ts';
 import { asNumber, asObject, asString, type Json, parseObject, stringOf, textOf } from './json.ts';
 import { clearsGoal, requestOf } from './prompts.ts';
 
+/** The events of a turn, by Claude Code's names. `tools` matches those whose calls matter. */
+export const turnEvents = (tools: string): WantedHook[] => [
+  { name: 'SessionStart', kind: 'session-start', takesContext: true },
+  { name: 'UserPromptSubmit', kind: 'prompt', takesContext: true },
+  { name: 'PostToolUse', kind: 'tool', matcher: tools, takesContext: true },
+  { name: 'Stop', kind: 'response' },
+];
+
 /** Most agents follow Claude Code's payloads, in snake case or camel case. */
 export function commonFields(payload: Json, steps: ConversationEvent[]): HookPayload {
   return {
