@@ -140,7 +140,8 @@ export function changeSetting(project: Project, key: string, text?: string): Pic
   if (text === undefined && dig(readJsonSettings(project.host, path), ...keys) === undefined) return result;
   const alone = keys.reduceRight((inner, name) => ({ [name]: inner }), value);
   const [issue] = file.schema.safeParse(alone).error?.issues ?? [];
-  if (issue) throw new UserError(`${key} cannot be ${text}: ${issue.message}.`, 'Nothing was changed.');
+  if (issue && text !== undefined)
+    throw new UserError(`${key} cannot be ${text}: ${issue.message}.`, 'Nothing was changed.');
   applyPlan(project, planSettingsFile(project, file, { [key]: value }));
   ensureStore(project);
   applyPlan(project, planSchemaFiles(project));

@@ -91,6 +91,8 @@ test('conversations are priced by call and branch, and a model with no price sho
   expect(rows.filter(({ model }) => model === 'claude-haiku-4-5')).toMatchObject([
     { agent: 'claude', branch: 'codes', calls: 2, totalTokens: 200_000, estimatedCostUsd: 0.2 },
   ]);
+  workspace.json(['config', 'unset', 'prices.ours-1.5']);
+  expect(workspace.json(byBranch).total.unpricedModels).toEqual(['ours-1.5']);
 });
 
 test("a Codex thread's calls follow a checkout and its service tier, after it moved to another folder too", async () => {
