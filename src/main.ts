@@ -1,19 +1,34 @@
 #!/usr/bin/env node
-// Node 22 and later can keep compiled chunks between runs.
-(process.getBuiltinModule('node:module') as { enableCompileCache?(): void }).enableCompileCache?.();
+const SUPPORTED = '20.19+, 22.13+ or 24+';
 
 const argv = process.argv.slice(2);
+const isHook = argv[0] === 'hook' && argv[1] && !argv.includes('--help') && !argv.includes('-h');
 const runHook = async (args: string[]): Promise<void> => (await import('./hooks/index.ts')).runHook(args);
 
-// An agent waits for every hook, so a hook does not load the command line's parser.
-if (argv[0] === 'hook' && argv[1] && !argv.includes('--help') && !argv.includes('-h')) void runHook(argv.slice(1));
-else {
-  void import('./cli/index.ts').then(async ({ runCli }) => {
-    process.exitCode = await runCli(argv, {
-      serveMcp: async (host, options) => (await import('./mcp/index.ts')).serveMcp(host, options),
-      runHook,
+function run(): void {
+  // Node 22 and later can keep compiled chunks between runs.
+  (process.getBuiltinModule('node:module') as { enableCompileCache?(): void }).enableCompileCache?.();
+  // An agent waits for every hook, so a hook does not load the command line's parser.
+  if (isHook) void runHook(argv.slice(1));
+  else {
+    void import('./cli/index.ts').then(async ({ runCli }) => {
+      process.exitCode = await runCli(argv, {
+        serveMcp: async (host, options) => (await import('./mcp/index.ts')).serveMcp(host, options),
+        runHook,
+      });
     });
-  });
+  }
 }
+
+/** npm only warns of `engines`, and a version manager may pick another Node in each folder. */
+function refuseThisNode(): void {
+  process.stderr.write(`mixai: Node ${process.versions.node} cannot run mixai.\nPut Node ${SUPPORTED} first on PATH.\n`);
+  // To an agent, a hook's exit code 2 is an order to stop.
+  process.exitCode = isHook ? 0 : 2;
+}
+
+// This is the newest function that mixai cannot do without: Node 18, 21 and 22.0 to 22.2 lack it.
+if (typeof process.getBuiltinModule === 'function') run();
+else refuseThisNode();
 
 export {};

@@ -1,4 +1,4 @@
       - name: Install mixai
         env:
           MIXAI_PACKAGE: {{spec}}
-        run: npm install --global "$MIXAI_PACKAGE"
+        run: npm install --global --allow-git=all --allow-remote=all "$MIXAI_PACKAGE"

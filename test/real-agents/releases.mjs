@@ -1,4 +1,7 @@
-import { join } from 'node:path';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { CHECKOUT } from '../support/workspace.mjs';
 
 /** The agents' releases that the tests run. Each gets its own folder, so that two majors can live side by side. */
@@ -21,6 +24,16 @@ export const RELEASES = {
 
 /** For a release with `needsNode24`. */
 export const NODE_24 = join(CHECKOUT, '.cache/node24/bin/node');
+
+export async function installNode24() {
+  if (existsSync(NODE_24)) return;
+  const args = ['create', '--yes', '--quiet', '--prefix', dirname(dirname(NODE_24)), '-c', 'conda-forge', 'nodejs=24'];
+  const [status] = await once(spawn('micromamba', args, { stdio: 'inherit' }), 'exit').catch(() => []);
+  if (status !== 0)
+    throw new Error(
+      `Some agents, and the newest npm, need Node 24. Install micromamba, or link a Node 24 at ${NODE_24}.`,
+    );
+}
 
 export const releaseFolder = (name) =>
   join(CHECKOUT, '.cache/agents', RELEASES[name].spec.replace(/\W+/g, '-').replace(/^-/, ''));

@@ -6,7 +6,7 @@ import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { withoutNetwork } from '../support/network.mjs';
 import { CHECKOUT } from '../support/workspace.mjs';
-import { NODE_24, RELEASES, releaseFolder } from './releases.mjs';
+import { installNode24, RELEASES, releaseFolder } from './releases.mjs';
 
 async function run([program, ...args], options) {
   const [status] = await once(spawn(program, args, { stdio: 'inherit', ...options }), 'exit').catch(() => []);
@@ -29,13 +29,6 @@ async function install(name) {
       throw new Error(`${spec} did not install.`);
   }
   writeFileSync(join(folder, 'installed'), '');
-}
-
-async function installNode24() {
-  if (existsSync(NODE_24)) return;
-  const args = ['create', '--yes', '--quiet', '--prefix', dirname(dirname(NODE_24)), '-c', 'conda-forge', 'nodejs=24'];
-  if ((await run(['micromamba', ...args])) !== 0)
-    throw new Error(`Some agents need Node 24. Install micromamba, or link a Node 24 at ${NODE_24}.`);
 }
 
 await Promise.all([installNode24(), ...Object.keys(RELEASES).map(install)]);

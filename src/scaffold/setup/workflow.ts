@@ -18,6 +18,9 @@ const WORKFLOW = '.github/workflows/mixai.yml';
 const PACKAGE_LINE = /(?<=^ +MIXAI_PACKAGE: ).*/m;
 // Never `npx`, which would fetch whatever has this name on the registry.
 const LOCAL_PROGRAM = 'node_modules/.bin/mixai';
+const INSTALL_BUN = 'npm install --global --allow-scripts=bun bun';
+/** What differs between the workflows that releases have written, or that Dependabot has updated since. */
+const VERSIONED = / --allow-\w+=\w+|(?<=uses: actions\/[\w-]+)@.*/g;
 
 interface Manager {
   lockFiles: string[];
@@ -47,8 +50,8 @@ const MANAGERS: Record<string, Manager> = {
   },
   bun: {
     lockFiles: ['bun.lock', 'bun.lockb'],
-    frozen: 'npm install --global bun && bun install --frozen-lockfile',
-    unlocked: 'npm install --global bun && bun install',
+    frozen: `${INSTALL_BUN} && bun install --frozen-lockfile`,
+    unlocked: `${INSTALL_BUN} && bun install`,
   },
 };
 
@@ -78,8 +81,15 @@ function packageSteps(spec: string): Steps {
   return { install: renderTemplate('ci/install-package.yml', { spec }), mixai: 'mixai' };
 }
 
-function dependencySteps({ frozen, unlocked, program = LOCAL_PROGRAM }: Manager, isLocked: boolean): Steps {
-  const command = isLocked ? frozen : unlocked;
+/** npm 12 fetches from git, or from an address, only when told that it may. Older versions accept the flags. */
+function allowanceFor(range = ''): string {
+  if (/^https?:(?!.*\.git(?:#|$))/.test(range)) return ' --allow-git=all --allow-remote=all';
+  return /^(?:git|https?:|bitbucket:|\w[\w.-]*\/)/.test(range) ? ' --allow-git=all' : '';
+}
+
+function dependencySteps(manager: Manager, isLocked: boolean, range?: string): Steps {
+  const { frozen, unlocked, program = LOCAL_PROGRAM } = manager;
+  const command = (isLocked ? frozen : unlocked) + (manager === NPM ? allowanceFor(range) : '');
   return { install: renderTemplate('ci/install-dependencies.yml', { command }), mixai: program };
 }
 
@@ -90,7 +100,8 @@ function renderWorkflow({ install, mixai }: Steps): string {
 async function fromDependencies(project: Project): Promise<Steps> {
   const { packages } = await scanProject(project);
   const top = packages.find(({ ecosystem, folder }) => ecosystem === 'node' && folder === '');
-  if (!top?.dependencies.some(({ name }) => name === 'mixai'))
+  const mixai = top?.dependencies.find(({ name }) => name === 'mixai');
+  if (!top || !mixai)
     throw new UserError(
       'The workflow has no mixai to run: it is not a dependency in package.json, and is not published on npm.',
       'Add it as a dependency, or say where CI gets it: --install git+https://HOST/mixai.git#COMMIT.',
@@ -98,14 +109,16 @@ async function fromDependencies(project: Project): Promise<Steps> {
   const manager = MANAGERS[top.packageManager] ?? NPM;
   const isLocked = manager.lockFiles.some((file) => existsSync(join(project.root, file)));
   if (!isLocked) project.host.warn('There is no lock file, so only package.json pins the mixai that CI runs.');
-  return dependencySteps(manager, isLocked);
+  return dependencySteps(manager, isLocked, mixai.version);
 }
 
-/** A workflow that is there is the user's. Only its package changes, and only when another is named. */
+/** A workflow that is there is the user's. Only its package changes, and an install line that npm 12 would refuse. */
 function planUpdate(project: Project, spec: string | undefined): Plan {
+  const install = /npm install .*/.exec(packageSteps('').install)?.[0] ?? '';
   return planText(project, WORKFLOW, (saved = '') => {
-    if (spec === undefined) return saved;
-    if (PACKAGE_LINE.test(saved)) return saved.replace(PACKAGE_LINE, () => spec);
+    const text = saved.replace(install.replace(VERSIONED, ''), () => install);
+    if (spec === undefined) return text;
+    if (PACKAGE_LINE.test(text)) return text.replace(PACKAGE_LINE, () => spec);
     throw new UserError(
       `${WORKFLOW} exists, and gets mixai in another way than --install.`,
       'Edit it, or delete it to have it written again.',
@@ -133,7 +146,8 @@ function isAsWritten(saved: string): boolean {
     [true, false].map((isLocked) => dependencySteps(manager, isLocked)),
   );
   const spec = PACKAGE_LINE.exec(saved)?.[0] ?? '';
-  return [packageSteps(spec), ...ways].some((steps) => renderWorkflow(steps).trim() === saved.trim());
+  const essence = (text: string): string => text.replace(VERSIONED, '').trim();
+  return [packageSteps(spec), ...ways].some((steps) => essence(renderWorkflow(steps)) === essence(saved));
 }
 
 /** Deletes the workflow, unless the user has changed it: other jobs may be in it, or depend on ours. */
