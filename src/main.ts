@@ -22,7 +22,9 @@ function run(): void {
 
 /** npm only warns of `engines`, and a version manager may pick another Node in each folder. */
 function refuseThisNode(): void {
-  process.stderr.write(`mixai: Node ${process.versions.node} cannot run mixai.\nPut Node ${SUPPORTED} first on PATH.\n`);
+  process.stderr.write(
+    `mixai: Node ${process.versions.node} cannot run mixai.\nPut Node ${SUPPORTED} first on PATH.\n`,
+  );
   // To an agent, a hook's exit code 2 is an order to stop.
   process.exitCode = isHook ? 0 : 2;
 }

@@ -11,11 +11,13 @@ export interface HookCommand {
   either: string;
 }
 
-/** A JSON file of the project with a list of hooks for each event. */
+/** A JSON or TOML file of the project with a list of hooks for each event. */
 export interface HookFile {
   path: string;
   /** Leads to the object that holds the lists. */
   key: string[];
+  /** Another file from which the agent loads the same lists. `isPersonal` says that it is not committed. */
+  alternative?: { path: string; key: string[]; isPersonal?: boolean };
   header?: Header;
   /** Each item of a list is `{matcher, hooks: [handler]}`, and not a handler itself. */
   isGrouped?: boolean;

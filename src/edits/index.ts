@@ -10,15 +10,18 @@ export {
   withoutMarkedBlock,
 } from './marked-block.ts';
 export {
+  afterPlan,
   applyPlan,
   type Change,
   describePlan,
   diffPlan,
   editablePath,
   type FileEdit,
+  joinPlans,
   modeOf,
   type Plan,
   planBytes,
+  plannedEdit,
   planText,
   sameBytes,
   shownPath,

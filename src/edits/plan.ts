@@ -48,10 +48,35 @@ export function editablePath(project: Project, path: string): string {
   throw new UserError(`${path} stands for a link that leaves the project.`, 'Replace the link with a real file.');
 }
 
+type PlannedProject = Project & { planned?: Plan };
+
+/** The project as a plan would leave it, for planning the next step. `joinPlans` then makes one plan of the two. */
+export function afterPlan(project: PlannedProject, plan: Plan): PlannedProject {
+  return { ...project, planned: joinPlans(project.planned ?? [], plan) };
+}
+
+/** The edit that `afterPlan` takes to have been made to the file at a real path. */
+export const plannedEdit = ({ planned }: PlannedProject, real: string): FileEdit | undefined =>
+  planned?.find(({ path }) => path === real);
+
+export function joinPlans(first: Plan, second: Plan): Plan {
+  const edits = new Map(first.map((edit) => [edit.path, edit]));
+  for (const edit of second) {
+    const earlier = edits.get(edit.path);
+    edits.set(edit.path, earlier ? { ...earlier, after: edit.after, mode: edit.mode ?? earlier.mode } : edit);
+  }
+  return [...edits.values()].filter(({ before, after, mode }) => mode !== undefined || !sameBytes(before, after));
+}
+
+function bytesOf(project: Project, real: string): Buffer | undefined {
+  const edit = plannedEdit(project, real);
+  return edit ? edit.after : readBytes(real);
+}
+
 /** Plans to give a file these bytes, or to delete it. Empty when it is so already. */
 export function planBytes(project: Project, path: string, after: Buffer | undefined): Plan {
   const real = editablePath(project, path);
-  const before = readBytes(real);
+  const before = bytesOf(project, real);
   return sameBytes(before, after) ? [] : [{ path: real, before, after }];
 }
 
@@ -65,7 +90,7 @@ export function planText(
   change: (text: string | undefined) => string | undefined,
 ): Plan {
   const real = editablePath(project, path);
-  const before = readBytes(real);
+  const before = bytesOf(project, real);
   const saved = before && decodeText(before);
   const text = change(saved);
   refuseIfGenerated(project, real, saved, text);

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { AGENTS, planInstructionRemoval, withInstructionBlock } from '../agents/index.ts';
-import { type Change, describePlan, type Plan, shownPath } from '../edits/index.ts';
+import { AGENTS, planInstructionRemoval } from '../agents/index.ts';
+import { afterPlan, type Change, describePlan, joinPlans } from '../edits/index.ts';
 import { type Project, projectPath } from '../project/index.ts';
 import { planWorkflowRemoval, pointerBlock } from '../scaffold/index.ts';
-import { decodeText, encodeAsSaved, UserError } from '../util/index.ts';
+import { UserError } from '../util/index.ts';
 import { applyIntegration, type Integration, type IntegrationOptions, planIntegration } from '../workspace/index.ts';
 import { editedWatchProblem, isWatching, uninstallWatch } from './watch/hook.ts';
 import { locateHook } from './watch/location.ts';
@@ -13,20 +13,6 @@ export interface Uninstall extends Integration {
   hook?: Change;
   /** The store, if there is one. */
   kept?: string;
-}
-
-/** An instruction file may lose both its blocks, so the pointer is taken from what the first edit leaves. */
-function withPointerRemoved(project: Project, edits: Plan): Plan {
-  const block = pointerBlock(project, '');
-  const untouched = planInstructionRemoval(project, block)
-    .filter(({ path }) => !edits.some((edit) => edit.path === path))
-    .map((edit) => ({ ...edit, after: edit.before }));
-  return [...edits, ...untouched].map((edit) => {
-    if (!edit.after || edit.hidden) return edit;
-    const [name, saved] = [shownPath(project, edit.path), decodeText(edit.after)];
-    const text = withInstructionBlock(project, name, saved, block, undefined);
-    return text === saved ? edit : { ...edit, after: text ? encodeAsSaved(name, edit.after, text) : undefined };
-  });
 }
 
 function watchedHook(project: Project, isGlobal: boolean): Change | undefined {
@@ -47,6 +33,7 @@ export async function planUninstall(
   options: Pick<IntegrationOptions, 'global' | 'toApply'>,
 ): Promise<Uninstall> {
   const integration = await planIntegration(project, { ...options, agents: AGENTS, remove: true });
+  const pointer = planInstructionRemoval(afterPlan(project, integration.edits), pointerBlock(project, ''));
   const workflow = planWorkflowRemoval(project);
   const hook = watchedHook(project, options.global !== undefined);
   const hookProblem = hook && editedWatchProblem(project);
@@ -54,7 +41,7 @@ export async function planUninstall(
     ...integration,
     warnings: [...integration.warnings, ...workflow.warnings],
     problems: [...integration.problems, ...(hookProblem ? [hookProblem.message] : [])],
-    edits: [...withPointerRemoved(project, integration.edits), ...workflow.edits],
+    edits: [...joinPlans(integration.edits, pointer), ...workflow.edits],
     hook: hookProblem ? undefined : hook,
     kept: existsSync(project.store) ? projectPath(project, project.store) : undefined,
   };

@@ -72,23 +72,25 @@ test.each(['claude', 'codex'])('sync drives %s to mend a page', async (name) => 
   expect(workspace.json(['sessions']).sessions).toEqual([]);
 });
 
-test('setup asks its questions at 80 columns', async () => {
+test('setup shows one preview at 80 columns, which can be changed, and asks once', async () => {
   const { workspace } = await stage(['codex'], { files: SHOP });
   const earlier = new ClaudeTranscript(workspace);
   earlier.user('We always store prices as integer cents.');
   earlier.says('Understood.');
   earlier.save();
   const terminal = openTerminal(workspace, ['mixai', 'setup']);
+  expect(await terminal.waitFor('○ No')).toMatch(/Agents: Codex \(installed\)[\s\S]*\.codex\/hooks\.json/);
+  terminal.press('Down', 'Enter');
   expect(await terminal.waitFor('Windsurf')).toMatch(/◼ Codex \(installed\)/);
   terminal.press('Space', 'Enter');
-  expect(await terminal.waitFor('Write these files?')).toMatch(/create {2}CLAUDE\.md/);
+  await terminal.waitFor('◼ Hooks and the MCP server');
+  terminal.press('Enter');
+  await terminal.waitFor('create  .mcp.json');
+  await terminal.waitFor('○ No');
   expect(workspace.exists('.mixai')).toBe(false);
   terminal.press('Enter');
-  await terminal.waitFor('That spends tokens.');
-  terminal.press('Enter');
-  expect(await terminal.waitFor('Integrate mixai with these agents?')).toMatch(/create {2}\.mcp\.json/);
-  terminal.press('Enter');
-  expect(await terminal.waitFor('[exit 0]')).toContain('drift score 100/100');
+  expect(await terminal.waitFor('[exit 0]')).toMatch(/drift score 100\/100\.\n1 past conversation can now be searched/);
+  expect(workspace.mixai(['integrate', '--check']).status).toBe(0);
   expect(workspace.json(['memory', 'review']).inbox).toMatchObject([
     { title: 'We always store prices as integer cents' },
   ]);
@@ -97,7 +99,7 @@ test('setup asks its questions at 80 columns', async () => {
 test('Ctrl-C at a question of setup writes nothing', async () => {
   const { workspace } = await stage([], { files: SHOP });
   const terminal = openTerminal(workspace, ['mixai', 'setup', '--agent', 'codex']);
-  await terminal.waitFor('Write these files?');
+  await terminal.waitFor('Set this up?');
   terminal.press('C-c');
   await terminal.waitFor('[exit 130]');
   expect(workspace.git('status', '--porcelain', '--ignored')).toBe('');

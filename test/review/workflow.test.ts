@@ -49,7 +49,7 @@ test('its commands write the summary, annotate the drift and fail on it', () => 
 });
 
 test.each([
-  ['package-lock.json', 'npm ci', 'node_modules/.bin/mixai check'],
+  ['package-lock.json', 'npm ci --allow-git=all', 'node_modules/.bin/mixai check'],
   ['pnpm-lock.yaml', 'pnpm install --frozen-lockfile', 'node_modules/.bin/mixai check'],
   ['yarn.lock', 'yarn install --frozen-lockfile', 'yarn run --silent mixai check'],
   ['bun.lock', 'bun install --frozen-lockfile', 'node_modules/.bin/mixai check'],
@@ -97,4 +97,16 @@ test('with no mixai to run, or a spec that is unfit, it says so and writes nothi
     });
   expect(workspace.git('status', '--porcelain', '--ignored')).toBe('');
   expect(setUp(sandbox({ git: false }), '--install', SPEC).stderr).toContain('needs a git repository');
+});
+
+test("the first release's workflow gains what npm 12 needs, and is still known as mixai's", () => {
+  const workspace = shop();
+  setUp(workspace, '--install', SPEC);
+  const current = workspace.read(WORKFLOW).replaceAll(/@v\d+/g, '@v6');
+  const released = current.replace(' --allow-git=all --allow-remote=all', '');
+  expect(released).not.toBe(current);
+  workspace.write({ [WORKFLOW]: released });
+  expect(workspace.json(['uninstall', '--dry-run']).changes).toContainEqual({ path: WORKFLOW, action: 'delete' });
+  setUp(workspace);
+  expect(workspace.read(WORKFLOW)).toBe(current);
 });

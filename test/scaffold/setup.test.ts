@@ -2,7 +2,7 @@ import { chmodSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { requireAgent } from '../../src/agents/index.ts';
 import { estimateTokens } from '../../src/ledger/index.ts';
-import { applySetup, planSetup } from '../../src/scaffold/index.ts';
+import { applySetup, planSetup, scanProject } from '../../src/scaffold/index.ts';
 import { addAgent, captured, starts } from '../run/support.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';
 import { API_KEY } from '../support/secrets.ts';
@@ -156,4 +156,53 @@ test('only --fill starts an agent, and what it adds to the anchor reaches the co
   expect(workspace.json(['setup', '--fill']).run).toMatchObject({ agent: 'codex', outcome: 'completed' });
   expect(starts(workspace)).toMatchObject([{ purpose: 'setup', prompt: expect.stringContaining('`src/cart.js`') }]);
   expect(workspace.read('AGENTS.md')).toContain('Never use floats.');
+});
+
+test('pages and integration are one plan: a dry run names it, integrate agrees, and one undo takes it back', () => {
+  const workspace = sandbox({ files: { ...SHOP, 'AGENTS.md': 'Use tabs.\n', 'CLAUDE.md': 'Be brief.\n' } });
+  const flags = ['--integrate', '--agent', 'claude,codex,copilot'];
+  const planned = workspace.json(['setup', '--dry-run', ...flags]);
+  expect(workspace.git('status', '--porcelain', '--ignored')).toBe('');
+  const done = workspace.json(['setup', '--yes', ...flags]);
+  expect(done.integration).toEqual({ ...planned.integration, dryRun: false });
+  expect(workspace.json(['integrate', '--check']).changes).toEqual([]);
+  workspace.json(['setup', '--undo']);
+  expect(workspace.git('status', '--porcelain')).toBe('');
+});
+
+test("it ends with the project's own drift and conversations, and --yes alone adds only pages", () => {
+  const files = { ...SHOP, 'AGENTS.md': 'Prices are in `src/cart.js`.\n', '.github/workflows/ci.yml': 'on: push\n' };
+  const workspace = sandbox({ files });
+  workspace.git('mv', 'src/cart.js', 'src/basket.js');
+  workspace.commit('Rename');
+  const conversation = new ClaudeTranscript(workspace);
+  conversation.user('Why is the heliotrope out of stock?');
+  conversation.says('It is seasonal.');
+  conversation.save();
+  const { stdout } = workspace.mixai(['setup', '--yes', '--agent', 'codex']);
+  expect(stdout).toMatch(
+    /drift score \d\d\/100 \(1 error\)\.\n {2}AGENTS\.md:\d+ {2}src\/cart\.js moved to src\/basket\.js/,
+  );
+  expect(stdout).toContain(
+    '1 past conversation can now be searched. The latest, in Claude Code:\n  Why is the heliotrope',
+  );
+  expect(stdout).toContain('mixai integrate');
+  expect(workspace.git('status', '--porcelain')).toBe(' M AGENTS.md\n?? .mixai/');
+});
+
+test("the project's own scripts replace a language's defaults", async () => {
+  for (const [files, lint, test] of [
+    [{ 'go.mod': 'module a\n', 'script/lint': '', 'script/test': '' }, ['./script/lint'], ['./script/test']],
+    [{ 'go.mod': 'module a\n', 'hack/lint.sh': '' }, ['./hack/lint.sh'], ['go test ./...']],
+    [{ 'Cargo.toml': '[package]\nname = "a"\n', justfile: 'lint:\n  x\ntest:\n  y\n' }, ['just lint'], ['just test']],
+    [
+      { Makefile: 'lint:\n\tx\ntest:\n\ty\n', 'run_tests.sh': '', 'AGENTS.md': 'Run `bash run_tests.sh`.\n' },
+      ['make lint'],
+      ['./run_tests.sh', 'make test'],
+    ],
+  ]) {
+    const { commands } = await scanProject(projectOf(sandbox({ git: false, files })));
+    const commandsTo = (purpose) => commands.filter((one) => one.purpose === purpose).map(({ command }) => command);
+    expect([commandsTo('lint'), commandsTo('test')]).toEqual([lint, test]);
+  }
 });

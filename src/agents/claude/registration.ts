@@ -2,7 +2,15 @@ import { commandHandler, type Registration } from '../registration.ts';
 
 export const registration: Registration = {
   // On Windows, Claude Code runs hooks in Git Bash.
-  hookFiles: [{ path: '.claude/settings.json', key: ['hooks'], isGrouped: true, handler: commandHandler }],
+  hookFiles: [
+    {
+      path: '.claude/settings.json',
+      key: ['hooks'],
+      alternative: { path: '.claude/settings.local.json', key: ['hooks'], isPersonal: true },
+      isGrouped: true,
+      handler: commandHandler,
+    },
+  ],
   predecessor: { blocksIn: 'CLAUDE.local.md' },
   approvals: {
     hooks: 'Trust the folder, if it asks.',

@@ -8,6 +8,8 @@ export const registration: Registration = {
     {
       path: '.codex/hooks.json',
       key: ['hooks'],
+      // Codex warns at every start when both files have hooks.
+      alternative: { path: '.codex/config.toml', key: ['hooks'] },
       isGrouped: true,
       handler: (command, { kind }) => ({
         ...commandHandler(command),

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
-import { resolveInProject } from '../../edits/index.ts';
+import { plannedEdit, resolveInProject } from '../../edits/index.ts';
 import { type Project, projectPath } from '../../project/index.ts';
-import { readText } from '../../util/index.ts';
+import { decodeText, readText } from '../../util/index.ts';
 import type { Instructions } from '../agent.ts';
 import { parseSettings } from '../reading/jsonc.ts';
 
@@ -22,6 +22,8 @@ export function realName(project: Project, path: string): string | undefined {
 export function diskReader(project: Project): ReadFile {
   return (path) => {
     const real = resolveInProject(project, path);
+    const planned = real && plannedEdit(project, real);
+    if (planned) return planned.after && decodeText(planned.after);
     return real && statSync(real, { throwIfNoEntry: false })?.isFile() ? readText(real) : undefined;
   };
 }

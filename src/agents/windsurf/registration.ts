@@ -15,6 +15,7 @@ export const registration: Registration = {
     {
       path: '.devin/hooks.v1.json',
       key: [],
+      alternative: { path: '.devin/config.json', key: ['hooks'] },
       isGrouped: true,
       takes: (hook) => !isCascades(hook),
       needsPlainCallOnWindows: true,

@@ -2,28 +2,34 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, Option } from 'clipanion';
 import { CHECKERS } from '../../../checkers/index.ts';
-import { type Agent, requireAgent } from '../../agents/index.ts';
-import { summarize } from '../../drift/index.ts';
-import { describePlan, diffPlan } from '../../edits/index.ts';
-import { agentStatuses, findPastStatements } from '../../handoff/index.ts';
-import { findMemoryBank, hubAddress, lacksModel, proposeRecords, setUpSemantic } from '../../memory/index.ts';
-import { isProjectFolder, openProject, type Project } from '../../project/index.ts';
+import { requireAgent } from '../../agents/index.ts';
+import { afterPlan, describePlan, diffPlan } from '../../edits/index.ts';
+import { findPastStatements } from '../../handoff/index.ts';
+import { findMemoryBank, hubAddress, proposeRecords, setUpSemantic } from '../../memory/index.ts';
+import { openProject, type Project } from '../../project/index.ts';
 import {
-  applySetup,
+  applyOffer,
+  availableParts,
+  checkBriefly,
   checkPages,
   detectAgents,
   fillPrompt,
   fillWithAgent,
+  hasInstructions,
   MODES,
-  planSetup,
+  type Offer,
+  type Part,
+  searchableConversations,
   undoSetup,
 } from '../../scaffold/index.ts';
 import { isInside, realPath, UserError } from '../../util/index.ts';
-import { applyIntegration, planIntegration } from '../../workspace/index.ts';
+import { planIntegration } from '../../workspace/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { namedAgents } from '../named-agents.ts';
 import { oneOf } from '../options.ts';
-import { askMany, askYesNo, requireTerminalToAsk } from '../prompts.ts';
+import { requireTerminalToAsk } from '../prompts.ts';
+import { selfCommand } from '../self.ts';
+import { ALL_PARTS, type Choice, confirmSetup, planChoice } from '../setup-questions.ts';
 import { isInteractive, paint } from '../terminal.ts';
 import { renderChanges } from '../views/changes.ts';
 import { renderSemantic, renderSetup, type SetupResult } from '../views/setup.ts';
@@ -32,11 +38,11 @@ export class SetupCommand extends MixaiCommand {
   static override paths = [['setup']];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: 'Create the memory pages, and point every agent at them',
-    details: 'It keeps what is there, so it is safe to run again. No model is started unless you say so.',
+    description: 'Set up the memory pages, hooks, MCP server, search and CI',
+    details: 'It shows one preview and asks once, and is safe to run again. --yes alone writes only the pages.',
     examples: [
-      ['Asks as it goes', '$0 setup'],
-      ['Unattended', '$0 setup --yes --agent claude,codex'],
+      ['Shows all it would do, and asks', '$0 setup'],
+      ['Unattended', '$0 setup --yes --integrate --agent claude,codex'],
       ['And have an agent write what needs judgement', '$0 setup --yes --fill'],
       ['Only get the model for search by meaning', '$0 setup --semantic'],
       ['And review each pull request on GitHub', '$0 setup --yes --ci'],
@@ -57,7 +63,7 @@ export class SetupCommand extends MixaiCommand {
   integrate = Option.Boolean('--integrate', {
     description: 'Also add the hooks and the MCP server, as integrate does',
   });
-  ci = Option.Boolean('--ci', false, { description: 'Also write a GitHub Actions workflow for pull requests' });
+  ci = Option.Boolean('--ci', { description: 'Also write a GitHub Actions workflow for pull requests' });
   install = Option.String('--install', {
     description: 'The package from which --ci gets mixai, if the project does not depend on it',
   });
@@ -103,79 +109,92 @@ export class SetupCommand extends MixaiCommand {
 
   private async setUp(project: Project): Promise<number> {
     const { dryRun } = this;
-    const mode = oneOf('--mode', this.mode, MODES);
+    const asked = this.choiceOf(project);
     if (project.root !== realPath(project.host.cwd))
       this.say(`The project is ${project.root}. For this folder alone, add --here.`);
-    const agents = await this.chooseAgents(project);
-    const ci = this.ci ? { install: this.install } : undefined;
-    const plan = await planSetup(project, { agents, mode, private: this.private, ci });
-    const changes = describePlan(project, plan.edits);
-    if (plan.isNew && existsSync(join(project.root, '.mex')))
-      this.say('"mixai import mex" brings over the pages in .mex/.');
-    if (plan.isNew && findMemoryBank(project.root)) this.say('"mixai import memory-bank" brings over the memory bank.');
-    if (changes.length > 0 && !this.yes && !dryRun) {
-      requireTerminalToAsk('Setup');
-      this.say(renderChanges(changes, true));
-      if (!(await askYesNo('Write these files?'))) return 0;
-    }
-    if (!dryRun) applySetup(project, plan);
-    const result: SetupResult = { dryRun, mode: plan.mode, agents: agents.map(({ id }) => id), changes, learned: [] };
-    if (this.learn ?? plan.isNew) result.learned = await this.learnFromPast(project);
+    const agreed = this.asks
+      ? await confirmSetup(project, asked, (text) => this.say(text))
+      : { choice: asked, offer: await planChoice(project, asked), wasShown: false };
+    if (!agreed) return 0;
+    const { choice, offer, wasShown } = agreed;
+    const { mode, isNew, edits } = offer.setup;
+    if (edits.length > 0 && !this.yes && !dryRun) requireTerminalToAsk('Setup');
+    const hadMemory = !isNew || (await hasInstructions(project));
+    const agents = choice.agents.map(({ id }) => id);
+    const result: SetupResult = { dryRun, mode, agents, changes: describePlan(project, edits), learned: [] };
+    const available = availableParts(project, choice);
+    result.integration = await this.integrationOf(project, choice, offer, available.integrate);
+    const isLeft = (part: Part): boolean =>
+      !choice.parts.includes(part) &&
+      this[part] !== false &&
+      (part === 'integrate' ? !!result.integration : available[part]);
+    if (!dryRun) applyOffer(project, offer);
+    for (const message of [...(offer.integration?.problems ?? []), ...(offer.integration?.warnings ?? [])])
+      project.host.warn(message);
+    if (isNew && existsSync(join(project.root, '.mex'))) this.say('"mixai import mex" brings over the pages in .mex/.');
+    if (isNew && findMemoryBank(project.root)) this.say('"mixai import memory-bank" brings over the memory bank.');
+    if (this.learn ?? isNew) result.learned = await this.learnFromPast(project);
     if (dryRun) {
       if (this.semantic) this.say(`Would install a model from ${this.model ?? hubAddress(project.host)}.`);
-      result.diff = await diffPlan(
-        project,
-        plan.edits.filter(({ path, before }) => before || !isInside(project.store, path)),
-      );
-      this.print(result, (shown) => renderSetup(shown));
-      return 0;
+      const shown = edits.filter(({ path, before }) => before || !isInside(project.store, path));
+      result.diff = await diffPlan(project, shown);
+    } else {
+      if (this.fill) result.run = await this.fillPages(project);
+      if (choice.parts.includes('semantic')) result.semantic = await this.installModel(project);
+      Object.assign(result, await this.findings(project, hadMemory), { prompt: await fillPrompt(project) });
     }
-    result.run = await this.fillPages(project);
-    result.integration = await this.offerIntegration(project, agents);
-    result.semantic = await this.offerSemantic(project);
-    const report = await checkPages(project, CHECKERS);
-    Object.assign(result, { score: report.score, prompt: await fillPrompt(project) });
-    this.print(result, (shown) => renderSetup(shown, summarize(report), this.asks));
+    this.print(result, (shown) => renderSetup(shown, ALL_PARTS.filter(isLeft), wasShown));
     return result.run && result.run.outcome !== 'completed' ? 1 : 0;
   }
 
-  private async chooseAgents(project: Project): Promise<Agent[]> {
-    if (this.agents) {
-      const named = namedAgents(this.agents);
-      for (const { name } of named.filter(({ instructions }) => !instructions))
-        project.host.warn(`${name} reads no instruction file, so setup has nothing to give it.`);
-      return named;
-    }
-    const detected = detectAgents(project);
-    const found = detected.flatMap(({ agent, evidence }) => (evidence ? agent : []));
-    if (!this.asks) return found;
-    const options = detected.map(({ agent, evidence }) => ({ value: agent, label: agent.name, hint: evidence }));
-    return askMany('Which agents work on this project?', options, found);
+  /** A person is offered every part that fits the project. Otherwise only a flag adds one. */
+  private choiceOf(project: Project): Choice {
+    const mode = oneOf('--mode', this.mode, MODES);
+    const agents = this.agents
+      ? namedAgents(this.agents)
+      : detectAgents(project).flatMap(({ agent, evidence }) => (evidence ? agent : []));
+    const available = availableParts(project, { agents });
+    const parts = ALL_PARTS.filter(
+      (part) => (this[part] ?? (this.asks && available[part])) && (part !== 'integrate' || available.integrate),
+    );
+    for (const { name } of agents.filter(({ instructions }) => !instructions && !parts.includes('integrate')))
+      project.host.warn(`${name} reads no instruction file, so setup has nothing to give it.`);
+    return { agents, mode, private: this.private, parts, install: this.install, model: this.model };
   }
 
-  /** Undefined when there is nothing to offer. */
-  private async offerIntegration(project: Project, agents: Agent[]): Promise<SetupResult['integration']> {
-    if (this.integrate === false || agents.length === 0 || !isProjectFolder(project)) return undefined;
-    const integration = await planIntegration(project, { agents });
+  /** What integrating does, or would do where it was not asked for. Call it before the offer is applied. */
+  private async integrationOf(
+    project: Project,
+    { agents }: Choice,
+    offer: Offer,
+    isAvailable: boolean,
+  ): Promise<SetupResult['integration']> {
+    if (this.integrate === false || !isAvailable) return undefined;
+    const integration = offer.integration ?? (await planIntegration(afterPlan(project, offer.setup.edits), { agents }));
     const { edits, ...summary } = integration;
-    const changes = describePlan(project, edits);
-    if (changes.length === 0 && !this.integrate) return undefined;
-    if (this.asks && !this.integrate)
-      this.say(`Hooks and the MCP server make memory and handoffs automatic:\n${renderChanges(changes, true)}`);
-    const isWanted = this.integrate ?? (this.asks && (await askYesNo('Integrate mixai with these agents?')));
-    if (isWanted) {
-      applyIntegration(project, integration);
-      for (const message of [...summary.problems, ...summary.warnings]) project.host.warn(message);
-    }
-    return { dryRun: !isWanted, agents: agents.map(({ id }) => id), changes, ...summary };
+    if (edits.length === 0 && !this.integrate) return undefined;
+    const dryRun = this.dryRun || !offer.integration;
+    return { dryRun, agents: agents.map(({ id }) => id), changes: describePlan(project, edits), ...summary };
   }
 
-  private async offerSemantic(project: Project): Promise<SetupResult['semantic']> {
-    if (this.semantic) return setUpSemantic(project, this.model);
-    if (this.semantic === false || !lacksModel(project)) return undefined;
-    const question = `Search by meaning too? That downloads a 24 MB model from ${hubAddress(project.host)}, once.`;
-    if (!this.asks) this.say('To search by meaning too, run "mixai setup --semantic".');
-    return this.asks && (await askYesNo(question)) ? setUpSemantic(project) : undefined;
+  /** A download that was only offered may fail, as it does offline, without failing setup. */
+  private async installModel(project: Project): Promise<SetupResult['semantic']> {
+    try {
+      return await setUpSemantic(project, this.model);
+    } catch (error) {
+      if (this.semantic || !(error instanceof UserError)) throw error;
+      project.host.warn(`Search is by words only. ${error.problem} To try again, run "mixai setup --semantic".`);
+      return undefined;
+    }
+  }
+
+  private async findings(project: Project, hadMemory: boolean): Promise<Partial<SetupResult>> {
+    const checking = hadMemory ? checkBriefly(project, selfCommand()) : undefined;
+    const pages = await checkPages(project, CHECKERS);
+    const conversations = await searchableConversations(project);
+    const report = checking ? await checking : pages;
+    const drift = report && { score: report.score, filesChecked: report.filesChecked, issues: report.issues };
+    return { score: pages.score, drift, conversations };
   }
 
   private async learnFromPast(project: Project): Promise<SetupResult['learned']> {
@@ -185,13 +204,8 @@ export class SetupCommand extends MixaiCommand {
   }
 
   private async fillPages(project: Project): Promise<SetupResult['run']> {
-    const prompt = this.fill || this.asks ? await fillPrompt(project) : undefined;
+    const prompt = await fillPrompt(project);
     if (!prompt) return undefined;
-    if (!this.fill) {
-      const isAnyReady = (await agentStatuses(project)).agents.some(({ ready }) => ready);
-      if (!isAnyReady || !(await askYesNo('Have an agent fill in the pages now? That spends tokens.', false)))
-        return undefined;
-    }
     const onProgress = (line: string): void => this.say(paint('dim', line));
     try {
       const { agent, outcome, usage } = await fillWithAgent(project, { prompt, provider: this.provider, onProgress });

@@ -21,13 +21,17 @@ const STATUS_STYLES: Record<HookStatus['status'], Style> = {
   unsupported: 'dim',
 };
 
+export function renderApprovals(approvals: Integration['approvals']): string {
+  const asked = approvals.map(({ agent, text }) => `  ${paint('bold', requireAgent(agent).name)}: ${text}`);
+  return asked.length > 0 ? `Left for you to approve, in each agent:\n${asked.join('\n')}` : '';
+}
+
 export function renderIntegration({ dryRun, changes, diff, approvals, problems }: IntegrationResult): string {
   if (changes.length === 0) return problems.length > 0 ? 'No file was changed.' : 'No file needs a change.';
-  const asked = approvals.map(({ agent, text }) => `  ${paint('bold', requireAgent(agent).name)}: ${text}`);
   return joinParagraphs([
     diff,
     `${dryRun ? 'Would change' : 'Changed'} ${plural(changes.length, 'file')}:\n${renderChanges(changes, dryRun)}`,
-    !dryRun && asked.length > 0 && `Left for you to approve, in each agent:\n${asked.join('\n')}`,
+    !dryRun && renderApprovals(approvals),
   ]);
 }
 

@@ -1,10 +1,13 @@
+import { requireAgent } from '../../agents/index.ts';
+import { type DriftReport, summarize } from '../../drift/index.ts';
 import type { Change } from '../../edits/index.ts';
 import { renderEmbedding, type SemanticSetup } from '../../memory/index.ts';
 import type { RunResult } from '../../run/index.ts';
-import { clip, joinLines, joinParagraphs, plural } from '../../util/index.ts';
-import { paint } from '../terminal.ts';
+import type { Conversations, Part } from '../../scaffold/index.ts';
+import { clip, joinLines, joinParagraphs, oneLine, plural } from '../../util/index.ts';
+import { paint, table } from '../terminal.ts';
 import { renderChanges } from './changes.ts';
-import { type IntegrationResult, renderIntegration } from './integration.ts';
+import { type IntegrationResult, renderApprovals, renderIntegration } from './integration.ts';
 
 export interface SetupResult {
   dryRun: boolean;
@@ -20,44 +23,136 @@ export interface SetupResult {
   /** Its own `dryRun` says that it was only offered. */
   integration?: IntegrationResult;
   semantic?: SemanticSetup;
+  /** The score of the scaffold's pages alone. */
   score?: number;
+  /** All of the project's memory. It is absent when the check would have taken long. */
+  drift?: Pick<DriftReport, 'score' | 'filesChecked' | 'issues'>;
+  conversations?: Conversations;
   /** The prompt that fills in what the pages still lack. */
   prompt?: string;
 }
 
-const LEARNED_SHOWN = 15;
+export interface Preview {
+  /** Each agent, with what shows that it is in use. */
+  agents: string[];
+  pages: Change[];
+  integration: Change[];
+  workflow: Change[];
+  /** Where the model would come from. */
+  model?: string;
+  /** The project is on GitHub, but no workflow can be offered until the user says where it gets mixai. */
+  lacksSource: boolean;
+}
 
-function renderLearned(learned: SetupResult['learned']): string {
-  const lines = learned.slice(0, LEARNED_SHOWN).map(({ type, title }) => `  ${clip(`${type}: ${title}`, 76)}`);
-  return joinLines([...lines, learned.length > LEARNED_SHOWN && `  and ${learned.length - LEARNED_SHOWN} more`]);
+export const PARTS: Record<Part, { label: string; hint: string; command: string }> = {
+  integrate: {
+    label: 'Hooks and the MCP server',
+    hint: 'make memory and handoffs automatic',
+    command: 'mixai integrate',
+  },
+  semantic: { label: 'Search by meaning', hint: 'finds what is worded otherwise', command: 'mixai setup --semantic' },
+  ci: { label: 'CI', hint: 'checks the memory in each pull request', command: 'mixai setup --ci' },
+};
+const WIDTH = 78;
+const LEARNED_SHOWN = 15;
+const ISSUES_SHOWN = 3;
+
+/** The new files of the store take one line, so that the whole preview fits a screen. */
+function withStoreFolded(changes: Change[]): Change[] {
+  const stored = changes.filter(({ path, action }) => action === 'create' && path.startsWith('.mixai/'));
+  if (stored.length < 2) return changes;
+  const folder = { action: 'create', path: `.mixai/ (${stored.length} files)` } as const;
+  return [folder, ...changes.filter((change) => !stored.includes(change))];
+}
+
+export function renderPreview({ agents, pages, integration, workflow, model, lacksSource }: Preview): string {
+  const heading = ({ label, hint }: { label: string; hint: string }): string => `${paint('bold', label)}: ${hint}`;
+  const part = (about: { label: string; hint: string }, changes: Change[]): string | false =>
+    changes.length > 0 && `${heading(about)}\n${renderChanges(changes, true)}`;
+  return joinLines([
+    `${paint('bold', 'Agents')}: ${agents.join(', ') || 'none was found'}`,
+    part({ label: 'Pages', hint: 'tell every agent about this project' }, withStoreFolded(pages)),
+    part(PARTS.integrate, integration),
+    model && `${heading(PARTS.semantic)}\n  ${model}, for all projects`,
+    part(PARTS.ci, workflow),
+    lacksSource && `${paint('bold', 'CI')}: left out, as it needs to know where to get mixai. "Choose" asks for that.`,
+  ]);
+}
+
+function renderLearned({ dryRun, learned }: SetupResult): string {
+  return joinLines([
+    `${dryRun ? 'Would put' : 'Put'} ${plural(learned.length, 'proposal')} from past conversations in your private inbox:`,
+    ...learned.slice(0, LEARNED_SHOWN).map(({ type, title }) => `  ${clip(`${type}: ${title}`, WIDTH - 2)}`),
+    learned.length > LEARNED_SHOWN && `  and ${learned.length - LEARNED_SHOWN} more`,
+  ]);
 }
 
 export function renderSemantic({ installed, ...embedding }: SemanticSetup): string {
   return `${installed.model} is in ${installed.path}, for every project.\n${renderEmbedding(embedding)}`;
 }
 
-/** With `wasShown`, the user has just seen and confirmed the lists. */
-export function renderSetup(result: SetupResult, drift?: string, wasShown = false): string {
-  const { dryRun, changes, learned, diff, run, integration, prompt } = result;
-  const list = (text: string): string => (wasShown ? '.' : `:\n${text}`);
-  const records = `${dryRun ? 'Would put' : 'Put'} ${plural(learned.length, 'proposal')} from past conversations in your private inbox`;
+function renderWritten({ dryRun, changes, diff, integration }: SetupResult, wasShown: boolean): string {
+  const all = new Set([...changes, ...(integration?.changes ?? [])].map(({ path }) => path));
+  if (all.size === 0) return 'Set up already: no file needs a change.';
+  if (wasShown)
+    return joinParagraphs([
+      `Wrote ${plural(all.size, 'file')}. "mixai setup --undo" takes that back.`,
+      integration && integration.changes.length > 0 && renderApprovals(integration.approvals),
+    ]);
   return joinParagraphs([
-    changes.length > 0
-      ? `${dryRun ? 'Would write' : 'Wrote'} ${plural(changes.length, 'file')}${list(renderChanges(changes, dryRun))}`
-      : 'Set up already: no file needs a change.',
-    learned.length > 0 && `${records}:\n${renderLearned(learned)}\nTo accept or reject them: mixai memory review`,
+    changes.length > 0 &&
+      `${dryRun ? 'Would write' : 'Wrote'} ${plural(changes.length, 'file')}:\n${renderChanges(changes, dryRun)}`,
     diff,
+    integration && renderIntegration(integration),
+  ]);
+}
+
+function renderDrift({ drift, score }: SetupResult): string {
+  if (!drift) return `The pages score ${score}/100. The rest of the memory takes longer: run "mixai check".`;
+  const worst = ['error', 'warning'].flatMap((level) => drift.issues.filter(({ severity }) => severity === level));
+  return joinLines([
+    `Checked ${plural(drift.filesChecked, 'file')} of memory against the code: ${paint('bold', summarize(drift))}.`,
+    ...worst
+      .slice(0, ISSUES_SHOWN)
+      .map(({ file, line, message }) => `  ${file}:${line}  ${clip(oneLine(message), WIDTH)}`),
+  ]);
+}
+
+function renderConversations({ total, latest }: Conversations): string {
+  const count = paint('bold', plural(total, 'past conversation'));
+  return `${count} can now be searched. The latest, in ${requireAgent(latest.agent).name}:\n  ${clip(latest.title, WIDTH - 2)}`;
+}
+
+function renderNextSteps({ dryRun, drift, conversations, learned, prompt }: SetupResult, left: Part[]): string {
+  const hasDrift = drift?.issues.some(({ severity }) => severity !== 'info');
+  const steps = [
+    hasDrift && ['mixai check', 'See all that has drifted'],
+    conversations && ['mixai search "TOPIC"', 'Search them, and the memory'],
+    !dryRun && learned.length > 0 && ['mixai memory review', 'Accept or reject the proposals'],
+    prompt && ['mixai setup --fill', 'Have an agent finish the pages; it spends tokens'],
+    ...left.map((part) => [
+      PARTS[part].command,
+      `Add ${PARTS[part].label.replace(/^.(?!I)/, (first) => first.toLowerCase())}`,
+    ]),
+  ].filter((step) => Array.isArray(step));
+  const rows = steps.map(([command = '', effect = '']) => [`  ${paint('cyan', command)}`, effect]);
+  return rows.length > 0 ? `${dryRun ? 'Not included' : 'Next'}:\n${table(rows)}` : '';
+}
+
+/** `left` are the parts that were not asked for. With `wasShown`, a person has just confirmed the preview. */
+export function renderSetup(result: SetupResult, left: Part[], wasShown: boolean): string {
+  const { dryRun, learned, run, semantic, prompt, conversations } = result;
+  const integration = left.includes('integrate') ? undefined : result.integration;
+  return joinParagraphs([
+    renderWritten({ ...result, integration }, wasShown),
     run &&
       (run.outcome === 'completed'
         ? `${run.agent} worked on the pages. Review them.`
         : `${run.agent} did not finish: ${run.outcome}.`),
-    integration &&
-      (integration.dryRun
-        ? 'To make memory and handoffs automatic, run "mixai integrate".'
-        : renderIntegration(integration)),
-    result.semantic && renderSemantic(result.semantic),
-    prompt &&
-      `${paint('bold', 'The rest needs judgement. Run "mixai setup --fill", or give an agent this:')}\n\n${prompt}`,
-    drift && `Checked the pages: ${drift}.`,
+    semantic && renderSemantic(semantic),
+    prompt && !wasShown && `${paint('bold', 'The rest needs judgement. Give an agent this:')}\n\n${prompt}`,
+    learned.length > 0 && renderLearned(result),
+    !dryRun && joinLines([renderDrift(result), conversations && renderConversations(conversations)]),
+    renderNextSteps(result, left),
   ]);
 }

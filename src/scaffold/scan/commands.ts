@@ -28,7 +28,8 @@ const RUNNERS = {
   task: ['Taskfile.yml', 'Taskfile.yaml', 'taskfile.yml', 'taskfile.yaml'],
 };
 
-const SCRIPT_FILE = /^(?:scripts?|bin)\/(build|tests?|lint|format|fmt|typecheck)(?:\.sh)?$/;
+const SCRIPT_FILE =
+  /^(?:(?:scripts?|bin|tools|hack|dev)\/|(?=[^/]*\.sh$))(?:run[-_])?(build|tests?|lint|format|fmt|typecheck)(?:\.(?:ba)?sh)?$/;
 
 function miseTasks(folder: Folder): string[] {
   const settings = folder.read('mise.toml') ?? folder.read('.mise.toml') ?? '';

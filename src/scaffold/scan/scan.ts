@@ -38,6 +38,8 @@ const DOCUMENT =
   /^(?:(?:docs?|\.github)\/(?!readme))?(?:readme|contributing|architecture|development)(?:\.(?:md|rst|txt))?$/i;
 const CI = /^(?:\.github\/workflows\/[^/]+\.ya?ml|\.gitlab-ci\.yml|\.circleci\/config\.yml|Jenkinsfile)$/;
 
+const CHECKS: ProjectCommand['purpose'][] = ['test', 'lint', 'typecheck', 'format'];
+
 function commandsAtRoot({ folder, commands }: Package): ProjectCommand[] {
   if (folder === '') return commands;
   return isPlainName(folder) ? commands.map((one) => ({ ...one, command: `cd ${folder} && ${one.command}` })) : [];
@@ -49,10 +51,8 @@ function orderedCommands(
   tops: Package[],
   sources: Record<'documents' | 'ci', string[]>,
 ): ProjectCommand[] {
-  const scripts = [
-    ...taskCommands(root),
-    ...tops.filter(({ ecosystem }) => ecosystem === 'node').flatMap(commandsAtRoot),
-  ];
+  const own = taskCommands(root);
+  const scripts = [...own, ...tops.filter(({ ecosystem }) => ecosystem === 'node').flatMap(commandsAtRoot)];
   const defaults = tops.filter(({ ecosystem }) => ecosystem !== 'node').flatMap(commandsAtRoot);
   const { written: mentioned, inCi } = statedCommands(root, sources, scripts);
   // A text that only names a tool, as in "run `cargo clippy`", says less than the usual command does.
@@ -61,7 +61,13 @@ function orderedCommands(
   // The project's own way to run a tool replaces the usual one.
   const toolOf = ({ command }: ProjectCommand): string =>
     command.replace(/\b[A-Z_]+=\S+ /g, '').replace(/ (?:[-.]|\S*\/)[^&]*$/, '');
-  const usual = defaults.filter((one) => !stated.some((other) => toolOf(other) === toolOf(one)));
+  // A script of the project's for a purpose, such as `script/lint` or `make test`, replaces the language's default.
+  const isReplaced = (one: ProjectCommand): boolean =>
+    stated.some((other) => toolOf(other) === toolOf(one)) ||
+    (CHECKS.includes(one.purpose) &&
+      !one.command.startsWith('cd ') &&
+      own.some(({ purpose }) => purpose === one.purpose));
+  const usual = defaults.filter((one) => !isReplaced(one));
   const isBelow = ({ command }: ProjectCommand): number => Number(command.startsWith('cd '));
   return firstOfEach([...written, ...scripts, ...inCi, ...usual], ({ command }) => command).sort(
     (a, b) => isBelow(a) - isBelow(b),

@@ -31,7 +31,7 @@ const SPECIAL_RUN = /(?:^| )--?(?:run|k|t|p|m|u|test|lib|bin|doc|package|filter|
 const WARNED_OF = /\b(?:never|not|don['’]?t|avoid|instead of|rather than|deprecated)\b/i;
 
 /** The command, if it is one that checks or builds the whole project and all that it names exists. */
-function recognize(root: Folder, line: string, declared: Set<string>): ProjectCommand | undefined {
+function recognize(root: Folder, line: string, known: ProjectCommand[]): ProjectCommand | undefined {
   const command = line
     .slice(0, 300)
     .replace(/^\s*\$ /, '')
@@ -42,8 +42,11 @@ function recognize(root: Folder, line: string, declared: Set<string>): ProjectCo
   const script = `${folder && `cd ${folder} && `}${runner ?? `${manager} run`} ${name}`;
   if (name && words !== 'bun test') {
     const purpose = purposeOfScript(name) ?? purposeOfScript(name.replace(/:(?:all|ci|unit)$/, ''));
-    return purpose && declared.has(script) ? { command: script, purpose } : undefined;
+    return purpose && known.some((one) => one.command === script) ? { command: script, purpose } : undefined;
   }
+  const file = `./${words.replace(/^(?:(?:ba)?sh )?(?:\.\/)?/, '')}`;
+  const own = known.find((one) => !folder && one.command === file);
+  if (own) return own;
   const bare = words.replace(WRAPPER, '').replace(/^python3? /, '');
   const [purpose, tool] = TOOLS.find(([, pattern]) => pattern.test(bare)) ?? [];
   const args = tool ? bare.replace(tool, '') : '';
@@ -93,11 +96,10 @@ export function statedCommands(
   { documents, ci }: Record<'documents' | 'ci', string[]>,
   known: ProjectCommand[],
 ): Record<'written' | 'inCi', ProjectCommand[]> {
-  const declared = new Set(known.map(({ command }) => command));
   const from = (files: string[], linesOf: (text: string) => string[], limit: number): ProjectCommand[] => {
     const found = files.flatMap((source) =>
       linesOf(root.read(source) ?? '').flatMap((line) => {
-        const command = recognize(root, line, declared);
+        const command = recognize(root, line, known);
         return command ? { ...command, source } : [];
       }),
     );

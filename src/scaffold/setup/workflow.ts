@@ -1,20 +1,25 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Plan, planText } from '../../edits/index.ts';
+import { git } from '../../git/index.ts';
 import type { Project } from '../../project/index.ts';
 import { findSecrets } from '../../secrets/index.ts';
 import {
+  confine,
+  dig,
   isInside,
   normalizeNewlines,
   oneLine,
+  readText,
   relativePath,
   renderTemplate,
   stripControls,
   UserError,
+  unlessFailed,
 } from '../../util/index.ts';
 import { scanProject } from '../scan/scan.ts';
 
-const WORKFLOW = '.github/workflows/mixai.yml';
+export const WORKFLOW = '.github/workflows/mixai.yml';
 const PACKAGE_LINE = /(?<=^ +MIXAI_PACKAGE: ).*/m;
 // Never `npx`, which would fetch whatever has this name on the registry.
 const LOCAL_PROGRAM = 'node_modules/.bin/mixai';
@@ -97,11 +102,18 @@ function renderWorkflow({ install, mixai }: Steps): string {
   return renderTemplate('ci/github.yml', { install: install.trimEnd(), mixai });
 }
 
+/** Where package.json says that mixai comes from. The scan keeps only ranges of versions. */
+function declaredRange({ root }: Project): string | undefined {
+  const manifest: unknown = unlessFailed(() => JSON.parse(readText(confine(root, 'package.json')) ?? ''));
+  const groups = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
+  return groups.map((group) => dig(manifest, group, 'mixai')).find((range) => typeof range === 'string');
+}
+
 async function fromDependencies(project: Project): Promise<Steps> {
   const { packages } = await scanProject(project);
   const top = packages.find(({ ecosystem, folder }) => ecosystem === 'node' && folder === '');
-  const mixai = top?.dependencies.find(({ name }) => name === 'mixai');
-  if (!top || !mixai)
+  const range = declaredRange(project);
+  if (!top || range === undefined)
     throw new UserError(
       'The workflow has no mixai to run: it is not a dependency in package.json, and is not published on npm.',
       'Add it as a dependency, or say where CI gets it: --install git+https://HOST/mixai.git#COMMIT.',
@@ -109,7 +121,7 @@ async function fromDependencies(project: Project): Promise<Steps> {
   const manager = MANAGERS[top.packageManager] ?? NPM;
   const isLocked = manager.lockFiles.some((file) => existsSync(join(project.root, file)));
   if (!isLocked) project.host.warn('There is no lock file, so only package.json pins the mixai that CI runs.');
-  return dependencySteps(manager, isLocked, mixai.version);
+  return dependencySteps(manager, isLocked, range);
 }
 
 /** A workflow that is there is the user's. Only its package changes, and an install line that npm 12 would refuse. */
@@ -124,6 +136,17 @@ function planUpdate(project: Project, spec: string | undefined): Plan {
       'Edit it, or delete it to have it written again.',
     );
   });
+}
+
+/** Whether setup can offer a workflow: only to a project on GitHub that has none of ours, or one that is out of date. */
+export function workflowProspect(project: Project): 'ready' | 'needs source' | undefined {
+  const { root, repository } = project;
+  if (repository?.root !== root) return undefined;
+  if (existsSync(join(root, WORKFLOW)))
+    return unlessFailed(() => planUpdate(project, undefined).length) ? 'ready' : undefined;
+  if (!existsSync(join(root, '.github/workflows')) && !git(project, ['remote', '-v'])?.includes('github'))
+    return undefined;
+  return declaredRange(project) === undefined ? 'needs source' : 'ready';
 }
 
 /** The GitHub Actions workflow. It installs the package `install`, or else runs the project's own dependency. */

@@ -6,6 +6,7 @@ import {
   type FileEdit,
   modeOf,
   type Plan,
+  plannedEdit,
   refuseIfGenerated,
   sameBytes,
   shownPath,
@@ -135,7 +136,8 @@ export class Draft {
       isAbsolute(path) && this.globalFiles.includes(path) ? realPath(path) : editablePath(this.project, path);
     const known = this.edits.get(real);
     if (known) return known;
-    const before = readRegularFile(real, this.nameOf(path));
+    const planned = plannedEdit(this.project, real);
+    const before = planned ? planned.after : readRegularFile(real, this.nameOf(path));
     const edit = { path: real, before, after: before };
     this.edits.set(real, edit);
     return edit;

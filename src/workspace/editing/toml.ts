@@ -16,6 +16,8 @@ const spanOfNode = ({ range: [from, to] }: AST.TOMLNode): Span => ({ from, to })
 const keysOf = ({ key }: AST.TOMLKeyValue): string[] =>
   key.keys.map((part) => ('name' in part ? part.name : part.value));
 const startsWith = (path: KeyPath, prefix: KeyPath): boolean => prefix.every((step, index) => path[index] === step);
+const isTableList = (value: unknown): value is Json[] =>
+  Array.isArray(value) && value.length > 0 && value.every(isObject);
 
 function statementsOf(text: string): Statement[] {
   const lineOf = (node: AST.TOMLKeyValue, table: KeyPath): Statement => ({
@@ -121,10 +123,15 @@ export const toml: Syntax = {
       return appendEntry(text, bracketsOf(inline.node), undefined, () => entry);
     }
     if (name === undefined) return appendTable(text, `[[${renderKey(parent)}]]`, isObject(value) ? value : {});
-    if (!isObject(value) || parent.some((step) => typeof step === 'number')) return addLine(text, parent, name, value);
+    if (parent.some((step) => typeof step === 'number')) return addLine(text, parent, name, value);
+    // A list in brackets could not be extended with `[[name]]`, as people and agents' docs do it.
+    if (isTableList(value))
+      return value.reduce((added, item) => toml.add(added, [...parent, name], undefined, item), text);
+    if (!isObject(value)) return addLine(text, parent, name, value);
     const [only, ...others] = Object.entries(value);
     // A table that holds only another needs no header of its own.
-    if (only && others.length === 0 && isObject(only[1])) return toml.add(text, [...parent, name], ...only);
+    if (only && others.length === 0 && (isObject(only[1]) || isTableList(only[1])))
+      return toml.add(text, [...parent, name], ...only);
     return appendTable(text, `[${renderKey([...parent, name])}]`, value);
   },
 

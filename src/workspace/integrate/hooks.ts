@@ -83,16 +83,43 @@ function setHooks(editor: Editor, agent: Agent, file: HookFile, wanted: WantedHo
   });
 }
 
+const withAlternative = (file: HookFile): HookFile[] =>
+  file.alternative ? [file, { ...file, ...file.alternative }] : [file];
+
+function holdsTheirs(draft: Draft, { path, key }: HookFile): boolean {
+  const items = Object.values(asObject(draft.value(path, key))).flatMap((list) => (Array.isArray(list) ? list : []));
+  return items.flatMap((item) => asObject(item).hooks ?? item).some((handler) => !isOurs(handler));
+}
+
+/** Ours go beside the user's own hooks. They stay in a personal file only if the user has moved them there. */
+function homeOf(editor: Editor, usual: HookFile): HookFile {
+  const [, other] = withAlternative(usual);
+  if (!other) return usual;
+  const hasOurs = (file: HookFile): boolean => editor.peek((draft) => eventsIn(draft, file).length > 0) ?? false;
+  const hasTheirs = (file: HookFile): boolean => editor.peek((draft) => holdsTheirs(draft, file)) ?? false;
+  const isMoved = hasOurs(other) && !hasOurs(usual);
+  if (usual.alternative?.isPersonal || hasTheirs(usual) === hasTheirs(other)) return isMoved ? other : usual;
+  return hasTheirs(other) ? other : usual;
+}
+
 export async function addHooks(editor: Editor, agent: Agent): Promise<void> {
   const { hookFiles = [], plugin } = await agent.registration();
   const events = (await agent.hooks?.())?.events ?? [];
-  for (const file of hookFiles) setHooks(editor, agent, file, file.takes ? events.filter(file.takes) : events);
+  for (const usual of hookFiles) {
+    const home = homeOf(editor, usual);
+    setHooks(editor, agent, home, usual.takes ? events.filter(usual.takes) : events);
+    if (!editor.peek((draft) => eventsIn(draft, home).length)) continue;
+    for (const file of withAlternative(usual))
+      if (file.path !== home.path && editor.peek((draft) => eventsIn(draft, file).length))
+        setHooks(editor, agent, file, []);
+  }
   if (plugin) addPlugin(editor, plugin);
 }
 
 export async function removeHooks(editor: Editor, agent: Agent): Promise<void> {
   const { hookFiles = [], plugin } = await agent.registration();
-  for (const file of hookFiles) if (editor.mentionsMixai(file.path)) setHooks(editor, agent, file, []);
+  for (const file of hookFiles.flatMap(withAlternative))
+    if (editor.mentionsMixai(file.path)) setHooks(editor, agent, file, []);
   if (plugin) removePlugin(editor, plugin);
 }
 
@@ -103,7 +130,9 @@ export async function filesWithHooks(editor: Editor, agent: Agent): Promise<stri
   const namesHook = ({ path }: HookFile): boolean | undefined =>
     editor.peek((draft) => draft.text(path))?.includes(`mixai hook ${agent.id}`);
   return [
-    ...hookFiles.filter((file) => editor.peek((draft) => eventsIn(draft, file).length > 0) ?? namesHook(file)),
+    ...hookFiles
+      .flatMap(withAlternative)
+      .filter((file) => editor.peek((draft) => eventsIn(draft, file).length > 0) ?? namesHook(file)),
     ...(plugin && editor.peek((draft) => holdsPlugin(draft, plugin)) ? [plugin] : []),
   ].map(({ path }) => path);
 }

@@ -115,6 +115,21 @@ async function warnOfGaps(editor: Editor, { agents, hooksOnly, global }: Integra
   }
 }
 
+/** rulesync replaces these parts of each agent's settings, and leaves no mark on the files. */
+function warnOfRulesync(editor: Editor, { hooksOnly }: IntegrationOptions): void {
+  const parts = {
+    hooks: 'Run "mixai integrate" again after it.',
+    mcp: !hooksOnly && 'Add this to its mcpServers: "mixai": {"command": "mixai", "args": ["mcp"]}',
+  };
+  for (const [name, nextStep] of Object.entries(parts)) {
+    const source = ['json', 'jsonc']
+      .map((ending) => `.rulesync/${name}.${ending}`)
+      .find((path) => editor.peek((draft) => draft.bytes(path)));
+    if (source && nextStep && !editor.mentionsMixai(source))
+      editor.warnings.push(`"rulesync generate" replaces mixai's entries with those of ${source}. ${nextStep}`);
+  }
+}
+
 function warnOfIgnored(editor: Editor): void {
   const { project, warnings } = editor;
   if (!project.repository) return;
@@ -145,6 +160,7 @@ export async function planIntegration(project: Project, options: IntegrationOpti
   for (const files of userFiles) editUserFiles(editor, files, options.remove ? undefined : options.global);
   if (!options.remove) {
     await warnOfGaps(editor, options);
+    warnOfRulesync(editor, options);
     warnOfIgnored(editor);
   }
   return {
