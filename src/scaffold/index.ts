@@ -20,7 +20,7 @@ export { renderScan } from './scan/facts.ts';
 export { scanProject } from './scan/scan.ts';
 export { agentsToIntegrate, detectAgents } from './setup/agents.ts';
 export { fillPrompt, fillWithAgent } from './setup/fill.ts';
-export { type Conversations, checkBriefly, hasInstructions, searchableConversations } from './setup/findings.ts';
+export { type Conversations, checkBriefly, searchableConversations } from './setup/findings.ts';
 export { applyOffer, availableParts, type Offer, type Part, planOffer } from './setup/offer.ts';
 export { applySetup, planSetup, type SetupOptions, undoSetup } from './setup/setup.ts';
 export { planWorkflowRemoval, WORKFLOW, workflowProspect } from './setup/workflow.ts';

@@ -229,7 +229,7 @@ test('setup offers it, and doctor checks it', () => {
   const workspace = withMixai({ 'README.md': '# Shop\n' });
   const line = () => workspace.json(['doctor']).concerns.find(({ id }) => id === 'integration');
   const setup = ['setup', '--yes', '--agent', 'claude'];
-  expect(workspace.mixai(setup).stdout).toContain('run "mixai integrate"');
+  expect(workspace.mixai(setup).stdout).toMatch(/mixai integrate +Add hooks/);
   expect(line()).toMatchObject({ status: 'info', fix: 'mixai integrate' });
   expect(workspace.mixai([...setup, '--integrate']).stdout).toContain('Left for you to approve');
   expect(line()).toMatchObject({ status: 'ok', message: 'hooks and MCP server for claude' });

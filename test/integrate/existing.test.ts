@@ -37,13 +37,13 @@ async function uninstall(workspace) {
 test("the first release's hooks still run, and become today's without doubling", async () => {
   const [released, current] = [fixture('first-release.txt'), fixture('registered.txt')];
   const workspace = withMixai(released);
-  const [{ hooks }] = readJson(workspace, '.gemini/settings.json').hooks.SessionStart;
+  const [{ hooks }] = readJson(workspace, '.gemini/settings.json').hooks.BeforeAgent;
   workspace.json(['memory', 'add', 'Prices are whole cents', '--type', 'decision']);
   const input = JSON.stringify({
     session_id: 'a',
     cwd: workspace.root,
-    hook_event_name: 'SessionStart',
-    source: 'startup',
+    hook_event_name: 'BeforeAgent',
+    prompt: 'Are prices whole cents?',
   });
   expect(workspace.run('/bin/sh', ['-c', hooks[0].command], { input }).stdout).toContain('whole cents');
 

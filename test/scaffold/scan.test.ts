@@ -63,7 +63,7 @@ const PROJECTS = {
       'gen/main.go': '//go:build ignore\n\npackage main\n',
       Makefile: '.PHONY: test\ntest:\n\tgo test\n%.o: %.c\n\tcc\nbin/api:\n\tgo build\n',
     },
-    commands: ['make test', 'go build ./...', 'go test ./...', 'go vet ./...'],
+    commands: ['make test', 'go build ./...', 'go vet ./...'],
     facts: {
       name: 'api',
       packages: [{ dependencies: [{ name: 'github.com/go-chi/chi/v5', version: '5.1.0' }] }],

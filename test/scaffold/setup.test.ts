@@ -2,7 +2,7 @@ import { chmodSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { requireAgent } from '../../src/agents/index.ts';
 import { estimateTokens } from '../../src/ledger/index.ts';
-import { applySetup, planSetup, scanProject } from '../../src/scaffold/index.ts';
+import { applySetup, checkBriefly, planSetup, scanProject } from '../../src/scaffold/index.ts';
 import { addAgent, captured, starts } from '../run/support.ts';
 import { projectOf, sandbox } from '../support/sandbox.ts';
 import { API_KEY } from '../support/secrets.ts';
@@ -181,7 +181,7 @@ test("it ends with the project's own drift and conversations, and --yes alone ad
   conversation.save();
   const { stdout } = workspace.mixai(['setup', '--yes', '--agent', 'codex']);
   expect(stdout).toMatch(
-    /drift score \d\d\/100 \(1 error\)\.\n {2}AGENTS\.md:\d+ {2}src\/cart\.js moved to src\/basket\.js/,
+    /drift score \d\d\/100 \(1 error\)\.\n {2}AGENTS\.md:\d+ {2}src\/cart\.js does not exist: renamed to src\/basket\.js/,
   );
   expect(stdout).toContain(
     '1 past conversation can now be searched. The latest, in Claude Code:\n  Why is the heliotrope',
@@ -205,4 +205,14 @@ test("the project's own scripts replace a language's defaults", async () => {
     const commandsTo = (purpose) => commands.filter((one) => one.purpose === purpose).map(({ command }) => command);
     expect([commandsTo('lint'), commandsTo('test')]).toEqual([lint, test]);
   }
+});
+
+test('a large project is checked by another process, whose failure costs only the report', async () => {
+  const files = Object.fromEntries(Array.from({ length: 201 }, (_, index) => [`src/${index}.js`, '']));
+  const workspace = sandbox({
+    git: false,
+    files: { ...files, check: 'echo "{\\"score\\": 90}"; exit 1', fails: 'exit 2' },
+  });
+  const check = (script) => checkBriefly(projectOf(workspace), [], ['/bin/sh', script]);
+  expect([await check('check'), await check('fails')]).toEqual([{ score: 90 }, undefined]);
 });

@@ -15,7 +15,6 @@ import {
   detectAgents,
   fillPrompt,
   fillWithAgent,
-  hasInstructions,
   MODES,
   type Offer,
   type Part,
@@ -119,7 +118,6 @@ export class SetupCommand extends MixaiCommand {
     const { choice, offer, wasShown } = agreed;
     const { mode, isNew, edits } = offer.setup;
     if (edits.length > 0 && !this.yes && !dryRun) requireTerminalToAsk('Setup');
-    const hadMemory = !isNew || (await hasInstructions(project));
     const agents = choice.agents.map(({ id }) => id);
     const result: SetupResult = { dryRun, mode, agents, changes: describePlan(project, edits), learned: [] };
     const available = availableParts(project, choice);
@@ -141,7 +139,7 @@ export class SetupCommand extends MixaiCommand {
     } else {
       if (this.fill) result.run = await this.fillPages(project);
       if (choice.parts.includes('semantic')) result.semantic = await this.installModel(project);
-      Object.assign(result, await this.findings(project, hadMemory), { prompt: await fillPrompt(project) });
+      Object.assign(result, await this.findings(project), { prompt: await fillPrompt(project) });
     }
     this.print(result, (shown) => renderSetup(shown, ALL_PARTS.filter(isLeft), wasShown));
     return result.run && result.run.outcome !== 'completed' ? 1 : 0;
@@ -188,11 +186,10 @@ export class SetupCommand extends MixaiCommand {
     }
   }
 
-  private async findings(project: Project, hadMemory: boolean): Promise<Partial<SetupResult>> {
-    const checking = hadMemory ? checkBriefly(project, selfCommand()) : undefined;
+  private async findings(project: Project): Promise<Partial<SetupResult>> {
+    const report = await checkBriefly(project, CHECKERS, selfCommand());
     const pages = await checkPages(project, CHECKERS);
     const conversations = await searchableConversations(project);
-    const report = checking ? await checking : pages;
     const drift = report && { score: report.score, filesChecked: report.filesChecked, issues: report.issues };
     return { score: pages.score, drift, conversations };
   }

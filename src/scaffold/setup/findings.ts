@@ -1,14 +1,12 @@
 // What setup ends with: facts about this project, which show what mixai can now do in it.
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { instructionPlaces } from '../../agents/index.ts';
-import type { DriftReport } from '../../drift/index.ts';
+import { type Checker, checkDrift, type DriftReport, workingTree } from '../../drift/index.ts';
 import { listSessions } from '../../handoff/index.ts';
 import type { Project } from '../../project/index.ts';
 import { readMachineSettings } from '../../settings/index.ts';
 import { MEBIBYTE, unlessFailed } from '../../util/index.ts';
 
+const FEW_FILES = 200;
 const CHECK_MS = 8000;
 
 export interface Conversations {
@@ -23,15 +21,15 @@ export async function searchableConversations(project: Project): Promise<Convers
   return sessions.map(({ agent, title, updatedAt }) => ({ total, latest: { agent, title, updatedAt } }))[0];
 }
 
-/** True when agents are told anything in this project. Ask before setup has written its own files. */
-export async function hasInstructions({ root }: Project): Promise<boolean> {
-  const { files, ruleFolders, skillFolders } = await instructionPlaces();
-  return [...files, ...ruleFolders, ...skillFolders].some((path) => existsSync(join(root, path)));
-}
-
-/** The result of `mixai check`, unless it takes long. It gets its own process, since a check cannot be cut short. */
-export function checkBriefly({ host }: Project, [node, script]: [string, string]): Promise<DriftReport | undefined> {
-  const options = { cwd: host.cwd, env: host.env, timeout: CHECK_MS, maxBuffer: 64 * MEBIBYTE, windowsHide: true };
+/** The project's drift, unless that takes long. A check cannot be cut short, so a large one gets its own process. */
+export async function checkBriefly(
+  project: Project,
+  checkers: Checker[],
+  [node, script]: [string, string],
+): Promise<DriftReport | undefined> {
+  if ((await workingTree(project)).files.length <= FEW_FILES) return checkDrift(project, checkers);
+  const { cwd, env } = project.host;
+  const options = { cwd, env, timeout: CHECK_MS, maxBuffer: 64 * MEBIBYTE, windowsHide: true };
   return new Promise((resolve) => {
     execFile(node, [script, 'check', '--json'], options, (_, stdout) =>
       resolve(unlessFailed(() => JSON.parse(stdout))),
