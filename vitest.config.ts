@@ -11,7 +11,7 @@ const QUICK = [
   'test/memory/locate.test.ts',
   'test/{edits/managed,edits/plan,git/log,secrets/redact,util/errors}.test.ts',
   'test/wording/*.test.ts',
-  'test/workspace/{editing,ignored,rules}.test.ts',
+  'test/workspace/{editing,guards,permissions,ignored,rules}.test.ts',
 ];
 
 const project = (name, include, { exclude = [], retry = 0, globalSetup = ['test/support/build.ts'] } = {}) => ({

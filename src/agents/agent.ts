@@ -1,6 +1,7 @@
 import type { ProjectFolders } from '../project/index.ts';
 import type { Host } from '../util/index.ts';
 import type { Conversation, EmitEvent } from './conversation.ts';
+import type { Guards } from './guards.ts';
 import type { Headless } from './headless.ts';
 import type { Hooks } from './hooks.ts';
 import type { LaunchRequest } from './launch.ts';
@@ -107,6 +108,8 @@ export interface Agent {
   loadLimit?: { files: RegExp; size: number; unit: 'bytes' | 'characters' };
   /** Where and how it keeps MCP servers, rules, skills and commands. */
   layout(): Promise<AgentLayout>;
+  /** Where and how it keeps subagents, permissions, ignore files and hooks. */
+  guards?(): Promise<Guards>;
   /** Where and how mixai's hooks are registered with it, and what it then asks the user. */
   registration(): Promise<Registration>;
   /** Why some of its conversations can never be read. */

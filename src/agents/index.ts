@@ -10,6 +10,17 @@ export type {
   UserEvent,
 } from './conversation.ts';
 export { branchNamed } from './conversation.ts';
+export {
+  type Guards,
+  type HookFormat,
+  namesOfTools,
+  type OwnSetting,
+  type SubagentFolder,
+  type SubagentLimits,
+  TOOLS,
+  type Tool,
+  toolsNamed,
+} from './guards.ts';
 export type { FailureReason, Headless, HeadlessEvent, HeadlessResult, HeadlessRun } from './headless.ts';
 export { failureReason } from './headless.ts';
 export { type HookEvent, readHookEvent } from './hook-event.ts';
@@ -37,8 +48,21 @@ export {
 } from './layout.ts';
 export type { ImportedConversation, NativeConversation, NativeMessage } from './native.ts';
 export { type AgentNote, listAgentNotes, markdownUnder } from './notes.ts';
+export {
+  DECISIONS,
+  type Decision,
+  type Entry,
+  includes,
+  isStricter,
+  type NamedPermission,
+  overlaps,
+  type Permission,
+  type PermissionFile,
+  type Spelling,
+  type StatedPermission,
+} from './permissions/permission.ts';
 export { type Position, positionAt, readGrowth, readOn } from './reading/growth.ts';
-export { asObject, asString, type Json, parseObject } from './reading/json.ts';
+export { asObject, asString, type Json, lookUp, parseObject, stringOf } from './reading/json.ts';
 export { parseSettings } from './reading/jsonc.ts';
 export { readLines } from './reading/lines.ts';
 export { MIXAI_REQUEST_TAG } from './reading/prompts.ts';
@@ -54,7 +78,6 @@ export {
 export { AGENTS, agentOfClient, findAgent, requireAgent } from './registry.ts';
 export {
   type AgentProcesses,
-  type DenyRule,
   FREEDOMS,
   NOTE_REQUEST_FILE,
   type Permissions,

@@ -2,6 +2,7 @@ import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Host, readText } from '../util/index.ts';
 import type { Conversation, Ending } from './conversation.ts';
+import type { NamedPermission } from './permissions/permission.ts';
 
 /** One of an allowance's periods, such as five hours or a week. */
 export interface UsageWindow {
@@ -65,16 +66,9 @@ export interface RelayLaunch {
 /** What an agent does without asking, from the least to the most. */
 export const FREEDOMS = ['asks', 'edits', 'reviewed', 'sandboxed', 'anything'] as const;
 
-/** Something that an agent's settings forbid. */
-export interface DenyRule {
-  kind: 'command' | 'read' | 'edit' | 'other';
-  /** A command's first words, a path or a tool's name. Empty for all of its kind. */
-  target: string;
-}
-
 export interface Permissions {
   freedom: (typeof FREEDOMS)[number];
-  denied: DenyRule[];
+  denied: NamedPermission[];
 }
 
 /** Every part is optional: an agent with `launch` and `transcripts` can be relayed. */

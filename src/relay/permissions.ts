@@ -1,4 +1,4 @@
-import { type DenyRule, FREEDOMS, type Permissions } from '../agents/index.ts';
+import { FREEDOMS, includes, type NamedPermission, type Permissions } from '../agents/index.ts';
 import type { Project } from '../project/index.ts';
 import { clip, oneLine, unique } from '../util/index.ts';
 import type { Member } from './roster.ts';
@@ -10,17 +10,23 @@ const DOES: Record<Permissions['freedom'], string> = {
   sandboxed: 'edits and runs commands in its sandbox without asking',
   anything: 'edits and runs any command without asking',
 };
-const VERBS: Record<DenyRule['kind'], string> = {
+const VERBS: Partial<Record<NamedPermission['kind'], string>> = {
   command: 'running',
   read: 'reading',
   edit: 'editing',
-  other: 'using',
 };
 const MAX_RULES = 8;
 
-function covers(rule: DenyRule, { kind, target }: DenyRule): boolean {
-  if (rule.kind !== kind) return false;
-  return ['', target].includes(rule.target) || (kind === 'command' && target.startsWith(`${rule.target} `));
+/** Agents differ on the depth at which a bare name matches, which is too fine a point for a warning. */
+const atRoot = (rule: NamedPermission): NamedPermission => ({ ...rule, pattern: rule.pattern.replace(/^\*\*\//, '') });
+
+const covers = (held: NamedPermission, wanted: NamedPermission): boolean =>
+  includes(held, wanted) || includes(atRoot(held), atRoot(wanted));
+
+function describe(rule: NamedPermission): string {
+  const verb = VERBS[rule.kind];
+  const target = verb ? atRoot(rule).pattern.replace(/(?:^| )\*$/, '') : rule.name;
+  return `${verb ?? 'using'} ${clip(oneLine(target), 60) || 'anything'}`;
 }
 
 function permissionsOf({ root, host }: Project, { relay, args }: Member): Permissions | undefined {
@@ -39,9 +45,7 @@ export function looserAgents(project: Project, [first, ...others]: Member[]): st
     const { name } = member.agent;
     const own = permissionsOf(project, member);
     const lacking = unique(
-      strict.denied
-        .filter((rule) => !own?.denied.some((other) => covers(other, rule)))
-        .map(({ kind, target }) => `${VERBS[kind]} ${clip(oneLine(target), 60) || 'anything'}`),
+      strict.denied.filter((rule) => !own?.denied.some((other) => covers(other, rule))).map(describe),
     );
     const more = lacking.length > MAX_RULES ? `, and ${lacking.length - MAX_RULES} more` : '';
     const rules = `${first.agent.name}'s rules against ${lacking.slice(0, MAX_RULES).join(', ')}${more}`;

@@ -22,7 +22,7 @@ test('sync previews, asks, checks and selects by name, and each undo steps back 
   expect(status()).toBe('');
 
   const { changes, ...rest } = JSON.parse(sync('--yes', '--json', '--only', 'DB,api,deploy,triage').stdout);
-  expect(Object.keys(rest)).toEqual(['conflicts', 'warnings']);
+  expect(Object.keys(rest)).toEqual(['conflicts', 'leftBehind', 'warnings']);
   expect(
     changes
       .map(({ path }) => path)
@@ -63,4 +63,28 @@ test('the MCP tools scan, preview, apply and undo, and only the first search men
   expect([workspace.exists('.cursor/rules/api.mdc'), workspace.exists('.cursor/skills')]).toEqual([true, false]);
   await call('workspace_sync', { action: 'undo' });
   expect(workspace.git('status', '--porcelain')).toBe('');
+});
+
+test('only the command line can name what widens, and undo and uninstall leave the user’s bytes', async () => {
+  const hooks = { Stop: [{ hooks: [{ type: 'command', command: './done.sh' }] }] };
+  const permissions = { allow: ['Read(*.{md,txt})'], deny: ['Bash(rm *)'] };
+  const workspace = sandbox({
+    files: { '.claude/settings.json': JSON.stringify({ permissions, hooks }), '.qwen/settings.json': '{ /* Mine */ }' },
+  });
+  const only = 'Read(*.{md,txt}),Stop:done.sh';
+  expect(workspace.mixai(['workspace', 'scan']).stdout).toMatch(
+    /Left behind:\n.*It widens.*\n +Read.*\n.*hook.*\n +Stop:done\.sh/,
+  );
+  const { call } = await serve(workspace);
+  expect((await call('workspace_sync', { action: 'apply', to: 'qwen', only: 'Stop:done.sh' })).changes).toEqual([]);
+
+  workspace.json(['workspace', 'sync', '--to', 'qwen', '--only', `${only},Bash(rm *)`, '--yes']);
+  const synced = workspace.read('.qwen/settings.json');
+  expect(synced).toMatch(/Mine.*Bash\(rm \*\).*\{md,txt\}.*done\.sh/s);
+  workspace.json(['integrate', '--agent', 'qwen', '--yes']);
+  expect(workspace.mixai(['workspace', 'sync', '--check']).status).toBe(0);
+  workspace.json(['uninstall', '--yes']);
+  expect(workspace.read('.qwen/settings.json')).toBe(synced);
+  workspace.json(['workspace', 'undo', '--yes']);
+  expect(workspace.read('.qwen/settings.json')).toBe('{ /* Mine */ }');
 });

@@ -38,3 +38,10 @@ export const MIXED = {
   '.codex/config.toml': '# mine\nmodel = "x"\n\n[mcp_servers.logs]\ncommand = "logs"\nenv_vars = ["LOG_LEVEL"]\n',
   '.github/instructions/sql.instructions.md': '---\napplyTo: "**/*.sql"\n---\nName every column.\n',
 };
+
+/** Why an agent does not get the thing of this name, or not all of it. */
+export const reasonsOf = ({ leftBehind }, name, agent) =>
+  leftBehind
+    .filter((each) => each.name === name && (each.agents.length === 0 || each.agents.includes(agent)))
+    .map(({ reason }) => reason)
+    .join('\n');

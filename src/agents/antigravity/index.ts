@@ -9,6 +9,7 @@ export const antigravity: Agent = {
   aliases: ['agy'],
   commands: ['agy'],
   layout: () => import('./layout.ts'),
+  guards: async () => (await import('./guards.ts')).guards,
   registration: async () => (await import('./registration.ts')).registration,
   mcpClient: /^(?:antigravity|agy$)/i,
   install: 'see https://antigravity.google/download',

@@ -6,6 +6,7 @@ export const claude: Agent = {
   name: 'Claude Code',
   commands: ['claude'],
   layout: () => import('./layout.ts'),
+  guards: async () => (await import('./guards.ts')).guards,
   registration: async () => (await import('./registration.ts')).registration,
   mcpClient: /^claude.code/i,
   install: 'npm install -g @anthropic-ai/claude-code',

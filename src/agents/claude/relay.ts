@@ -2,9 +2,10 @@ import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { mayBeTracked } from '../../settings/index.ts';
 import { type Host, isObject, listFolder, readText } from '../../util/index.ts';
+import { deniedBy } from '../permissions/denied.ts';
 import { asNumber, asObject, asString, fromEpochSeconds, type Json, lookUp, parseObject } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
-import { denyRulesIn, flagValues, hasFlag, readInProject, withoutFlags } from '../reading/permissions.ts';
+import { flagValues, hasFlag, readInProject, withoutFlags } from '../reading/permissions.ts';
 import {
   NOTE_REQUEST_FILE,
   type Permissions,
@@ -13,6 +14,7 @@ import {
   type RelayRequest,
   type Sighting,
 } from '../relay.ts';
+import { settingsRules } from './guards.ts';
 import { claudeHome, projectsFolder } from './store.ts';
 
 const [LOCAL_SETTINGS, SHARED_SETTINGS] = ['.claude/settings.local.json', '.claude/settings.json'];
@@ -122,6 +124,8 @@ export function permissions(host: Host, cwd: string, args: string[]): Permission
   const flagged = flagValues(args, '--disallowedTools', '--disallowed-tools').flatMap((list) => list.split(','));
   return {
     freedom: lookUp(MODES, mode ?? 'auto') ?? 'asks',
-    denied: denyRulesIn([...all.flatMap(({ deny }) => deny), ...flagged]),
+    denied: [...all, { deny: flagged }].flatMap((rules) =>
+      deniedBy(settingsRules(SHARED_SETTINGS), { permissions: rules }),
+    ),
   };
 }

@@ -10,6 +10,7 @@ export const cline: Agent = {
   name: 'Cline',
   commands: ['cline'],
   layout: () => import('./layout.ts'),
+  guards: async () => (await import('./guards.ts')).guards,
   registration: async () => (await import('./registration.ts')).registration,
   mcpClient: /^@?cline/i,
   install: 'npm install -g cline',

@@ -7,6 +7,7 @@ export const codex: Agent = {
   name: 'Codex',
   commands: ['codex'],
   layout: () => import('./layout.ts'),
+  guards: async () => (await import('./guards.ts')).guards,
   registration: async () => (await import('./registration.ts')).registration,
   mcpClient: /^codex/i,
   install: 'npm install -g @openai/codex',

@@ -1,8 +1,10 @@
 import { join } from 'node:path';
-import { type Host, listFolder, readText } from '../../util/index.ts';
+import { type Host, readText } from '../../util/index.ts';
+import { deniedInFolder, deniedInProject } from '../permissions/denied.ts';
 import { newestFirst } from '../reading/newest.ts';
 import { flagValues, hasFlag, readInProject, withoutFlags } from '../reading/permissions.ts';
-import type { DenyRule, Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import { guards, rulesFile } from './guards.ts';
 import { codexHome } from './home.ts';
 import { type Rollout, readRollout } from './store.ts';
 
@@ -38,13 +40,6 @@ export const reopen = (session: string, args: string[]): string[] => [...args, '
 
 export const message = (session: string, text: string): string[] => ['queue', '--thread', session, '--message', text];
 
-function forbiddenCommands(rules: string): DenyRule[] {
-  return rules.split(/^\s*prefix_rule\(/m).flatMap((rule): DenyRule[] => {
-    const words = /^[^#\n]*decision\s*=\s*"forbidden"/m.test(rule) && /pattern\s*=\s*\[([^[\]]*)\]/.exec(rule)?.[1];
-    return words ? [{ kind: 'command', target: words.match(/(?<=")[^",]+(?=")/g)?.join(' ') ?? '' }] : [];
-  });
-}
-
 export function permissions(host: Host, cwd: string, args: string[]): Permissions {
   const configs = [readInProject(cwd, '.codex/config.toml'), readText(join(codexHome(host), 'config.toml'))];
   // Only the keys before the first table are the defaults.
@@ -54,10 +49,9 @@ export function permissions(host: Host, cwd: string, args: string[]): Permission
   const sandbox = flagValues(args, '-s', '--sandbox').at(-1) ?? configured.find(Boolean);
   const isFree =
     sandbox === 'danger-full-access' || hasFlag(args, '--dangerously-bypass-approvals-and-sandbox', '--yolo');
-  const denied = [codexHome(host), join(cwd, '.codex')].flatMap((folder) =>
-    listFolder(join(folder, 'rules'))
-      .filter((entry) => entry.isFile() && entry.name.endsWith('.rules'))
-      .flatMap(({ name }) => forbiddenCommands(readText(join(folder, 'rules', name)) ?? '')),
-  );
+  const denied = [
+    ...deniedInProject(guards, cwd),
+    ...deniedInFolder(join(codexHome(host), 'rules'), '.rules', rulesFile),
+  ];
   return { freedom: isFree ? 'anything' : sandbox === 'read-only' ? 'asks' : 'sandboxed', denied };
 }

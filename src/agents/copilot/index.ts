@@ -7,6 +7,7 @@ export const copilot: Agent = {
   name: 'Copilot CLI',
   commands: ['copilot'],
   layout: () => import('./layout.ts'),
+  guards: async () => (await import('./guards.ts')).guards,
   registration: async () => (await import('./registration.ts')).registration,
   mcpClient: /^(?:github.)?copilot/i,
   install: 'npm install -g @github/copilot',

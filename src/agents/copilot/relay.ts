@@ -1,9 +1,17 @@
 import { basename, dirname, join } from 'node:path';
 import type { Host } from '../../util/index.ts';
+import { deniedInProject } from '../permissions/denied.ts';
+import { parseRule, type RuleDialect } from '../permissions/rule-lists.ts';
 import { newestFirst } from '../reading/newest.ts';
-import { denyRulesIn, flagValues, hasFlag, withoutFlags } from '../reading/permissions.ts';
+import { flagValues, hasFlag, withoutFlags } from '../reading/permissions.ts';
 import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import { guards } from './guards.ts';
 
+const FLAG_RULES: RuleDialect = {
+  command: { tool: /^shell$/, read: (words) => `${words.replace(/:\*$/, '')} *` },
+  read: { tool: /^read$/ },
+  edit: { tool: /^write$/ },
+};
 /** Copilot CLI holds a file in the folder of each session that it has open. */
 const HELD_FILE = /\/session-state\/[^/]+\/inuse\.\d+\.hold$/;
 
@@ -21,10 +29,13 @@ export function prepare({ args, isFirst }: RelayRequest): RelayLaunch {
 
 export const reopen = (session: string, args: string[]): string[] => [`--resume=${session}`, ...args];
 
-export function permissions({ env }: Host, _cwd: string, args: string[]): Permissions {
+export function permissions({ env }: Host, cwd: string, args: string[]): Permissions {
   const isFree = env.COPILOT_ALLOW_ALL === 'true' || hasFlag(args, '--allow-all-tools', '--allow-all', '--yolo');
   return {
     freedom: isFree ? 'anything' : flagValues(args, '--allow-tool').includes('write') ? 'edits' : 'asks',
-    denied: denyRulesIn(flagValues(args, '--deny-tool')),
+    denied: [
+      ...deniedInProject(guards, cwd),
+      ...flagValues(args, '--deny-tool').map((text) => parseRule(FLAG_RULES, 'deny', text)),
+    ],
   };
 }

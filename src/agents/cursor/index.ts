@@ -8,6 +8,7 @@ export const cursor: Agent = {
   // Other programs are called `agent` too.
   commands: ['cursor-agent', 'agent'],
   layout: () => import('./layout.ts'),
+  guards: async () => (await import('./guards.ts')).guards,
   registration: async () => (await import('./registration.ts')).registration,
   mcpClient: /^cursor/i,
   install: 'see https://cursor.com/cli',

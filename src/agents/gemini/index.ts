@@ -12,6 +12,7 @@ export const gemini: Agent = {
   name: 'Gemini CLI',
   commands: ['gemini'],
   layout: () => import('./layout.ts'),
+  guards: async () => (await import('./guards.ts')).guards,
   registration: async () => (await import('./registration.ts')).registration,
   mcpClient: /^gemini.cli/i,
   install: 'npm install -g @google/gemini-cli',

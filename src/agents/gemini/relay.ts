@@ -1,12 +1,13 @@
 import { readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'smol-toml';
-import { dig, type Host, listFolder, readText } from '../../util/index.ts';
-import { asDate, asObject, asObjects, asString, type Json, lookUp, parseObject, stringOf } from '../reading/json.ts';
+import { dig, type Host, readText } from '../../util/index.ts';
+import { deniedBy, deniedInFolder, deniedInProject } from '../permissions/denied.ts';
+import { asDate, asObject, asString, type Json, lookUp, parseObject, stringOf } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
-import { denyRule, denyRulesIn, flagValues, hasFlag, readInProject, withoutFlags } from '../reading/permissions.ts';
+import { flagValues, hasFlag, readInProject, withoutFlags } from '../reading/permissions.ts';
 import { waitInMessage } from '../reading/reset-time.ts';
-import type { DenyRule, Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import { guards, policyFile, settingsRules } from './guards.ts';
 import { geminiHome } from './home.ts';
 
 /** Gemini CLI retries by itself when it is told to wait no longer than this. */
@@ -110,32 +111,16 @@ function systemSettings({ env, platform }: Host): Json[] {
 
 export const reopen = (session: string, args: string[]): string[] => ['--resume', session, ...args];
 
-function deniedByPolicy(path: string): DenyRule[] {
-  try {
-    return asObjects(parse(readText(path) ?? '').rule)
-      .filter(({ decision, argsPattern, commandRegex }) => decision === 'deny' && !argsPattern && !commandRegex)
-      .flatMap(({ toolName = 'shell', commandPrefix }) =>
-        [toolName]
-          .flat()
-          .flatMap((tool) => [commandPrefix].flat().map((prefix) => denyRule(stringOf(tool), asString(prefix)))),
-      );
-  } catch {
-    return [];
-  }
-}
-
 export function permissions(host: Host, cwd: string, args: string[]): Permissions {
   const settings = settingsOf(host, cwd);
   const configured = settings.map((one) => dig(one, 'general', 'defaultApprovalMode')).find(Boolean);
   const mode = hasFlag(args, '-y', '--yolo') ? 'yolo' : (flagValues(args, '--approval-mode').at(-1) ?? configured);
-  const policies = join(geminiHome(host), 'policies');
   return {
     freedom: lookUp(MODES, mode) ?? 'asks',
     denied: [
-      ...denyRulesIn(settings.flatMap((one) => dig(one, 'tools', 'exclude'))),
-      ...listFolder(policies).flatMap(({ name }) =>
-        name.endsWith('.toml') ? deniedByPolicy(join(policies, name)) : [],
-      ),
+      ...deniedInProject(guards, cwd),
+      ...deniedBy(settingsRules(join(geminiHome(host), 'settings.json'))),
+      ...deniedInFolder(join(geminiHome(host), 'policies'), '.toml', policyFile),
     ],
   };
 }

@@ -9,6 +9,7 @@ export const kilo: Agent = {
   aliases: ['kilocode', 'kilo-code'],
   commands: ['kilo', 'kilocode'],
   layout: async () => (await import('../opencode/layout.ts')).layoutOf(KILO),
+  guards: async () => (await import('./guards.ts')).guards,
   registration: async () => (await import('../opencode/registration.ts')).registrationOf(KILO),
   mcpClient: /^kilo/i,
   install: 'npm install -g @kilocode/cli',

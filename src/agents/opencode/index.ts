@@ -9,6 +9,7 @@ export const opencode: Agent = {
   name: 'OpenCode',
   commands: ['opencode'],
   layout: async () => (await import('./layout.ts')).layoutOf(OPENCODE),
+  guards: async () => (await import('./guards.ts')).guardsOf(OPENCODE),
   registration: async () => (await import('./registration.ts')).registrationOf(OPENCODE),
   mcpClient: /^opencode/i,
   install: 'npm install -g @opencode/cli',

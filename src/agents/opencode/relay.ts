@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Host, isObject, readText, renderTemplate } from '../../util/index.ts';
+import { type Host, readText, renderTemplate } from '../../util/index.ts';
 import type { Conversation } from '../conversation.ts';
-import { asDate, asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
-import { denyRule, hasFlag, withoutFlags } from '../reading/permissions.ts';
+import type { Permission } from '../permissions/permission.ts';
+import { asDate, asObject, asString, type Json, parseObject } from '../reading/json.ts';
+import { hasFlag, withoutFlags } from '../reading/permissions.ts';
 import { type Permissions, RESUME_FILE, type RelayLaunch, type RelayRequest, type Sighting } from '../relay.ts';
 import { configsOf, inlineConfig, majorOf, packagedVersion } from './config.ts';
 import { failureOf } from './errors.ts';
+import { readRules } from './guards.ts';
 import { locations } from './store.ts';
 import { OPENCODE, type Variant } from './variant.ts';
 
@@ -62,27 +64,13 @@ export const permissions = (host: Host, cwd: string, args: string[]): Permission
 
 /** The configuration that outranks the others comes first. */
 export function permissionsIn(configs: Json[], args: string[]): Permissions {
-  // Version 1 maps a tool to an effect, or to patterns with one each. Version 2 also takes a list.
-  const rules = configs.toReversed().flatMap(({ permission, permissions: list }) => [
-    ...Object.entries(isObject(permission) ? permission : { '*': permission }).flatMap(([action, value]) =>
-      Object.entries(isObject(value) ? value : { '*': value }).map(([resource, effect]) => ({
-        action,
-        resource,
-        effect,
-      })),
-    ),
-    ...asObjects(list),
-  ]);
-  const isFree = (tool: RegExp): boolean => {
-    const rule = rules.findLast(
-      ({ action, resource, effect }) => effect && resource === '*' && tool.test(stringOf(action)),
-    );
-    return rule?.effect !== 'deny' && (rule?.effect !== 'ask' || hasFlag(args, '--auto'));
+  const rules = configs.toReversed().flatMap(readRules);
+  const isFree = (kind: Permission['kind']): boolean => {
+    const decision = rules.findLast((rule) => rule.kind === kind && rule.pattern === '*')?.decision;
+    return decision !== 'deny' && (decision !== 'ask' || hasFlag(args, '--auto'));
   };
   return {
-    freedom: isFree(/^(?:\*|bash|shell)$/) ? 'anything' : isFree(/^(?:\*|edit)$/) ? 'edits' : 'asks',
-    denied: rules.flatMap(({ action, resource, effect }) =>
-      effect === 'deny' ? denyRule(stringOf(action), resource === '*' ? '' : stringOf(resource)) : [],
-    ),
+    freedom: isFree('command') ? 'anything' : isFree('edit') ? 'edits' : 'asks',
+    denied: rules.filter(({ decision }) => decision === 'deny'),
   };
 }

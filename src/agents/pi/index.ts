@@ -6,6 +6,7 @@ export const pi: Agent = {
   name: 'Pi',
   commands: ['pi'],
   layout: () => import('./layout.ts'),
+  guards: async () => (await import('./guards.ts')).guards,
   registration: async () => (await import('./registration.ts')).registration,
   mcpClient: /^pi$/i,
   install: 'npm install -g @earendil-works/pi-coding-agent',

@@ -7,6 +7,7 @@ export const qwen: Agent = {
   name: 'Qwen Code',
   commands: ['qwen'],
   layout: () => import('./layout.ts'),
+  guards: async () => (await import('./guards.ts')).guards,
   registration: async () => (await import('./registration.ts')).registration,
   mcpClient: /^qwen/i,
   install: 'npm install -g @qwen-code/qwen-code',

@@ -2,10 +2,12 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Host, listFolder, readText } from '../../util/index.ts';
 import { readSettings } from '../foreign-hooks.ts';
+import { deniedBy, deniedInProject } from '../permissions/denied.ts';
 import { asObject, asString, lookUp, parseObject } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
-import { denyRulesIn, flagValues, hasFlag, readInProject, withoutFlags } from '../reading/permissions.ts';
+import { flagValues, hasFlag, readInProject, withoutFlags } from '../reading/permissions.ts';
 import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import { guards, settingsRules } from './guards.ts';
 import { lastFailures } from './limits.ts';
 import { chatsFolder, qwenHome } from './store.ts';
 
@@ -57,6 +59,6 @@ export function permissions(host: Host, cwd: string, args: string[]): Permission
   const mode = hasFlag(args, '-y', '--yolo') ? 'yolo' : (modes.find(Boolean) ?? 'auto');
   return {
     freedom: lookUp(FREEDOMS, mode) ?? 'asks',
-    denied: settings.flatMap((file) => denyRulesIn(asObject(file.permissions).deny)),
+    denied: [...deniedInProject(guards, cwd), ...deniedBy(settingsRules(join(qwenHome(host), 'settings.json')))],
   };
 }

@@ -1,28 +1,5 @@
 import { join } from 'node:path';
-import { readText, resolveInside } from '../../util/index.ts';
-import type { DenyRule } from '../relay.ts';
-
-const TOOL_KINDS: [DenyRule['kind'], RegExp][] = [
-  ['command', /^(?:bash|powershell|shell|shelltool|run_shell_command)$/i],
-  ['read', /^(?:read|read_file)$/i],
-  ['edit', /^(?:edit|write|write_file|replace)$/i],
-];
-
-/** A tool and a pattern, in terms by which two agents' rules can be compared. */
-export function denyRule(tool: string, pattern = ''): DenyRule {
-  const kind = TOOL_KINDS.find(([, names]) => names.test(tool))?.[0];
-  if (!kind) return { kind: 'other', target: pattern ? `${tool}(${pattern})` : tool };
-  const noise = kind === 'command' ? /[: ]?\*$/ : /^(?:\.\/|\*\*\/)|^\*+$/;
-  return { kind, target: pattern.trim().replace(noise, '') };
-}
-
-/** Rules in the form `Tool` or `Tool(pattern)`. */
-export function denyRulesIn(list: unknown): DenyRule[] {
-  return [list].flat().flatMap((text) => {
-    const [, tool, pattern] = (typeof text === 'string' && /^([^(]+)(?:\((.*)\))?$/.exec(text.trim())) || [];
-    return tool ? denyRule(tool, pattern) : [];
-  });
-}
+import { listFolder, readText, resolveInside } from '../../util/index.ts';
 
 export const hasFlag = (args: string[], ...names: string[]): boolean =>
   args.some((arg) => names.some((name) => arg === name || arg.startsWith(`${name}=`)));
@@ -46,4 +23,14 @@ export function withoutFlags(args: string[], ...names: string[]): string[] {
 export function readInProject(cwd: string, name: string): string | undefined {
   const path = resolveInside(cwd, join(cwd, name));
   return path && readText(path);
+}
+
+/** The paths of the files in a folder of the project, unless it is a link that leads out. */
+export function filesInProject(root: string, folder: string, extension: string): string[] {
+  const path = resolveInside(root, join(root, folder));
+  const names = (path ? listFolder(path) : []).filter((entry) => !entry.isDirectory()).map(({ name }) => name);
+  return names
+    .filter((name) => name.endsWith(extension))
+    .sort()
+    .map((name) => `${folder}/${name}`);
 }

@@ -8,6 +8,7 @@ export const vscode: Agent = {
   name: 'VS Code',
   commands: ['code', 'code-insiders'],
   layout: () => import('./layout.ts'),
+  guards: async () => (await import('./guards.ts')).guards,
   registration: async () => (await import('./registration.ts')).registration,
   mcpClient: /^(?:visual studio code|code - oss)/i,
   install: 'see https://code.visualstudio.com/docs/configure/command-line',

@@ -14,6 +14,7 @@ export const windsurf: Agent = {
   aliases: ['devin'],
   commands: ['devin'],
   layout: () => import('./layout.ts'),
+  guards: async () => (await import('./guards.ts')).guards,
   registration: async () => (await import('./registration.ts')).registration,
   mcpClient: /^(?:windsurf|cascade|devin)/i,
   install: 'see https://docs.devin.ai/cli',

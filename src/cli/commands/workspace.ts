@@ -16,7 +16,8 @@ import { MixaiCommand } from '../command.ts';
 import { askYesNo, requireTerminalToAsk } from '../prompts.ts';
 
 function names(flag: string, lists: string[] | undefined): string[] | undefined {
-  const given = lists && splitLists(lists, ',');
+  // A comma in the brackets of a permission is part of its name.
+  const given = lists && splitLists(lists, /,(?![^(]*\))/);
   if (given?.length === 0) throw new UserError(`${flag} names nothing.`, 'Give one name, or several with commas.');
   return given;
 }
@@ -25,7 +26,7 @@ export class WorkspaceScanCommand extends MixaiCommand {
   static override paths = [['workspace', 'scan']];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: "List every agent's MCP servers, rules, skills and workflows",
+    description: "List every agent's servers, rules, skills, subagents and guardrails",
     examples: [['With who loads each, and where they disagree', '$0 workspace scan']],
   });
 
@@ -58,7 +59,9 @@ abstract class ChangingCommand extends MixaiCommand {
       if (!(await askYesNo('Make these changes?'))) return 0;
     }
     apply();
-    this.print(result, (shown) => renderSync(asks ? { ...shown, conflicts: [], warnings: [] } : shown, true));
+    this.print(result, (shown) =>
+      renderSync(asks ? { ...shown, conflicts: [], leftBehind: [], warnings: [] } : shown, true),
+    );
     return 0;
   }
 }
@@ -67,18 +70,20 @@ export class WorkspaceSyncCommand extends ChangingCommand {
   static override paths = [['workspace', 'sync']];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: "Give agents each other's MCP servers, rules, skills and workflows",
-    details: 'Copies follow their sources at each sync. Secrets, conflicts and copies that you edited are left alone.',
+    description: "Give agents each other's servers, rules, skills, subagents and guardrails",
+    details:
+      'Copies follow their sources at each sync. Secrets, conflicts and copies that you edited are left alone. Deny rules and ignores are copied; hooks, and whatever widens what an agent may do, only if --only names them.',
     examples: [
       ['Shows the diff, and asks', '$0 workspace sync --to cursor,codex'],
       ['One server and one rule', '$0 workspace sync --to codex --only github,testing --yes'],
+      ['A hook and an allow rule', `$0 workspace sync --to qwen --only 'PreToolUse:guard.sh,Bash(npm test:*)'`],
       ['In CI', '$0 workspace sync --to cursor,codex --check'],
     ],
   });
 
   to = Option.Array('--to', { description: 'Agents to sync to, with commas; by default those that have copies' });
   from = Option.Array('--from', { description: 'Copy only what these agents load' });
-  only = Option.Array('--only', { description: 'Names of servers, rules, skills or workflows, with commas' });
+  only = Option.Array('--only', { description: 'Names as scan shows them, with commas' });
   check = Option.Boolean('--check', false, {
     description: 'Write nothing, and exit 1 if a copy is missing or out of date',
   });
@@ -89,6 +94,7 @@ export class WorkspaceSyncCommand extends ChangingCommand {
       to: names('--to', this.to)?.map(requireAgent),
       from: names('--from', this.from)?.map(requireAgent),
       only: names('--only', this.only),
+      mayWiden: true,
       global: this.global,
       toApply: !this.check && !this.dryRun,
     });

@@ -70,8 +70,8 @@ export default {
   gist: 'Set-up: workspace_sync.',
   tools: [
     syncTool('rules_sync', 'rules', 'rule'),
-    syncTool('workspace_sync', 'MCP servers, rules, skills and workflows'),
+    syncTool('workspace_sync', 'MCP servers, rules, skills, workflows, subagents and deny rules'),
   ],
   guide:
-    "workspace_sync gives one agent another's MCP servers, rules, skills and workflows; rules_sync only the rules.",
+    "workspace_sync gives one agent another's MCP servers, rules, skills, subagents and deny rules; rules_sync only the rules.",
 } satisfies ToolSet;

@@ -43,6 +43,14 @@ function render(text: string, value: unknown, indent: string | undefined): strin
     .replaceAll('\n', newlineOf(text) + indent);
 }
 
+/** Adds a member just before its sibling `before`, for an object whose order counts. */
+export function insertMember(text: string, path: KeyPath, value: string, before: string): string {
+  const from = nodeAt(text, [...path.slice(0, -1), before])?.parent?.offset;
+  if (from === undefined) return json.add(text, path.slice(0, -1), String(path.at(-1)), value);
+  const space = startsLine(text, from) ? newlineOf(text) + indentAt(text, from) : ' ';
+  return splice(text, { from, to: from }, `${JSON.stringify(path.at(-1))}: ${JSON.stringify(value)},${space}`);
+}
+
 export const json: Syntax = {
   parse(text: string): unknown {
     const tooDeep = nestingProblem(text);

@@ -37,7 +37,12 @@ export async function openAgentFiles(project: Project, global: boolean): Promise
     throw new UserError(`${project.root} is not a project.`, 'Run this in a project, or name one with --cwd.');
   }
   const inProject = await Promise.all(
-    AGENTS.map(async (agent) => ({ agent, layout: await agent.layout(), isUser: false })),
+    AGENTS.map(async (agent) => ({
+      agent,
+      layout: await agent.layout(),
+      guards: (await agent.guards?.()) ?? {},
+      isUser: false,
+    })),
   );
   const inHome = global ? inProject.map((reader) => ({ ...reader, isUser: true })) : [];
   const userFiles = inHome.map(({ layout }) => layout.mcp.user(project.host).path);

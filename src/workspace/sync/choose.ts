@@ -1,16 +1,19 @@
 import { posix } from 'node:path';
 import type { Agent } from '../../agents/index.ts';
-import { asUserError, UserError } from '../../util/index.ts';
+import { asUserError, groupBy, UserError } from '../../util/index.ts';
 import {
   type Copy,
   cannotCopy,
   describeItem,
   type Item,
+  isEntry,
+  isGuard,
   type Kind,
   portableName,
   type Reader,
   targetId,
 } from './item.ts';
+import { NAME_IT } from './left-behind.ts';
 import { distinctCopy } from './names.ts';
 import type { CopyRecord } from './records.ts';
 import { hasRuleFolder } from './rules/copy.ts';
@@ -21,15 +24,19 @@ export interface Selection {
   to: Agent[];
   /** Only what these agents load is given to others. */
   from?: Agent[];
-  /** Names, in any letter case. */
+  /** Names, in any letter case. Those of permissions, ignores and hooks are exact. */
   only?: string[];
   kind?: Kind;
+  /** `only` comes from the user and not from a model, so it may name what widens an agent's rights. */
+  mayWiden?: boolean;
 }
 
 export interface WantedCopy {
   source: Item;
   reader: Reader;
   copy: Copy;
+  /** It is made only because the user named it, now or before. */
+  isNamed?: true;
 }
 
 export interface Choice {
@@ -46,7 +53,8 @@ type Named = Pick<CopyRecord, 'kind' | 'name' | 'source'>;
 
 const named = ({ kind, name, target }: Item): Named => ({ kind, name, source: target });
 
-function isCalled({ name, source }: Named, given: string): boolean {
+function isCalled({ kind, name, source }: Named, given: string): boolean {
+  if (isEntry({ kind })) return given === name;
   const names =
     source.entry === undefined ? [name, source.path, posix.basename(source.path), name.replace(/-md$/, '')] : [name];
   return names.map(portableName).includes(portableName(given));
@@ -60,10 +68,7 @@ function checkNames({ sources, records }: Survey, { only = [] }: Selection): voi
   const known = [...sources.map(named), ...records.all()];
   const unknown = only.find((given) => !known.some((item) => isCalled(item, given)));
   if (unknown === undefined) return;
-  throw new UserError(
-    `No server, rule, skill or workflow is called "${unknown}".`,
-    '"mixai workspace scan" lists them.',
-  );
+  throw new UserError(`Nothing in the agents' set-up is called "${unknown}".`, '"mixai workspace scan" lists them.');
 }
 
 /** A project's things go to the project's files, and the user's to the user's. Some agents need the former there too. */
@@ -75,8 +80,9 @@ function receives({ isUser, layout }: Reader, source: Item): boolean {
 
 /** The records that this sync maintains: those of the targets' copies, and of other agents' copies that the targets load. */
 function recordsInScope({ agentFiles, records, copies }: Survey, selection: Selection): CopyRecord[] {
+  const readersOf = new Map(copies.map(({ target, readers }) => [targetId(target), readers]));
   return records.all().filter((record) => {
-    const loaders = copies.find(({ target }) => targetId(target) === targetId(record.copy))?.readers ?? [];
+    const loaders = readersOf.get(targetId(record.copy)) ?? [];
     const concernsTarget = selection.to.some(
       (agent) => agent.id === record.agent || loaders.some((reader) => reader.agent === agent),
     );
@@ -101,6 +107,35 @@ function rivalsOf({ disagreements }: Survey, { only }: Selection, source: Item):
     .flatMap(({ items }) => items.filter((item) => item !== source));
 }
 
+/** What the user named once goes on following its source. A hook keeps its name when its command's arguments change. */
+const wasNamed = (record: CopyRecord, { kind, name, target }: Item, { agent }: Reader): boolean =>
+  record.named === true &&
+  [record.kind, record.name, record.source.path, record.agent].join() === [kind, name, target.path, agent.id].join();
+
+function copiesOf(
+  found: Survey,
+  source: Item,
+  reader: Reader,
+  wanted: WantedCopy[],
+  isNamed: () => boolean,
+): WantedCopy[] {
+  const leave = (reason: string): [] => {
+    found.omissions.add(source, reason, reader);
+    return [];
+  };
+  if (source.unportable) {
+    found.omissions.add(source, source.unportable);
+    return [];
+  }
+  if (source.heldBack && !isNamed()) return leave(`${source.heldBack} ${NAME_IT}`);
+  const copy = isEntry(source) ? source.copyFor(reader) : distinctCopy(found, source, reader, wanted);
+  refuseExposure(found, source, copy);
+  if (copy.heldBack && !isNamed()) return leave(`${copy.heldBack} ${NAME_IT}`);
+  for (const loss of copy.losses ?? []) leave(`It is copied, but ${loss}.`);
+  const mark = (source.heldBack ?? copy.heldBack) ? { isNamed: true as const } : {};
+  return [copy, ...(copy.more ?? [])].map((each) => ({ source, reader, copy: each, ...mark }));
+}
+
 /** Decides which copies there should be. It edits nothing. */
 export function chooseCopies(found: Survey, selection: Selection): Choice {
   const { agentFiles, records, sources } = found;
@@ -118,34 +153,35 @@ export function chooseCopies(found: Survey, selection: Selection): Choice {
   // One call to git answers for all sources.
   agentFiles.visibility.ignoredAmong(sources.map(mainFileOf));
   const wanted: WantedCopy[] = [];
+  const recordsBySource = groupBy(inScope, ({ source }) => targetId(source));
+  const holdings = new Map(
+    agentFiles.readers.map((reader) => [reader, sources.filter(({ readers }) => readers.includes(reader))]),
+  );
 
   // Many agents load the instruction files, so a copy that must go there is decided first, and spares them their own.
   const readers = agentFiles.readers.toSorted((a, b) => Number(hasRuleFolder(a)) - Number(hasRuleFolder(b)));
   for (const source of sources) {
     for (const reader of source.rule ? readers : agentFiles.readers) {
-      const record = inScope.find(
-        (each) =>
-          each.agent === reader.agent.id &&
-          records.isUsers(each) === reader.isUser &&
-          targetId(each.source) === targetId(source.target),
+      const own = (recordsBySource.get(targetId(source.target)) ?? []).filter(
+        (each) => each.agent === reader.agent.id && records.isUsers(each) === reader.isUser,
       );
       const isAsked = selection.to.includes(reader.agent) && offered.includes(source);
-      if ((!record && !isAsked) || !receives(reader, source)) continue;
-      const held = [
-        ...sources.filter((item) => item.readers.includes(reader)),
-        ...wanted.flatMap((each) => (each.copy.readers.includes(reader) ? each.source : [])),
-      ];
-      if (held.some((item) => covers(item, source))) continue;
+      if ((own.length === 0 && !isAsked) || !receives(reader, source)) continue;
+      const held = holdings.get(reader) ?? [];
+      if (held.some((item) => covers(item, source, reader))) continue;
       const rivals = rivalsOf(found, selection, source);
       // A copy that exists goes on following its source, whatever has come to disagree with it.
-      if (!record && rivals.some((rival) => offered.includes(rival) || held.includes(rival))) continue;
+      if (own.length === 0 && rivals.some((rival) => offered.includes(rival) || held.includes(rival))) continue;
+      const isNamed = (): boolean =>
+        Boolean(isAsked && selection.only && selection.mayWiden) ||
+        inScope.some((record) => wasNamed(record, source, reader));
       try {
-        const copy = distinctCopy(found, source, reader, wanted);
-        refuseExposure(found, source, copy);
-        wanted.push({ source, reader, copy });
+        const copies = copiesOf(found, source, reader, wanted, isNamed);
+        wanted.push(...copies);
+        for (const loader of copies[0]?.copy.readers ?? []) holdings.get(loader)?.push(source);
       } catch (error) {
         reportNotCopied(found, source, reader, error);
-        if (record && !source.isOff) blocked.add(record);
+        if (!source.isOff) for (const record of own) blocked.add(record);
       }
     }
   }
@@ -158,9 +194,10 @@ export function chooseCopies(found: Survey, selection: Selection): Choice {
   };
 }
 
-export function reportNotCopied({ agentFiles }: Survey, source: Item, { agent }: Reader, error: unknown): void {
+export function reportNotCopied({ agentFiles, omissions }: Survey, source: Item, reader: Reader, error: unknown): void {
   const known = asUserError(error);
   if (!known) throw error;
   const reason = known.message.replaceAll(agentFiles.project.root, 'the project').trim();
-  agentFiles.warnings.add(`${agent.name} does not get the ${describeItem(source)}: ${reason}`);
+  if (isGuard(source)) omissions.add(source, reason.replace(/^it\b/, 'It'), reader);
+  else agentFiles.warnings.add(`${reader.agent.name} does not get the ${describeItem(source)}: ${reason}`);
 }

@@ -1,14 +1,22 @@
-import type { Agent, AgentLayout } from '../../agents/index.ts';
+import type { Agent, AgentLayout, Decision, Guards } from '../../agents/index.ts';
 import { shortHash, UserError } from '../../util/index.ts';
 import type { Rule } from './rules/format.ts';
 
-export const KINDS = ['server', 'rule', 'skill', 'workflow'] as const;
+const ENTRY_KINDS = ['permission', 'ignore', 'hook'] as const;
+export const KINDS = ['server', 'rule', 'skill', 'workflow', 'subagent', ...ENTRY_KINDS] as const;
 export type Kind = (typeof KINDS)[number];
+
+/** True for one of many entries of a list, whose name is its own text and must be given exactly. */
+export const isEntry = ({ kind }: { kind: Kind }): boolean => ENTRY_KINDS.some((each) => each === kind);
+
+/** True for a kind that says what an agent may do. What becomes of it is told at every sync. */
+export const isGuard = (item: { kind: Kind }): boolean => item.kind === 'subagent' || isEntry(item);
 
 /** An agent as it reads either a project's files or the user's own. */
 export interface Reader {
   agent: Agent;
   layout: AgentLayout;
+  guards: Guards;
   isUser: boolean;
 }
 
@@ -36,9 +44,15 @@ export interface Copy {
   readers: Reader[];
   /** What did not carry over, or what the user must do. */
   notes: string[];
+  /** How it guards less than its source, or lacks a part of it. Each follows "It is copied, but". */
+  losses?: string[];
+  /** Why it is made only if the user names its source. */
+  heldBack?: string;
+  /** The other entries that it takes to say the same. */
+  more?: Copy[];
 }
 
-/** A server, rule, skill or workflow that was found. */
+/** Something of an agent's set-up that was found. */
 export interface Item {
   kind: Kind;
   name: string;
@@ -47,6 +61,13 @@ export interface Item {
   /** Equal for two items that say the same in different formats. */
   meaning: string;
   rule?: Rule;
+  decision?: Decision;
+  /** Why it is copied only if the user names it. */
+  heldBack?: string;
+  /** Why it is never copied. */
+  unportable?: string;
+  /** For a kind whose names say nothing: whether an agent that has this one has no use for `wanted`. */
+  covers?(wanted: Item, reader?: Reader): boolean;
   /** The folder or file that holds it. Two items in one place are two things, however alike their names. */
   place?: string;
   /** The package that it belongs to, where its copies go too. */
@@ -65,9 +86,19 @@ export interface Conflict {
   message: string;
 }
 
-const NOUNS: Record<Kind, string> = { server: 'MCP server', rule: 'rule', skill: 'skill', workflow: 'workflow' };
+/** Something that agents do not get, or get only in part. */
+export interface LeftBehind {
+  kind: Kind;
+  name: string;
+  path: string;
+  /** Empty when it holds for every other agent. */
+  agents: string[];
+  reason: string;
+}
 
-export const nounOf = (kind: Kind): string => NOUNS[kind];
+const NOUNS: Partial<Record<Kind, string>> = { server: 'MCP server', ignore: 'ignore pattern' };
+
+export const nounOf = (kind: Kind): string => NOUNS[kind] ?? kind;
 
 export const targetId = ({ path, entry }: { path: string; entry?: string }): string =>
   entry === undefined ? path : `${path}#${entry}`;

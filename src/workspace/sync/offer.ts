@@ -1,6 +1,6 @@
 import { findAgent } from '../../agents/index.ts';
 import type { Project } from '../../project/index.ts';
-import { plural } from '../../util/index.ts';
+import { plural, unique } from '../../util/index.ts';
 import { chooseCopies } from './choose.ts';
 import { type Item, KINDS, nounOf, targetId } from './item.ts';
 import { survey } from './survey.ts';
@@ -19,9 +19,13 @@ export async function describeOffer(project: Project, caller: string | undefined
   const lacking = agent
     ? chooseCopies(found, { to: [agent] }).wanted.flatMap(({ source, copy }) => (copy.target.hash() ? [] : source))
     : found.sources.filter(
-        ({ target, readers }) => !copied.has(targetId(target)) && readers.length * 2 < found.agentFiles.readers.length,
+        ({ target, readers, heldBack, unportable }) =>
+          !heldBack &&
+          !unportable &&
+          !copied.has(targetId(target)) &&
+          readers.length * 2 < found.agentFiles.readers.length,
       );
   if (lacking.length === 0) return undefined;
   const whom = agent ? `that ${agent.name} lacks` : 'that only some agents load';
-  return `This project has set-up ${whom}: ${count(lacking)}. Tell the user that "mixai workspace sync --to ${agent?.id ?? 'AGENT'}" copies it.`;
+  return `This project has set-up ${whom}: ${count(unique(lacking))}. Tell the user that "mixai workspace sync --to ${agent?.id ?? 'AGENT'}" copies it.`;
 }

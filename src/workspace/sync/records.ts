@@ -5,7 +5,7 @@ import { storePath } from '../../project/index.ts';
 import { isInside, listFolder, UserError } from '../../util/index.ts';
 import { canonicalJson } from '../editing/syntax.ts';
 import { type AgentFiles, userRecordsFile } from './agent-files.ts';
-import { KINDS, portableName, type Target, targetId } from './item.ts';
+import { isEntry, KINDS, portableName, type Target, targetId } from './item.ts';
 import { contentHash } from './targets.ts';
 
 const FOLDER = 'synced';
@@ -25,6 +25,8 @@ const recordSchema = z.object({
   looseDigest: z.string().optional(),
   /** For a copy in a file of the user's: the root of the project that holds its source, if one does. */
   project: z.string().optional(),
+  /** The user named its source, which would otherwise have been left behind. */
+  named: z.literal(true).optional(),
 });
 const recordsSchema = z.record(z.string(), recordSchema);
 
@@ -47,10 +49,12 @@ export class Records {
 
   constructor(private readonly agentFiles: AgentFiles) {
     const { project, draft, readers } = agentFiles;
-    for (const { name } of listFolder(storePath(project, FOLDER)).filter((entry) => entry.name.endsWith('.json'))) {
+    for (const { name } of listFolder(storePath(project, FOLDER)).filter((entry) => /\.jsonl?$/.test(entry.name))) {
       const path = join(project.store, FOLDER, name);
-      const record = this.read(path, recordSchema);
-      if (record && this.fileOf(record) === path) this.add([record], 'shared');
+      this.add(
+        (this.read(path, z.array(recordSchema), true) ?? []).filter((record) => this.fileOf(record) === path),
+        'shared',
+      );
     }
     this.add(Object.values(draft.note(LOCAL_NOTE, recordsSchema) ?? {}), 'local');
     if (readers.some(({ isUser }) => isUser)) {
@@ -73,7 +77,8 @@ export class Records {
   /** The file to delete, to make a copy a source. Only a shared record has one of its own. */
   shownFileOf(record: CopyRecord): string | undefined {
     const isShared = this.byCopy.get(targetId(record.copy))?.scope === 'shared';
-    return isShared ? shownPath(this.agentFiles.project, this.fileOf(record)) : undefined;
+    const part = isEntry(record) ? 'its line of ' : '';
+    return isShared ? part + shownPath(this.agentFiles.project, this.fileOf(record)) : undefined;
   }
 
   set(record: CopyRecord, scope: RecordScope): void {
@@ -81,15 +86,32 @@ export class Records {
     if (canonicalJson(known) === canonicalJson({ record, scope })) return;
     this.delete(record);
     this.byCopy.set(targetId(record.copy), { record, scope });
-    if (scope === 'shared') this.agentFiles.draft.setText(this.fileOf(record), `${JSON.stringify(record, null, 2)}\n`);
+    if (scope === 'shared') this.saveShared(record);
     else this.saveAll(scope);
   }
 
   delete(record: CopyRecord): void {
     const scope = this.byCopy.get(targetId(record.copy))?.scope;
     this.byCopy.delete(targetId(record.copy));
-    if (scope === 'shared') this.agentFiles.draft.setText(this.fileOf(record), undefined);
+    if (scope === 'shared') this.saveShared(record);
     else if (scope) this.saveAll(scope);
+  }
+
+  /** The entries of one list share a file, a line each. They are sorted, so that two branches' additions mostly merge. */
+  private saveShared(record: CopyRecord): void {
+    const lines = [...this.byCopy.values()]
+      .filter(
+        ({ record: other, scope }) =>
+          scope === 'shared' && other.copy.path === record.copy.path && isEntry(other) === isEntry(record),
+      )
+      .flatMap(({ record: other }) => {
+        if (isEntry(other)) return JSON.stringify(other);
+        return other.copy.entry === record.copy.entry ? JSON.stringify(other, null, 2) : [];
+      });
+    this.agentFiles.draft.setOwnText(
+      this.fileOf(record),
+      lines.length > 0 ? `${lines.sort().join('\n')}\n` : undefined,
+    );
   }
 
   private saveAll(scope: 'local' | 'user'): void {
@@ -111,16 +133,26 @@ export class Records {
     }
   }
 
-  private fileOf({ copy }: CopyRecord): string {
+  private fileOf({ kind, copy }: CopyRecord): string {
+    if (isEntry({ kind }))
+      return join(
+        this.agentFiles.project.store,
+        FOLDER,
+        `${portableName(copy.path)}-${contentHash(copy.path).slice(0, 8)}.jsonl`,
+      );
     const label = portableName(copy.entry ?? posix.basename(copy.path).replace(/\..*/, ''));
     return join(this.agentFiles.project.store, FOLDER, `${label}-${contentHash(targetId(copy)).slice(0, 8)}.json`);
   }
 
   /** Without its record a copy would pass for a source, so a damaged one stops the sync. */
-  private read<T>(path: string, schema: z.ZodType<T>): T | undefined {
+  private read<T>(path: string, schema: z.ZodType<T>, isList = false): T | undefined {
     const text = this.agentFiles.draft.text(path);
     try {
-      return text === undefined ? undefined : schema.parse(JSON.parse(text));
+      if (text === undefined) return undefined;
+      const values = (path.endsWith('.jsonl') ? (text.match(/^.*\S.*$/gm) ?? []) : [text]).map((part) =>
+        JSON.parse(part),
+      );
+      return schema.parse(isList ? values : values[0]);
     } catch {
       throw new UserError(
         `${shownPath(this.agentFiles.project, path)} is damaged.`,

@@ -1,6 +1,7 @@
 import { STORE_FOLDER } from '../../project/index.ts';
 import { joinParagraphs, plural } from '../../util/index.ts';
-import { type Conflict, KINDS, nounOf } from './item.ts';
+import { KINDS, nounOf } from './item.ts';
+import { describeLeftBehind } from './left-behind.ts';
 import type { ScannedItem, ScanResult } from './scan.ts';
 import type { SyncResult } from './sync.ts';
 
@@ -11,28 +12,29 @@ function section(heading: string, lines: string[], limit: number): string[] {
   return lines.length > 0 ? [[heading, ...lines.slice(0, limit), ...rest].join('\n  ')] : [];
 }
 
-function findings(conflicts: Conflict[], warnings: string[], limit: number): string[] {
+function findings({ conflicts, leftBehind, warnings }: Omit<SyncResult, 'changes'>, limit: number): string[] {
   return [
     ...section(
       `${plural(conflicts.length, 'conflict')}, left to you:`,
       conflicts.map(({ message }) => message),
       limit,
     ),
+    ...section('Left behind:', describeLeftBehind(leftBehind, limit), limit),
     ...section('Warnings:', warnings, limit),
   ];
 }
 
 function describeScanned(
-  { name, path, agents, activation = 'always', globs = [], copyOf, edited }: ScannedItem,
+  { name, path, agents, activation = 'always', globs = [], decision, copyOf, edited }: ScannedItem,
   width: number,
 ): string {
   const when =
     activation === 'always' ? '' : activation === 'files' ? `for ${globs.join(', ')}` : ON_REQUEST[activation];
   const origin = copyOf ? `${edited ? 'edited copy' : 'copy'} of ${copyOf}` : '';
-  return `${name.padEnd(width)}  ${path}  (${[agents.join(', '), when, origin].filter(Boolean).join('; ')})`;
+  return `${name.padEnd(width)}  ${path}  (${[agents.join(', '), when, decision, origin].filter(Boolean).join('; ')})`;
 }
 
-export function renderScan({ items, conflicts, warnings }: ScanResult, limit = Number.POSITIVE_INFINITY): string {
+export function renderScan({ items, ...rest }: ScanResult, limit = Number.POSITIVE_INFINITY): string {
   const width = Math.min(24, Math.max(0, ...items.map(({ name }) => name.length)));
   const lists = KINDS.flatMap((kind) => {
     const own = items.filter((item) => item.kind === kind).sort((a, b) => a.name.localeCompare(b.name, 'en'));
@@ -42,8 +44,8 @@ export function renderScan({ items, conflicts, warnings }: ScanResult, limit = N
       limit,
     );
   });
-  const nothing = items.length === 0 ? ['No agent has MCP servers, rules, skills or workflows in this project.'] : [];
-  return [...nothing, ...lists, ...findings(conflicts, warnings, limit)].join('\n\n');
+  const nothing = items.length === 0 ? ['No agent has any set-up in this project.'] : [];
+  return [...nothing, ...lists, ...findings(rest, limit)].join('\n\n');
 }
 
 export function renderSync(
@@ -51,7 +53,7 @@ export function renderSync(
   isDone: boolean,
   limit = Number.POSITIVE_INFINITY,
 ): string {
-  const { changes, conflicts, warnings, diff } = result;
+  const { changes, diff } = result;
   const folder = `${STORE_FOLDER}/synced/`;
   const files = changes.filter(({ path }) => !path.startsWith(folder));
   const recorded = changes.length - files.length;
@@ -60,5 +62,5 @@ export function renderSync(
     ...(recorded > 0 ? [`and ${plural(recorded, 'record')} in ${folder}, by which copies follow their sources`] : []),
   ];
   const [changed] = section(isDone ? 'Changed:' : 'Would change:', lines, limit);
-  return joinParagraphs([diff, changed ?? 'No file needs a change.', ...findings(conflicts, warnings, limit)]);
+  return joinParagraphs([diff, changed ?? 'No file needs a change.', ...findings(result, limit)]);
 }

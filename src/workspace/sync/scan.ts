@@ -1,8 +1,10 @@
-import type { Activation } from '../../agents/index.ts';
+import { type Activation, AGENTS, type Decision } from '../../agents/index.ts';
 import type { Project } from '../../project/index.ts';
 import { redact } from '../../secrets/index.ts';
 import { unique } from '../../util/index.ts';
-import { type Conflict, type Item, type Kind, targetId } from './item.ts';
+import { chooseCopies } from './choose.ts';
+import { type Conflict, type Item, isEntry, type Kind, type LeftBehind, targetId } from './item.ts';
+import { NAME_IT } from './left-behind.ts';
 import { isEdited } from './records.ts';
 import { type Survey, survey } from './survey.ts';
 
@@ -14,6 +16,7 @@ export interface ScannedItem {
   agents: string[];
   activation?: Activation;
   globs?: string[];
+  decision?: Decision;
   /** For a copy: where its source is, and whether it was edited since it was written. */
   copyOf?: string;
   edited?: boolean;
@@ -22,22 +25,44 @@ export interface ScannedItem {
 export interface ScanResult {
   items: ScannedItem[];
   conflicts: Conflict[];
+  leftBehind: LeftBehind[];
   warnings: string[];
 }
 
-function describe({ records }: Survey, { kind, name, target, readers, rule }: Item): ScannedItem {
+function describe({ records }: Survey, { kind, name, target, readers, rule, decision }: Item): ScannedItem {
   const record = records.of(target);
   return {
     kind,
-    name,
+    name: redact(name),
     path: target.path,
     agents: unique(readers.map(({ agent }) => agent.id)),
     ...(rule && { activation: rule.activation, globs: rule.globs }),
-    ...(record && { copyOf: targetId(record.source), edited: isEdited(target, record) }),
+    ...(decision && { decision }),
+    ...(record && {
+      copyOf: isEntry(record) ? record.source.path : targetId(record.source),
+      edited: isEdited(target, record),
+    }),
   };
 }
 
-/** Every agent's servers, rules, skills and workflows, and where they disagree. */
+/** What the agents that have copies do not get, and what no agent gets unasked. */
+function findLeftBehind(found: Survey): LeftBehind[] {
+  const { records, sources, omissions } = found;
+  const to = AGENTS.filter(({ id }) => records.all().some(({ agent }) => agent === id));
+  if (to.length > 0) chooseCopies(found, { to });
+  const told = new Set(
+    [...omissions.all(), ...records.all().map(({ name, source }) => ({ name, ...source }))].map(
+      ({ name, path }) => `${path} ${name}`,
+    ),
+  );
+  for (const source of sources) {
+    const reason = source.unportable ?? (source.heldBack && `${source.heldBack} ${NAME_IT}`);
+    if (reason && !told.has(`${source.target.path} ${redact(source.name)}`)) omissions.add(source, reason);
+  }
+  return omissions.all();
+}
+
+/** Every agent's set-up, where it disagrees, and what a sync leaves behind. */
 export async function scanWorkspace(
   project: Project,
   options: { global?: boolean; kind?: Kind } = {},
@@ -49,6 +74,7 @@ export async function scanWorkspace(
     conflicts: found.disagreements
       .map(({ conflict }) => ({ ...conflict, message: redact(conflict.message) }))
       .filter(isAsked),
+    leftBehind: findLeftBehind(found).filter(isAsked),
     warnings: [...found.agentFiles.warnings].map(redact),
   };
 }

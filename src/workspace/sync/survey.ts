@@ -1,7 +1,9 @@
 import type { Project } from '../../project/index.ts';
 import { unique } from '../../util/index.ts';
 import { type AgentFiles, openAgentFiles } from './agent-files.ts';
-import { type Conflict, type Item, nounOf, portableName, targetId } from './item.ts';
+import { findGuards } from './guards/find.ts';
+import { type Conflict, type Item, isEntry, nounOf, portableName, type Reader, targetId } from './item.ts';
+import { Omissions } from './left-behind.ts';
 import { Records } from './records.ts';
 import { type Disagreement, findDisagreements, ruleCovers } from './rules/compare.ts';
 import { findRules } from './rules/find.ts';
@@ -20,12 +22,14 @@ export interface Survey {
   /** What a sync wrote, whether or not it was edited since. */
   copies: Item[];
   disagreements: Disagreement[];
+  omissions: Omissions;
 }
 
 export const isUsers = ({ readers }: Item): boolean => readers.some(({ isUser }) => isUser);
 
 /** True when an agent that has `held` has no use for `wanted`. */
-export function covers(held: Item, wanted: Item): boolean {
+export function covers(held: Item, wanted: Item, reader?: Reader): boolean {
+  if (held.covers) return held === wanted || held.covers(wanted, reader);
   if (held.rule && wanted.rule) return ruleCovers(held, wanted);
   const reaches = held.scope === undefined || held.scope === wanted.scope;
   return reaches && portableName(held.name) === portableName(wanted.name) && held.meaning === wanted.meaning;
@@ -72,15 +76,23 @@ export async function survey(project: Project, global: boolean): Promise<Survey>
     ...widestFirst(findRules(agentFiles)),
     ...findSkills(agentFiles),
     ...findWorkflows(agentFiles),
+    ...findGuards(agentFiles),
   ];
   const items = mergeLinked(found);
   const copies = items.filter(({ target }) => records.of(target));
   const sources = items.filter(
-    (item) => !copies.includes(item) && item.meaning !== '' && item.readers.length > 0 && !OUR_OWN.test(item.name),
+    (item) =>
+      !copies.includes(item) &&
+      item.meaning !== '' &&
+      item.readers.length > 0 &&
+      (isEntry(item) || !OUR_OWN.test(item.name)),
   );
   const byContent = findDisagreements(sources);
   const isReported = ({ items: pair }: Disagreement): boolean =>
     byContent.some(({ items: other }) => pair.every((item) => other.includes(item)));
-  const disagreements = [...byContent, ...nameClashes(sources).filter((clash) => !isReported(clash))];
-  return { agentFiles, records, sources, copies, disagreements };
+  const disagreements = [
+    ...byContent,
+    ...nameClashes(sources.filter((item) => !item.covers)).filter((clash) => !isReported(clash)),
+  ];
+  return { agentFiles, records, sources, copies, disagreements, omissions: new Omissions() };
 }

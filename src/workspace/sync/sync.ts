@@ -12,7 +12,7 @@ import { type Project, storeFileOf } from '../../project/index.ts';
 import { redact } from '../../secrets/index.ts';
 import { UserError } from '../../util/index.ts';
 import { chooseCopies, reportNotCopied, type Selection, type WantedCopy } from './choose.ts';
-import { type Conflict, type Copy, describeItem, nounOf, type Target, targetId } from './item.ts';
+import { type Conflict, type Copy, describeItem, type LeftBehind, nounOf, type Target, targetId } from './item.ts';
 import { type CopyRecord, isEdited, type RecordScope } from './records.ts';
 import { mainFileOf } from './skills.ts';
 import { covers, isUsers, type Survey, survey } from './survey.ts';
@@ -30,6 +30,7 @@ export interface SyncOptions extends Partial<Selection> {
 export interface SyncResult {
   changes: Change[];
   conflicts: Conflict[];
+  leftBehind: LeftBehind[];
   warnings: string[];
 }
 
@@ -93,6 +94,7 @@ function writeCopy(found: Survey, wanted: WantedCopy, taken: Set<string>, toAppl
     digest: isKept ? record.digest : copy.hash,
     looseDigest: isKept ? record.looseDigest : copy.looseHash?.(),
     project,
+    named: wanted.isNamed,
   };
   records.set(made, scopeOf(found, wanted));
   // Notes are shown when a copy is written, and not again at each sync.
@@ -166,6 +168,7 @@ export async function planSync(
     result: {
       changes: describePlan(project, edits),
       conflicts: distinct.map((conflict) => ({ ...conflict, message: redact(conflict.message) })),
+      leftBehind: found.omissions.all(),
       warnings: agentFiles.allWarnings().map(redact),
     },
   };
@@ -185,5 +188,8 @@ export async function diffSync(project: Project, { edits }: PlannedSync): Promis
 export function undoSync(project: Project, options: { global?: boolean; dryRun?: boolean } = {}): PlannedSync {
   const edits = undoLastPlan(project, HISTORY, options);
   const warnings = edits ? [] : ['There is no sync to undo on this machine.'];
-  return { edits: edits ?? [], result: { changes: describePlan(project, edits ?? []), conflicts: [], warnings } };
+  return {
+    edits: edits ?? [],
+    result: { changes: describePlan(project, edits ?? []), conflicts: [], leftBehind: [], warnings },
+  };
 }

@@ -1,0 +1,9 @@
+import { type Guards, ownSettings } from '../guards.ts';
+
+// It has subagents, permissions and hooks only through extensions, which are code.
+export const guards: Guards = {
+  ownSettings: [
+    { kind: 'hook', path: '.pi/extensions' },
+    ...ownSettings('permission', '.pi/settings.json', 'defaultTools'),
+  ],
+};

@@ -1,0 +1,127 @@
+import { parse } from 'smol-toml';
+import { expect, test } from 'vitest';
+import { hookCommand } from '../../src/agents/index.ts';
+import { parseFrontMatter } from '../../src/markdown/index.ts';
+import { API_KEY } from '../support/secrets.ts';
+import { reasonsOf, scene } from './scene.ts';
+
+const subagent = (name, fields = '') =>
+  `---\nname: ${name}\ndescription: Use: for ${name}\n${fields}---\nBe "${name}" \\o/.\n`;
+const group = (matcher, command, fields) => ({ matcher, hooks: [{ type: 'command', command, ...fields }] });
+const settings = (hooks) => JSON.stringify({ hooks });
+const named = (...only) => ({ only, mayWiden: true });
+
+test('a subagent keeps its limits in each agent’s terms, and loses what would widen them', async () => {
+  const { workspace, sync } = scene({
+    '.claude/agents/README.md': '# Our agents\n',
+    '.claude/agents/reviewer.md': subagent(
+      'reviewer',
+      'tools: Read, Grep, mcp__db__query\npermissionMode: bypassPermissions\n',
+    ),
+    '.claude/agents/plan.md': subagent('plan'),
+    '.claude/agents/only-mcp.md': subagent('only-mcp', 'tools: mcp__db__query\n'),
+    '.codex/agents/scout.toml':
+      'name = "Old Scout"\ndescription = "Looks"\nsandbox_mode = "read-only"\ndeveloper_instructions = "Look."\n',
+    '.opencode/agents/writer.md': '---\ndescription: Writes\ntools:\n  bash: false\n---\nWrite.\n',
+    '.opencode/agents/boss.md': '---\ndescription: Leads\nmode: primary\n---\nLead.\n',
+  });
+  const result = await sync('claude,codex,gemini,opencode,qwen,cline,cursor,copilot,pi');
+  const fields = (path) => parseFrontMatter(workspace.read(path)).data;
+  expect(fields('.gemini/agents/reviewer.md')).toEqual({
+    name: 'reviewer',
+    description: 'Use: for reviewer',
+    tools: ['read_file', 'grep_search', 'glob', 'list_directory'],
+  });
+  // An "allow" would outrank the project's deny rules.
+  expect(new Set(Object.values(fields('.opencode/agents/reviewer.md').permission))).toEqual(new Set(['deny']));
+  expect(fields('.claude/agents/writer.md').tools).toBe('Read, Grep, Glob, Edit, Write, WebFetch, WebSearch');
+  expect(fields('.claude/agents/old-scout.md').tools).toBe('Read, Grep, Glob, WebFetch, WebSearch');
+  expect(parse(workspace.read('.codex/agents/plan.toml')).developer_instructions).toBe('Be "plan" \\o/.\n');
+  expect(
+    result.paths.filter((path) => /boss|readme|only-mcp|^\.github|^\.opencode.*plan|^\.codex.*reviewer/i.test(path)),
+  ).toEqual([]);
+  expect(reasonsOf(result, 'reviewer', 'qwen')).toMatch(
+    /without "permissionMode".*without the tools "mcp__db__query"/s,
+  );
+  expect(reasonsOf(result, 'reviewer', 'codex')).toContain('name it with --only');
+  expect(reasonsOf(result, 'plan', 'opencode')).toContain('built-in');
+  expect(reasonsOf(result, 'boss', 'claude')).toContain('main agent');
+  expect(reasonsOf(result, 'plan', 'pi')).toContain('no subagents');
+  expect(reasonsOf(result, 'writer', 'claude')).toContain('Cursor loads that file too');
+});
+
+test.each(['tools: Read, Bash(git diff:*)\n', 'hooks:\n  PreToolUse:\n    - matcher: Bash\n'])(
+  'a subagent that gains a limit which cannot be said loses its copy until it is named: %j',
+  async (limit) => {
+    const { workspace, sync } = scene({ '.claude/agents/db.md': subagent('db') });
+    expect((await sync('gemini')).paths).toEqual(['.gemini/agents/db.md']);
+    workspace.write({ '.claude/agents/db.md': subagent('db', limit) });
+    expect(reasonsOf(await sync(), 'db', 'gemini')).toContain('It could do more there');
+    expect(workspace.exists('.gemini/agents/db.md')).toBe(false);
+    await sync('gemini', named('db'));
+    const later = await sync();
+    expect([later.changes, reasonsOf(later, 'db', 'gemini')]).toEqual([[], expect.stringContaining('not held to')]);
+  },
+);
+
+test('a hook is copied only when named, follows its source, and leaves as it came', async () => {
+  const guard = (args) => group('Bash|Read', `"$CLAUDE_PROJECT_DIR"/hooks/guard.sh${args}`, { timeout: 5 });
+  const hooks = {
+    PreToolUse: [guard(''), group('Bash', 'lint', { if: 'Bash(git *)' }), group('', `notify ${API_KEY}`)],
+    Stop: [group('', hookCommand('mixai hook claude Stop').posix), group('', 'date; mixai hook claude Stop')],
+  };
+  const { workspace, sync, json } = scene({
+    '.claude/settings.json': settings(hooks),
+    '.codex/hooks.json': `{\n  // Mine\n  "hooks": {"PreToolUse": [${JSON.stringify(group('Bash', 'mine'))}]}\n}\n`,
+  });
+  const to = 'codex,gemini,copilot,opencode';
+  const unnamed = await sync(to, { from: 'claude' });
+  expect(unnamed.paths).toEqual([]);
+  expect(unnamed.leftBehind.map(({ reason }) => reason)).toEqual([
+    expect.stringContaining('name it with --only'),
+    'No other agent takes its "if".',
+    'It seems to hold a secret.',
+  ]);
+
+  const result = await sync(to, named('PreToolUse:guard.sh', 'PreToolUse:lint'));
+  // Copilot CLI runs Claude Code's hooks itself.
+  expect(result.paths).toEqual(['.codex/hooks.json', '.gemini/settings.json']);
+  expect(reasonsOf(result, 'PreToolUse:guard.sh', 'codex')).toContain('does not run for read');
+  expect(reasonsOf(result, 'PreToolUse:guard.sh', 'opencode')).toContain('plugin');
+  expect(workspace.read('.codex/hooks.json')).toMatch(/Mine.*"mine".*\$\(git rev-parse --show-toplevel\)/s);
+  workspace.write({ '.claude/settings.json': settings({ PreToolUse: [guard(' -v')] }) });
+  await sync();
+  expect(json('.gemini/settings.json').hooks).toEqual({
+    BeforeTool: [group('read_file|run_shell_command', '"${GEMINI_PROJECT_DIR}"/hooks/guard.sh -v', { timeout: 5000 })],
+  });
+
+  workspace.write({ '.claude/settings.json': '{}' });
+  await sync();
+  expect(workspace.git('status', '--porcelain', '--', ':!.mixai', ':!.claude')).toBe('');
+});
+
+test('hooks of the agents with events for single tools cross too, and a new file goes with its last hook', async () => {
+  const { workspace, sync, json } = scene({
+    '.windsurf/hooks.json': settings({ post_write_code: [{ command: 'npx prettier -w .', show_output: true }] }),
+    '.opencode/plugins/notify.js': '',
+    '.opencode/plugins/mixai.js': '',
+  });
+  expect((await sync('qwen')).leftBehind.map(({ name }) => name)).toEqual([
+    'post_write_code:npx-prettier',
+    'notify.js',
+  ]);
+  const { said } = await sync('cursor,copilot,vscode', named('post_write_code:npx-prettier'));
+  const handler = { type: 'command', command: 'npx prettier -w .' };
+  expect(json('.cursor/hooks.json')).toEqual({
+    version: 1,
+    hooks: { postToolUse: [{ ...handler, matcher: 'Write' }] },
+  });
+  expect(json('.github/hooks/synced.json')).toEqual({
+    version: 1,
+    hooks: { PostToolUse: [{ ...handler, matcher: 'Edit|Write' }] },
+  });
+  expect(said).toContain('its input and its answers differ there');
+  workspace.write({ '.windsurf/hooks.json': '{}' });
+  await sync();
+  expect([workspace.exists('.cursor'), workspace.exists('.github')]).toEqual([false, false]);
+});
