@@ -8,7 +8,9 @@ export function addHeader(editor: Editor, path: string, header: Header, isFirstE
   const { draft } = editor;
   const [name, value] = header;
   const isMissing = draft.value(path, [name]) === undefined;
-  if (isFirstEntry && draft.text(path) !== undefined) editor.remember(wasAdded(path, header), isMissing);
+  // The server and the hooks can share a file, so the header may be there because the other added it.
+  if (isFirstEntry && draft.text(path) !== undefined)
+    editor.remember(wasAdded(path, header), editor.recall(wasAdded(path, header)) || isMissing);
   if (isMissing) draft.setMember(path, [name], value);
 }
 
