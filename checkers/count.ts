@@ -5,7 +5,7 @@ import {
   type CountClaim,
   countsIn,
   countsOf,
-  enumerated,
+  ENUMERATES,
   type Finding,
   folderOf,
   isForeign,
@@ -32,8 +32,7 @@ const describe = ({ path, name }: Collection): string => (name ? `${name} in ${p
 
 async function enumerationsFor({ names }: CountClaim | ListClaim, repo: Repo): Promise<Collection[]> {
   const found = names.map(async (name) => {
-    const files = await repo.past.trees.today.filesWith(name);
-    const path = only(files.filter((file) => !isTest(file.path) && enumerated(file.text, name)))?.path;
+    const path = only(await repo.code.filesWith(name, ENUMERATES))?.path;
     return path ? { path, name } : [];
   });
   return (await Promise.all(found)).flat();

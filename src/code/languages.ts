@@ -83,14 +83,20 @@ const LANGUAGES = new Map<string, Language>(
 
 const INTERPRETER = /^#! ?\S*\/(?:env +(?:-\S+ +)*)?([a-z-]+)/;
 
+const languageNamed = (name: string): Language | undefined => {
+  const last = name.lastIndexOf('.');
+  const plain = LANGUAGES.get(name) ?? (last < 0 ? undefined : LANGUAGES.get(name.slice(last)));
+  if (plain) return plain;
+  const extensions = name.match(/\.[^.]+/g) ?? [];
+  // The inner extension and the stem place `.env.example`, `config.yml.dist` and `Dockerfile.dev`.
+  const keys = [extensions.at(-1), extensions.at(-2), name.match(/^(?:dockerfile|makefile)\b/)?.[0]];
+  return keys.map((key) => LANGUAGES.get(key ?? '')).find(Boolean);
+};
+
 /** A file's language, from its name or else its `#!` line. Undefined for plain text. */
 export function languageOf(path: string, text: string): Language | undefined {
   const name = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1).toLowerCase();
-  const extensions = name.match(/\.[^.]+/g) ?? [];
-  // The inner extension and the stem place `.env.example`, `config.yml.dist` and `Dockerfile.dev`.
-  const stem = name.match(/^(?:dockerfile|makefile)\b/)?.[0];
-  const keys = [name, extensions.at(-1), extensions.at(-2), stem, text.slice(0, 100).match(INTERPRETER)?.[1]];
-  return keys.map((key) => LANGUAGES.get(key ?? '')).find(Boolean);
+  return languageNamed(name) ?? LANGUAGES.get(text.slice(0, 100).match(INTERPRETER)?.[1] ?? '');
 }
 
 /** Whether code could move between two files as it is. A component's scripts are JavaScript too. */
@@ -99,5 +105,6 @@ export function isSameLanguage(a: string, b: string): boolean {
     const { outline, name } = languageOf(path, '') ?? {};
     return outline === 'component' ? 'typescript' : outline === 'keywords' ? name : outline;
   };
-  return familyOf(a) !== undefined && familyOf(a) === familyOf(b);
+  const family = familyOf(a);
+  return family !== undefined && family === familyOf(b);
 }

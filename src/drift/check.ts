@@ -122,7 +122,9 @@ async function measure(
   const listed = new Set(files);
   for (const path of options.records?.paths ?? []) if (!listed.has(path)) files.push(path);
   const isRepair = options.fix || options.dryRun;
-  const { found, foundBefore, gaps } = await (isRepair ? run(project) : cachedCheck(project, question, files, run));
+  const { found, foundBefore, gaps } = await (isRepair
+    ? run(project)
+    : cachedCheck(project, question, files, run, snapshot.stampOf));
   const hasBreaches = commit && found.some(({ checker }) => checker === 'rule');
   const ordered = hasBreaches ? await (await import('./pages/code.ts')).oldCodeFirst(project, commit, found) : found;
   const current = ordered.filter(isNewerThan(baseline));

@@ -20,7 +20,7 @@ export { isTest, type SourceFile } from './repo/code-search.ts';
 export {
   type Collection,
   countsOf,
-  enumerated,
+  ENUMERATES,
   isNamedFor,
   isSupport,
   memberKey,

@@ -6,8 +6,9 @@ import { memoize, resolveInside, unlessFailed } from '../../util/index.ts';
 import { languageOf } from '../languages.ts';
 import type { AnchoredSymbol } from './anchor.ts';
 
-/** The cache keeps two tables of a file: of its present text, and of one from the past. */
-type Slot = 'now' | 'past';
+/** The cache keeps the table of a file's present text, and of a few from the past. */
+const TABLES_KEPT = { now: 1, past: 8 };
+type Slot = keyof typeof TABLES_KEPT;
 
 /** Raise this whenever the same text would give other symbols. */
 const TABLE_VERSION = 4;
@@ -69,18 +70,20 @@ export class CodeView {
     path: string,
     text: string,
     slot: Slot,
-  ): { journal: string; key: string; symbols?: AnchoredSymbol[] } {
+  ): { journal: string; key: string; entries: object[]; symbols?: AnchoredSymbol[] } {
     const journal = `cache/anchors/symbols/${hash('sha1', `${slot} ${path}`)}.jsonl`;
     const key = hash('sha1', `${TABLE_VERSION} ${path} ${text}`);
-    const [cached] = readJournal(this.project, journal);
-    return { journal, key, symbols: cached?.key === key && Array.isArray(cached.symbols) ? cached.symbols : undefined };
+    const entries = readJournal(this.project, journal);
+    const symbols = entries.find((entry) => entry.key === key)?.symbols;
+    return { journal, key, entries, symbols: Array.isArray(symbols) ? symbols : undefined };
   }
 
   private async loadTable(path: string, text: string, slot: Slot): Promise<AnchoredSymbol[]> {
-    const { journal, key, symbols: cached } = this.cacheOf(path, text, slot);
+    const { journal, key, entries, symbols: cached } = this.cacheOf(path, text, slot);
     if (cached) return cached;
     const symbols = await (await import('./symbols.ts')).hashSymbols(path, text);
-    if (!this.options.readOnly) rewriteJournal(this.project, journal, [{ key, symbols }]);
+    if (!this.options.readOnly)
+      rewriteJournal(this.project, journal, [{ key, symbols }, ...entries].slice(0, TABLES_KEPT[slot]));
     return symbols;
   }
 }

@@ -4,7 +4,7 @@ import { reportsRemoval } from '../../wording/index.ts';
 import type { NameClaim } from '../claims/claim.ts';
 import { blockAt, textAround } from '../pages/blocks.ts';
 import { folderOf, nameOf } from '../paths.ts';
-import { isTest, type SourceFile, sourceFile } from './code-search.ts';
+import { isTest, SourceFile, type WordTest } from './code-search.ts';
 import { mayDefineNames } from './definitions.ts';
 import type { Repo } from './repo.ts';
 import type { Tree } from './tree.ts';
@@ -23,12 +23,14 @@ const INHERITS =
 
 const isTypeName = (name: string): boolean => /^[A-Z]/.test(name);
 const isOwn = ({ path }: SourceFile): boolean => mayDefineNames(path) && !isTest(path);
-const declaring = (files: SourceFile[], name: string): SourceFile[] =>
-  files.filter((file) => isOwn(file) && declares(file.text, name) && declares(file.code, name));
+const DECLARES: WordTest = {
+  name: 'own declaration',
+  passes: (file, name) => isOwn(file) && declares(file.text, name) && declares(file.code, name),
+};
 
 async function codeAt(tree: Tree, paths: string[]): Promise<string[]> {
   const texts = await Promise.all(paths.map((path) => tree.read(path)));
-  return texts.map((text = '', index) => sourceFile(paths[index] ?? '', Buffer.from(text)).code);
+  return texts.map((text = '', index) => new SourceFile(paths[index] ?? '', () => Buffer.from(text)).code);
 }
 
 /** The type or package before the name, or for a bare `method()`, a type that its paragraph names before it. */
@@ -49,15 +51,12 @@ async function findLostMembers(repo: Repo, claims: NameClaim[]): Promise<Changed
       return owner ? { ...claim, owner } : [];
     });
   });
-  const { today } = repo.past.trees;
-  const placesOf = memoize(async (owner: string) => {
-    if (!isTypeName(owner)) return { holders: [], homes: goPackage(repo, owner) };
-    const holders = await today.filesWith(owner);
-    return { holders, homes: declaring(holders, owner).map(({ path }) => path) };
-  });
+  const homesOf = memoize(async (owner: string) =>
+    isTypeName(owner) ? (await repo.code.filesWith(owner, DECLARES)).map(({ path }) => path) : goPackage(repo, owner),
+  );
   const doubted = members.map(async (member) => {
     const { owner, text } = member;
-    const { holders, homes } = await placesOf(owner);
+    const homes = await homesOf(owner);
     if (homes.length === 0) return [];
     const codes = homes.map(repo.code.codeOf);
     // Another type of the same file may have a namesake, and then only the owner's body counts.
@@ -69,7 +68,11 @@ async function findLostMembers(repo: Repo, claims: NameClaim[]): Promise<Changed
     const continues = new RegExp(
       `\\b(?:impl|extension|partial \\w+|func \\(\\w+ \\*?|fun )\\b.{0,80}\\b${owner}\\b|\\b${owner}(?:\\.|::)${escapeRegExp(text)}\\b`,
     );
-    if (holders.some((file) => countWord(file.text, text) > 0 && continues.test(file.text))) return [];
+    const continuesIt: WordTest = {
+      name: `continues with ${text}`,
+      passes: (file) => countWord(file.text, text) > 0 && continues.test(file.text),
+    };
+    if (isTypeName(owner) && (await repo.code.filesWith(owner, continuesIt)).length > 0) return [];
     return { ...member, homes, isShared };
   });
   const written = await repo.past.whenWritten((await Promise.all(doubted)).flat(), {
@@ -124,7 +127,7 @@ async function findChangedSignatures(repo: Repo, claims: NameClaim[]): Promise<C
     const end = claim.offset + claim.text.length;
     const given = ARGUMENTS.exec(claim.page.text.slice(end, end + 200))?.[1]?.match(/\w+/g);
     if (!given || !/^\w+$/.test(claim.text)) return [];
-    const files = declaring(await repo.past.trees.today.filesWith(claim.text), claim.text);
+    const files = await repo.code.filesWith(claim.text, DECLARES);
     const lists = files.map(({ code }) => parametersOf(code, claim.text));
     // A parameter that was only renamed changes no call.
     const isBroken = lists.every((list) => list && list.length < given.length);
@@ -135,8 +138,8 @@ async function findChangedSignatures(repo: Repo, claims: NameClaim[]): Promise<C
     key: ({ text, given }) => ['parameters', text, given],
     words: ({ given }) => given,
     ask: async (tree, { text, given }) =>
-      declaring(await tree.changedFilesWith(text), text).find(({ code }) => {
-        const list = parametersOf(code, text);
+      (await tree.changedFilesWith(text)).find((file) => {
+        const list = DECLARES.passes(file, text) ? parametersOf(file.code, text) : undefined;
         return given.every((word, index) => countWord(list?.[index] ?? '', word) > 0);
       })?.path,
   });

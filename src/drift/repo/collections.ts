@@ -2,7 +2,7 @@ import { stripComments } from '../../code/index.ts';
 import { escapeRegExp, unique } from '../../util/index.ts';
 import { singular } from '../claims/counts.ts';
 import { folderOf, nameOf } from '../paths.ts';
-import { isTest } from './code-search.ts';
+import { isTest, type WordTest } from './code-search.ts';
 import type { Tree } from './tree.ts';
 
 /** Something whose members can be counted or listed: a folder, a glob, an enumeration, or a page's numbered headings. */
@@ -28,12 +28,13 @@ export const isSupport = (name: string): boolean => SUPPORT.test(name);
 
 /** The names in a folder. Those of its subfolders end with a slash. */
 export function entriesIn({ files }: Tree, folder: string): string[] {
-  const below = files.files.flatMap((path) => (path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : []));
+  const prefix = `${folder}/`;
+  const below = files.files.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
   return unique(below.map((path) => path.replace(/\/.*/, '/')));
 }
 
 /** The members of an enum, a constant list, a union of strings or a table's keys. */
-export function enumerated(code: string, name: string): string[] | undefined {
+function enumerated(code: string, name: string): string[] | undefined {
   const word = escapeRegExp(name);
   const head = new RegExp(
     String.raw`\benum (?:class )?${word}\b[^{\n]*\s*\{|\bclass ${word}\(.*Enum\):|\btype ${word} =(?=\s*\|?\s*["'])|\b${word}(?: ?:[^=\n]{1,80})? = (?:new Set\(|z\.enum\(|Literal|&|vec!|\[\]\w+)?[[{]`,
@@ -59,6 +60,11 @@ export function enumerated(code: string, name: string): string[] | undefined {
   }
   return undefined;
 }
+
+export const ENUMERATES: WordTest = {
+  name: 'enumerates',
+  passes: (file, name) => !isTest(file.path) && enumerated(file.text, name) !== undefined,
+};
 
 export async function membersOf(tree: Tree, { path, name }: Collection): Promise<string[] | undefined> {
   if (name) return enumerated(stripComments(path, (await tree.read(path)) ?? ''), name);

@@ -12,7 +12,7 @@ import { lazy, unique } from '../../util/index.ts';
 import type { NameClaim } from '../claims/claim.ts';
 import { isEnvironmentVariable } from '../claims/names.ts';
 import { blockAt } from '../pages/blocks.ts';
-import { isTest } from './code-search.ts';
+import { isTest, type WordTest } from './code-search.ts';
 import { type Definition, definitionOf, mayDefineNames, usesName } from './definitions.ts';
 import { narrations } from './narration.ts';
 import type { Question, Written } from './past.ts';
@@ -41,6 +41,9 @@ const ENDINGS: Record<string, string> = { typescript: 'ts', javascript: 'js', py
 const MAX_FILES_PER_NAME = 3;
 const STRONGEST_FIRST = ['declares', 'field', 'registers'] as const;
 
+const USED: WordTest = { name: 'uses', passes: ({ path, code }, name) => usesName(path, code, name) };
+export const DECLARED: WordTest = { name: 'declares', passes: ({ code }, name) => declares(code, name) };
+
 /** Holds a name when its code, without the comments, passes the test. */
 export const holderBy =
   (test: (code: string, name: string, path: string) => boolean): Holder =>
@@ -67,7 +70,7 @@ const homeOfName = (withUses: boolean): Question<NameClaim, Home> => ({
       );
       if (home) return home;
     }
-    return withUses ? homeIn(files.filter(({ path, code }) => !isTest(path) && usesName(path, code, text))) : undefined;
+    return withUses ? homeIn(files.filter((file) => !isTest(file.path) && USED.passes(file, text))) : undefined;
   },
 });
 
@@ -107,7 +110,7 @@ export async function findLostNames(
   // Git traces the pages while the code is searched.
   if (claims.length > 0) void repo.pageHistory.edits();
   const namesOf = (some: NameClaim[]): string[] => unique(some.map(({ text }) => text));
-  const inSource = await repo.code.find(namesOf(claims), 'source', usesName);
+  const inSource = await repo.code.find(namesOf(claims), 'source', USED);
   const missing = claims.filter(
     (claim) => !inSource.has(claim.text) && claim.stance !== 'absent' && !repo.files.hasStem(claim.text),
   );
@@ -116,7 +119,7 @@ export async function findLostNames(
   if (suspects.length === 0) return [];
   const sought = namesOf(suspects);
   const inTests = await repo.code.find(sought, 'tests');
-  const ofTests = await repo.code.find(inTests, 'tests', (_, code, name) => declares(code, name));
+  const ofTests = await repo.code.find(inTests, 'tests', DECLARED);
   const otherSpellings = (claim: NameClaim): string[] => spellingsOf(claim.text, written.get(claim)?.fact.definition);
   const spellings = await repo.code.find(suspects.flatMap(otherSpellings), 'source');
   const leftOver = await repo.code.find(namesOf(suspects.filter((claim) => !written.has(claim))), 'source');

@@ -7,7 +7,7 @@ import { isCompound } from '../claims/names.ts';
 import { isSourceFile } from '../claims/path-text.ts';
 import { blockAt, introductionOf, textAround } from '../pages/blocks.ts';
 import { isTest } from './code-search.ts';
-import { holderBy } from './lost-names.ts';
+import { DECLARED, holderBy } from './lost-names.ts';
 import type { Repo } from './repo.ts';
 
 /** A name with a file that the page puts it in. */
@@ -76,13 +76,10 @@ export async function findMovedNames(repo: Repo, claims: NameClaim[]): Promise<M
     moved.map(({ from }) => from),
     holderBy(declares),
   );
-  const holders = repo.code.filesWith(names);
   const found = moved.map(async (claim): Promise<MovedName[]> => {
     const { text, from, named } = claim;
     const loss = losses.get(text)?.find(({ path }) => path === from);
-    const others = (holders.get(text) ?? []).filter(
-      (file) => (isTest(from) || !isTest(file.path)) && declares(file.code, text),
-    );
+    const others = (await repo.code.filesWith(text, DECLARED)).filter(({ path }) => isTest(from) || !isTest(path));
     if (!loss || others.length === 0) return [];
     // Following a definition loads a parser, which only a repair is worth.
     const { now, isKnown } = claim.file ? await follow(repo.view, { path: from, symbol: text }, loss) : NOT_FOLLOWED;

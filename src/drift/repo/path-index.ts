@@ -1,18 +1,15 @@
 import picomatch from 'picomatch';
-import { foldCase, groupBy, hasTooManyWildcards, lazy } from '../../util/index.ts';
+import { foldCase, groupBy, hasTooManyWildcards, lazy, memoize } from '../../util/index.ts';
 import { folderOf, nameOf } from '../paths.ts';
 
 /** A set of files, and the folders that they imply. */
 export class PathIndex {
   private readonly paths: Set<string>;
   private readonly folders = new Set(['']);
-  private readonly byLowerName = lazy(() =>
-    groupBy([...this.paths, ...this.folders], (path) => nameOf(path).toLowerCase()),
-  );
+  private readonly all = lazy(() => [...this.paths, ...this.folders]);
+  private readonly byLowerName = lazy(() => groupBy(this.all(), (path) => nameOf(path).toLowerCase()));
 
-  private readonly stems = lazy(
-    () => new Set([...this.paths, ...this.folders].map((path) => nameOf(path).replace(/(?<=.)\..*/, ''))),
-  );
+  private readonly stems = lazy(() => new Set(this.all().map((path) => nameOf(path).replace(/(?<=.)\..*/, ''))));
 
   constructor(readonly files: string[]) {
     this.paths = new Set(files);
@@ -46,15 +43,15 @@ export class PathIndex {
   }
 
   /** The paths that match a glob, from any folder. */
-  matching(glob: string): string[] {
+  readonly matching = memoize((glob: string): string[] => {
     if (hasTooManyWildcards(glob)) return this.files;
-    const matches = picomatch(`**/${glob.replace(/[()[\]+@!]/g, '\\$&')}`, { dot: true });
+    const matches = lazy(() => picomatch(`**/${glob.replace(/[()[\]+@!]/g, '\\$&')}`, { dot: true }));
     const literal = glob
       .split(/\{.*\}|\*+\/?/)
       .reduce((longest, part) => (part.length > longest.length ? part : longest))
       .replace(/\/$/, '');
-    return [...this.paths, ...this.folders].filter((path) => path.includes(literal) && matches(path));
-  }
+    return this.all().filter((path) => path.includes(literal) && matches()(path));
+  });
 
   private named(path: string): string[] {
     return this.byLowerName().get(nameOf(path).toLowerCase()) ?? [];

@@ -1,6 +1,6 @@
 import { CodeView } from '../../code/index.ts';
 import { type Commit, followPath, type History, type PathMove } from '../../git/index.ts';
-import { type Project, projectPath } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
 import { lazy, memoize, unique } from '../../util/index.ts';
 import type { PathClaim } from '../claims/claim.ts';
 import { PageCache } from '../pages/cache.ts';
@@ -45,7 +45,7 @@ export class Repo {
     this.pageHistory = new PageHistory(this.history, pagePaths);
     this.pageCache = new PageCache(project);
     this.files = new PathIndex(unique([...snapshot.files, ...(snapshot.outside ?? []), ...pagePaths]));
-    this.code = new CodeSearch(snapshot, projectPath(project, project.store));
+    this.code = new CodeSearch(project, snapshot);
     this.past = new Past(project, this, base);
   }
 
@@ -114,5 +114,6 @@ export async function withRepo<T>(
     repo.history.close();
     repo.pageCache.save();
     repo.past.save();
+    repo.code.cache.save();
   }
 }

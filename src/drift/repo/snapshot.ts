@@ -3,6 +3,7 @@ import { join, sep } from 'node:path';
 import { gitList, listSources, readObjects, sourceText } from '../../git/index.ts';
 import { type Project, resolveInProject } from '../../project/index.ts';
 import { errorCode, isSymbolicLink, MEBIBYTE, unique } from '../../util/index.ts';
+import { type FileStamps, fileStamps } from '../cache.ts';
 import { folderOf, nameOf } from '../paths.ts';
 
 export interface Unreadable {
@@ -19,6 +20,8 @@ export interface Snapshot {
   outside?: string[];
   /** Links and submodules: git does not know what lies under them. */
   opaque: Set<string>;
+  /** Only the working tree has stamps. */
+  stampOf?: FileStamps;
   /** The text of each file, with `\n` line endings. */
   read(paths: string[], maxBytes: number): (string | Unreadable)[];
   readBytes(paths: string[], maxBytes: number): (Buffer | Unreadable)[];
@@ -71,7 +74,7 @@ export async function workingTree(project: Project): Promise<Snapshot> {
   const files = unique(listed ?? (await listSources(project))).filter(
     (path) => !deleted.has(path) && !isInstalled(path),
   );
-  return { files, opaque, ...readersOf(diskReader(project)) };
+  return { files, opaque, stampOf: fileStamps(project), ...readersOf(diskReader(project)) };
 }
 
 /** The working tree, with leave to read these files outside the project. */

@@ -151,9 +151,7 @@ export async function findLostArguments(repo: Repo, pages: Page[]): Promise<Map<
   // The parser may have moved to a file that does not look like one, or be driven by the names of files.
   const moved = [...written.keys()].map(async (claim) => {
     const { name, snake, pascal } = formsOf(claim);
-    const files = (
-      await Promise.all(unique([name, snake, pascal]).map((word) => repo.past.trees.today.filesWith(word)))
-    ).flat();
+    const files = (await Promise.all(unique([name, snake, pascal]).map((word) => repo.code.filesWith(word)))).flat();
     const isFile = (path: string): boolean =>
       mayParse(path) && [name, snake].includes(nameOf(path).replace(/\..*/, ''));
     const isKnown = ({ path, code }: SourceFile): boolean =>

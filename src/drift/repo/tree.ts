@@ -1,7 +1,7 @@
 import { batched, type FileChange, type History, sourceText } from '../../git/index.ts';
 import { lazy, memoize, unique } from '../../util/index.ts';
 import { isForeign } from '../paths.ts';
-import { type CodeSearch, type SourceFile, sourceFile } from './code-search.ts';
+import { type CodeSearch, SourceFile } from './code-search.ts';
 import { type Manifest, manifestKind, parseManifest } from './manifests/manifest.ts';
 import { PathIndex } from './path-index.ts';
 import { MAX_SOURCE_BYTES } from './snapshot.ts';
@@ -63,13 +63,7 @@ export class Tree {
     return [...same, ...(await Promise.all(changed)).flat()];
   });
 
-  /** The source and configuration files, tests too, that hold a word. It may be in a comment, which `code` leaves out. */
-  async filesWith(word: string): Promise<SourceFile[]> {
-    const [today, changed] = await Promise.all([this.trees.searchToday(word), this.changedFilesWith(word)]);
-    return [...(today.get(word) ?? []).filter(({ path }) => !this.differences.has(path)), ...changed];
-  }
-
-  /** Those of `filesWith` that have changed or gone since. Use it only to look for what no file holds today. */
+  /** The code files that held a word, and have changed or gone since. Use it only for what no file holds today. */
   async changedFilesWith(word: string): Promise<SourceFile[]> {
     const found = (await this.trees.searchPast({ tree: this, word })).get(word) ?? [];
     return found.flatMap(({ id, file }) => (this.differences.get(file.path) === id ? file : []));
@@ -103,8 +97,6 @@ export class Trees {
     return new Tree(this, new Map([...tree.differences, ...versionsBefore(changes)]));
   });
 
-  readonly searchToday = batched((words: string[]) => this.repo.code.filesWith(words));
-
   readonly searchPast = batched(async (questions: { tree: Tree; word: string }[]) => {
     const asking = unique(questions.map(({ tree }) => tree));
     const pathsOf = new Map<string, Set<string>>();
@@ -118,11 +110,12 @@ export class Trees {
     const found = new Map(words.map((word): [string, { id: string; file: SourceFile }[]] => [word, []]));
     for await (const [id, bytes] of readAhead(this.repo.history, [...pathsOf.keys()])) {
       const hits = bytes && bytes.length <= MAX_SOURCE_BYTES ? finder.findIn(bytes) : [];
+      // A copy lets the rest of the batch be freed.
+      const copy = bytes && hits.length > 0 ? Buffer.from(bytes) : undefined;
       for (const path of pathsOf.get(id) ?? []) {
         if (!bytes) for (const tree of asking) tree.lacksContent ||= tree.differences.get(path) === id;
-        if (!bytes || hits.length === 0) continue;
-        // A copy lets the rest of the batch be freed.
-        const file = sourceFile(path, Buffer.from(bytes));
+        if (!copy) continue;
+        const file = new SourceFile(path, () => copy);
         for (const word of hits) found.get(word)?.push({ id, file });
       }
     }

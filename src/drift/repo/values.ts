@@ -109,7 +109,7 @@ function successorOf(old: Slot, oldLines: string[], code: string): string | unde
 
 /** The values that the code had when the line was written, and in whose place it now has another. */
 export async function findChangedValues(repo: Repo, claims: ValueClaim[]): Promise<ChangedValue[]> {
-  const filesNow = memoize(async (word: string) => (await repo.past.trees.today.filesWith(word)).filter(isOwnCode));
+  const filesNow = memoize(async (word: string) => (await repo.code.filesWith(word)).filter(isOwnCode));
   const holders = new Map<ValueClaim, SourceFile[]>();
   await Promise.all(
     claims.map(async (claim) => {
