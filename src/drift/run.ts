@@ -59,6 +59,8 @@ export async function runCheckers(
   const settings = project.settings.check;
   const paths = sources.map(({ path }) => path);
   const pages: Page[] = [];
+  // Git traces the pages while they are parsed.
+  void repo.pageHistory.edits();
   for (const [index, text] of repo.snapshot.read(paths, MAX_PAGE_BYTES).entries()) {
     // Git works meanwhile only if the event loop gets to close its input and take its output.
     await setImmediate();

@@ -32,7 +32,7 @@ export function parseCommit(header: string): Commit {
 }
 
 /** Reads the output of a command run with `RAW_DIFF`. */
-export function parseChanges(output: Buffer): FileChange[] {
+export function parseChanges(output: Buffer | string): FileChange[] {
   const changes: FileChange[] = [];
   const fields = output.toString().split('\0');
   const known = (id = ''): string | undefined => (/^0*$/.test(id) ? undefined : id);

@@ -43,12 +43,13 @@ async function nextPlace(
   history: History,
   deletion: FileChange,
 ): Promise<{ path?: string; isGuess?: boolean } | undefined> {
-  const among = async (change: FileChange): Promise<{ path?: string; isGuess?: boolean }> => {
-    const path = await findSuccessor(history, change);
-    return { path, isGuess: path !== undefined && (await isDoubtfulSuccessor(history, change, path)) };
-  };
+  const among = async (change: FileChange): Promise<{ path?: string; isGuess?: boolean }> =>
+    (await history.about(change, 'successor', async () => {
+      const path = await findSuccessor(history, change);
+      return { path, isGuess: path !== undefined && (await isDoubtfulSuccessor(history, change, path)) };
+    })) ?? {};
   const find = async (): ReturnType<typeof among> => {
-    const [next, merge] = await Promise.all([among(deletion), history.mergeOf(deletion)]);
+    const [next, merge] = await Promise.all([among(deletion), history.graph.mergeOf(deletion)]);
     const merged = merge ? await history.changesIn(merge) : [];
     const whole = merged.find(({ path, deleted }) => deleted && path === deletion.path);
     if (!whole || merged.some(({ path }) => path === next.path)) return next;

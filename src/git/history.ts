@@ -1,13 +1,16 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { escapeRegExp, groupBy, lazy, memoize, unique } from '../util/index.ts';
+import { type AnswerCache, Answers } from './answers.ts';
+import { batched } from './batched.ts';
 import { gitRefusal, isShallow } from './checkout.ts';
 import { COMMIT_FORMAT, type FileChange, parseChanges, RAW_DIFF } from './commit.ts';
-import { listCommits, logPaths, readObjects, readObjectsAsync } from './log.ts';
+import { listDeletions } from './deletions.ts';
+import { CommitGraph, MAX_COMMITS } from './graph.ts';
+import { type Log, listCommits, logPaths, readObjects, readObjectsAsync } from './log.ts';
 import type { Checkout } from './repository.ts';
 import { headCommit } from './repository.ts';
 import { gitList, runGit, runGitAsync } from './run.ts';
 import { readSourceIfAny, sourceText } from './sources.ts';
+import { buildStamp, cloneStamp } from './stamps.ts';
 
 /** A change with the file's text on both sides, where that can be read. */
 export interface TextChange extends FileChange {
@@ -22,30 +25,10 @@ export interface HistoryOptions {
   readOnly?: boolean;
 }
 
-/** Where git's answers are kept between runs. */
-export interface AnswerCache {
-  read(): Record<string, unknown>[];
-  append(entries: object[]): void;
-  replace(entries: object[]): void;
-}
-
-/** A path that never existed would otherwise cost a walk through all history. */
-const MAX_COMMITS = '--max-count=5000';
-
 export const changesUnder = (path: string, changes: FileChange[]): FileChange[] =>
   changes.filter(
     (change) => change.path === path || (change.path.startsWith(path) && change.path[path.length] === '/'),
   );
-
-/** Starting git costs more than most answers, so the keys that are asked for in one turn share a call. */
-export function batched<K, T>(ask: (keys: K[]) => T | Promise<T>): (key: K) => Promise<T> {
-  const keys: K[] = [];
-  let answer: Promise<T>;
-  return memoize((key: K) => {
-    if (keys.push(key) === 1) answer = new Promise(setImmediate).then(() => ask(keys.splice(0)));
-    return answer;
-  });
-}
 
 /** What git knows of the project, up to one moment. Without git, every method answers that it knows nothing. */
 export class History {
@@ -54,21 +37,29 @@ export class History {
   isIncomplete = false;
   private readonly stop = lazy(() => new AbortController());
   private readonly contents = new Map<string, Buffer | undefined>();
-  private readonly decode = memoize(sourceText);
-  private readonly asked = new Map<string, Promise<unknown>>();
+  /** Many trees share a blob, which is decoded once. */
+  readonly decode = memoize(sourceText);
+  private readonly answers: Answers;
+  readonly graph: CommitGraph;
 
   constructor(
     readonly project: Checkout,
-    private readonly cache: AnswerCache,
+    cache: AnswerCache,
     private readonly options: HistoryOptions,
-  ) {}
+  ) {
+    const mayWrite = (): boolean => !options.readOnly && !options.commit && !this.refusal();
+    this.answers = new Answers(cache, () => [this.stamp(), this.lastingStamp()], mayWrite);
+    this.graph = new CommitGraph(project, this.tip);
+  }
 
   /** Ends the calls whose answers are no longer needed. */
   close(): void {
     this.stop().abort();
   }
 
-  readonly refusal = lazy(() => gitRefusal(this.project));
+  /** Once git has answered, it need not be asked whether it will. */
+  private hasAnswered = false;
+  readonly refusal = lazy(() => (this.hasAnswered ? undefined : gitRefusal(this.project)));
 
   /** What could not be used so far, for a report. */
   gaps(): string[] {
@@ -82,44 +73,37 @@ export class History {
     ].filter((gap) => gap !== false);
   }
 
-  /** Changes when a fetch deepens or fills the clone. */
-  readonly cloneStamp = lazy((): string => {
-    const changedAt = (path: string): number | undefined =>
-      statSync(join(this.project.repository?.commonDir ?? '', path), { throwIfNoEntry: false })?.mtimeMs;
-    return `${changedAt('shallow')} ${changedAt('objects/pack')}`;
-  });
+  /** Changes whenever an answer about a given commit may. */
+  readonly lastingStamp = lazy(() => `${buildStamp()} ${cloneStamp(this.project)}`);
 
   /** Changes whenever git's answers may. */
-  readonly stamp = (): string => `${this.tip()} ${this.cloneStamp()}`;
-
-  private readonly answers = lazy(() => {
-    const entries = this.cache.read().filter(({ stamp }) => stamp === this.stamp());
-    return new Map(entries.map(({ question, answer }) => [question, answer]));
-  });
+  readonly stamp = (): string => `${this.tip()} ${this.lastingStamp()}`;
 
   /** Answers a question that depends on the commits alone, and keeps the answer until they change. */
-  async cached<T>(question: string, ask: (tip: string) => Promise<T>): Promise<T | undefined> {
+  async cached<T>(question: string, ask: (tip: string) => Promise<T>, stamp = this.stamp()): Promise<T | undefined> {
     const tip = this.tip();
     if (!tip) return undefined;
-    if (this.answers().has(question)) return this.answers().get(question) as T;
-    const keep = (answer: T): T => {
-      const write = this.answers().size === 0 ? this.cache.replace : this.cache.append;
-      this.answers().set(question, answer);
-      if (!this.options.readOnly && !this.options.commit && !this.refusal())
-        write([{ stamp: this.stamp(), question, answer }]);
-      return answer;
-    };
-    if (!this.asked.has(question)) this.asked.set(question, ask(tip).then(keep));
-    return this.asked.get(question) as Promise<T>;
+    const { answer, isIncomplete } = await this.answers.to(question, async () => {
+      const answer = await ask(tip);
+      return { stamp, question, answer, isIncomplete: this.isIncomplete };
+    });
+    this.isIncomplete ||= isIncomplete === true;
+    return answer as T;
   }
 
-  /** The output of `git log` on these paths, or without any on all. */
-  async log(args: string[], paths: string[]): Promise<Buffer> {
+  /** Answers a question about one change and those beside it. Later commits do not alter that, so it stays cached. */
+  about<T>({ commit, path }: FileChange, question: string, ask: () => Promise<T>): Promise<T | undefined> {
+    return commit ? this.cached(`${question} ${commit.id} ${path}`, ask, this.lastingStamp()) : ask();
+  }
+
+  /** Runs `git log` on these paths, or without any on all. */
+  async log(args: string[], paths: string[]): Promise<Log> {
     const [tip, { signal }] = [this.tip(), this.stop()];
-    if (!tip) return Buffer.alloc(0);
-    const { output, complete } = await logPaths(this.project, tip, args, paths, signal);
-    this.isIncomplete ||= !complete && !signal.aborted;
-    return output;
+    if (!tip) return { output: Buffer.alloc(0), complete: false };
+    const log = await logPaths(this.project, tip, args, paths, signal);
+    this.hasAnswered ||= log.complete;
+    this.isIncomplete ||= !log.complete && !signal.aborted;
+    return log;
   }
 
   /** Every commit, newest first. */
@@ -133,7 +117,7 @@ export class History {
   // With --sparse, commits that touch none of the paths count towards the limit too.
   private readonly walk = batched(async (paths: string[]) => {
     this.objects(paths.map((path) => `${this.tip()}:./${path}`));
-    return parseChanges(await this.log(['--sparse', '--topo-order', MAX_COMMITS, ...RAW_DIFF], paths));
+    return parseChanges((await this.log(['--sparse', '--topo-order', MAX_COMMITS, ...RAW_DIFF], paths)).output);
   });
 
   /** The recent commits' changes to a file or under a folder, newest first. */
@@ -147,16 +131,15 @@ export class History {
     const pattern = unique(words).map(escapeRegExp).join('|');
     // A command line is short on Windows.
     const filter = pattern && pattern.length < 20_000 ? [`-G${pattern}`, '--regexp-ignore-case'] : [];
-    return parseChanges(
-      await this.log([...RAW_DIFF, ...filter, `--max-age=${Math.floor(time / 1000)}`], unique(paths)),
-    );
+    const { output } = await this.log([...RAW_DIFF, ...filter, `--max-age=${Math.floor(time / 1000)}`], unique(paths));
+    return parseChanges(output);
   }
 
   /** Set by `loadDeletions`, after which no path needs a walk of its own. */
   committedDeletions: Promise<FileChange[]> | undefined;
 
-  loadDeletions(): void {
-    this.committedDeletions ??= this.log([...RAW_DIFF, '--diff-filter=D'], []).then(parseChanges);
+  loadDeletions(cache?: AnswerCache): void {
+    this.committedDeletions ??= listDeletions(this, cache);
   }
 
   /** Every deletion there has been, newest first. */
@@ -175,7 +158,6 @@ export class History {
   private readonly diffs = batched(async (commits: string[]) =>
     groupBy(await this.compare(commits), ({ commit }) => commit?.id),
   );
-  private readonly firstParents = new Map<string, string>();
 
   private readonly diffsWithTip = batched(async (commits: string[]) =>
     groupBy(await this.compare(commits.map((id) => `${id} ${this.tip()}`)), ({ commit }) => commit?.id),
@@ -186,47 +168,10 @@ export class History {
     return commit === this.tip() ? [] : ((await this.diffsWithTip(commit)).get(commit) ?? []);
   }
 
-  /** All that a commit changed, or a merge that `mergeOf` named. Without one, all that is uncommitted or new. */
+  /** All that a commit changed, or a merge that `graph.mergeOf` named. Without one, all that is uncommitted or new. */
   async changesIn(commit: string | undefined): Promise<FileChange[]> {
     if (!commit) return [...this.uncommitted(), ...this.untracked()];
-    return (await this.diffs(`${commit} ${this.firstParents.get(commit) ?? ''}`.trim())).get(commit) ?? [];
-  }
-
-  private readonly graph = lazy(async () => {
-    const args = ['rev-list', '--timestamp', '--parents', MAX_COMMITS, `${this.tip()}`, '--'];
-    const rows = `${(await runGitAsync(this.project, args)).stdout}`.split('\n').map((row) => row.split(' '));
-    return new Map(rows.map(([seconds, id, ...parents]) => [id, { time: Number(seconds) * 1000, parents }]));
-  });
-
-  /** The commit that is this many first parents back, or the oldest that is no older than `since`. */
-  async ancestorOf(commit: string, steps: number, since: number): Promise<string> {
-    const graph = await this.graph();
-    const parent = graph.get(commit)?.parents[0];
-    return steps > 0 && parent && (graph.get(parent)?.time ?? 0) >= since
-      ? this.ancestorOf(parent, steps - 1, since)
-      : commit;
-  }
-
-  private readonly merges = lazy(async () => {
-    const parents = new Map([...(await this.graph())].map(([id, commit]) => [id, commit.parents]));
-    const mainline = new Set<string>();
-    for (let id = this.tip(); id; id = parents.get(id)?.[0]) mainline.add(id);
-    const merges = new Map<string, string>();
-    for (const merge of [...mainline].reverse()) {
-      const [first, ...pending] = parents.get(merge) ?? [];
-      if (first && pending.length > 0) this.firstParents.set(merge, first);
-      for (const id of pending) {
-        if (mainline.has(id) || merges.has(id)) continue;
-        merges.set(id, merge);
-        pending.push(...(parents.get(id) ?? []));
-      }
-    }
-    return merges;
-  });
-
-  /** The merge that brought a commit in from another branch. Undefined for a commit of this one. */
-  async mergeOf({ commit }: Pick<FileChange, 'commit'>): Promise<string | undefined> {
-    return commit && (await this.merges()).get(commit.id);
+    return (await this.diffs(`${commit} ${this.graph.firstParents.get(commit) ?? ''}`.trim())).get(commit) ?? [];
   }
 
   /** The changes to tracked files in the working tree. Git also lists a file that was only touched. */

@@ -1,4 +1,6 @@
+export type { AnswerCache } from './answers.ts';
 export { type Arrival, findArrival, findTrace } from './arrival.ts';
+export { batched } from './batched.ts';
 export { type BlamedLine, blame, previousChange } from './blame.ts';
 export { BranchHistory, type BranchLife, type BranchWork } from './branches.ts';
 export { gitRefusal, isShallow, mergeBase } from './checkout.ts';
@@ -13,7 +15,7 @@ export {
   timeOf,
 } from './commit.ts';
 export { followPath, MAX_MOVES, type PathMove } from './follow.ts';
-export { batched, changesUnder, History, type HistoryOptions, type TextChange } from './history.ts';
+export { changesUnder, History, type HistoryOptions, type TextChange } from './history.ts';
 export { listCommits, readObjects } from './log.ts';
 export { findLosses, type Holder, type Loss } from './losses.ts';
 export {
@@ -26,4 +28,5 @@ export {
 } from './repository.ts';
 export { git, gitIgnored, gitList, requireSupportedGit, runGit } from './run.ts';
 export { listSources, readSource, readSourceIfAny, type Source, sourcesWith, sourceText } from './sources.ts';
+export { buildStamp, type FileStamps, fileStamps } from './stamps.ts';
 export { findSuccessor, nearestTo, similarity } from './successor.ts';

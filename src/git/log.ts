@@ -2,7 +2,7 @@ import type { Place } from '../util/index.ts';
 import { COMMIT_FORMAT, type Commit, type FileChange, parseChanges, parseCommit, RAW_DIFF } from './commit.ts';
 import { gitList, runGit, runGitAsync } from './run.ts';
 
-interface Log {
+export interface Log {
   output: Buffer;
   complete: boolean;
 }

@@ -45,7 +45,8 @@ export function nearestTo<T extends { path: string }>(path: string, candidates: 
 function likelySuccessors(old: FileChange, added: FileChange[]): FileChange[] {
   const strong = added.filter((change) => change.after === old.before || sameName(change, old));
   const rank = ({ path }: FileChange): number => sharedEnding(path, old.path);
-  const sameKind = added.filter(({ path }) => extensionOf(path) === extensionOf(old.path));
+  const extension = extensionOf(old.path);
+  const sameKind = added.filter(({ path }) => extensionOf(path) === extension);
   const rest = strong.length > 0 && sameKind.length > MAX_CANDIDATES ? [] : sameKind;
   return unique([...strong.sort((a, b) => rank(b) - rank(a)), ...rest]).slice(0, MAX_CANDIDATES);
 }

@@ -1,5 +1,5 @@
 export { type ProjectFolders, projectFolders, realPathOrSame, workplaceOf } from './folders.ts';
-export { openHistory } from './history.ts';
+export { journalCache, openHistory } from './history.ts';
 export { writeIgnoredCopy } from './ignored-copy.ts';
 export { appendJournal, journalBytes, listJournals, readJournal, removeJournal, rewriteJournal } from './journal.ts';
 export { knownRoots, rememberRoot } from './known.ts';

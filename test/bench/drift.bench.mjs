@@ -1,11 +1,13 @@
-// --clones=FOLDER holds one checkout in each subfolder; without it, this part is left out.
+// --clones=FOLDER holds one checkout in each subfolder; without it, their rows are left out.
+// --large=CLONE is one with about a hundred pages and a long history. The runs after its first are timed in a copy.
 // --ctxlint="COMMAND" and --mex="COMMAND" run in each checkout, mex only where there is a .mex/. --cap=SECONDS stops them (6).
 // --labels=FILE holds { repos: [{ repo, commit, files, claims: [{ file, line, kind, text, label }] }] }, where a label
 // is drift, unsure or fine. The checkout of owner/name is FOLDER/owner+name.
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { systemProgram } from '../support/workspace.mjs';
-import { inWorkspace, median, Peer, timeRatio } from './measure.mjs';
+import { setTimeout } from 'node:timers/promises';
+import { CLI, systemProgram } from '../support/workspace.mjs';
+import { inWorkspace, median, Peer, timeRatio, wallTime } from './measure.mjs';
 
 const CLAIM_CHECKERS = ['path', 'broken-link', 'edges', 'command', 'dependency', 'symbol'];
 
@@ -14,6 +16,8 @@ function* speed(workspace, { clones, ctxlint, mex, cap = 6 }) {
   const folders = readdirSync(clones).map((name) => resolve(clones, name));
   const [ratios, unchanged] = [[], []];
   for (const cwd of folders.filter((folder) => existsSync(join(folder, '.git')))) {
+    // Git takes every file of a copied or linked checkout for changed, until its index is refreshed.
+    workspace.run('git', ['update-index', '-q', '--refresh'], { cwd });
     const peers = Object.entries({ ctxlint, mex: existsSync(join(cwd, '.mex')) && mex })
       .filter(([, command]) => command)
       .map(([name, command]) => new Peer(name, command, Number(cap)));
@@ -26,15 +30,37 @@ function* speed(workspace, { clones, ctxlint, mex, cap = 6 }) {
     unchanged.push(timeRatio(workspace, ['check'], { cwd, env, runs: 5 }).ratio);
     const name = `\`check\` in ${basename(cwd).replace('+', '/')}`;
     yield { name, value: ratio, unit: '×', ms, peers };
-    const { filesChecked } = workspace.json(['check'], { cwd, env });
-    if (filesChecked < 100) continue;
-    // Without its last result, a check has only what it learned of the pages and of past commits.
-    const forget = () => rmSync(join(cwd, '.git/mixai/cache/check.jsonl'), { force: true });
-    const again = timeRatio(workspace, ['check'], { cwd, env, runs: 3, before: forget });
-    yield { name: `${name}, ${filesChecked} pages, second run`, value: again.ms / 1000, unit: 's', atMost: 5.5 };
   }
   yield { name: `\`check\`, median of those ${ratios.length}`, value: median(ratios), unit: '×', atMost: 30 };
   yield { name: '`check` when nothing has changed, median', value: median(unchanged), unit: '×', atMost: 10 };
+}
+
+async function* laterRuns(workspace, clone) {
+  const cwd = join(workspace.base, 'large');
+  cpSync(clone, cwd, { recursive: true, verbatimSymlinks: true });
+  rmSync(join(cwd, '.git/mixai'), { recursive: true, force: true });
+  const git = (...args) => workspace.git('-C', cwd, ...args);
+  // Nothing is cached about a file that changed in the last two seconds.
+  await setTimeout(2100);
+  workspace.run('git', ['update-index', '-q', '--refresh'], { cwd });
+  const seconds = () => wallTime(workspace, process.execPath, [CLI, 'check'], { cwd, timeout: 600_000 }) / 1000;
+  const name = `\`check\` in ${basename(resolve(clone)).replace('+', '/')}`;
+  yield { name: `${name}, first run`, value: seconds(), unit: 's' };
+  const files = git('ls-files').split('\n');
+  const sources = files.filter((path) => /\.(?:tsx?|py|go|rs|java)$/.test(path));
+  const source = sources[sources.length >> 1];
+  const page = files.find((path) => /^(?:AGENTS|CLAUDE)\.md$/.test(path));
+  const changes = {
+    'second run, after an edit of code': () => appendFileSync(join(cwd, source), '\n'),
+    'after a commit': () => git('commit', '--quiet', '--no-verify', '--message=Edit', '--', source),
+    'after a page gains a new name': () => appendFileSync(join(cwd, page), '\nCall `nameThatNoFileHas()`.\n'),
+    // The run after an edit may come too soon to be cached.
+    'when nothing has changed': () => setTimeout(2100).then(seconds),
+  };
+  for (const [when, change] of Object.entries(changes)) {
+    await change();
+    yield { name: `${name}, ${when}`, value: seconds(), unit: 's', atMost: 5.5 };
+  }
 }
 
 const share = (items, isCounted) => {
@@ -65,7 +91,8 @@ function* accuracy(workspace, { clones, labels }) {
 }
 
 export default (options) =>
-  inWorkspace({}, function* (workspace) {
+  inWorkspace({}, async function* (workspace) {
+    if (options.large) yield* laterRuns(workspace, options.large);
     if (!options.clones) return;
     yield* speed(workspace, options);
     if (options.labels) yield* accuracy(workspace, options);

@@ -41,3 +41,46 @@ test('a check is repeated from its cache until anything that it read has changed
   expect(await after({}, { strict: true })).toMatchObject({ isCached: true });
   expect(await after({}, { strict: true, fix: true })).toMatchObject({ found: [], isCached: false });
 });
+
+test('what a check keeps of its searches and of history never changes a later result', async () => {
+  const workspace = sampleProject({
+    'AGENTS.md':
+      'See `src/login.ts` and `src/pay.ts`. Call `payOrder()` and `Till.openDrawer()`.\n\n`Coin` has 3 values.\n',
+    'src/pay.ts': 'export function payOrder() {}\n',
+    'src/till.ts': 'export class Till {\n  openDrawer() {\n  }\n}\nexport enum Coin { A, B, C }\n',
+  });
+  workspace.commit('Describe payments');
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000 });
+  onTestFinished(() => vi.useRealTimers());
+  const after = async (files) => {
+    workspace.write(files);
+    return textsOf(await check(workspace)).filter((text) => text !== 'src/login.ts');
+  };
+  expect(await after({})).toEqual([]);
+  // The one file that had the name loses it, a new file has it, and git comes to ignore that file.
+  expect(await after({ 'src/pay.ts': '' })).toEqual(['payOrder']);
+  expect(await after({ 'src/new.ts': 'export function payOrder() {}\n' })).toEqual([]);
+  expect(await after({ '.git/info/exclude': 'src/new.ts\n' })).toEqual(['payOrder']);
+  // A check of another file sees the edit first, and asks none of these questions.
+  workspace.write({ 'src/pay.ts': 'export function payOrder() {}\n', 'other.md': 'Call `startServer()`.\n' });
+  await check(workspace, { files: ['other.md'] });
+  expect(await after({})).toEqual([]);
+  const till = {
+    'src/till.ts': 'export class Till {\n}\nexport enum Coin { A, B, C, D }\n',
+    'src/coin.ts': 'export function openDrawer() {}\n',
+  };
+  expect(await after(till)).toEqual(['openDrawer', '3 values']);
+
+  workspace.write({ 'src/pay.ts': null });
+  workspace.commit('Drop payments');
+  const messages = async () => (await check(workspace, { dryRun: true })).issues.map(({ message }) => message);
+  const kept = await messages();
+  expect(
+    kept.filter((message) => /^src\/(?:login|pay)\.ts does not exist: (?:renamed|deleted)/.test(message)),
+  ).toHaveLength(2);
+  for (const file of ['.git/mixai/cache/search.jsonl', '.git/mixai/cache/deletions.jsonl'])
+    workspace.write({ [file]: workspace.read(file).replaceAll('src/', 'lib/') });
+  expect(await messages()).toEqual(kept);
+  workspace.write({ '.git/mixai/cache': null });
+  expect(await messages()).toEqual(kept);
+});

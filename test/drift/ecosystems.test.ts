@@ -59,6 +59,55 @@ test('each runner is asked for what a command names, and not for what a plugin o
   expect(await texts([...run(...Object.values(dead)), ...alive], files)).toEqual(Object.keys(dead));
 });
 
+test("CMake's presets, Python's task runners and Turborepo's filters are read as their tools read them", async () => {
+  const files = (now) => {
+    const name = (old) => (now ? `${old}2` : old);
+    const presets = (...names) => names.map((one) => ({ name: one }));
+    return {
+      'CMakePresets.json': json({
+        configurePresets: presets('debug', name('asan')),
+        buildPresets: presets(name('nightly')),
+      }),
+      'CMakeLists.txt': `project(shop)\nadd_executable(shop main.c)\nadd_custom_target(${name('manual')})\n`,
+      'pyproject.toml': [
+        '[tool.poetry]\nname = "shop"\n[tool.poetry.dependencies]\npytest = "*"',
+        `[tool.poetry.scripts]\nserve = "a:b"\n${name('restock')} = "a:c"`,
+        `[tool.poetry.extras]\npdf = []\n${name('cuda')} = []\n${name('mysql')} = []`,
+        `[tool.poetry.group.docs.dependencies]\n[tool.poetry.group.${name('typing')}.dependencies]`,
+        `[tool.pdm.scripts]\nfmt = "black"\n${name('audit-all')} = "a"\n${name('cover')} = { cmd = "b" }`,
+        `[tool.poe.tasks]\nunit = "pytest"\n${name('smoke')} = "c"\n[tool.poe.tasks.${name('soak')}]\nshell = "d"\n`,
+      ].join('\n'),
+      'apps/web/package.json': json({ name: '@shop/web' }),
+      'apps/a/package.json': json({ name: name('@shop/admin') }),
+      'apps/b/package.json': json({ name: name('kiosk') }),
+      'apps/c/package.json': json({ name: name('mailer') }),
+    };
+  };
+  const dead = {
+    asan: 'cmake --preset asan',
+    nightly: 'cmake --build --preset=nightly',
+    manual: 'cmake --build build --target manual',
+    restock: 'poetry run restock --all',
+    cuda: 'poetry install --extras cuda',
+    mysql: 'poetry install -E pdf -E mysql',
+    typing: 'poetry install --with docs,typing',
+    'audit-all': 'pdm run audit-all',
+    cover: 'pdm cover',
+    smoke: 'poe smoke --fast',
+    soak: 'poe soak',
+    '@shop/admin': 'turbo run build --filter=@shop/admin',
+    kiosk: 'pnpm turbo build --filter kiosk...',
+    mailer: 'npx turbo run test -F mailer',
+  };
+  const alive = run(
+    ...['cmake --preset debug', 'cmake --preset my-own', 'cmake --build build --target shop'],
+    ...['cmake --build build --target install', 'poetry run serve --with typing', 'poetry run pytest', 'poetry lock'],
+    ...['poetry run python', 'poetry install --with dev', 'pdm fmt', 'pdm run pytest', 'pdm sync', 'poe unit smoke'],
+    ...['turbo run lint --filter=@shop/web', 'turbo run build --filter=./apps/*', 'turbo prune', 'turbo run deploy'],
+  );
+  expect(await texts([...run(...Object.values(dead)), ...alive], files)).toEqual(Object.keys(dead));
+});
+
 test("the project's own subcommands and flags are followed, and the values given to them are not", async () => {
   const files = (now) => ({
     'tool/package.json': json({ name: 'shopctl', bin: 'cli.js' }),

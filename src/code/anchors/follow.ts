@@ -36,7 +36,9 @@ async function stepAmong(view: CodeView, anchor: Anchor, changes: FileChange[]):
     if (oldText === undefined || linesNaming(oldText, symbol) === linesNaming(newText, symbol)) continue;
     const [lost] = await definitionsAt(view, anchor, oldText);
     if (!lost) continue;
-    const now = await findSuccessorSymbol(view, change, lost);
+    const now = await view.history.about(change, `successor of ${lost.name}`, () =>
+      findSuccessorSymbol(view, change, lost),
+    );
     return { isKnown: true, commit, now, lastSeen: now ? undefined : { path, symbol: lost.name, blob: change.before } };
   }
   return UNKNOWN;
@@ -51,7 +53,7 @@ async function isInCommit(view: CodeView, anchor: Anchor, commit: string): Promi
 
 /** A branch may take code out and put it back, or pass it through a file that does not last, so its merge is tried next. */
 async function acrossMerge(view: CodeView, anchor: Anchor, step: Move): Promise<Move> {
-  const merge = await view.history.mergeOf(step);
+  const merge = await view.history.graph.mergeOf(step);
   if (!merge || (step.now && (await isInCommit(view, step.now, merge)))) return step;
   const { now } = await stepAmong(view, anchor, await view.history.changesIn(merge));
   return now ? { isKnown: true, commit: step.commit, now } : step;
@@ -102,9 +104,15 @@ export async function followRename(
   const before = stripComments(path, oldText);
   const code = guessDefinition(before, name);
   if (code) {
-    const merge = await view.history.mergeOf(removal);
+    const merge = await view.history.graph.mergeOf(removal);
     const removals = [removal, ...changesUnder(path, merge ? await view.history.changesIn(merge) : [])];
-    const hints = await Promise.all(removals.map((change) => mayHaveSuccessor(view, change, name, code)));
+    const hints = await Promise.all(
+      removals.map((change) =>
+        view.history.about(change, `hint of ${name} in ${removal.before}`, () =>
+          mayHaveSuccessor(view, change, name, code),
+        ),
+      ),
+    );
     if (!hints.includes(true)) return undefined;
     const { isKnown, now } = await followSymbol(view, { path, symbol: name }, removal);
     if (isKnown && (!now?.symbol || bareName(now.symbol) === name)) return undefined;

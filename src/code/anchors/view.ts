@@ -13,6 +13,10 @@ type Slot = keyof typeof TABLES_KEPT;
 /** Raise this whenever the same text would give other symbols. */
 const TABLE_VERSION = 4;
 
+const journalOf = (path: string, slot: Slot): string =>
+  `cache/anchors/symbols/${hash('sha1', `${slot} ${path}`)}.jsonl`;
+const keyOf = (path: string, text: string): string => hash('sha1', `${TABLE_VERSION} ${path} ${text}`);
+
 /** The code at one moment. Make a new one for each question: it reads a file once. */
 export class CodeView {
   readonly history: History;
@@ -63,27 +67,24 @@ export class CodeView {
   /** True when the file's symbols cannot be had without a parser, which takes longer to load than a hook may. */
   needsParser(path: string): boolean {
     const text = this.read(path);
-    return text !== undefined && Boolean(languageOf(path, text)?.outline) && !this.cacheOf(path, text, 'now').symbols;
+    return text !== undefined && Boolean(languageOf(path, text)?.outline) && !this.cachedTable(path, text);
   }
 
-  private cacheOf(
-    path: string,
-    text: string,
-    slot: Slot,
-  ): { journal: string; key: string; entries: object[]; symbols?: AnchoredSymbol[] } {
-    const journal = `cache/anchors/symbols/${hash('sha1', `${slot} ${path}`)}.jsonl`;
-    const key = hash('sha1', `${TABLE_VERSION} ${path} ${text}`);
-    const entries = readJournal(this.project, journal);
-    const symbols = entries.find((entry) => entry.key === key)?.symbols;
-    return { journal, key, entries, symbols: Array.isArray(symbols) ? symbols : undefined };
+  private cachedTable(path: string, text: string): AnchoredSymbol[] | undefined {
+    const key = keyOf(path, text);
+    const tableIn = (slot: Slot): unknown =>
+      readJournal(this.project, journalOf(path, slot)).find((entry) => entry.key === key)?.symbols;
+    const symbols = tableIn('now') ?? tableIn('past');
+    return Array.isArray(symbols) ? symbols : undefined;
   }
 
   private async loadTable(path: string, text: string, slot: Slot): Promise<AnchoredSymbol[]> {
-    const { journal, key, entries, symbols: cached } = this.cacheOf(path, text, slot);
+    const cached = this.cachedTable(path, text);
     if (cached) return cached;
     const symbols = await (await import('./symbols.ts')).hashSymbols(path, text);
-    if (!this.options.readOnly)
-      rewriteJournal(this.project, journal, [{ key, symbols }, ...entries].slice(0, TABLES_KEPT[slot]));
+    const journal = journalOf(path, slot);
+    const tables = [{ key: keyOf(path, text), symbols }, ...readJournal(this.project, journal)];
+    if (!this.options.readOnly) rewriteJournal(this.project, journal, tables.slice(0, TABLES_KEPT[slot]));
     return symbols;
   }
 }

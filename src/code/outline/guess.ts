@@ -28,11 +28,8 @@ function findDeclaration(code: string, name: string): number {
   for (let index = code.indexOf(name); index >= 0 && tried < MAX_LINES_TRIED; index = code.indexOf(name, index + 1)) {
     if (/[\w$]/.test((code[index - 1] ?? '') + (code[index + name.length] ?? ''))) continue;
     tried++;
-    const before =
-      code
-        .slice(Math.max(0, index - MAX_LINE_LENGTH), index)
-        .split('\n')
-        .at(-1) ?? '';
+    const near = code.slice(Math.max(0, index - MAX_LINE_LENGTH), index);
+    const before = near.slice(near.lastIndexOf('\n') + 1);
     const after = code.slice(index + name.length, index + MAX_LINE_LENGTH).split('\n', 1)[0] ?? '';
     const line = `${before}${NAME}${after}`.replace(/\s+/g, ' ').trim();
     // Members, and the entries of Go's `var (…)`, are indented too, but their names are not in lower case.

@@ -64,10 +64,8 @@ function someLine(code: string, name: string, test: (line: string, isLast: boole
   for (let index = code.indexOf(name); index >= 0 && tried < MAX_LINES; index = code.indexOf(name, index + 1)) {
     const end = index + name.length;
     if (/\w/.test((code[index - 1] ?? '') + (code[end] ?? ''))) continue;
-    const before = code
-      .slice(Math.max(0, index - 200), index)
-      .split('\n')
-      .at(-1);
+    const near = code.slice(Math.max(0, index - 200), index);
+    const before = near.slice(near.lastIndexOf('\n') + 1);
     const after = code.slice(end, end + 200).split('\n', 1)[0];
     if (test(`${before}${IT}${after}`.replace(/\s+/g, ' ').trim(), ++tried === MAX_LINES)) return true;
   }

@@ -107,8 +107,6 @@ export async function findLostNames(
   claims: NameClaim[],
   { withUses, isWanted }: { withUses: boolean; isWanted: (claim: NameClaim) => boolean },
 ): Promise<LostName[]> {
-  // Git traces the pages while the code is searched.
-  if (claims.length > 0) void repo.pageHistory.edits();
   const namesOf = (some: NameClaim[]): string[] => unique(some.map(({ text }) => text));
   const inSource = await repo.code.find(namesOf(claims), 'source', USED);
   const missing = claims.filter(

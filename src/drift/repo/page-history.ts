@@ -114,14 +114,20 @@ export class PageHistory {
 
   private async editsOf(paths: string[]): Promise<PageEdit[]> {
     const inside = unique(paths).filter((path) => !leavesProject(path));
-    return inside.length > 0 ? parseEdits(await this.history.log(PATCH, inside)) : [];
+    return inside.length > 0 ? parseEdits((await this.history.log(PATCH, inside)).output) : [];
   }
 }
 
 function linesWith(lines: string, words: string[]): string[] {
-  if (!words.every((word) => lines.includes(word))) return [];
-  const all = lines.split('\n').map((line) => line.slice(1));
-  return all.filter((line) => words.every((word) => countWord(line, word) > 0));
+  const [first = ''] = words;
+  const found: string[] = [];
+  for (let at = first ? lines.indexOf(first) : -1; at >= 0; ) {
+    const end = lines.indexOf('\n', at + 1);
+    const line = lines.slice(lines.lastIndexOf('\n', at) + 2, end < 0 ? undefined : end);
+    if (words.every((word) => countWord(line, word) > 0)) found.push(line);
+    at = end < 0 ? -1 : lines.indexOf(first, end);
+  }
+  return found;
 }
 
 /** The edit since which some line has held all these words. */

@@ -1,7 +1,6 @@
 import { batched, type Commit } from '../../git/index.ts';
 import { type Project, readJournal, rewriteJournal } from '../../project/index.ts';
 import { lazy, shortHash } from '../../util/index.ts';
-import { buildStamp } from '../cache.ts';
 import type { Claim } from '../claims/claim.ts';
 import type { PageHistory } from './page-history.ts';
 import { type Today, type Tree, Trees } from './tree.ts';
@@ -41,7 +40,7 @@ export class Past {
   readonly trees: Trees;
   private readonly used = new Map<string, Answer>();
   private readonly asked = new Map<string, Promise<unknown>>();
-  private readonly stamp = lazy(() => `${buildStamp()} ${this.repo.history.cloneStamp()} ${this.project.store}`);
+  private readonly stamp = lazy(() => `${this.repo.history.lastingStamp()} ${this.project.store}`);
   private readonly stored = lazy((): Map<string, Answer> => {
     const [{ checksum, answers } = {}] = readJournal(this.project, JOURNAL);
     return new Map(checksum === this.checksumOf(answers) ? (answers as [string, Answer][]) : []);
@@ -67,7 +66,7 @@ export class Past {
       const time = commit?.time ?? 0;
       const { trees } = this;
       const daysBefore = async (): Promise<Tree> =>
-        trees.before(await this.repo.history.ancestorOf(id, LOOK_BACK.commits, time - LOOK_BACK.ms));
+        trees.before(await this.repo.history.graph.ancestorOf(id, LOOK_BACK.commits, time - LOOK_BACK.ms));
       const moments = [
         () => trees.at(id),
         commit && (() => trees.before(id)),

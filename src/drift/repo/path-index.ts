@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { foldCase, groupBy, hasTooManyWildcards, lazy, memoize } from '../../util/index.ts';
+import { foldCase, groupBy, hasTooManyWildcards, lazy, memoize, unique } from '../../util/index.ts';
 import { folderOf, nameOf } from '../paths.ts';
 
 /** A set of files, and the folders that they imply. */
@@ -39,19 +39,23 @@ export class PathIndex {
   /** The path as it is really spelled, when only its letter case or Unicode form differs. */
   spelling(path: string): string | undefined {
     const candidates = [...this.named(path.normalize('NFC')), ...this.named(path.normalize('NFD'))];
-    return candidates.find((candidate) => foldCase(candidate) === foldCase(path));
+    const folded = foldCase(path);
+    return unique(candidates).find((candidate) => foldCase(candidate) === folded);
   }
 
   /** The paths that match a glob, from any folder. */
   readonly matching = memoize((glob: string): string[] => {
     if (hasTooManyWildcards(glob)) return this.files;
     const matches = lazy(() => picomatch(`**/${glob.replace(/[()[\]+@!]/g, '\\$&')}`, { dot: true }));
-    const literal = glob
-      .split(/\{.*\}|\*+\/?/)
-      .reduce((longest, part) => (part.length > longest.length ? part : longest))
-      .replace(/\/$/, '');
-    return this.all().filter((path) => path.includes(literal) && matches()(path));
+    const parts = glob.split(/\{.*\}|\*+\/?/);
+    const longest = parts.reduce((a, b) => (b.length > a.length ? b : a)).replace(/\/$/, '');
+    const words = parts.flatMap((part) =>
+      /^[\w./-]+$/.test(part) ? part.split('/').filter((word) => /\w/.test(word)) : [],
+    );
+    return this.including(longest).filter((path) => words.every((word) => path.includes(word)) && matches()(path));
   });
+
+  private readonly including = memoize((text: string) => this.all().filter((path) => path.includes(text)));
 
   private named(path: string): string[] {
     return this.byLowerName().get(nameOf(path).toLowerCase()) ?? [];

@@ -1,6 +1,6 @@
 import { CodeView } from '../../code/index.ts';
 import { type Commit, followPath, type History, type PathMove } from '../../git/index.ts';
-import type { Project } from '../../project/index.ts';
+import { journalCache, type Project } from '../../project/index.ts';
 import { lazy, memoize, unique } from '../../util/index.ts';
 import type { PathClaim } from '../claims/claim.ts';
 import { PageCache } from '../pages/cache.ts';
@@ -41,7 +41,8 @@ export class Repo {
     this.view = new CodeView(project, { commit: snapshot.commit });
     this.history = this.view.history;
     // Git starts at once, and works while the pages are parsed.
-    if (pagePaths.length > 0) this.history.loadDeletions();
+    if (pagePaths.length > 0)
+      this.history.loadDeletions(snapshot.commit ? undefined : journalCache(project, 'cache/deletions.jsonl'));
     this.pageHistory = new PageHistory(this.history, pagePaths);
     this.pageCache = new PageCache(project);
     this.files = new PathIndex(unique([...snapshot.files, ...(snapshot.outside ?? []), ...pagePaths]));

@@ -1,6 +1,6 @@
+import { buildStamp } from '../../git/index.ts';
 import { type Project, readJournal, rewriteJournal } from '../../project/index.ts';
 import { lazy, shortHash } from '../../util/index.ts';
-import { buildStamp } from '../cache.ts';
 import type { Snapshot } from './snapshot.ts';
 
 const JOURNAL = 'cache/search.jsonl';

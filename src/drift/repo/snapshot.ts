@@ -1,9 +1,8 @@
 import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { gitList, listSources, readObjects, sourceText } from '../../git/index.ts';
+import { type FileStamps, fileStamps, gitList, listSources, readObjects, sourceText } from '../../git/index.ts';
 import { type Project, resolveInProject } from '../../project/index.ts';
 import { errorCode, isSymbolicLink, MEBIBYTE, unique } from '../../util/index.ts';
-import { type FileStamps, fileStamps } from '../cache.ts';
 import { folderOf, nameOf } from '../paths.ts';
 
 export interface Unreadable {

@@ -1,4 +1,4 @@
-import { batched, type FileChange, type History, sourceText } from '../../git/index.ts';
+import { batched, type FileChange, type History } from '../../git/index.ts';
 import { lazy, memoize, unique } from '../../util/index.ts';
 import { isForeign } from '../paths.ts';
 import { type CodeSearch, SourceFile } from './code-search.ts';
@@ -51,7 +51,7 @@ export class Tree {
     const id = this.differences.get(path);
     const bytes = id ? await this.trees.repo.history.blob(id) : undefined;
     this.lacksContent ||= id !== undefined && !bytes;
-    return bytes && bytes.length <= MAX_SOURCE_BYTES ? sourceText(bytes) : undefined;
+    return bytes && bytes.length <= MAX_SOURCE_BYTES ? this.trees.repo.history.decode(bytes) : undefined;
   }
 
   readonly manifests = lazy(async (): Promise<Manifest[]> => {

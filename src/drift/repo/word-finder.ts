@@ -25,7 +25,7 @@ function headOf(bytes: Buffer): { hash: number; headEnd: number } {
   return { hash, headEnd };
 }
 
-/** The hash and the end of each start of an identifier that passes the filter. A branch where words end would be slow. */
+/** The hash and the end of each identifier that passes the filter, which comes first: a branch at each word's end is slow. */
 function scan(text: Buffer, filter: Uint8Array): number[] {
   const hits: number[] = [];
   const [keep, length] = [KEEP, text.length];
@@ -33,7 +33,7 @@ function scan(text: Buffer, filter: Uint8Array): number[] {
   for (let index = 0; index < length; index++) {
     const byte = text[index] as number;
     hash = (Math.imul(hash, 31) + byte) & (keep[byte] as number);
-    if (filter[hash & FILTER_BITS] !== 0) hits.push(hash, index + 1);
+    if (filter[hash & FILTER_BITS] !== 0 && !isWordByte(text[index + 1])) hits.push(hash, index + 1);
   }
   return hits;
 }

@@ -118,6 +118,6 @@ function linkSuccessors(all: Found[]): Map<Found, string[]> {
 async function datesAdded(project: Project, adrs: Found[]): Promise<Map<string, Date>> {
   const undated = adrs.filter(({ date, isInProject }) => !date && isInProject).map(({ key }) => key);
   if (undated.length === 0) return new Map();
-  const added = parseChanges(await openHistory(project).log([...RAW_DIFF, '--diff-filter=A'], undated));
+  const added = parseChanges((await openHistory(project).log([...RAW_DIFF, '--diff-filter=A'], undated)).output);
   return new Map(added.flatMap(({ path, commit }) => (commit ? [[path, new Date(commit.authoredAt)]] : [])));
 }
