@@ -19,7 +19,7 @@ test('plain help has the everyday commands in the order of need, and each names 
   const workspace = sandbox({ git: false });
   const listed = workspace.mixai(['--help']).stdout.match(/(?<=^ {2})\w+/gm);
   const everyday = 'setup switch relay search remember check share review view'.split(' ');
-  expect(listed).toEqual(everyday.filter((name) => name !== 'view' || name in COMMANDS));
+  expect(listed).toEqual(everyday);
   expect(workspace.mixai(['help', 'remember']).stdout).toContain(
     'mixai remember [TEXT...]\n  mixai memory add [TEXT...]',
   );

@@ -126,7 +126,7 @@ function rewrite(project: Project, file: string, changes: RecordChanges): Memory
   if (changes.text !== undefined && isDurable(type)) {
     throw new UserError(
       `A ${type} is superseded, not overwritten.`,
-      `Run: mixai memory add "…" --type ${type} --supersedes ${id}\nFor a slip, open ${shownPath(project, file)} in an editor.`,
+      `Run: mixai remember "…" --type ${type} --supersedes ${id}\nFor a slip, open ${shownPath(project, file)} in an editor.`,
     );
   }
   const fields = changedFields(project, before, changes);
