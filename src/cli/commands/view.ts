@@ -20,7 +20,7 @@ export class ViewCommand extends MixaiCommand {
 
   out = Option.String('--out', { description: 'The file to write; by default, one in private state' });
   shared = Option.Boolean('--shared', false, { description: 'Show only what is committed' });
-  open = Option.Boolean('--open', true, { description: 'Open it in the browser; --no-open only writes it' });
+  open = Option.Boolean('--open', true, { description: '--no-open: Only write the file' });
 
   async execute(): Promise<void> {
     const project = this.project();
