@@ -36,6 +36,19 @@ export function syntheticRecords(count) {
   return Object.fromEntries(records);
 }
 
+/** `{ path: text }` for private handoffs of 16 KB, the most that mixai writes, six hours apart on twenty branches. */
+export function syntheticHandoffs(count) {
+  const words = writer();
+  const handoffs = Array.from({ length: count }, (_, index) => {
+    const date = new Date(Date.now() - (count - index) * 21_600_000).toISOString();
+    const fields = `by: ${index % 3 ? 'claude' : 'codex'}\nended_by: ${index % 4 ? 'completed' : 'usage_limit'}`;
+    let text = `---\ndate: ${date}\nbranch: work-${Math.floor((index * 20) / count)}\n${fields}\n---\n# ${words(6)}\n`;
+    while (text.length < 16_000) text += `\n## ${words(2)}\n\n> ${words(40)}\n\n- ${words(20)}\n- ${words(20)}\n`;
+    return [`.git/mixai/handoffs/${date.slice(0, 10)}-handoff-${index}/HANDOFF.md`, text];
+  });
+  return Object.fromEntries(handoffs);
+}
+
 export function syntheticTranscript(bytes) {
   const words = writer();
   let text = '';
