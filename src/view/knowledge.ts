@@ -42,7 +42,10 @@ function toRecordItem(record: MemoryRecord, tree: FileTree, findings: Finding[],
     ...(record.anchors ?? []).map((anchor) => anchor.replace(/@[\da-f]{8}$/i, '')),
     ...record.files,
   ]);
-  const code = cited
+  // A link is relative to the record's own folder, and may lead to a page, which is no code.
+  const fromRoot = (text: string): string | undefined =>
+    text.startsWith('../') ? tree.find(text, folderOf(record.path)) : text;
+  const code = unique(cited.flatMap((text) => fromRoot(text) ?? []))
     .filter((text) => !cited.some((other) => other.startsWith(`${text}#`)))
     .map((text) => ({ text, place: place === 'personal' ? undefined : tree.nearest(parseAnchor(text).path) }));
   const covered = (rule?.applies ?? []).map((glob) => tree.nearest(glob));

@@ -21,26 +21,27 @@ export interface WrittenView {
   leftOut: string[];
 }
 
-/** A checkout's folder is this machine's, and may be named after its user or a branch. */
+/** A checkout's folder is this machine's, and may be named after its user or a branch, so a remote's name comes first. */
 function nameOf(project: Project): string {
   const { root, repository } = project;
   if (root !== repository?.root) return basename(root);
   const remote = git(project, ['config', '--get', 'remote.origin.url']);
-  if (remote) return basename(normalizeRemote(remote));
+  if (remote && /^(?!file:)[^/\\]{2,}:/.test(remote)) return basename(normalizeRemote(remote));
   return basename(basename(repository.commonDir) === '.git' ? dirname(repository.commonDir) : root);
 }
 
 async function gather(project: Project, checkers: Checker[], isShared: boolean): Promise<Omit<View, 'name'>> {
   const omissions = new Omissions();
   const report = await checkDrift(project, checkers);
-  const findings = findingsOf(report, projectPath(project, project.store));
+  const snapshot = await workingTree(project);
+  const findings = findingsOf(report, snapshot, projectPath(project, project.store));
   return {
     builtAt: project.host.now().toISOString(),
     isShared,
     branch: isShared ? undefined : currentBranch(project),
     commit: headCommit(project)?.slice(0, 7),
     agents: Object.fromEntries(AGENTS.map(({ id, name }) => [id, name])),
-    ...(await gatherKnowledge(project, await workingTree(project), findings, omissions)),
+    ...(await gatherKnowledge(project, snapshot, findings, omissions)),
     ...gatherWork(project, omissions),
     conversations: isShared ? [] : await gatherConversations(project, omissions),
     health: healthOf(report, findings, omissions),

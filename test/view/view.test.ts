@@ -78,6 +78,31 @@ test('the private page has everything, and the shared page only what is committe
   expect(workspace.list(workspace.env.TMPDIR)).toEqual([]);
 });
 
+test('a finding quotes no private text, and on a shared page no path of the machine', () => {
+  const instructions =
+    'See `src/a.js`.\n\nAnd `src/a.js`. <private>HIDDEN</private>\n\n<private>\nHIDDEN, by `src/b.js`.\n</private>\n';
+  const workspace = sandbox({
+    files: { 'src/a.js': 'a', 'src/b.js': 'b', 'src/c.js': 'c', 'AGENTS.md': instructions },
+  });
+  workspace.write({ 'src/a.js': null, 'src/b.js': null });
+  workspace.commit('Remove them');
+  const { health } = dataOf(build(workspace, ['--shared']));
+  expect(health.findings[0]).toMatchObject({ file: 'AGENTS.md', text: 'src/a.js' });
+  expect(JSON.stringify(health)).not.toMatch(/HIDDEN|src\/b\.js|mixai-view-/);
+});
+
+test('a record that the check does not read is still marked stale or contradicted', () => {
+  const workspace = sandbox({ files: { 'src/a.js': 'a', '.mixai/decisions/fifty.md': '# The page size is 50\n' } });
+  workspace.write({
+    'src/a.js': null,
+    '.git/mixai/decisions/ten.md': '# The page size is 10\n',
+    '.git/mixai/notes/gone.md': '---\nfiles: [src/a.js]\n---\n# It caches\n',
+  });
+  workspace.commit('Remove it');
+  const troubles = Object.fromEntries(dataOf(build(workspace)).records.map(({ id, troubles }) => [id, troubles]));
+  expect(troubles).toEqual({ fifty: ['contradicted'], ten: ['contradicted'], gone: ['stale'] });
+});
+
 test('a private page is refused wherever git would stage it', () => {
   const workspace = sandbox({ files: { '.gitignore': 'out/\n*.old.html\n', 'README.md': 'Mine\n', 'a.old.html': '' } });
   const other = sandbox({ files: { 'docs/a.md': '' } });

@@ -13,13 +13,14 @@ const MAX_WATCHED_STORES = 4;
 
 const indexCache = (project: Project): CacheFolder => new CacheFolder(project, `index-${INDEX_VERSION}`);
 
-function storeCollection(project: Project, withTranscripts: boolean): Collection {
+function storeCollection(project: Project, withTranscripts: boolean, withHandoffs = true): Collection {
+  const unwanted = [!withTranscripts && 'transcript', !withHandoffs && 'handoff'];
   return {
     key: project.store,
     job: 'Indexing memory',
     cache: indexCache(project),
     read: (source) => readStoreSource(project, source),
-    wants: ({ file }) => withTranscripts || locate(file).kind !== 'transcript',
+    wants: ({ file }) => !unwanted.includes(locate(file).kind),
   };
 }
 
@@ -33,14 +34,19 @@ function ask<T>(project: Project, catalog: Catalog, read: (catalog: Catalog) => 
  * Answers a question from the store as it is now, indexing only the files that changed.
  * If `read` looks terms up and meets a damaged cache, it is called again, so it should then change nothing.
  * A question that no transcript can bear on passes `withTranscripts: false`, and does not wait for a new one's index.
+ * `withHandoffs` does the same for handoffs.
  */
-export function withCatalog<T>(project: Project, read: (catalog: Catalog) => T, { withTranscripts = true } = {}): T {
+export function withCatalog<T>(
+  project: Project,
+  read: (catalog: Catalog) => T,
+  { withTranscripts = true, withHandoffs = true } = {},
+): T {
   const answer = (catalog: Catalog): T => ask(project, catalog, read);
   const scan = (): Source[] => {
     const own = scanStore(project);
     return [...own, ...scanOutside(project, own)];
   };
-  return askCatalog(project.host, storeCollection(project, withTranscripts), scan, answer);
+  return askCatalog(project.host, storeCollection(project, withTranscripts, withHandoffs), scan, answer);
 }
 
 /** The stores that are being watched. The one used most recently comes last. */

@@ -144,6 +144,6 @@ export function standingRecords(project: Project): { live: Summary[]; retired: s
         ),
       };
     },
-    { withTranscripts: false },
+    { withTranscripts: false, withHandoffs: false },
   );
 }

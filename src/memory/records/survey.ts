@@ -41,6 +41,6 @@ export function surveyMemory(project: Project, limit: number, isWanted: (id: str
         pages: readRecords(project, catalog, pages),
       };
     },
-    { withTranscripts: false },
+    { withTranscripts: false, withHandoffs: false },
   );
 }

@@ -57,10 +57,12 @@ export function layOut(names: string[], relations: Relations, width: number, hei
     )
     .force('charge', forceManyBody().strength(-600))
     .force('collide', forceCollide(52))
-    .force('x', forceX().strength((pull * height * 1.3) / width))
+    .force('x', forceX().strength((pull * Math.min(width, height)) / Math.max(width, height)))
     .force('y', forceY().strength(pull))
     .stop()
     .tick(300);
+  // The layout is wide, so a tall box gets it on its side.
+  if (height > width) for (const point of points) [point.x, point.y] = [point.y, point.x];
   const fit = (axis: 'x' | 'y', size: number, margin: number): ((value: number) => number) => {
     const values = points.map((point) => point[axis]);
     const [low, high] = [Math.min(...values), Math.max(...values)];

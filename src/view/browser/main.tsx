@@ -1,13 +1,13 @@
 import {
   Activity,
   ChartColumn,
-  Contrast,
   FileText,
   GitBranch,
   Globe,
   LayoutDashboard,
   Lock,
   type LucideIcon,
+  Moon,
   Waypoints,
 } from 'lucide-preact';
 import { render, type VNode } from 'preact';
@@ -162,7 +162,7 @@ function App(): VNode {
           {view.isShared ? <Globe /> : <Lock />} {view.isShared ? 'Shared' : 'Private'}
         </span>
         <button type="button" onClick={toggleTheme} aria-label="Light or dark" title="Light or dark">
-          <Contrast />
+          <Moon />
         </button>
       </header>
       <main tabIndex={-1}>

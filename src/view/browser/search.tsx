@@ -13,7 +13,7 @@ const patternOf = ({ terms }: Hit): RegExp =>
 const Marked = ({ text, hit }: { text: string; hit: Hit }): VNode => (
   <>
     {text
-      .replace(/[`*]|^#+ /gm, '')
+      .replace(/[`*]|^(?:#+|>|-(?: \[.\])?) /gm, '')
       .split(patternOf(hit))
       .map((part, index) => (index % 2 ? <mark key={part}>{part}</mark> : part))}
   </>
@@ -67,7 +67,7 @@ export function Search(): VNode {
         aria-expanded={isShown && hits.length > 0}
         aria-controls="hits"
         aria-activedescendant={isShown && hits[active] ? `hit-${active}` : undefined}
-        placeholder="Search records, pages, handoffs…"
+        placeholder="Search everything"
         autocomplete="off"
         spellcheck={false}
         value={query}

@@ -13,6 +13,8 @@ const NOWHERE = '.';
 
 const everything = [...view.records, ...view.pages.filter(({ places }) => places.length > 0)];
 const areas = areasOf(view.tree, everything);
+/** A page cites dozens of files, and its marks would bury the records'. */
+const areasOfRecords = view.records.length > 0 ? areasOf(view.tree, view.records) : areas;
 const unplaced = everything.filter(({ places }) => places.length === 0);
 
 const isCurrent = (item: Item): boolean => !isRecord(item) || item.isCurrent;
@@ -63,7 +65,7 @@ export function Knowledge({ route }: { route: Route }): VNode {
   const here = itemsOf(id);
   const listed = here.filter(isShown).sort((a, b) => urgencyOf(b) - urgencyOf(a));
   const folder = pathsUpFrom(id)
-    .map((path) => areas.get(path))
+    .map((path) => (show === 'page' || show === 'stale' ? areas : areasOfRecords).get(path))
     .find((area) => area?.children.length);
   const trail = pathsUpFrom(areas.has(id) ? id : '').reverse();
   const loose = unplaced.filter(isShown);
@@ -100,10 +102,10 @@ export function Knowledge({ route }: { route: Route }): VNode {
           <Some key={id + show} of={listed} first={40}>
             {(item) => <ItemRow key={item.id} item={item} />}
           </Some>
-          {listed.length === 0 && (
+          {(listed.length === 0 || view.records.length === 0) && (
             <Empty
               icon={Lightbulb}
-              title={everything.length > 0 ? 'Nothing is known here' : 'Nothing is remembered yet'}
+              title={view.records.length > 0 ? 'Nothing is known here' : 'Nothing is remembered yet'}
               run='mixai remember "What we decided, and why" --type decision --file PATH'
             >
               Save a decision, a rule or a gotcha with the file that it is about. Every agent is then told of it.

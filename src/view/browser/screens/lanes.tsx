@@ -37,7 +37,7 @@ function Chart({ lanes, width }: { lanes: Lane[]; width: number }): VNode {
   const height = AXIS + lanes.length * LANE;
   return (
     <svg width={width} height={height} aria-label="Handoffs over time, by branch">
-      {scale.ticks(Math.max(2, Math.floor(width / 130))).map((tick) => (
+      {scale.ticks(Math.max(3, Math.floor(width / 130))).map((tick) => (
         <g key={tick.getTime()} class="tick">
           <line x1={scale(tick)} x2={scale(tick)} y1={AXIS - 4} y2={height} />
           <text x={scale(tick)} y={13} text-anchor="middle">

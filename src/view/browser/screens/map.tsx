@@ -9,6 +9,7 @@ import { link } from '../route.ts';
 const HEADER = 30;
 const INSET = 5;
 const MARK_PITCH = 15;
+const MANY_PARTS = 6;
 
 interface Drawing {
   selected: string;
@@ -57,8 +58,9 @@ function Tile({ area, box, depth, drawing }: { area: Area; box: Box; depth: numb
   const parts = isOpen ? tilesOf(area, inner, 4, false) : [];
   const sizeOf = (isRest: boolean): number =>
     parts.reduce((sum, [part]) => sum + ((part.kind === 'rest') === isRest ? part.items.size : 0), 0);
-  // A folder is opened only if that tells where most of what is known of it sits.
-  if (parts.some(([part]) => part.kind !== 'rest') && sizeOf(false) >= sizeOf(true)) {
+  // A small tile is opened only if that tells where most of what is known of it sits.
+  const isTelling = sizeOf(false) >= sizeOf(true) || parts.length > MANY_PARTS;
+  if (parts.some(([part]) => part.kind !== 'rest') && isTelling) {
     const own = [...new Set(area.own)].filter(drawing.isShown);
     return (
       <div class={`group depth-${depth}`} style={style}>

@@ -36,7 +36,7 @@ export function Pages({ id }: { id: string }): VNode {
                   <Inline text={page.title} />
                 </h2>
               )}
-              <Markdown text={page.body} path={page.path} />
+              <Markdown text={page.body} path={page.path} />{' '}
             </article>
             {findings.length > 0 && (
               <Card title="Needs attention">

@@ -118,16 +118,20 @@ const Conversations = (): VNode => (
 export function Work({ id }: { id: string }): VNode {
   const branches = id ? view.branches.filter(({ name }) => name === id) : view.branches;
   if (id && branches.length === 0) return <Missing />;
-  const lanes = branches.slice(0, MOST_LANES).map(({ name }) => ({ name, handoffs: handoffsOn(name) }));
+  // A handwritten handoff with no date counts as of 1970.
+  const lanes = branches
+    .slice(0, MOST_LANES)
+    .map(({ name }) => ({ name, handoffs: handoffsOn(name).filter(({ date }) => Date.parse(date) > 0) }))
+    .filter(({ handoffs }) => handoffs.length > 0);
   const drawn = lanes.flatMap(({ handoffs }) => handoffs);
   return (
     <>
       {id && <Back href={link('work')}>All branches</Back>}
-      <Heading title="Work" lead="Who worked on each branch, and what they handed on." />
+      <Heading title="Work" lead="Each branch’s agents, limits and handoffs." />
       {lanes.length > 0 && (
         <section class="card">
           <header>
-            <h2>{branches.length > lanes.length ? `The latest ${lanes.length} branches` : 'Timeline'}</h2>
+            <h2>{branches.length > MOST_LANES ? `The latest ${lanes.length} branches` : 'Timeline'}</h2>
             <span class="legend">
               {[...new Set(drawn.map(({ by }) => by))].map((by) => (
                 <Agent key={by} id={by} />
