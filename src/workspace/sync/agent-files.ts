@@ -1,11 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
 import { AGENTS, type Folder } from '../../agents/index.ts';
-import { modeOf, shownPath } from '../../edits/index.ts';
+import { editablePath, modeOf, shownPath, textLinkOn } from '../../edits/index.ts';
 import { isProjectFolder, type Project, projectPath } from '../../project/index.ts';
 import {
   asUserError,
-  confine,
   decodeWhole,
   listFolder,
   MEBIBYTE,
@@ -13,6 +12,7 @@ import {
   realPath,
   stateFolder,
   UserError,
+  unlessFailed,
 } from '../../util/index.ts';
 import { Draft } from '../editing/draft.ts';
 import type { Files, Reader } from './item.ts';
@@ -70,7 +70,7 @@ export class AgentFiles {
   realName(path: string): string {
     const { project } = this;
     return this.once(`name of ${path}`, () =>
-      isAbsolute(path) ? shownPath(project, realPath(path)) : projectPath(project, confine(project.root, path)),
+      isAbsolute(path) ? shownPath(project, realPath(path)) : projectPath(project, editablePath(project, path)),
     );
   }
 
@@ -81,7 +81,7 @@ export class AgentFiles {
   }
 
   exists(path: string): boolean {
-    return existsSync(join(this.project.root, path));
+    return this.once(`existence of ${path}`, () => existsSync(join(this.project.root, path)));
   }
 
   /** A problem with one file costs only that file, and becomes a warning. */
@@ -140,7 +140,7 @@ export class AgentFiles {
 
   /** The file's text, with `\n` line endings. */
   text(path: string): string | undefined {
-    const real = confine(this.project.root, path);
+    const real = editablePath(this.project, path);
     if (existsSync(real) && statSync(real).size > MAX_TEXT_BYTES) {
       throw new UserError(`${path} is larger than 1 MiB, so it was left out.`, 'Split it.');
     }
@@ -153,25 +153,33 @@ export class AgentFiles {
     const { extension } = format;
     const isWanted = (name: string): boolean => name.toLowerCase().endsWith(extension);
     const { files, links } = this.attempt(folder, () => this.walk(folder)) ?? { files: [], links: [] };
-    // A link to any other kind of file could bring a private one into a copy.
-    const leadsToText = (link: string): boolean =>
-      /\.(?:mdc?|toml)$/i.test(
-        this.attempt(posix.join(folder, link), () => this.realName(posix.join(folder, link))) ?? '',
-      );
-    return [...files.filter(isWanted), ...links.filter(isWanted).filter(leadsToText)].map((name) => ({
+    const inLinked = (link: string): string[] => {
+      const real = this.attempt(posix.join(folder, link), () => this.realName(posix.join(folder, link)));
+      if (real === undefined) return [];
+      // A link to any other kind of file could bring a private one into a copy.
+      if (!statSync(join(this.project.root, real), { throwIfNoEntry: false })?.isDirectory())
+        return /\.(?:mdc?|toml)$/i.test(real) ? [link] : [];
+      const isAbove = `${folder}/`.startsWith(`${real}/`) || real === '.' || real === '';
+      return isAbove ? [] : this.walk(real).files.map((name) => posix.join(link, name));
+    };
+    return [...files, ...links.flatMap(inLinked)].filter(isWanted).map((name) => ({
       path: posix.join(folder, name),
       name: name.slice(0, -extension.length),
     }));
   }
 
-  /** A skill's files, without links and without what git ignores in it. */
-  filesIn(path: string): Files {
+  /** A skill's files, without links and without what git ignores in it. A source's links to markdown count as files. */
+  filesIn(path: string, isSource = false): Files {
     const folder = this.realName(path);
     const { files, links } = this.walk(folder);
-    for (const link of links)
-      this.warnings.add(`${posix.join(folder, link)} is a link, so copies of its folder lack it.`);
+    for (const link of isSource ? links : []) {
+      const real = unlessFailed(() => this.realName(posix.join(folder, link))) ?? '';
+      const isPage = /\.md$/i.test(real) && this.exists(real) && this.visibility.ignoredAmong([real]).length === 0;
+      if (isPage) files.push(link);
+      else this.warnings.add(`${posix.join(folder, link)} is a link, so copies of its folder lack it.`);
+    }
     const kept = this.withoutIgnored(folder, files).map((name) => posix.join(folder, name));
-    const onDisk = (file: string): string => join(this.project.root, file);
+    const onDisk = (file: string): string => join(this.project.root, this.realName(file));
     if (kept.reduce((sum, file) => sum + statSync(onDisk(file)).size, 0) > MAX_FOLDER_BYTES) {
       throw new UserError(`${folder} is larger than 20 MiB, so it was left out.`, 'Have git ignore its large files.');
     }
@@ -195,7 +203,9 @@ export class AgentFiles {
       for (const entry of listFolder(join(this.project.root, folder, below))) {
         if (TOOL_LEFTOVERS.test(entry.name)) continue;
         const name = posix.join(below, entry.name);
-        if (entry.isSymbolicLink()) links.push(name);
+        const path = join(this.project.root, folder, name);
+        const isTextLink = entry.isFile() && this.once(`link at ${path}`, () => textLinkOn(this.project, path));
+        if (entry.isSymbolicLink() || isTextLink) links.push(name);
         else if (entry.isDirectory()) pending.push(name);
         else if (entry.isFile()) files.push(name);
       }

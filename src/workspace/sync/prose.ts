@@ -1,7 +1,7 @@
 import { type FrontMatter, parseAgentFrontMatter } from '../../markdown/index.ts';
 import { clip, oneLine, UserError } from '../../util/index.ts';
 
-const MARKER = /^<!-- (\/?)mixai:(\S+) -->[ \t]*$/;
+const MARKER = /^[ \t]*<!-- (\/?)mixai:(\S+) -->[ \t]*$/;
 
 export function readProse(path: string, text: string): { data: FrontMatter; body: string } {
   const { data, body, problem } = parseAgentFrontMatter(text);
@@ -35,11 +35,9 @@ export function splitBlocks(text: string): { own: string; blocks: Map<string, st
   };
 }
 
-/** The lines that say something, whatever their spacing. */
-export const linesOf = (text: string): string[] => text.split('\n').map(oneLine).filter(Boolean);
-
 /** Stands in for the description that a format needs, when the source has none. */
-export const firstLine = (body: string): string => clip((linesOf(body)[0] ?? '').replace(/^[#*\s-]+/, ''), 120);
+export const firstLine = (body: string): string =>
+  clip(oneLine(/^(?!<!--).*[\p{L}\p{N}].*/mu.exec(body)?.[0] ?? '').replace(/^[#*>\s-]+/, ''), 120);
 
 export function lostFields(fields: string[]): string[] {
   return fields.length > 0 ? [`${fields.map((field) => `"${field}"`).join(', ')} did not carry over.`] : [];

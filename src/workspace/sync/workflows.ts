@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { asObject, type CommandFolder } from '../../agents/index.ts';
-import { type FrontMatter, stringifyFrontMatter, textField } from '../../markdown/index.ts';
+import { type FrontMatter, plainLines, stringifyFrontMatter, textField } from '../../markdown/index.ts';
 import { oneLine } from '../../util/index.ts';
 import type { AgentFiles, LoadedPath } from './agent-files.ts';
-import { type Copy, cannotCopy, type Item, portableName, type Reader } from './item.ts';
-import { firstLine, linesOf, lostFields, readProse, splitBlocks, tooLong } from './prose.ts';
+import { type Copy, cannotCopy, type Item, portableName, type Reader, withSuffix } from './item.ts';
+import { relink } from './links.ts';
+import { firstLine, lostFields, readProse, splitBlocks, tooLong } from './prose.ts';
 import { copyAsSkill } from './skills.ts';
 import { fileTarget, fileWrite, refuseSecrets } from './targets.ts';
 
@@ -15,6 +16,7 @@ const OTHER_MARK = /\$[1-9]\b|\$\{(?:input:|selection|file)[^}\n]{0,80}\}|@\{[^}
 
 interface Workflow {
   name: string;
+  path: string;
   description?: string;
   /** The body has `ARGUMENTS_IN_WORDS` where the arguments go. */
   body: string;
@@ -60,13 +62,15 @@ function copyWorkflow(agentFiles: AgentFiles, workflow: Workflow, reader: Reader
     ...(ranBefore && !runsNow ? ['its shell commands are only text there, and are not run for it.'] : []),
     ...(mark ? [`${mark} is not filled in there.`] : []),
   ];
+  const bodyAt = (to: string): string => relink(agentFiles, body, { from: workflow.path, to });
   if (!format) {
     const hasNearer = (other: Reader): boolean => folderFor(other) !== undefined;
-    return { ...copyAsSkill(agentFiles, reader, { name, description, body, isManual: true, hasNearer }), notes };
+    return { ...copyAsSkill(agentFiles, reader, { name, description, bodyAt, isManual: true, hasNearer }), notes };
   }
-  const text = render(workflow, format);
+  const path = posix.join(format.path, name + format.extension);
+  const text = render({ ...workflow, body: bodyAt(path) }, format);
   return {
-    ...fileWrite(agentFiles, posix.join(format.path, name + format.extension), text),
+    ...fileWrite(agentFiles, path, text),
     readers: agentFiles.readersOf(commandPlaces(agentFiles), format.path),
     notes: [...notes, ...tooLong(text, format.maxChars)],
   };
@@ -76,24 +80,25 @@ function readWorkflow(
   agentFiles: AgentFiles,
   path: string,
   name: string,
-  { format, readers }: LoadedPath<CommandFolder>,
+  { path: place, format, readers }: LoadedPath<CommandFolder>,
 ): Item {
   const { data, body: raw } = readFields(agentFiles, path, format);
   const { own } = splitBlocks(raw);
   const workflow: Workflow = {
     name: portableName(name),
+    path: agentFiles.realName(path),
     description: textField(data, 'description'),
     body: format.argumentsMark ? own.replaceAll(format.argumentsMark, ARGUMENTS_IN_WORDS) : own,
     otherFields: Object.keys(data).filter((key) => key !== 'description' && key !== 'name'),
     format,
   };
   const text = agentFiles.text(path) ?? '';
-  const copyFor = (reader: Reader): Copy => {
-    refuseSecrets(path, text);
-    return copyWorkflow(agentFiles, workflow, reader);
+  const copyFor = (reader: Reader, suffix?: string): Copy => {
+    agentFiles.once(`secrets in ${path}`, () => refuseSecrets(path, text));
+    return copyWorkflow(agentFiles, { ...workflow, name: withSuffix(workflow.name, suffix) }, reader);
   };
-  const meaning = linesOf(workflow.body).join('\n');
-  return { kind: 'workflow', name: workflow.name, target: fileTarget(agentFiles, path), readers, meaning, copyFor };
+  const [target, meaning] = [fileTarget(agentFiles, path), plainLines(workflow.body)];
+  return { kind: 'workflow', name: workflow.name, target, readers, meaning, place, copyFor };
 }
 
 export function findWorkflows(agentFiles: AgentFiles): Item[] {

@@ -2,6 +2,8 @@ import { posix } from 'node:path';
 import { diskReader, entranceOf, loadedFiles, type RuleFolder } from '../../../agents/index.ts';
 import type { AgentFiles, LoadedPath } from '../agent-files.ts';
 import { type Copy, cannotCopy, type Reader } from '../item.ts';
+import { type Move, relink } from '../links.ts';
+import { placesIn } from '../packages.ts';
 import { lostFields, tooLong } from '../prose.ts';
 import { copyAsSkill } from '../skills.ts';
 import { blockWrite, fileWrite } from '../targets.ts';
@@ -9,8 +11,11 @@ import { type Rule, renderBlock, renderRule } from './format.ts';
 
 const IMPORT = /(?:^|\s)(@[\w./~-]{1,200}\.\w{1,4})(?=\s|$)/m;
 
-export const rulePlaces = (agentFiles: AgentFiles): LoadedPath<RuleFolder>[] =>
-  agentFiles.places(({ layout, isUser }) => (isUser ? [] : (layout.rules?.folders ?? [])));
+/** A rule with the name that its copies get, and the file that its paths start from. */
+export type RuleSource = Pick<Move, 'from' | 'scope'> & { name: string; rule: Rule };
+
+export const rulePlaces = (agentFiles: AgentFiles, scope?: string): LoadedPath<RuleFolder>[] =>
+  placesIn(agentFiles, scope, ({ layout }) => layout.rules?.folders);
 
 export const hasRuleFolder = ({ layout }: Reader): boolean => Boolean(layout.rules?.folders.length);
 
@@ -33,19 +38,24 @@ export function instructionReaders(agentFiles: AgentFiles, path: string): Reader
   return agentFiles.once(`readers of ${path}`, () => agentFiles.readers.filter(loads));
 }
 
-function copyAsFile(agentFiles: AgentFiles, name: string, rule: Rule, folder: RuleFolder): Copy {
-  const text = renderRule(rule, folder);
+function copyAsFile(agentFiles: AgentFiles, source: RuleSource, folder: RuleFolder, { agent }: Reader): Copy {
+  const { name, rule } = source;
+  const to = posix.join(folder.path, name + folder.extension);
+  const body = relink(agentFiles, rule.body, { ...source, to, importsFromFile: agent.instructions?.expandsImports });
+  const text = renderRule({ ...rule, body }, folder);
   return {
-    ...fileWrite(agentFiles, posix.join(folder.path, name + folder.extension), text),
+    ...fileWrite(agentFiles, to, text),
     readers: agentFiles.readersOf(rulePlaces(agentFiles), folder.path).filter((reader) => canExpress(reader, rule)),
     notes: tooLong(text, folder.maxChars),
   };
 }
 
-function copyAsBlock(agentFiles: AgentFiles, name: string, rule: Rule, { agent, layout }: Reader): Copy {
+function copyAsBlock(agentFiles: AgentFiles, source: RuleSource, { agent, layout }: Reader): Copy {
+  const { name, rule } = source;
   if (!agent.instructions) throw cannotCopy('it keeps nothing of this kind in a project.');
   const path = entranceOf(agent.instructions, cachedReader(agentFiles), []);
-  const targetWrite = blockWrite(agentFiles, path, name, renderBlock(rule));
+  const body = relink(agentFiles, rule.body, { ...source, to: path });
+  const targetWrite = blockWrite(agentFiles, path, name, renderBlock({ ...rule, body }));
   const isScoped = rule.activation === 'files';
   const write = (): void => {
     targetWrite.write();
@@ -64,19 +74,22 @@ function copyAsBlock(agentFiles: AgentFiles, name: string, rule: Rule, { agent, 
   };
 }
 
-function nearestCopy(agentFiles: AgentFiles, name: string, rule: Rule, reader: Reader): Copy {
+function nearestCopy(agentFiles: AgentFiles, source: RuleSource, reader: Reader): Copy {
+  const { name, rule } = source;
   const folders = reader.layout.rules?.folders ?? [];
   const folder = folders.find(({ path, hidesOthers }) => hidesOthers && agentFiles.exists(path)) ?? folders[0];
-  if (folder?.activations[rule.activation]) return copyAsFile(agentFiles, name, rule, folder);
-  if (rule.activation === 'always' || rule.activation === 'files') return copyAsBlock(agentFiles, name, rule, reader);
-  const skill = { name, description: rule.description, body: rule.body, isManual: rule.activation === 'manual' };
+  if (folder?.activations[rule.activation]) return copyAsFile(agentFiles, source, folder, reader);
+  if (rule.activation === 'always' || rule.activation === 'files') return copyAsBlock(agentFiles, source, reader);
+  const bodyAt = (to: string): string => relink(agentFiles, rule.body, { ...source, to });
+  const skill = { name, description: rule.description, bodyAt, isManual: rule.activation === 'manual' };
   const copy = copyAsSkill(agentFiles, reader, { ...skill, hasNearer: (other) => canExpress(other, rule) });
   return { ...copy, notes: ['no rule can be loaded on request there, so this is a skill.'] };
 }
 
-export function copyRule(agentFiles: AgentFiles, name: string, rule: Rule, reader: Reader): Copy {
-  const copy = nearestCopy(agentFiles, name, rule, reader);
-  const imported = IMPORT.exec(rule.body)?.[1];
+export function copyRule(agentFiles: AgentFiles, source: RuleSource, reader: Reader): Copy {
+  const { rule } = source;
+  const copy = nearestCopy(agentFiles, source, reader);
+  const imported = !reader.agent.instructions?.expandsImports && IMPORT.exec(rule.body)?.[1];
   const importNote = imported ? [`${imported} may stay a mere mention there, without that file's text.`] : [];
   return { ...copy, notes: [...copy.notes, ...lostFields(rule.otherFields), ...importNote] };
 }

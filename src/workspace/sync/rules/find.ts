@@ -1,17 +1,22 @@
 import { posix } from 'node:path';
-import { gitList } from '../../../git/index.ts';
+import { plainLines } from '../../../markdown/index.ts';
 import { UserError, unique } from '../../../util/index.ts';
 import type { AgentFiles } from '../agent-files.ts';
-import { type Copy, type Item, portableName, type Reader, type Target } from '../item.ts';
-import { linesOf, readProse, splitBlocks } from '../prose.ts';
+import { type Copy, type Item, portableName, type Reader, type Target, withSuffix } from '../item.ts';
+import { nestedFiles, packagesOf } from '../packages.ts';
+import { readProse, splitBlocks } from '../prose.ts';
 import { blockTarget, fileTarget, RULE_BLOCK, refuseSecrets } from '../targets.ts';
 import { canExpress, copyRule, instructionReaders, rulePlaces } from './copy.ts';
-import { parseBlock, parseRule, plainRule, type Rule } from './format.ts';
+import { parseBlock, parseRule, plainRule, type Rule, withinPackage } from './format.ts';
 
-/** Instruction files in these are someone else's, or examples. */
-const FOREIGN_FOLDER = /(?:^|\/)(?:\.[^/]+|node_modules|vendor|third_party|fixtures|testdata|templates)\//;
-
-function ruleItem(agentFiles: AgentFiles, name: string, target: Target, readers: Reader[], rule: Rule): Item {
+function ruleItem(
+  agentFiles: AgentFiles,
+  name: string,
+  target: Target,
+  readers: Reader[],
+  rule: Rule,
+  scope?: string,
+): Item {
   const text = agentFiles.once(`source ${target.path}`, () => agentFiles.text(target.path) ?? '');
   return {
     kind: 'rule',
@@ -19,21 +24,27 @@ function ruleItem(agentFiles: AgentFiles, name: string, target: Target, readers:
     target,
     readers,
     rule,
-    meaning: linesOf(rule.body).join('\n'),
-    copyFor(reader: Reader): Copy {
+    meaning: plainLines(rule.body),
+    copyFor(reader: Reader, suffix?: string): Copy {
       agentFiles.once(`secrets in ${target.path}`, () => refuseSecrets(target.path, text));
-      return copyRule(agentFiles, name, rule, reader);
+      return copyRule(agentFiles, { name: withSuffix(name, suffix), rule, from: target.path, scope }, reader);
     },
   };
 }
 
-function folderRules(agentFiles: AgentFiles): Item[] {
-  return rulePlaces(agentFiles).flatMap((place) =>
+/** A package's rule is copied to the root, where every agent looks, as a rule for that package's files. */
+function folderRules(agentFiles: AgentFiles, scope?: string): Item[] {
+  return rulePlaces(agentFiles, scope).flatMap((place) =>
     agentFiles.namedFiles(place).flatMap(({ path, name }) => {
       const read = (): Item => {
-        const rule = parseRule(path, agentFiles.text(path) ?? '', place.format);
-        const readers = place.readers.filter((reader) => canExpress(reader, rule));
-        return ruleItem(agentFiles, portableName(name), fileTarget(agentFiles, path), readers, rule);
+        const written = parseRule(path, agentFiles.text(path) ?? '', place.format);
+        const rule = scope ? withinPackage(written, scope) : written;
+        const able = place.readers.filter((reader) => canExpress(reader, rule));
+        // An agent that borrows another's folder of rules does so only at the root.
+        const owners = able.filter(({ layout }) => place.format.path === `${scope}/${layout.rules?.folders[0]?.path}`);
+        const [readers, target] = [owners.length > 0 ? owners : able, fileTarget(agentFiles, path)];
+        const item = ruleItem(agentFiles, portableName(`${scope ?? ''} ${name}`), target, readers, rule, scope);
+        return { ...item, place: place.path };
       };
       return agentFiles.attempt(path, read) ?? [];
     }),
@@ -77,33 +88,21 @@ function instructionRules(agentFiles: AgentFiles, path: string, readers: () => R
     const isRule = marker.startsWith(RULE_BLOCK) && name === portableName(name);
     return isRule ? ruleItem(agentFiles, name, blockTarget(agentFiles, path, name), loaders, parseBlock(inner)) : [];
   });
-  return [ruleItem(agentFiles, portableName(target.path), target, loaders, plainRule(body, globs)), ...copied];
+  const whole = ruleItem(agentFiles, portableName(target.path), target, loaders, plainRule(body, globs));
+  return [{ ...whole, place: '.' }, ...copied];
 }
 
 /** An AGENTS.md or its like in a subfolder is a rule for the files below it. */
 function nestedRules(agentFiles: AgentFiles): Item[] {
-  if (!agentFiles.project.repository) return [];
   const names = instructionFileNames(agentFiles).filter((name) => /^[A-Z]+\.md$/.test(name));
-  const args = [
-    'ls-files',
-    '-z',
-    '--cached',
-    '--others',
-    '--exclude-standard',
-    '--',
-    ...names.map((name) => `*/${name}`),
-  ];
-  return (gitList(agentFiles.project, args) ?? [])
-    .filter((path) => !FOREIGN_FOLDER.test(path))
-    .flatMap((path) => {
-      const readers = (): Reader[] =>
-        agentFiles.readers.filter(
-          ({ agent, isUser }) => !isUser && agent.instructions?.files.includes(posix.basename(path)),
-        );
-      return (
-        agentFiles.attempt(path, () => instructionRules(agentFiles, path, readers, [`${posix.dirname(path)}/**`])) ?? []
+  return nestedFiles(agentFiles, names).flatMap((path) => {
+    const readers = (): Reader[] =>
+      agentFiles.readers.filter(
+        ({ agent, isUser }) => !isUser && agent.instructions?.files.includes(posix.basename(path)),
       );
-    });
+    const read = (): Item[] => instructionRules(agentFiles, path, readers, [`${posix.dirname(path)}/**`]);
+    return agentFiles.attempt(path, read) ?? [];
+  });
 }
 
 export function findRules(agentFiles: AgentFiles): Item[] {
@@ -112,5 +111,6 @@ export function findRules(agentFiles: AgentFiles): Item[] {
       agentFiles.attempt(path, () => instructionRules(agentFiles, path, () => instructionReaders(agentFiles, path))) ??
       [],
   );
-  return [...atRoot, ...folderRules(agentFiles), ...nestedRules(agentFiles)];
+  const inFolders = [undefined, ...packagesOf(agentFiles)].flatMap((scope) => folderRules(agentFiles, scope));
+  return [...atRoot, ...inFolders, ...nestedRules(agentFiles)];
 }

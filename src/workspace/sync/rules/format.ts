@@ -19,7 +19,8 @@ const SCOPE_LEAD = 'Only for files that match ';
 
 function globsIn(value: unknown): string[] {
   const lists = [value].flat().filter((item): item is string => typeof item === 'string' && item !== 'null');
-  return lists.map(oneLine).flatMap(splitGlobs);
+  // A list in brackets is text where YAML refused it, as it does `[*.ts]`.
+  return lists.map((list) => oneLine(list).replace(/^\[([^\]]*\*[^\]]*)\]$/, '$1')).flatMap(splitGlobs);
 }
 
 function activationOf(data: FrontMatter, { activations }: RuleFolder, globs: string[]): Activation {
@@ -49,6 +50,20 @@ export function parseRule(path: string, text: string, format: RuleFolder): Rule 
     body: splitBlocks(body).own,
     otherFields: Object.keys(data).filter((key) => !known.some((name) => name.toLowerCase() === key)),
   };
+}
+
+/** A package's rule as the root would say it. */
+export function withinPackage(rule: Rule, scope: string): Rule {
+  const { activation, globs, description, body } = rule;
+  if (activation === 'described' || activation === 'manual') {
+    const lead = `Only for work in \`${scope}/\``;
+    return { ...rule, description: description && `${lead}: ${description}`, body: body && `${lead}:\n\n${body}` };
+  }
+  const prefixed = (glob: string): string => {
+    const [, not, pattern = ''] = /^(!?)(?:\.?\/)?(.*)$/.exec(glob) ?? [];
+    return pattern.startsWith(`${scope}/`) ? glob : `${not}${scope}/${glob.includes('/') ? '' : '**/'}${pattern}`;
+  };
+  return { ...rule, activation: 'files', globs: activation === 'always' ? [`${scope}/**`] : globs.map(prefixed) };
 }
 
 export function renderRule({ activation, globs, description, body }: Rule, format: RuleFolder): string {
