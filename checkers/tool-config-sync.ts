@@ -4,12 +4,19 @@ import { escapeRegExp } from '../src/util/index.ts';
 
 /** Files that share this much of their wording began as copies. */
 const COPY = 0.6;
+const OUR_BLOCK = /<!-- mixai:(\S+) -->[\s\S]*?<!-- \/mixai:\1 -->/g;
 const NAMES = AGENTS.flatMap(({ id, name }) => [name, id].map(escapeRegExp));
 const AGENT_NAME = new RegExp(`\\b(?:agents?|${NAMES.join('|')})\\b`, 'gi');
 
 /** The lines that say something, without what each copy is expected to word in its own way. */
-function linesOf({ blocks, visible }: Page): string[] {
-  const body = blocks.filter(({ level }) => level !== 1).map(({ start, end }) => visible.slice(start, end));
+function linesOf({ blocks, visible, text }: Page): string[] {
+  const ours = [...text.matchAll(OUR_BLOCK)];
+  const body = blocks
+    .filter(
+      ({ level, start }) =>
+        level !== 1 && !ours.some(({ index, 0: block }) => start > index && start < index + block.length),
+    )
+    .map(({ start, end }) => visible.slice(start, end));
   return body.map((text) => text.replace(AGENT_NAME, 'agent').replace(/\s+/g, ' ').trim()).filter(Boolean);
 }
 
@@ -54,7 +61,8 @@ export const toolConfigSync: Checker = {
       );
     const copies = files
       .flatMap((path) => pages.find((page) => page.path === path && !page.unreadable && !pointsElsewhere(page)) ?? [])
-      .map((page) => ({ page, lines: linesOf(page) }));
+      .map((page) => ({ page, lines: linesOf(page) }))
+      .filter(({ page, lines }) => lines.length > 0 || !page.text.includes('<!-- mixai:'));
     for (const [index, { page, lines }] of copies.entries()) {
       const earlier = copies.slice(0, index);
       const original = earlier.find((other) => overlap(other.lines, lines) >= COPY);

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
+import { withoutFormatting } from '../markdown/index.ts';
 import {
   isPrivatePath,
   listStoreFolder,
@@ -15,6 +16,7 @@ import {
 import {
   ANY_SIZE,
   createFile,
+  decodeText,
   isAbandoned,
   isOwn,
   listFolder,
@@ -69,6 +71,14 @@ function fromSaved({ before, after, ...rest }: SavedEdit): FileEdit {
 
 function isCarriedOut({ path, after, mode }: FileEdit): boolean {
   return holds(path, after) && (!after || mode === undefined || modeOf(path) === mode);
+}
+
+/** What only a formatter changed since is no edit to keep, so the undo starts from the file as it is now. */
+function pastFormatting(edit: FileEdit): FileEdit {
+  const [now, written] = [readBytes(edit.path), edit.before];
+  if (!now || !written || now.includes(0) || sameBytes(now, written)) return edit;
+  const plain = (bytes: Buffer): string => withoutFormatting(edit.path, decodeText(bytes));
+  return plain(now) === plain(written) ? { ...edit, before: now } : edit;
 }
 
 /** Applies a plan, first saving its reverse under `local/backups/<history>/`. Each history is undone on its own. */
@@ -179,7 +189,7 @@ export function undoLastPlan(
   if (!file) return undefined;
   const { edits, files } = readBackup(project, file);
   // A file that is already as it was, because the plan was cut short or the user reverted it, needs nothing.
-  const plan = edits.filter((edit) => !isCarriedOut(edit));
+  const plan = edits.filter((edit) => !isCarriedOut(edit)).map(pastFormatting);
   const outside = plan.find(({ path }) => isGlobalPath(project, path));
   if (outside && !global) {
     throw new UserError(

@@ -7,17 +7,18 @@ import { parseYamlFile } from './yaml-reader.ts';
 const MARKDOWN = /^(?:mdc?|mdx|markdown)$/;
 const STYLES = /^(?:s?css|less)$/;
 const SCRIPT = /^(?:[cm]?[jt]sx?|javascript|typescript|json[c5]?|graphql|gql|html|vue)$/;
-const TOKEN = /\/\/.*|\/\*|"(?:[^"\\\n]|\\.)*"|(?<!\w)'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\[\s\S])*`|[\w$]+|\S/g;
+/** A comment, a regular expression, the three kinds of string, a number, a word or a sign. */
+const TOKEN =
+  /\/\/.*|\/(?<=[(,=]\s{0,40}\/)(?![* ])(?:[^/\\\n]|\\.)+\/|"(?:[^"\\\n]|\\.)*"|(?<!\w)'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\[\s\S])*`|\d+\.\d+|[\w$]+|\S/g;
 const BLOCK_MARKS = /^(?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=\s|$))){0,24}/;
 const FENCE = /^(?:`{3,}|~{3,})\s*(\w*)/;
 const DIVIDER = /^(?:([-*_=])(?: ?\1){2,}|[|: ]*-[|:\- ]*)$/;
-/** A line that no formatter joins to the one before it. */
-const OWN_LINE = /^(?:[#|<]|$)/;
+/** To a formatter, a fence on the line after a tag is prose. */
+const LONE_TAG = /^<[^<>]*>$/;
 
 /** Parentheses that a formatter may add or drop are left out. Those of a call, or that outrank an operator, stay. */
 function isLayout(token: string, before = '', after = ''): boolean {
-  if (token === ';') return true;
-  if (token === ',') return /^[\])}>]$/.test(after);
+  if (token === ';' || token === ',') return true;
   if (token === '|') return /^[=:<]$/.test(before);
   if (token === ')') return !/^[*/&]$/.test(after);
   if (token !== '(') return false;
@@ -28,14 +29,14 @@ function plainScript(code: string): string {
   const tokens = code.match(TOKEN) ?? [];
   const unquoted = (token: string, after?: string): string => {
     if (token.startsWith('`')) return token.replace(/\$\{[^}]{0,500}\}/g, (inner) => plainScript(inner.slice(1)));
+    if (/^\d+\.\d+$/.test(token)) return token.replace(/\.?0*$/, '');
     if (!/^["']./.test(token)) return token.trim();
     const text = token.slice(1, -1).replace(/\\(?=["'])/g, '');
     return after === ':' && /^[\w$]+$/.test(text) ? text : `"${text}"`;
   };
   return tokens
     .flatMap((token, at) => (isLayout(token, tokens[at - 1], tokens[at + 1]) ? [] : unquoted(token, tokens[at + 1])))
-    .join(' ')
-    .replace(/ ,(?= )|(?<=\d \. \d+?)0+\b/g, '');
+    .join(' ');
 }
 
 function plainCode(language: string, code: string): string {
@@ -46,8 +47,9 @@ function plainCode(language: string, code: string): string {
   // An alias can stand for megabytes, so a text with one is compared as it is written.
   const values = /\s&\w/.test(code) ? undefined : unlessFailed(() => JSON.stringify(parseYamlFile(code)));
   if (values) return [values, ...(code.match(/(?<=^|\s)#.*/g) ?? []).map((comment) => comment.trim())].join('\n');
-  return code
-    .replace(/(?<=\S) +|\n+/g, (gap) => gap.charAt(0))
+  const spaced = code.replace(/(?<=\S) +|\n+/g, (gap) => gap.charAt(0)).replace(/:\n *(?=[![])/g, ': ');
+  return spaced
+    .replace(/(?<=\{) | (?=\})/g, '')
     .replaceAll("'", '"')
     .trim();
 }
@@ -60,7 +62,7 @@ function plainWords(line: string): string {
       .replaceAll("'", '"')
       .replace(/ ?\| ?/g, '|');
   return line
-    .replace(/^(#+ .*) #+$/, '$1')
+    .replace(/^(#+ .*?)(?: #+)?$/, '$1 #')
     .split(/(`[^`]*`)/)
     .map((part, index) => (index % 2 ? part : outsideCode(part)))
     .join('')
@@ -78,7 +80,8 @@ function* plainBlocks(markdown: string): Generator<PlainLine> {
   const closed = ({ language, lines }: NonNullable<typeof code>): PlainLine => ({
     text: `\`\`\`${language}\n${plainCode(language, lines.join('\n'))}`,
   });
-  for (const { line, fenced } of markFencedLines(markdown)) {
+  const marked = [...markFencedLines(markdown)];
+  for (const [at, { line, fenced, depth }] of marked.entries()) {
     const marks = BLOCK_MARKS.exec(line)?.[0] ?? '';
     const rest = line.slice(marks.length).replace(/\s+/g, ' ').trim();
     if (code && fenced && !(rest.startsWith(code.fence) && /^[`~]+$/.test(rest))) {
@@ -90,10 +93,11 @@ function* plainBlocks(markdown: string): Generator<PlainLine> {
     code = undefined;
     if (opening) {
       const indent = new RegExp(`^[\\s>]{0,${line.search(/[`~]/)}}`);
-      code = { language: language.toLowerCase(), indent, fence: opening.replace(/[^`~]/g, ''), lines: [] };
+      const implied = LONE_TAG.test(marked[at - 1]?.line ?? '') ? 'md' : '';
+      code = { language: language.toLowerCase() || implied, indent, fence: opening.replace(/[^`~]/g, ''), lines: [] };
     } else if (!fenced && rest && !DIVIDER.test(line.replace(/^[\s>]+/, '').trim())) {
       const item = marks.replace(/[\s>]/g, '').replace(/\d+[.)]|[-*+]/g, (mark) => (/\d/.test(mark) ? '1. ' : '- '));
-      yield { text: item + plainWords(rest), isWrapped: !item && !OWN_LINE.test(rest) };
+      yield { text: (item && ' '.repeat(depth)) + item + plainWords(rest), isWrapped: !item && !rest.startsWith('#') };
     }
   }
   if (code) yield closed(code);

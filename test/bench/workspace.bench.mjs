@@ -1,7 +1,8 @@
-// --clones=DIR: a folder of git repositories, which are cloned and never changed. --prettier=FILE: Prettier's script.
+// --clones=DIR: a folder of git repositories, which are cloned and never changed. --prettier=FILE: Prettier's index.mjs.
 // Each goes through setup, integrate, a sync to every agent, Prettier, the checks, and removal. --verbose names each fault.
 import { existsSync, readdirSync } from 'node:fs';
-import { join, posix, resolve } from 'node:path';
+import { extname, join, posix, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { inWorkspace } from './measure.mjs';
 
 const AGENTS = 'claude,codex,gemini,pi,qwen,copilot,opencode,kilo,cline,cursor,windsurf,vscode,antigravity';
@@ -35,7 +36,19 @@ function brokenLinks(workspace, { path, copyOf }) {
   return linksIn(copy).flatMap(([, link]) => (working.has(link) && !leads(copy, link) ? `${copy}: ${link}` : []));
 }
 
-function trial(workspace, prettier) {
+/** With its default options, since a project's own could name plugins. Many copies are alike, and are formatted once. */
+async function format(workspace, prettier, files) {
+  const results = new Map();
+  for (const filepath of files) {
+    if (!(await prettier.getFileInfo(filepath, { resolveConfig: false })).inferredParser) continue;
+    const text = workspace.read(filepath);
+    const key = extname(filepath) + text;
+    if (!results.has(key)) results.set(key, await prettier.format(text, { filepath }).catch(() => text));
+    workspace.write({ [filepath]: results.get(key) });
+  }
+}
+
+async function trial(workspace, prettier) {
   const failures = (...args) => {
     const { status, stdout, stderr } = workspace.mixai(args);
     return status === 0 ? [] : [`${args.slice(0, 2).join(' ')}: ${stderr}${stdout.slice(0, 1500)}`];
@@ -50,14 +63,12 @@ function trial(workspace, prettier) {
   const written = changedFiles(workspace).filter((path) => !untouched.includes(path));
 
   const sources = items.flatMap(({ path, copyOf }) => (copyOf || written.includes(path) ? [] : path));
-  const formatted = [...new Set([...written, ...sources])].filter((path) => !path.startsWith('.mixai/synced/'));
+  const sourceFiles = sources.flatMap((path) => (workspace.exists(`${path}/SKILL.md`) ? workspace.list(path) : path));
   const newDrift = [
     ...drift(workspace).filter((issue) => !before.includes(issue)),
     ...copies.flatMap((copy) => brokenLinks(workspace, copy)),
   ];
-  // A project's own configuration could name plugins, or leave the files out.
-  const flags = ['--no-config', '--no-editorconfig', '--ignore-path=none', '--ignore-unknown', '--write'];
-  workspace.run(process.execPath, [prettier, ...flags, ...formatted]);
+  await format(workspace, prettier, new Set([...written, ...sourceFiles].filter((path) => workspace.exists(path))));
   const { stdout, status } = workspace.mixai(['--json', 'workspace', 'sync', '--to', AGENTS, '--check']);
   const { changes, conflicts: later } = JSON.parse(stdout);
   const unsettled = [
@@ -88,15 +99,15 @@ const TITLES = {
 
 export default async function* ({ clones, prettier, only, verbose }) {
   if (!clones) return;
-  if (!prettier || !existsSync(prettier)) throw new Error("Name Prettier's script with --prettier=FILE.");
+  if (!prettier || !existsSync(prettier)) throw new Error("Name Prettier's index.mjs with --prettier=FILE.");
   const results = [];
   for (const name of readdirSync(clones).filter((each) => !only || new RegExp(only).test(each))) {
-    const run = inWorkspace({ git: false }, function* (workspace) {
+    const run = inWorkspace({ git: false }, async function* (workspace) {
       workspace.git('clone', '--quiet', '--shared', '--no-checkout', resolve(join(clones, name)), '.');
       // A partial clone may lack some files.
       workspace.git('read-tree', 'HEAD');
       workspace.run('git', ['checkout-index', '--all', '--index']);
-      yield trial(workspace, resolve(prettier));
+      yield await trial(workspace, await import(pathToFileURL(prettier)));
     });
     for await (const result of run) {
       results.push(result);

@@ -6,17 +6,20 @@ import { latestHandoff } from '../../memory/index.ts';
 import { type Project, projectPath, resolveInProject } from '../../project/index.ts';
 import {
   asUserError,
+  dig,
   escapeRegExp,
   expandHome,
   hasTooManyWildcards,
   lazy,
   listFolder,
+  readText,
   realPath,
   resolveInside,
   UserError,
   unique,
+  unlessFailed,
 } from '../../util/index.ts';
-import { isForeign, isUnder } from '../paths.ts';
+import { foldersUpFrom, isForeign, isUnder } from '../paths.ts';
 import type { LiveRecords } from '../repo/records.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { notesAt } from './agent-notes.ts';
@@ -116,6 +119,14 @@ export async function discoverRecords(project: Project): Promise<LiveRecords | u
   return new (await import('../repo/records.ts')).LiveRecords(project, exclusionsOf(project));
 }
 
+/** The files and folders that a sync copied. Each is checked at its source, where a fix lasts. */
+function syncedCopies({ store }: Project): Set<unknown> {
+  const copyIn = (name: string): unknown =>
+    unlessFailed(() => dig(JSON.parse(readText(resolve(store, 'synced', name)) ?? ''), 'copy'));
+  const copies = listFolder(resolve(store, 'synced')).map(({ name }) => copyIn(name));
+  return new Set(copies.filter((copy) => dig(copy, 'entry') === undefined).map((copy) => dig(copy, 'path')));
+}
+
 /** What a check reads when no file is named. */
 export async function discoverPages(
   project: Project,
@@ -131,9 +142,11 @@ export async function discoverPages(
   // A report is posted, and a baseline is committed, so neither may quote a private handoff.
   const handoff = latestHandoff(project, 'shared')?.path;
   const isExcluded = exclusionsOf(project);
+  const copies = syncedCopies(project);
   return unique([...stored, ...(handoff ? [handoff] : []), ...snapshot.files])
     .flatMap((path) => classify(path, store, kinds) ?? [])
     .filter(({ path }) => !isForeign(path) && !isExcluded(path) && !isAlias(project, snapshot, path, kinds))
+    .filter(({ path }) => !foldersUpFrom(path).some((step) => copies.has(step)))
     .filter(({ path, kind }) => (kind === 'record' ? decisions.has(path) : kind !== 'handoff' || path === handoff))
     .concat(notes.filter(({ path }) => !isExcluded(path)));
 }

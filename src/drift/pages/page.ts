@@ -10,6 +10,8 @@ import type { Unreadable } from '../repo/snapshot.ts';
 export type { Page, PageKind, PageSource } from '../claims/claim.ts';
 
 export const MAX_PAGE_BYTES = MEBIBYTE;
+/** A rule that a sync copied here is checked at its source. */
+const COPIED_RULE = /^<!-- mixai:(rule:\S+) -->$[\s\S]*?<!-- \/mixai:\1 -->/gm;
 
 function offsetOfLine(text: string, line: number): number {
   return text.split('\n', line - 1).reduce((offset, { length }) => offset + length + 1, 0);
@@ -40,9 +42,10 @@ export function parsePage(source: PageSource, text: string | Unreadable, parse =
   Object.assign(page, { text, data, frontMatterProblem });
   readAnchors(page, bodyStart);
   if (source.kind === 'note') return page;
-  const parsed = parse(text, bodyStart);
+  const own = text.replace(COPIED_RULE, (block) => block.replace(/.+/g, (line) => ' '.repeat(line.length)));
+  const parsed = parse(own, bodyStart);
   if (!('blocks' in parsed)) return { ...page, unreadable: parsed };
-  Object.assign(page, parsed, { visible: blankOut(text, parsed.comments) });
+  Object.assign(page, parsed, { visible: blankOut(own, parsed.comments) });
   extractClaims(page, bodyStart);
   readUnmarked(page);
   return page;

@@ -15,7 +15,7 @@ import {
   unlessFailed,
 } from '../../util/index.ts';
 import { Draft } from '../editing/draft.ts';
-import type { Files, Reader } from './item.ts';
+import type { Files, Item, Reader } from './item.ts';
 import { Visibility } from './visibility.ts';
 
 /** What tools leave in a folder. It is never copied, and is no edit of a copy. */
@@ -57,6 +57,8 @@ export class AgentFiles {
   private readonly notes = new Map<string, { subject: string; note: string; agents: Set<string> }>();
   private readonly answers = new Map<string, unknown>();
   readonly visibility: Visibility;
+  /** The rules that people wrote, once they are found. They share the room in an instruction file. */
+  readonly sourceRules: Item[] = [];
 
   constructor(
     readonly project: Project,

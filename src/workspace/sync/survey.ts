@@ -87,6 +87,7 @@ export async function survey(project: Project, global: boolean): Promise<Survey>
       item.readers.length > 0 &&
       (isEntry(item) || !OUR_OWN.test(item.name)),
   );
+  agentFiles.sourceRules.push(...sources.filter(({ rule }) => rule));
   const byContent = findDisagreements(sources);
   const isReported = ({ items: pair }: Disagreement): boolean =>
     byContent.some(({ items: other }) => pair.every((item) => other.includes(item)));

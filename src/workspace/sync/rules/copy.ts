@@ -1,18 +1,52 @@
 import { posix } from 'node:path';
 import { diskReader, entranceOf, loadedFiles, type RuleFolder } from '../../../agents/index.ts';
+import { plainLines } from '../../../markdown/index.ts';
+import { unique } from '../../../util/index.ts';
 import type { AgentFiles, LoadedPath } from '../agent-files.ts';
-import { type Copy, cannotCopy, type Reader } from '../item.ts';
+import { type Copy, cannotCopy, type Item, type Reader } from '../item.ts';
 import { type Move, relink } from '../links.ts';
 import { placesIn } from '../packages.ts';
 import { lostFields, tooLong } from '../prose.ts';
 import { copyAsSkill } from '../skills.ts';
 import { blockWrite, fileWrite } from '../targets.ts';
+import { ruleCovers } from './compare.ts';
 import { type Rule, renderBlock, renderRule } from './format.ts';
 
 const IMPORT = /(?:^|\s)(@[\w./~-]{1,200}\.\w{1,4})(?=\s|$)/m;
 
 /** A rule with the name that its copies get, and the file that its paths start from. */
-export type RuleSource = Pick<Move, 'from' | 'scope'> & { name: string; rule: Rule };
+export type RuleSource = Pick<Move, 'from' | 'scope'> & {
+  name: string;
+  rule: Rule;
+};
+
+/** Too long a copy would be cut off, so it sends its reader to the source. */
+const pointerTo = ({ from }: RuleSource): string => `Read \`${from}\` before you start, and follow it.`;
+const POINTER_NOTE = 'it would not be loaded whole there, so the copy says to read the source.';
+const POINTER_BYTES = 250;
+/** The share of a limit that rules may fill. The rest is for layout and for mixai's own blocks. */
+const USABLE_SHARE = 0.85;
+
+/** Whether a rule has room in an instruction file, where the shortest go first. A formatter changes no size here. */
+function hasRoom(loaders: Reader[], rule: Rule, peers: Item[]): boolean {
+  const sizeOf = ({ meaning }: Pick<Item, 'meaning'>): number => Buffer.byteLength(meaning);
+  const size = sizeOf({ meaning: plainLines(rule.body) });
+  return loaders.every((reader) => {
+    const limit = reader.layout.rules?.maxInstructionBytes;
+    if (limit === undefined || size <= POINTER_BYTES) return true;
+    const loaded = peers.filter(({ readers }) => readers.includes(reader));
+    const added = peers.filter(
+      (peer) => /always|files/.test(peer.rule?.activation ?? '') && !loaded.some((own) => ruleCovers(own, peer)),
+    );
+    const sizes = unique(added.map(({ meaning }) => meaning)).map((meaning) => sizeOf({ meaning }));
+    // The file at the root shares its limit with one below it.
+    const [atRoot = 0, below = 0] = [0, 1].map((globs) =>
+      Math.max(0, ...loaded.filter((own) => own.rule?.globs.length === globs).map(sizeOf)),
+    );
+    const total = sizes.reduce((sum, each) => sum + POINTER_BYTES + (each <= size ? each : 0), atRoot + below);
+    return total <= limit * USABLE_SHARE;
+  });
+}
 
 export const rulePlaces = (agentFiles: AgentFiles, scope?: string): LoadedPath<RuleFolder>[] =>
   placesIn(agentFiles, scope, ({ layout }) => layout.rules?.folders);
@@ -42,11 +76,12 @@ function copyAsFile(agentFiles: AgentFiles, source: RuleSource, folder: RuleFold
   const { name, rule } = source;
   const to = posix.join(folder.path, name + folder.extension);
   const body = relink(agentFiles, rule.body, { ...source, to, importsFromFile: agent.instructions?.expandsImports });
-  const text = renderRule({ ...rule, body }, folder);
+  const fits = !folder.maxChars || plainLines(body).length <= folder.maxChars * USABLE_SHARE;
+  const text = renderRule({ ...rule, body: fits ? body : pointerTo(source) }, folder);
   return {
     ...fileWrite(agentFiles, to, text),
     readers: agentFiles.readersOf(rulePlaces(agentFiles), folder.path).filter((reader) => canExpress(reader, rule)),
-    notes: tooLong(text, folder.maxChars),
+    notes: fits ? tooLong(text, folder.maxChars) : [POINTER_NOTE],
   };
 }
 
@@ -54,9 +89,14 @@ function copyAsBlock(agentFiles: AgentFiles, source: RuleSource, { agent, layout
   const { name, rule } = source;
   if (!agent.instructions) throw cannotCopy('it keeps nothing of this kind in a project.');
   const path = entranceOf(agent.instructions, cachedReader(agentFiles), []);
-  const body = relink(agentFiles, rule.body, { ...source, to: path });
+  const loaders = instructionReaders(agentFiles, path);
+  const fits = hasRoom(loaders, rule, agentFiles.sourceRules);
+  const body = fits ? relink(agentFiles, rule.body, { ...source, to: path }) : pointerTo(source);
   const targetWrite = blockWrite(agentFiles, path, name, renderBlock({ ...rule, body }));
   const isScoped = rule.activation === 'files';
+  const scopeNote = isScoped
+    ? [`no rule can be for some files only there, so this is always loaded from ${path}, with its scope in words.`]
+    : [];
   const write = (): void => {
     targetWrite.write();
     const limit = layout.rules?.maxInstructionBytes ?? Number.POSITIVE_INFINITY;
@@ -67,10 +107,8 @@ function copyAsBlock(agentFiles: AgentFiles, source: RuleSource, { agent, layout
   return {
     ...targetWrite,
     write,
-    readers: instructionReaders(agentFiles, path).filter((reader) => !isScoped || !hasRuleFolder(reader)),
-    notes: isScoped
-      ? [`no rule can be for some files only there, so this is always loaded from ${path}, with its scope in words.`]
-      : [],
+    readers: loaders.filter((reader) => (fits && !isScoped) || !hasRuleFolder(reader)),
+    notes: fits ? scopeNote : [POINTER_NOTE],
   };
 }
 
