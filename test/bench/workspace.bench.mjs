@@ -8,6 +8,8 @@ import { inWorkspace } from './measure.mjs';
 const AGENTS = 'claude,codex,gemini,pi,qwen,copilot,opencode,kilo,cline,cursor,windsurf,vscode,antigravity';
 /** A source that was not read or was taken for a secret, and a copy that found its name taken. */
 const REFUSAL = /left out|seems to hold a secret|holds something other|is in the way/;
+const AGENT_FILE =
+  /(?:^|\/)(?:\.\w+\/(?:rules|instructions|skills|commands?|prompts|agents)\/|(?:AGENTS|CLAUDE|GEMINI)\.md$)/;
 const RELATIVE_LINK = /\]\((?![a-z]+:|[/#$<{])([^)\s#]+)/g;
 
 function changedFiles(workspace) {
@@ -21,10 +23,9 @@ function drift(workspace) {
 }
 
 /** `check` leaves copies to their sources, so their links are tried here. */
-function brokenLinks(workspace, { path, copyOf }) {
-  const pageOf = (item) => (/\.\w+$|rules$/.test(item) ? item : `${item}/SKILL.md`);
-  const [copy, source] = [pageOf(path), pageOf(copyOf)];
-  if (![copy, source].every((file) => workspace.exists(file))) return [];
+function brokenLinks(workspace, record) {
+  const pageOf = ({ path }) => (workspace.exists(`${path}/SKILL.md`) ? `${path}/SKILL.md` : path);
+  const [copy, source] = [pageOf(record.copy), pageOf(record.source)];
   const linksIn = (file) => [
     ...workspace
       .read(file)
@@ -58,12 +59,13 @@ async function trial(workspace, prettier) {
   const failed = ['setup', 'integrate'].flatMap((command) => failures(command, '--yes', '--agent', AGENTS));
   const { conflicts, warnings } = workspace.json(['workspace', 'sync', '--to', AGENTS, '--yes']);
   const refused = [...conflicts.map(({ message }) => message), ...warnings].filter((line) => REFUSAL.test(line));
-  const { items } = workspace.json(['workspace', 'scan']);
-  const copies = items.filter(({ copyOf }) => copyOf);
+  const copies = workspace.list('.mixai/synced').map((file) => JSON.parse(workspace.read(file)));
   const written = changedFiles(workspace).filter((path) => !untouched.includes(path));
 
-  const sources = items.flatMap(({ path, copyOf }) => (copyOf || written.includes(path) ? [] : path));
-  const sourceFiles = sources.flatMap((path) => (workspace.exists(`${path}/SKILL.md`) ? workspace.list(path) : path));
+  const sourceFiles = workspace
+    .git('ls-files', '-z')
+    .split('\0')
+    .filter((path) => AGENT_FILE.test(path));
   const newDrift = [
     ...drift(workspace).filter((issue) => !before.includes(issue)),
     ...copies.flatMap((copy) => brokenLinks(workspace, copy)),
@@ -80,7 +82,7 @@ async function trial(workspace, prettier) {
 
   const removal = [
     ['workspace', 'undo', '--yes'],
-    ['integrate', '--undo'],
+    ['integrate', '--undo', '--yes'],
     ['setup', '--undo'],
   ];
   const kept = removal.flatMap((args) => failures(...args));
@@ -111,6 +113,7 @@ export default async function* ({ clones, prettier, only, verbose }) {
     });
     for await (const result of run) {
       results.push(result);
+      if (verbose) console.error(`${name}: ${result.copies} copies`);
       for (const [kind, lines] of Object.entries(verbose ? result.faults : {})) {
         if (lines.length > 0) console.error(`${name}, ${kind}, ${lines.length}:\n  ${lines.slice(0, 12).join('\n  ')}`);
       }

@@ -36,6 +36,7 @@ test.each([
 
 const SOURCES = {
   'AGENTS.md': '# Shop\n',
+  '.claude/commands/c.md': '* Be *kind*\n',
   '.claude/rules/a.md': '* Be *brief*\n',
   '.claude/skills/s/SKILL.md': skill('s', '* Be *quick*'),
   '.claude/skills/s/data.json': '{"a":1}',
@@ -55,13 +56,13 @@ test('a formatted copy passes a check, follows its source, and is undone', async
   workspace.json(['workspace', 'undo', '--yes']);
   expect(workspace.git('status', '--porcelain')).toBe('');
 
-  await sync('codex');
-  format(workspace, [...COPIES, '.claude/rules/a.md']);
+  await sync('codex,gemini');
+  format(workspace, [...COPIES, '.claude/rules/a.md', '.claude/commands/c.md']);
   expect(await sync()).toMatchObject({ changes: [], conflicts: [] });
   workspace.write({ '.claude/rules/a.md': 'New.\n', '.claude/skills': null });
   expect((await sync()).conflicts).toEqual([]);
   expect(workspace.read('AGENTS.md')).toContain('New.');
-  expect(workspace.list('.agents')).toEqual([]);
+  expect(workspace.list('.agents/skills/s')).toEqual([]);
 });
 
 test('a check fails for each copy that a sync cannot bring up to date', async () => {

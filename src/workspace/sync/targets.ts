@@ -3,8 +3,9 @@ import type { McpFile } from '../../agents/index.ts';
 import { markdownMarkers, readMarkedBlock, withMarkedBlock, withoutMarkedBlock } from '../../edits/index.ts';
 import { withoutFormatting } from '../../markdown/index.ts';
 import { findCertainSecrets } from '../../secrets/index.ts';
-import { decodeText, lineNumberAt, newlineOf, normalizeNewlines, shortHash } from '../../util/index.ts';
+import { decodeText, lineNumberAt, newlineOf, normalizeNewlines, shortHash, unlessFailed } from '../../util/index.ts';
 import { canonicalJson } from '../editing/syntax.ts';
+import { toml } from '../editing/toml.ts';
 import type { AgentFiles } from './agent-files.ts';
 import { type Copy, cannotCopy, type Files, type Target } from './item.ts';
 
@@ -19,7 +20,13 @@ export function contentHash(text: string): string {
 
 const hashIfAny = (text: string | undefined): string | undefined => (text === undefined ? text : contentHash(text));
 
-const looseHashOf = (name: string, text = ''): string => contentHash(withoutFormatting(name, text));
+/** The texts in a TOML file are prompts, which come from markdown that a formatter may change. */
+function looseHashOf(name: string, text = ''): string {
+  const plain = (key: string, value: unknown): unknown =>
+    typeof value === 'string' && /prompt|description|instructions/.test(key) ? withoutFormatting('.md', value) : value;
+  const values = name.endsWith('.toml') && unlessFailed(() => JSON.stringify(toml.parse(text), plain));
+  return contentHash(values || withoutFormatting(name, text));
+}
 
 /** True when the target holds what the copy says, however it is formatted. */
 export function isCurrent({ target, hash, looseHash }: Omit<TargetWrite, 'files' | 'write'>): boolean {

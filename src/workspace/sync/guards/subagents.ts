@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { stringify } from 'smol-toml';
 import { asObject, asString, type Json, type SubagentFolder, type SubagentLimits } from '../../../agents/index.ts';
-import { stringifyFrontMatter } from '../../../markdown/index.ts';
+import { plainLines, stringifyFrontMatter } from '../../../markdown/index.ts';
 import { escapeRegExp } from '../../../util/index.ts';
 import type { AgentFiles, LoadedPath } from '../agent-files.ts';
 import { asciiName, type Copy, cannotCopy, type Item, type Reader, withSuffix } from '../item.ts';
-import { firstLine, linesOf, lostFields, readProse } from '../prose.ts';
+import { firstLine, lostFields, readProse } from '../prose.ts';
 import { fileTarget, fileWrite, refuseSecrets } from '../targets.ts';
 
 /** Fields by which some agent holds a subagent back. */
@@ -104,7 +104,7 @@ function readSubagent(
       target: fileTarget(agentFiles, path),
       readers,
       place: folder,
-      meaning: ['subagent', ...linesOf(body)].join('\n'),
+      meaning: `subagent\n${plainLines(body)}`,
       unportable: format.whyInactive?.(data) ?? (subagent.body ? undefined : 'It has no instructions.'),
       copyFor,
     },
