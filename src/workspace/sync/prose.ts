@@ -2,6 +2,7 @@ import { type FrontMatter, parseAgentFrontMatter } from '../../markdown/index.ts
 import { clip, oneLine, UserError } from '../../util/index.ts';
 
 const MARKER = /^[ \t]*<!-- (\/?)mixai:(\S+) -->[ \t]*$/;
+const EMPHASIS = /(?<![\w`/])([*_]{1,3})(?=[\p{L}\p{N}`])(.+?)(?<=\S)[*_]{1,3}(?![\w`/])/gu;
 
 export function readProse(path: string, text: string): { data: FrontMatter; body: string } {
   const { data, body, problem } = parseAgentFrontMatter(text);
@@ -35,9 +36,15 @@ export function splitBlocks(text: string): { own: string; blocks: Map<string, st
   };
 }
 
-/** Stands in for the description that a format needs, when the source has none. */
-export const firstLine = (body: string): string =>
-  clip(oneLine(/^(?!<!--).*[\p{L}\p{N}].*/mu.exec(body)?.[0] ?? '').replace(/^[#*>\s-]+/, ''), 120);
+/** Stands in for the description that a format needs. It has no emphasis or escapes, which a formatter may respell. */
+export function firstLine(body: string): string {
+  const line = oneLine(body.split('\n').find((each) => !each.startsWith('<!--') && /[\p{L}\p{N}]/u.test(each)) ?? '');
+  const plain = line
+    .slice(0, 500)
+    .replace(EMPHASIS, '$2')
+    .replace(/\\(?=[*_[<#])/g, '');
+  return clip(plain.replace(/^[#*>+\s-]+/, ''), 120);
+}
 
 export function lostFields(fields: string[]): string[] {
   return fields.length > 0 ? [`${fields.map((field) => `"${field}"`).join(', ')} did not carry over.`] : [];
