@@ -52,7 +52,11 @@ async function* laterRuns(workspace, clone) {
   const page = files.find((path) => /^(?:AGENTS|CLAUDE)\.md$/.test(path));
   const changes = {
     'second run, after an edit of code': () => appendFileSync(join(cwd, source), '\n'),
-    'after a commit': () => git('commit', '--quiet', '--no-verify', '--message=Edit', '--', source),
+    'after a commit': () => {
+      git('add', '--', source);
+      // `git commit` refuses in a clone that lacks some of its large files.
+      git('update-ref', 'HEAD', git('commit-tree', '-p', 'HEAD', '-m', 'Edit', git('write-tree', '--missing-ok')));
+    },
     'after a page gains a new name': () => appendFileSync(join(cwd, page), '\nCall `nameThatNoFileHas()`.\n'),
     // The run after an edit may come too soon to be cached.
     'when nothing has changed': () => setTimeout(2100).then(seconds),
