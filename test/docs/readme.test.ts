@@ -43,16 +43,15 @@ test("the README's commands run, in their order, in a project of one's own", () 
     // In a terminal, these ask first.
     const { status, stdout, stderr } = workspace.run('/bin/sh', [
       '-c',
-      line.replace(/^mixai (?:setup|integrate|share)/, '$& --yes'),
+      line.replace(/^mixai (?:setup|share)/, '$& --yes').replace(/^mixai view/, '$& --no-open'),
     ]);
     // The relay needs a terminal, which it has in the tests of the real agents.
     if (line.startsWith('mixai relay')) expect(stderr).toContain('mixai run');
     else expect(status, `${line}\n${stdout}${stderr}`).toBe(0);
     return stdout;
   });
-  expect(outputs[lines.findIndex((line) => line.includes('memory search'))]).toContain('We always use integer cents');
+  expect(outputs[lines.findIndex((line) => line.startsWith('mixai search'))]).toContain('We always use integer cents');
   expect(starts(workspace).map(({ prompt, args }) => prompt + args)).toEqual([
     expect.stringContaining('Add discount codes'),
-    expect.stringContaining('Fix the failing test'),
   ]);
 });

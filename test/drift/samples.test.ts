@@ -19,8 +19,7 @@ describe.each(CHECKERS)('$id', (checker) => {
   });
 
   test('is in the manual in its own words', () => {
-    expect(manual).toContain(`| \`${checker.id}\` | ${checker.severity} | ${checker.why} |`);
-    for (const [code, meaning] of Object.entries(checker.codes))
-      expect(manual).toContain(`| \`${code}\` | ${meaning} |`);
+    expect(manual).toContain(`**\`${checker.id}\`** (${checker.severity}). ${checker.why}`);
+    for (const [code, meaning] of Object.entries(checker.codes)) expect(manual).toContain(`- \`${code}\`: ${meaning} `);
   });
 });

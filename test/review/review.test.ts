@@ -70,7 +70,7 @@ test('the README shows the real report', () => {
     .stdout.trimEnd()
     .replace(/^/gm, '> ')
     .replace(/ $/gm, '');
-  expect(undated(readFileSync(join(CHECKOUT, 'README.md'), 'utf8'))).toContain(undated(quoted));
+  expect(undated(readFileSync(join(CHECKOUT, 'docs/team.md'), 'utf8'))).toContain(undated(quoted));
 });
 
 test('decisions whose code was moved, changed or removed are told apart, and reformatting is none of these', () => {
