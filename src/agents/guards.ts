@@ -62,8 +62,8 @@ export interface HookFormat {
   isGrouped?(event: string): boolean;
   /** True when events of Claude Code's names also have its input, output and matchers. */
   isLikeClaude?: boolean;
-  /** Its `timeout` counts this many to a second. */
-  timeoutUnits?: number;
+  /** A `timeout` of this or more is in milliseconds, and not in seconds. */
+  millisecondsFrom?: number;
   /** The variable that holds the project's root. */
   rootVariable?: string;
   /** What the user should know of a hook there. */

@@ -125,3 +125,20 @@ test('hooks of the agents with events for single tools cross too, and a new file
   await sync();
   expect([workspace.exists('.cursor'), workspace.exists('.github')]).toEqual([false, false]);
 });
+
+test('naming a hook names none of its namesakes, now or later', async () => {
+  const hooks = (...steps) => ({
+    '.claude/settings.json': settings({
+      Stop: steps.map((step) => group('', `sh -c 'cd $DIR; make ci ${step}'`, { timeout: 1200 })),
+    }),
+  });
+  const { workspace, sync, json } = scene(hooks('lint'));
+  await sync('qwen', named('Stop:make-ci'));
+  workspace.write(hooks('deploy', 'lint'));
+  expect((await sync()).paths).toEqual([]);
+  // Qwen Code reads a long timeout as milliseconds.
+  expect(json('.qwen/settings.json').hooks.Stop[0].hooks[0].timeout).toBe(1_200_000);
+  workspace.write(hooks('deploy'));
+  await sync();
+  expect(workspace.exists('.qwen/settings.json')).toBe(false);
+});

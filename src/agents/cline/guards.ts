@@ -10,9 +10,10 @@ const limits = toolList({
   fetch: 'fetch_web_content',
 });
 
+const note = 'it is markdown in spite of its name, so keep formatters of YAML away from it.';
+
 export const guards: Guards = {
-  // These files are markdown with front matter, in spite of their names.
-  subagents: ['.yaml', '.yml'].map((extension) => ({ path: '.cline/agents', extension, limits })),
+  subagents: ['.yaml', '.yml'].map((extension) => ({ path: '.cline/agents', extension, limits, note })),
   permissions: () => [ignoreFile('.clineignore', 'only the editor extension goes by it, and not the CLI')],
   ownSettings: ['.cline/hooks', '.clinerules/hooks', '.cline/plugins'].map(
     (path): OwnSetting => ({ kind: 'hook', path }),

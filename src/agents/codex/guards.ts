@@ -43,7 +43,7 @@ function readRules(text: string): StatedPermission[] {
     const decision = DECISIONS.find((each) => WORDS[each] === unquoted(word));
     const commands = commandsOf(tokens[2] === '[' ? tokens.slice(2) : after('pattern'));
     const written = tokens.slice(0, tokens.indexOf(')') + 1).join(' ');
-    const entry = { line: /^.*\)(?=\s*$)/m.exec(call.split('\n')[0] ?? '')?.[0] ?? written };
+    const entry = { line: /^.*\)(?=\s*$)/m.exec(call.split(/\r?\n/)[0] ?? '')?.[0] ?? written };
     if (!decision || commands.length === 0)
       return [{ name: written, entry, decision: decision ?? 'deny', kind: 'other', pattern: written }];
     return commands.map((command) => ({
@@ -59,6 +59,7 @@ function readRules(text: string): StatedPermission[] {
 // https://developers.openai.com/codex/rules
 export const rulesFile = (path: string): PermissionFile => ({
   path,
+  allowNote: 'the command now runs outside the sandbox.',
   read: ({ text }) => readRules(text()),
   write({ kind, decision, pattern }): Spelling | undefined {
     // Codex matches a program's arguments, after the shell has taken its own signs out.

@@ -154,7 +154,7 @@ export const guards: Guards = {
       },
       tools,
       isGrouped: () => true,
-      timeoutUnits: 1000,
+      millisecondsFrom: 0,
       rootVariable: 'GEMINI_PROJECT_DIR',
     },
   ],

@@ -44,6 +44,8 @@ export interface PermissionFile {
   isIgnoreFile?: boolean;
   /** The last rule that matches decides. Otherwise the strictest does. */
   lastWins?: boolean;
+  /** What the user should know of an allow rule there. */
+  allowNote?: string;
   /** What a new file starts with. */
   seed?: Json;
   /** The agent loads the file only if this list names it. A new list needs `others` too. */

@@ -56,6 +56,7 @@ export const guards: Guards = {
       ...claudeHooks,
       path: settingsFile.path,
       tools,
+      millisecondsFrom: 1000,
       rootVariable: 'QWEN_PROJECT_DIR',
     },
   ],

@@ -15,6 +15,7 @@ import { type Project, storePath } from '../../project/index.ts';
 import {
   decodeText,
   encodeAsSaved,
+  memoize,
   readBytes,
   realPath,
   shortHash,
@@ -31,6 +32,12 @@ import type { KeyPath } from './syntax.ts';
 export class Draft {
   private readonly edits = new Map<string, FileEdit>();
   private readonly decoded = new WeakMap<Buffer, string>();
+  // Resolving a path is most of the cost of an edit, and a list of rules takes hundreds of edits of one file.
+  private readonly notePath = memoize((name: string) => storePath(this.project, `local/edits/${name}.json`));
+  /** Only the very path that the caller named leads outside, never a link in the project that points there. */
+  private readonly locate = memoize((path: string) =>
+    isAbsolute(path) && this.globalFiles.includes(path) ? realPath(path) : editablePath(this.project, path),
+  );
 
   /** `globalFiles` are the user's own files that may be edited too, by absolute path. Name them only for `--global`. */
   constructor(
@@ -111,10 +118,6 @@ export class Draft {
     edit.after = Object.keys(note).length > 0 ? Buffer.from(JSON.stringify(note)) : undefined;
   }
 
-  private notePath(name: string): string {
-    return storePath(this.project, `local/edits/${name}.json`);
-  }
-
   private editDocument(path: string, change: (document: ConfigDocument) => void): void {
     const name = this.nameOf(path);
     const noteName = shortHash(name, 16);
@@ -131,9 +134,7 @@ export class Draft {
   }
 
   private open(path: string): FileEdit {
-    // Only the very path that the caller named leads outside, never a link in the project that points there.
-    const real =
-      isAbsolute(path) && this.globalFiles.includes(path) ? realPath(path) : editablePath(this.project, path);
+    const real = this.locate(path);
     const known = this.edits.get(real);
     if (known) return known;
     const planned = plannedEdit(this.project, real);

@@ -35,8 +35,8 @@ export interface WantedCopy {
   source: Item;
   reader: Reader;
   copy: Copy;
-  /** It is made only because the user named it, now or before. */
-  isNamed?: true;
+  /** For its record, if it is made only because the user named it, now or before. */
+  named?: string;
 }
 
 export interface Choice {
@@ -108,9 +108,11 @@ function rivalsOf({ disagreements }: Survey, { only }: Selection, source: Item):
 }
 
 /** What the user named once goes on following its source. A hook keeps its name when its command's arguments change. */
-const wasNamed = (record: CopyRecord, { kind, name, target }: Item, { agent }: Reader): boolean =>
-  record.named === true &&
-  [record.kind, record.name, record.source.path, record.agent].join() === [kind, name, target.path, agent.id].join();
+const wasNamed = (record: CopyRecord, { kind, name, target, decision }: Item, { agent }: Reader): boolean =>
+  record.named === (decision ?? kind) &&
+  record.agent === agent.id &&
+  record.source.path === target.path &&
+  (record.source.entry === target.entry || (record.kind === kind && record.name === name));
 
 function copiesOf(
   found: Survey,
@@ -132,7 +134,7 @@ function copiesOf(
   refuseExposure(found, source, copy);
   if (copy.heldBack && !isNamed()) return leave(`${copy.heldBack} ${NAME_IT}`);
   for (const loss of copy.losses ?? []) leave(`It is copied, but ${loss}.`);
-  const mark = (source.heldBack ?? copy.heldBack) ? { isNamed: true as const } : {};
+  const mark = (source.heldBack ?? copy.heldBack) ? { named: source.decision ?? source.kind } : {};
   return [copy, ...(copy.more ?? [])].map((each) => ({ source, reader, copy: each, ...mark }));
 }
 
@@ -198,6 +200,6 @@ export function reportNotCopied({ agentFiles, omissions }: Survey, source: Item,
   const known = asUserError(error);
   if (!known) throw error;
   const reason = known.message.replaceAll(agentFiles.project.root, 'the project').trim();
-  if (isGuard(source)) omissions.add(source, reason.replace(/^it\b/, 'It'), reader);
+  if (isGuard(source)) omissions.replace(source, reason.replace(/^it\b/, 'It'), reader);
   else agentFiles.warnings.add(`${reader.agent.name} does not get the ${describeItem(source)}: ${reason}`);
 }

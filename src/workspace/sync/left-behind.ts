@@ -1,19 +1,32 @@
 import { findAgent } from '../../agents/index.ts';
 import { redact } from '../../secrets/index.ts';
 import { groupBy, plural, unique } from '../../util/index.ts';
-import { type Item, type LeftBehind, nounOf, type Reader } from './item.ts';
+import { type Item, type LeftBehind, nounOf, type Reader, targetId } from './item.ts';
 
 export const NAME_IT = 'To copy it, name it with --only.';
+
+const keyOf = ({ target }: Item, reason: string): string => `${targetId(target)}\0${reason}`;
 
 /** What agents do not get of the subagents, permissions, ignores and hooks. */
 export class Omissions {
   private readonly found = new Map<string, LeftBehind>();
 
   /** Without a reader, it holds for all. */
-  add({ kind, name, target: { path } }: Item, reason: string, reader?: Reader): void {
-    const key = [kind, name, path, reason].join('\0');
+  add(source: Item, reason: string, reader?: Reader): void {
+    const { kind, name, target } = source;
+    const [key, path] = [keyOf(source, reason), target.path];
     const known = this.found.get(key) ?? { kind, name: redact(name), path, agents: [], reason: redact(reason) };
     this.found.set(key, { ...known, agents: unique([...known.agents, ...(reader ? [reader.agent.id] : [])]) });
+  }
+
+  /** For a copy that was planned and could not be written, of which nothing else is true any more. */
+  replace(source: Item, reason: string, reader: Reader): void {
+    for (const [key, known] of this.found) {
+      if (!key.startsWith(keyOf(source, '')) || !known.agents.includes(reader.agent.id)) continue;
+      known.agents = known.agents.filter((id) => id !== reader.agent.id);
+      if (known.agents.length === 0) this.found.delete(key);
+    }
+    this.add(source, reason, reader);
   }
 
   all(): LeftBehind[] {

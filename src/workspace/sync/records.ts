@@ -25,8 +25,8 @@ const recordSchema = z.object({
   looseDigest: z.string().optional(),
   /** For a copy in a file of the user's: the root of the project that holds its source, if one does. */
   project: z.string().optional(),
-  /** The user named its source, which would otherwise have been left behind. */
-  named: z.literal(true).optional(),
+  /** What its source was when the user named it, without which it would have been left behind: a kind or a decision. */
+  named: z.string().optional(),
 });
 const recordsSchema = z.record(z.string(), recordSchema);
 

@@ -94,7 +94,7 @@ function writeCopy(found: Survey, wanted: WantedCopy, taken: Set<string>, toAppl
     digest: isKept ? record.digest : copy.hash,
     looseDigest: isKept ? record.looseDigest : copy.looseHash?.(),
     project,
-    named: wanted.isNamed,
+    named: wanted.named,
   };
   records.set(made, scopeOf(found, wanted));
   // Notes are shown when a copy is written, and not again at each sync.

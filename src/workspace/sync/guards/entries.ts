@@ -30,7 +30,8 @@ export function rulesIn(agentFiles: AgentFiles, file: PermissionFile): Named[] {
   const { draft } = agentFiles;
   const known = agentFiles.once(`rules in ${file.path}`, (): { bytes?: Buffer; rules: Named[] } => ({ rules: [] }));
   if (known.bytes !== draft.bytes(file.path)) {
-    const text = agentFiles.text(file.path) ?? '';
+    // The first reading checks the file's size and encoding.
+    const text = (known.bytes ? draft.text(file.path) : agentFiles.text(file.path)) ?? '';
     const data = /\.(?:jsonc?|toml)$/.test(file.path) ? asObject(draft.value(file.path, [])) : {};
     const rules = file.read({ text: () => text, data: () => data });
     known.rules = rules.map((rule) => ({ ...rule, id: entryName(rule.entry) }));

@@ -32,6 +32,7 @@ const DISPENSABLE = [
   'commandWindows',
 ];
 const ROOT_VARIABLE = /\$(?:\{[A-Z]+_PROJECT_DIR\}|[A-Z]+_PROJECT_DIR\b)/g;
+const SHELL_WORD = /^(?:(?:ba)?sh|if|then|else|fi|cd|command|exec|exit|null|test)$/;
 const MIXAI_CALL = /\bmixai(?:\.cmd)? hook\b/;
 
 /** One handler, as its file has it. */
@@ -129,13 +130,16 @@ function translate(
   if (unmatched && matched.length === 0) throw cannotCopy(`No hook can match ${unmatched} there.`);
   const fallback = project.repository?.root === project.root ? '$(git rev-parse --show-toplevel)' : '$PWD';
   const root = format.rootVariable ? `\${${format.rootVariable}}` : fallback;
-  const seconds = Number(hook.fields.timeoutSec ?? hook.fields.timeout) / (hook.format.timeoutUnits ?? 1);
+  const given = Number(hook.fields.timeoutSec ?? hook.fields.timeout);
+  const seconds = given >= (hook.format.millisecondsFrom ?? Infinity) ? given / 1000 : given;
   const matcher = matched.join('|');
   const fields = {
     type: 'command',
     command: commandOf(hook).replace(ROOT_VARIABLE, () => root),
     ...(matcher && !format.isGrouped?.(event) && { matcher }),
-    ...(seconds > 0 && { timeout: Math.ceil(seconds * (format.timeoutUnits ?? 1)) }),
+    ...(seconds > 0 && {
+      timeout: Math.ceil(seconds >= (format.millisecondsFrom ?? Infinity) ? seconds * 1000 : seconds),
+    }),
   };
   return {
     handler: { event, matcher, fields },
@@ -172,20 +176,14 @@ function copyHook(agentFiles: AgentFiles, places: LoadedPath<HookFormat>[], hook
   };
 }
 
-/** The event, and the script or else the first words of the command. */
+/** The event, and the script or else the first telling words of the command. */
 function nameOf(hook: Hook): string {
-  const words = commandOf(hook)
-    .replace(ROOT_VARIABLE, '')
-    .match(/[\w./-]+/g) ?? [stringOf(hook.fields.type)];
-  const script = words.find((word) => /\.(?:sh|py|[cm]?[jt]s|rb|ps1)$/.test(word))?.replace(/.*\//, '');
-  const label =
-    script ??
-    words
-      .filter((word) => /^[\w./]/.test(word))
-      .slice(0, 2)
-      .map((word) => word.replace(/.*\//, ''))
-      .join('-');
-  return `${hook.event}:${label}`;
+  const command = commandOf(hook).replace(/\$\{?\w+|\w+=/g, '');
+  const words = (command.match(/[\w./-]+/g) ?? [stringOf(hook.fields.type)])
+    .map((word) => word.replace(/.*\//, ''))
+    .filter((word) => /^[a-z]/i.test(word) && !SHELL_WORD.test(word));
+  const script = words.find((word) => /\.(?:sh|py|[cm]?[jt]s|rb|ps1)$/.test(word));
+  return `${hook.event}:${script ?? unique(words).slice(0, 2).join('-')}`;
 }
 
 const formatsOf = (agentFiles: AgentFiles, { guards, agent, isUser }: Reader): HookFormat[] =>
@@ -203,7 +201,9 @@ export function findHooks(agentFiles: AgentFiles): Item[] {
       .map((handler) => readHook(format, handler));
     const names = hooks.map(nameOf);
     return hooks.map((hook, index): Item => {
-      const namesakes = names.slice(0, index).filter((name) => name === names[index]).length;
+      const id = idOf(format, hook);
+      // A number would pass, with the user's consent, from a hook that is deleted to the next.
+      const isShared = names.some((name, other) => other !== index && name === names[index]);
       const meaning = canonicalJson([
         hook.moment ?? hook.event,
         hook.tools,
@@ -212,8 +212,8 @@ export function findHooks(agentFiles: AgentFiles): Item[] {
       ]);
       return {
         kind: 'hook',
-        name: nameOf(hook) + (namesakes > 0 ? `-${namesakes + 1}` : ''),
-        target: hookTarget(agentFiles, format, idOf(format, hook)),
+        name: nameOf(hook) + (isShared ? `-${shortHash(id, 4)}` : ''),
+        target: hookTarget(agentFiles, format, id),
         readers,
         meaning,
         heldBack: 'It runs a command.',

@@ -68,7 +68,7 @@ function copyRule(agentFiles: AgentFiles, places: LoadedPath<PermissionFile>[], 
     (entry): Copy => ({
       ...ruleWrite(agentFiles, file, rule, entry),
       readers: agentFiles.readersOf(places, file.path),
-      notes: [],
+      notes: rule.decision === 'allow' && file.allowNote ? [file.allowNote] : [],
     }),
   );
   if (!first) throw cannotCopy('No file of a project can say it there.');
