@@ -142,3 +142,20 @@ test('naming a hook names none of its namesakes, now or later', async () => {
   await sync();
   expect(workspace.exists('.qwen/settings.json')).toBe(false);
 });
+
+test('a subagent whose front matter is not YAML keeps its limits, and its links lead where they did', async () => {
+  const description = 'Use when: asked. <example>\nContext: A change\nuser: "Look" it says\n</example>';
+  const { workspace, sync } = scene({
+    'docs/style.md': '# Style\n',
+    '.claude/agents/team/critic.md':
+      `---\nname: critic\ndescription: ${description}\ntools: Read\n---\nSee [style](../../../docs/style.md).\n`.replaceAll(
+        '\n',
+        '\r\n',
+      ),
+  });
+  await sync('gemini');
+  expect(parseFrontMatter(workspace.read('.gemini/agents/critic.md'))).toMatchObject({
+    data: { description: expect.stringContaining('Use when: asked.'), tools: ['read_file'] },
+    body: 'See [style](../../docs/style.md).\n',
+  });
+});

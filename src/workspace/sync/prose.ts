@@ -53,3 +53,10 @@ export function lostFields(fields: string[]): string[] {
 export function tooLong(text: string, maxChars = Number.POSITIVE_INFINITY): string[] {
   return text.length > maxChars ? [`it is longer than the ${maxChars} characters that are loaded. Split it.`] : [];
 }
+
+/** Text as a string of TOML that keeps its lines. */
+export const tomlText = (text: string): string =>
+  `"""\n${text
+    .split('\n')
+    .map((line) => JSON.stringify(line).slice(1, -1))
+    .join('\n')}"""`;

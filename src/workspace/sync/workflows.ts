@@ -5,7 +5,7 @@ import { oneLine } from '../../util/index.ts';
 import type { AgentFiles, LoadedPath } from './agent-files.ts';
 import { type Copy, cannotCopy, type Item, portableName, type Reader, withSuffix } from './item.ts';
 import { relink } from './links.ts';
-import { firstLine, lostFields, readProse, splitBlocks, tooLong } from './prose.ts';
+import { firstLine, lostFields, readProse, splitBlocks, tomlText, tooLong } from './prose.ts';
 import { copyAsSkill } from './skills.ts';
 import { fileTarget, fileWrite, refuseSecrets } from './targets.ts';
 
@@ -44,8 +44,7 @@ function render({ description, body }: Workflow, format: CommandFolder): string 
   if (format.isPlain) return text;
   const summary = oneLine(description ?? firstLine(body));
   if (!isToml(format)) return stringifyFrontMatter({ description: summary }, text);
-  const lines = text.split('\n').map((line) => JSON.stringify(line).slice(1, -1));
-  return `description = ${JSON.stringify(summary)}\nprompt = """\n${lines.join('\n')}"""\n`;
+  return `description = ${JSON.stringify(summary)}\nprompt = ${tomlText(text)}\n`;
 }
 
 function copyWorkflow(agentFiles: AgentFiles, workflow: Workflow, reader: Reader): Copy {

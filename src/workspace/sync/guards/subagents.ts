@@ -5,7 +5,8 @@ import { plainLines, stringifyFrontMatter } from '../../../markdown/index.ts';
 import { escapeRegExp } from '../../../util/index.ts';
 import type { AgentFiles, LoadedPath } from '../agent-files.ts';
 import { asciiName, type Copy, cannotCopy, type Item, type Reader, withSuffix } from '../item.ts';
-import { firstLine, lostFields, readProse } from '../prose.ts';
+import { relink } from '../links.ts';
+import { firstLine, lostFields, readProse, tomlText } from '../prose.ts';
 import { fileTarget, fileWrite, refuseSecrets } from '../targets.ts';
 
 /** Fields by which some agent holds a subagent back. */
@@ -14,6 +15,7 @@ const LIMITING = /^(?:(?:allowed-|disallowed)?tools|permissions?|hooks|commandex
 const WIDENING = /^(?:(?:permission|approval|sandbox)_?(?:mode|policy)|mcp[_-]?servers)$/i;
 
 interface Subagent extends SubagentLimits {
+  path: string;
   name: string;
   description: string;
   body: string;
@@ -33,8 +35,7 @@ function render(
 ): string {
   const data = { name, description, ...fields, ...limits };
   if (!bodyKey) return stringifyFrontMatter(data, `${body}\n`);
-  const lines = body.split('\n').map((line) => JSON.stringify(line).slice(1, -1));
-  return `${stringify(data).trimEnd()}\n${bodyKey} = """\n${lines.join('\n')}\n"""\n`;
+  return `${stringify(data).trimEnd()}\n${bodyKey} = ${tomlText(`${body}\n`)}\n`;
 }
 
 function copySubagent(agentFiles: AgentFiles, subagent: Subagent, reader: Reader, suffix?: string): Copy {
@@ -49,13 +50,14 @@ function copySubagent(agentFiles: AgentFiles, subagent: Subagent, reader: Reader
   const lostTools = granted ? [...(tools ?? []).filter((tool) => !granted.includes(tool)), ...ownTools] : [];
   const widening = otherFields.filter((key) => WIDENING.test(key));
   const path = posix.join(format.path, name + (format.suffix ?? format.extension));
+  const body = relink(agentFiles, subagent.body, { from: subagent.path, to: path });
   const places = placesOf(agentFiles).filter((place) => place.format.extension === format.extension);
   const readers = agentFiles.readersOf(places, format.path);
   const unbound = readers.filter(
     ({ guards }) => granted && !subagent.isReadOnly && !guards.subagents?.[0]?.limits?.keys.length,
   );
   return {
-    ...fileWrite(agentFiles, path, render(subagent, name, format, fields)),
+    ...fileWrite(agentFiles, path, render({ ...subagent, body }, name, format, fields)),
     readers,
     heldBack: unsaid.length > 0 ? `It could do more there, where ${unsaid.join(', ')} cannot be said.` : undefined,
     losses: [
@@ -87,6 +89,7 @@ function readSubagent(
   const file = posix.relative(folder, path);
   const subagent: Subagent = {
     ...read,
+    path,
     ownLimits: [...(read.ownLimits ?? []), ...others.filter((key) => LIMITING.test(key)).map((key) => `its "${key}"`)],
     name: asString(data.name)?.trim() || file.slice(0, -(file.endsWith(suffix) ? suffix : format.extension).length),
     description: asString(data.description)?.trim() || firstLine(body),
