@@ -100,7 +100,8 @@ function* plainBlocks(markdown: string): Generator<PlainLine> {
       yield { text: (item && ' '.repeat(depth)) + item + plainWords(rest), isWrapped: !item && !rest.startsWith('#') };
     }
   }
-  if (code) yield closed(code);
+  // A formatter closes a fence that it takes to be open.
+  if (code?.lines.some(Boolean)) yield closed(code);
 }
 
 /** The lines of markdown that say something, in one spelling. */

@@ -16,6 +16,7 @@ test.each([
     fenced('js', 'f((x) => {\n  return {\n    a: "b",\n  };\n});'),
   ],
   [true, 'a.yml', "a:   'b'\nc:\n- d # e", 'a: "b"\nc:\n  - d # e'],
+  [true, 'a.md', '<step>\n```\na\n\n  b\n```\n', '<step>\n```\na\n\nb\n\n```\n```\n'],
   [true, 'a.json', '{"a":[1,\n2]}', '{ "a": [1, 2] }'],
   [false, 'a.md', 'Match `*.ts`', 'Match `_.ts`'],
   [false, 'a.md', 'Use *.ts', 'Use **/*.ts'],
@@ -36,6 +37,7 @@ test.each([
 
 const SOURCES = {
   'AGENTS.md': '# Shop\n',
+  '.claude/agents/d.md': skill('d', '* Be *fair*'),
   '.claude/commands/c.md': '* Be *kind*\n',
   '.claude/rules/a.md': '* Be *brief*\n',
   '.claude/skills/s/SKILL.md': skill('s', '* Be *quick*'),
@@ -56,8 +58,8 @@ test('a formatted copy passes a check, follows its source, and is undone', async
   workspace.json(['workspace', 'undo', '--yes']);
   expect(workspace.git('status', '--porcelain')).toBe('');
 
-  await sync('codex,gemini');
-  format(workspace, [...COPIES, '.claude/rules/a.md', '.claude/commands/c.md']);
+  await sync('codex,gemini,cline');
+  format(workspace, [...COPIES, '.claude/rules/a.md', '.claude/commands/c.md', '.claude/agents/d.md']);
   expect(await sync()).toMatchObject({ changes: [], conflicts: [] });
   workspace.write({ '.claude/rules/a.md': 'New.\n', '.claude/skills': null });
   expect((await sync()).conflicts).toEqual([]);

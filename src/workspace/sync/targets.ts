@@ -28,6 +28,9 @@ function looseHashOf(name: string, text = ''): string {
   return contentHash(values || withoutFormatting(name, text));
 }
 
+/** Cline keeps a subagent's markdown under a YAML file's name. */
+const asProse = (path: string): string => path.replace(/\.ya?ml$/, '.md');
+
 /** True when the target holds what the copy says, however it is formatted. */
 export function isCurrent({ target, hash, looseHash }: Omit<TargetWrite, 'files' | 'write'>): boolean {
   const present = target.hash();
@@ -46,7 +49,7 @@ export function fileTarget(agentFiles: AgentFiles, path: string): Target {
   return {
     path: agentFiles.realName(path),
     hash: () => hashIfAny(agentFiles.draft.text(path)),
-    looseHash: () => looseHashOf(path, agentFiles.draft.text(path)),
+    looseHash: () => looseHashOf(asProse(path), agentFiles.draft.text(path)),
     clear: () => agentFiles.draft.setBytes(path, undefined),
   };
 }
@@ -55,7 +58,7 @@ export function fileWrite(agentFiles: AgentFiles, path: string, text: string): T
   const copy = {
     target: fileTarget(agentFiles, path),
     hash: contentHash(text),
-    looseHash: () => looseHashOf(path, text),
+    looseHash: () => looseHashOf(asProse(path), text),
   };
   const write = (): void => {
     const newline = newlineOf(agentFiles.draft.text(path) ?? '');
