@@ -18,7 +18,7 @@ export { addPattern } from './pattern.ts';
 export { agentsWithPointer, POINTER_BLOCK, planPointerRefresh, pointerBlock } from './pointer.ts';
 export { renderScan } from './scan/facts.ts';
 export { scanProject } from './scan/scan.ts';
-export { agentsToIntegrate, detectAgents } from './setup/agents.ts';
+export { agentsToIntegrate, agentsToSetUp, detectAgents } from './setup/agents.ts';
 export { fillPrompt, fillWithAgent } from './setup/fill.ts';
 export { type Conversations, checkBriefly, searchableConversations } from './setup/findings.ts';
 export { applyOffer, availableParts, type Offer, type Part, planOffer } from './setup/offer.ts';

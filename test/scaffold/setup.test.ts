@@ -170,6 +170,12 @@ test('pages and integration are one plan: a dry run names it, integrate agrees, 
   expect(workspace.git('status', '--porcelain')).toBe('');
 });
 
+test('the AGENTS.md that it wrote for one agent is no sign of another', () => {
+  const workspace = scaffolded([], { '.github/copilot-instructions.md': 'Be brief.\n' });
+  expect(workspace.exists('AGENTS.md')).toBe(true);
+  expect(workspace.json(['setup', '--dry-run']).agents).toEqual(['copilot', 'vscode']);
+});
+
 test("it ends with the project's own drift and conversations, and --yes alone adds only pages", () => {
   const files = { ...SHOP, 'AGENTS.md': 'Prices are in `src/cart.js`.\n', '.github/workflows/ci.yml': 'on: push\n' };
   const workspace = sandbox({ files });

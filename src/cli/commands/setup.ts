@@ -8,11 +8,11 @@ import { findPastStatements } from '../../handoff/index.ts';
 import { findMemoryBank, hubAddress, proposeRecords, setUpSemantic } from '../../memory/index.ts';
 import { openProject, type Project } from '../../project/index.ts';
 import {
+  agentsToSetUp,
   applyOffer,
   availableParts,
   checkBriefly,
   checkPages,
-  detectAgents,
   fillPrompt,
   fillWithAgent,
   MODES,
@@ -37,8 +37,9 @@ export class SetupCommand extends MixaiCommand {
   static override paths = [['setup']];
   static override usage = Command.Usage({
     category: 'Set up',
-    description: 'Set up the memory pages, hooks, MCP server, search and CI',
-    details: 'It shows one preview and asks once, and is safe to run again. --yes alone writes only the pages.',
+    description: 'Give this project a memory, and connect your agents to it',
+    details:
+      'It writes pages in .mixai/ and a pointer to them in AGENTS.md or CLAUDE.md, and offers hooks, the MCP server, search by meaning and CI. It asks once, and is safe to run again. --yes alone writes only the pages and the pointer.',
     examples: [
       ['Shows all it would do, and asks', '$0 setup'],
       ['Unattended', '$0 setup --yes --integrate --agent claude,codex'],
@@ -148,9 +149,7 @@ export class SetupCommand extends MixaiCommand {
   /** A person is offered every part that fits the project. Otherwise only a flag adds one. */
   private choiceOf(project: Project): Choice {
     const mode = oneOf('--mode', this.mode, MODES);
-    const agents = this.agents
-      ? namedAgents(this.agents)
-      : detectAgents(project).flatMap(({ agent, evidence }) => (evidence ? agent : []));
+    const agents = this.agents ? namedAgents(this.agents) : agentsToSetUp(project);
     const available = availableParts(project, { agents });
     const parts = ALL_PARTS.filter(
       (part) => (this[part] ?? (this.asks && available[part])) && (part !== 'integrate' || available.integrate),

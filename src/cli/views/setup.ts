@@ -57,6 +57,13 @@ const WIDTH = 78;
 const LEARNED_SHOWN = 15;
 const ISSUES_SHOWN = 3;
 
+/** Breaks long lines between words, where a terminal would break them anywhere. */
+function wrapped(text: string): string {
+  const firstPart = new RegExp(`^(?=.{${WIDTH + 1}})(.{20,${WIDTH}}) +(?=\\S)`, 'gmu');
+  const broken = text.replace(firstPart, '$1\n    ');
+  return broken === text ? text : wrapped(broken);
+}
+
 /** The new files of the store take one line, so that the whole preview fits a screen. */
 function withStoreFolded(changes: Change[]): Change[] {
   const stored = changes.filter(({ path, action }) => action === 'create' && path.startsWith('.mixai/'));
@@ -69,14 +76,15 @@ export function renderPreview({ agents, pages, integration, workflow, model, lac
   const heading = ({ label, hint }: { label: string; hint: string }): string => `${paint('bold', label)}: ${hint}`;
   const part = (about: { label: string; hint: string }, changes: Change[]): string | false =>
     changes.length > 0 && `${heading(about)}\n${renderChanges(changes, true)}`;
-  return joinLines([
+  const lines = joinLines([
     `${paint('bold', 'Agents')}: ${agents.join(', ') || 'none was found'}`,
     part({ label: 'Pages', hint: 'tell every agent about this project' }, withStoreFolded(pages)),
     part(PARTS.integrate, integration),
     model && `${heading(PARTS.semantic)}\n  ${model}, for all projects`,
     part(PARTS.ci, workflow),
-    lacksSource && `${paint('bold', 'CI')}: left out, as it needs to know where to get mixai. "Choose" asks for that.`,
+    lacksSource && `${paint('bold', 'CI')}: left out. To add it, pick Choose and say where CI gets mixai.`,
   ]);
+  return wrapped(lines);
 }
 
 function renderLearned({ dryRun, learned }: SetupResult): string {
@@ -111,10 +119,11 @@ function renderDrift({ drift, score }: SetupResult): string {
   if (!drift) return `The pages score ${score}/100. The rest of the memory takes longer: run "mixai check".`;
   const worst = ['error', 'warning'].flatMap((level) => drift.issues.filter(({ severity }) => severity === level));
   return joinLines([
-    `Checked ${plural(drift.filesChecked, 'file')} of memory against the code: ${paint('bold', summarize(drift))}.`,
+    `Checked ${plural(drift.filesChecked, 'file')} against the code: ${paint('bold', summarize(drift))}.`,
     ...worst
+      .filter(({ message }, index) => worst.findIndex((other) => other.message === message) === index)
       .slice(0, ISSUES_SHOWN)
-      .map(({ file, line, message }) => `  ${file}:${line}  ${clip(oneLine(message), WIDTH)}`),
+      .map(({ file, line, message }) => `  ${file}:${line}  ${clip(oneLine(message), 2 * WIDTH)}`),
   ]);
 }
 
@@ -129,13 +138,13 @@ function renderNextSteps({ dryRun, drift, conversations, learned, prompt }: Setu
     hasDrift && ['mixai check', 'See all that has drifted'],
     conversations && ['mixai search "TOPIC"', 'Search them, and the memory'],
     !dryRun && learned.length > 0 && ['mixai memory review', 'Accept or reject the proposals'],
-    prompt && ['mixai setup --fill', 'Have an agent finish the pages; it spends tokens'],
+    prompt && ['mixai setup --fill', 'Have an agent finish the pages (spends tokens)'],
     ...left.map((part) => [
       PARTS[part].command,
       `Add ${PARTS[part].label.replace(/^.(?!I)/, (first) => first.toLowerCase())}`,
     ]),
   ].filter((step) => Array.isArray(step));
-  const rows = steps.map(([command = '', effect = '']) => [`  ${paint('cyan', command)}`, effect]);
+  const rows = steps.map(([command = '', effect = '']) => [`  ${command}`, effect]);
   return rows.length > 0 ? `${dryRun ? 'Not included' : 'Next'}:\n${table(rows)}` : '';
 }
 
@@ -143,7 +152,7 @@ function renderNextSteps({ dryRun, drift, conversations, learned, prompt }: Setu
 export function renderSetup(result: SetupResult, left: Part[], wasShown: boolean): string {
   const { dryRun, learned, run, semantic, prompt, conversations } = result;
   const integration = left.includes('integrate') ? undefined : result.integration;
-  return joinParagraphs([
+  const text = joinParagraphs([
     renderWritten({ ...result, integration }, wasShown),
     run &&
       (run.outcome === 'completed'
@@ -155,4 +164,5 @@ export function renderSetup(result: SetupResult, left: Part[], wasShown: boolean
     !dryRun && joinLines([renderDrift(result), conversations && renderConversations(conversations)]),
     renderNextSteps(result, left),
   ]);
+  return wasShown ? wrapped(text) : text;
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { AGENTS, type Agent } from '../../agents/index.ts';
+import { AGENTS, type Agent, diskReader } from '../../agents/index.ts';
+import { withoutBlocks } from '../../edits/index.ts';
 import { findProgram, isAppInstalled } from '../../handoff/index.ts';
 import type { Project } from '../../project/index.ts';
 import { readMachineSettings } from '../../settings/index.ts';
@@ -23,6 +24,14 @@ export function detectAgents(project: Project, agents = WITH_INSTRUCTIONS): Dete
       return { agent, evidence: 'installed' };
     return { agent, evidence: agent.instructions?.signs.find((path) => existsSync(join(project.root, path))) };
   });
+}
+
+/** The agents that setup proposes. An AGENTS.md that an earlier run wrote for others is no sign of one more. */
+export function agentsToSetUp(project: Project): Agent[] {
+  const found = detectAgents(project).filter(({ evidence }) => evidence);
+  const isOurs = !withoutBlocks(diskReader(project)('AGENTS.md') ?? '').trim();
+  const certain = found.filter(({ evidence }) => !isOurs || evidence !== 'AGENTS.md');
+  return (certain.length > 0 ? certain : found).map(({ agent }) => agent);
 }
 
 /** The integrated or installed agents. The project's files count only at first, as integrating writes some. */
