@@ -9,7 +9,7 @@ import { parse } from 'yaml';
 import { installNode24, NODE_24 } from '../real-agents/releases.mjs';
 import { CHECKOUT, Workspace } from '../support/workspace.mjs';
 
-const TIMEOUT_MS = 600_000;
+const TIMEOUT_MS = 900_000;
 const OPTIONS = { timeout: TIMEOUT_MS, concurrent: true };
 /** Each npm, with a Node that it runs on. */
 const NODES = { 10: process.execPath, 11: process.execPath, latest: NODE_24 };

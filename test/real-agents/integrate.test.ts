@@ -114,3 +114,16 @@ test.each(Object.keys(TERMINALS))('%s asks for approval, and has a fresh brief a
   await terminal.waitFor('Farewell.');
   expect(mostIn(model.requests, LATER)).toBe(1);
 });
+
+test("Codex runs mixai's hooks from config.toml, beside the user's own", async () => {
+  const own =
+    '[[hooks.SessionStart]]\n[[hooks.SessionStart.hooks]]\ntype = "command"\ncommand = "echo > own-hook-ran"\n';
+  const { workspace, model, ask } = await stage(['codex'], { files: { '.codex/config.toml': own } });
+  remember(workspace, KNOWN);
+  workspace.json(['integrate', '--yes', '--agent', 'codex']);
+  model.rules = [{ when: 'Say hello', steps: [{ text: 'Hello there.' }] }];
+  const run = await ask('codex', 'Say hello.', DRIVERS.codex.trustingHooks);
+  expect(run.stdout + run.stderr).not.toContain('hooks from both');
+  expect(mostIn(model.requests, KNOWN)).toBe(1);
+  expect(workspace.exists('own-hook-ran')).toBe(true);
+});

@@ -119,7 +119,7 @@ function renderDrift({ drift, score }: SetupResult): string {
   if (!drift) return `The pages score ${score}/100. The rest of the memory takes longer: run "mixai check".`;
   const worst = ['error', 'warning'].flatMap((level) => drift.issues.filter(({ severity }) => severity === level));
   return joinLines([
-    `Checked ${plural(drift.filesChecked, 'file')} against the code: ${paint('bold', summarize(drift))}.`,
+    `Checked ${plural(drift.filesChecked, 'file')} against the code: ${summarize(drift)}.`,
     ...worst
       .filter(({ message }, index) => worst.findIndex((other) => other.message === message) === index)
       .slice(0, ISSUES_SHOWN)
