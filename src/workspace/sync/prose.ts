@@ -1,7 +1,7 @@
 import { type FrontMatter, parseAgentFrontMatter } from '../../markdown/index.ts';
 import { clip, oneLine, UserError } from '../../util/index.ts';
 
-const MARKER = /^[ \t]*<!-- (\/?)mixai:(\S+) -->[ \t]*$/;
+const MARKER = /^<!-- (\/?)mixai:(\S+) -->[ \t]*$/;
 const EMPHASIS = /(?<![\w`/])([*_]{1,3})(?=[\p{L}\p{N}`])(.+?)(?<=\S)[*_]{1,3}(?![\w`/])/gu;
 
 export function readProse(path: string, text: string): { data: FrontMatter; body: string } {
