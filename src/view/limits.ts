@@ -2,7 +2,7 @@ import { clip, plural } from '../util/index.ts';
 
 /** How many of each kind a page holds, what the others are called, and the command that lists them all. */
 const LIMITS = {
-  records: [4000, 'older record', 'memory list'],
+  records: [4000, 'record', 'memory list'],
   pages: [300, 'page', 'search'],
   handoffs: [300, 'older handoff', 'handoffs'],
   tasks: [200, 'open task', 'task list'],
@@ -23,7 +23,9 @@ export class Omissions {
   /** The first of the items. `total` is for a list that its source has already cut. */
   keep<T>(kind: keyof typeof LIMITS, items: T[], total = items.length): T[] {
     const [limit, noun, command] = LIMITS[kind];
-    if (total > limit) this.lines.push(`${plural(total - limit, noun)}: see "mixai ${command}".`);
+    const rest = total - limit;
+    if (rest > 0)
+      this.lines.push(`${rest.toLocaleString('en')} ${noun}${rest > 1 ? 's' : ''}: see "mixai ${command}".`);
     return items.slice(0, limit);
   }
 

@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { AGENTS } from '../agents/index.ts';
 import { type Checker, checkDrift, workingTree } from '../drift/index.ts';
 import { currentBranch, git, headCommit } from '../git/index.ts';
@@ -54,7 +54,7 @@ function warnOfUncommitted(project: Project): void {
   const { root, store, host } = project;
   const status = ['status', '--porcelain', '--', `:(literal)${projectPath(project, store)}`];
   if (isInside(root, store) && git(project, status))
-    host.warn(`${join(projectPath(project, store), '/')} has uncommitted changes, which --shared leaves out.`);
+    host.warn(`${projectPath(project, store)}/ has uncommitted changes, which --shared leaves out.`);
 }
 
 /** Writes one HTML file with all that the project knows or, with `shared`, only what is committed. */

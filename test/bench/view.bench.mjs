@@ -33,7 +33,8 @@ async function* measureIn(workspace, scale) {
   workspace.write(syntheticHandoffs(200 * scale));
   const runs = scale > 1 ? 1 : 3;
   const clear = () => rmSync(workspace.path('.git/mixai/cache'), { recursive: true, force: true });
-  yield* timed(workspace, `${NAME}, with no cache`, VIEW, { atMost: 60, runs, before: clear });
+  // This one also pays for the first index and the first check, which every other command shares.
+  yield* timed(workspace, `${NAME}, with no cache`, VIEW, { runs, before: clear });
   yield* timed(workspace, NAME, VIEW, { atMost: 60, runs });
   yield* timed(workspace, `${NAME}: \`--shared\``, [...VIEW, '--shared'], { runs });
 

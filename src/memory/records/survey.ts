@@ -1,8 +1,9 @@
 import type { Project } from '../../project/index.ts';
-import { byDate } from '../catalog/catalog.ts';
+import { byDate, type Entry } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { rivalsOf } from '../conflicts/marks.ts';
 import { type MemoryRecord, readRecords } from './read.ts';
+import { isDurable } from './types.ts';
 
 export interface Survey {
   /** Newest first. */
@@ -14,7 +15,7 @@ export interface Survey {
   pages: MemoryRecord[];
 }
 
-/** Reads the store whole, but for the records past `limit`. Those that `isWanted` picks are the last to go. */
+/** Reads the store whole, but for the records past `limit`. Old notes go first, and those that are wanted last. */
 export function surveyMemory(project: Project, limit: number, isWanted: (id: string) => boolean): Survey {
   return withCatalog(
     project,
@@ -23,8 +24,9 @@ export function surveyMemory(project: Project, limit: number, isWanted: (id: str
         .filter(({ summary }) => summary.place !== 'archive' && summary.place !== 'worktree')
         .sort((a, b) => byDate(b.summary, a.summary));
       const saved = entries.filter(({ summary }) => summary.kind === 'record' && summary.place !== 'inbox');
-      const wantedFirst = saved.toSorted((a, b) => Number(isWanted(b.summary.id)) - Number(isWanted(a.summary.id)));
-      const kept = new Set(wantedFirst.slice(0, limit));
+      const worthOf = ({ summary }: Entry): number =>
+        isWanted(summary.id) ? 2 : Number(isDurable(summary.type) && catalog.isCurrent(summary));
+      const kept = new Set(saved.toSorted((a, b) => worthOf(b) - worthOf(a)).slice(0, limit));
       const records = saved.flatMap((entry) =>
         readRecords(project, catalog, kept.has(entry) ? [entry] : []).map((record) => ({
           ...record,

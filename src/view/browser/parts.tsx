@@ -79,7 +79,9 @@ export function Command({ run, ids = [] }: { run: string; ids?: string[] }): VNo
   };
   return (
     <div class="command">
-      <code ref={code}>{run}</code>
+      <code ref={code}>
+        {run.split(/( )/).map((word) => (word.startsWith('--') ? <span key={word}>{word}</span> : word))}
+      </code>
       <button type="button" onClick={copy} title="Copy" aria-label={isCopied ? 'Copied' : `Copy ${run}`}>
         {isCopied ? <Check /> : <Copy />}
       </button>

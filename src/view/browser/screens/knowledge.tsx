@@ -108,7 +108,7 @@ export function Knowledge({ route }: { route: Route }): VNode {
               title={view.records.length > 0 ? 'Nothing is known here' : 'Nothing is remembered yet'}
               run='mixai remember "What we decided, and why" --type decision --file PATH'
             >
-              Save a decision, a rule or a gotcha with the file that it is about. Every agent is then told of it.
+              Save a decision, a rule or a gotcha with the file that it is about. Every agent can then find it.
             </Empty>
           )}
         </Card>

@@ -17,16 +17,26 @@ interface Drawing {
   isShown(item: Item): boolean;
 }
 
-/** Troubles come first, so that they are never among the marks that do not fit. */
 function rank(item: Item): number {
   const [trouble] = item.troubles;
   return trouble ? TROUBLES.indexOf(trouble) - TROUBLES.length : KINDS.indexOf(kindOf(item));
 }
 
+/** When not all fit, the troubles are drawn, and then the kinds in their proportions. */
+function sample(items: Item[], room: number): Item[] {
+  const ranked = items.toSorted((a, b) => rank(a) - rank(b));
+  if (ranked.length <= room) return ranked;
+  const size = Math.max(1, room - 3);
+  const troubled = ranked.filter(({ troubles }) => troubles.length > 0).slice(0, size);
+  const [rest, left] = [ranked.slice(troubled.length), size - troubled.length];
+  return [
+    ...troubled,
+    ...Array.from({ length: left }, (_, at) => rest[Math.floor((at * rest.length) / left)] ?? []).flat(),
+  ];
+}
+
 export function Marks({ items, room }: { items: Item[]; room: number }): VNode {
-  const drawn = items
-    .toSorted((a, b) => rank(a) - rank(b))
-    .slice(0, items.length > room ? Math.max(1, room - 2) : room);
+  const drawn = sample(items, room);
   return (
     <span class="marks">
       {drawn.map((item) => (
