@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Item } from '../model.ts';
 import { isRecord } from './data.ts';
 
@@ -32,11 +32,10 @@ function currentRoute(): Route {
 
 export function useRoute(): Route {
   const [route, setRoute] = useState(currentRoute);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const follow = (): void => setRoute(currentRoute());
     addEventListener('hashchange', follow);
-    // The address may have changed between the first drawing and now.
-    follow();
+
     return () => removeEventListener('hashchange', follow);
   }, []);
   return route;

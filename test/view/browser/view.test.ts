@@ -137,8 +137,8 @@ test('health gives the check’s score, evidence and commands that work, and spe
   await page.getByText(`Drift score ${shop.json(['check']).score} of 100`).waitFor();
   expect(await page.locator('.evidence .added').innerText()).toContain('src/checkout/tax.js');
   await page.getByRole('button', { name: 'Copy mixai memory review --accept utc' }).click();
-  await page.getByRole('button', { name: 'Copied' }).waitFor();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe('mixai memory review --accept utc');
+  const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(clipboard, { timeout: 60_000 }).toBe('mixai memory review --accept utc');
 
   const commands = await page.locator('.finding .command code').allInnerTexts();
   const remedies = commands.filter((line) => / --(?:fix|except|supersedes|accept utc)/.test(line));

@@ -9,6 +9,7 @@ import { link } from '../route.ts';
 import { Missing } from './missing.tsx';
 
 const PIXELS_PER_NODE = 12_000;
+const NOTE_HEIGHT = 20;
 const LABEL_CHARS = 20;
 const MOST_LABELLED_EDGES = 30;
 
@@ -30,7 +31,7 @@ function colourOf(name: string): string {
 function Drawing({ selected, width, height }: { selected: string; width: number; height: number }): VNode {
   const names = namesAround(neighbours, selected, Math.floor((width * height) / PIXELS_PER_NODE));
   const edges = relations.filter(({ from, to }) => from !== to && names.includes(from) && names.includes(to));
-  const points = useMemo(() => layOut(names, edges, width, height), [names.join('\n'), width, height]);
+  const points = useMemo(() => layOut(names, edges, width, height - NOTE_HEIGHT), [names.join('\n'), width, height]);
   const isNear = (name: string): boolean =>
     !selected || name === selected || !!neighbours.get(selected)?.includes(name);
   return (

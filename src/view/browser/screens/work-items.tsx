@@ -83,7 +83,7 @@ export function TaskScreen({ id }: { id: string }): VNode {
   const { title, goal, currentStep, nextSteps, decisions, notes, timeline, branch, by, updatedAt } = task;
   const listOf = (items: string[]): string => items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n');
   const sections = {
-    Goal: goal,
+    Goal: goal !== title && goal,
     Now: currentStep,
     'Next steps': listOf(nextSteps),
     Decisions: listOf(decisions),
