@@ -1,4 +1,4 @@
-// No real input comes near these limits. docs/limits.md lists them with those of each room.
+// No real input comes near these limits. docs/limits.md lists the main ones, with those of each room.
 import { UserError } from './errors.ts';
 
 export const MEBIBYTE = 1024 * 1024;

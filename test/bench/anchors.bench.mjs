@@ -1,6 +1,13 @@
 // --replay=DIR[@TIP],… anchors records to the code of each checkout as it was --commits before its tip, and runs `check --fix` after
 // each commit since. Every `moved` and `gone` is held against the commit's own diff, by rules that share no code with
 // mixai. --doubts=FILE gets those that the diff does not plainly confirm, for a reader to judge.
+//
+// It goes back 200 first-parent commits by default, and anchors each source file that they change, with up to 20 of its
+// definitions. The target is under 2% false. A `gone` counts as true where the code became a local variable or a
+// nameless closure, which no anchor can name. The figure in docs/benchmarks.md is of BloopAI/vibe-kanban@d58211f,
+// charmbracelet/crush@b4b3207, browser-use/browser-use@52ebd3a and webpro-nl/knip@032ecca, with the doubts
+// model-labelled. The rules were developed on other commits of those repositories, but for one that was written with
+// these in view.
 import { appendFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { bundleRooms } from '../support/bundle.mjs';

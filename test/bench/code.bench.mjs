@@ -1,3 +1,4 @@
+// Times `code outline` and `code refs` on generated files.
 import { inWorkspace, timeRatio } from './measure.mjs';
 
 const FILES = 2000;

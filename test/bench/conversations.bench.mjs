@@ -3,6 +3,16 @@
 // `instructions`, `findings`, `nextSteps` and `durable` rules. Each is present when the text has every keyword of one group
 // in its `any`; the objective also has the `lines` of the messages that state it.
 // --sources=FOLDER holds the git directory of owner/name at FOLDER/owner+name/repo. OpenCode's cases need sqlite3.
+//
+// The conversations were published by their authors with the Entire CLI, and each is cut in mid-task. A model wrote the
+// labels before any handoff was seen. They quote other people's words, so they are not in this repository. The baseline
+// is the last 4,000 tokens of what was said. Junk is any standing instruction that matches no labelled one, which
+// counts more than a reader would.
+//
+// Two figures in docs/benchmarks.md are not repeated here. For comprehension, a model wrote five questions from each
+// whole transcript, two others answered from the handoff or from a tail of the same length, and a fourth graded blind.
+// For failing checks, a model read those of the 150 conversations of SWE-ContextBench Lite that the rules were not
+// developed on.
 import { readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { inWorkspace, median } from './measure.mjs';

@@ -1,8 +1,22 @@
+// Times a full `check` in public repositories, with no cache and again with nothing changed, and scores its findings.
+//
 // --clones=FOLDER holds one checkout in each subfolder; without it, their rows are left out.
 // --large=CLONE is one with about a hundred pages and a long history. The runs after its first are timed in a copy.
 // --ctxlint="COMMAND" and --mex="COMMAND" run in each checkout, mex only where there is a .mex/. --cap=SECONDS stops them (6).
 // --labels=FILE holds { repos: [{ repo, commit, files, claims: [{ file, line, kind, text, label }] }] }, where a label
 // is drift, unsure or fine. The checkout of owner/name is FOLDER/owner+name.
+//
+// The labels are model-labelled, on instruction files at pinned commits, and the rules were developed on them. An error
+// or warning about a path, link, edge, command, dependency or symbol is right when it matches a claim on its line that
+// is marked as drift.
+//
+// Two figures in docs/benchmarks.md are not repeated here. Recall is on claims that maintainers later corrected,
+// selected by a model and checked at the commit before the correction. For precision, a model read every error, warning
+// and edit of `--fix` at the newest commit of 15 repositories that no rule was written for. The last draw was
+// sugyan/claude-code-webui, arabold/docs-mcp-server, doobidoo/mcp-memory-service, chunkhound/chunkhound,
+// mark3labs/mcphost, marcus/sidecar, probelabs/probe, devoxx/DevoxxGenieIDEAPlugin, hackclub/hackatime,
+// context-hub/generator, teaguesterling/duckdb_mcp, slopus/happy-cli, buildkite/buildkite-mcp-server, basecamp/fizzy
+// and thomhurst/ModularPipelines.
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';

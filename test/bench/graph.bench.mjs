@@ -1,3 +1,5 @@
+// Times the graph on generated entities, each with five observations and one relation. An import mostly waits for its
+// files to be flushed to disk.
 import { CLI } from '../support/workspace.mjs';
 import { inWorkspace, timeRatio, wallTime } from './measure.mjs';
 

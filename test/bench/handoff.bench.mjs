@@ -1,3 +1,8 @@
+// Times `export` on generated transcripts of 200 MB. A turn is a request, eight reads and edits, two test runs and two
+// replies, with none of the agents' bookkeeping rows. With 1 KB outputs that makes about 10,000 turns.
+// The unit is a parse: the time of a bare `readline` and `JSON.parse` of the same file. The peer is continues, with
+// `inspect --write-md`.
+//
 // --continues="COMMAND" is timed on each transcript of the first size, with its session's id in place of {id}.
 import { appendFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';

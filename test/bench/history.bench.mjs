@@ -1,6 +1,11 @@
 // Times day-one search over Claude Code conversations that were never exported: 300 made-up ones of about 400 KB each.
 // With --history=FILE and --sources=FOLDER it takes SWE-ContextBench's instead, and scores the ranking too. FILE holds
 // { repo, commit, issues: { ISSUE: [TASK…] } }, and FOLDER has that repository's git directory at owner+name/repo.
+//
+// That is the 300 conversations of SWE-ContextBench Lite. The data has no licence, and is not in this repository. Each
+// query is the first line of one of 50 later issues, and the answer is the conversation that worked on the related
+// task. A model transcribed those links. The fields and one weight were chosen on these queries, so expect less
+// elsewhere.
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ClaudeTranscript, claudeFolder } from '../support/transcripts.mjs';

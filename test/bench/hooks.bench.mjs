@@ -1,3 +1,8 @@
+// Times the hooks on Claude Code's payloads, beside 1,000 records.
+// Capture is scored on the 200 messages of test/fixtures/capture/held-out.tsv, in English and Chinese, of which 120 are
+// hard negatives. A message counts as captured when anything is taken from it. Captures from commands and edits are not
+// scored. One model wrote and labelled the messages and wrote the patterns, and real messages are longer, so expect
+// less in use.
 import { appendFileSync, rmSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { syntheticRecords } from '../memory/synthetic.mjs';

@@ -1,3 +1,5 @@
+// Times the server through the SDK's client, on the records of memory.bench.mjs. Tokens are characters over four. Where
+// the server cannot watch the store, as on macOS and Windows, a warm search also checks every file.
 import { syntheticRecords } from '../memory/synthetic.mjs';
 import { connectMcp } from '../support/mcp.mjs';
 import { bareTime, inWorkspace, median } from './measure.mjs';

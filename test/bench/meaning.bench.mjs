@@ -1,3 +1,5 @@
+// Search with the built-in model, on the records of memory.bench.mjs and, with its --locomo, on the same questions.
+//
 // --cache=FOLDER is an XDG_CACHE_HOME into which `mixai setup --semantic` has put the model.
 import { syntheticRecords } from '../memory/synthetic.mjs';
 import { connectMcp } from '../support/mcp.mjs';

@@ -1,3 +1,9 @@
+// Times search over generated records of about 800 bytes, with embeddings off. The query's words are the commonest, so
+// nearly all records match, and the files that they cite do not exist.
+// Retrieval is scored on five conversations of LoCoMo (Maharana et al., ACL 2024, arXiv:2402.17753), with each turn
+// saved as a record. Weights were chosen on its questions. The data is for non-commercial use, and is not in this
+// repository.
+//
 // --locomo=FILE holds [{ records: [{ id, text }], questions: [{ question, evidence }] }].
 import { readFileSync, rmSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';

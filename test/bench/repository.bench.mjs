@@ -1,4 +1,5 @@
 // The commands that read a whole repository. Its files, pages, drift and history all grow with the scale.
+// It has 30 generated packages of 200 files, each with an AGENTS.md and drift that `check` must find.
 import { setTimeout } from 'node:timers/promises';
 import { inWorkspace, timed } from './measure.mjs';
 

@@ -1,4 +1,5 @@
 // What the `rule` and `conflict` checkers add to a check after an edit, with one rule for every hundred records.
+// Real records have more numbers and negations than these, and cost more.
 import { syntheticRecords } from '../memory/synthetic.mjs';
 import { inWorkspace, timeRatio } from './measure.mjs';
 

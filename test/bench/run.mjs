@@ -1,6 +1,12 @@
 // npm run bench [-- PART… --option=VALUE…] runs the *.bench.mjs files here and prints one markdown table.
 // Each exports a generator that takes the options and a scale, and yields the rows that table.mjs describes.
 // One that also exports `isScaled` runs again with inputs `--scale` times as large (10; 1 leaves that out).
+//
+// It exits 1 if a row is not met. At the larger size a row's cost may grow no faster than its input, and the run needs
+// 3 GB of temporary space.
+// N× is the median wall time of the whole process over that of `node -e 0`, taken in turns in an empty environment.
+// Ratios move by a tenth or more between runs. Memory is the peak resident size.
+// No peer and no outside data is kept here: a row that needs them appears when its option is given.
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';

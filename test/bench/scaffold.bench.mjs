@@ -1,3 +1,8 @@
+// Times `setup`, and measures routing on projects whose mex scaffold is brought over with `import mex`. The tasks are
+// the subjects of their last 40 commits. Tokens are tokenx estimates, against loading every page and current record;
+// the pointer, which every session has, counts on neither side. The share of routes that hold a page which the commit
+// edited is optimistic, since the page now has words from that commit.
+//
 // --repos=DIR,DIR: git repositories to time setup on. --filled=DIR,DIR: ones with a filled .mex/, to measure routing on.
 // Both are cloned, and never changed.
 import { basename, resolve } from 'node:path';

@@ -1,6 +1,10 @@
 // Compares `memory spend` with ccusage on published transcripts; without --ccusage="COMMAND", this part is left out.
 // --spend=OWNER/NAME@COMMIT[:FOLDER][,…] names the trees whose Claude Code and Codex transcripts are counted.
 // --sources=FOLDER holds the git directory of owner/name at FOLDER/owner+name/repo.
+//
+// The transcripts used so far were published in ingo-eichhorst/Irrlicht, entireio/external-agents,
+// savekirk/session-bridge and PackmindHub/context-evaluator, and are not in this repository. They have no Claude Code
+// fork and no Codex subagent.
 import { basename, join, resolve } from 'node:path';
 import { inWorkspace } from './measure.mjs';
 

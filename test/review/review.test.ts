@@ -63,7 +63,7 @@ test("a fresh clone of GitHub's detached merge commit gives the same report, wha
   expect(workspace.mixai(['review'], { cwd, env }).stdout).toBe(local.replace('`main`', '`origin/release`'));
 });
 
-test('the README shows the real report', () => {
+test('the team guide shows the real report', () => {
   const undated = (text) => text.replace(/\d{4}-\d\d-\d\d(?: \d\d:\d\d|-[\w-]+)|in [\da-f]{7}, \d+ \w+/g, '…');
   const quoted = discountsBranch()
     .workspace.mixai(['review'])

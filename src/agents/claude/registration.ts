@@ -1,7 +1,8 @@
 import { commandHandler, type Registration } from '../registration.ts';
 
 export const registration: Registration = {
-  // On Windows, Claude Code runs hooks in Git Bash.
+  // On Windows, Claude Code runs hooks in Git Bash. Other agents that load this file give them to PowerShell, where
+  // they fail; those agents' own hooks still work.
   hookFiles: [
     {
       path: '.claude/settings.json',

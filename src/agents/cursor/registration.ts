@@ -6,7 +6,8 @@ export const registration: Registration = {
       path: '.cursor/hooks.json',
       key: ['hooks'],
       header: ['version', 1],
-      // On Windows, Cursor pipes the payload to the first word of the command.
+      // On Windows, Cursor pipes the payload to the first word of the command. By public reports it starts PowerShell
+      // with `-ExecutionPolicy Bypass`, so npm's mixai.ps1 runs.
       needsPlainCallOnWindows: true,
       handler: ({ posix }, { matcher }) => ({
         command: posix,

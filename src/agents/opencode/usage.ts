@@ -17,7 +17,10 @@ function usageOf({ tokens, cost }: Json, model?: string): Usage | undefined {
   return { model, inputTokens, outputTokens: visible + thought, cacheReadTokens, cacheWriteTokens, costUsd };
 }
 
-/** Usage is read from the messages alone, because version 1 repeats the counts in their `step-finish` parts. */
+/**
+ * Usage is read from the messages alone, because version 1 repeats the counts in their `step-finish` parts.
+ * The request that titles an interactive session is not stored, so its tokens are missing.
+ */
 export function usage(variant: Variant, host: Host, { id, path }: Conversation): Promise<UsageRecord[]> {
   return readStore(
     variant,

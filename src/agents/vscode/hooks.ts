@@ -15,6 +15,7 @@ function stepsOf(payload: Json, { kind }: WantedHook): ConversationEvent[] {
 }
 
 // https://code.visualstudio.com/docs/copilot/customization/hooks
+// Its payloads lack the agent's replies, so only the user's words are captured.
 export const hooks: Hooks = {
   events: [
     { name: 'SessionStart', kind: 'session-start', takesContext: true },

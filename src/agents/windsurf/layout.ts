@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { CommandFolder, McpConfig, McpFile, RuleFolder } from '../layout.ts';
 
 // The project's file is Devin's, the newer of its two agents. The user's file is Cascade's.
+// The project's path rests on a single public report.
 const file: McpFile = {
   path: '.devin/mcp_config.json',
   key: ['mcpServers'],

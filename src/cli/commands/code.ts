@@ -10,6 +10,8 @@ export class CodeOutlineCommand extends MixaiCommand {
   static override usage = Command.Usage({
     category: 'Keep memory true',
     description: "List a file's definitions",
+    details:
+      'The kinds are module, class, struct, interface, trait, enum, type, extension, function, method, macro, constant, variable, field and test. A syntax error or a macro can hide some, and the JSON then has partial: true.',
     examples: [['See what a file holds without reading it', '$0 code outline src/cart.ts']],
   });
 
@@ -29,6 +31,8 @@ export class CodeRefsCommand extends MixaiCommand {
   static override usage = Command.Usage({
     category: 'Keep memory true',
     description: "Find a name's definitions and uses",
+    details:
+      'It matches whole identifiers in the files that git does not ignore. Types are not resolved, so the uses of Cart.total are those of every total. A name that nothing defines, such as server.port, is searched as written.',
     examples: [
       ['Everywhere', '$0 code refs applyDiscount'],
       ['One method, in the Python files of one folder', '$0 code refs Cart.total src --ext py'],

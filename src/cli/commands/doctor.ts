@@ -21,7 +21,8 @@ export class DoctorCommand extends MixaiCommand {
   static override usage = Command.Usage({
     category: 'Set up',
     description: 'Find problems, and name their fixes',
-    details: 'Changes nothing. Exits 1 when a line says "fail".',
+    details:
+      'It looks at settings, git, scaffold, anchor, drift, heartbeat, records, search, inbox, agents, integration, hooks and watch. Each line says ok, info, warn or fail. Changes nothing. Exits 1 when a line says "fail".',
   });
 
   async execute(): Promise<number> {

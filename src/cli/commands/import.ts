@@ -5,12 +5,22 @@ import { UserError } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { oneOf } from '../options.ts';
 
+const USUAL_PLACES = [
+  '- memorix: MEMORIX_DATA_DIR, else ~/.memorix/data. PATH may also be a memorix.db, an observations.json or a memorix_transfer export.',
+  "- server-memory: MEMORY_FILE_PATH, else memory.jsonl or memory.json in the project's root.",
+  '- adr: the folders that .adr-dir or .log4brains.yml names, else those with names such as adr, adrs or decisions.',
+  "- claude-memory: Claude Code's notes on this project.",
+  '- memory-bank: memory-bank/, cline_docs/ or .kilocode/rules/memory-bank/.',
+  '- mex: .mex/. A page of ours that setup left unfinished gives way, and is kept in .git/mixai/replaced/.',
+  '- mixai: memory.db and checkpoints/ in .mixai/.',
+].join('\n\n');
+
 export class ImportCommand extends MixaiCommand {
   static override paths = [['import']];
   static override usage = Command.Usage({
     category: 'Set up',
     description: "Import another tool's memory",
-    details: `SOURCE is one of: ${IMPORT_SOURCES.join(', ')}. Without PATH, its usual place is read. It is never changed, and a second run adds only what is new.`,
+    details: `SOURCE is one of: ${IMPORT_SOURCES.join(', ')}. It is never changed, and a second run adds only what is new. Without PATH, its usual place is read:\n\n${USUAL_PLACES}`,
     examples: [
       ['See what would come over from Memorix', '$0 import memorix --dry-run'],
       ['Architecture decision records', '$0 import adr docs/decisions'],

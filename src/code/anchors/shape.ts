@@ -3,6 +3,8 @@ import { findSpans } from '../lexer/index.ts';
 import { lastAtOrBefore } from '../lines.ts';
 
 // Anchors in users' files hold hashes of these tokens. A change here makes every one of them read as changed.
+// A formatter's rewrite still counts, such as gofumpt's of `var a = 1` to `a := 1`. So may layout where the grammar
+// misreads a file: C++ around macros, or TypeScript's generic call signatures without semicolons.
 
 /** A token of code, or a mark where a group of them opens or closes. */
 export interface Token {

@@ -1,4 +1,6 @@
 // The nine tools of @modelcontextprotocol/server-memory, with its arguments and its results.
+// Unlike that server, this one lists no titles or output schemas, words its validation errors in its own way, and
+// serves the graph's resource without subscriptions.
 import * as z from 'zod';
 import {
   addObservationsForAgent,

@@ -19,6 +19,7 @@ const topFolders = ({ store, privateFolder }: Project): string[] => [store, priv
 /**
  * Knows a store's files without looking at each of them again. Only on Linux, which queues an event before the write
  * returns: elsewhere an event can come after the question that it bears on. In any doubt, it scans.
+ * A write through a hard link from outside the store raises no event, and is missed.
  */
 export class StoreWatch {
   private sources: Source[] | undefined;
