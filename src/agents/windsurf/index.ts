@@ -8,6 +8,7 @@ const isRenamed = (host: Host): boolean =>
   existsSync(join(appFolder(host, 'Devin'), 'User')) || findExecutable(host, 'devin-desktop') !== undefined;
 
 // Windsurf is now Devin Desktop, whose local agent is the `devin` program. https://docs.devin.ai/cli
+// It has no headless run, because the plain text of `devin -p` tells neither its conversation nor a limit.
 export const windsurf: Agent = {
   id: 'windsurf',
   name: 'Windsurf',
