@@ -12,6 +12,7 @@ describe.each(IN_EVERY_TEST)('%s', (name) => {
     model.rules = [ruleFor(name, [edit, { error: 'usage_limit' }]), ruleFor(successor, [{ text: ANSWER }])];
 
     const result = await run(workspace, ['--write', TASK]);
+    // The budget for a failover is 15 s on a quiet machine. `--reporter=verbose` prints the time, which is not asserted.
     await annotate(`${name} to ${successor}: ${result.seconds} s`);
     expect(result, result.stderr).toMatchObject({ status: 0, agent: successor, text: ANSWER, usage: served(model) });
     expect(result.attempts.map(({ outcome }) => outcome)).toEqual(['usage_limit', 'completed']);
