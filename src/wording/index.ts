@@ -15,6 +15,7 @@ export {
   answers,
   asksToResume,
   isOnlyRules,
+  onlyWrapsUp,
   picksOption,
   QUESTION_CHARS,
   substanceOf,

@@ -74,6 +74,22 @@ export function substanceOf(text: string): { isBare: boolean; isNudge: boolean }
   return { isBare, isNudge: informative.length === 0 };
 }
 
+const WHAT_WAS_DONE = String.raw`(?: (?:it|this|that|them|all|every\w+|the|your|these|those|recent|changes?|work|now|too|again|please|up|to \S+))*`;
+const WRAP_UP = new RegExp(
+  String.raw`^(?:(?:git )?(?:commit|push|merge|ship)|(?:open|create|make|raise) (?:an? |the )?(?:draft )?(?:commit|PR|MR|(?:pull|merge) request)|update (?:the )?changelog(?:\.md)?|(?:re-?)?run (?:all )?(?:the )?(?:tests?|lint(?:er)?|build))${WHAT_WAS_DONE}$`,
+  'i',
+);
+const BETWEEN_STEPS = /[,;!?\n&]|\.(?!\w)|\b(?:and|then|also|now|please|can you|could you|looks good)\b/i;
+const MAX_WRAP_UP_CHARS = 120;
+
+/** True for a request such as "commit, and open a PR", which closes a piece of work without saying which. */
+export function onlyWrapsUp(text: string): boolean {
+  if (text.length > MAX_WRAP_UP_CHARS) return false;
+  const steps = text.split(BETWEEN_STEPS).map((step) => step.trim());
+  // A lone word, such as "thanks" or a mistyped "push", names no work either.
+  return steps.some((step) => WRAP_UP.test(step)) && steps.every((step) => WRAP_UP.test(step) || /^\w*$/.test(step));
+}
+
 export const ASKS_FOR_WORK =
   /^(?:(?:now|please|ok|and|also),? )*(?:add|fix|make(?! sure)|write|build|create|implement|update|refactor|remove|rename|move|find|look|can you)\b/i;
 

@@ -139,6 +139,24 @@ describe('the title', () => {
     expect(titleOf(request)).toBe(title);
   });
 
+  test('names the work, where the last request only wraps it up', () => {
+    const titleAfter = (...steps) => /^# (.*)/.exec(pageOf(steps))[1];
+    const work = ['Make JSON the default report', EDIT, says('Done.')];
+    for (const last of [
+      'then commit, and update the changelog',
+      'commit and psuh',
+      'Commit all your recent changes.',
+      'Looks good! Run the tests and open a PR please',
+      'can you push this to origin/main?',
+    ]) {
+      expect(titleAfter(...work, last), last).toBe(work[0]);
+      expect(sectionsOf(...work, last).objective).toContain(last);
+    }
+    for (const last of ['Push notifications arrive twice', 'Commit, then add a CSV report', 'Fix the commit hook'])
+      expect(titleAfter(...work, last)).toBe(last);
+    expect(titleAfter('Run the tests and open a PR')).toBe('Run the tests and open a PR');
+  });
+
   test('starts where a long sentence differs from its neighbours', () => {
     const opening = 'Please work on the following ticket from our tracker and open a pull request when done:';
     const prompts = [`${opening} SHOP-12 refunds are late`, `${opening} SHOP-14 search is slow`];

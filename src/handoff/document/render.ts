@@ -1,6 +1,7 @@
 import { CHARS_PER_TOKEN, estimateTokens } from '../../ledger/index.ts';
 import { inlineText } from '../../markdown/index.ts';
 import { HANDOFF_SECTIONS } from '../../memory/index.ts';
+import { onlyWrapsUp } from '../../wording/index.ts';
 import { USER } from '../state.ts';
 import { fitSections } from './budget.ts';
 import { draftSections, type HandoffFacts } from './sections.ts';
@@ -29,6 +30,7 @@ export function renderHandoff(facts: HandoffFacts, maxTokens: number): RenderedH
   const ownPrompts = messages.flatMap(({ speaker, role, text }) =>
     speaker === USER && role === 'request' ? text : [],
   );
-  const title = tracked?.title ?? titleOf(objective, [...ownPrompts.slice(-10), ...(facts.neighbours ?? [])]);
+  const subject = (onlyWrapsUp(objective) && ownPrompts.findLast((text) => !onlyWrapsUp(text))?.trim()) || objective;
+  const title = tracked?.title ?? titleOf(subject, [...ownPrompts.slice(-10), ...(facts.neighbours ?? [])]);
   return { title, body: `# ${inlineText(title)}\n\n${fitSections(sections, budget)}\n` };
 }
