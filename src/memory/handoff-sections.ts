@@ -1,5 +1,7 @@
 import { splitSections } from '../markdown/index.ts';
 
+export const FINDINGS_INTRO = 'Excerpts from the conversation, in order. A later one overrules an earlier one.';
+
 /** The headings of a HANDOFF.md, in order. Stored checkpoints are read by them, so they must not change. */
 export const HANDOFF_SECTIONS = {
   ownNote: 'In its own words',

@@ -28,7 +28,13 @@ export { openNodes, readGraph, searchNodes } from './graph/read.ts';
 export { listEntities } from './graph/snapshot.ts';
 export type { Entity, Graph } from './graph/types.ts';
 export { renderGraph, renderMermaid, viewGraph } from './graph/view.ts';
-export { HANDOFF_SECTIONS, type HandoffSection, handoffSections, listItems } from './handoff-sections.ts';
+export {
+  FINDINGS_INTRO,
+  HANDOFF_SECTIONS,
+  type HandoffSection,
+  handoffSections,
+  listItems,
+} from './handoff-sections.ts';
 export {
   changedFilesIn,
   handoffFile,

@@ -249,3 +249,14 @@ test('a preview leaves out what setup left to be filled in', async () => {
   const { find } = storeOf({ 'context/stack.md': '# Stack\n\nWalruses. <!-- fill: the rest -->\n' });
   expect((await find('walruses')).hits[0].preview).toBe('Walruses.');
 });
+
+test("a preview has the words, without markdown's marks or a handoff's stock line", async () => {
+  const { find } = storeOf({
+    'handoffs/2026-03-01-a/HANDOFF.md': [
+      '---\ntype: handoff\n---\n# Zoo\n\n## What was found\n',
+      'Excerpts from the conversation, in order. A later one overrules an earlier one.\n',
+      '**User:**\n> ## Plan\n>\n> Feed the **walruses** in `src/**/a/**`\n> ```js\n> f(**a, b > 1)\n> ```\n',
+    ].join('\n'),
+  });
+  expect((await find('walruses')).hits[0].preview).toBe('User: Plan: Feed the walruses in `src/**/a/**` f(**a, b > 1)');
+});

@@ -1,5 +1,6 @@
 import { CHARS_PER_TOKEN } from '../../ledger/index.ts';
 import { quoteBlock, unquoteBlock } from '../../markdown/index.ts';
+import { FINDINGS_INTRO } from '../../memory/index.ts';
 import { clip, oneLine } from '../../util/index.ts';
 import { isFinding, recencyOf, weightOf } from '../../wording/index.ts';
 import { type Passage, passagesOf } from '../extract/passages.ts';
@@ -7,7 +8,6 @@ import { type Candidate, rankByNovelty } from '../extract/selection.ts';
 import { type Message, USER } from '../state.ts';
 import type { Item, Part } from './budget.ts';
 
-const INTRO = 'Excerpts from the conversation, in order. A later one overrules an earlier one.';
 const CUT = '[…]';
 const REPLACED = '[replaced later] ';
 const SUMMARY_LABEL = ', summing up';
@@ -151,7 +151,7 @@ export function findingsPart(messages: Message[], options: FindingsOptions): Par
     tokens += quote.text.length / CHARS_PER_TOKEN;
     if (tokens > options.maxTokens) break;
   }
-  return { intro: INTRO, items: quotes, join: (chosen) => renderQuotes(quotes, new Set(chosen)) };
+  return { intro: FINDINGS_INTRO, items: quotes, join: (chosen) => renderQuotes(quotes, new Set(chosen)) };
 }
 
 /** Reads the section back. It also reads "Last exchanges" in stored handoffs of format 1. */

@@ -6,6 +6,7 @@ import { codeCitedBy, driftLine, withDrift } from '../anchors/drift.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import { passageAddress } from '../catalog/transcripts.ts';
 import { conflictLine, newerFirst, type Rival, rivalsOf } from '../conflicts/marks.ts';
+import { FINDINGS_INTRO } from '../handoff-sections.ts';
 import { opensWithTitle } from '../records/format.ts';
 import { type Listing, toListing } from '../records/read.ts';
 import { FILL_COMMENT } from '../store/boilerplate.ts';
@@ -59,8 +60,19 @@ function bestOffset(text: string, locate: Locate, reach: number): number {
   return best.offset;
 }
 
+/** On one line, the marks of quotations, headings, fences and bold text only take the room of words. */
+function withoutMarks(passage: string): string {
+  return passage
+    .replace(FILL_COMMENT, '')
+    .replace(FINDINGS_INTRO, '')
+    .replace(/^(?:>(?: |$))+/gm, '')
+    .replace(/^ *```\w*$/gm, '')
+    .replace(/^#{1,6} (.*)/gm, (_, heading: string) => (/[\p{L}\p{N}]$/u.test(heading) ? `${heading}:` : heading))
+    .replace(/(?<!\S)\*\*([^\s*/][^*\n]*)\*\*/g, '$1');
+}
+
 export function previewOf(passage: string, locate: Locate): string {
-  const text = oneLine(passage.replace(FILL_COMMENT, ''));
+  const text = oneLine(withoutMarks(passage));
   const opening = text.slice(0, PREVIEW_CHARS);
   // Scripts without spaces spend the budget in far fewer characters.
   const reach = Math.min(PREVIEW_CHARS, (opening.length * PREVIEW_TOKENS) / (estimateTokens(opening) || 1));
