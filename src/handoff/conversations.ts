@@ -1,4 +1,11 @@
-import { AGENTS, type Agent, type Conversation, type ProjectFolders, requireAgent } from '../agents/index.ts';
+import {
+  AGENTS,
+  type Agent,
+  type Conversation,
+  mayHaveRun,
+  type ProjectFolders,
+  requireAgent,
+} from '../agents/index.ts';
 import { readCalls, USER_PURPOSE } from '../ledger/index.ts';
 import { type Project, projectFolders, projectPath } from '../project/index.ts';
 import { scrub } from '../secrets/index.ts';
@@ -94,10 +101,13 @@ export async function listSessions(
   return { sessions, total: conversations.length };
 }
 
-/** The places that were searched, for a message. */
+/** The places that were searched, for a message. If some of the agents have run on this machine, only theirs. */
 export async function searchedPlaces(project: Project, agents: Agent[] = AGENTS): Promise<string> {
+  const used = agents.filter((agent) => mayHaveRun(project.host, agent));
   const places = await Promise.all(
-    agents.map(async (agent) => (await agent.transcripts?.())?.locations(project.host) ?? []),
+    (used.length > 0 ? used : agents).map(
+      async (agent) => (await agent.transcripts?.())?.locations(project.host) ?? [],
+    ),
   );
   return `Looked for ${project.root} in:\n${places
     .flat()

@@ -273,6 +273,10 @@ test('with no conversation it says where it looked, and writes nothing', () => {
   expect(status).toBe(2);
   for (const place of [workspace.root, '.claude/projects', '.codex/sessions']) expect(stderr).toContain(place);
   expect(workspace.exists('.mixai')).toBe(false);
+  workspace.write({ [join(workspace.home, '.claude/settings.json')]: '{}' });
+  expect(workspace.mixai(['export']).stderr.match(/(?<=^ {2}).*/gm)).toEqual([
+    join(workspace.home, '.claude/projects'),
+  ]);
 });
 
 describe('worktrees', () => {
