@@ -132,6 +132,9 @@ class RelayRun {
     const wanted = roster.members.find(({ agent }) => agent.id === options.first) ?? roster.members[0];
     if (wanted && turn && wanted !== turn.member)
       warnings.push(`${wanted.agent.name} is ${describeLimit(await roster.turnOf(wanted), project.host.now())}.`);
+    const others = roster.members.flatMap((member) => (member === turn?.member ? [] : member.agent.name));
+    const plan = others.length > 0 ? `the work goes on in ${others.join(', then ')}` : 'mixai waits for the reset';
+    if (turn?.at === 0) options.say(`Starting ${turn.member.agent.name}. At its usage limit, ${plan}.`);
     for (const warning of warnings) project.host.warn(warning);
     if (warnings.length > 0) await sleep(Math.min(READING_MS, this.settings.countdownSeconds * 1000));
   }

@@ -92,6 +92,7 @@ test('a key in the countdown stays put, and the old limit does not move the work
   expect(first.args.slice(0, -1)).toEqual(['--model', 'opus', '--continue']);
   const transcript = saveLive(claudeOf(first).hitsLimit(inAnHour()));
   const screen = await terminal.waitFor(' s. Press a key to stay in Claude Code.');
+  expect(screen).toContain('Starting Claude Code. At its usage limit, the work goes on in Codex.');
   expect(screen).toMatch(
     /mixai: Claude Code hit its usage limit\. It resets at .*\d\d:\d\d\.\nGoing on in Codex in \d+ s/,
   );
