@@ -1,5 +1,5 @@
 import { Cli, Command, type CommandClass, type Definition } from 'clipanion';
-import { isObject, joinParagraphs, oneLine, unique } from '../util/index.ts';
+import { errorMessage, isObject, joinParagraphs, oneLine, UserError, unique } from '../util/index.ts';
 import { shortName } from './names.ts';
 import { paint, table } from './terminal.ts';
 
@@ -97,4 +97,16 @@ export function renderCommandHelp(command: CommandClass): string {
     samples.length > 0 && `${paint('bold', 'Examples')}\n${indent(samples.join('\n'))}`,
     `${paint('bold', 'Options')}\n${indent(table(flags))}`,
   ]);
+}
+
+/** The parser's complaint. It speaks of "positional arguments", so for those the command's usage is shown. */
+export function usageError(name: string, command: CommandClass | undefined, error: unknown): UserError {
+  // An optional argument can be read in two ways, and the parser's own message is then "Command not found".
+  const { candidates } = error as { candidates?: { reason: string | null }[] };
+  const [complaint = ''] = (candidates?.[0]?.reason ?? errorMessage(error)).split('\n');
+  const usage = command && define(command).usage.replace(name, shortName(name));
+  const problem = complaint
+    .replace(/^Not enough positional arguments.*/, () => `An argument is missing: ${usage}`)
+    .replace(/^Extraneous positional argument \((.*)\).*/, (_, word) => `${word} is one argument too many: ${usage}`);
+  return new UserError(problem, `Run "mixai ${shortName(name)} --help" for its flags and examples.`);
 }

@@ -1,9 +1,9 @@
 import { Cli, type CommandClass } from 'clipanion';
 import packageJson from '../../package.json' with { type: 'json' };
-import { asUserError, errorMessage, UserError } from '../util/index.ts';
+import { asUserError, errorMessage } from '../util/index.ts';
 import type { EntryPoints, MixaiCommand } from './command.ts';
 import { parseWithDashedText } from './dashed-text.ts';
-import { EVERYDAY, fullName, shortName } from './names.ts';
+import { EVERYDAY, fullName } from './names.ts';
 import { COMMANDS } from './registry.ts';
 import { Cancelled, handleOutputErrors, isInteractive, writeLine } from './terminal.ts';
 
@@ -83,10 +83,7 @@ async function runCommand(name: string, argv: string[], entryPoints: EntryPoints
   try {
     command = parseWithDashedText(forwards ? ownArguments : argv, (marked) => cli.process(marked) as MixaiCommand);
   } catch (error) {
-    throw new UserError(
-      errorMessage(error).split('\n')[0] ?? '',
-      `Run "mixai ${shortName(name)} --help" for its usage.`,
-    );
+    throw (await import('./help.ts')).usageError(name, definition, error);
   }
   command.entryPoints = entryPoints;
   if (forwards) command.forwardedArguments = argv.slice(ownArguments.length + 1);

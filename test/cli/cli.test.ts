@@ -1,9 +1,11 @@
 import { readdirSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
 import packageJson from '../../package.json' with { type: 'json' };
 import { unknownCommand } from '../../src/cli/guess.ts';
 import { COMMANDS } from '../../src/cli/registry.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { ClaudeTranscript } from '../support/transcripts.mjs';
 import { CLI } from '../support/workspace.mjs';
 
 test('--version, and help that lists every command', () => {
@@ -56,7 +58,10 @@ test.each([
 test.each([
   [['swicth'], 'Did you mean "mixai switch"?'],
   [['memory', 'serach'], 'Did you mean "mixai search"?'],
-  [['search'], 'mixai search --help'],
+  [['search'], 'An argument is missing: mixai search <QUERY...>\nRun "mixai search --help"'],
+  [['switch', 'claude', 'codex'], '"codex" is one argument too many: mixai switch [AGENT]'],
+  [['switch', 'codex', '--model', 'o3'], 'Unsupported option name ("--model")'],
+  [['switch', 'codex', '--note'], 'Not enough arguments to option --note'],
   [['export', '--form', 'claude'], 'mixai export --help'],
   [['switch', 'clod'], 'Use one of: claude, codex'],
   [['switch', 'codex', '--surface', 'web'], 'interactive, desktop'],
@@ -67,6 +72,35 @@ test.each([
   expect([status, stdout]).toEqual([2, '']);
   expect(stderr).toContain(message);
   expect(stderr.trim().split('\n')).toHaveLength(2);
+});
+
+test('a terminal gets hits that stand apart, the way to read one, and a review without HTML', () => {
+  const workspace = sandbox({ files: { 'a.js': '' } });
+  workspace.git('checkout', '--quiet', '-b', 'work');
+  const { id } = workspace.json(['remember', 'Floats lost a cent', '--title', 'Integer prices', '--type', 'decision']);
+  const env = { NODE_OPTIONS: '--import=data:text/javascript,process.stdout.isTTY=true', NO_COLOR: '', TERM: 'xterm' };
+
+  const [shown, piped] = [{ env }, {}].map((options) => workspace.mixai(['search', 'floats'], options));
+  expect(shown.stdout).toContain('\n  \x1b[1mInteger prices\x1b[22m\n  Floats lost a cent');
+  expect(stripVTControlCharacters(shown.stdout)).toBe(piped.stdout);
+  expect([shown.stderr, piped.stderr]).toEqual([`\nTo read one: mixai memory show ${id}\n`, '']);
+
+  new ClaudeTranscript(workspace).user('Add discount codes to the cart').says('Done.').save();
+  workspace.json(['export']);
+  workspace.write(Object.fromEntries([...'1234567'].map((name) => [`src/${name}.js`, name])));
+  workspace.commit('Add files');
+  const review = stripVTControlCharacters(workspace.mixai(['review'], { env }).stdout);
+  expect(review).toContain('`src/5.js`, added\n  - …and 2 more, in `mixai review --json`\n');
+  expect(review).toContain('#### Decisions: 1 added\n\n- Added decision: Integer prices');
+  expect(review).not.toMatch(/details>|\n\n\n/);
+  expect(workspace.mixai(['review']).stdout).toContain('<details><summary>Decisions: 1 added');
+});
+
+test('in a folder that is no project, check gives no score and remember says once what it began', () => {
+  const workspace = sandbox({ git: false });
+  expect(workspace.mixai(['check'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/^No score: /) });
+  expect(workspace.mixai(['remember', 'Use tabs']).stderr).toContain('is in no git repository');
+  expect(workspace.mixai(['remember', 'Deploy on Mondays']).stderr).toBe('');
 });
 
 test('--cwd and --json work on either side of the command', () => {

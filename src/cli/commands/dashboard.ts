@@ -2,7 +2,6 @@ import { Command } from 'clipanion';
 import { CHECKERS } from '../../../checkers/index.ts';
 import { runInTerminal } from '../../handoff/index.ts';
 import { search } from '../../history/index.ts';
-import { renderSearch } from '../../memory/index.ts';
 import type { Project } from '../../project/index.ts';
 import { EVENT_TYPES, type Overview, readOverview } from '../../upkeep/index.ts';
 import { asUserError, clip, oneLine } from '../../util/index.ts';
@@ -11,6 +10,7 @@ import { askOne, askText } from '../prompts.ts';
 import { selfCommand } from '../self.ts';
 import { isInteractive } from '../terminal.ts';
 import { renderDashboard } from '../views/dashboard.ts';
+import { renderSearchInColour } from '../views/search.ts';
 
 const HITS = 5;
 /** What a prompt draws to the left of a choice. */
@@ -36,7 +36,7 @@ async function searchAndOpen({ project, mixai, say }: MenuContext): Promise<void
   const query = await askText('Search for');
   if (!query) return;
   const result = await search(project, { query, limit: HITS });
-  say(renderSearch(result));
+  say(renderSearchInColour(result));
   const width = (process.stderr.columns || 80) - CHOICE_MARGIN;
   const hits = result.hits.map(({ id, type, title }) => ({
     value: id,

@@ -2,6 +2,19 @@ import { Command, Option } from 'clipanion';
 import { CHECKERS } from '../../../checkers/index.ts';
 import { renderBranchReview, reviewBranch } from '../../review/index.ts';
 import { MixaiCommand } from '../command.ts';
+import { paint } from '../terminal.ts';
+
+/** A terminal cannot fold, so a long list ends early and any other fold becomes a heading. It is still markdown, to copy. */
+function unfolded(report: string): string {
+  return report
+    .replace(
+      /\n^ +<details><summary>(.*)<\/summary>$[\s\S]*?^ +<\/details>$/gm,
+      '  - …and $1, in `mixai review --json`',
+    )
+    .replace(/^<details><summary>(.*)<\/summary>$/gm, '#### $1')
+    .replace(/\n\n<\/details>$/gm, '')
+    .replace(/^#{3,4} .*/gm, (heading) => paint('bold', heading));
+}
 
 export class ReviewCommand extends MixaiCommand {
   static override paths = [['review']];
@@ -26,9 +39,10 @@ export class ReviewCommand extends MixaiCommand {
   });
 
   async execute(): Promise<number> {
-    const showPrivate = this.showPrivate ?? process.stdout.isTTY === true;
+    const isTerminal = process.stdout.isTTY === true;
+    const showPrivate = this.showPrivate ?? isTerminal;
     const review = await reviewBranch(this.project(), CHECKERS, { since: this.since, showPrivate });
-    this.print(review, renderBranchReview);
+    this.print(review, () => (isTerminal ? unfolded(renderBranchReview(review)) : renderBranchReview(review)));
     return !review.drift.passed || (this.check && review.needsAttention) ? 1 : 0;
   }
 }

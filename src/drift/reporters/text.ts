@@ -68,11 +68,16 @@ export function renderText(
     ({ file }) => file,
   );
   const summary = paint(score >= 80 ? 'green' : score >= 50 ? 'yellow' : 'red', summarize(report).replace(/^d/, 'D'));
+  // A score of 100 would read as a clean bill of health.
+  const verdict =
+    filesChecked === 0 && issues.length === 0
+      ? 'No score: there were no instructions (such as AGENTS.md), pages or decisions to check.'
+      : `${summary}, ${plural(filesChecked, 'file')} checked`;
   return joinParagraphs([
     fixed && renderFixed(fixed, paint),
     ...[...pages.values()].map((own) => renderPage(own, paint)),
     shown.size < issues.length && `${issues.length - shown.size} more left out; "mixai check" lists them all.`,
     diff,
-    [`${summary}, ${plural(filesChecked, 'file')} checked`, ...footnotes(report)].join('\n'),
+    [verdict, ...footnotes(report)].join('\n'),
   ]);
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
 import { compactWhenDue, RECORD_TYPES, renderSaved, saveRecord } from '../../../memory/index.ts';
+import { hasMemory } from '../../../project/index.ts';
 import { UserError } from '../../../util/index.ts';
 import { MixaiCommand } from '../../command.ts';
 import { wholeNumber } from '../../options.ts';
@@ -76,7 +77,12 @@ export class MemoryAddCommand extends MixaiCommand {
       by: this.agent,
     };
     const place = this.personal ? 'personal' : this.local ? 'local' : 'shared';
+    const isStray = !this.personal && !project.repository && !hasMemory(project);
     this.print(await saveRecord(project, { ...record, place }), renderSaved);
+    if (isStray)
+      project.host.warn(
+        `${project.root} is in no git repository, so this began a memory for that folder alone. For every project, add --personal.`,
+      );
     if (!this.personal) await compactWhenDue(project);
   }
 }

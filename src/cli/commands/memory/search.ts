@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { search } from '../../../history/index.ts';
-import { renderSearch } from '../../../memory/index.ts';
 import { wholeNumber } from '../../options.ts';
+import { renderSearchInColour } from '../../views/search.ts';
 import { FilteredCommand } from './filtered.ts';
 
 export class MemorySearchCommand extends FilteredCommand {
@@ -35,6 +35,8 @@ export class MemorySearchCommand extends FilteredCommand {
       },
       { allProjects: this.allProjects },
     );
-    this.print(result, renderSearch);
+    this.print(result, renderSearchInColour);
+    const [best] = result.hits;
+    if (best && process.stdout.isTTY && !this.json) this.say(`\nTo read one: mixai memory show ${best.id}`);
   }
 }
