@@ -59,7 +59,9 @@ async function trial(workspace, prettier) {
   const failed = ['setup', 'integrate'].flatMap((command) => failures(command, '--yes', '--agent', AGENTS));
   const { conflicts, warnings } = workspace.json(['workspace', 'sync', '--to', AGENTS, '--yes']);
   const refused = [...conflicts.map(({ message }) => message), ...warnings].filter((line) => REFUSAL.test(line));
-  const copies = workspace.list('.mixai/synced').map((file) => JSON.parse(workspace.read(file)));
+  // The records of permissions, ignores and hooks share a file, one to a line. They have no links to try.
+  const records = workspace.list('.mixai/synced').filter((file) => file.endsWith('.json'));
+  const copies = records.map((file) => JSON.parse(workspace.read(file)));
   const written = changedFiles(workspace).filter((path) => !untouched.includes(path));
 
   const sourceFiles = workspace
