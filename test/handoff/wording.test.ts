@@ -96,7 +96,11 @@ describe('the request in hand', () => {
   });
 
   test('an accepted plan leads, with the words that asked for it, and its details end with it', () => {
-    const plan = { kind: 'user', form: 'plan', text: '# Discount table\n\n- Never cache the table\n- Always seed it' };
+    const plan = {
+      kind: 'user',
+      form: 'plan',
+      text: '# Plan: Discount table\n\n- Never cache the table\n- Always seed it',
+    };
     const accepted = [`${GOAL} Never touch the tax module.`, says(plan.text), plan];
     const during = pageOf(accepted);
     expect(during).toMatch(/^# Discount table\n[\s\S]*Always seed it\n>\n> \*\*The user had asked:\*\* Add discount/);

@@ -138,6 +138,9 @@ test('plain mixai is a dashboard that fits 80 columns, and its menu works', asyn
   await menuAgain();
   await choose(2, 'files checked');
   await menuAgain();
+  workspace.addProgram('xdg-open', '');
+  await choose(6, 'view.html');
+  await menuAgain();
   await choose(0, 'Which agent should take the work?');
   terminal.press('C-c');
   await menuAgain();

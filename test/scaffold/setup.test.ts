@@ -192,7 +192,7 @@ test("it ends with the project's own drift and conversations, and --yes alone ad
   expect(stdout).toContain(
     '1 past conversation can now be searched. The latest, in Claude Code:\n  Why is the heliotrope',
   );
-  expect(stdout).toContain('mixai integrate');
+  for (const step of ['mixai switch AGENT', 'mixai integrate']) expect(stdout).toContain(step);
   expect(workspace.git('status', '--porcelain')).toBe(' M AGENTS.md\n?? .mixai/');
 });
 

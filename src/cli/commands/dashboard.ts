@@ -78,6 +78,7 @@ const MENU: Record<string, MenuEntry> = {
   log: { label: 'Log a decision, note, risk or todo', run: log, refreshes: true },
   timeline: { label: 'Timeline', run: ({ mixai }) => mixai('timeline', '--limit', '10') },
   doctor: { label: 'Doctor', run: ({ mixai }) => mixai('doctor') },
+  view: { label: 'See it all in the browser', run: ({ mixai }) => mixai('view') },
 };
 
 export class DashboardCommand extends MixaiCommand {

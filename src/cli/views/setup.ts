@@ -137,6 +137,7 @@ function renderNextSteps({ dryRun, drift, conversations, learned, prompt }: Setu
   const steps = [
     hasDrift && ['mixai check', 'See all that has drifted'],
     conversations && ['mixai search "TOPIC"', 'Search them, and the memory'],
+    !dryRun && conversations && ['mixai switch AGENT', 'Go on with the latest in another agent'],
     !dryRun && learned.length > 0 && ['mixai memory review', 'Accept or reject the proposals'],
     prompt && ['mixai setup --fill', 'Have an agent finish the pages (spends tokens)'],
     ...left.map((part) => [

@@ -39,7 +39,16 @@ function replyLines({ text, question }: Message): string[] {
 
 function earlierLine({ text, form }: Message): string {
   const label = form === 'goal' || form === 'plan' ? LABELS[form] : '';
-  const gist = form === 'plan' ? clip(text.trim().replace(/^#+ /, '').split('\n')[0] ?? '', EARLIER_CHARS) : undefined;
+  const gist =
+    form === 'plan'
+      ? clip(
+          text
+            .trim()
+            .replace(/^#+ (?:Plan: )?/, '')
+            .split('\n')[0] ?? '',
+          EARLIER_CHARS,
+        )
+      : undefined;
   const maxChars = form === 'goal' ? 4 * EARLIER_CHARS : EARLIER_CHARS;
   return `- ${label}${inlineText(gist ?? clipBetween(text.trim(), maxChars))}`;
 }
