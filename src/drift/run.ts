@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { Lines } from '../code/index.ts';
 import { generatorOf } from '../edits/index.ts';
 import type { Project } from '../project/index.ts';
-import { redact, withoutPrivate } from '../secrets/index.ts';
+import { privateSpans, redact, withoutPrivate } from '../secrets/index.ts';
 import { groupBy, isUnicode, memoize, notUnicodeError } from '../util/index.ts';
 import { isCertain } from './certainty.ts';
 import type { Checker, Finding } from './contract.ts';
@@ -22,6 +22,15 @@ export interface Result {
 }
 
 const EXCERPT_REACH = 70;
+
+/** A finding in private text keeps its place and its code, and loses its words. */
+const WITHHELD = {
+  text: '[private]',
+  message: 'private text here fails this check, and is not quoted',
+  excerpt: '',
+  fix: undefined,
+  fixable: false,
+};
 
 /** Checkers count in days, so they are given the end of this hour, and a cached result holds until then. */
 export const timeOfCheck = ({ host }: Project): Date => new Date(new Date(host.now()).setUTCMinutes(59, 59, 999));
@@ -71,6 +80,9 @@ export async function runCheckers(
   for (const { path } of partlyRead) project.host.warn(notUnicodeError(path).message);
   const linesOf = memoize((page: Page) => new Lines(page.text));
   const isGenerated = memoize(({ path, text }: Page) => generatorOf(project, resolve(project.root, path), text));
+  const spansOf = memoize(({ text }: Page) => privateSpans(text));
+  const isPrivate = ({ page, offset, text }: Finding): boolean =>
+    text !== page.path && spansOf(page).some(({ start, end }) => offset >= start && offset < end);
   const isNote = ({ kind }: Page): boolean => kind === 'note';
   const context = {
     pages: pages.filter((page) => !isNote(page)),
@@ -108,6 +120,7 @@ export async function runCheckers(
         excerpt,
         fix,
         fixable,
+        ...(isPrivate(finding) && WITHHELD),
       };
       results.push({ issue, finding });
     }

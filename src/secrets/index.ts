@@ -1,6 +1,6 @@
 export { findCertainSecrets, isCertain, prepareToSave, savedForm } from './certain.ts';
 export { replaceSecrets } from './detector.ts';
-export { withoutPrivate, withoutPrivateDeep } from './private-text.ts';
+export { privateSpans, withoutPrivate, withoutPrivateDeep } from './private-text.ts';
 export { findSecrets, redact } from './redact.ts';
 export { KnownSecrets } from './repeats.ts';
 export { scrub, scrubDeep, scrubForPosting } from './scrub.ts';

@@ -16,12 +16,12 @@ function isMentioned(text: string, start: number, end: number): boolean {
 }
 
 /**
- * Replaces what is between `<private>` and `</private>` with `[private]`. A tag that is never closed hides the rest of
- * the text, and one that was never opened hides all before it, since agents clip long text.
+ * The stretches from `<private>` to `</private>`. A tag that is never closed hides the rest of the text, and one that was
+ * never opened hides all before it, since agents clip long text.
  */
-export function withoutPrivate(text: string): string {
+export function privateSpans(text: string): { start: number; end: number }[] {
   TAG.lastIndex = 0;
-  if (!text.includes('<') || !TAG.test(text)) return text;
+  if (!text.includes('<') || !TAG.test(text)) return [];
   TAG.lastIndex = 0;
   const all = [...text.matchAll(TAG)].map(({ 0: tag, index, groups }) => ({
     start: index,
@@ -33,17 +33,28 @@ export function withoutPrivate(text: string): string {
     ({ start, end, closes }, at) => !isQuoted(text, start, end) && !isPatternAt(closes ? at - 1 : at),
   );
   const lastClosing = tags.findLast(({ closes }) => closes)?.start ?? -1;
-  let result = '';
-  let position = 0;
+  const spans: { start: number; end: number }[] = [];
+  let opening = 0;
   let depth = 0;
   for (const { start, end, closes } of tags) {
     const hasPartner = closes ? depth > 0 : start < lastClosing;
     if (!hasPartner && isMentioned(text, start, end)) continue;
-    if (depth === 0) result += (closes ? '' : text.slice(position, start)) + MARKER;
+    if (depth === 0) opening = closes ? (spans.at(-1)?.end ?? 0) : start;
     depth = Math.max(0, depth + (closes ? -1 : 1));
+    if (depth === 0) spans.push({ start: opening, end });
+  }
+  return depth > 0 ? [...spans, { start: opening, end: text.length }] : spans;
+}
+
+/** Replaces each private stretch with `[private]`. */
+export function withoutPrivate(text: string): string {
+  let result = '';
+  let position = 0;
+  for (const { start, end } of privateSpans(text)) {
+    result += text.slice(position, start) + MARKER;
     position = end;
   }
-  return depth > 0 ? result : result + text.slice(position);
+  return result + text.slice(position);
 }
 
 const MAX_DEPTH = 100;

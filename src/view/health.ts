@@ -1,14 +1,9 @@
 import { basename } from 'node:path';
-import { type DriftReport, footnotes, type Issue, type Snapshot } from '../drift/index.ts';
-import { withoutPrivate } from '../secrets/index.ts';
-import { MEBIBYTE, memoize } from '../util/index.ts';
+import { type DriftReport, footnotes, type Issue } from '../drift/index.ts';
 import type { Omissions } from './limits.ts';
 import type { Finding, Health, Trouble } from './model.ts';
 
 const SEVERITIES = ['error', 'warning', 'info'] as const;
-
-const MAX_FILE_BYTES = 16 * MEBIBYTE;
-const WITHHELD = { message: 'The line has private text, so it is not quoted.', text: '', excerpt: '', fix: undefined };
 
 /** These find fault with a file's form, and not with what it says of the code. */
 const ABOUT_FORM = new Set(['secret', 'well-formed', 'todo-fixme', 'load-budget']);
@@ -27,22 +22,8 @@ function recordsOf({ code, checker, file, text, message }: Issue, store: string)
   return checker === 'conflict' ? [id, text] : [id];
 }
 
-/** Tells whether a finding's line has private text, which the check reads and quotes like any other. */
-function privateLinesIn(snapshot: Snapshot): (issue: Issue) => boolean {
-  const read = memoize((file: string) => {
-    const [found] = snapshot.read([file], MAX_FILE_BYTES);
-    const text = typeof found === 'string' ? found : '';
-    return { lines: text.split('\n'), shown: new Set(withoutPrivate(text).split('\n')) };
-  });
-  return ({ file, line }) => {
-    const { lines, shown } = read(file);
-    return line <= lines.length && !shown.has(lines[line - 1] ?? '');
-  };
-}
-
 /** The worst first. `store` is the store's folder as the findings name it. */
-export function findingsOf({ issues }: DriftReport, snapshot: Snapshot, store: string): Finding[] {
-  const isPrivate = privateLinesIn(snapshot);
+export function findingsOf({ issues }: DriftReport, store: string): Finding[] {
   return issues
     .map((issue) => ({
       ...issue,
@@ -51,7 +32,6 @@ export function findingsOf({ issues }: DriftReport, snapshot: Snapshot, store: s
       // A finding about a page as a whole has no line to quote.
       excerpt: issue.text === issue.file ? '' : issue.excerpt,
       records: recordsOf(issue, store),
-      ...(isPrivate(issue) && WITHHELD),
     }))
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
 }

@@ -34,7 +34,7 @@ async function gather(project: Project, checkers: Checker[], isShared: boolean):
   const omissions = new Omissions();
   const report = await checkDrift(project, checkers);
   const snapshot = await workingTree(project);
-  const findings = findingsOf(report, snapshot, projectPath(project, project.store));
+  const findings = findingsOf(report, projectPath(project, project.store));
   return {
     builtAt: project.host.now().toISOString(),
     isShared,

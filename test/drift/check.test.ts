@@ -301,3 +301,10 @@ test('a project inside a larger repository is checked from its own root', () => 
     'file=app/.mixai/context/a.md',
   );
 });
+
+test('a finding in private text is reported by its line, and nothing quotes it', () => {
+  const workspace = sampleProject('Notes.\n\n<private>\nThe ocelot signs in at `src/login.ts`.\n</private>\n');
+  expect(workspace.json(['check']).issues).toMatchObject([{ code: 'MISSING_PATH', line: 4, fixable: false }]);
+  for (const flags of [[], ['--json'], ['--format', 'markdown'], ['--fix', '--dry-run']])
+    expect(workspace.mixai(['check', ...flags]).stdout).not.toMatch(/ocelot|login/);
+});
