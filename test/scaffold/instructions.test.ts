@@ -55,6 +55,18 @@ test.each([
   expect(contentsOf(workspace)).toEqual({ ...files, ...changed });
 });
 
+test('Claude Code, set up after Copilot CLI, gets its import where Copilot CLI does not repeat it', () => {
+  const homeWith = (files) => {
+    const workspace = sandbox({ files });
+    place(workspace, ['copilot']);
+    place(workspace, ['claude']);
+    return ['CLAUDE.md', '.claude/CLAUDE.md'].filter((path) => workspace.exists(path));
+  };
+  expect(homeWith({ 'README.md': 'R' })).toEqual(['.claude/CLAUDE.md']);
+  // Teammates would never get an import that git ignores.
+  expect(homeWith({ '.gitignore': '.claude/\n' })).toEqual(['CLAUDE.md']);
+});
+
 test('a file and a link to it get one block, in the encoding and line endings of the file', () => {
   const encode = (text) => Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'utf16le');
   const workspace = sandbox({ git: false, files: { 'AGENTS.md': encode('Größe\n') } });
@@ -90,8 +102,6 @@ test('in any mix of files and agents: once each, nothing hidden, stable, and rem
       expect(agentsReceiving(project, 'test').includes(agent), agent.id).toBe(times === 1);
       expect(loads(agent)).toEqual(expect.arrayContaining(loadedBefore[index]));
     }
-    // An import that came later moves to a file that Copilot CLI does not repeat only when Copilot CLI is named again.
-    if (first.includes('copilot') && !second.includes('copilot') && second.includes('claude')) place(workspace, first);
     for (const again of [first, second, []])
       expect(planInstructions(project, BLOCK, again.map(requireAgent))).toEqual([]);
     applyPlan(project, planInstructionRemoval(project, BLOCK));

@@ -11,6 +11,7 @@ import {
   withMarkedBlock,
   withoutMarkedBlock,
 } from '../../edits/index.ts';
+import { gitIgnored } from '../../git/index.ts';
 import { type Project, projectPath } from '../../project/index.ts';
 import type { Agent, Instructions } from '../agent.ts';
 import { AGENTS } from '../registry.ts';
@@ -71,6 +72,17 @@ function readerWithout(project: Project, name: string): ReadFile {
   };
 }
 
+/** Another file of the owner's for an import, if an agent that may be in use would load the text again from `file`. */
+function unrepeatedFile(project: Project, file: string, owner: Instructions, agents: Agent[]): string | undefined {
+  const repeats = ({ instructions }: Agent): boolean => instructions?.repeatsImportsIn?.includes(file) ?? false;
+  const other = AGENTS.some(repeats) ? owner.files.find((path) => path !== file) : undefined;
+  const home = other && realName(project, other);
+  if (!home || agents.some(repeats)) return home;
+  // Nothing records for whom an earlier run wrote AGENTS.md, so it may have been for such an agent.
+  const hasBlock = (path: string): boolean => (diskReader(project)(path) ?? '').search(BLOCK_START) >= 0;
+  return hasBlock(SHARED) && !hasBlock(file) && gitIgnored(project, [home]).length === 0 ? home : undefined;
+}
+
 function placeBlock(project: Project, block: InstructionBlock, agents: Agent[]): Placement {
   const read = diskReader(project);
   const present = filesWithBlock(project, block.name);
@@ -90,7 +102,6 @@ function placeBlock(project: Project, block: InstructionBlock, agents: Agent[]):
   const usesShared = entrances.has(shared) || others.length !== 1 || others.some(([, owner]) => loadsShared(owner));
   if (!usesShared) return new Map(others.map(([file]) => [file, block.text]));
 
-  const repeating = agents.flatMap(({ instructions }) => instructions?.repeatsImportsIn ?? []);
   const placed = new Map<string, string | undefined>([[shared, block.text]]);
   for (const [file, owner] of others) {
     placed.set(file, undefined);
@@ -98,8 +109,7 @@ function placeBlock(project: Project, block: InstructionBlock, agents: Agent[]):
     // Someone else's AGENTS.md may repeat this file, so it is imported only where it was loaded before, or is all ours.
     const importsShared = loadsShared(owner) || !readOwn(shared) || imports(present.get(file)?.inner, file, SHARED);
     const target = owner.expandsImports && (importsShared ? SHARED : block.source);
-    const unshared = repeating.includes(file) && owner.files.find((path) => !repeating.includes(path));
-    const home = (target && unshared && realName(project, unshared)) || file;
+    const home = (target && unrepeatedFile(project, file, owner, agents)) || file;
     placed.set(home, target ? importLine(home, target) : block.text);
   }
   return placed;
