@@ -28,10 +28,10 @@ const MAX_HEADER_CHARS = 2000;
 const ROOT_INSTRUCTIONS = /^(?:(?:AGENTS|CLAUDE|GEMINI|QWEN)\.md|\.github\/copilot-instructions\.md)$/;
 /** In a comment, it is enough to name a generator. */
 const IN_COMMENT =
-  /^\W*(?:(?:auto(?:matically)?[- ]?|code )?generated (?:by|from|with|file)\b|auto-?generated\b|(?:do not|don't) (?:edit|modify)\b)|@generated\b/i;
+  /(?:^|[:.!;—]\s)\W*(?:(?:auto(?:matically)?[- ]?|code |machine[- ])?generated (?:by|from|with|via|file)\b|auto-?generated\b)|^\W*(?:(?:note|warning|important|caution)\W+)?(?:(?:do not|don't) (?:edit|modify)|(?:managed|synced) (?:by|from)(?!.*(?<!not |n't )\bedit\b))\b|@generated\b|\bwill be overwritten\b|\bthis file is (?:managed|synced)\b/i;
 /** Prose must speak of the file itself, since instructions often tell of other generated files. */
 const IN_PROSE =
-  /\bthis (?:file|document) (?:is|was|has been) (?:\w+[- ]?)?(?:generated|overwritten)\b|\b(?:do not|don't|never) (?:\w+ly )?(?:edit|modify) this (?:file|document)\b|^\W*(?:auto-?)?generated\b.*\bdo not (?:edit|modify)\b|^\W*(?:auto-?generated file|do not edit(?: by hand| directly| manually)?)[\s*_]*(?:$|[.!—–-](?!\w))/im;
+  /\bthis (?:file|document) (?:is|was|has been) (?:\w+[- ]?)?(?:generated|overwritten)\b|\b(?:do not|don't|never) (?:\w+ly )?(?:edit|modify) this (?:file|document)\b|\b(?:changes|edits) (?:made )?(?:here|to this file) will be (?:overwritten|lost)\b|^# .*\((?:auto-?)?generated\)|^\W*(?:auto-?)?generated\b.*\b(?:(?:do not|don't) (?:edit|modify)|edit\b.*\binstead)\b|^\W*(?:auto-?generated file|do not edit(?: by hand| directly| manually)?)[\s*_]*(?:$|[.!—–-](?!\w))/im;
 /** A tool that keeps one section leaves the rest of the file to its owner. */
 const SECTION =
   /^\W*(?:begin|start|end)\b|[:-](?:begin|start)\b|\b(?:this|the following) (?:section|block)\b|\b(?:below this|between these)\b/i;
@@ -86,7 +86,9 @@ function byRulesync(project: Project, name: string, text: string | undefined): G
 function byHeader(project: Project, name: string, text = ''): Generator | undefined {
   const isMarkdown = /\.mdc?$|rules$/i.test(name);
   const own = withoutBlocks(text).split('<!-- mixai:')[0] ?? '';
-  const notes = FRONT_MATTER.exec(own)?.[0].match(/^#.*/gm) ?? [];
+  const front = FRONT_MATTER.exec(own)?.[0] ?? '';
+  if (/^(?:auto[-_]?)?generated: *true\b/im.test(front)) return { tool: 'another tool' };
+  const notes = front.match(/^#.*/gm) ?? [];
   const top = own.replace(FRONT_MATTER, '').trimStart().slice(0, MAX_HEADER_CHARS);
   const lines = top.match(/<!--[\s\S]*?-->|\S.*/g)?.slice(0, HEADER_LINES) ?? [];
   const comment = isMarkdown ? /^<!--/ : /^(?:#|\/[/*]|"(?:\/\/|[_$]\w+)": *)/;
