@@ -55,6 +55,8 @@ export interface HookFormat {
   /** What a new file starts with. */
   seed?: Json;
   isReadOnly?: boolean;
+  /** Copies go here when the project keeps its hooks here, and none in the usual file. */
+  isAlternative?: boolean;
   /** Each of its events, as Claude Code's name for it and the tool to which it is confined. The first fit is written. */
   events: Record<string, string | [event: string, tool: Tool]>;
   tools: ToolNames;

@@ -34,6 +34,8 @@ export interface McpDialect {
   forwards?: { env: string; headers: string; bearer: string };
   /** The field that turns a server off. */
   off?: [key: string, value: boolean];
+  /** The fields that list the only tools of a server that the agent may use, and those that it may not. */
+  tools?: { only?: string; except?: string };
 }
 
 /** A member at the top of a file that the agent requires, or else would add itself. */

@@ -1,9 +1,10 @@
+import { symlinkSync } from 'node:fs';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { hookCommand } from '../../src/agents/index.ts';
 import { parseFrontMatter } from '../../src/markdown/index.ts';
 import { API_KEY } from '../support/secrets.ts';
-import { reasonsOf, scene } from './scene.ts';
+import { reasonsOf, scene, servers } from './scene.ts';
 
 const subagent = (name, fields = '') =>
   `---\nname: ${name}\ndescription: Use: for ${name}\n${fields}---\nBe "${name}" \\o/.\n`;
@@ -158,4 +159,68 @@ test('a subagent whose front matter is not YAML keeps its limits, and its links 
     data: { description: expect.stringContaining('Use when: asked.'), tools: ['read_file'] },
     body: 'See [style](../../docs/style.md).\n',
   });
+});
+
+test('hooks in config.toml cross too, and a copy goes beside them', async () => {
+  const own = '# Mine\n[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "./done.sh"\n';
+  const { workspace, sync, json } = scene({
+    '.codex/config.toml': own,
+    '.devin/config.json': settings({ Stop: [group('', './devin.sh')] }),
+    '.claude/settings.json': settings({
+      PreToolUse: [group('Bash', '${CLAUDE_PROJECT_DIR:-.}/guard.sh $CI_PROJECT_DIR')],
+    }),
+  });
+  await sync('codex', named('PreToolUse:guard.sh', 'Stop:devin.sh'));
+  await sync('qwen', named('Stop:done.sh'));
+  const { hooks } = parse(workspace.read('.codex/config.toml'));
+  expect(hooks.PreToolUse).toEqual([group('Bash', '$(git rev-parse --show-toplevel)/guard.sh $CI_PROJECT_DIR')]);
+  expect(hooks.Stop).toEqual([group(undefined, './done.sh'), group(undefined, './devin.sh')]);
+  expect(json('.qwen/settings.json').hooks.Stop).toEqual([group(undefined, './done.sh')]);
+  expect([(await sync()).changes, workspace.exists('.codex/hooks.json')]).toEqual([[], false]);
+  workspace.write({ '.claude/settings.json': '{}', '.devin/config.json': '{}' });
+  await sync();
+  expect(workspace.read('.codex/config.toml')).toBe(own);
+});
+
+test('a server keeps the limits on its tools, under whatever name, or waits to be named', async () => {
+  const { workspace, sync, json } = scene({
+    '.gemini/settings.json': JSON.stringify({
+      mcpServers: { db: { command: 'db', excludeTools: ['drop'] }, git: { command: 'g', includeTools: ['log'] } },
+    }),
+    '.mcp.json': servers({ 'Shop DB': { command: 'shop', tools: ['*'] }, pay: { command: 'pay' } }),
+    '.claude/settings.json': JSON.stringify({ permissions: { deny: ['mcp__Shop_DB__drop', 'mcp__pay'] } }),
+  });
+  const result = await sync('codex,claude,qwen');
+  expect(parse(workspace.read('.codex/config.toml')).mcp_servers).toEqual({
+    db: { command: 'db', disabled_tools: ['drop'] },
+    git: { command: 'g', enabled_tools: ['log'] },
+    'Shop-DB': { command: 'shop' },
+    pay: { command: 'pay', enabled: false },
+  });
+  expect(json('.qwen/settings.json').permissions.deny).toContain('mcp__Shop-DB__drop');
+  expect(reasonsOf(result, 'db', 'claude')).toContain('It could do more there');
+  await sync('claude', named('db'));
+  expect((await sync()).changes).toEqual([]);
+  expect(Object.keys(json('.mcp.json').mcpServers)).toEqual(['Shop DB', 'pay', 'db']);
+});
+
+test('no guard is passed over in silence, and none goes into .gitignore', async () => {
+  const { workspace, sync, json } = scene({
+    'opencode.json': '{"tools": {"webfetch": false, "write": false, "bash": true}}',
+    '.gitignore': 'dist\n',
+    '.cursorignore': 'docs/\n',
+    '.claude/agents/cells.md': subagent('cells', 'tools: Read, NotebookEdit\n'),
+    'packages/a/.cursorignore': 'keys/\n',
+    'packages/a/.claude/settings.json': '{"permissions": {"deny": ["Bash(rm:*)"]}, "hooks": {}}',
+    'packages/a/.claude/agents/local.md': subagent('local'),
+    'examples/b/.cursorignore': 'sample/\n',
+  });
+  symlinkSync('.gitignore', workspace.path('.clineignore'));
+  const result = await sync('claude,cline,gemini');
+  expect(json('.claude/settings.json').permissions.deny).toEqual(expect.arrayContaining(['WebFetch', 'Edit']));
+  expect(parseFrontMatter(workspace.read('.gemini/agents/cells.md')).data.tools).toEqual(['read_file']);
+  const inSubfolders = result.leftBehind.filter(({ reason }) => reason.includes("project's root"));
+  expect(inSubfolders.map(({ name }) => name).sort()).toEqual(['Bash(rm:*)', 'hooks', 'keys/', 'local.md']);
+  expect(reasonsOf(result, 'docs/', 'cline')).toContain('a link to .gitignore');
+  expect(workspace.read('.gitignore')).toBe('dist\n');
 });

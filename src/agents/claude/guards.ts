@@ -23,7 +23,7 @@ const SETTINGS = ['.claude/settings.json', '.claude/settings.local.json'];
 export const claudeTools: ToolNames = {
   read: 'Read',
   search: 'Grep Glob | LS',
-  edit: 'Edit Write | MultiEdit NotebookEdit',
+  edit: 'Edit Write | MultiEdit',
   shell: 'Bash',
   fetch: 'WebFetch',
   webSearch: 'WebSearch',

@@ -20,7 +20,7 @@ const isListedOff =
   (settings: unknown, server: string): boolean =>
     ['disabledMcpjsonServers', 'disabledMcpServers', 'deniedMcpServers'].some((key) =>
       listsServer(settings, [...at, key], server),
-    );
+    ) || ['', '__*'].some((end) => listsServer(settings, [...at, 'permissions', 'deny'], `mcp__${server}${end}`));
 
 export const mcp: McpConfig = {
   project: () => [sharedMcpFile],

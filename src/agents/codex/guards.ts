@@ -1,6 +1,6 @@
 import { unique } from '../../util/index.ts';
 import { COMMON_EVENTS, LATER_EVENTS } from '../claude/guards.ts';
-import { type Guards, ownSettings, sameNames } from '../guards.ts';
+import { type Guards, type HookFormat, ownSettings, sameNames } from '../guards.ts';
 import {
   asPrefix,
   DECISIONS,
@@ -70,6 +70,16 @@ export const rulesFile = (path: string): PermissionFile => ({
   },
 });
 
+const hookFile: HookFormat = {
+  path: '.codex/hooks.json',
+  key: ['hooks'],
+  events: sameNames(...COMMON_EVENTS, ...LATER_EVENTS, 'PostCompact'),
+  tools: { shell: 'Bash', edit: 'apply_patch | Edit Write' },
+  isGrouped: () => true,
+  isLikeClaude: true,
+  note: 'approve it when Codex starts. Until then "codex exec" skips it in silence.',
+};
+
 export const guards: Guards = {
   subagents: [
     {
@@ -83,19 +93,6 @@ export const guards: Guards = {
   permissions: (root) =>
     unique(['.codex/rules/synced.rules', ...filesInProject(root, '.codex/rules', '.rules')]).map(rulesFile),
   permissionHint: 'Its rules match only the first words of a command.',
-  hooks: () => [
-    {
-      path: '.codex/hooks.json',
-      key: ['hooks'],
-      events: sameNames(...COMMON_EVENTS, ...LATER_EVENTS, 'PostCompact'),
-      tools: { shell: 'Bash', edit: 'apply_patch | Edit Write' },
-      isGrouped: () => true,
-      isLikeClaude: true,
-      note: 'approve it when Codex starts. Until then "codex exec" skips it in silence.',
-    },
-  ],
-  ownSettings: [
-    ...ownSettings('permission', '.codex/config.toml', 'approval_policy', 'sandbox_mode', 'permissions'),
-    ...ownSettings('hook', '.codex/config.toml', 'hooks'),
-  ],
+  hooks: () => [hookFile, { ...hookFile, path: '.codex/config.toml', isAlternative: true }],
+  ownSettings: ownSettings('permission', '.codex/config.toml', 'approval_policy', 'sandbox_mode', 'permissions'),
 };

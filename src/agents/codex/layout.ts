@@ -13,6 +13,7 @@ const file: McpFile = {
     headers: 'http_headers',
     forwards: { env: 'env_vars', headers: 'env_http_headers', bearer: 'bearer_token_env_var' },
     off: ['enabled', false],
+    tools: { only: 'enabled_tools', except: 'disabled_tools' },
   },
 };
 

@@ -14,6 +14,7 @@ const file: McpFile = {
     http: { url: 'httpUrl' },
     sse: { type: 'sse', url: 'url' },
     headers: 'headers',
+    tools: { only: 'includeTools', except: 'excludeTools' },
     variables: {
       around: ['${', '}'],
       defaults: true,

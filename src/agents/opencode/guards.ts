@@ -54,14 +54,21 @@ function globOf(resource: string): string {
   return /^[*/]*$/.test(glob) ? '*' : glob.replace(/(?:\*\*\/){2,}/g, '**/');
 }
 
-export function readRules({ permission, permissions: list }: Json): StatedPermission[] {
-  // Version 2 also takes a list.
-  return [...flatten(permission), ...asObjects(list)].flatMap((rule): StatedPermission[] => {
+export function readRules({ tools: switches, permission, permissions: list }: Json): StatedPermission[] {
+  // `tools` is the older way to deny a whole tool. Version 2 also takes a list.
+  const switchedOff = Object.entries(asObject(switches)).flatMap(([tool, isOn]) =>
+    isOn === false
+      ? { tool, action: toolsNamed(tools, tool).includes('edit') ? 'edit' : tool, resource: '*', effect: 'deny' }
+      : [],
+  );
+  const rules: Json[] = [...switchedOff, ...flatten(permission), ...asObjects(list)];
+  return rules.flatMap((rule): StatedPermission[] => {
     const [action, resource] = [stringOf(rule.action), stringOf(rule.resource)];
     const decision = DECISIONS.find((each) => each === rule.effect);
     if (!decision) return [];
     const name = resource === '*' ? action : `${action}(${resource})`;
-    const stated = { name, decision, entry: { member: memberOf(action, resource), decision } };
+    const member = rule.tool ? ['tools', stringOf(rule.tool)] : memberOf(action, resource);
+    const stated = { name, decision, entry: { member, decision } };
     const kinds = KINDS.filter((kind) => ['*', KEYS[kind]].includes(action === 'shell' ? 'bash' : action));
     if (kinds.length === 0) return [{ ...stated, kind: 'other', pattern: name }];
     return kinds.map((kind) =>

@@ -16,7 +16,7 @@ import { settingsFile } from './layout.ts';
 const tools: ToolNames = {
   read: 'read_file | read_many_files Read ReadFile',
   search: 'grep_search glob | list_directory Grep',
-  edit: 'edit write_file | notebook_edit Write WriteFile',
+  edit: 'edit write_file | Write WriteFile',
   shell: 'run_shell_command | Bash Shell',
   fetch: 'web_fetch | WebFetch',
   webSearch: 'web_search | WebSearch',

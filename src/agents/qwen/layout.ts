@@ -16,6 +16,7 @@ const file: McpFile = {
     http: { url: 'httpUrl' },
     sse: { url: 'url' },
     headers: 'headers',
+    tools: { only: 'includeTools', except: 'excludeTools' },
     variables: { around: ['${', '}'], bare: true, project: ['QWEN_PROJECT_DIR'] },
   },
 };

@@ -59,5 +59,10 @@ export const guards: Guards = {
       isPartial: (text) => /^read/i.test(text),
     }),
   ],
-  hooks: () => [devinHooks, cascadeHooks, ...borrowedHooks],
+  hooks: () => [
+    devinHooks,
+    { ...devinHooks, path: '.devin/config.json', key: ['hooks'], isAlternative: true },
+    cascadeHooks,
+    ...borrowedHooks,
+  ],
 };

@@ -13,6 +13,7 @@ const file: McpFile = {
     headers: 'headers',
     variables: { around: ['${env:', '}'] },
     off: ['disabled', true],
+    tools: { except: 'disabledTools' },
   },
 };
 

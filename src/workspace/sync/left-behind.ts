@@ -39,7 +39,11 @@ export function describeLeftBehind(leftBehind: LeftBehind[], limit: number): str
   const groups = groupBy(leftBehind, ({ kind, path, agents, reason }) =>
     [kind, kind === 'subagent' || path, agents, reason].join('\0'),
   );
-  return [...groups.values()].flatMap((group) =>
+  // One entry can state a rule for each of several tools.
+  const distinct = (group: LeftBehind[]): LeftBehind[] => [
+    ...new Map(group.map((each) => [`${each.path} ${each.name}`, each])).values(),
+  ];
+  return [...groups.values()].map(distinct).flatMap((group) =>
     group.slice(0, 1).map(({ kind, path, agents, reason }) => {
       const where = group.every((each) => each.path === path) ? ` in ${path}` : '';
       const whom = agents.length > 0 ? `, for ${agents.map((id) => findAgent(id)?.name).join(', ')}` : '';

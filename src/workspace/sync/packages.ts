@@ -17,6 +17,15 @@ function listBelowRoot({ project }: AgentFiles, names: string[]): string[] {
 export const nestedFiles = (agentFiles: AgentFiles, names: string[]): string[] =>
   listBelowRoot(agentFiles, names).filter((path) => !FOREIGN_FOLDER.test(path));
 
+/** The subfolders that have any of these files or folders, other than examples and other people's code. */
+export function foldersWith(agentFiles: AgentFiles, names: string[]): string[] {
+  const before = new RegExp(`^.+?(?=/(?:${names.map(escapeRegExp).join('|')})(?:/|$))`);
+  const paths = listBelowRoot(agentFiles, [...names, ...names.map((name) => `${name}/*`)]);
+  return unique(paths.flatMap((path) => before.exec(path)?.[0] ?? [])).filter(
+    (scope) => !FOREIGN_FOLDER.test(`${scope}/`) && !SAMPLE_FOLDER.test(`${scope}/`),
+  );
+}
+
 /** The subfolders that have rules or skills of their own, as a monorepo's packages do. */
 export function packagesOf(agentFiles: AgentFiles): string[] {
   return agentFiles.once('packages', () => {
@@ -26,11 +35,7 @@ export function packagesOf(agentFiles: AgentFiles): string[] {
         ...(layout.rules?.folders.map(({ path }) => path) ?? []),
       ]),
     );
-    const before = new RegExp(`^.+?(?=/(?:${folders.map(escapeRegExp).join('|')})(?:/|$))`);
-    const paths = listBelowRoot(agentFiles, [...folders, ...folders.map((folder) => `${folder}/*`)]);
-    return unique(paths.flatMap((path) => before.exec(path)?.[0] ?? [])).filter(
-      (scope) => !FOREIGN_FOLDER.test(`${scope}/`) && !SAMPLE_FOLDER.test(`${scope}/`),
-    );
+    return foldersWith(agentFiles, folders);
   });
 }
 

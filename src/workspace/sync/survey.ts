@@ -71,12 +71,13 @@ function nameClashes(sources: Item[]): Disagreement[] {
 export async function survey(project: Project, global: boolean): Promise<Survey> {
   const agentFiles = await openAgentFiles(project, global);
   const records = new Records(agentFiles);
+  const servers = findServers(agentFiles);
   const found = [
-    ...findServers(agentFiles),
+    ...servers,
     ...widestFirst(findRules(agentFiles)),
     ...findSkills(agentFiles),
     ...findWorkflows(agentFiles),
-    ...findGuards(agentFiles),
+    ...findGuards(agentFiles, servers),
   ];
   const items = mergeLinked(found);
   const copies = items.filter(({ target }) => records.of(target));

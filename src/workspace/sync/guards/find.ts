@@ -1,8 +1,10 @@
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import type { OwnSetting } from '../../../agents/index.ts';
-import { listFolder } from '../../../util/index.ts';
+import { listFolder, unique } from '../../../util/index.ts';
 import type { AgentFiles } from '../agent-files.ts';
-import { cannotCopy, type Item } from '../item.ts';
+import { cannotCopy, type Item, type Kind, type Reader } from '../item.ts';
+import { foldersWith } from '../packages.ts';
+import { rulesIn } from './entries.ts';
 import { findHooks } from './hooks.ts';
 import { findPermissions } from './permissions.ts';
 import { findSubagents } from './subagents.ts';
@@ -12,41 +14,82 @@ const REASONS: Record<OwnSetting['kind'], string> = {
   permission: 'It is a mode or a sandbox, which means something else to each agent.',
   hook: 'It is written for one agent.',
 };
+const IN_SUBFOLDER = "Only those at the project's root are copied.";
 
 /** What is never copied is found all the same, so that it can be listed as left behind. */
-function findOwnSettings(agentFiles: AgentFiles): Item[] {
-  const { draft, project, readers } = agentFiles;
-  const namesOf = ({ path, key }: OwnSetting): string[] => {
-    if (key) return draft.value(path, key) === undefined ? [] : [key.join('.')];
-    return listFolder(join(project.root, agentFiles.realName(path)))
-      .map(({ name }) => name)
-      .filter((name) => !/^(?:\.|mixai\.)/.test(name));
-  };
-  return readers.flatMap((reader) =>
-    (reader.isUser ? [] : (reader.guards.ownSettings ?? [])).flatMap((setting) =>
-      (agentFiles.attempt(setting.path, () => namesOf(setting)) ?? []).map(
-        (name): Item => ({
-          kind: setting.kind,
-          name,
-          target: {
-            path: agentFiles.realName(setting.path),
-            entry: name,
-            hash: () => undefined,
-            clear: () => undefined,
-          },
-          readers: [reader],
-          meaning: setting.path,
-          place: setting.path,
-          unportable: REASONS[setting.kind],
-          covers: () => false,
-          copyFor(): never {
-            throw cannotCopy(REASONS[setting.kind]);
-          },
-        }),
-      ),
+function neverCopied(
+  agentFiles: AgentFiles,
+  reader: Reader,
+  { kind, path }: { kind: Kind; path: string },
+  reason: string,
+  names: () => string[],
+): Item[] {
+  return (agentFiles.attempt(path, names) ?? []).map((name) => ({
+    kind,
+    name,
+    target: { path: agentFiles.realName(path), entry: name, hash: () => undefined, clear: () => undefined },
+    readers: [reader],
+    meaning: path,
+    place: path,
+    unportable: reason,
+    covers: () => false,
+    copyFor(): never {
+      throw cannotCopy(reason);
+    },
+  }));
+}
+
+function namesOf(agentFiles: AgentFiles, { path, key }: Omit<OwnSetting, 'kind'>): string[] {
+  if (key) return agentFiles.draft.value(path, key) === undefined ? [] : [key.join('.') || 'hooks'];
+  return listFolder(join(agentFiles.project.root, agentFiles.realName(path)))
+    .map(({ name }) => name)
+    .filter((name) => !/^(?:\.|mixai\.)/.test(name));
+}
+
+const inProject = ({ readers }: AgentFiles): Reader[] => readers.filter(({ isUser }) => !isUser);
+
+const findOwnSettings = (agentFiles: AgentFiles): Item[] =>
+  inProject(agentFiles).flatMap((reader) =>
+    (reader.guards.ownSettings ?? []).flatMap((setting) =>
+      neverCopied(agentFiles, reader, setting, REASONS[setting.kind], () => namesOf(agentFiles, setting)),
     ),
+  );
+
+/** A package's own guards hold only for an agent that is started there. */
+function findInSubfolders(agentFiles: AgentFiles): Item[] {
+  const { root } = agentFiles.project;
+  const places = inProject(agentFiles).flatMap((reader) => {
+    const { subagents = [], permissions, hooks } = reader.guards;
+    const all: { kind: Kind; path: string; names(path: string): string[] }[] = [
+      ...subagents.map(({ path }) => ({
+        kind: 'subagent' as const,
+        path,
+        names: (at: string) => namesOf(agentFiles, { path: at }),
+      })),
+      ...(hooks?.(root) ?? []).map(({ path, key }) => ({
+        kind: 'hook' as const,
+        path,
+        names: (at: string) => namesOf(agentFiles, { path: at, key }),
+      })),
+      ...(permissions?.(root) ?? []).map((file) => ({
+        kind: file.isIgnoreFile ? ('ignore' as const) : ('permission' as const),
+        path: file.path,
+        names: (at: string) => rulesIn(agentFiles, { ...file, path: at }).map(({ name }) => name),
+      })),
+    ];
+    return all.map((place) => ({ ...place, reader }));
+  });
+  return foldersWith(agentFiles, unique(places.map(({ path }) => path))).flatMap((folder) =>
+    places.flatMap(({ kind, path: below, names, reader }) => {
+      const path = posix.join(folder, below);
+      return agentFiles.exists(path)
+        ? neverCopied(agentFiles, reader, { kind, path }, IN_SUBFOLDER, () => names(path))
+        : [];
+    }),
   );
 }
 
-export const findGuards = (agentFiles: AgentFiles): Item[] =>
-  [findSubagents, findPermissions, findHooks, findOwnSettings].flatMap((find) => find(agentFiles));
+export const findGuards = (agentFiles: AgentFiles, servers: Item[]): Item[] =>
+  [findSubagents, findPermissions, findHooks, findOwnSettings, findInSubfolders].flatMap((find) =>
+    find(agentFiles, servers),
+  );

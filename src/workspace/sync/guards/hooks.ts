@@ -31,7 +31,11 @@ const DISPENSABLE = [
   'windows',
   'commandWindows',
 ];
-const ROOT_VARIABLE = /\$(?:\{[A-Z]+_PROJECT_DIR\}|[A-Z]+_PROJECT_DIR\b)/g;
+const ROOT_NAME = '(?:CLAUDE|COPILOT|CURSOR|DEVIN|GEMINI|QWEN)_PROJECT_DIR';
+const ROOT_VARIABLE = new RegExp(
+  String.raw`\$(?:\{${ROOT_NAME}(?::?[-?](?:\$\{\w+\}|[^}]){0,200})?\}|${ROOT_NAME}\b)`,
+  'g',
+);
 const SHELL_WORD = /^(?:(?:ba)?sh|if|then|else|fi|cd|command|exec|exit|null|test)$/;
 const MIXAI_CALL = /\bmixai(?:\.cmd)? hook\b/;
 
@@ -43,6 +47,7 @@ interface Handler {
 }
 
 const commandOf = ({ fields }: Handler): string => asString(fields.command ?? fields.bash) ?? '';
+const isProjects = ({ fields }: Handler): boolean => !MIXAI_CALL.test(canonicalJson(fields));
 const hashOf = ({ fields }: Handler): string => contentHash(canonicalJson(fields));
 
 function idOf(format: HookFormat, handler: Handler): string {
@@ -149,8 +154,10 @@ function translate(
 }
 
 function copyHook(agentFiles: AgentFiles, places: LoadedPath<HookFormat>[], hook: Hook, reader: Reader): Copy {
-  const format = formatsOf(agentFiles, reader).find(({ isReadOnly }) => !isReadOnly);
-  if (!format) throw cannotCopy('A hook has to be a plugin or a program there.');
+  const [usual, ...others] = formatsOf(agentFiles, reader).filter(({ isReadOnly }) => !isReadOnly);
+  if (!usual) throw cannotCopy('A hook has to be a plugin or a program there.');
+  const homes = [usual, ...others.filter(({ isAlternative }) => isAlternative)];
+  const format = homes.find((home) => handlersIn(agentFiles, home).some(isProjects)) ?? usual;
   const { handler, losses, isAlike } = translate(agentFiles, hook, format);
   const { event, matcher, fields } = handler;
   const target = hookTarget(agentFiles, format, idOf(format, handler));
@@ -197,7 +204,7 @@ export function findHooks(agentFiles: AgentFiles): Item[] {
   );
   return places.flatMap(({ path, format, readers }) => {
     const hooks = (agentFiles.attempt(path, () => handlersIn(agentFiles, format)) ?? [])
-      .filter(({ fields }) => !MIXAI_CALL.test(canonicalJson(fields)))
+      .filter(isProjects)
       .map((handler) => readHook(format, handler));
     const names = hooks.map(nameOf);
     return hooks.map((hook, index): Item => {

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import {
   DECISIONS,
   includes,
@@ -10,7 +11,7 @@ import {
 import { findSecrets } from '../../../secrets/index.ts';
 import { unique } from '../../../util/index.ts';
 import type { AgentFiles, LoadedPath } from '../agent-files.ts';
-import { type Copy, cannotCopy, type Item, type Reader } from '../item.ts';
+import { asciiName, type Copy, cannotCopy, type Item, type Reader } from '../item.ts';
 import { entryName, exceptionsTo, rulesIn, ruleTarget, ruleWrite } from './entries.ts';
 
 interface Found {
@@ -53,6 +54,8 @@ function copyRule(agentFiles: AgentFiles, places: LoadedPath<PermissionFile>[], 
     const reason = files.length > 0 ? 'No file of a project can say it there.' : 'A project has no such rules there.';
     throw cannotCopy(reason, reader.guards.permissionHint);
   }
+  if (posix.basename(agentFiles.realName(file.path)) === '.gitignore')
+    throw cannotCopy(`${file.path} is a link to .gitignore, where it would keep files out of git too.`);
   const present = rulesIn(agentFiles, file);
   const ids = spelling.entries.map(entryName);
   const clash = present.find(({ id, decision }) => ids.includes(id) && decision !== rule.decision);
@@ -75,6 +78,15 @@ function copyRule(agentFiles: AgentFiles, places: LoadedPath<PermissionFile>[], 
   return { ...first, more, losses: rule.decision === 'allow' ? [] : losses };
 }
 
+/** A rule for a server's tools, under the name that the reader's copy of that server has. */
+function withServerName(rule: StatedPermission, servers: Item[], reader: Reader): StatedPermission {
+  const given = rule.kind === 'mcp' ? rule.pattern.replace(/\/[^/]*$/, '') : undefined;
+  // In the name of a tool, an underscore stands for any other sign.
+  const named = servers.filter(({ name }) => given === name || given === name.replace(/[^\w-]/g, '_'));
+  if (!given || !named[0] || named.some(({ readers }) => readers.includes(reader))) return rule;
+  return { ...rule, pattern: asciiName(named[0].name) + rule.pattern.slice(given.length) };
+}
+
 /** The same rule can be stated twice, and one entry can state several. */
 function readPlace(agentFiles: AgentFiles, { format: file }: LoadedPath<PermissionFile>): (Found & { id: string })[] {
   const rules = rulesIn(agentFiles, file);
@@ -94,7 +106,7 @@ function readPlace(agentFiles: AgentFiles, { format: file }: LoadedPath<Permissi
 }
 
 /** Permissions and the lines of ignore files, the strictest first. */
-export function findPermissions(agentFiles: AgentFiles): Item[] {
+export function findPermissions(agentFiles: AgentFiles, servers: Item[]): Item[] {
   const places = agentFiles.places((reader) => filesOf(agentFiles, reader));
   const all = places
     .flatMap(
@@ -118,7 +130,7 @@ export function findPermissions(agentFiles: AgentFiles): Item[] {
           includes(other.rule, rule),
       );
       if (deny) throw cannotCopy(`${deny.rule.name} in ${deny.place.path} denies it.`);
-      return copyRule(agentFiles, places, found, reader);
+      return copyRule(agentFiles, places, { ...found, rule: withServerName(rule, servers, reader) }, reader);
     };
     const covers = (wanted: Item, reader?: Reader): boolean => {
       const other = foundOf.get(wanted.meaning);

@@ -73,6 +73,10 @@ function serverItem(
       ...entryWrite(agentFiles, file, copyName, written.entry),
       readers: agentFiles.readersOf(places, file.path),
       notes,
+      ...(written.isUnlimited && {
+        heldBack: 'It could do more there, where its list of tools cannot be said.',
+        losses: ['it is not held to its list of tools'],
+      }),
     };
   };
   // Not every file can name a transport, or turn a server off.

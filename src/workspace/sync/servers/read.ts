@@ -3,6 +3,9 @@ import { lostFields } from '../prose.ts';
 import { folder, mapTexts, type Server, variable, variableName } from './server.ts';
 
 const ADDRESS_KEYS = ['httpUrl', 'serverUrl', 'url'];
+// Agents share files, so each spelling of a limit counts in all of them.
+const ONLY_KEYS = ['includeTools', 'enabled_tools', 'tools'];
+const EXCEPT_KEYS = ['excludeTools', 'disabled_tools', 'disabledTools'];
 const COMMON_KEYS = ['type', 'transport', 'command', 'args', 'cwd', 'disabled', 'enabled', ...ADDRESS_KEYS];
 
 const textsIn = (value: unknown): string[] =>
@@ -54,6 +57,14 @@ function forwarded(entry: Json, { forwards }: McpDialect): Pick<Server, 'env' | 
   };
 }
 
+function toolsOf(entry: Json): Server['tools'] {
+  const [only, except] = [ONLY_KEYS, EXCEPT_KEYS].map((keys) => {
+    const list = keys.map((key) => entry[key]).find(Array.isArray);
+    return list && textsIn(list);
+  });
+  return { only: only?.includes('*') ? undefined : only, except: except?.length ? except : undefined };
+}
+
 /** Undefined for an entry that names neither a program nor an address. */
 export function readServer(entry: Json, dialect: McpDialect): { server: Server; notes: string[] } | undefined {
   const address = ADDRESS_KEYS.flatMap((key) => asString(entry[key]) ?? [])[0];
@@ -68,8 +79,15 @@ export function readServer(entry: Json, dialect: McpDialect): { server: Server; 
     env: isLocal ? { ...passed.env, ...textRecord(entry[dialect.env]) } : {},
     headers: isLocal ? {} : { ...textRecord(entry[dialect.headers ?? 'headers']), ...passed.headers },
     isOff: entry.disabled === true || entry.enabled === false,
+    tools: toolsOf(entry),
   };
-  const known = [...COMMON_KEYS, isLocal ? dialect.env : dialect.headers, ...Object.values(dialect.forwards ?? {})];
+  const known = [
+    ...COMMON_KEYS,
+    ...ONLY_KEYS,
+    ...EXCEPT_KEYS,
+    isLocal ? dialect.env : dialect.headers,
+    ...Object.values(dialect.forwards ?? {}),
+  ];
   const notes = lostFields(Object.keys(entry).filter((key) => !known.includes(key)));
   return { server: mapTexts(server, (text) => withReferences(text, dialect, notes)), notes };
 }

@@ -7,6 +7,8 @@ export interface Server {
   env: Record<string, string>;
   headers: Record<string, string>;
   isOff: boolean;
+  /** The only tools of its that the agent may use, and those that it may not. */
+  tools: { only?: string[]; except?: string[] };
 }
 
 export type FolderName = 'workspaceFolder' | 'userHome';

@@ -84,7 +84,10 @@ const saysSomething = ([, value]: [string, unknown]): boolean =>
   value !== undefined && (typeof value !== 'object' || Object.keys(value ?? {}).length > 0);
 
 /** Throws when the dialect cannot say what the server needs to work. */
-export function writeServer(server: Server, dialect: McpDialect): { entry: Json; notes: string[] } {
+export function writeServer(
+  server: Server,
+  dialect: McpDialect,
+): { entry: Json; notes: string[]; isUnlimited: boolean } {
   if (server.isOff && !dialect.off) throw cannotCopy('the server is turned off, which its file cannot say.');
   const notes: string[] = [];
   const placed =
@@ -97,10 +100,14 @@ export function writeServer(server: Server, dialect: McpDialect): { entry: Json;
     dialect,
   );
   const off = server.isOff && dialect.off ? [dialect.off] : [];
-  const entry = Object.fromEntries([...Object.entries({ ...shape, ...fields }).filter(saysSomething), ...off]);
+  const limits = (['only', 'except'] as const).flatMap((kind) =>
+    server.tools[kind] ? [[dialect.tools?.[kind], server.tools[kind]] as const] : [],
+  );
+  const said = limits.filter(([key]) => key);
+  const entry = Object.fromEntries([...Object.entries({ ...shape, ...fields }).filter(saysSomething), ...said, ...off]);
   const literals = mapTexts(placed, (text) => text.replace(VARIABLE, '$VAR'));
   if (findSecrets([literals.target.join(' '), literals.cwd].join('\n')).length > 0) {
     throw cannotCopy('it seems to hold a secret that cannot be made a variable.', 'Take it out, and sync again.');
   }
-  return { entry, notes };
+  return { entry, notes, isUnlimited: said.length < limits.length };
 }
