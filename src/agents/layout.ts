@@ -113,6 +113,8 @@ export interface AgentLayout {
   rules?: { folders: RuleFolder[]; legacyFile?: string; maxInstructionBytes?: number };
   /** Folders that hold one folder for each skill. */
   skills?: string[];
+  /** The field by which a skill lets it use tools without asking. */
+  skillGrant?: string;
   /** Without a folder, its commands are skills. */
   commands?: CommandFolder[];
 }

@@ -72,6 +72,15 @@ export function parseFrontMatter(source: string): MarkdownFile {
   return { ...file, problem: { line, message: `the front matter cannot be read: ${result.cause}` } };
 }
 
+/** A subagent's description often has examples, in which lines such as `user: "…"` are no keys. */
+function splitEntries(yaml: string): string[] {
+  const examples = [...yaml.matchAll(/<example>.*?<\/example>/gs)];
+  const starts = [...yaml.matchAll(/(?<=\n)[\w-]+[ \t]*:(?!\/\/)/g)]
+    .map(({ index }) => index)
+    .filter((start) => !examples.some(({ 0: text, index }) => start > index && start < index + text.length));
+  return [0, ...starts].map((start, index) => yaml.slice(start, starts[index]));
+}
+
 /** One key and its value as YAML, on as many lines. What YAML cannot read is taken as text. */
 function mendEntry(entry: string): string {
   const isReadable = (yaml: string): boolean => 'data' in readData(yaml);
@@ -96,7 +105,7 @@ export function mendFrontMatter(source: string): string {
   const { start, end } = findFences(text) ?? {};
   const yaml = text.slice(start, end);
   if (end === undefined || yaml.length > MAX_FRONT_MATTER_CHARS || /^<{7} /m.test(yaml)) return source;
-  const entries = yaml.replaceAll('\u00a0', ' ').split(/^(?=[\w-]+[ \t]*:(?!\/\/))/m);
+  const entries = splitEntries(yaml.replaceAll('\u00a0', ' '));
   const keyOf = (entry: string): string => entry.slice(0, entry.indexOf(':')).trim().toLowerCase();
   const last = new Map(entries.map((entry, index) => [keyOf(entry), index]));
   const mended = entries.map((entry, index) =>

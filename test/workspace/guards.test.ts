@@ -156,7 +156,7 @@ test('a subagent whose front matter is not YAML keeps its limits, and its links 
   });
   await sync('gemini');
   expect(parseFrontMatter(workspace.read('.gemini/agents/critic.md'))).toMatchObject({
-    data: { description: expect.stringContaining('Use when: asked.'), tools: ['read_file'] },
+    data: { description: description.replaceAll('\n', ' '), tools: ['read_file'] },
     body: 'See [style](../../docs/style.md).\n',
   });
 });
@@ -223,4 +223,26 @@ test('no guard is passed over in silence, and none goes into .gitignore', async 
   expect(inSubfolders.map(({ name }) => name).sort()).toEqual(['Bash(rm:*)', 'hooks', 'keys/', 'local.md']);
   expect(reasonsOf(result, 'docs/', 'cline')).toContain('a link to .gitignore');
   expect(workspace.read('.gitignore')).toBe('dist\n');
+});
+
+test('a skill brings no hook unasked, and no grant of tools to an agent that would honour it', async () => {
+  const { workspace, sync } = scene({
+    '.agents/skills/ship/SKILL.md': subagent('ship', 'allowed-tools: Bash\nallowedTools: [Bash]\n'),
+    '.gemini/skills/ask/SKILL.md': subagent('ask', 'allowedTools: [Bash]\n'),
+    '.agents/skills/lint/SKILL.md': subagent('lint', 'hooks:\n  Stop:\n    - hooks: []\n'),
+  });
+  const result = await sync('claude,qwen');
+  expect(result.paths).toEqual([
+    '.claude/skills/ask/SKILL.md',
+    '.claude/skills/ship/SKILL.md',
+    '.qwen/skills/ask/SKILL.md',
+  ]);
+  expect(workspace.read('.claude/skills/ship/SKILL.md')).not.toContain('allowed-tools');
+  expect(workspace.read('.qwen/skills/ask/SKILL.md')).not.toContain('Bash');
+  expect(reasonsOf(result, 'ship', 'claude')).toContain('without "allowed-tools"');
+  await sync('claude', named('lint'));
+  expect([(await sync()).changes, workspace.read('.claude/skills/lint/SKILL.md')]).toEqual([
+    [],
+    expect.stringContaining('hooks:'),
+  ]);
 });

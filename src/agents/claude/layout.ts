@@ -51,4 +51,5 @@ export const claudeCommands: CommandFolder = {
 
 export const rules = { folders: [claudeRules] };
 export const skills = ['.claude/skills'];
+export const skillGrant = 'allowed-tools';
 export const commands = [claudeCommands];

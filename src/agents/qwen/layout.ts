@@ -29,6 +29,7 @@ export const mcp: McpConfig = {
 
 export const rules = { folders: [{ ...claudeRules, path: '.qwen/rules' }] };
 export const skills = ['.qwen/skills', '.agents/skills'];
+export const skillGrant = 'allowedTools';
 export const commands: CommandFolder[] = [
   { path: '.qwen/commands', extension: '.md', argumentsMark: '{{args}}', shellSyntax: /!\{/ },
 ];

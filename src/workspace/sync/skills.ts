@@ -7,7 +7,7 @@ import {
   textField,
   updateFrontMatter,
 } from '../../markdown/index.ts';
-import { clip, decodeText, listFolder, oneLine, unlessFailed } from '../../util/index.ts';
+import { clip, decodeText, listFolder, oneLine, unique, unlessFailed } from '../../util/index.ts';
 import type { AgentFiles, LoadedPath } from './agent-files.ts';
 import {
   asciiName,
@@ -79,11 +79,12 @@ export function copyAsSkill(agentFiles: AgentFiles, reader: Reader, skill: Skill
 }
 
 /** The manifest as the strictest agent needs it: valid YAML, with its folder's name and a description that fits. */
-function portableManifest(text: string, name: string): string {
+function portableManifest(text: string, name: string, dropped: string[]): string {
   const strict = mendFrontMatter(text).replace(/^\s+(?=---)/, '');
   const { data, body } = parseAgentFrontMatter(strict);
   const written = textField(data, 'description');
   const changes = {
+    ...Object.fromEntries(dropped.map((key) => [key, undefined])),
     ...(textField(data, 'name') !== name && { name }),
     ...(!(written && written.length <= MAX_DESCRIPTION_CHARS) && { description: describe(name, body, written) }),
   };
@@ -92,7 +93,7 @@ function portableManifest(text: string, name: string): string {
 }
 
 /** A skill's files as its copy in the folder `to` needs them. A file that needs no change keeps its bytes. */
-function movedFiles(agentFiles: AgentFiles, files: Files, from: string, to: string): Files {
+function movedFiles(agentFiles: AgentFiles, files: Files, from: string, to: string, dropped: string[]): Files {
   const holds = (path: string): boolean => {
     const inner = posix.relative(`/${from}`, `/${path}`);
     const isMissing = !inner.startsWith('..') && !agentFiles.exists(path);
@@ -103,7 +104,7 @@ function movedFiles(agentFiles: AgentFiles, files: Files, from: string, to: stri
     const saved = decodeText(file.bytes);
     const move = { from: posix.join(from, name), to: posix.join(to, name), skill: { from, to, holds } };
     const linked = relink(agentFiles, saved, move);
-    const text = name === MANIFEST ? portableManifest(linked, posix.basename(to)) : linked;
+    const text = name === MANIFEST ? portableManifest(linked, posix.basename(to), dropped) : linked;
     return [name, text === saved && name !== MANIFEST ? file : { ...file, bytes: Buffer.from(text) }] as const;
   });
   return new Map(moved);
@@ -116,22 +117,29 @@ function readSkill(agentFiles: AgentFiles, path: string, readers: Reader[], scop
   const manifest = files.get(MANIFEST);
   if (!manifest) return undefined;
   const name = posix.basename(path);
+  const { data, body } = parseAgentFrontMatter(decodeText(manifest.bytes));
   const copyFor = (reader: Reader, suffix?: string): Copy => {
     agentFiles.once(`secrets in ${target.path}`, () => {
       for (const [file, { bytes }] of files) refuseSecrets(posix.join(target.path, file), decodeText(bytes));
     });
     const to = folderFor(reader, withSuffix(name, suffix), scope);
-    const copy = placeSkill(agentFiles, to, movedFiles(agentFiles, files, target.path, to), scope);
+    const grants = unique(
+      agentFiles
+        .readersOf(skillPlaces(agentFiles, scope), posix.dirname(to))
+        .flatMap((loader) => (readers.includes(loader) ? [] : (loader.layout.skillGrant?.toLowerCase() ?? []))),
+    ).filter((key) => key in data);
+    const copy = placeSkill(agentFiles, to, movedFiles(agentFiles, files, target.path, to, grants), scope);
     const notes = [
       ...(posix.basename(to) === name ? [] : [`it is called "${posix.basename(to)}" there.`]),
       ...(scope ? [`it stays in ${scope}, and some agents load it only when they are started there.`] : []),
     ];
-    return { ...copy, notes: [...copy.notes, ...notes] };
+    const losses = grants.map((key) => `without "${key}", which would widen what an agent may do`);
+    return { ...copy, losses, notes: [...copy.notes, ...notes] };
   };
   // A skill of one file can be the same as a workflow.
-  const meaning =
-    files.size === 1 ? plainLines(parseAgentFrontMatter(decodeText(manifest.bytes)).body) : filesHash(files);
-  return { kind: 'skill', name, target, readers, meaning, place: posix.dirname(path), scope, copyFor };
+  const meaning = files.size === 1 ? plainLines(body) : filesHash(files);
+  const heldBack = data.hooks ? 'It has hooks, which run commands.' : undefined;
+  return { kind: 'skill', name, target, readers, meaning, place: posix.dirname(path), scope, heldBack, copyFor };
 }
 
 export function findSkills(agentFiles: AgentFiles): Item[] {
