@@ -71,12 +71,14 @@ test('front matter that only its own agent takes is read, and a skill gets what 
 test('a placeholder is copied, and a secret is not', async () => {
   const texts = {
     sample: 'STRIPE_SECRET=sk_live_abc123\npostgres://app:password123@localhost/db\nKEY=AKIAIOSFODNN7EXAMPLE',
+    taught:
+      'API_KEY = "sk-1234567890abcdef"\nsk-ant-api03-abc123def456\nBearer eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9...',
     real: `STRIPE_SECRET=${fakeSecret('sk_live_', 24)}`,
     named: `DB_PASSWORD=${fakeSecret('', 24)}`,
   };
   const files = Object.entries(texts).map(([name, text]) => [`.claude/skills/${name}/SKILL.md`, skill(name, text)]);
   const { paths, said } = await scene(Object.fromEntries(files), { git: false }).sync('codex');
-  expect(paths).toEqual(['.agents/skills/sample/SKILL.md']);
+  expect(paths).toEqual(['.agents/skills/sample/SKILL.md', '.agents/skills/taught/SKILL.md']);
   expect(said.match(/seems to hold a secret/g)).toHaveLength(2);
 });
 

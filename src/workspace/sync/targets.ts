@@ -37,9 +37,13 @@ export function isCurrent({ target, hash, looseHash }: Omit<TargetWrite, 'files'
   return present === hash || (present !== undefined && looseHash !== undefined && target.looseHash?.() === looseHash());
 }
 
+/** What teaching texts show as a key: a short count after its prefix, or the header that most JSON web tokens share. */
+const TEXTBOOK_KEY =
+  /^(?:[a-z]+\d{0,2}[-_]){1,3}(?:0?123(?:4|45|456|4567|45678|4567890?)?|abc(?:d|def?)?|def|ghi|xyz|456|789){1,4}\.*$|^eyJ[\w-]{0,40}\.*$/;
+
 /** Prose cannot refer to a variable, and a redacted copy would be a broken one. */
 export function refuseSecrets(path: string, text: string): void {
-  const [secret] = findCertainSecrets(text);
+  const secret = findCertainSecrets(text).find(({ start, end }) => !TEXTBOOK_KEY.test(text.slice(start, end)));
   if (!secret) return;
   const line = lineNumberAt(text, secret.start);
   throw cannotCopy(`${path}:${line} seems to hold a secret (${secret.kind}).`, 'Take it out, and sync again.');
