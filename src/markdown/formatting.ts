@@ -1,7 +1,7 @@
 // What a text says, apart from how a formatter such as Prettier lays it out. A miss only makes two texts differ.
 import { normalizeNewlines, unlessFailed } from '../util/index.ts';
 import { parseAgentFrontMatter } from './front-matter.ts';
-import { markFencedLines } from './lines.ts';
+import { type MarkedLine, markFencedLines } from './lines.ts';
 import { parseYamlFile } from './yaml-reader.ts';
 
 const MARKDOWN = /^(?:mdc?|mdx|markdown)$/;
@@ -13,6 +13,7 @@ const TOKEN =
 const BLOCK_MARKS = /^(?:[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=\s|$))){0,24}/;
 const FENCE = /^(?:`{3,}|~{3,})\s*(\w*)/;
 const DIVIDER = /^(?:([-*_=])(?: ?\1){2,}|[|: ]*-[|:\- ]*)$/;
+const TABLE_ROW = /^\|.*\|$/gm;
 /** To a formatter, a fence on the line after a tag is prose. */
 const LONE_TAG = /^<[^<>]*>$/;
 
@@ -43,6 +44,12 @@ function plainCode(language: string, code: string): string {
   if (MARKDOWN.test(language)) return withoutFormatting('.md', code);
   if (SCRIPT.test(language)) return plainScript(code);
   if (STYLES.test(language)) return plainScript(code.toLowerCase().replace(/(?<![\w.])\.(?=\d)/g, '0.'));
+  // Where fences are out of step, what seems to be a block of no language is prose to a formatter.
+  if (!language)
+    return code
+      .replace(TABLE_ROW, (row) => row.replace(/ +|(?<=-)-+/g, ''))
+      .replace(/^\s*\n/gm, '')
+      .trimEnd();
   if (!/^ya?ml$/.test(language)) return code.replace(/^\n+/, '').trimEnd();
   // An alias can stand for megabytes, so a text with one is compared as it is written.
   const values = /\s&\w/.test(code) ? undefined : unlessFailed(() => JSON.stringify(parseYamlFile(code)));
@@ -75,12 +82,23 @@ interface PlainLine {
   isWrapped?: boolean;
 }
 
+/** A fence that is indented too far under a paragraph is a code span, which a formatter writes with single backticks. */
+function withSpansAsProse(marked: MarkedLine[]): MarkedLine[] {
+  let isSpan = false;
+  return marked.map((one, at) => {
+    const before = marked[at - 1];
+    const opens = before?.line.trim() && !before.fenced && one.depth > before.depth && /^ {4,}```/.test(one.line);
+    isSpan = one.fenced && (isSpan || Boolean(opens));
+    return isSpan ? { ...one, fenced: false, line: one.line.replace(/`{3,}/, '`') } : one;
+  });
+}
+
 function* plainBlocks(markdown: string): Generator<PlainLine> {
   let code: { language: string; indent: RegExp; fence: string; lines: string[] } | undefined;
-  const closed = ({ language, lines }: NonNullable<typeof code>): PlainLine => ({
-    text: `\`\`\`${language}\n${plainCode(language, lines.join('\n'))}`,
-  });
-  const marked = [...markFencedLines(markdown)];
+  // A formatter closes a fence that it takes to be open, which can leave an empty block.
+  const closed = ({ language, lines }: NonNullable<typeof code>): PlainLine[] =>
+    lines.some(Boolean) ? [{ text: `\`\`\`${language}\n${plainCode(language, lines.join('\n'))}` }] : [];
+  const marked = withSpansAsProse([...markFencedLines(markdown)]);
   for (const [at, { line, fenced, depth }] of marked.entries()) {
     const marks = BLOCK_MARKS.exec(line)?.[0] ?? '';
     const rest = line.slice(marks.length).replace(/\s+/g, ' ').trim();
@@ -89,7 +107,7 @@ function* plainBlocks(markdown: string): Generator<PlainLine> {
       continue;
     }
     const [opening, language = ''] = (fenced && !code && FENCE.exec(rest)) || [];
-    if (code) yield closed(code);
+    if (code) yield* closed(code);
     code = undefined;
     if (opening) {
       const indent = new RegExp(`^[\\s>]{0,${line.search(/[`~]/)}}`);
@@ -100,8 +118,7 @@ function* plainBlocks(markdown: string): Generator<PlainLine> {
       yield { text: (item && ' '.repeat(depth)) + item + plainWords(rest), isWrapped: !item && !rest.startsWith('#') };
     }
   }
-  // A formatter closes a fence that it takes to be open.
-  if (code?.lines.some(Boolean)) yield closed(code);
+  if (code) yield* closed(code);
 }
 
 /** The lines of markdown that say something, in one spelling. */

@@ -17,6 +17,9 @@ test.each([
   ],
   [true, 'a.yml', "a:   'b'\nc:\n- d # e", 'a: "b"\nc:\n  - d # e'],
   [true, 'a.md', '<step>\n```\na\n\n  b\n```\n', '<step>\n```\na\n\nb\n\n```\n```\n'],
+  [true, 'a.md', `${fenced('', '')}\nX`, 'X'],
+  [true, 'a.md', fenced('', '|a|b|\n|-|-|'), fenced('', '| a   | b |\n| --- | - |')],
+  [true, 'a.md', '1. Run:\n        ```sh\n        ls\n        ```', '1. Run:\n   `sh\n     ls\n     `'],
   [true, 'a.json', '{"a":[1,\n2]}', '{ "a": [1, 2] }'],
   [false, 'a.md', 'Match `*.ts`', 'Match `_.ts`'],
   [false, 'a.md', 'Use *.ts', 'Use **/*.ts'],
@@ -95,4 +98,15 @@ test('a record with only the exact digest still tells a copy, and outlives a for
   await sync('codex', { toApply: true });
   workspace.write({ '.claude/rules/a.md': 'New.\n' });
   expect(await sync()).toMatchObject({ paths: ['AGENTS.md'], conflicts: [] });
+});
+
+test.each([
+  ['Agent rules: read @AGENTS.md', false],
+  ['Read @AGENTS.md, and never push to main.', true],
+])('a sync settles at once beside the import in %j', async (line, isCopied) => {
+  const { workspace, sync } = scene({ 'AGENTS.md': '# Shop\n\nBe brief.\n', 'CLAUDE.md': `${line}\n` });
+  await sync('gemini,codex');
+  expect(workspace.read('GEMINI.md')).toContain('Be brief.');
+  expect(workspace.read('GEMINI.md').includes(line)).toBe(isCopied);
+  expect((await sync()).changes).toEqual([]);
 });

@@ -13,6 +13,7 @@ import { ruleCovers } from './compare.ts';
 import { type Rule, renderBlock, renderRule } from './format.ts';
 
 const IMPORT = /(?:^|\s)(@[\w./~-]{1,200}\.\w{1,4})(?=\s|$)/m;
+const COPIED_RULE = /<!-- mixai:rule:[\s\S]*?<!-- \/mixai:rule:/g;
 
 /** A rule with the name that its copies get, and the file that its paths start from. */
 export type RuleSource = Pick<Move, 'from' | 'scope'> & {
@@ -64,7 +65,9 @@ const cachedReader =
 /** Who loads an instruction file, or would once it existed. */
 export function instructionReaders(agentFiles: AgentFiles, path: string): Reader[] {
   const [read, real] = [cachedReader(agentFiles), agentFiles.realName(path)];
-  const withFile = (name: string): string | undefined => read(name) ?? (name === real ? '' : undefined);
+  // An import in a copy must not count, or the copies would take turns in making each other needless.
+  const withFile = (name: string): string | undefined =>
+    read(name)?.replace(COPIED_RULE, '') ?? (name === real ? '' : undefined);
   const loads = ({ agent: { instructions }, layout, isUser }: Reader): boolean => {
     if (isUser || !instructions) return false;
     return layout.rules?.legacyFile === path || loadedFiles(agentFiles.project, instructions, withFile).has(real);

@@ -9,6 +9,10 @@ import { blockTarget, fileTarget, RULE_BLOCK, refuseSecrets } from '../targets.t
 import { canExpress, copyRule, instructionReaders, rulePlaces } from './copy.ts';
 import { parseBlock, parseRule, plainRule, type Rule, withinPackage } from './format.ts';
 
+/** A line with no other words than these around an import, such as "See @AGENTS.md for the rules", says nothing itself. */
+const POINTING_WORD =
+  /^(?:please|first|also|read|see|follow|refer|to|the|for|all|and|in|this|file|project|agents?|rules|instructions|guidelines)$/i;
+
 function ruleItem(
   agentFiles: AgentFiles,
   name: string,
@@ -75,8 +79,11 @@ function instructionRules(agentFiles: AgentFiles, path: string, readers: () => R
     );
   }
   // The file that such a line imports is a rule of its own.
-  const importsOther = (line: string): boolean =>
-    line.startsWith('@') && names.includes(posix.basename(line.slice(1).trim()));
+  const importsOther = (line: string): boolean => {
+    const [mention, file = ''] = /(?<=^|\s)@(\S*\w)/.exec(line) ?? [];
+    const words = (mention && line.replace(mention, '').match(/[\p{L}\d]+/gu)) || [];
+    return names.includes(posix.basename(file)) && words.every((word) => POINTING_WORD.test(word));
+  };
   const body = own
     .split('\n')
     .filter((line) => !importsOther(line))
