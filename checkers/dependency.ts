@@ -134,6 +134,12 @@ const DECLARING: Question<LibraryClaim, string> = {
     )?.path,
 };
 
+/** True when the line has the tool, or any tool, downloaded for each run. A plain `npx tool` may mean a declared one. */
+function isRunOnDemand({ page, offset, name }: LibraryClaim): boolean {
+  const runs = textAround(page, offset).matchAll(/\b(?:npx (?:-y|--yes)|dlx|uvx|pipx run) (<|@?[\w./-]+)/g);
+  return [...runs].some(([, tool]) => tool === '<' || tool === name.toLowerCase());
+}
+
 async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo): Promise<Finding[]> {
   const manifests = repo.manifests().filter(({ kind }) => DECLARES_PACKAGES.test(kind));
   if (manifests.length === 0) return [];
@@ -156,7 +162,7 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
       ({ page, offset }) => !stated.some((one) => one.page === page && one.offset === offset),
     ),
   );
-  const meant = [...stated, ...mentioned];
+  const meant = [...stated, ...mentioned].filter((claim) => !isRunOnDemand(claim));
   const written = await whenClaimed(repo, meant, DECLARING);
   // A name in capitals, such as HKDF-SHA256, is a standard.
   // In "**Linter**: oxlint", the bold word is a role, and the library follows.
@@ -250,11 +256,13 @@ export const dependency: Checker = {
       '## Requirements\n1. **Configuration**\n   - Settings live in one file',
       '## Stack\n- **HKDF-SHA256** for keys',
       '## Libraries\nDo not format dates with `moment`.',
+      '## Libraries\n- `moment` is run with `npx -y <pkg>@<version>`',
       { 'AGENTS.md': '## Libraries\n- `moment`', 'src/dates.ts': "await import('moment');" },
     ],
     fail: [
       '## Stack\n- **Express 4**',
       '## Libraries\n- `moment` for dates',
+      '## Libraries\n- `moment` for dates, with locales from `npx -y cldr@2`',
       'It needs Node 18 or later.',
       '- **Runtime:** Node 18+',
       'Use Node 18 for the build.',

@@ -21,6 +21,8 @@ import { isIndexEntry } from './index-sync.ts';
 
 /** The share of a drawn tree that must exist, or have existed, for it to be a picture of this project. */
 const REAL_TREE = 0.7;
+/** Fewer made-up entries than this may be slips in a picture of this project. */
+const SKETCHED_ENTRIES = 4;
 
 /** For each drawn tree, how many of its entries are missing, and how many of those never existed. */
 type TreeCounts = Map<unknown, { missing: number; invented: number }>;
@@ -31,11 +33,12 @@ const byTree = (missing: Iterable<MissingPath>): Map<unknown, MissingPath[]> =>
 const isTopOfTree = ({ path, tree }: MissingPath['claim']): boolean =>
   tree?.every((entry) => isUnder(path, entry.path)) ?? false;
 
-/** True for an entry that names something lost by chance: most of its tree never existed, or it is the checkout's name. */
+/** True for an entry that names something lost by chance: much of its tree never existed, or it is the checkout's name. */
 function isChance({ claim }: MissingPath, counts: TreeCounts): boolean {
   const { missing = 0, invented = 0 } = counts.get(claim.tree) ?? {};
-  const half = (claim.tree?.length ?? Number.POSITIVE_INFINITY) / 2;
-  return invented > half || (missing <= half && isTopOfTree(claim));
+  const size = claim.tree?.length ?? Number.POSITIVE_INFINITY;
+  const isSketch = invented * 2 > size || (invented >= SKETCHED_ENTRIES && size - invented < size * REAL_TREE);
+  return isSketch || (missing * 2 <= size && isTopOfTree(claim));
 }
 
 /** False for a sketch of what never was, and for a picture of an earlier layout, of which most is gone. */
@@ -135,6 +138,8 @@ export const path: Checker = {
       'Each user has `~/.shop/`, with an `intro.md` of their own.',
       'Do not keep a second guide in `docs/intro.md`.',
       '```\ndocs/\n├── intro.md\n├── billing.md\n├── refunds.md\n└── returns.md\n```',
+      '```\nsrc/\n├── app.ts\n├── load.ts\n├── settings.ts\n├── login.ts\n├── button.ts\n├── modal.ts\n├── format.ts\n└── api.ts\n```',
+      'The rewrite has been completed based on `docs/intro.md`.',
       'Claude Code keeps an `agents.md` of its own.',
       'Give pages a plain prefix (e.g. `intro.md`).',
       'For the server, see `shop-server/rules/sync.md`.',
@@ -150,6 +155,8 @@ export const path: Checker = {
       'Tokens are checked in `src/auth.ts`.',
       'Start at `src/App.ts`.',
       'See `DEPLOY.md`.',
+      'A form is completed according to `docs/intro.md`.',
+      '```\nsrc/\n├── app.ts\n├── load.ts\n├── settings.ts\n└── login.ts\n```',
       'Never log a password in `src/login.ts`.',
       { 'src/archive/AGENTS.md': 'Start at `src/login.ts`.' },
       '| Old file | Now |\n| --- | --- |\n| `src/first.ts` | `src/login.ts` |',

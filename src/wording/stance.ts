@@ -57,6 +57,8 @@ export const DENIED_BEFORE = defineRules({
   prohibition: `${words(`(?:do|does|must|should)(?: not|n['’]t) | never | avoid | instead of | rather than`)}(?! forget)[^,;:—]*$`,
   // An example of a style outlives the thing that lent its name, as a prohibition does.
   style: String.raw`(?:(?:pascal|camel|snake|kebab)[-_ ]?case|\b(?:naming|suffix|prefix)\b)(?:[^.]{0,60}\b(?:e\.g\.|for example|like|such as)|(?<!fix)[^.:]{0,60}:)${NAMES}$`,
+  // So does the account of finished work outlive its plan.
+  finished: String.raw`\b(?:was|were|ha(?:s|ve) been) ${ADVERBS}(?:completed|finished|carried out) (?:based on|according to|following|(?:as )?per) (?:the )?${NAMES}$`,
   forbidden: `${FORBIDDEN}(?: (?!in )${DESCRIBES}){0,2}${NAMES}$`,
 });
 export const DENIED_AFTER = defineRules({
