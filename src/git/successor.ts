@@ -78,7 +78,8 @@ export async function findSuccessor(
 }
 
 const IMPORT = /^\s*(?:import|from|use|using|require|package|#include|\/\/|\/?\*|#)\b.*$|^.*\brequire\(.*$/gm;
-const DEFINITION = /\b(?:function|class|def|fn|func|fun|struct|interface|enum|module) +(\w+)/g;
+/** A Go method has its receiver before its name. */
+const DEFINITION = /\b(?:function|class|def|fn|func(?: \([^()\n]*\))?|fun|struct|interface|enum|module) +(\w+)/g;
 /** Two files shorter than this can be alike by their frame alone. */
 const SHORT_FILE_CHARS = 600;
 const MIN_DEFINITIONS_OF_SPLIT = 4;

@@ -20,6 +20,7 @@ function history(...commits) {
 test('--fix only suggests where an edit could change what the sentence means', async () => {
   const route = (table) => `import { crud } from './crud.js';\n${numbers(100)}export default crud('${table}');\n`;
   const parts = ['one', 'two', 'three', 'four'].map((name) => fn(name));
+  const methods = ['Read', 'Write', 'Open', 'Close'].map((name) => `func (u *User) ${name}() {}\n`);
   const kept = [
     'Do not import from `src/legacy/`; use `src/core/` instead.',
     '`src/first.js` must not be imported by the client.',
@@ -28,6 +29,8 @@ test('--fix only suggests where an edit could change what the sentence means', a
     'Coupon validation lives in `src/coupons.js`.',
     'Coupon pages are served by `web/coupons/index.js`.',
     'All handlers are in `src/api.js`.',
+    'All actions are in `src/user.go`.',
+    'Create shared numbers in `first.js`.',
     'Never log a password in:\n- `src/first.js`',
   ];
   const workspace = history(
@@ -38,11 +41,13 @@ test('--fix only suggests where an edit could change what the sentence means', a
       'src/coupons.js': route('coupons'),
       'web/coupons/index.js': route('coupon').replaceAll('export const n', 'const page'),
       'src/api.js': numbers(300) + parts.join(''),
+      'src/user.go': numbers(400) + methods.join(''),
     },
     { 'src/legacy/a.js': null, 'src/core/a.js': numbers(1), 'src/first.js': null, 'src/second.js': numbers(50) },
     { 'src/coupons.js': null, 'src/invoices.js': route('invoices') },
     { 'web/coupons/index.js': null, 'web/bills/index.js': route('bill').replaceAll('export const n', 'const page') },
     { 'src/api.js': null, 'src/carts.js': numbers(300) + parts[0], 'src/rest.js': parts.slice(1).join('') },
+    { 'src/user.go': null, 'src/setup.go': numbers(400) + methods[0], 'src/actions.go': methods.slice(1).join('') },
   );
   const { issues } = await check(workspace, { fix: true });
   expect(workspace.read('AGENTS.md')).toBe(paragraphs(...kept, 'Numbers are in `src/second.js`.'));
@@ -50,6 +55,7 @@ test('--fix only suggests where an edit could change what the sentence means', a
   expect(issues.map(({ fix }) => fix)).toEqual(
     expect.arrayContaining(['src/core/', 'src/second.js', 'src/invoices.js', 'web/bills/index.js', 'src/carts.js']),
   );
+  expect(issues.map(({ fix }) => fix)).toEqual(expect.arrayContaining(['src/setup.go', 'second.js']));
 });
 
 test('--fix only suggests a new name that needs more than the name, and mends the label of a link', async () => {

@@ -143,11 +143,12 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
       ),
     );
     const fix = target && rewrite(claim, isGlob(claim.path) ? { base: '', path: claim.path } : reading, target);
-    // A bare `views/` is a convention as much as a place, and a file that was split took some of its names elsewhere.
+    // A bare `views/` is a convention as much as a place, and so is the name in "create them in `helpers.go`".
+    // A file that was split took some of its names elsewhere.
     const isGuess =
       meant.some(({ move }) => !move.now) ||
       (claim.isUnmarked && !direct) ||
-      (!direct && !claim.path.includes('/') && !hasFileName(claim.path)) ||
+      (!direct && !claim.path.includes('/') && (!hasFileName(claim.path) || claim.stance === 'tentative')) ||
       (target !== undefined && (changesRole(claim, last.path, target) || leftNamesBehind(repo, claim, last, target)));
     return {
       ...found,
