@@ -13,10 +13,9 @@
 // Two figures in docs/benchmarks.md are not repeated here. Recall is on claims that maintainers later corrected,
 // selected by a model and checked at the commit before the correction. For precision, a model read every error, warning
 // and edit of `--fix` at the newest commit of 15 repositories that no rule was written for. The last draw was
-// sugyan/claude-code-webui, arabold/docs-mcp-server, doobidoo/mcp-memory-service, chunkhound/chunkhound,
-// mark3labs/mcphost, marcus/sidecar, probelabs/probe, devoxx/DevoxxGenieIDEAPlugin, hackclub/hackatime,
-// context-hub/generator, teaguesterling/duckdb_mcp, slopus/happy-cli, buildkite/buildkite-mcp-server, basecamp/fizzy
-// and thomhurst/ModularPipelines.
+// cameroncooke/XcodeBuildMCP, dagger/container-use, steipete/CodexBar, bhauman/clojure-mcp, coder/claudecode.nvim,
+// evalstate/fast-agent, palkan/action_policy, neuron-core/neuron-ai, jdx/usage, 0xPlaygrounds/rig, wieslawsoltes/Dock,
+// rubyforgood/human-essentials, nextcloud/notes-android, shakacode/cypress-playwright-on-rails and PrefectHQ/marvin.
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
