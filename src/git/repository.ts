@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Place } from '../util/index.ts';
-import { ancestors, listFolder, readText, realPath, relativePath, unique } from '../util/index.ts';
+import { ancestors, listFolder, readText, realPath, relativePath, unique, unlessFailed } from '../util/index.ts';
 import { git } from './run.ts';
 
 /** A git checkout, found from its files alone: starting git would cost more than most commands do. */
@@ -44,13 +44,29 @@ export function currentBranch(place: Checkout): string | undefined {
   return branch === '.invalid' ? git(place, ['branch', '--show-current']) || undefined : branch;
 }
 
+/** Git searches a longer list of packed refs faster than it is read here. */
+const MAX_PACKED_REFS = { maxMebibytes: 1 };
+
+/** A branch's commit in the list to which `git gc` moves it. */
+function packedBranch(commonDir: string, branch: string): string | undefined {
+  const refs = unlessFailed(() => readText(join(commonDir, 'packed-refs'), MAX_PACKED_REFS)) ?? '';
+  const end = refs.indexOf(` refs/heads/${branch}\n`);
+  return end < 0 ? undefined : refs.slice(refs.lastIndexOf('\n', end) + 1, end);
+}
+
+const hasNoBranches = (commonDir: string): boolean =>
+  !['packed-refs', 'reftable'].some((name) => existsSync(join(commonDir, name))) &&
+  listFolder(join(commonDir, 'refs/heads')).length === 0;
+
 /** The id of the checked-out commit; undefined before the first one, or without git. */
 export function headCommit(place: Checkout): string | undefined {
   if (!place.repository) return undefined;
   const { gitDir, commonDir } = place.repository;
   const branch = currentBranch(place);
-  const loose = readText(branch ? join(commonDir, 'refs/heads', branch) : join(gitDir, 'HEAD'))?.trim() ?? '';
-  return /^[\da-f]{40,64}$/.test(loose) ? loose : git(place, ['rev-parse', '--quiet', '--verify', 'HEAD']);
+  const loose = readText(branch ? join(commonDir, 'refs/heads', branch) : join(gitDir, 'HEAD'))?.trim();
+  const id = loose ?? (branch && packedBranch(commonDir, branch)) ?? '';
+  if (/^[\da-f]{40,64}$/.test(id)) return id;
+  return branch && hasNoBranches(commonDir) ? undefined : git(place, ['rev-parse', '--quiet', '--verify', 'HEAD']);
 }
 
 /** The top folder of every checkout of this repository, this one first. */

@@ -20,6 +20,7 @@ import {
   replaceFile,
   shortHash,
   sweepTemporaries,
+  unlessFailed,
 } from '../util/index.ts';
 import { fallbackFolder, isInGitFolder, privateFolderFor, tryGitFolder, worktreeName } from './private-state.ts';
 import type { Project } from './project.ts';
@@ -27,6 +28,7 @@ import type { Project } from './project.ts';
 /** Locks, copies for agents and the schemas that `config.json` names are of use only where they are. */
 const STAYS = /^(?:\..*|locks|copies|.*\.schema\.json)$/;
 const CLAIMED = /\.mixai-[\w-]+\.moving$/;
+const MIRROR = /^[\da-f]{12}$/;
 
 /**
  * Moves to the git folder what format 1, or a command in a sandbox, has left in any worktree's `.mixai/local/`.
@@ -140,6 +142,8 @@ function keepNewer(project: Project, source: string, target: string, name: strin
 
 /** Format 1 kept the last handoff of each linked worktree's branch in the git folder, with its id as the first field. */
 function moveMirroredHandoffs(project: Project, { root, commonDir }: { root: string; commonDir: string }): void {
+  // Every command comes here, and a hash would load the crypto module for it.
+  if (!unlessFailed(() => listFolder(join(commonDir, 'mixai')))?.some(({ name }) => MIRROR.test(name))) return;
   const mirror = join(commonDir, 'mixai', shortHash(relativePath(root, project.root), 12));
   if (!existsSync(mirror) || !tryGitFolder(project)) return;
   chmodSync(join(commonDir, 'mixai'), OWNER_ONLY_FOLDER);

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { findRepository, headCommit } from '../../src/git/index.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { systemProgram } from '../support/workspace.mjs';
 
@@ -15,6 +16,25 @@ test.each(['submodule.recurse=true', 'color.grep=always', 'grep.fullName=true'])
     expect(workspace.read(`app/${path}`)).toContain('src/cart.js#applyDiscount@');
   },
 );
+
+test('the checked-out commit is read without git, be its branch loose or packed', () => {
+  const workspace = sandbox();
+  const { root, env } = workspace;
+  const head = (PATH = '') => headCommit({ root, host: { env: { ...env, PATH } }, repository: findRepository(root) });
+  expect(head()).toBeUndefined();
+  const first = workspace.commit('First');
+  for (const branch of ['a/main', 'main-2']) workspace.git('branch', branch);
+  const second = workspace.commit('Second');
+  workspace.git('pack-refs', '--all');
+  expect(head()).toBe(second);
+  expect(workspace.commit('Third')).toBe(head());
+  workspace.git('switch', '--quiet', 'main-2');
+  expect(head()).toBe(first);
+  workspace.git('symbolic-ref', 'refs/heads/main-2', 'refs/heads/main');
+  expect(head(env.PATH)).toBe(workspace.git('rev-parse', 'main'));
+  workspace.git('switch', '--quiet', '--orphan', 'mai');
+  expect(head(env.PATH)).toBeUndefined();
+});
 
 test('a git that is too old is named as the cause, and a handoff is still written', () => {
   const workspace = sandbox({ files: { 'a.js': 'one\n' } });
