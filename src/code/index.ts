@@ -1,9 +1,11 @@
 export { type Anchor, bareName, type Drift, formatAnchor, parseAnchor, placeOf } from './anchors/anchor.ts';
-export { anchorsAt, createAnchors, withoutUnshared } from './anchors/create.ts';
-export { follow, followRename, type Rename } from './anchors/follow.ts';
+export { anchorsAt, createAnchors } from './anchors/create.ts';
+export { follow } from './anchors/follow.ts';
+export { followRename, type Rename } from './anchors/follow-symbol.ts';
 export { whenChanged } from './anchors/last-change.ts';
 export { definitionsAt } from './anchors/lookup.ts';
 export { judgeAnchor, toDrift, type Verdict } from './anchors/status.ts';
+export { withoutUnshared } from './anchors/unshared.ts';
 export { CodeView } from './anchors/view.ts';
 export { isSameLanguage, languageOf } from './languages.ts';
 export { findSpans, stripComments } from './lexer/index.ts';

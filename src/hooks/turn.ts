@@ -2,7 +2,6 @@ import type { HookEvent, HookReply } from '../agents/index.ts';
 import { advance } from '../handoff/index.ts';
 import { noteBranch, type Project } from '../project/index.ts';
 import { logHookProblem } from '../upkeep/index.ts';
-import { captureTurn } from './capture/turn.ts';
 import { limitNotice } from './limits.ts';
 import { type ConversationNotes, forgetOldConversations } from './notes.ts';
 import { restore } from './restore.ts';
@@ -28,7 +27,8 @@ export async function handleTurn(project: Project, event: HookEvent, notes: Conv
   if (isStart) await attempt(() => forgetOldConversations(project));
   if (event.hook.kind !== 'prompt') await attempt(() => noteBranch(project));
   if (!progress) return { context };
-  if (capture && !isStart) await attempt(() => captureTurn(project, event.hook.kind, progress));
+  if (capture && !isStart)
+    await attempt(async () => (await import('./capture/turn.ts')).captureTurn(project, event.hook.kind, progress));
   const notice = warnOfLimits
     ? await attempt(() => limitNotice(project, event, progress.checkpoint, notes))
     : undefined;

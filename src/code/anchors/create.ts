@@ -1,12 +1,12 @@
-import { gitIgnored, gitList, listSources } from '../../git/index.ts';
-import { projectPath } from '../../project/index.ts';
-import { isInside, lazy, only, unique } from '../../util/index.ts';
+import { gitList, listSources } from '../../git/index.ts';
+import { lazy, only, unique } from '../../util/index.ts';
 import { languageOf } from '../languages.ts';
 import { mayDefine } from '../outline/guess.ts';
 import { countWord } from '../words.ts';
 import { type Anchor, type AnchoredSymbol, bareName, placeOf } from './anchor.ts';
 import { symbolsNamed } from './lookup.ts';
 import { hashFile } from './symbols.ts';
+import { withoutUnshared } from './unshared.ts';
 import type { CodeView } from './view.ts';
 
 /** What a text says of the code. */
@@ -68,14 +68,6 @@ async function definedAnywhere(view: CodeView, names: string[]): Promise<Anchor[
     if (anchor) found.push(anchor);
   }
   return found;
-}
-
-/** Drops anchors to ignored files, which a teammate's clone lacks, and to memory, which moves its own files. */
-export function withoutUnshared<T extends Anchor>({ project }: CodeView, anchors: T[]): T[] {
-  const paths = anchors.map(({ path }) => path);
-  const ignored = project.repository ? gitIgnored(project, paths) : [];
-  const store = projectPath(project, project.store);
-  return anchors.filter(({ path }) => !ignored.includes(path) && !isInside(store, path));
 }
 
 /** Anchors to all that is cited and exists. */

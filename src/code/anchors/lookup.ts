@@ -19,3 +19,10 @@ export async function definitionsAt(view: CodeView, anchor: Anchor, text?: strin
 export async function isThere(view: CodeView, anchor: Anchor): Promise<boolean> {
   return anchor.symbol ? (await definitionsAt(view, anchor)).length > 0 : !view.lacks(anchor.path);
 }
+
+export async function isInCommit(view: CodeView, anchor: Anchor, commit: string): Promise<boolean> {
+  const name = `${commit}:./${anchor.path}`;
+  const text = anchor.symbol && view.history.texts([name])[0];
+  if (text === undefined) return view.history.objects([name])[0] !== undefined;
+  return (await definitionsAt(view, anchor, text)).length > 0;
+}

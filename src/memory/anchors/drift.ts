@@ -6,7 +6,6 @@ import { citedFiles } from '../records/mentions.ts';
 import type { MemoryRecord } from '../records/read.ts';
 import type { MemoryDocument } from '../store/document.ts';
 import type { Alarm } from './false-alarms.ts';
-import { lostQuotes } from './quotes.ts';
 
 /** The code that one record or search hit cites. */
 export interface CitedCode {
@@ -58,9 +57,11 @@ export async function withDrift<T>(project: Project, answers: [T, CitedCode][]):
   // False alarms are dropped in one pass, so that git is asked once however many answers there are.
   const all = alarms.flat();
   const real = new Set(all.length > 0 ? (await import('./false-alarms.ts')).withoutFalseAlarms(view, all) : []);
+  // Quotes need the lexer, and few records have any.
+  const quoting = answers.some(([, { quotes }]) => quotes?.length) ? await import('./quotes.ts') : undefined;
   return answers.map(([answer, { anchors, quotes = [] }], index) => {
     const drift = (alarms[index] ?? []).filter((alarm) => real.has(alarm)).map(({ verdict }) => toDrift(verdict));
-    for (const { quote, path } of lostQuotes(view, anchors, quotes))
+    for (const { quote, path } of quoting?.lostQuotes(view, anchors, quotes) ?? [])
       drift.push({ text: path, status: 'changed', message: `\`${quote}\` is no longer in \`${path}\`` });
     return { ...answer, ...(drift.length > 0 && { drift }) };
   });

@@ -5,13 +5,11 @@ import { withCatalog } from '../catalog/open.ts';
 import type { Match, Prior } from '../search/match.ts';
 import { spellOut } from '../search/query.ts';
 import type { Found } from '../search/words.ts';
-import { blend, pointsOf } from './blend.ts';
 import { embeddingSettings, openEmbedder } from './embedder.ts';
 import { familyOf } from './families.ts';
 import { isPaused, setPaused } from './pause.ts';
 import { spaceNames } from './texts.ts';
 import type { Embedder } from './types.ts';
-import { embedTexts, Vectors } from './vectors.ts';
 
 /** A search embeds new files for this long, which is well within what an agent waits for a tool. */
 const CATCH_UP_MS = 20_000;
@@ -33,6 +31,7 @@ export async function addMeaning(
   let embedder: Embedder | undefined;
   try {
     embedder = await openEmbedder(project, settings);
+    const [{ blend, pointsOf }, { embedTexts, Vectors }] = [await import('./blend.ts'), await import('./vectors.ts')];
     const vectors = new Vectors(project, embedder, entries);
     const texts = found.map(({ query }) => spaceNames(spellOut(query)));
     const queries = await embedTexts(embedder, 'query', texts, AbortSignal.timeout(settings.timeoutMs * texts.length));
@@ -74,7 +73,7 @@ export async function embedAll(project: Project, { dryRun = false } = {}): Promi
   try {
     const embedder = await openEmbedder(project, settings, PATIENCE);
     const { entries } = withCatalog(project, (catalog) => catalog, { withTranscripts: false });
-    const vectors = new Vectors(project, embedder, entries);
+    const vectors = new (await import('./vectors.ts')).Vectors(project, embedder, entries);
     const embedded = vectors.missing().length;
     if (!dryRun) {
       await vectors.complete();
