@@ -65,4 +65,12 @@ export {
   splitLists,
   stripControls,
 } from './text.ts';
-export { decodeText, decodeWhole, encodeAsSaved, isUnicode, notUnicodeError } from './unicode.ts';
+export {
+  decodeText,
+  decodeWhole,
+  encodeAsSaved,
+  isUnicode,
+  NOT_ASCII,
+  notUnicodeError,
+  whenNeeded,
+} from './unicode.ts';

@@ -1,5 +1,13 @@
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { lazy } from './collections.ts';
 import { UserError } from './errors.ts';
+
+export const NOT_ASCII = /[\u0080-\uffff]/;
+
+/** Unicode classes take milliseconds to parse and are slower to run, so they wait for a text that needs them. */
+export function whenNeeded(source: string, flags: string): () => RegExp {
+  return lazy(() => new RegExp(source, flags));
+}
 
 /** The WHATWG "decode": UTF-8, or what a byte order mark says. A byte that fits neither becomes U+FFFD. */
 export function decodeText(bytes: Buffer): string {

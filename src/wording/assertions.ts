@@ -1,3 +1,4 @@
+import { whenNeeded } from '../util/index.ts';
 import { type Job, knownAlternative } from './alternatives.ts';
 import { type Quantity, quantityAt, withDigits } from './quantities.ts';
 import { defineRules } from './rules.ts';
@@ -78,7 +79,7 @@ export const CHANGES_VALUE =
   /^(?:(?:after|following) [^,]{1,40}?,? we |we )?(?:rais|increas|lower|reduc|decreas|bump|cut|chang|shorten|extend)\w* (?<subject>.+?)(?: from \S{0,2}\d\S*(?: \w+)?)? (?:up |down )?to (?=\S{0,2}\d)/i;
 export const PASSIVE = /\b(?:is|are|be|been)\b/i;
 
-const WORD = /[$€£]?[\p{L}\p{N}](?:[\p{L}\p{N}_%']|[./-](?=[\p{L}\p{N}])|[,:](?=\d))*|,/gu;
+const anyWord = whenNeeded(String.raw`[$€£]?[\p{L}\p{N}](?:[\p{L}\p{N}_%']|[./-](?=[\p{L}\p{N}])|[,:](?=\d))*|,`, 'gu');
 /** A longer clause says too much to be contradicted word for word. */
 const MAX_CLAUSE_CHARS = 160;
 const SETTING_JOB: Job = { topic: [] };
@@ -95,7 +96,7 @@ function wordsOf(clause: string): string[] {
       .replace(/\brate.limit/i, 'limit')
       .replace(/\b(soft|hard|true|false) (?=delet|positive|negative)/gi, '$1-')
       .replace(/\b(is|are|turn|turned) off\b/gi, '$1 disabled')
-      .match(WORD) ?? [];
+      .match(anyWord()) ?? [];
   return words.reduce<string[]>((joined, word) => {
     const pair = `${joined.at(-1)}_${word}`;
     if (knownAlternative(pair.toLowerCase())) joined[joined.length - 1] = pair;

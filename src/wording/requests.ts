@@ -1,3 +1,4 @@
+import { NOT_ASCII, whenNeeded } from '../util/index.ts';
 import { isRule } from './instructions.ts';
 import { sentencesOf } from './sentences.ts';
 import { overlap, subjectTerms } from './terms.ts';
@@ -19,8 +20,11 @@ const POINTING_WORDS = wordSet(
   what left remaining status how far whatever think best recommend your call decide really same error failing fails ja sí oui да`,
 );
 const UNSPACED_FILLER = /请|继续吧?|好的?|谢谢|可以|你好|是的|続けて(?:ください)?|はい|계속/g;
-const WORD =
-  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]{1,2}|[\p{L}\p{N}][\p{L}\p{N}_./:-]*[\p{L}\p{N}]|[\p{L}\p{N}]/gu;
+const anyWord = whenNeeded(
+  String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]{1,2}|[\p{L}\p{N}][\p{L}\p{N}_./:-]*[\p{L}\p{N}]|[\p{L}\p{N}]`,
+  'gu',
+);
+const ASCII_WORD = /[a-z\d](?:[\w./:-]*[a-z\d])?/g;
 
 export const PICKS_OPTION =
   /^(?:(?:ok(?:ay)?|yes|yeah)[,.]? )?(?:(?:let'?s |I think |I'?d )?(?:go with|do|take|pick) |I think )?(?:both|neither|either|all of (?:them|it)|option \w+|the (?:first|second|third|last|former|latter)|#?\d{1,2}(?=\W*$|[).,:]| (?:and|please|is|sounds|then)\b)|[a-e](?=[).,:]|$))(?![\w'])/i;
@@ -62,7 +66,8 @@ export function answers(text: string, question: string): boolean {
 
 /** A bare message has too few words of its own to stand alone. A nudge only tells the agent to go on. */
 export function substanceOf(text: string): { isBare: boolean; isNudge: boolean } {
-  const words = text.toLowerCase().replace(LIMIT_OVER, '').replace(UNSPACED_FILLER, '').match(WORD) ?? [];
+  const rest = text.toLowerCase().replace(LIMIT_OVER, '').replace(UNSPACED_FILLER, '');
+  const words = rest.match(NOT_ASCII.test(rest) ? anyWord() : ASCII_WORD) ?? [];
   const informative = words.filter((word) => !NUDGE_WORDS.has(word));
   const own = informative.filter((word) => !POINTING_WORDS.has(word));
   const pointsBack =

@@ -44,6 +44,10 @@ export const GONE_AFTER = defineRules({
   arrow: String.raw`^[\s*_]*(?:→|->|=>)\s*\x60.*\bnow\b`,
   eastAsian: `^[^，。]{0,8}(?:(?:已经?被?|被|は)(?:${CJK_GONE})|不再|废弃)`,
 });
+/** Each rule of `GONE_AFTER` needs one of these. It takes ten times as long to compile, and most sentences have none. */
+export const MAY_BE_GONE = defineRules({
+  cue: `${GONE}|${FORMERLY}|${MISSING}|${CJK_GONE}|was|were|any ?more|gone|obsolete|→|[-=]>`,
+});
 export const REFUSED = defineRules({
   negated: String.raw`${NOT}(?:[\s*_]+(?:a|an|the|any|[a-z]+ly|use|using|create|add|import|call|run|commit|need|have|introduce|reintroduce|separate|more)\b)*[\s*_(]*(?:\x60[\s,/]*(?:(?:or|and|nor)\s+)?)*$`,
 });
@@ -135,7 +139,8 @@ export function stanceAt(prose: string, start: number, end: number): Stance {
   const [after = ''] = clausesOf(prose.slice(end, end + REACH));
   const followsGone = GONE_BEFORE.test(before);
   const isSuccessor = SUCCESSOR.test(before) && (followsGone || CHANGE.test(before));
-  if ((!isSuccessor && (followsGone || GONE_AFTER.test(after))) || REFUSED.test(before)) return 'absent';
+  const isGone = (): boolean => followsGone || (MAY_BE_GONE.test(after) && GONE_AFTER.test(after));
+  if ((!isSuccessor && isGone()) || REFUSED.test(before)) return 'absent';
   if (DENIED_BEFORE.test(before) || DENIED_AFTER.test(after)) return 'denied';
   return TENTATIVE_BEFORE.test(before) || TENTATIVE_AFTER.test(after) ? 'tentative' : 'asserted';
 }

@@ -1,5 +1,5 @@
 import { stem } from 'porter2';
-import { rememberRecent } from '../util/index.ts';
+import { NOT_ASCII, rememberRecent, whenNeeded } from '../util/index.ts';
 
 /** Words that any request could use, so they say nothing of its subject. */
 const COMMON = new Set(
@@ -13,7 +13,9 @@ const COMMON = new Set(
     .split(/\s+/)
     .map(stem),
 );
-const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u;
+const unspaced = whenNeeded(String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]`, 'u');
+const anyWord = whenNeeded(String.raw`\p{L}[\p{L}\p{N}]+`, 'gu');
+const ASCII_WORD = /[a-z][a-z\d]+/g;
 const MAX_CHARS = 4000;
 
 const MAX_KNOWN_WORDS = 20_000;
@@ -22,7 +24,8 @@ const knownWords = new Map<string, string[]>();
 function termsOf(word: string): string[] {
   let terms = knownWords.get(word);
   if (!terms) {
-    terms = UNSPACED.test(word) ? (word.match(/../g) ?? []) : [stem(word)].filter((term) => !COMMON.has(term));
+    const isUnspaced = NOT_ASCII.test(word) && unspaced().test(word);
+    terms = isUnspaced ? (word.match(/../g) ?? []) : [stem(word)].filter((term) => !COMMON.has(term));
     if (knownWords.size < MAX_KNOWN_WORDS) knownWords.set(word, terms);
   }
   return terms;
@@ -35,7 +38,7 @@ export const subjectTerms = rememberRecent((text): ReadonlySet<string> => {
     .slice(0, MAX_CHARS)
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
-    .match(/\p{L}[\p{L}\p{N}]+/gu);
+    .match(NOT_ASCII.test(text) ? anyWord() : ASCII_WORD);
   for (const word of words ?? []) {
     for (const term of termsOf(word)) terms.add(term);
   }

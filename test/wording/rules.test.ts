@@ -50,6 +50,12 @@ test.each(samples.filter(([name]) => name.includes('.BINDS.')))(
   },
 );
 
+test('the cue that spares GONE_AFTER lets each of its samples through', () => {
+  const passing = samples.filter(([name]) => name.includes('.GONE_AFTER.')).flatMap(([, ...marked]) => marked);
+  const texts = passing.filter(([sign]) => sign === '+').map((sample) => sample.slice(2));
+  expect(texts.filter((text) => rules.get('stance.MAY_BE_GONE.cue').test(text))).toEqual(texts);
+});
+
 function stanceOfName(sentence) {
   const start = sentence.indexOf('`x`');
   const prose = sentence.replace(/`[^`]*`/g, (span) => '`'.repeat(span.length));

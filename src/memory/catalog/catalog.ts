@@ -1,4 +1,4 @@
-import { foldCase, shortHash } from '../../util/index.ts';
+import { foldCase, rememberRecent, shortHash } from '../../util/index.ts';
 import { isRetired } from '../records/types.ts';
 import type { Summary } from '../store/document.ts';
 import type { Source } from '../store/scan.ts';
@@ -140,8 +140,8 @@ export class Catalog {
     return this.owners[passage];
   }
 
-  /** The term's postings in all segments, without the passages of files that have changed since. */
-  postings(term: string): Postings {
+  /** The term's postings in all segments, without the passages of files that have changed since. Callers share them. */
+  readonly postings = rememberRecent((term): Postings => {
     const live: Postings = { term, passages: [], counts: [] };
     for (const { segment, firstPassage } of this.segments) {
       const [passages, counts] = segment.postings(term);
@@ -153,7 +153,7 @@ export class Catalog {
       });
     }
     return live;
-  }
+  });
 
   /** True when some passage has the term. It stops at the first segment that does. */
   hasTerm(term: string): boolean {

@@ -15,6 +15,7 @@ export interface Rival {
 
 const MAX_RIVALS = 3;
 const MAX_NEAREST = 3;
+const RECORD_FILE = /^(?:local\/)?(?:decisions|notes)\//;
 
 /** A personal record gives way to the project's, and one of another worktree does not hold here yet. */
 const isLive = (catalog: Catalog, summary: Summary): boolean =>
@@ -26,9 +27,10 @@ const neighbours = new WeakMap<Catalog, (summary: Summary) => Entry[]>();
 function neighboursOf(catalog: Catalog, record: Summary): Entry[] {
   let find = neighbours.get(catalog);
   if (!find) {
-    const isOfRecord = (passage: number): boolean =>
-      /^(?:local\/)?(?:decisions|notes)\//.test(catalog.ownerOf(passage)?.row.file ?? '');
-    const holdersOf = memoize((term: string) => catalog.postings(term).passages.filter(isOfRecord));
+    const isOfRecord = new Uint8Array(catalog.lengths.length);
+    for (const { row, firstPassage } of catalog.entries)
+      if (RECORD_FILE.test(row.file)) isOfRecord.fill(1, firstPassage, firstPassage + row.lengths.length);
+    const holdersOf = memoize((term: string) => catalog.postings(term).passages.filter((one) => isOfRecord[one]));
     find = memoize((summary: Summary) =>
       unique(
         likelyRivals(summary, holdersOf, catalog.lengths.length).flatMap((passage) => catalog.ownerOf(passage) ?? []),

@@ -1,5 +1,4 @@
-import { unique } from '../../util/index.ts';
-import { NOT_ASCII, whenNeeded } from '../unicode.ts';
+import { NOT_ASCII, unique, whenNeeded } from '../../util/index.ts';
 
 /** What a text cites. It is derived when a record is read, so it follows edits and covers handwritten records. */
 export interface Mentions {

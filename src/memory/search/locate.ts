@@ -1,5 +1,5 @@
 import { BASE_FORMS, STOP_WORDS } from './english.ts';
-import { isStopTerm, termsOfWord, wordsOf } from './tokenize.ts';
+import { isStopTerm, PLAIN_WORD, termsOfWord, wordsOf } from './tokenize.ts';
 
 /** A stem differs from the start of its word in at most this many last letters, as `die` does from `dying`. */
 const STEM_SLACK = 2;
@@ -28,10 +28,16 @@ function prefilterFor(terms: Set<string>): RegExp {
 export function locatorOf(wanted: Iterable<string>): Locate {
   const terms = new Set(wanted);
   const prefilter = prefilterFor(terms);
+  // A start of two or three letters is somewhere inside a great many words.
+  const atStart = new RegExp(`^(?:${prefilter.source})`);
+  const mayGiveTerm = (word: string, lower: string): boolean =>
+    PLAIN_WORD.test(word)
+      ? atStart.test(lower)
+      : !ASCII_WORD.test(word) || prefilter.test(lower.replace(/[^a-z0-9]/g, ''));
   const known = new Map<string, string[]>();
   const termsOf = (word: string): string[] => {
     const lower = word.toLowerCase();
-    const isOther = ASCII_WORD.test(word) && !STOP_WORDS.has(lower) && !prefilter.test(lower.replace(/[^a-z0-9]/g, ''));
+    const isOther = !STOP_WORDS.has(lower) && !mayGiveTerm(word, lower);
     const own = isOther ? [''] : termsOfWord(word).filter((term) => terms.has(term) || !isStopTerm(term));
     known.set(word, own);
     return own;
