@@ -1,4 +1,4 @@
-import type { ConversationEvent, UserEvent } from '../agents/index.ts';
+import type { ConversationEvent } from '../agents/index.ts';
 import { readHandoff, type StoredHandoff, wholeHandoff } from '../memory/index.ts';
 import type { Project, StoreFileWriter } from '../project/index.ts';
 import { stripControls } from '../util/index.ts';
@@ -74,14 +74,14 @@ export async function gatherWork(
     handoff !== undefined && carry(handoff.id, wholeHandoff(project, handoff));
 
   /** The user's own words in a message. A handoff in it is carried over, not quoted. */
-  const ownWords = (event: UserEvent): string => {
-    const prompt = findHandoffPrompt(event.text);
+  const ownWords = (text: string): string => {
+    const prompt = findHandoffPrompt(text);
     if (prompt) {
       if (!carryStored(readHandoff(project, prompt.id))) carry(prompt.id, prompt.inside);
       return prompt.around;
     }
-    if (asksToResume(event.text) && !extractor.hasRequest) carryStored(currentHandoff(workplace));
-    return event.text;
+    if (asksToResume(text) && !extractor.hasRequest) carryStored(currentHandoff(workplace));
+    return text;
   };
 
   const record = (event: ConversationEvent): void => {
@@ -101,7 +101,7 @@ export async function gatherWork(
     }
     const event =
       raw.kind === 'user'
-        ? { ...raw, text: ownWords({ ...raw, text: withoutTaskContext(stripControls(raw.text)) }) }
+        ? { ...raw, text: ownWords(withoutTaskContext(stripControls(raw.text))) }
         : withBoundedOutput(raw);
     if (event.kind === 'user' && !event.text.trim()) return;
     extractor.add(ownNote.take(event));

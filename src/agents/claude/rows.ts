@@ -73,7 +73,8 @@ export class RowReader {
       this.tools.finish();
       if (user.planning && !this.hasRequest) this.readPlanning?.(user.planning, at);
       this.hasRequest = true;
-      for (const request of user.requests) this.emit({ ...request, at });
+      // A key added after a spread would give each event a shape of its own, which slows all that reads events.
+      for (const request of user.requests) this.emit({ at, ...request });
     } else if (user.is === 'command-output') this.readCommandOutput(user.text, at);
     else if (user.is === 'summary') this.emit({ kind: 'summary', text: user.text, at });
     else if (user.is === 'interruption') this.emit({ kind: 'stop', endedBy: 'interrupted', at });

@@ -25,7 +25,7 @@ interface Result {
 
 /** Joins tool calls to their results, which parallel calls deliver in any order. */
 export class ToolCalls {
-  private readonly waiting = new Map<unknown, Call>();
+  private waiting = new Map<unknown, Call>();
   private readonly subjects = new Map<string, unknown>();
   private readonly openTasks = new Map<string, unknown>();
 
@@ -42,7 +42,9 @@ export class ToolCalls {
   result(block: Json, row: Json): void {
     const call = this.waiting.get(block.tool_use_id);
     if (!call) return;
-    this.waiting.delete(block.tool_use_id);
+    // Most calls wait alone, and deleting a map's last entry costs far more than a new map.
+    if (this.waiting.size === 1) this.waiting = new Map();
+    else this.waiting.delete(block.tool_use_id);
     const result = {
       output: textOf(block.content),
       failed: block.is_error === true,

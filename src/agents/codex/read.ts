@@ -59,7 +59,7 @@ function readPart(host: Host, part: HistoryPart, reader: RecordReader, emit: Emi
     const events = reader.eventsOf(record);
     const plain = events.length > 0 ? [] : reader.plainEventsOf(record, silentSides);
     if (plain.length > 0) skipped.tookPlainMessage();
-    else if (!KNOWN_RECORDS.has(record.type)) skipped.unknown(record.type);
+    else if (events.length === 0 && !KNOWN_RECORDS.has(record.type)) skipped.unknown(record.type);
     for (const event of plain.length > 0 ? plain : events) {
       event.at = asString(record.timestamp);
       emit(event);

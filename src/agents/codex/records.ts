@@ -77,7 +77,8 @@ export class RecordReader {
     if (!request) return [];
     this.proposedPlan = undefined;
     if (request.form === 'goal') return this.readGoal(request.text);
-    return this.unlessRepeated(payload, prompt, { ...request, midTurn: this.isMidTurn });
+    // A key added after a spread would give each event a shape of its own, which slows all that reads events.
+    return this.unlessRepeated(payload, prompt, { midTurn: this.isMidTurn, ...request });
   }
 
   private readGoal(goal: string | undefined): ConversationEvent[] {

@@ -6,7 +6,8 @@ import { type Json, parseObject } from './json.ts';
 
 const NEWLINE = 0x0a;
 const FIRST_READ_BYTES = 32 * 1024;
-const READ_BYTES = MEBIBYTE;
+/** Few enough to be still in the processor's cache when they are decoded. */
+const READ_BYTES = 128 * 1024;
 // Compressed text can be hundreds of times smaller than what it unpacks to.
 const COMPRESSED_READ_BYTES = 4 * 1024;
 /** Short lines are decoded together, since each call costs as much as decoding a few kilobytes. */
@@ -59,8 +60,13 @@ export function* readLines(path: string, encoding: 'utf8' | 'latin1' = 'utf8'): 
       else {
         const last = chunk.lastIndexOf(NEWLINE, start + DECODED_BYTES);
         // One wide character would put all of these lines on the slow path.
-        if (last > end && (encoding === 'latin1' || isAscii(chunk.subarray(start, last)))) end = last;
-        yield* chunk.toString(encoding, start, end).split('\n');
+        const isNarrow = last > end && (encoding === 'latin1' || isAscii(chunk.subarray(start, last)));
+        if (isNarrow) end = last;
+        const lines = chunk.toString(isNarrow ? 'latin1' : encoding, start, end + 1);
+        for (let from = 0, to = 0; from < lines.length; from = to + 1) {
+          to = lines.indexOf('\n', from);
+          yield lines.slice(from, to);
+        }
       }
       start = end + 1;
     }
