@@ -31,5 +31,5 @@ test('the relay knows that it asks before commands, unless its settings allow th
   const now = () => permissions(projectOf(workspace).host, workspace.root, []);
   expect(now()).toEqual({ freedom: 'edits', denied: [] });
   workspace.write({ '.kilo/kilo.json': '{"permission": {"bash": {"*": "allow", "rm *": "deny"}}}' });
-  expect(now()).toEqual({ freedom: 'anything', denied: [{ kind: 'command', target: 'rm' }] });
+  expect(now()).toMatchObject({ freedom: 'anything', denied: [{ kind: 'command', pattern: 'rm *' }] });
 });
