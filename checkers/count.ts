@@ -27,6 +27,8 @@ import { groupBy, lazy, only, unique } from '../src/util/index.ts';
 /** A smaller number matches some folder by chance, so the line must say which folder it means. */
 const TELLING_COUNT = 6;
 const MAX_SHOWN = 5;
+/** The place, among a folder's counts, of the highest number that starts a file's name. */
+const BY_NUMBERING = 0;
 
 const describe = ({ path, name }: Collection): string => (name ? `${name} in ${path}` : path);
 
@@ -93,7 +95,16 @@ async function wrongCounts(claims: CountClaim[], repo: Repo): Promise<Finding[]>
     const isMixed =
       !collection.name && noun !== 'file' && !/\.mdc?$/.test(collection.path) && !isNamedFor(noun, collection.path);
     if (now && isMixed && now > count * 2) return [];
-    return now ? { ...at(claim), code: 'CHANGED_COUNT', message: `${describe(collection)} has ${now}${evidence}` } : [];
+    if (!now) return [];
+    // A folder's size may equal a number by chance, unless its files are numbered or the line cites it for these things.
+    const isCited = paths.some((path) => repo.resolve(path) === collection.path);
+    const suspicious = repo.files.isFolder(collection.path) && way !== BY_NUMBERING && (!isCited || isMixed);
+    return {
+      ...at(claim),
+      code: 'CHANGED_COUNT',
+      message: `${describe(collection)} has ${now}${evidence}`,
+      suspicious,
+    };
   });
 }
 
@@ -145,7 +156,7 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
     const gone = items.filter(
       ({ text }) => isGone(memberKey(text)) && !text.includes('.') && keys.length * 2 >= before.length,
     );
-    const findings = gone.map((item) => ({
+    const findings: Omit<Finding, 'code'>[] = gone.map((item) => ({
       page,
       ...item,
       message: `${describe(collection)} no longer has ${item.text}`,
@@ -162,6 +173,8 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
         offset: first,
         text,
         message: `the list was all of ${describe(collection)}, which now also has ${shown}`,
+        // Examples may have been all that a young folder held.
+        suspicious: !collection.name && !claim.saysAll && !isNamedFor(claim.label, collection.path),
       });
     }
     return findings.map((finding) => ({ ...finding, code: 'CHANGED_LIST' }));
@@ -183,11 +196,13 @@ export const count: Checker = {
       'There are about 3 locales in `src/locales/`.',
       'Checkout has 3 steps, with texts in `src/locales/`.',
       'Texts are in `src/locales/` (de, en, fr, etc.).',
+      '`src/locales/`: European texts (de, en, fr).',
     ],
     fail: [
       'There are 3 locales in `src/locales/`.',
       'Update all 9 locales in `src/locales/`.',
       'Texts are in `src/locales/` (de, en, fr).',
+      '`src/locales/` has only de, en, fr.',
       '`OrderState` has three values.',
       'An `OrderState` is `open`, `paid` or `sent`.',
     ],

@@ -20,6 +20,9 @@ const FALLBACKS = AGENTS.flatMap(({ name, instructions }) =>
   instructions?.fallback ? { reader: name, files: instructions.files, fallback: instructions.fallback } : [],
 );
 
+/** A shorter text is a note or a pointer, and not a guide. */
+const GUIDE_CHARS = 1000;
+
 const encoder = new TextEncoder();
 
 function overflow(
@@ -62,15 +65,18 @@ function hidden(page: Page, { reader, files, fallback }: (typeof FALLBACKS)[numb
     .filter((line) => /^[^#]/.test(line));
   const repeated = new Set(texts.flatMap((text) => text.split('\n')).map((line) => line.trim()));
   const isCopied = lines.filter((line) => repeated.has(line)).length >= lines.length * 0.8;
-  const isPointer = page.visible.length < 1000 && page.visible.includes(nameOf(hider));
+  const isPointer = page.visible.length < GUIDE_CHARS && page.visible.includes(nameOf(hider));
   if (isCopied || isPointer) return undefined;
+  // A project that keeps a full guide for each agent may mean them to differ.
+  const hasOwnGuide = texts.join('').length >= Math.max(GUIDE_CHARS, page.visible.length / 2);
+  // A page that opens by sending its reader to the other is a summary for other agents.
+  const isSummary = page.visible.slice(0, 300).includes(nameOf(hider));
   const importLine = `@${hider.includes('/') ? '../' : ''}${fallback}`;
   return {
     ...atTopOf(page),
     code: 'HIDDEN_INSTRUCTIONS',
     message: `${reader} does not load this file while ${beside(hider)} exists: add the line "${importLine}" there`,
-    // A page that opens by sending its reader to the other is a summary for other agents.
-    suspicious: texts.some((text) => text.includes(fallback)) || page.visible.slice(0, 300).includes(nameOf(hider)),
+    suspicious: hasOwnGuide || isSummary || texts.some((text) => text.includes(fallback)),
   };
 }
 
@@ -88,8 +94,10 @@ export const loadBudget: Checker = {
     pass: [
       { 'AGENTS.md': 'Indent with tabs.', 'CLAUDE.md': '@AGENTS.md' },
       { 'AGENTS.md': `The guide is CLAUDE.md. ${'Be brief. '.repeat(200)}`, 'CLAUDE.md': 'Keep commits small.' },
+      { 'AGENTS.md': 'Indent with tabs.', 'CLAUDE.md': 'Keep commits small. '.repeat(60) },
     ],
     fail: [
+      { 'AGENTS.md': 'Indent with tabs. '.repeat(200), 'CLAUDE.md': 'Keep commits small. '.repeat(60) },
       { 'AGENTS.md': 'Indent with tabs.', 'CLAUDE.md': 'Keep commits small.' },
       { 'AGENTS.md': 'Be brief. '.repeat(3400), 'web/AGENTS.md': 'Use hooks.' },
       { '.windsurf/rules/all.md': 'Be brief. '.repeat(1300) },

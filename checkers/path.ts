@@ -47,9 +47,16 @@ function showsThisProject(tree: unknown[], counts: TreeCounts): boolean {
   return tree.length - invented >= tree.length * REAL_TREE && missing * 2 < tree.length;
 }
 
+/** True for the bare name in "create helpers in `helpers.go`", which any number of files may come to have. */
+function isConvention({ path, stance, page, offset }: MissingPath['claim']): boolean {
+  const before = page.text.slice(Math.max(0, offset - 100), offset);
+  return stance === 'tentative' && !path.includes('/') && /\b(?:create|named?|called)\b(?:(?![.;:] ).)*$/i.test(before);
+}
+
 function isProven(missing: MissingPath, counts: TreeCounts): boolean {
   const { kind, claim, fix } = missing;
   if (kind === 'case') return claim.path.includes('/') || claim.stance === 'asserted';
+  if (isConvention(claim)) return false;
   // Such a name may stand for any file, although one had it.
   if (looksInvented(claim.path) && (!claim.path.includes('/') || claim.isUnmarked) && !claim.tree && fix === undefined)
     return false;
@@ -129,6 +136,7 @@ export const path: Checker = {
       'The build writes `dist/app.js`.',
       '`src/login.ts` was removed.',
       'Create `src/billing.ts` for payments.',
+      'Create sign-in helpers in `signin.ts` or `login.ts`.',
       'Run a single test with `node --test src/one.test.ts`.',
       'The server writes `docs/routes.json`, and `docs/routes.json` lists every route.',
       'Send `application/json` to `/v1/users` from the branch `docs/new-intro`.',

@@ -144,6 +144,7 @@ test("a keyword and a vendor's model outlive the project's use of them", async (
         'Prefer `satisfies`.',
         '- `acme-5-mini` is fast\n- `acme-5-nano` is small',
         'Answers come from `acme-5-mini`.',
+        'The vendor has `acme-4-mini`, `acme-5-mini` and `acme-5-nano`.',
       ),
       'src/llm.ts': models(5, "export const SMALL = 'acme-5-nano';\nconst a = {\n} as const satisfies Price;\n"),
     },
@@ -155,8 +156,25 @@ test("a keyword and a vendor's model outlive the project's use of them", async (
 test('a count is not compared with a folder that has filled with other things', async () => {
   const files = (length) => Object.fromEntries(Array.from({ length }, (_, n) => [`src/agent/a${n}.go`, `${n}`]));
   const page = { 'AGENTS.md': '`src/agent/` has 7 implementations.\n' };
-  expect(textsOf(await check(history({ ...page, ...files(7) }, files(8))))).toEqual(['7 implementations']);
-  expect(textsOf(await check(history({ ...page, ...files(7) }, files(20))))).toEqual([]);
+  const grown = history({ ...page, ...files(7) }, files(8));
+  expect(textsOf(await check(grown))).toEqual([]);
+  expect(textsOf(await check(grown, { strict: true }))).toEqual(['7 implementations']);
+  expect(textsOf(await check(history({ ...page, ...files(7) }, files(20)), { strict: true }))).toEqual([]);
+});
+
+test('a count of a folder that the line does not cite is only suspicious, unless its files are numbered', async () => {
+  const files = (length) =>
+    Object.fromEntries(
+      Array.from({ length }, (_, n) => [`src/tools/t${n}.go`, `migrations/${n + 1}.sql`])
+        .flat()
+        .map((path) => [path, path]),
+    );
+  const page = paragraphs('All 7 editor tools are there.', 'It runs 7 migrations.');
+  const { issues } = await check(history({ 'AGENTS.md': page, ...files(7) }, files(8)), { strict: true });
+  expect(Object.fromEntries(issues.map(({ text, severity }) => [text, severity]))).toEqual({
+    '7 editor tools': 'info',
+    '7 migrations': 'warning',
+  });
 });
 
 test('names and paths are found outside code spans, and where a namesake or a leftover hides them', async () => {

@@ -21,6 +21,9 @@ export interface ListClaim extends Claim, Cited {
   items: Word[];
   /** False when words such as "etc." say that there are more. */
   isClosed: boolean;
+  saysAll: boolean;
+  /** The word that introduces the list, in the singular, and in lower case. */
+  label: string;
 }
 
 const NUMBERS = 'three four five six seven eight nine ten eleven twelve'.split(' ');
@@ -93,6 +96,9 @@ export function listsIn(passage: Passage): ListClaim[] {
     const isClosed = !OPEN.test(text.slice(Math.max(0, index - 60), index + list.length + 20));
     const { paths, names } = citedAt(passage, first.offset);
     const others = names.filter((name) => !items.some((item) => item.text === name));
-    return Object.assign(claimIn(passage, first), { items, isClosed, paths, names: others });
+    const lead = text.slice(Math.max(0, index - 60), index);
+    const saysAll = /\b(?:all|only|exactly|every|supported|available)\b[^.;]*$/i.test(lead);
+    const label = singular(/(\w+)(?:\W+(?:are|has|holds|contains))?\W*$/.exec(lead)?.[1] ?? '');
+    return Object.assign(claimIn(passage, first), { items, isClosed, saysAll, label, paths, names: others });
   });
 }

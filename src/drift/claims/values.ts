@@ -95,13 +95,17 @@ function valuesIn(passage: Passage): ValueClaim[] {
   const ports = [...text.matchAll(PORT)].map(({ 0: port, index }) =>
     Object.assign(claimIn(passage, { text: port, offset: block.start + index }), { forms: [port], isPort: true }),
   );
-  const telling = (block.kind === 'code' ? [] : codeOf(passage)).flatMap(({ text: code, offset }) => {
+  const spans = block.kind === 'code' ? [] : codeOf(passage);
+  const isCatalogue = spans.filter(({ text: code }) => /\d/.test(code) && TELLING.test(code)).length > 2;
+  const telling = spans.flatMap(({ text: code, offset }) => {
     const key = TELLING.exec(code)?.[0];
     if (!key || hasFileName(code)) return [];
     const claim = Object.assign(claimIn(passage, { text: key, offset }), { forms: [key] });
     // A catalogue of models, or an example of one, does not say which the project uses.
     const isOneOfMany =
-      /\d/.test(key) && !/default/i.test(text) && (offset === block.start + 1 || claim.stance !== 'asserted');
+      /\d/.test(key) &&
+      !/default/i.test(text) &&
+      (isCatalogue || offset === block.start + 1 || claim.stance !== 'asserted');
     return isOneOfMany ? [] : claim;
   });
   return [...beside, ...ports, ...telling];
