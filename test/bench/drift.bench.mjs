@@ -13,9 +13,9 @@
 // Two figures in docs/benchmarks.md are not repeated here. Recall is on claims that maintainers later corrected,
 // selected by a model and checked at the commit before the correction. For precision, a model read every error, warning
 // and edit of `--fix` at the newest commit of 15 repositories that no rule was written for. The last draw was
-// cameroncooke/XcodeBuildMCP, dagger/container-use, steipete/CodexBar, bhauman/clojure-mcp, coder/claudecode.nvim,
-// evalstate/fast-agent, palkan/action_policy, neuron-core/neuron-ai, jdx/usage, 0xPlaygrounds/rig, wieslawsoltes/Dock,
-// rubyforgood/human-essentials, nextcloud/notes-android, shakacode/cypress-playwright-on-rails and PrefectHQ/marvin.
+// jlowin/fastmcp, mark3labs/mcp-go, steipete/Peekaboo, crmne/ruby_llm, editor-code-assistant/eca,
+// benbjohnson/litestream, cyanheads/git-mcp-server, getsentry/sentry-java, ruby-git/ruby-git, j178/prek,
+// getsentry/sentry-cli, JasperFx/weasel, apify/apify-mcp-server, phel-lang/phel-lang and wled/WLED.
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
