@@ -2,7 +2,6 @@ import { defineConfig } from 'vitest/config';
 
 // These call the source in process, and so need no build. `npm test` runs them too.
 const QUICK = [
-  'test/build.test.ts',
   'test/code/strip-comments.test.ts',
   'test/drift/{ignore-rules,versions}.test.ts',
   'test/handoff/{checks,wording}.test.ts',

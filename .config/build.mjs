@@ -2,6 +2,7 @@
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { brotliCompressSync, constants } from 'node:zlib';
 import { build } from 'esbuild';
 import { asCommonJs } from './common-js.mjs';
 import { evaluateAtBuild, importPastIndexes, loadAtFirstCall } from './start-up-plugins.mjs';
@@ -10,13 +11,16 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 // Loaded from beside the chunks at run time.
 const GRAMMARS = ['c-sharp', 'cpp', 'go', 'java', 'php', 'python', 'ruby', 'rust', 'tsx', 'typescript'];
-const WASM_FILES = [
+const PACKED_FILES = [
+  'node_modules/web-tree-sitter/web-tree-sitter.wasm',
+  ...GRAMMARS.map((name) => `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
+];
+// SQLite's loader reads its own file, and unpacking onnxruntime would add 60 ms to every search by meaning.
+const COPIED_FILES = [
   'node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.wasm',
   'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm',
   // Its loader has a top-level await, so it cannot be bundled.
   'node_modules/onnxruntime-web/dist/ort.wasm.bundle.min.mjs',
-  'node_modules/web-tree-sitter/web-tree-sitter.wasm',
-  ...GRAMMARS.map((name) => `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
 ];
 
 // Heavy modules behind synchronous functions, where import() cannot serve. They export functions only, and import no room.
@@ -68,7 +72,7 @@ const SHARED_OPTIONS = {
 };
 
 rmSync('dist', { recursive: true, force: true });
-const inputs = [...WASM_FILES];
+const inputs = [...PACKED_FILES, ...COPIED_FILES];
 const { metafile, outputFiles } = await build({
   ...SHARED_OPTIONS,
   entryPoints: { 'bin/mixai': 'src/main.ts' },
@@ -105,6 +109,11 @@ const page = await build({
 const bundled = Object.values(page.metafile.outputs).flatMap((output) => Object.keys(output.inputs));
 inputs.push(...bundled);
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
-for (const file of WASM_FILES) copyFileSync(file, join('dist/chunks', basename(file)));
+for (const file of COPIED_FILES) copyFileSync(file, join('dist/chunks', basename(file)));
+for (const file of PACKED_FILES) {
+  // This level packs a grammar to a tenth in a few milliseconds. The default would take a minute.
+  const packed = brotliCompressSync(readFileSync(file), { params: { [constants.BROTLI_PARAM_QUALITY]: 2 } });
+  writeFileSync(join('dist/chunks', `${basename(file)}.br`), packed);
+}
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...Object.keys(metafile.inputs), ...inputs]));
 chmodSync('dist/bin/mixai.js', 0o755);

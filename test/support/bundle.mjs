@@ -7,7 +7,7 @@ import { CHECKOUT } from './workspace.mjs';
 export async function bundleRooms(workspace) {
   const outfile = join(workspace.base, 'dist/chunks/rooms.mjs');
   cpSync(join(CHECKOUT, 'templates'), join(workspace.base, 'templates'), { recursive: true });
-  const isWasm = (path) => /(?:chunks|\.wasm|\.mjs)$/.test(path);
+  const isWasm = (path) => /(?:chunks|\.wasm|\.br|\.mjs)$/.test(path);
   cpSync(join(CHECKOUT, 'dist/chunks'), dirname(outfile), { recursive: true, filter: isWasm });
   const contents = `export { anchorsAt, CodeView } from './code';
     export { findLasting } from './wording';
