@@ -3,6 +3,11 @@ import { findSecrets, isCertain } from '../src/secrets/index.ts';
 
 /** A shorter value, in no vendor's format and in a text for any project, only shows what a key looks like. */
 const SHORTEST_KEY = 20;
+/** A server on the reader's own machine, such as a mock, takes a key that opens nothing else. */
+const LOCAL_SERVER = /^@(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w@-]|\.\w)/;
+// These are written in two parts, so that no scanner takes this file for a leak.
+const TOKEN = ['ghp', 'R4nd0mV4lu3Th4tIsN0tR34lBut1sL0ngEn0'].join('_');
+const KEY = ['7c1e94b0d6a3', '4f58b2e7190ac53d86f4'].join('');
 
 export const secret: Checker = {
   id: 'secret',
@@ -15,18 +20,26 @@ export const secret: Checker = {
       'Set `SLACK_TOKEN=xoxb-your-bot-token`.',
       'The tests run with `GATEWAY_TOKEN=e2e-test-token`.',
       '```sh\nPATH_SECRET="/private_$(openssl rand -hex 16)"\n```',
+      `The mock listens at \`http://${KEY}@localhost:9000/1\`.`,
       { '.claude/skills/keys/SKILL.md': 'Never commit `MAIL_SECRET=k3Qz8LmPw2`.' },
     ],
-    // The token is written in two parts, so that no scanner takes this file for a leak.
-    fail: [['Use the token ghp', 'R4nd0mV4lu3Th4tIsN0tR34lBut1sL0ngEn0'].join('_')],
+    fail: [
+      `Use the token ${TOKEN}`,
+      `Clone http://${TOKEN}@localhost:9000/shop.git`,
+      `Report to https://${KEY}@localhost.shop.dev/1`,
+      `Connect to postgres://shop:${KEY}@localhost/shop`,
+    ],
   },
   *check({ pages }): Iterable<Finding> {
     for (const page of pages) {
       for (const found of findSecrets(page.text)) {
         const { kind, start, end } = found;
         const isTeachingSample = page.kind === 'skill' && kind === 'secret' && end - start < SHORTEST_KEY;
+        // A password is often used again elsewhere, and a vendor's token is one wherever it is sent.
+        const isMockKey =
+          kind === 'password' && page.text.endsWith('://', start) && LOCAL_SERVER.test(page.text.slice(end, end + 20));
         // Only what saving would have replaced fails a check.
-        const suspicious = isTeachingSample || !isCertain(page.text, found);
+        const suspicious = isTeachingSample || isMockKey || !isCertain(page.text, found);
         yield {
           page,
           offset: start,
