@@ -1,16 +1,23 @@
 import { countWord } from '../code/index.ts';
-import { mayChangeMeaning } from '../wording/index.ts';
+import { mayChangeMeaning, showsWhatToAvoid } from '../wording/index.ts';
 import type { Finding } from './contract.ts';
 import { blockAt, introductionOf } from './pages/blocks.ts';
 import { nameOf } from './paths.ts';
 
 const lastPart = (path: string): string => nameOf(path.replace(/\/$/, ''));
 
+/** True for a name that is struck out, or is the label of a link to an address that keeps the name. */
+function isHeldInPlace(passage: string, start: number, name: string): boolean {
+  const address = /^[^[\]]*\]\((\w+:[^()]*)/.exec(passage.slice(start))?.[1];
+  return passage.slice(0, start).split('~~').length % 2 === 0 || Boolean(address?.includes(lastPart(name)));
+}
+
 /** True when a finding's repair cannot change what its sentence means. Any other is only suggested. */
 export function isCertain({ page, offset, text, fix, mend, isGuess }: Finding): boolean {
   if (isGuess || fix === undefined || mend) return !isGuess && mend !== undefined;
   const block = blockAt(page, offset);
-  if (!block || fix.toLowerCase() === text.toLowerCase()) return true;
+  // No sentence is about the letter case of a link's target.
+  if (!block || (fix.toLowerCase() === text.toLowerCase() && page.text.endsWith('](', offset))) return true;
   const { paths, names, scripts } = page.claims;
   if ([...paths, ...names, ...scripts].some((claim) => claim.offset === offset && claim.stance === 'denied'))
     return false;
@@ -23,6 +30,8 @@ export function isCertain({ page, offset, text, fix, mend, isGuess }: Finding): 
   const start = isCode ? page.text.lastIndexOf('\n', offset) + 1 : block.start;
   const rest = page.text.slice(start, block.end);
   const passage = isCode ? (rest.split('\n', 1)[0] ?? '') : rest;
+  if (isCode ? showsWhatToAvoid(page.text.slice(block.start, start)) : isHeldInPlace(passage, offset - start, text))
+    return false;
   // With the old name beside the new, the edit would lead from a thing to itself.
   const successor = lastPart(fix) === lastPart(text) ? fix.replace(/\/$/, '') : lastPart(fix);
   const words = passage.replaceAll(text, ' ');
@@ -30,5 +39,7 @@ export function isCertain({ page, offset, text, fix, mend, isGuess }: Finding): 
     /[./]/.test(fix) && !successor.includes('.')
       ? words.includes(`${successor}/`) || words.includes(`${successor}\``)
       : countWord(words, successor) > 0;
-  return !isNamed && !mayChangeMeaning(passage, offset - start);
+  const next = page.blocks[page.blocks.indexOf(block) + 1];
+  const note = next?.kind === 'paragraph' && page.blocks[next.parent ?? -1] === block ? next : undefined;
+  return !isNamed && !mayChangeMeaning(passage, offset - start, note && page.text.slice(note.start, note.end));
 }

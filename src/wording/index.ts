@@ -10,6 +10,7 @@ export { asInstruction, endsWithRequest, isRule, isStanding, liftsInstruction } 
 export { contradicts } from './lapses.ts';
 export { findLasting } from './lasting.ts';
 export { nextStepsIn } from './next-steps.ts';
+export { mayChangeMeaning } from './repairs.ts';
 export {
   afterRetraction,
   answers,
@@ -26,7 +27,6 @@ export { isPastedLine, type Sentence, sentencesOf, splitSentences } from './sent
 export {
   goneCells,
   looksInvented,
-  mayChangeMeaning,
   reportsRemoval,
   type Stance,
   showsWhatToAvoid,

@@ -9,7 +9,7 @@ import { SENTENCE_END } from './sentences.ts';
  */
 export type Stance = 'asserted' | 'tentative' | 'denied' | 'absent';
 
-const words = (list: string): string => String.raw`\b(?:${list.replace(/\s+\|\s+/g, '|')})\b`;
+export const words = (list: string): string => String.raw`\b(?:${list.replace(/\s+\|\s+/g, '|')})\b`;
 
 const REMOVED = words(
   'removed | deleted | dropped | retired | replaced | superseded | renamed | moved | migrated | eliminated | merged(?= into) | split(?= into) | phased(?= out)',
@@ -56,7 +56,7 @@ export const CHANGE = defineRules({
   past: words('was | were | had | old | original | earlier | instead | no | replaces | supersedes | any ?more'),
 });
 
-const FORBIDDEN = words('forbidden | banned | prohibited | disallowed | anti-?patterns?');
+export const FORBIDDEN = words('forbidden | banned | prohibited | disallowed | anti-?patterns?');
 export const DENIED_BEFORE = defineRules({
   prohibition: `${words(`(?:do|does|must|should)(?: not|n['’]t) | never | avoid | instead of | rather than`)}(?! forget)[^,;:—]*$`,
   // An example of a style outlives the thing that lent its name, as a prohibition does.
@@ -162,21 +162,6 @@ export const COUNTER_EXAMPLE = defineRules({
 
 /** True for sample code that marks a part as what not to write. */
 export const showsWhatToAvoid = (code: string): boolean => COUNTER_EXAMPLE.test(code);
-
-export const ABOUT_THE_NAME = defineRules({
-  prohibition: `${words(`(?:do|does|must|should|may|can)(?: ?not|n?['’]t) | never | avoid | off[- ]limits | stop using | nothing(?! but)`)}(?! forget)|${FORBIDDEN}|❌|禁止|不要`,
-  transition: words(
-    String.raw`legacy | deprecated | obsolete | old | migrat(?:e|ing) (?:\w+ )?(?:from|off|away) | renam\w+ | phas\w+ out`,
-  ),
-});
-
-/** True when the sentence at this place forbids something or tells of a move, so that a new name may reverse it. */
-export function mayChangeMeaning(paragraph: string, start: number): boolean {
-  const prose = paragraph.replace(/`[^`\n]*`|\]\([^()]*\)/g, (span) => '`'.repeat(span.length));
-  const sentencesOf = (text: string): string[] => text.replace(/\s+/g, ' ').split(SENTENCE_END);
-  const before = sentencesOf(`${prose.slice(Math.max(0, start - REACH), start)}\``).at(-1);
-  return ABOUT_THE_NAME.test(`${before}${sentencesOf(prose.slice(start, start + REACH))[0]}`);
-}
 
 /** The stance that a heading, or a table's header, gives to what stands under it. */
 export function stanceUnder(heading: string): Stance {
