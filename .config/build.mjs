@@ -1,11 +1,12 @@
 // Bundles mixai into dist/. Chunks are split so that a command loads only the code it runs.
-import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { brotliCompressSync, constants } from 'node:zlib';
-import { build } from 'esbuild';
-import { asCommonJs } from './common-js.mjs';
-import { evaluateAtBuild, importPastIndexes, loadAtFirstCall } from './start-up-plugins.mjs';
+import { build as esbuild } from 'esbuild';
+import { build as rolldown } from 'rolldown';
+import { nameByUsers } from './chunks.mjs';
+import { evaluateAtBuild, jsYamlReaderOnly, loadAtFirstCall } from './start-up-plugins.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -23,8 +24,10 @@ const COPIED_FILES = [
   'node_modules/onnxruntime-web/dist/ort.wasm.bundle.min.mjs',
 ];
 
-// Heavy modules behind synchronous functions, where import() cannot serve. They export functions only, and import no room.
+// Heavy modules behind synchronous functions, where import() cannot serve. They export functions only.
 const LOADED_AT_FIRST_CALL = [
+  'node:child_process',
+  'node:crypto',
   'src/handoff/extract/shell-parser.ts',
   'src/markdown/blocks.ts',
   'src/markdown/yaml-reader.ts',
@@ -32,8 +35,8 @@ const LOADED_AT_FIRST_CALL = [
   'src/settings/validate.ts',
 ];
 
-// Modules that export only plain data, which is slow to compute.
-const EVALUATED_AT_BUILD = ['src/settings/defaults.ts'];
+// A module that exports only plain data, which is slow to compute.
+const EVALUATED_AT_BUILD = 'src/settings/defaults.ts';
 
 /** A package without a licence file has its notice at the top of the code that we ship, or in its README. */
 function licenceText(folder, inputs) {
@@ -59,41 +62,43 @@ function licenceNotices(inputs) {
   return notices.join(`\n${'-'.repeat(80)}\n\n`);
 }
 
-const SHARED_OPTIONS = {
-  bundle: true,
+const program = {
+  input: { 'bin/mixai': 'src/main.ts' },
   platform: 'node',
-  target: 'node20.19',
-  mainFields: ['module', 'main'],
-  minifyWhitespace: true,
-  minifySyntax: true,
-  legalComments: 'none',
-  metafile: true,
-  logLevel: 'warning',
+  transform: { target: 'node20.19' },
+  resolve: { mainFields: ['module', 'main'] },
+  preserveEntrySignatures: 'allow-extension',
+  checks: { eval: false, pluginTimings: false, bundlerTimings: false, ineffectiveDynamicImport: false },
+  // Rolldown cannot follow this through an index.ts, and would warn.
+  experimental: { chunkOptimization: { avoidRedundantChunkLoads: false } },
+  plugins: [evaluateAtBuild(EVALUATED_AT_BUILD), loadAtFirstCall(LOADED_AT_FIRST_CALL), jsYamlReaderOnly],
 };
 
-rmSync('dist', { recursive: true, force: true });
-const inputs = [...PACKED_FILES, ...COPIED_FILES];
-const { metafile, outputFiles } = await build({
-  ...SHARED_OPTIONS,
-  entryPoints: { 'bin/mixai': 'src/main.ts' },
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
-  splitting: true,
-  format: 'esm',
+// The trial only shows which files each command loads, so it can leave out the largest package.
+const trial = await rolldown({
+  ...program,
+  external: 'ts-morph',
+  experimental: { chunkOptimization: false },
   write: false,
-  plugins: [
-    evaluateAtBuild(EVALUATED_AT_BUILD),
-    loadAtFirstCall(LOADED_AT_FIRST_CALL, SHARED_OPTIONS, inputs),
-    importPastIndexes,
-  ],
 });
-await Promise.all(
-  outputFiles.map(async ({ path, text }) => {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, await asCommonJs(text, SHARED_OPTIONS.target));
-  }),
-);
-const page = await build({
+rmSync('dist', { recursive: true, force: true });
+const { output } = await rolldown({
+  ...program,
+  output: {
+    dir: 'dist',
+    chunkFileNames: 'chunks/[name]-[hash].js',
+    codeSplitting: { groups: [{ name: nameByUsers(trial.output), includeDependenciesRecursively: false }] },
+    // Node 20 takes longer to load ES modules than a search takes to run.
+    format: 'cjs',
+    strict: true,
+    charset: 'ascii',
+    comments: false,
+    // Stack traces and profiles keep the names of functions.
+    minify: { compress: false, mangle: { keepNames: true } },
+  },
+});
+// Rolldown does not bundle CSS.
+const page = await esbuild({
   entryPoints: { page: 'src/view/browser/main.tsx' },
   outdir: 'dist/view',
   bundle: true,
@@ -106,8 +111,12 @@ const page = await build({
   metafile: true,
   logLevel: 'warning',
 });
-const bundled = Object.values(page.metafile.outputs).flatMap((output) => Object.keys(output.inputs));
-inputs.push(...bundled);
+const inputs = [
+  ...output.flatMap((chunk) => chunk.moduleIds.map((id) => relative('.', id).replaceAll('\\', '/'))),
+  ...Object.values(page.metafile.outputs).flatMap((file) => Object.keys(file.inputs)),
+  ...PACKED_FILES,
+  ...COPIED_FILES,
+];
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 for (const file of COPIED_FILES) copyFileSync(file, join('dist/chunks', basename(file)));
 for (const file of PACKED_FILES) {
@@ -115,5 +124,5 @@ for (const file of PACKED_FILES) {
   const packed = brotliCompressSync(readFileSync(file), { params: { [constants.BROTLI_PARAM_QUALITY]: 2 } });
   writeFileSync(join('dist/chunks', `${basename(file)}.br`), packed);
 }
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...Object.keys(metafile.inputs), ...inputs]));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(inputs));
 chmodSync('dist/bin/mixai.js', 0o755);

@@ -20,6 +20,6 @@ function replaceLinkToTemporaryClone() {
   mkdirSync(installed);
 }
 
-if (!existsSync('node_modules/esbuild')) installBuildTools();
+if (!existsSync('node_modules/esbuild') || !existsSync('node_modules/rolldown')) installBuildTools();
 replaceLinkToTemporaryClone();
 await import('./build.mjs');

@@ -1,19 +1,11 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { asCommonJs } from '../.config/common-js.mjs';
-import { CHECKOUT, Workspace } from './support/workspace.mjs';
+import { expect, test } from 'vitest';
+import { sandbox } from './support/sandbox.ts';
+import { ClaudeTranscript } from './support/transcripts.mjs';
+import { CHECKOUT, CLI } from './support/workspace.mjs';
 
-test('an export that changes after its chunk has loaded is seen to change', async () => {
-  const workspace = new Workspace({ git: false });
-  onTestFinished(() => workspace.remove());
-  const source = 'var a,b=1,c,d=1,e=1;function f(){b++,a=2;c??=2;[d]=[2]}export{a,b,c as default,d,e,f};';
-  workspace.write({ 'chunk.cjs': await asCommonJs(source, 'node20') });
-  const chunk = createRequire(import.meta.url)(workspace.path('chunk.cjs'));
-  chunk.f();
-  expect(chunk).toMatchObject({ a: 2, b: 2, default: 2, d: 2, e: 1 });
-});
+const sizeOf = (files) => files.reduce((bytes, file) => bytes + statSync(file).size, 0);
 
 // `npm pack` would build again, under the other tests.
 test('the unpacked package is under 36 MB', () => {
@@ -21,5 +13,34 @@ test('the unpacked package is under 36 MB', () => {
   const inFolder = (folder) =>
     readdirSync(join(CHECKOUT, folder), { recursive: true }).map((file) => join(folder, file));
   const files = ['package.json', 'README.md', 'LICENSE', ...folders.flatMap(inFolder)];
-  expect(files.reduce((bytes, file) => bytes + statSync(join(CHECKOUT, file)).size, 0)).toBeLessThan(36e6);
+  expect(sizeOf(files.map((file) => join(CHECKOUT, file)))).toBeLessThan(36e6);
+});
+
+// One late import that .config/chunks.mjs does not list can bring a large chunk of another command.
+test('hooks, search and check load few files and little code', () => {
+  const note = '---\nfiles: [cart.js]\n---\n# Retry a payment once\n\nThe cart in `cart.js` would be charged twice.\n';
+  const workspace = sandbox({ files: { 'cart.js': '', '.mixai/notes/retry.md': note } });
+  const probe = join(workspace.base, 'probe.cjs');
+  workspace.write({ [probe]: "process.on('exit', () => console.error(JSON.stringify(Object.keys(require.cache))));" });
+  const { id, path } = new ClaudeTranscript(workspace).user('Retry the payment.').runs('npm test', 'ok').save();
+  const hook = (hook_event_name, fields) => [
+    ['hook', 'claude'],
+    { session_id: id, transcript_path: path, hook_event_name, ...fields },
+  ];
+  const kilobytesAllowed = [
+    [150, ['--version']],
+    [750, ['memory', 'search', 'payment']],
+    [700, ...hook('PostToolUse', { tool_name: 'Edit', tool_input: { file_path: workspace.path('cart.js') } })],
+    [400, ...hook('PostToolUse', { tool_name: 'Bash', tool_input: { command: 'npm test' }, tool_response: {} })],
+    [750, ...hook('UserPromptSubmit', { prompt: 'Why is the payment retried?' })],
+    [850, ...hook('SessionStart', { source: 'compact' })],
+    [1000, ['check']],
+  ];
+  for (const [kilobytes, args, payload] of kilobytesAllowed) {
+    const input = JSON.stringify(payload);
+    const { stderr } = workspace.run(process.execPath, ['--require', probe, CLI, ...args], { input });
+    const files = JSON.parse(stderr.trim().split('\n').at(-1));
+    expect.soft(files.length, `${args} ${input}`).toBeLessThan(40);
+    expect.soft(sizeOf(files) / 1000, `${args} ${input}`).toBeLessThan(kilobytes);
+  }
 });
