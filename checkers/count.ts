@@ -3,13 +3,16 @@ import {
   type Checker,
   type Collection,
   type CountClaim,
+  countsByType,
   countsIn,
   countsOf,
   ENUMERATES,
+  entriesIn,
   type Finding,
   folderOf,
   isForeign,
   isNamedFor,
+  isSourceFile,
   isSupport,
   isTest,
   isUnder,
@@ -29,6 +32,10 @@ const TELLING_COUNT = 6;
 const MAX_SHOWN = 5;
 /** The place, among a folder's counts, of the highest number that starts a file's name. */
 const BY_NUMBERING = 0;
+/** What an enumeration of any name may be said to have. */
+const MEMBER = /^(?:value|variant|member|case|entry|item|key|name|option|kind|type|state|mode|level)$/;
+
+type Measured = CountClaim & { collection: Collection; counts: number[] };
 
 const describe = ({ path, name }: Collection): string => (name ? `${name} in ${path}` : path);
 
@@ -61,11 +68,39 @@ async function countedBy(claim: CountClaim, repo: Repo): Promise<Collection[]> {
   return [...unique(folders).flatMap((path) => (path ? { path } : [])), ...(await enumerationsFor(claim, repo))];
 }
 
+/** True when the number is right today by any fair way of counting, alone or with the rest that the line gives. */
+function holdsToday({ count, rest }: CountClaim, collections: Collection[], counts: number[], repo: Repo): boolean {
+  const folders = collections.filter(({ path }) => repo.files.isFolder(path));
+  const fair = [...counts, ...folders.flatMap(({ path }) => countsByType(repo.past.trees.today, path))];
+  return fair.includes(count) || counts.includes(count + rest);
+}
+
+/** True when the number may have matched by chance, or may count something else than what has changed. */
+function mayBeChance(claim: Measured, now: number, way: number | undefined, repo: Repo): boolean {
+  const { collection, noun, count, paths, context } = claim;
+  if (claim.isPart) return true;
+  if (collection.name)
+    return count < TELLING_COUNT && !MEMBER.test(noun) && !memberKey(collection.name).includes(noun.replace(/y$/, ''));
+  if (!repo.files.isFolder(collection.path) || way === BY_NUMBERING) return false;
+  if (!paths.some((path) => repo.resolve(path) === collection.path) || isMixed(claim)) return true;
+  // A folder that has lost most of its files was more likely merged or generated than emptied.
+  if (way !== undefined) return noun !== 'file' && now * 2 < count;
+  // A source file may hold several things or none, so the line must show that it counts the files.
+  const entries = entriesIn(repo.past.trees.today, collection.path);
+  const words = new Set(context.match(/\w[\w-]*/g)?.map(memberKey));
+  const named = entries.filter((entry) => words.has(memberKey(entry.replace(/\/$/, ''))));
+  return entries.some(isSourceFile) && named.length < count;
+}
+
+/** True for a folder or glob that is not named for the things counted, and so may hold other things too. */
+const isMixed = ({ collection: { name, path }, noun }: Measured): boolean =>
+  !name && noun !== 'file' && !/\.mdc?$/.test(path) && !isNamedFor(noun, path);
+
 async function wrongCounts(claims: CountClaim[], repo: Repo): Promise<Finding[]> {
-  const measured = claims.map(async (claim) => {
+  const measured = claims.map(async (claim): Promise<Measured[]> => {
     const collections = await countedBy(claim, repo);
     const counts = await Promise.all(collections.map((one) => countsOf(repo.past.trees.today, one, claim.noun)));
-    if (!counts.flat().some(Boolean) || counts.flat().includes(claim.count)) return [];
+    if (!counts.flat().some(Boolean) || holdsToday(claim, collections, counts.flat(), repo)) return [];
     if (claim.stance !== 'asserted' && (claim.stance !== 'tentative' || claim.count < TELLING_COUNT)) return [];
     return collections.map((collection, index) => ({ ...claim, collection, counts: counts[index] ?? [] }));
   });
@@ -91,20 +126,9 @@ async function wrongCounts(claims: CountClaim[], repo: Repo): Promise<Finding[]>
       isNamedFor(noun, collection.path);
     const now = way === undefined ? isPlain && counts.find(Boolean) : counts[way];
     const evidence = way === undefined ? `, not ${count}` : ` now, and had ${count} when this was written`;
-    // A folder that is not named for the noun, and has doubled, most likely holds other things too.
-    const isMixed =
-      !collection.name && noun !== 'file' && !/\.mdc?$/.test(collection.path) && !isNamedFor(noun, collection.path);
-    if (now && isMixed && now > count * 2) return [];
-    if (!now) return [];
-    // A folder's size may equal a number by chance, unless its files are numbered or the line cites it for these things.
-    const isCited = paths.some((path) => repo.resolve(path) === collection.path);
-    const suspicious = repo.files.isFolder(collection.path) && way !== BY_NUMBERING && (!isCited || isMixed);
-    return {
-      ...at(claim),
-      code: 'CHANGED_COUNT',
-      message: `${describe(collection)} has ${now}${evidence}`,
-      suspicious,
-    };
+    if (!now || (isMixed(claim) && now > count * 2)) return [];
+    const message = `${describe(collection)} has ${now}${evidence}`;
+    return { ...at(claim), code: 'CHANGED_COUNT', message, suspicious: mayBeChance(claim, now, way, repo) };
   });
 }
 
@@ -150,6 +174,7 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
   return [...written].flatMap(([claim, then]): Finding[] => {
     const { before, moved } = then.fact;
     const { page, items, keys, collection, members, isClosed, paths } = claim;
+    const isCited = paths.some((path) => repo.resolve(path) === collection.path);
     const wasWhole = isWhole(keys, before);
     // A file that only moved is still one of those things, and the `path` checker reports one that is named in full.
     const isGone = (key: string): boolean => !holdsAll([key], members) && !moved.includes(key);
@@ -160,10 +185,11 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
       page,
       ...item,
       message: `${describe(collection)} no longer has ${item.text}`,
+      // A list that names no folder is of things, and one of them may live on in another file.
+      suspicious: !collection.name && !isCited && !isNamedFor(claim.label, collection.path),
     }));
     const missing = members.filter((member) => !isWhole(keys, [member]));
-    const isMeant =
-      collection.name !== undefined || paths.some((path) => repo.resolve(path) === collection.path) || keys.length >= 5;
+    const isMeant = collection.name !== undefined || isCited || keys.length >= 5;
     if (wasWhole && isClosed && claim.stance === 'asserted' && isMeant && missing.length > 0) {
       const shown = [...missing.slice(0, MAX_SHOWN), ...(missing.length > MAX_SHOWN ? ['…'] : [])].join(', ');
       const [first, last] = [claim.offset, items.at(-1) ?? claim];

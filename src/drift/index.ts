@@ -19,8 +19,10 @@ export { findChangedNames } from './repo/changed-names.ts';
 export { isTest, type SourceFile } from './repo/code-search.ts';
 export {
   type Collection,
+  countsByType,
   countsOf,
   ENUMERATES,
+  entriesIn,
   isNamedFor,
   isSupport,
   memberKey,

@@ -14,6 +14,12 @@ export interface CountClaim extends Claim, Cited {
   /** In the singular, and in lower case. */
   noun: string;
   saysAll: boolean;
+  /** True when a word such as "public" picks out some of the things, so that a new one need not count. */
+  isPart: boolean;
+  /** How many more the sentence accounts for, as in "plus one hidden". */
+  rest: number;
+  /** The text around the count, which may name the things. */
+  context: string;
 }
 
 /** `text` is the first item. */
@@ -26,14 +32,20 @@ export interface ListClaim extends Claim, Cited {
   label: string;
 }
 
-const NUMBERS = 'three four five six seven eight nine ten eleven twelve'.split(' ');
+const NUMBERS = 'one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const PLURAL = '[a-z]{2,}[a-rt-z]s';
 const COUNT = new RegExp(
-  String.raw`(?<![\w.,~<>≤≥#$/–-])(?<count>\d{1,3}|${NUMBERS.join('|')})\** (?:(?!(?:of|to|or|and|in|for|is|are|per|more|other|new)\b)[a-z][\w-]* ){0,2}?(?<noun>${PLURAL})\b|\b(?<numbered>${PLURAL}) 0*1[-–](?<last>\d{1,3})\b`,
+  String.raw`(?<![\w.,~<>≤≥#$/–-])(?<count>\d{1,3}|${NUMBERS.slice(2).join('|')})\** (?:(?!(?:of|to|or|and|in|for|is|are|per|more|other|new)\b)[a-z][\w-]* ){0,2}?(?<noun>${PLURAL})\b|\b(?<numbered>${PLURAL}) 0*1[-–](?<last>\d{1,3})\b`,
   'gi',
 );
 const ROUGH =
-  /\b(?:about|around|over|under|than|up to|least|most|max(?:imum)?|min(?:imum)?|every|first|last|top|next|step|phase|the other|these|those|approx\w*|or|to|added|created|wrote|removed|fixed|from)[\s*]+$/i;
+  /\b(?:about|around|over|under|than|up to|least|most|max(?:imum)?|min(?:imum)?|every|first|last|top|next|step|phase|the other|these|those|approx\w*|or|to|added|created|wrote|removed|fixed|from|were|had)[\s*]+$/i;
+const PART =
+  /\b(?:\w+-facing|built-?in|top-level|public|visible|internal|core|main|primary|major|key|stable|active|required|optional|default|original|initial|legacy|read-only)\b/i;
+const REST = new RegExp(
+  String.raw`^(?:(?!; |\.\s+[A-Z]).){0,200}?(?:\bplus\b|(?:\+|\band)(?= (?:\d|one|two))) ?(\d{1,3}\b|${NUMBERS.join('|')})?`,
+  's',
+);
 const UNIT = /^(?:second|minute|hour|day|week|month|year|time|line|char|character|byte|token|space|word|retry)$/;
 const ITEM = '`?[A-Za-z][\\w.-]{0,60}/?`?';
 const LIST = new RegExp(
@@ -42,6 +54,8 @@ const LIST = new RegExp(
 );
 const OPEN =
   /\b(?:e\.g|etc|such as|like|includ\w+|example|among|others?|more|key|main|common\w*|notabl\w+|most\w*)\b|\.\.\.|…/i;
+
+const numberOf = (written: string): number => Number(written) || NUMBERS.indexOf(written.toLowerCase()) + 1;
 
 export const singular = (word: string): string =>
   word
@@ -74,14 +88,19 @@ function citedAt(passage: Passage, offset: number): Cited {
 export function countsIn(passage: Passage): CountClaim[] {
   const { words, block } = passage;
   return [...words.matchAll(COUNT)].flatMap(({ 0: text, index, groups = {} }) => {
-    const written = groups.count ?? groups.last ?? '';
-    const count = Number(written) || NUMBERS.indexOf(written.toLowerCase()) + 3;
+    const count = numberOf(groups.count ?? groups.last ?? '');
     const noun = singular(groups.noun ?? groups.numbered ?? '');
     const before = words.slice(Math.max(0, index - 20), index);
     if (count < 3 || UNIT.test(noun) || ROUGH.test(before)) return [];
     const offset = block.start + index;
     const saysAll = /\ball\W+$/i.test(before);
-    return Object.assign(claimIn(passage, { text, offset }), { count, noun, saysAll }, citedAt(passage, offset));
+    const after = words.slice(index + text.length, index + text.length + 250);
+    const [more, others = 'one'] = REST.exec(block.kind === 'code' ? after.replace(/\n.*/s, '') : after) ?? [];
+    // "Migrations 1-9 build the schema" stays true when a tenth is added.
+    const isSubject = groups.last !== undefined && /(?:^|[.;:|(] ?)[\s*]*$/.test(before) && /^\** [a-z]/.test(after);
+    const isPart = isSubject || PART.test(text.slice(0, text.lastIndexOf(' ')));
+    const details = { count, noun, saysAll, isPart, rest: more ? numberOf(others) : 0, context: passage.text };
+    return Object.assign(claimIn(passage, { text, offset }), details, citedAt(passage, offset));
   });
 }
 

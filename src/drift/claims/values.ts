@@ -34,9 +34,18 @@ const WORD_VALUE =
 const PORT = /(?<=\b[Pp]ort[\s:*`(]{1,4}|(?:localhost|\.\d):|[\s(`]:)[1-9]\d{3,4}\b/g;
 /** A key such as `shop.cache.size`, or a name with a version in it, such as a model's. */
 const TELLING = /^(?:[a-z][a-z_-]+(?:\.[a-z][a-z_-]+)+(?=$|\.[{<*])|[a-z]+(?=.*\d)(?:[-/.][a-z\d]+)+$)/;
+/** "Set `LOG_LEVEL=debug`" gives a value to use, which need not be the project's own. */
+const CHOSEN =
+  /(?:(?:^|[.,:;(—] ?|\b(?:can|may|to|or) )[\s*]*(?:set|use|pass|export|try|raise|lower)|\b(?:setting|run with|if|when|e\.g\.|example|such as))[\s,:`*]+$/i;
+const ASSIGNED = /^[`*]*(?:=|: | (?:to |= |`?\d))/;
+/** In "keep `MAX_ITEMS` under 50", the number is a bound on the setting. */
+const BOUND =
+  /(?:\b(?:at least|(?:be|stay|stays|keep it) (?:under|below|above|over))|^\W*(?:under|below|above|over)|\s[<>]=?|[≤≥])[\s`*]*$/i;
+/** The text before a versioned name that the sentence is about, or compares with. */
+const ABOUT_IT = /(?:^|[.!?] |\b(?:for|unlike|than|if|when|before|since|until|but|because|that|supports?) )[\s*]*`$/i;
 const REACH = 80;
 
-function formsOf(digits: string, unit = ''): string[] {
+export function formsOf(digits: string, unit = ''): string[] {
   const number = Number(digits.replace(/[,_]/g, ''));
   const factors = UNITS.find(([pattern]) => pattern.test(unit.toLowerCase()))?.[1] ?? [];
   return [1, ...factors].map((factor) => `${Number((number * factor).toPrecision(12))}`);
@@ -71,6 +80,8 @@ function besideSettings(passage: Passage, line: string, start: number): ValueCla
   if (isCode && /^\s*(?:export |\w+=\S+ +[a-z.])/.test(line) && !isDefault) return [];
   return settingsIn(line, isCode).flatMap(({ index, ...setting }) => {
     const end = index + setting.text.length;
+    if (!isDefault && CHOSEN.test(line.slice(Math.max(0, index - 30), index)) && ASSIGNED.test(line.slice(end)))
+      return [];
     const claim = (text: string, at: number, forms: string[]): ValueClaim =>
       Object.assign(claimIn(passage, { text, offset: start + at }), { setting, forms });
     const near = numbers.filter((number) => number.index > index - REACH / 2 && number.index < end + REACH);
@@ -80,7 +91,7 @@ function besideSettings(passage: Passage, line: string, start: number): ValueCla
     return [
       ...near.flatMap(({ index: at, 1: digits = '', 2: unit }) => {
         const text = /^[a-z]/i.test(line[at + digits.length] ?? '') ? digits + unit : digits;
-        return isSwitch(digits) ? [] : claim(text, at, formsOf(digits, unit));
+        return isSwitch(digits) || BOUND.test(line.slice(end, at)) ? [] : claim(text, at, formsOf(digits, unit));
       }),
       ...(word && !isSwitch(word) ? [claim(word, end + whole.length - word.length, [word])] : []),
     ];
@@ -105,7 +116,7 @@ function valuesIn(passage: Passage): ValueClaim[] {
     const isOneOfMany =
       /\d/.test(key) &&
       !/default/i.test(text) &&
-      (isCatalogue || offset === block.start + 1 || claim.stance !== 'asserted');
+      (isCatalogue || ABOUT_IT.test(text.slice(0, offset - block.start)) || claim.stance !== 'asserted');
     return isOneOfMany ? [] : claim;
   });
   return [...beside, ...ports, ...telling];

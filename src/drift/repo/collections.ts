@@ -1,5 +1,5 @@
 import { stripComments } from '../../code/index.ts';
-import { escapeRegExp, unique } from '../../util/index.ts';
+import { escapeRegExp, groupBy, memoize, unique } from '../../util/index.ts';
 import { singular } from '../claims/counts.ts';
 import { folderOf, nameOf } from '../paths.ts';
 import { isTest, type WordTest } from './code-search.ts';
@@ -26,6 +26,8 @@ export const memberKey = (name: string): string =>
 
 export const isSupport = (name: string): boolean => SUPPORT.test(name);
 
+const isMember = (entry: string): boolean => !isSupport(entry.replace(/\/$/, '')) && !isTest(entry);
+
 /** The names in a folder. Those of its subfolders end with a slash. */
 export function entriesIn({ files }: Tree, folder: string): string[] {
   const prefix = `${folder}/`;
@@ -33,12 +35,17 @@ export function entriesIn({ files }: Tree, folder: string): string[] {
   return unique(below.map((path) => path.replace(/\/.*/, '/')));
 }
 
+/** The pattern starts with the name, which makes it several times faster to search for. */
+const headOf = memoize((name: string): RegExp => {
+  const word = escapeRegExp(name);
+  return new RegExp(
+    String.raw`${word}(?:(?<=\benum (?:class )?${word})\b[^{\n]*\s*\{|(?<=\bclass ${word})\(.*Enum\):|(?<=\btype ${word}) =(?=\s*\|?\s*["'])|(?<=\b${word})(?: ?:[^=\n]{1,80})? = (?:new Set\(|z\.enum\(|Literal|&|vec!|\[\]\w+)?[[{])`,
+  );
+});
+
 /** The members of an enum, a constant list, a union of strings or a table's keys. */
 function enumerated(code: string, name: string): string[] | undefined {
-  const word = escapeRegExp(name);
-  const head = new RegExp(
-    String.raw`\benum (?:class )?${word}\b[^{\n]*\s*\{|\bclass ${word}\(.*Enum\):|\btype ${word} =(?=\s*\|?\s*["'])|\b${word}(?: ?:[^=\n]{1,80})? = (?:new Set\(|z\.enum\(|Literal|&|vec!|\[\]\w+)?[[{]`,
-  ).exec(code);
+  const head = headOf(name).exec(code);
   if (!head) return undefined;
   const body = code.slice(head.index + head[0].length).slice(0, MAX_BODY_CHARS);
   if (head[0].endsWith(':'))
@@ -87,8 +94,7 @@ export async function countsOf(tree: Tree, collection: Collection, noun: string)
     const headings = ((await tree.read(path)) ?? '').split('\n').filter((line) => pattern.test(line));
     return [headings.length, highest(headings, pattern)];
   }
-  const entries = entriesIn(tree, path);
-  const members = entries.filter((entry) => !isSupport(entry.replace(/\/$/, '')) && !isTest(entry));
+  const members = entriesIn(tree, path).filter(isMember);
   const folders = members.filter((entry) => entry.endsWith('/'));
   const files = tree.files.files.filter((file) => file.startsWith(`${path}/`));
   const named = members.filter((entry) => memberKey(entry).endsWith(noun));
@@ -101,5 +107,11 @@ export async function countsOf(tree: Tree, collection: Collection, noun: string)
   ];
   return noun === 'file' ? [...plain, files.filter((file) => folderOf(file) === path).length, files.length] : plain;
 }
+
+/** How many entries of a folder have each extension. A loader or a schema beside the members has another. */
+export const countsByType = (tree: Tree, folder: string): number[] =>
+  [...groupBy(entriesIn(tree, folder).filter(isMember), (entry) => /\.\w+$|\/$/.exec(entry)?.[0]).values()].map(
+    ({ length }) => length,
+  );
 
 export const isNamedFor = (noun: string, path: string): boolean => singular(nameOf(path)) === noun;

@@ -1,6 +1,6 @@
 import { countWord } from '../../code/index.ts';
 import { memoize, only, unique } from '../../util/index.ts';
-import type { ValueClaim } from '../claims/values.ts';
+import { formsOf, type ValueClaim } from '../claims/values.ts';
 import { isForeign } from '../paths.ts';
 import { isTest, type SourceFile } from './code-search.ts';
 import { whenClaimed } from './lapsed.ts';
@@ -23,6 +23,8 @@ export interface ChangedValue {
 
 /** A product such as `5 * 60`, a number, or a word. */
 const VALUE = /\d[\d_]*(?:\.\d+)?(?: ?\* ?\d[\d_]*)*(?![\w-]|\.\d)|\w+(?:[./-]\w+)*/g;
+/** A number with a unit or a type, such as `30s`, `5000L` or `50u32`. */
+const SUFFIXED = /^(\d[\d_]*(?:\.\d+)?)([a-z]{1,5}|[fiu]\d+)$/i;
 /** Blanking every comment of a file would cost more than all the rest, and one line is enough to judge. */
 const COMMENT = /^(?:\/?\*|--\s|\/\/|#(?!define|\[)).*|\s(?:\/\/|#\s).*/;
 const DEFAULT_BELOW = /^(?:\n[^\n{}()]*){0,3}?\n\s*(["']?default(?:_?value)?["']? ?[=:].*)/i;
@@ -60,6 +62,8 @@ function linesWith(code: string, word: string): string[] {
 
 function isValue({ value, before, after }: Slot, { forms, isPort }: ValueClaim): boolean {
   if (isPort && !/port|listen|:$/i.test(before) && !after.startsWith(':')) return false;
+  const [, digits, unit] = SUFFIXED.exec(value) ?? [];
+  if (digits && formsOf(digits, unit).some((form) => forms.includes(form))) return true;
   if (!/^\d[\d_.* ]*$/.test(value)) return forms.some((form) => value === form || value.startsWith(`${form}.`));
   const factors = value.split('*').map((factor) => Number(factor.replaceAll('_', '')));
   return [factors[0], factors.reduce((product, factor) => product * factor)].some((number) =>
