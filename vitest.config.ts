@@ -8,7 +8,7 @@ const QUICK = [
   'test/inputs/env-files.test.ts',
   'test/markdown/{front-matter,lines}.test.ts',
   'test/memory/locate.test.ts',
-  'test/{edits/managed,edits/plan,git/log,secrets/redact,util/errors}.test.ts',
+  'test/{edits/managed,edits/plan,git/log,git/pipe,secrets/redact,util/errors}.test.ts',
   'test/wording/*.test.ts',
   'test/workspace/{editing,guards,permissions,ignored,rules}.test.ts',
 ];

@@ -5,10 +5,12 @@ import { gitRefusal, isShallow } from './checkout.ts';
 import { COMMIT_FORMAT, type FileChange, parseChanges, RAW_DIFF } from './commit.ts';
 import { listDeletions } from './deletions.ts';
 import { CommitGraph, MAX_COMMITS } from './graph.ts';
-import { type Log, listCommits, logPaths, readObjects, readObjectsAsync } from './log.ts';
+import { type Log, listCommits, logPaths } from './log.ts';
+import { CAT_FILE, readObjects, splitObjects } from './objects.ts';
+import { GitPipe } from './pipe.ts';
 import type { Checkout } from './repository.ts';
 import { headCommit } from './repository.ts';
-import { gitList, runGit, runGitAsync } from './run.ts';
+import { gitList, runGit } from './run.ts';
 import { readSourceIfAny, sourceText } from './sources.ts';
 import { buildStamp, cloneStamp } from './stamps.ts';
 
@@ -24,6 +26,12 @@ export interface HistoryOptions {
   /** Use the caches, and add nothing to them. */
   readOnly?: boolean;
 }
+
+const DIFF_TREE = ['diff-tree', '--stdin', '-r', COMMIT_FORMAT, ...RAW_DIFF];
+
+/** Compares each commit with its parent, or a pair of commits with each other: `after` is the first one's content. */
+const compare = async (pipe: GitPipe, commits: string[]): Promise<Map<string | undefined, FileChange[]>> =>
+  groupBy(parseChanges(await pipe.ask(commits)), ({ commit }) => commit?.id);
 
 export const changesUnder = (path: string, changes: FileChange[]): FileChange[] =>
   changes.filter(
@@ -41,6 +49,8 @@ export class History {
   readonly decode = memoize(sourceText);
   private readonly answers: Answers;
   readonly graph: CommitGraph;
+  /** Git takes the second commit of a pair for the first one's parent from then on, so each kind of pair has a process. */
+  private readonly pipes: Record<'blobs' | 'withParent' | 'withTip', GitPipe>;
 
   constructor(
     readonly project: Checkout,
@@ -50,11 +60,17 @@ export class History {
     const mayWrite = (): boolean => !options.readOnly && !options.commit && !this.refusal();
     this.answers = new Answers(cache, () => [this.stamp(), this.lastingStamp()], mayWrite);
     this.graph = new CommitGraph(project, this.tip);
+    this.pipes = {
+      blobs: new GitPipe(project, CAT_FILE),
+      withParent: new GitPipe(project, DIFF_TREE),
+      withTip: new GitPipe(project, DIFF_TREE),
+    };
   }
 
   /** Ends the calls whose answers are no longer needed. */
   close(): void {
     this.stop().abort();
+    for (const pipe of Object.values(this.pipes)) pipe.close();
   }
 
   /** Once git has answered, it need not be asked whether it will. */
@@ -148,19 +164,13 @@ export class History {
     return [...this.uncommitted().filter(({ deleted }) => deleted), ...((await this.committedDeletions) ?? [])];
   });
 
-  /** Compares each commit with its parent, or a pair of commits with each other: `after` is the first one's content. */
-  async compare(commits: string[]): Promise<FileChange[]> {
-    if (commits.length === 0) return [];
-    const args = ['diff-tree', '--stdin', '-r', COMMIT_FORMAT, ...RAW_DIFF];
-    return parseChanges((await runGitAsync(this.project, args, { input: `${unique(commits).join('\n')}\n` })).stdout);
-  }
+  private readonly diffs = batched((commits: string[]) => compare(this.pipes.withParent, commits));
 
-  private readonly diffs = batched(async (commits: string[]) =>
-    groupBy(await this.compare(commits), ({ commit }) => commit?.id),
-  );
-
-  private readonly diffsWithTip = batched(async (commits: string[]) =>
-    groupBy(await this.compare(commits.map((id) => `${id} ${this.tip()}`)), ({ commit }) => commit?.id),
+  private readonly diffsWithTip = batched((commits: string[]) =>
+    compare(
+      this.pipes.withTip,
+      commits.map((id) => `${id} ${this.tip()}`),
+    ),
   );
 
   /** How a commit's files differ from the newest commit's: `after` is the older content. */
@@ -219,7 +229,7 @@ export class History {
 
   /** Reads old files by their ids, and does not keep them. */
   async blobs(ids: string[]): Promise<(Buffer | undefined)[]> {
-    const blobs = await readObjectsAsync(this.project, ids);
+    const blobs = ids.length > 0 ? splitObjects(await this.pipes.blobs.ask(ids), ids) : [];
     this.isIncomplete ||= blobs.includes(undefined);
     return blobs;
   }

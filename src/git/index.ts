@@ -16,8 +16,9 @@ export {
 } from './commit.ts';
 export { followPath, MAX_MOVES, type PathMove } from './follow.ts';
 export { changesUnder, History, type HistoryOptions, type TextChange } from './history.ts';
-export { listCommits, readObjects } from './log.ts';
+export { listCommits } from './log.ts';
 export { findLosses, type Holder, type Loss } from './losses.ts';
+export { readObjects } from './objects.ts';
 export {
   currentBranch,
   findRepository,

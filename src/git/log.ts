@@ -1,6 +1,6 @@
 import type { Place } from '../util/index.ts';
 import { COMMIT_FORMAT, type Commit, type FileChange, parseChanges, parseCommit, RAW_DIFF } from './commit.ts';
-import { gitList, runGit, runGitAsync } from './run.ts';
+import { gitList, runGitAsync } from './run.ts';
 
 export interface Log {
   output: Buffer;
@@ -81,27 +81,4 @@ async function runLog(
 /** The commits that `git log` selects with these arguments. Undefined when git fails, as for a commit that it lacks. */
 export function listCommits(project: Place, args: string[]): Commit[] | undefined {
   return gitList(project, ['log', '-z', COMMIT_FORMAT, ...args])?.map((header) => parseCommit(header.slice(1)));
-}
-
-const CAT_FILE = ['cat-file', '--batch=%(objectsize)', '--buffer'];
-const inputOf = (names: string[]): { input: string } => ({
-  input: names.map((name) => `${name.replaceAll('\n', ' ')}\n`).join(''),
-});
-
-/** Reads objects by id, or as `COMMIT:./PATH`. One that this clone lacks is undefined. */
-export const readObjects = (project: Place, names: string[]): (Buffer | undefined)[] =>
-  names.length > 0 ? splitObjects(runGit(project, CAT_FILE, inputOf(names)).stdout, names) : [];
-
-export const readObjectsAsync = async (project: Place, names: string[]): Promise<(Buffer | undefined)[]> =>
-  names.length > 0 ? splitObjects((await runGitAsync(project, CAT_FILE, inputOf(names))).stdout, names) : [];
-
-function splitObjects(stdout: Buffer, names: string[]): (Buffer | undefined)[] {
-  let position = 0;
-  return names.map(() => {
-    const headerEnd = stdout.indexOf('\n', position);
-    if (headerEnd < 0) return undefined;
-    const size = Number(stdout.toString('latin1', position, headerEnd));
-    position = headerEnd + 1 + (Number.isNaN(size) ? 0 : size + 1);
-    return Number.isNaN(size) ? undefined : stdout.subarray(headerEnd + 1, headerEnd + 1 + size);
-  });
 }

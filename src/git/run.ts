@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
 import { findExecutable, type Host, type Place, UserError } from '../util/index.ts';
 
 export interface GitOptions {
@@ -85,23 +85,35 @@ function spawnGit({ host, root }: Place, args: string[], options: GitOptions = {
   return { status: run.status ?? -1, stdout: run.stdout ?? Buffer.alloc(0), stderr: String(run.stderr ?? run.error) };
 }
 
-/** Like `runGit`, for calls that should overlap. */
-export function runGitAsync({ host, root }: Place, args: string[], options: GitOptions = {}): Promise<GitResult> {
+/** Undefined when git is not installed. */
+export function startGit(
+  { host, root }: Place,
+  args: string[],
+  options: GitOptions = {},
+): ChildProcessWithoutNullStreams | undefined {
   const program = findExecutable(host, 'git');
-  if (!program) return Promise.resolve(NOT_INSTALLED);
+  if (!program) return undefined;
   const child = spawn(program, gitArguments(args), {
     cwd: root,
     env: gitEnvironment(host, options),
     signal: options.signal,
     windowsHide: true,
   });
+  // Git may exit without reading its input; its status says why.
+  child.stdin.on('error', () => {});
+  return child;
+}
+
+/** Like `runGit`, for calls that should overlap. */
+export function runGitAsync(place: Place, args: string[], options: GitOptions = {}): Promise<GitResult> {
+  const child = startGit(place, args, options);
+  if (!child) return Promise.resolve(NOT_INSTALLED);
   return new Promise((resolve) => {
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
     child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
-    // Git may exit without reading its input; its status says why.
-    child.stdin.on('error', () => {}).end(options.input);
+    child.stdin.end(options.input);
     child.on('error', (error) => resolve({ ...NOT_INSTALLED, stderr: error.message }));
     child.on('close', (status) =>
       resolve({ status: status ?? -1, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() }),

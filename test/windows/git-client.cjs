@@ -24,8 +24,16 @@ function callGit(args, { cwd, env, input }) {
 function startGit(args, options) {
   const [stdin, stdout, stderr] = [new PassThrough(), new PassThrough(), new PassThrough()];
   const child = Object.assign(new EventEmitter(), { stdin, stdout, stderr });
-  void stdin.toArray().then((chunks) => {
-    const answer = callGit(args, { ...options, input: Buffer.concat(chunks) });
+  for (const handle of [child, stdin, stdout, stderr]) Object.assign(handle, { ref() {}, unref() {} });
+  const chunks = [];
+  const call = () => callGit(args, { ...options, input: Buffer.concat(chunks.splice(0)) });
+  stdin.on('data', (chunk) => {
+    chunks.push(chunk);
+    // A process that is kept for many batches answers each as it ends.
+    if (/^end-[\da-f-]{36}\n$/m.test(chunk.toString())) stdout.write(call().stdout);
+  });
+  stdin.on('end', () => {
+    const answer = call();
     stdout.end(answer.stdout);
     stderr.end(answer.stderr);
     setImmediate(() => child.emit('close', answer.status));
