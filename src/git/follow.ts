@@ -13,6 +13,8 @@ export interface PathMove {
   guess?: string;
   /** True when it was moved more than once. */
   isChain?: boolean;
+  /** The id of a file's last content at the old path. */
+  blob?: string;
 }
 
 export const MAX_MOVES = 10;
@@ -97,5 +99,5 @@ export async function followPath(
   const now = deletions.map(partOf).every((part) => !part || arrived.has(part)) ? place : undefined;
   const guess = now ? undefined : placeOf(moves.map((move) => move.now ?? move.guess));
   const isChain = moves.every((move) => !move.now || move.isChain);
-  return deletions[0] && { commit: deletions[0].commit, now, guess, isChain };
+  return deletions[0] && { commit: deletions[0].commit, now, guess, isChain, blob: deletions[0].before };
 }

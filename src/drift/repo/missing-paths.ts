@@ -95,6 +95,8 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
     repo,
     [...moves.values()].flatMap((move) => move?.commit?.id ?? []),
   );
+  // One call reads the files that `leftNamesBehind` asks for one by one.
+  repo.history.objects([...moves].map(([path, move]) => (move?.now && isSourceFile(path) ? move.blob : undefined)));
   const isNarrated = onceThere.length > 0 ? await narrations(repo.pageHistory) : undefined;
   return traced.flatMap(({ claim, readings, elsewhere, former, direct, namesake }): MissingPath<T> | [] => {
     const found = { claim, readings, elsewhere };
@@ -149,7 +151,8 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
       meant.some(({ move }) => !move.now) ||
       (claim.isUnmarked && !direct) ||
       (!direct && !claim.path.includes('/') && (!hasFileName(claim.path) || claim.stance === 'tentative')) ||
-      (target !== undefined && (changesRole(claim, last.path, target) || leftNamesBehind(repo, claim, last, target)));
+      (target !== undefined &&
+        (changesRole(claim, last.path, target) || leftNamesBehind(repo, claim, last.move, target)));
     return {
       ...found,
       isGuess,
@@ -173,14 +176,12 @@ async function commitsThatIgnore({ history }: Repo, commits: string[]): Promise<
 }
 
 /** True when the paragraph gives a name that the old file declared, and the new one does not. */
-function leftNamesBehind(repo: Repo, claim: PathClaim, old: { path: string; move: PathMove }, target: string): boolean {
+function leftNamesBehind(repo: Repo, claim: PathClaim, { blob }: PathMove, target: string): boolean {
   const { page, offset } = claim;
   const { start = offset, end = offset } = blockAt(page, offset) ?? {};
   const names = page.claims.names.filter((name) => name.offset >= start && name.offset < end);
   if (names.length === 0 || !isSourceFile(target)) return false;
-  const [before = ''] = repo.history.texts([
-    `${old.move.commit ? `${old.move.commit.id}^` : repo.history.tip()}:./${old.path}`,
-  ]);
+  const [before = ''] = repo.history.texts([blob]);
   return names.some(({ text }) => declares(before, text) && !declares(repo.code.codeOf(target), text));
 }
 

@@ -1,6 +1,14 @@
 import { lstatSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { type FileStamps, fileStamps, gitList, listSources, readObjects, sourceText } from '../../git/index.ts';
+import {
+  type FileStamps,
+  fileStamps,
+  gitList,
+  listSources,
+  PLAIN_DIFF,
+  readObjects,
+  sourceText,
+} from '../../git/index.ts';
 import { type Project, resolveInProject } from '../../project/index.ts';
 import { errorCode, isSymbolicLink, MEBIBYTE, unique } from '../../util/index.ts';
 import { folderOf, nameOf } from '../paths.ts';
@@ -47,9 +55,17 @@ export function snapshotAt(project: Project, commit: string): Snapshot {
     ids.set(entry.slice(tab + 1), entry.slice(0, tab).split(' ')[2] ?? '');
     if (OPAQUE_MODE.test(entry)) opaque.add(entry.slice(tab + 1));
   }
+  const changed = gitList(project, ['diff-index', '-z', '--name-only', ...PLAIN_DIFF, commit, '--']);
+  const same = new Set(changed && ids.keys());
+  for (const path of [...(changed ?? []), ...opaque]) same.delete(path);
+  const readDisk = diskReader(project);
+  // Checkers read cited files one by one, and each would start git. So what has not changed is read from the disk.
   const readBytes: Snapshot['readBytes'] = (paths, maxBytes) => {
-    const names = paths.map((path) => ids.get(path) ?? `${commit}:./${path}`);
-    return readObjects(project, names).map((bytes) => {
+    const onDisk = paths.map((path) => (same.has(path) ? readDisk([path], maxBytes).find(Buffer.isBuffer) : undefined));
+    const names = paths.filter((_, index) => !onDisk[index]).map((path) => ids.get(path) ?? `${commit}:./${path}`);
+    const inGit = readObjects(project, names).values();
+    return onDisk.map((known) => {
+      const bytes = known ?? inGit.next().value;
       if (!bytes) return { reason: 'this clone lacks its content' };
       return bytes.length > maxBytes ? tooLarge(maxBytes) : bytes;
     });
