@@ -11,6 +11,7 @@ import { GitPipe } from './pipe.ts';
 import type { Checkout } from './repository.ts';
 import { headCommit } from './repository.ts';
 import { gitList, runGit } from './run.ts';
+import { countLines } from './similarity.ts';
 import { readSourceIfAny, sourceText } from './sources.ts';
 import { buildStamp, cloneStamp } from './stamps.ts';
 
@@ -47,6 +48,8 @@ export class History {
   private readonly contents = new Map<string, Buffer | undefined>();
   /** Many trees share a blob, which is decoded once. */
   readonly decode = memoize(sourceText);
+  /** A folder's move compares each of its files with the same candidates. */
+  readonly linesOf = memoize(countLines);
   private readonly answers: Answers;
   readonly graph: CommitGraph;
   /** Git takes the second commit of a pair for the first one's parent from then on, so each kind of pair has a process. */

@@ -28,6 +28,7 @@ export {
   worktreeRoots,
 } from './repository.ts';
 export { git, gitIgnored, gitList, requireSupportedGit, runGit } from './run.ts';
+export { similarity } from './similarity.ts';
 export { listSources, readSource, readSourceIfAny, type Source, sourcesWith, sourceText } from './sources.ts';
 export { buildStamp, type FileStamps, fileStamps } from './stamps.ts';
-export { findSuccessor, nearestTo, similarity } from './successor.ts';
+export { findSuccessor, nearestTo } from './successor.ts';

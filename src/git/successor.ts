@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { only, unique } from '../util/index.ts';
 import type { FileChange } from './commit.ts';
 import type { History, TextChange } from './history.ts';
+import { similarity } from './similarity.ts';
 
 const MAX_CANDIDATES = 60;
 /** Git's own threshold for a rename. */
@@ -11,21 +12,6 @@ const CLEAR_LEAD = 0.15;
 
 const extensionOf = (path: string): string => /\.[^./]*$/.exec(path)?.[0].replace(/^\.[cm]?[jt]sx?$/, '.js') ?? '';
 const sameName = (a: FileChange, b: FileChange): boolean => posix.basename(a.path) === posix.basename(b.path);
-
-/** The share of the longer text's characters that are in lines common to both, from 0 to 1. */
-export function similarity(a: string, b: string): number {
-  const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim());
-  const size = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length, 0);
-  const [first, second] = [linesOf(a), linesOf(b)];
-  const unmatched = new Map<string, number>();
-  for (const line of first) unmatched.set(line, (unmatched.get(line) ?? 0) + 1);
-  const common = second.filter((line) => {
-    const left = unmatched.get(line) ?? 0;
-    unmatched.set(line, left - 1);
-    return left > 0;
-  });
-  return size(common) / Math.max(size(first), size(second), 1);
-}
 
 /** How many names two paths end in alike. */
 function sharedEnding(a: string, b: string): number {
@@ -51,11 +37,11 @@ function likelySuccessors(old: FileChange, added: FileChange[]): FileChange[] {
   return unique([...strong.sort((a, b) => rank(b) - rank(a)), ...rest]).slice(0, MAX_CANDIDATES);
 }
 
-function likeness({ oldText, ...old }: TextChange, { newText, ...candidate }: TextChange): number {
+function likeness(history: History, { oldText, ...old }: TextChange, { newText, ...candidate }: TextChange): number {
   // An empty file is like every other empty file.
   if (oldText?.trim() === '') return sameName(old, candidate) ? ALIKE : 0;
   if (old.before === candidate.after) return 1;
-  return oldText !== undefined && newText !== undefined ? similarity(oldText, newText) : 0;
+  return oldText !== undefined && newText !== undefined ? similarity(oldText, newText, history.linesOf) : 0;
 }
 
 /** The file that took a deleted one's place in the same commit, or among `beside`, when that is clear. */
@@ -69,7 +55,7 @@ export async function findSuccessor(
   const [old = deletion, ...candidates] = await history.withTexts([deletion, ...likelySuccessors(deletion, added)]);
   const scored = candidates.map((candidate) => {
     const bonus = sameName(candidate, old) ? ALIKE - ALIKE_WITH_SAME_NAME : 0;
-    return { path: candidate.path, score: likeness(old, candidate) + bonus };
+    return { path: candidate.path, score: likeness(history, old, candidate) + bonus };
   });
   const best = Math.max(...scored.map(({ score }) => score));
   const rivals = best >= ALIKE ? scored.filter(({ score }) => best - score < CLEAR_LEAD) : [];

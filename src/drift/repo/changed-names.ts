@@ -138,7 +138,7 @@ async function findChangedSignatures(repo: Repo, claims: NameClaim[]): Promise<C
     key: ({ text, given }) => ['parameters', text, given],
     words: ({ given }) => given,
     ask: async (tree, { text, given }) =>
-      (await tree.changedFilesWith(text)).find((file) => {
+      (await tree.changedFilesWith(text, mayDefineNames)).find((file) => {
         const list = DECLARES.passes(file, text) ? parametersOf(file.code, text) : undefined;
         return given.every((word, index) => countWord(list?.[index] ?? '', word) > 0);
       })?.path,

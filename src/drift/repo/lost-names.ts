@@ -57,7 +57,7 @@ const homeOfName = (withUses: boolean): Question<NameClaim, Home> => ({
     isUnmarked ? page.text[offset + text.length] === '(' : stance === 'asserted' && !inSample && page.kind !== 'skill',
   key: ({ text }) => ['name', text, withUses],
   async ask(tree, { text }): Promise<Home | undefined> {
-    const files = (await tree.changedFilesWith(text)).toSorted(
+    const files = (await tree.changedFilesWith(text, withUses ? undefined : mayDefineNames)).toSorted(
       (a, b) => Number(isTest(a.path)) - Number(isTest(b.path)),
     );
     const homeIn = (some: typeof files, definition?: Definition): Home | undefined =>

@@ -1,5 +1,5 @@
 import { batched, type FileChange, type History } from '../../git/index.ts';
-import { lazy, memoize, unique } from '../../util/index.ts';
+import { groupBy, lazy, memoize, unique } from '../../util/index.ts';
 import { isForeign } from '../paths.ts';
 import { type CodeSearch, SourceFile } from './code-search.ts';
 import { type Manifest, manifestKind, parseManifest } from './manifests/manifest.ts';
@@ -20,6 +20,10 @@ export interface Today {
 
 /** For each path that differs from today's, the id of its content; undefined where there was no such file. */
 type Differences = Map<string, string | undefined>;
+
+type PathTest = (path: string) => boolean;
+
+const anyPath: PathTest = () => true;
 
 /**
  * The project's files at one moment: today, or at a commit. A past tree is today's with the differences laid over it,
@@ -63,10 +67,13 @@ export class Tree {
     return [...same, ...(await Promise.all(changed)).flat()];
   });
 
-  /** The code files that held a word, and have changed or gone since. Use it only for what no file holds today. */
-  async changedFilesWith(word: string): Promise<SourceFile[]> {
-    const found = (await this.trees.searchPast({ tree: this, word })).get(word) ?? [];
-    return found.flatMap(({ id, file }) => (this.differences.get(file.path) === id ? file : []));
+  /**
+   * The code files that held a word, and have changed or gone since. Use it only for what no file holds today.
+   * Git reads only the files that `isWanted` takes.
+   */
+  async changedFilesWith(word: string, isWanted: PathTest = anyPath): Promise<SourceFile[]> {
+    const found = (await this.trees.searchPast({ tree: this, word, isWanted })).get(word) ?? [];
+    return found.flatMap(({ id, file }) => (this.differences.get(file.path) === id && isWanted(file.path) ? file : []));
   }
 }
 
@@ -97,13 +104,17 @@ export class Trees {
     return new Tree(this, new Map([...tree.differences, ...versionsBefore(changes)]));
   });
 
-  readonly searchPast = batched(async (questions: { tree: Tree; word: string }[]) => {
-    const asking = unique(questions.map(({ tree }) => tree));
+  private readonly isSearched = memoize((path: string) => this.repo.code.isSearched(path) && !isForeign(path));
+
+  readonly searchPast = batched(async (questions: { tree: Tree; word: string; isWanted: PathTest }[]) => {
+    const asking = groupBy(questions, ({ tree }) => tree);
     const pathsOf = new Map<string, Set<string>>();
-    const isSearched = memoize((path: string) => this.repo.code.isSearched(path) && !isForeign(path));
-    for (const { differences } of asking) {
-      for (const [path, id] of differences)
-        if (id && isSearched(path)) pathsOf.set(id, (pathsOf.get(id) ?? new Set<string>()).add(path));
+    for (const [{ differences }, own] of asking) {
+      const tests = unique(own.map(({ isWanted }) => isWanted));
+      for (const [path, id] of differences) {
+        if (!id || pathsOf.get(id)?.has(path) || !this.isSearched(path) || !tests.some((test) => test(path))) continue;
+        pathsOf.set(id, (pathsOf.get(id) ?? new Set<string>()).add(path));
+      }
     }
     const words = unique(questions.map(({ word }) => word));
     const finder = new WordFinder(words);
@@ -113,7 +124,7 @@ export class Trees {
       // A copy lets the rest of the batch be freed.
       const copy = bytes && hits.length > 0 ? Buffer.from(bytes) : undefined;
       for (const path of pathsOf.get(id) ?? []) {
-        if (!bytes) for (const tree of asking) tree.lacksContent ||= tree.differences.get(path) === id;
+        if (!bytes) for (const tree of asking.keys()) tree.lacksContent ||= tree.differences.get(path) === id;
         if (!copy) continue;
         const file = new SourceFile(path, () => copy);
         for (const word of hits) found.get(word)?.push({ id, file });
