@@ -1,12 +1,16 @@
 import {
   AGREEING,
+  agrees,
   at,
   type Checker,
   type Claim,
+  DECLARING,
   type Declaration,
   declarationsFor,
+  declaredNames,
   type Finding,
   findLapsed,
+  formerPackages,
   isBinding,
   isToolchain,
   isUnder,
@@ -17,10 +21,10 @@ import {
   mentionsOf,
   ownVersionsIn,
   type Page,
+  packageHolder,
   packageKey,
-  parseManifest,
   passagesOf,
-  type Question,
+  quotedVersions,
   type Repo,
   tellsOfRelease,
   textAround,
@@ -28,8 +32,8 @@ import {
   versionsInCode,
   whenClaimed,
 } from '../src/drift/index.ts';
-import { findLosses, type Holder } from '../src/git/index.ts';
-import { groupBy, lazy, unique } from '../src/util/index.ts';
+import { findLosses } from '../src/git/index.ts';
+import { groupBy, unique } from '../src/util/index.ts';
 
 /** Listed in a stack, and rightly in no manifest. */
 const NOT_PACKAGES = new Set(
@@ -43,22 +47,6 @@ const NOT_PACKAGES = new Set(
 const DECLARES_PACKAGES = /^(?:npm|python|cargo|go|composer|gem|maven|gradle|dotnet|cmake)$/;
 /** The manifests of Java, .NET and C++ rarely have a library under the name that people use. */
 const USES_COMMON_NAMES = /^(?:npm|python|cargo|go)$/;
-const SAMPLES = 3;
-
-/** Each way that prose may name a declared package: `@scope/ui` also as its scope or its own name. */
-const aliasesOf = (name: string): string[] =>
-  (/^@?[\w-]+\//.test(name) ? [name, ...name.replace('@', '').split('/')] : [name]).map(packageKey);
-
-const namesIn = ({ name = '', dependencies }: Manifest): string[] => [
-  name,
-  ...dependencies.map(([dependency]) => dependency),
-];
-
-const packageHolder: Holder = (path, text) => {
-  const lowerCase = text.toLowerCase();
-  const keys = lazy(() => new Set(parseManifest(path, text).dependencies.map(([name]) => packageKey(name))));
-  return (name) => lowerCase.includes(name.toLowerCase()) && keys().has(packageKey(name));
-};
 
 async function wrongVersions(claims: LibraryClaim[], repo: Repo): Promise<Finding[]> {
   const declaredFor = (claim: LibraryClaim): Declaration[] => declarationsFor(claim, repo.manifests());
@@ -80,11 +68,13 @@ async function wrongVersions(claims: LibraryClaim[], repo: Repo): Promise<Findin
       return [];
     // Outside a list of the stack, "Go 1.22 added…" tells of the language, not of the project.
     const isOfProject = (claim.inStack || claim.isRequirement) && !claim.isAside;
-    const isOfRelease = !isOfProject && (claim.orLater || tellsOfRelease(claim));
+    const isOfRelease = !isOfProject && tellsOfRelease(claim, shown.manifest.path);
     const isShown =
       was === shown.manifest.path
         ? !isOfRelease
-        : isBinding(shown) && (isOfProject || (added.has(claim) && !isOfRelease));
+        : isBinding(shown) &&
+          !all.some(({ range }) => !claim.orLater && agrees(claim, range)) &&
+          (isOfProject || (added.has(claim) && !isOfRelease));
     const name = packageKey(shown.name) === packageKey(claim.name) ? claim.name : claim.longName;
     const message = `${shown.manifest.path} has ${name} ${shown.range}, not ${claim.version}${claim.orLater ? '+' : ''}`;
     return { ...at(claim), code: 'VERSION_MISMATCH', message, suspicious: !isShown };
@@ -110,30 +100,6 @@ async function oldOwnVersions(pages: Page[], repo: Repo): Promise<Finding[]> {
   });
 }
 
-/** The packages that a manifest had at one of a few moments when pages were edited. Only those are looked for in prose. */
-async function formerPackages(repo: Repo): Promise<string[]> {
-  const edits = [...(await repo.pageHistory.edits()).values()].flat().sort((a, b) => a.commit.time - b.commit.time);
-  const commits = unique(edits.map(({ commit }) => commit.id));
-  const samples = commits.filter(
-    (_, index) => index === commits.length - 1 || index % Math.ceil(commits.length / SAMPLES) === 0,
-  );
-  const found = await repo.history.cached(`packages at ${samples}`, async () => {
-    const manifests = await Promise.all(samples.map(async (id) => (await repo.past.trees.at(id)).manifests()));
-    return unique(unique(manifests.flat()).flatMap(({ dependencies }) => dependencies.map(([name]) => name)));
-  });
-  return found ?? [];
-}
-
-const DECLARING: Question<LibraryClaim, string> = {
-  key: ({ name }) => ['package', name],
-  ask: async (tree, { name }) =>
-    (await tree.manifests()).find(({ dependencies }) =>
-      dependencies.some(([other]) =>
-        name.endsWith('/*') ? other.startsWith(name.slice(0, -1)) : packageKey(other) === packageKey(name),
-      ),
-    )?.path,
-};
-
 /** True when the line has the tool, or any tool, downloaded for each run. A plain `npx tool` may mean a declared one. */
 function isRunOnDemand({ page, offset, name }: LibraryClaim): boolean {
   const runs = textAround(page, offset).matchAll(/\b(?:npx (?:-y|--yes)|dlx|uvx|pipx run) (<|@?[\w./-]+)/g);
@@ -143,7 +109,7 @@ function isRunOnDemand({ page, offset, name }: LibraryClaim): boolean {
 async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo): Promise<Finding[]> {
   const manifests = repo.manifests().filter(({ kind }) => DECLARES_PACKAGES.test(kind));
   if (manifests.length === 0) return [];
-  const declared = new Set(repo.manifests().flatMap(namesIn).flatMap(aliasesOf));
+  const declared = declaredNames(repo.manifests());
   const unparsed = manifests.flatMap(({ path, problem }) => (problem ? (repo.read(path)?.toLowerCase() ?? []) : []));
   const searched = (name: string): string => name.replace(/\.js$|\/\*$/i, '');
   const isUndeclared = (name: string): boolean => {
@@ -272,7 +238,7 @@ export const dependency: Checker = {
     const claims = pages
       .flatMap((page) => page.claims.libraries)
       .filter(({ stance }) => stance === 'asserted' || stance === 'tentative');
-    const inCode = passagesOf(pages).flatMap(versionsInCode);
+    const inCode = passagesOf(pages).flatMap((passage) => [...versionsInCode(passage), ...quotedVersions(passage)]);
     const found = await Promise.all([
       wrongVersions([...claims, ...inCode], repo),
       oldOwnVersions(pages, repo),

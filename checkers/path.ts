@@ -120,6 +120,7 @@ function isOwedByAuthor({ claim, elsewhere }: MissingPath): boolean {
 }
 
 function spellingsInCode({ claim, kind }: MissingPath): string[] {
+  if (claim.form === 'module') return [claim.text];
   const bare = claim.path.replace(/^\.\//, '');
   if (!hasFileName(bare)) return bare.includes('/') ? [bare] : [`"${bare}/`, `'${bare}/`];
   return [kind === 'never' && !isSourceFile(bare) ? nameOf(bare) : bare];
@@ -163,6 +164,7 @@ export const path: Checker = {
       'Tokens are checked in `src/auth.ts`.',
       'Start at `src/App.ts`.',
       'See `DEPLOY.md`.',
+      'Prices are worked out in `src/money/`.',
       'A form is completed according to `docs/intro.md`.',
       '```\nsrc/\n├── app.ts\n├── load.ts\n├── settings.ts\n└── login.ts\n```',
       'Never log a password in `src/login.ts`.',
@@ -203,7 +205,8 @@ export const path: Checker = {
         !looksInvented(claim.path) &&
         (hasFileName(claim.path) || claim.text.endsWith('/'));
       if (isUnderMissingEntry || !(wrong.has(one) || isWorthALook)) continue;
-      const message = `${claim.path} ${isGlob(claim.path) ? 'matches no file' : 'does not exist'}${evidence}`;
+      const name = claim.form === 'module' ? claim.text : claim.path;
+      const message = `${name} ${isGlob(claim.path) ? 'matches no file' : 'does not exist'}${evidence}`;
       const severity = claim.isUnmarked || !proven.has(one) ? 'warning' : undefined;
       yield { ...at(claim), code: 'MISSING_PATH', severity, message, fix, isGuess, suspicious: !wrong.has(one) };
     }

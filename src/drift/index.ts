@@ -2,7 +2,7 @@ export { type CheckOptions, checkDrift, runAlone, updateBaseline } from './check
 export type { Claim, LibraryClaim, LinkClaim, NameClaim, PathClaim, ScriptClaim } from './claims/claim.ts';
 export { type CountClaim, countsIn, type ListClaim, listsIn } from './claims/counts.ts';
 export { versionsIn } from './claims/libraries.ts';
-export { mentionsOf, ownVersionsIn, tellsOfRelease, versionsInCode } from './claims/mentions.ts';
+export { mentionsOf, ownVersionsIn, quotedVersions, tellsOfRelease, versionsInCode } from './claims/mentions.ts';
 export { isCompound, isEnvironmentVariable } from './claims/names.ts';
 export { passagesOf } from './claims/passages.ts';
 export { hasFileName, isGlob, isSourceFile } from './claims/path-text.ts';
@@ -28,6 +28,7 @@ export {
   memberKey,
   membersOf,
 } from './repo/collections.ts';
+export { DECLARING, declaredNames, formerPackages, packageHolder } from './repo/declared-packages.ts';
 export { AGREEING, type Declaration, declarationsFor, isBinding } from './repo/declared-versions.ts';
 export { findLapsed, whenClaimed } from './repo/lapsed.ts';
 export { readingsOf, rewrite } from './repo/locate.ts';

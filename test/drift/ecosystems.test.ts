@@ -33,7 +33,7 @@ test('each runner is asked for what a command names, and not for what a plugin o
       'compose.yml': `services:\n  ${name('cache')}:\n    image: redis:7\n  db:\n    image: postgres:16\n`,
       'pom.xml': '<project><artifactId>parent</artifactId></project>',
       'billing/pom.xml': now ? null : '<project><artifactId>billing</artifactId></project>',
-      Makefile: 'BIN ?= $(shell pwd)/bin\n$(BIN):\n\tmkdir $@\n',
+      Makefile: `BIN ?= $(shell pwd)/bin\n$(BIN):\n\tmkdir $@\nimage:\n${now ? '' : 'race:\n'}`,
     };
   };
   const dead = {
@@ -50,11 +50,20 @@ test('each runner is asked for what a command names, and not for what a plugin o
     cache: 'docker compose up -d cache',
     billing: 'mvn -pl billing test',
     e2e: 'make e2e',
+    race: 'make -j 4 image race',
   };
   const alive = run(
     ...['cargo run --bin serve', 'cargo run --bin shop', 'cargo install -p ripgrep', 'bin/rails shop:warm'],
     ...['rake db:migrate', './gradlew :app:assembleDebug', 'composer dump-autoload', 'mise run db:reset'],
-    ...['mise trust', 'uv run pytest', 'uv run python', 'docker compose logs db', 'cargo test -p <crate>'],
+    ...[
+      'make image whatever',
+      'mise tasks',
+      'mise trust',
+      'uv run pytest',
+      'uv run python',
+      'docker compose logs db',
+      'cargo test -p <crate>',
+    ],
   );
   expect(await texts([...run(...Object.values(dead)), ...alive], files)).toEqual(Object.keys(dead));
 });
@@ -116,13 +125,17 @@ test("the project's own subcommands and flags are followed, and the values given
     'Cargo.toml': '[package]\nname = "shop"\n',
     'src/main.rs': `match command {\n  Commands::${now ? 'Step' : 'RunHook'} => {}\n}\n`,
     'train.py': `parser.add_argument("--${now ? 'steps' : 'max-epochs'}")\n`,
+    'tool/cli.py': now ? '' : 'app.add_typer(notes, name="notes")\ndef a(skip_cache: bool = typer.Option(False)):\n',
+    'cmd/shopd/main.go': now ? '' : 'a := &cli.Command{\n\tName: "backup",\n}\nB string `long:"db-file"`\n',
   });
   const lines = run('shopctl sync --force', 'shopctl list widgets --json', 'git push --force', 'cargo run -- run-hook');
-  expect(await texts([...lines, ...run('python train.py --max-epochs 3')], files)).toEqual([
+  const more = run('python train.py --max-epochs 3', 'node dist/cli.js notes --skip-cache', 'shopd backup --db-file a');
+  expect(await texts([...lines, ...more], files)).toEqual([
     'sync',
     'force',
     'run-hook',
     'max-epochs',
+    ...['notes', 'skip-cache', 'backup', 'db-file'],
   ]);
 });
 
@@ -176,17 +189,54 @@ test('a version that a manifest bore out is reported wherever it stands, unless 
   expect(await texts(lines, files)).toEqual(['v2.4.x', ...stale, 'Boot 2.1', 'Go | 1.21', 'PostgreSQL 15']);
 });
 
+test('a version is read as a file spells it, to the patch where it was exact, and as a least version', async () => {
+  const files = (now) => ({
+    'api/package.json': json({ dependencies: { sdk: `1.0.${3 + now}`, '@tanstack/react-query': `^${4 + now}.0.0` } }),
+    'composer.json': json({ require: { php: `^8.${2 + now}`, 'livewire/livewire': `^${3 + now}.0` } }),
+    'build.gradle': `def v = '${1 + now}.14.0'\nimplementation "dev.acme:chains:$v"\n`,
+    'Shop.csproj': `<TargetFramework>net${8 + now}.0</TargetFramework>`,
+    Dockerfile: `FROM golang:1.${22 + now}-alpine\n`,
+    'go.mod': 'go 1.20\n',
+  });
+  const lines = [
+    'Keep `"sdk": "1.0.3"` exact.',
+    'Data: TanStack Query v4. Pages: Livewire 3.',
+    '- **Backend**: PHP 8.2+',
+    '- Chains version: 1.14.0',
+    'Run `dotnet test -f net8.0`.',
+    'It is built on `golang:1.22-alpine`.',
+    'Use readonly classes (PHP 8.2+). It needs sdk 1.0.1. Try `golang:1.19` too.',
+  ];
+  expect(await texts(lines, files)).toEqual([
+    ...['"sdk": "1.0.3"', 'Query v4', 'Livewire 3', 'PHP 8.2+', 'Chains version: 1.14.0', 'net8.0', 'golang:1.22'],
+  ]);
+});
+
 test('a library that was dropped is found in prose and in commands, but not as a plain word', async () => {
   const files = (now) => ({
     'api/package.json': json({ dependencies: now ? {} : { jest: '1', 'left-pad': '1', open: '1', redux: '1' } }),
+    'ui/package.json': json({ dependencies: now ? {} : { 'framer-motion': '1', axios: '1' } }),
+    'composer.json': json({ require: now ? {} : { 'phpunit/phpunit': '1' } }),
+    'go.mod': now ? '' : 'require github.com/gorilla/mux v1.8.0\n',
+    'requirements.txt': now ? '' : 'mypy\n',
   });
   const lines = [
-    ...run('npx jest cart'),
-
+    ...run('npx jest cart', 'mypy shop', 'vendor/bin/phpunit'),
+    'Animate with Framer Motion, and route with gorilla/mux.',
+    '- **HTTP**: axios',
     'Pad with left-pad. State is in Redux.',
     'Open the page, and open a shell.',
   ];
-  expect(await texts(lines, files)).toEqual(['jest', 'left-pad', 'Redux']);
+  expect(await texts(lines, files)).toEqual([
+    'jest',
+    'mypy',
+    'phpunit',
+    'Framer Motion',
+    'gorilla/mux',
+    'axios',
+    'left-pad',
+    'Redux',
+  ]);
 });
 
 test('a changed value is offered and never written', async () => {

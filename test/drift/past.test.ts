@@ -153,6 +153,91 @@ test("a keyword and a vendor's model outlive the project's use of them", async (
   expect((await check(workspace)).issues.map(({ line, code }) => [line, code])).toEqual([[6, 'CHANGED_VALUE']]);
 });
 
+test('a method that the project only supplied for a language or a library to call is not drift', async () => {
+  const hooks = {
+    'a.rb': ['method_missing', 'class A\n  def §(name)\n  end\nend\n'],
+    'a.py': ['__post_init__', 'class A:\n    def §(self):\n        pass\n'],
+    'a.go': ['ServeHTTP', 'func (s *Server) §(w Writer) {\n}\n'],
+    'b.py': ['get_queryset', 'class B(ListView):\n    def §(self):\n        pass\n'],
+    'A.kt': ['onResume', 'class A : Activity() {\n  override fun §() {\n    super.§()\n  }\n}\n'],
+    'a.rs': ['from_str', 'impl FromStr for A {\n    fn §(s: &str) -> Self {\n    }\n}\n'],
+  };
+  const own = {
+    'c.py': ['read_note', 'class C(Base):\n    @tool\n    def §(self):\n        pass\n'],
+    'd.py': ['add_item', 'class D(Base):\n    def §(self):\n        pass\n\nD().§()\n'],
+    'B.kt': ['onSync', 'abstract class B {\n  abstract fun §()\n}\nclass C : B() {\n  override fun §() {\n  }\n}\n'],
+  };
+  const all = Object.entries({ ...hooks, ...own });
+  const workspace = history(
+    {
+      'AGENTS.md': paragraphs(...all.map(([, [name]]) => `Write \`${name}\` with care.`)),
+      ...Object.fromEntries(all.map(([path, [name, code]]) => [path, code.replaceAll('§', name)])),
+    },
+    Object.fromEntries(all.map(([path]) => [path, null])),
+  );
+  expect(textsOf(await check(workspace))).toEqual(['read_note', 'add_item', 'onSync']);
+});
+
+test("members, and what a wrapped call registers, are the project's names; a call's other arguments are not", async () => {
+  const lost = {
+    AwaitingPayment: ['a.ts', 'enum Status {\n  Open,\n  §,\n}'],
+    NotFound: ['a.rs', 'pub(crate) enum Failure {\n    §(String),\n}'],
+    StateClosed: ['a.go', 'const (\n\tStateOpen State = iota\n\t§\n)'],
+    MaxConns: ['b.go', 'type Pool struct {\n\t§ int `yaml:"size"`\n}'],
+    ReadAll: ['c.go', 'type Reader interface {\n\t§(ctx context.Context) error\n}'],
+    onReady: ['b.ts', 'interface Plugin {\n  §(): void;\n}'],
+    retry_count: ['a.py', 'def start(self):\n    self.§ = 0'],
+    in_review: ['c.ts', "export type Step = 'open' | '§';"],
+    list_areas: ['d.ts', "server.registerTool(\n  '§',\n  {},\n);"],
+    SHOP_DB_URL: ['b.py', 'url = os.getenv(\n    "§",\n)'],
+    SHOP_REGION: ['e.ts', 'const { §, HOME } = process.env;'],
+  };
+  const used = { TraceLayer: ['f.ts', 'use(\n  §,\n);'], end_turn: ['g.ts', "stopOn(\n  '§',\n);"] };
+  const all = Object.entries({ ...lost, ...used });
+  const workspace = history(
+    {
+      'AGENTS.md': paragraphs(...all.map(([name]) => `Mind \`${name}\`.`), 'Call `loadUser(id, options)`.'),
+      ...Object.fromEntries(all.map(([name, [path, code]]) => [path, `${code.replace('§', name)}\n`])),
+      'user.ts': 'export function loadUser(id, options) {\n}\n',
+    },
+    {
+      ...Object.fromEntries(all.map(([, [path]]) => [path, null])),
+      'user.ts': 'export function loadUser(context, id, options) {\n}\n',
+    },
+  );
+  expect(textsOf(await check(workspace))).toEqual([...Object.keys(lost), 'loadUser']);
+});
+
+test("a module is followed by its dotted name, and a tree under the name of the project's ignored program", async () => {
+  const workspace = history(
+    {
+      'AGENTS.md': paragraphs(
+        'Run `python -m shop.sync.worker`.',
+        'The cart is in `com.acme.cart`.',
+        'Prices are in `shop.prices`, and stock is in `shop.stock`. Read `shop.name` and `os.path`.',
+        '```\nshopctl/\n├── shop/\n│   ├── prices/\n│   └── stock/\n├── java/\n└── bench/\n```',
+      ),
+      '.gitignore': 'shopctl\n',
+      'shop/sync/worker.py': numbers(0),
+      'shop/prices/a.py': 'a',
+      'shop/stock.py': 'b',
+      'java/com/acme/cart/Cart.java': 'c',
+      'java/com/acme/Main.java': 'd',
+      'bench/run.sh': 'e',
+    },
+    {
+      ...{ 'shop/sync/worker.py': null, 'shop/index/worker.py': numbers(0) },
+      ...{ 'shop/stock.py': null, 'shop/stock/__init__.py': 'b' },
+      ...{ 'java/com/acme/cart/Cart.java': null, 'bench/run.sh': null },
+    },
+  );
+  expect((await check(workspace)).issues.map(({ text, fix }) => [text, fix])).toEqual([
+    ['shop.sync.worker', undefined],
+    ['com.acme.cart', undefined],
+    ['bench/', undefined],
+  ]);
+});
+
 test('a count is not compared with a folder that has filled with other things', async () => {
   const files = (length) => Object.fromEntries(Array.from({ length }, (_, n) => [`src/agent/a${n}.go`, `${n}`]));
   const page = { 'AGENTS.md': '`src/agent/` has 7 implementations.\n' };

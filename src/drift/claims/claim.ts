@@ -46,7 +46,7 @@ export interface Claim {
 export interface PathClaim extends Claim {
   /** The path uses `/`, and has no line number, symbol or trailing slash. */
   path: string;
-  form: 'code' | 'prose' | 'argument' | 'tree' | 'import' | 'field' | 'link';
+  form: 'code' | 'prose' | 'argument' | 'tree' | 'import' | 'field' | 'link' | 'module';
   /** Folders that the text around it names, nearest first, as written. */
   folders: string[];
   /** True when the page sends the reader there: "see `NOTES.md`". */
@@ -96,6 +96,8 @@ export interface LibraryClaim extends Claim {
   isRequirement: boolean;
   /** True in a sentence that describes another library: "a framework for building APIs with Python 3.7+". */
   isAside?: boolean;
+  /** True for the tag of a container image, as in `node:22-alpine`. */
+  isImage?: boolean;
 }
 
 export interface AnchorClaim extends Claim, Anchor {}

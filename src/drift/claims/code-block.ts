@@ -9,6 +9,8 @@ const SHELL = /^(?:sh|bash|zsh|fish|shell|shellscript|powershell|pwsh|ps1|cmd|ba
 const PLAIN = /^(?:|text|txt|plain|plaintext|tree|console|terminal|shell-session)$/;
 const NOT_CODE = /^(?:md|mdc|markdown|diff|patch|mermaid|json[c5l]?|ya?ml|toml|ini|xml|html|http|log|output|csv)$/;
 
+export const isShell = ({ language = '' }: Block): boolean => SHELL.test(language);
+
 export const mayHoldCommands = ({ language = '' }: Block): boolean => SHELL.test(language) || PLAIN.test(language);
 
 export function readCodeBlock({ start, end, language = '' }: Block, context: ClaimContext): void {

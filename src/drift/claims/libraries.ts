@@ -6,7 +6,7 @@ export const STACK_HEADING =
 
 const NAME = String.raw`@?[A-Za-z][\w-]{0,60}(?:[./][A-Za-z][\w-]{0,60}){0,4}`;
 /** A table's next cell, a colon, an `@` or a comparison may stand between a name and its version. */
-const BETWEEN = String.raw`[*\x60]{0,3}(?::?[* ]{1,3}(?:\(|version )?| {0,40}\| {1,40}[*\x60]{0,2}|@|==|(?=>=)|(?<=\+\+))`;
+const BETWEEN = String.raw`[*\x60]{0,3}(?::?[* ]{1,3}(?:\(|version:?[* ]{1,3})?| {0,40}\| {1,40}[*\x60]{0,2}|@|==|(?=>=)|(?<=\+\+))`;
 const VERSION = String.raw`(?<least>>=? ?|≥ ?)?[v^~]?(?<version>\d{1,3}(?:\.\d{1,3}){0,2})(?:\.x)?(?<more>\+|(?= or (?:later|newer|higher|above)))?`;
 const VERSIONED = new RegExp(
   String.raw`(?<![\w@./-])(?<name>\.NET|C\+\+|${NAME})${BETWEEN}${VERSION}(?![\w%/–-]|\.\d| (?:and|or|to) \d|, \d)`,
@@ -32,7 +32,7 @@ export function versionsIn(text: string, offset: number): Mention[] {
   return [...(/\d/.test(text) ? text.matchAll(VERSIONED) : [])].map(({ 0: whole, index, groups = {} }) => {
     const [before, after] = [
       text.slice(Math.max(0, index - 40), index),
-      text.slice(index + whole.length, index + whole.length + 20),
+      text.slice(index + whole.length, index + whole.length + 30),
     ];
     const first = /\b[A-Z][\w.]* $/.exec(before)?.[0];
     return {
@@ -44,7 +44,7 @@ export function versionsIn(text: string, offset: number): Mention[] {
       isAside: ASIDE.test(text.slice(Math.max(0, index - 400), index)),
       isRequirement:
         (REQUIRES.test(before) && !(USES.test(before) && NAMES_A_FEATURE.test(after))) ||
-        /^\W{0,4}(?:is )?(?:required|project)/.test(after),
+        /^\W{0,4}(?:or \w+ )?(?:is )?(?:required|needed|project)/.test(after),
       orLater: groups.least !== undefined || groups.more === '+' || after.startsWith(' or '),
       listed: false,
     };

@@ -1,5 +1,7 @@
+import { textAround } from '../pages/blocks.ts';
+import { packageKey } from '../versions.ts';
 import type { Claim, LibraryClaim, Passage } from './claim.ts';
-import { mayHoldCommands } from './code-block.ts';
+import { isShell, mayHoldCommands } from './code-block.ts';
 import { versionsIn } from './libraries.ts';
 import { claimIn } from './passages.ts';
 
@@ -10,8 +12,16 @@ const LABELLED = new RegExp(
 );
 /** As in "Shop is a web store (v2.1.0)", at the top of a page. */
 const IN_OPENING = new RegExp(String.raw`(?<=\()(?=v)${VERSION}(?=\))|(?<=^[\w-]+ )(?=v)${VERSION}`, 'g');
-const WORD = /@?\w+(?:[./-]+\w+)*(?:\/\*)?/g;
+/** A word, with the next in case that the two are one name. */
+const WORD = /(?!vendor\/|bin\/)(?<!\w)@?\w+(?:[./-]+\w+)*(?:\/\*)?(?=( [A-Z]\w+)?)/g;
+/** A version as a manifest has it, an image's tag, and .NET's name for a target. */
+const QUOTED_VERSION =
+  /"(?<name>[@\w/.-]+)": "[\^~]?(?<version>\d[\d.]*)"|(?<![\w/:.-])(?:(?<image>[a-z][a-z-]+):|net(?=\d+\.0))(?<tag>\d+(?:\.\d+)*)(?![\w:]|\.\d)/g;
+/** What stands before a program's name in a command. */
+const RUNS = /\b(?:npx|bunx|pnpm|yarn|exec|uv run|poetry run|-m) $|vendor\/bin\/$/;
 const OPENING_CHARS = 600;
+
+const MENTION = { orLater: false, listed: false, inStack: false, isRequirement: false };
 
 /** Where a passage gives the project's own version. "Added in v2.1" stays true, and a document may have a version 1.0 of its own. */
 export function ownVersionsIn(passage: Passage): Claim[] {
@@ -31,11 +41,28 @@ export function versionsInCode(passage: Passage): LibraryClaim[] {
     .map((mention) => Object.assign(claimIn(passage, mention), mention, { inStack: false, isRequirement: false }));
 }
 
+/** The versions that a passage quotes from a file. A sample may quote anybody's, but a command must work here. */
+export function quotedVersions(passage: Passage): LibraryClaim[] {
+  const { text, block } = passage;
+  return [...text.matchAll(QUOTED_VERSION)].flatMap(
+    ({ 0: whole, index, groups: { name, version, image, tag } = {} }) => {
+      if (block.kind === 'code' && (name || image || !mayHoldCommands(block))) return [];
+      const library = { name: name ?? image ?? '.NET', version: version ?? tag, isImage: image !== undefined };
+      return Object.assign(claimIn(passage, { text: whole, offset: block.start + index }), MENTION, library);
+    },
+  );
+}
+
 /** True when the words around a version tell what that release brought or lacked, which stays true after an upgrade. */
-export function tellsOfRelease({ page, offset, text }: Claim): boolean {
+export function tellsOfRelease({ page, offset, text, orLater, isImage }: LibraryClaim, manifest: string): boolean {
+  if (isImage) return false;
   const before = page.text.slice(Math.max(0, offset - 30), offset);
   const after = page.text.slice(offset + text.length, offset + text.length + 40);
+  // "Unions (Python 3.10+)" dates a feature, and "Backend: PHP 8.2+" gives what the project needs.
+  const isEntry =
+    /:[^.(]*$/.test(before.split('\n').at(-1) + text.replace(/\d.*/, '')) && /^[*`]*(?:$|\n|,| \|)/.test(after);
   return (
+    (orLater && !isEntry && !textAround(page, offset).includes(manifest)) ||
     /\b(?:since|in|from|before|after|until|as of|than|against|to|for|on|under)[\s*`]+$/i.test(before) ||
     /^[*`']*s? (?:(?!has|is)[a-z-]+(?:ed|[^s]s)|has|no longer|does|can|will|compat\w*|syntax|style|and (?:up|later|earlier))\b/.test(
       after,
@@ -43,21 +70,38 @@ export function tellsOfRelease({ page, offset, text }: Claim): boolean {
   );
 }
 
-/** Where the passages name one of these packages. A plain word counts only in code, or with a capital inside a sentence. */
+/** True when the text shows a word to be a name: by its spelling, by a capital inside a sentence, or as a label's whole value. */
+const isWrittenAsName = (word: string, before: string, after: string): boolean =>
+  /[@/ -]|\w[A-Z][a-z]/.test(word) ||
+  (before.endsWith('`') && after.startsWith('`')) ||
+  (/^[A-Z][a-z]/.test(word) && /[a-z,+] \**$|\($/.test(before)) ||
+  (/:\** $/.test(before) && /^(?:$|\n| \(| \+| (?:for|with) )/.test(after));
+
+/** Where the passages name one of these packages, or run it. */
 export function mentionsOf(packages: string[], passages: Passage[]): LibraryClaim[] {
   if (packages.length === 0) return [];
-  const names = new Set(packages.flatMap((name) => [name.toLowerCase(), name.replace(/^(@[^/]+\/).*/, '$1*')]));
+  const spellingsOf = (name: string): string[] => [
+    name.toLowerCase(),
+    packageKey(name),
+    name.replace(/^(@[^/]+\/).*/, '$1*'),
+    name.replace(/^github\.com\/|\/v\d+$/g, ''),
+  ];
+  const known = new Map(packages.flatMap((name) => spellingsOf(name).map((one) => [one, name])));
   return passages.flatMap((passage) =>
-    [...passage.text.matchAll(WORD)].flatMap(({ 0: text, index }) => {
-      if (!names.has(text.toLowerCase())) return [];
+    [...passage.text.matchAll(WORD)].flatMap(({ 0: word, 1: next, index }) => {
+      const text = next && known.has(`${word}-${next.slice(1)}`.toLowerCase()) ? word + next : word;
+      const declared = known.get(text.toLowerCase().replace(' ', '-'));
+      if (!declared) return [];
+      const { block } = passage;
       const before = passage.text.slice(Math.max(0, index - 20), index);
-      const isRun = /\b(?:npx|bunx|pnpm|yarn|exec|uv run|poetry run|-m) $/.test(before);
-      const isAlone = before.endsWith('`') && passage.text[index + text.length] === '`';
-      const isName = /[@/-]/.test(text) || isAlone || (/^[A-Z][a-z]/.test(text) && /[a-z,+] \**$|\($/.test(before));
-      if (!isRun && (passage.block.kind === 'code' || !isName)) return [];
-      const claim = claimIn(passage, { text, offset: passage.block.start + index });
+      const after = passage.text.slice(index + text.length, index + text.length + 20);
+      const startsCommand = block.kind === 'code' ? isShell(block) && /(?:^|\n)$/.test(before) : before.endsWith('`');
+      const isRun = RUNS.test(before) || (startsCommand && /^[a-z]/.test(text) && /^ [\w.-]/.test(after));
+      if (!isRun && (block.kind === 'code' || !isWrittenAsName(text, before, after))) return [];
+      const claim = claimIn(passage, { text, offset: block.start + index });
       if (claim.stance !== 'asserted' && !(isRun && claim.stance === 'tentative')) return [];
-      return Object.assign(claim, { name: text, orLater: false, listed: false, inStack: false, isRequirement: isRun });
+      const name = text.endsWith('*') || text.toLowerCase() === declared.toLowerCase() ? text : declared;
+      return Object.assign(claim, MENTION, { name, isRequirement: isRun });
     }),
   );
 }

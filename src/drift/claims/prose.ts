@@ -10,7 +10,7 @@ import { isCommandLine, ShellSession } from './shell.ts';
 const BARE_PATH =
   /(?<=^|[\s(*["“])(?<import>@)?(?<path>[\p{L}\p{N}_.-]{1,100}(?:\/[\p{L}\p{N}_.-]{1,100}){0,20}\.[a-z]{1,6})(?=$|[\s)*\]"”,;:]|\.(?:\s|$))/gu;
 const NAME_THEN_FILE =
-  /^[*\s]*(?:(?:function|class|type|method|helper|constant|struct|interface|hook|enum|trait|macro|component|handler|schema|decorator|middleware|fixture)\s+)?(?:\(|(?:\(|(?:is |lives |is defined |defined ))?(?:in|from)\s+)[*[]*$/;
+  /^[*\s]*(?:(?:function|class|type|method|helper|constant|struct|interface|hook|enum|trait|macro|component|handler|schema|decorator|middleware|fixture)\s+)?(?:\(|[—–] |(?:\(|(?:is |lives |is defined |defined ))?(?:in|from)\s+)[*[]*$/;
 const JOINS_A_LIST = /^[\s*,/+&]{0,9}(?:(?:and|or) \**)?$/;
 const REFERRAL = /\b(?:see(?: also)?|refer to|(?:documented|described|defined) in)\s+\**$/i;
 const OUTSIDE_FOLDER = /^(?:~|\$\{?[A-Z_]+\}?|%[A-Z]+%)[\\/]\S*[\\/]$/;

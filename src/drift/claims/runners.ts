@@ -13,6 +13,8 @@ export interface Runner {
   /** True when the flags after a script's name are that script's. */
   passesFlagsOn?: boolean;
   hasNoScripts?: boolean;
+  /** True when it runs each of several names in turn. */
+  takesSeveral?: boolean;
   /** Its commands that take the name of a service. */
   services?: RegExp;
   /** The arguments with which it works on this project. */
@@ -30,7 +32,7 @@ const LIKE_YARN = {
   passesFlagsOn: true,
   flags: { ...FILTERS, '--cwd': 'folder' },
 } as const;
-const GRADLE: Runner = { kind: 'gradle', flags: { '-p': 'folder' } };
+const GRADLE: Runner = { kind: 'gradle', takesSeveral: true, flags: { '-p': 'folder' } };
 const MAVEN: Runner = { kind: 'maven', hasNoScripts: true, flags: { '-pl': 'package', '--projects': 'package' } };
 const COMPOSE: Runner = {
   kind: 'environment',
@@ -61,17 +63,17 @@ export const RUNNERS = new Map(
     },
     bun: { ...LIKE_YARN, builtIns: anyOf(`${SHARED} build ci pm repl test`) },
     turbo: { kind: 'npm', hasNoScripts: true, flags: FILTERS },
-    make: { kind: 'make', flags: { '-C': 'folder', '--directory': 'folder' } },
+    make: { kind: 'make', takesSeveral: true, flags: { '-C': 'folder', '--directory': 'folder' } },
     just: { kind: 'just', passesFlagsOn: true, flags: { '-d': 'folder', '--working-directory': 'folder' } },
     task: { kind: 'task', passesFlagsOn: true, flags: { '-d': 'folder', '--dir': 'folder' } },
     mise: {
       kind: 'mise',
       run: 'optional',
       passesFlagsOn: true,
-      builtIns: anyOf(`${SHARED} doctor env fmt generate run set sync use watch`),
+      builtIns: anyOf(`${SHARED} doctor env fmt generate run set sync tasks trust use watch`),
     },
     composer: { kind: 'composer', run: 'optional', passesFlagsOn: true, builtIns: anyOf(`${SHARED} require validate`) },
-    rake: { kind: 'rake' },
+    rake: { kind: 'rake', takesSeveral: true },
     rails: { kind: 'rake' },
     gradle: GRADLE,
     gradlew: GRADLE,

@@ -1,3 +1,4 @@
+import { weakest } from '../../wording/index.ts';
 import { joinPath, nameOf } from '../paths.ts';
 import type { ClaimContext, ScriptClaim } from './claim.ts';
 import { RUNNERS, type Runner } from './runners.ts';
@@ -47,6 +48,7 @@ export function readScripts([program, ...words]: Word[], context: ClaimContext):
   let workspace: string | undefined;
   let saidRun = false;
   let script: Word | undefined;
+  const further: Word[] = [];
   for (let index = 0; index < words.length; index++) {
     const word = words[index];
     // In `uv sync --extra x`, the flag is still the runner's.
@@ -67,8 +69,15 @@ export function readScripts([program, ...words]: Word[], context: ClaimContext):
       claims.push(...namesIn(named).map((name) => ({ ...common, ...name, part })));
     } else if (runner.kind === 'npm' && EVERY_PACKAGE.test(flag)) workspace = '*';
     else if (runner.run && !saidRun && !script && /^run(?:-script)?$/.test(flag)) saidRun = true;
-    else if (!PLAIN_FLAG.test(word.text)) script ??= word;
+    else if (flag === '-j' && /^\d+$/.test(words[index + 1]?.text ?? '')) index++;
+    else if (!PLAIN_FLAG.test(word.text)) {
+      const follows = runner.takesSeveral && script && words[index - 1] === (further.at(-1) ?? script);
+      if (follows && [word, words[index - 1]].every((one) => SCRIPT_NAME.test(one?.text ?? ''))) further.push(word);
+      script ??= word;
+    }
   }
+  // A later word may be a placeholder or a remark, so only history can show it wrong.
+  for (const word of further) claims.push({ ...common, ...word, folders, stance: weakest(stance, 'tentative') });
   if (runner.kind === 'gradle' && script?.text.includes(':')) {
     // `:app:test` is the task `test` of the project `app`.
     const [, above = '', project = '', task = ''] = /^(.*?)([^:]*):([^:]*)$/.exec(script.text) ?? [];
@@ -88,5 +97,5 @@ export function readScripts([program, ...words]: Word[], context: ClaimContext):
   if (!saidRun && runner.builtIns?.test(script.text)) return claims;
   // With a filter, pnpm does not fall back on a dependency's program.
   const mayBeProgram = runner.run === 'optional' && !saidRun && !(common.runner === 'pnpm' && workspace !== undefined);
-  return [...claims, { ...common, ...script, mayBeProgram, folders, workspace }];
+  return [{ ...common, ...script, mayBeProgram, folders, workspace }, ...claims];
 }

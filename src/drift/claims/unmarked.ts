@@ -8,6 +8,9 @@ import { isCommandLine } from './shell.ts';
 /** A run of the characters of a path. One that follows a colon, a tilde or a variable belongs to something longer. */
 const TOKEN = /(?<![^\s"'`(=,[|*“])[\w.][\w./-]{2,200}(?![\w/{<$-]|\*(?!\*(?!\/))|\]\()/g;
 const WORD = /(?<![\w$/\\@-])(?<!\w\.)[A-Za-z_]\w{4,99}(?![\w/{<-]|\*(?!\*)|\.\w)/g;
+/** A module or package as Python and Java name it: alone in a code span, imported, or run. */
+const MODULE =
+  /(?<=`|\b(?:from|import|uvicorn|gunicorn) | -m )[a-z]\w+(?:\.[a-z_][a-z\d_]*){1,9}(?=[`:;\s]|\.[A-Z*]|$)/g;
 const GLOBS_FIELD = /^(?:globs|applyTo|paths):.*(?:\n *- .*)*/m;
 /** These blocks quote other text, or show what was. */
 const QUOTED = /^(?:md|mdc|markdown|diff|patch|log|output|csv|http|gitignore)$/;
@@ -35,6 +38,11 @@ export function readUnmarked(page: Page): void {
     if (kind === 'code' && (QUOTED.test(language) || showsWhatToAvoid(text))) continue;
     for (const { markup } of block.spans.filter(({ kind }) => kind === 'link'))
       isTaken.fill(1, markup.start, markup.end);
+    for (const { 0: name, index } of text.matchAll(MODULE)) {
+      if (hasFileName(name)) continue;
+      const fields = { offset: block.start + index, text: name, path: name.replaceAll('.', '/'), isUnmarked: true };
+      paths.push(Object.assign(contextAt(passage, index, name), fields, { form: 'module' as const }));
+    }
     const isTree =
       kind === 'code' && paths.some(({ tree, offset }) => tree && offset >= block.start && offset < block.end);
     for (const { 0: token, index } of isTree ? [] : text.matchAll(TOKEN)) {

@@ -121,7 +121,7 @@ function parametersOf(code: string, name: string): string[] | undefined {
   return list.split(',').filter((parameter) => /\w/.test(parameter) && !/\b(?:self|cls)\b/.test(parameter));
 }
 
-/** Calls such as `save(user, force)` that gave a function's parameters, of which it has since lost one. */
+/** Calls such as `save(user, force)` that gave a function's parameters, of which one has since gone or changed place. */
 async function findChangedSignatures(repo: Repo, claims: NameClaim[]): Promise<ChangedName[]> {
   const doubted = claims.map(async (claim) => {
     const end = claim.offset + claim.text.length;
@@ -130,7 +130,9 @@ async function findChangedSignatures(repo: Repo, claims: NameClaim[]): Promise<C
     const files = await repo.code.filesWith(claim.text, DECLARES);
     const lists = files.map(({ code }) => parametersOf(code, claim.text));
     // A parameter that was only renamed changes no call.
-    const isBroken = lists.every((list) => list && list.length < given.length);
+    const isShifted = (list: string[]): boolean =>
+      given.some((word, index) => !countWord(list[index] ?? '', word) && list.some((one) => countWord(one, word)));
+    const isBroken = lists.every((list) => list && (list.length < given.length || isShifted(list)));
     if (files.length === 0 || !isBroken) return [];
     return { ...claim, given, now: files.map(({ path }) => path) };
   });

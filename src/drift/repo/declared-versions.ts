@@ -1,7 +1,7 @@
 import { groupBy } from '../../util/index.ts';
 import type { LibraryClaim } from '../claims/claim.ts';
 import { isUnder } from '../paths.ts';
-import { agrees, packageKey } from '../versions.ts';
+import { agrees, isEarlierPatch, packageKey } from '../versions.ts';
 import type { Manifest } from './manifests/manifest.ts';
 import type { Question } from './past.ts';
 
@@ -12,9 +12,10 @@ export interface Declaration {
 }
 
 /** The versions that the manifests give for a library. A page in a package speaks of that package's, if it has one. */
-export function declarationsFor({ name, longName, page }: LibraryClaim, manifests: Manifest[]): Declaration[] {
+export function declarationsFor({ name, longName, page, isImage }: LibraryClaim, manifests: Manifest[]): Declaration[] {
   const byKey = versionsByKey(manifests);
-  const all = (longName && byKey.get(packageKey(longName))) || (byKey.get(packageKey(name)) ?? []);
+  const named = (longName && byKey.get(packageKey(longName))) || (byKey.get(packageKey(name)) ?? []);
+  const all = isImage ? named.filter((one) => !isBinding(one)) : named;
   const own = all.filter(({ manifest }) => isUnder(page.scope, manifest.folder));
   return (own.length > 0 ? own : all).toSorted((a, b) => a.manifest.path.length - b.manifest.path.length);
 }
@@ -41,10 +42,18 @@ export const isBinding = ({ manifest }: Declaration): boolean => manifest.kind !
 
 /** The manifest that agrees with a claim's version. */
 export const AGREEING: Question<LibraryClaim, string> = {
-  key: ({ name, longName, version, orLater, page }) => ['version', name, longName, version, orLater, page.scope],
+  key: ({ name, longName, version, orLater, isImage, page }) => [
+    'version',
+    name,
+    longName,
+    version,
+    orLater,
+    isImage,
+    page.scope,
+  ],
   async ask(tree, claim): Promise<string | undefined> {
     const all = declarationsFor(claim, await tree.manifests());
     const deciding = claim.orLater && all.some(isBinding) ? all.filter(isBinding) : all;
-    return deciding.find(({ range }) => agrees(claim, range))?.manifest.path;
+    return deciding.find(({ range }) => agrees(claim, range) && !isEarlierPatch(claim, range))?.manifest.path;
   },
 };

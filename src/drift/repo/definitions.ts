@@ -32,7 +32,11 @@ const FIELD = new RegExp(
     `^(?:create|CREATE) [\\w ]{0,40}(?:\\w+\\.)?${IT} ?\\(`,
     // A method of an interface, and a function in a header.
     `^(?!(?:return|await|new|throw|else|yield|case|export|echo|delete|typeof) )(?:\\w[\\w<>[\\]?*&:]*(?<!:) ){1,6}[*&]?${IT}\\((?:(?:\\w[\\w<>[\\]?*&:]* [^'"\`]*)?\\)[\\w =]*;|\\w[\\w<>?*&:]* [\\w *&]+,)$`,
+    `^${IT}(?:\\??\\(.*\\): [^{=]+;|\\((?:\\w+ [\\w.*[\\]]+(?:, )?)*\\) [\\w(*[][^{=;]*)$`,
     `^\\.${IT} ?[{,]`,
+    `^self\\.${IT}(?:: [^=]+)? = `,
+    // A field of a Go struct, with its tag.
+    `^${IT} [\\w.*[\\]]+ \`\\w+:`,
   ].join('|'),
 );
 const REGISTRATION = new RegExp(
@@ -42,13 +46,19 @@ const REGISTRATION = new RegExp(
     `^[A-Z]\\w* ?= ?["']${IT}["']`,
     `\\b(?:[Tt]ool|register\\w*|add_?[Aa]rgument|[Cc]ommand|[Oo]ption|handle|Flags\\(\\)\\.\\w+|flag\\.\\w+)\\([^()]{0,30}["' ]-{0,2}${IT}["' ]`,
     `^["']${IT}["']: ?\\{`,
+    `^(?:(?:export )?type \\w+ = [^{(<]*|\\| )["']${IT}["']`,
   ].join('|'),
 );
-const READS_VARIABLE = new RegExp(`(?:[Ee]nv|ENV|Environment)\\w*(?:[.:]+\\w+)?[!([ .=:]+["']?${IT}|\\$\\{${IT}:[-?=]`);
+const READS_VARIABLE = new RegExp(
+  `(?:[Ee]nv|ENV|Environment)\\w*(?:[.:]+\\w+)?[!([ .=:]+["']?${IT}|\\$\\{${IT}:[-?=]|${IT}[\\w, ]*\\} = process\\.env`,
+);
+const OPENS_ENUMERATION = /\benum [^(]*(?:\(.*\))?[^(]*\{$|^const \($/;
+const MEMBER = new RegExp(`^${IT}(?:$|[,;(]| [{=])`);
 /** Words in a row, as in a message. SQL has those too. */
 const SENTENCE = new RegExp(`["'\`][^"'\`={}()]*(?:[a-z]+ [a-z]+ ${IT}|[a-z]+ ${IT} [a-z]+|${IT} [a-z]+ [a-z]+)\\b`);
 const QUERY = /\b(?:select|from|into|update|where|join|table|set|query|mutation)\b/i;
 const MAX_LINES = 40;
+const OPENER_REACH = 8000;
 
 const isProgram = memoize((path: string): boolean => {
   const language = languageOf(path, '');
@@ -58,8 +68,22 @@ const isProgram = memoize((path: string): boolean => {
 export const mayDefineNames = (path: string): boolean =>
   isProgram(path) && !isForeign(path) && !ONLY_USES_NAMES.test(path) && !TOOL_SETTINGS.test(path) && !CI.test(path);
 
+/** The nearest line above that is indented less than the one at this offset. */
+function openerAt(code: string, index: number): string {
+  const [own = '', ...above] = code
+    .slice(Math.max(0, index - OPENER_REACH), index + 1)
+    .split('\n')
+    .reverse();
+  const depth = own.search(/\S/);
+  return above.find((line) => line.trim() && line.search(/\S/) < depth)?.trim() ?? '';
+}
+
 /** Whether one of the first lines that hold the name passes the test, with `IT` in its place. */
-function someLine(code: string, name: string, test: (line: string, isLast: boolean) => boolean): boolean {
+function someLine(
+  code: string,
+  name: string,
+  test: (line: string, index: number, isLast: boolean) => boolean,
+): boolean {
   let tried = 0;
   for (let index = code.indexOf(name); index >= 0 && tried < MAX_LINES; index = code.indexOf(name, index + 1)) {
     const end = index + name.length;
@@ -67,16 +91,23 @@ function someLine(code: string, name: string, test: (line: string, isLast: boole
     const near = code.slice(Math.max(0, index - 200), index);
     const before = near.slice(near.lastIndexOf('\n') + 1);
     const after = code.slice(end, end + 200).split('\n', 1)[0];
-    if (test(`${before}${IT}${after}`.replace(/\s+/g, ' ').trim(), ++tried === MAX_LINES)) return true;
+    if (test(`${before}${IT}${after}`.replace(/\s+/g, ' ').trim(), index, ++tried === MAX_LINES)) return true;
   }
   return false;
 }
 
 function definitionIn(code: string, name: string): Definition | undefined {
   if (declares(code, name)) return 'declares';
-  if (someLine(code, name, (line) => FIELD.test(line))) return 'field';
-  const isRead = (line: string): boolean => isEnvironmentVariable(name) && READS_VARIABLE.test(line);
-  return someLine(code, name, (line) => REGISTRATION.test(line) || isRead(line)) ? 'registers' : undefined;
+  const isField = (line: string, index: number): boolean =>
+    FIELD.test(line) || (MEMBER.test(line) && OPENS_ENUMERATION.test(openerAt(code, index)));
+  if (someLine(code, name, isField)) return 'field';
+  const isRegistered = (line: string, index: number): boolean => {
+    // A formatter gives each argument of a long call its own line.
+    const opener = /^["']/.test(line) ? openerAt(code, index) : '';
+    const whole = opener.endsWith('(') ? opener + line : line;
+    return REGISTRATION.test(whole) || (isEnvironmentVariable(name) && READS_VARIABLE.test(whole));
+  };
+  return someLine(code, name, isRegistered) ? 'registers' : undefined;
 }
 
 /** How this file defines the name, by the look of its lines. A test defines only its own helpers and cases. */
@@ -92,5 +123,5 @@ export function usesName(path: string, code: string, name: string): boolean {
   // Nothing tells these from a use: configuration sets a variable, and a list of classes reads like a sentence.
   if (isEnvironmentVariable(name) || name.includes('-')) return countWord(code, name) > 0;
   if (CI.test(path) && !isProgram(path)) return false;
-  return someLine(code, name, (line, isLast) => isLast || !SENTENCE.test(line) || QUERY.test(line));
+  return someLine(code, name, (line, _, isLast) => isLast || !SENTENCE.test(line) || QUERY.test(line));
 }

@@ -22,6 +22,19 @@ export interface Reading {
 
 const MODULE_ENDINGS = ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.py', '.rs', '.go', '.rb', '.vue', '.md'];
 
+const checkoutTrees = new WeakMap<PathClaim[], boolean>();
+
+/** True when most of a tree exists only without its top, which may also be a package's name or an ignored program's. */
+function startsAtCheckout({ tree = [], page }: PathClaim, files: PathIndex): boolean {
+  const has = (path: string): boolean => files.has(joinPath(page.scope, path));
+  const fits = ({ path }: PathClaim): boolean => !has(path) && has(path.slice(path.indexOf('/') + 1));
+  const answer =
+    checkoutTrees.get(tree) ??
+    (tree.every(({ path }) => isUnder(tree[0]?.path ?? '', path)) && tree.filter(fits).length * 2 > tree.length);
+  checkoutTrees.set(tree, answer);
+  return answer;
+}
+
 /** Each place that a reader might take the claim to mean, likeliest first. */
 export function readingsOf(claim: PathClaim, files: PathIndex): Reading[] {
   const { page, form, path, folders } = claim;
@@ -50,10 +63,12 @@ export function readingsOf(claim: PathClaim, files: PathIndex): Reading[] {
   const readings = bases.map((base) => ({ base, path: joinPath(base, path.replace(/^\//, '')) }));
   // A tree may start with the name of the checkout's own folder.
   const [top = '', ...below] = path.split('/');
-  const isRootless = form === 'tree' && below.length > 0 && files.endingWith(top).length === 0;
+  const isBelowTop = form === 'tree' && below.length > 0;
+  const isCheckout = isBelowTop && startsAtCheckout(claim, files);
+  const isRootless = isCheckout || (isBelowTop && files.endingWith(top).length === 0);
   const rootless = isRootless ? bases.map((base) => ({ base, path: joinPath(base, below.join('/')) })) : [];
   const outside = page.savedAt ? own : page.scaffold;
-  return [...readings, ...rootless].filter(
+  return [...(isCheckout ? [] : readings), ...rootless].filter(
     (reading) => !leavesProject(reading.path) || (outside !== undefined && isUnder(outside, reading.path)),
   );
 }

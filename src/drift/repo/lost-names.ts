@@ -14,6 +14,7 @@ import { isEnvironmentVariable } from '../claims/names.ts';
 import { blockAt } from '../pages/blocks.ts';
 import { isTest, type WordTest } from './code-search.ts';
 import { type Definition, definitionOf, mayDefineNames, usesName } from './definitions.ts';
+import { isHook } from './hooks.ts';
 import { narrations } from './narration.ts';
 import type { Question, Written } from './past.ts';
 import type { Repo } from './repo.ts';
@@ -63,6 +64,9 @@ const homeOfName = (withUses: boolean): Question<NameClaim, Home> => ({
     const homeIn = (some: typeof files, definition?: Definition): Home | undefined =>
       some[0] && { paths: some.slice(0, MAX_FILES_PER_NAME).map(({ path }) => path), definition };
     const definitions = new Map(files.map((file) => [file, definitionOf(file, text)]));
+    const declaring = files.filter((file) => definitions.get(file));
+    const isDeclared = [...definitions.values()].includes('declares');
+    if (isDeclared && isHook(text, declaring, files)) return undefined;
     for (const definition of STRONGEST_FIRST) {
       const home = homeIn(
         files.filter((file) => definitions.get(file) === definition),

@@ -43,6 +43,8 @@ function couldHaveMeant(claim: PathClaim, former: string): boolean {
 /** The claims that no reading makes true, each with what history knows. */
 export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: T[]): Promise<MissingPath<T>[]> {
   const unresolved = claims
+    // Most words with a dot in them are no module of this project.
+    .filter(({ form, path }) => form !== 'module' || repo.files.endingWith(path.slice(0, path.indexOf('/'))).length > 0)
     .map((claim) => ({ claim, readings: readingsOf(claim, repo.files) }))
     .map(({ claim, readings }) => {
       const live = readings.findIndex(({ path }) => repo.files.has(path));
@@ -66,11 +68,13 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
     const elsewhere = looseMatches(claim, repo.files);
     const isModule =
       claim.form !== 'link' &&
+      !claim.text.endsWith('/') &&
       moduleSpellings(claim.path).some((path) => looseMatches({ ...claim, path }, repo.files).length > 0);
-    if (isModule && !direct) return [];
-    const loose = isExact(claim)
-      ? []
-      : looseMatches(claim, deleted).filter((path) => !isForeign(path) && !repo.files.has(path));
+    if ((isModule && !direct) || (claim.form === 'module' && (isModule || elsewhere.length > 0))) return [];
+    const spellings = claim.form === 'module' ? [claim.path, `${claim.path}.py`] : [claim.path];
+    const loose = (isExact(claim) ? [] : spellings)
+      .flatMap((path) => looseMatches({ ...claim, path }, deleted))
+      .filter((path) => !isForeign(path) && !repo.files.has(path));
     const isOwn = (path: string): boolean => isUnder(claim.page.scope, path);
     if (elsewhere.length > 0 && !isExact(claim)) {
       // A bare name claims no place, and a path may be meant from a package.
@@ -144,7 +148,10 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
         ),
       ),
     );
-    const fix = target && rewrite(claim, isGlob(claim.path) ? { base: '', path: claim.path } : reading, target);
+    const fix =
+      claim.form === 'module'
+        ? undefined
+        : target && rewrite(claim, isGlob(claim.path) ? { base: '', path: claim.path } : reading, target);
     // A bare `views/` is a convention as much as a place, and so is the name in "create them in `helpers.go`".
     // A file that was split took some of its names elsewhere.
     const isGuess =

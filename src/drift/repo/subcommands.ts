@@ -52,7 +52,9 @@ function argumentsOf({ passage, words }: Command, programs: string[], repo: Repo
   const { file = '', module } = match?.groups ?? {};
   const places = /[./]/.test(file) && !runnerOf(file) ? [passage.page.scope, ''] : [];
   const script = places.map((folder) => joinPath(folder, file)).find((path) => repo.files.has(path));
-  if (!match || (file && !script && !programs.includes(nameOf(file)))) return [];
+  // What the build makes is not in git.
+  const isBuilt = programs.length > 0 && /^(?:\.\/)?(?:dist|build)\/(?:\w+\/)?(?:cli|index|main)\.[cm]?js$/.test(file);
+  if (!match || (file && !script && !isBuilt && !programs.includes(nameOf(file)))) return [];
   if (module && repo.files.endingWith(`${module}/__init__.py`).length === 0) return [];
   const own = words.slice(match[0].split(' ').length);
   const until = (test: (text: string) => boolean): Word[] =>
@@ -102,12 +104,14 @@ function registrationOf(claim: ArgumentClaim): RegExp {
   const patterns = claim.isFlag
     ? [
         String.raw`(?:[Oo]ption|[Aa]rgument|[Ff]lag)\w*(?:<\w+>)?\([^()]{0,60}${word}`,
-        String.raw`(?:[Ff]lags?(?:\(\))?\.\w+\((?:&[\w.]+, )?|long ?[=(] ?|\.option\(\s*)["']${name}["']`,
+        String.raw`(?:[Ff]lags?(?:\(\))?\.\w+\((?:&[\w.]+, )?|long ?[=(:] ?|Flag\{\s*Name:\s*|\.option\(\s*)["']${name}["']`,
         String.raw`#\[(?:arg|clap)\(.*\blong\b(?! ?=).*\s+(?:pub )?${snake}:`,
+        String.raw`\b${snake}: [^\n]*\btyper\.Option\(|\{${word}`,
         String.raw`["']?\b${name}["']?: \{\s*type: ["'](?:string|boolean)`,
       ]
     : [
-        String.raw`(?:[Cc]ommand|[Pp]arser)\(\s*(?:name=)?["'\x60]${word}|(?:\bUse:|\$signature =)\s*["']${word}`,
+        String.raw`(?:[Cc]ommand|[Pp]arser|\.group|add_typer|add_subcommand)\(\s*(?:[\w.]+,\s*)?(?:name[=:] ?)?["'\x60]${word}`,
+        String.raw`(?:\bUse:|\bcommand:|Command\{\s*Name:|\$signature =)\s*["']${word}`,
         String.raw`(?:[Cc]ommand|Cmd|Action)s?::${pascal}\b|\.command\(.*\)\s+(?:async )?def ${snake}\(`,
       ];
   return new RegExp([compared, ...patterns].join('|'), 'm');

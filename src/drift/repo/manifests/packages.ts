@@ -169,7 +169,9 @@ export function readPom(text: string): Declared {
 const JAVA_VERSION =
   /(?:jvmToolchain\(|JavaLanguageVersion\.of\(|sourceCompatibility[ ='"]+(?:JavaVersion\.VERSION_)?)(?:1[._])?(\d+)/g;
 
-export function readGradle(text: string): Declared {
+export function readGradle(script: string): Declared {
+  const versions = new Map(pairsIn(script, /\b(\w+) *= *["'](\d[\w.-]*)["']/g));
+  const text = script.replace(/\$\{?(\w+)\}?/g, (whole, name: string) => versions.get(name) ?? whole);
   const tasks = capturesIn(
     text,
     /(?:\b(?:register|create|task)(?:<[\w.]+>)?\(\s*["']|^[ \t]*task +|\bval (?=\w+ by tasks\.(?:reg|cre)))([\w-]+)/gm,
