@@ -171,7 +171,7 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
       return members && holdsAll(keys, members) ? { before: members, moved } : undefined;
     },
   });
-  return [...written].flatMap(([claim, then]): Finding[] => {
+  const reported = [...written].map(async ([claim, then]): Promise<Finding[]> => {
     const { before, moved } = then.fact;
     const { page, items, keys, collection, members, isClosed, paths } = claim;
     const isCited = paths.some((path) => repo.resolve(path) === collection.path);
@@ -181,12 +181,18 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
     const gone = items.filter(
       ({ text }) => isGone(memberKey(text)) && !text.includes('.') && keys.length * 2 >= before.length,
     );
+    // A class may outlive its file, in one beside it.
+    const beside = gone.length > 0 ? repo.files.files.filter((path) => folderOf(path) === collection.path) : [];
+    const alive = await repo.code.find(
+      gone.map(({ text }) => text),
+      beside.filter(isSourceFile),
+    );
     const findings: Omit<Finding, 'code'>[] = gone.map((item) => ({
       page,
       ...item,
       message: `${describe(collection)} no longer has ${item.text}`,
       // A list that names no folder is of things, and one of them may live on in another file.
-      suspicious: !collection.name && !isCited && !isNamedFor(claim.label, collection.path),
+      suspicious: alive.has(item.text) || (!collection.name && !isCited && !isNamedFor(claim.label, collection.path)),
     }));
     const missing = members.filter((member) => !isWhole(keys, [member]));
     const isMeant = collection.name !== undefined || isCited || keys.length >= 5;
@@ -205,6 +211,7 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
     }
     return findings.map((finding) => ({ ...finding, code: 'CHANGED_LIST' }));
   });
+  return (await Promise.all(reported)).flat();
 }
 
 export const count: Checker = {

@@ -32,6 +32,7 @@ test('a count is a warning only when it is of the things that changed', () =>
       ['`src/drivers/` has 5 drivers.', 'info'],
       ['It charges through adyen, klarna, mollie or stripe.', 'info'],
       ['`src/pay/` has adyen, klarna, mollie and stripe.', 'warning'],
+      ['`src/wire/` has `Ask`, `Ping`, `Pong` and `Reply`.', 'info'],
       ['`OrderState` is read in 3 places.', 'info'],
       ['`OrderState` has 3 states.', 'warning'],
       ['Start-up runs migrations 1-6.', 'warning'],
@@ -42,6 +43,7 @@ test('a count is a warning only when it is of the things that changed', () =>
       ...files('src/themes', 'dark light sepia', 'css'),
       ...files('src/drivers', 'mysql oracle redis mongo sqlite', 'ts'),
       ...files('src/pay', 'adyen klarna mollie stripe', 'ts'),
+      ...files('src/wire', 'Ask Ping Pong Reply', 'ts'),
       ...files('migrations', '1 2 3 4 5 6', 'sql'),
     },
     {
@@ -49,6 +51,8 @@ test('a count is a warning only when it is of the things that changed', () =>
       ...files('src/themes', 'loader', 'ts'),
       ...files('migrations', '7', 'sql'),
       'src/pay/klarna.ts': null,
+      'src/wire/Pong.ts': null,
+      'src/wire/Ping.ts': 'export class Ping {}\nexport class Pong {}\n',
       ...Object.fromEntries(['mysql', 'oracle', 'sqlite'].map((name) => [`src/drivers/${name}.ts`, null])),
     },
   ));
