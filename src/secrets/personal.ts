@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../util/index.ts';
+import { escapeRegExp, sum } from '../util/index.ts';
 import { type Detector, detector, type Secret } from './detector.ts';
 import { findEmails } from './emails.ts';
 
@@ -6,11 +6,7 @@ const digitsOf = (text: string): string => text.replace(/\D/g, '');
 
 function passesLuhn(number: string): boolean {
   const digits = [...digitsOf(number)].reverse().map(Number);
-  const sum = digits.reduce(
-    (total, digit, at) => total + (at % 2 ? ((digit * 2) % 10) + (digit > 4 ? 1 : 0) : digit),
-    0,
-  );
-  return sum % 10 === 0;
+  return sum(digits.map((digit, at) => (at % 2 ? ((digit * 2) % 10) + (digit > 4 ? 1 : 0) : digit))) % 10 === 0;
 }
 
 function passesIbanCheck(iban: string): boolean {

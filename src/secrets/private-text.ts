@@ -1,3 +1,5 @@
+import { replaceRanges } from '../util/index.ts';
+
 const TAG = /<(?<slash>\\?\/)?private(?:\s[^<>\n]{0,80})?>/gi;
 const MARKER = '[private]';
 /** What a regular expression puts between the two tags. */
@@ -48,13 +50,7 @@ export function privateSpans(text: string): { start: number; end: number }[] {
 
 /** Replaces each private stretch with `[private]`. */
 export function withoutPrivate(text: string): string {
-  let result = '';
-  let position = 0;
-  for (const { start, end } of privateSpans(text)) {
-    result += text.slice(position, start) + MARKER;
-    position = end;
-  }
-  return result + text.slice(position);
+  return replaceRanges(text, privateSpans(text), () => MARKER);
 }
 
 const MAX_DEPTH = 100;

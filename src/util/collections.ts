@@ -1,5 +1,17 @@
 export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
 
+/** The first item with each key. */
+export function uniqueBy<T>(items: T[], keyOf: (item: T) => unknown): T[] {
+  return [...groupBy(items, keyOf).values()].map(([first]) => first as T);
+}
+
+export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
+
+/** A copy of an object with only these keys, in this order. */
+export function pick<T, K extends keyof T>(object: T, ...keys: K[]): Pick<T, K> {
+  return Object.fromEntries(keys.map((key) => [key, object[key]])) as Pick<T, K>;
+}
+
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
   for (const item of items) {
@@ -23,11 +35,14 @@ export function lazy<T>(compute: () => T): () => T {
   };
 }
 
-/** Computes a value once for each key. */
-export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
+/** Computes a value once for each key. With `maxKeys`, it starts afresh whenever it holds that many. */
+export function memoize<K, V>(compute: (key: K) => V, maxKeys = Infinity): (key: K) => V {
   const values = new Map<K, V>();
   return (key) => {
-    if (!values.has(key)) values.set(key, compute(key));
+    if (!values.has(key)) {
+      if (values.size >= maxKeys) values.clear();
+      values.set(key, compute(key));
+    }
     return values.get(key) as V;
   };
 }
@@ -37,15 +52,8 @@ const MAX_ANSWERS = 64;
 
 /** Keeps the answers for the last few short texts, since a conversation repeats its commands and file names. */
 export function rememberRecent<V>(compute: (text: string) => V): (text: string) => V {
-  const answers = new Map<string, V>();
-  return (text) => {
-    if (text.length > MAX_KEY_CHARS) return compute(text);
-    if (!answers.has(text)) {
-      if (answers.size >= MAX_ANSWERS) answers.clear();
-      answers.set(text, compute(text));
-    }
-    return answers.get(text) as V;
-  };
+  const remembered = memoize(compute, MAX_ANSWERS);
+  return (text) => (text.length > MAX_KEY_CHARS ? compute(text) : remembered(text));
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {

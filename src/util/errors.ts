@@ -63,6 +63,9 @@ export function asUserError(error: unknown): UserError | undefined {
   return new UserError(`Cannot use ${culprit ?? 'a file'}: ${known[0]}.`, known[1]);
 }
 
+/** What went wrong, as a sentence without the next step. */
+export const problemOf = (error: unknown): string => asUserError(error)?.problem ?? `${errorMessage(error)}.`;
+
 /** The action's result, or undefined when it throws anything at all. Prefer `unlessRefused`, which lets our own faults through. */
 export function unlessFailed<T>(action: () => T): T | undefined {
   try {

@@ -27,6 +27,8 @@ export function processHost(warn: (message: string) => void): Host {
   };
 }
 
+export const withoutWarnings = (host: Host): Host => ({ ...host, warn(): void {} });
+
 /** Where mixai keeps what belongs to this machine and to no one project. */
 export function stateFolder({ env, home, platform }: Host): string {
   const configured = platform === 'win32' ? env.LOCALAPPDATA : env.XDG_STATE_HOME;

@@ -1,10 +1,23 @@
-export { dig, groupBy, isObject, lazy, memoize, only, rememberRecent, unique } from './collections.ts';
+export {
+  dig,
+  groupBy,
+  isObject,
+  lazy,
+  memoize,
+  only,
+  pick,
+  rememberRecent,
+  sum,
+  unique,
+  uniqueBy,
+} from './collections.ts';
 export {
   asUserError,
   atPath,
   errorCode,
   errorMessage,
   isMissing,
+  problemOf,
   UserError,
   unlessFailed,
   unlessRefused,
@@ -27,7 +40,7 @@ export {
 } from './files.ts';
 export { shortHash } from './hash.ts';
 export { removeFile, renameFile } from './held.ts';
-export { cacheFolder, type Host, type Place, processHost, stateFolder } from './host.ts';
+export { cacheFolder, type Host, type Place, processHost, stateFolder, withoutWarnings } from './host.ts';
 export { DAY_MS, hasTooManyWildcards, MAX_INPUT_MEBIBYTES, MEBIBYTE, nestingProblem } from './limits.ts';
 export { hasOwnerMark, isAbandoned, isOwn, ownerMark } from './owner.ts';
 export {
@@ -48,12 +61,14 @@ export { readTemplates, renderTemplate } from './templates.ts';
 export {
   bareWords,
   blankOut,
+  bulletList,
   clip,
   clockTime,
   escapeRegExp,
   foldCase,
   joinLines,
   joinParagraphs,
+  limitList,
   lineNumberAt,
   linesWithin,
   minuteOf,

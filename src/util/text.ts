@@ -63,6 +63,15 @@ export function bareWords(text: string): string {
     .trim();
 }
 
+/** The first `limit` items and, if there are others, one that says so. */
+export function limitList(items: string[], limit: number, more: (count: number) => string): string[] {
+  return items.length > limit ? [...items.slice(0, limit), more(items.length - limit)] : items;
+}
+
+/** A markdown list. An item's further lines are indented, so that they stay in it. */
+export const bulletList = (items: string[]): string =>
+  items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n');
+
 /** The lines from the first that fit in `maxChars`, each with its line ending. */
 export function linesWithin(lines: string[], maxChars: number): string[] {
   let room = maxChars;

@@ -91,10 +91,6 @@ export function knownAlternative(word: string): { name: string; jobs: Job[] } | 
 /** The well-known tools that a text names, with all their alternatives. */
 export function rivalNamesOf(text: string): string[] {
   const words = text.toLowerCase().match(/[a-z][\w-]+/g) ?? [];
-  return words.flatMap(
-    (word) =>
-      alternatives()
-        .get(word)
-        ?.jobs.flatMap(({ names = [] }) => names) ?? [],
-  );
+  const jobs = words.flatMap((word) => alternatives().get(word)?.jobs ?? []);
+  return jobs.flatMap(({ names = [] }) => names);
 }

@@ -141,17 +141,8 @@ function readWords(clause: string): Assertion {
       quantity.dimension === 'count' &&
       !MEASURES.test(before) &&
       !COUNTS_THINGS.test(words.slice(index + 1, index + 3).join(' '));
-    if (
-      quantity &&
-      !isLabel &&
-      !isCondition &&
-      !THRESHOLD.test(
-        words
-          .slice(Math.max(0, index - 3), index)
-          .join(' ')
-          .replace(' more', ''),
-      )
-    ) {
+    const lead = quantity ? words.slice(Math.max(0, index - 3), index).join(' ') : '';
+    if (quantity && !isLabel && !isCondition && !THRESHOLD.test(lead.replace(' more', ''))) {
       said.quantities.push(quantity);
       index += quantity.length - 1;
       if (quantity.dimension === 'time' && before === 'for') said.terms.add(DURATION);

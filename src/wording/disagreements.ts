@@ -1,5 +1,7 @@
+import { only } from '../util/index.ts';
 import { knownAlternative, OFTEN_BESIDE_ANOTHER } from './alternatives.ts';
 import { type Assertion, assertionsOf, DURATION } from './assertions.ts';
+import type { Quantity } from './quantities.ts';
 import { isSameValue } from './quantities.ts';
 
 /** How two statements contradict each other. */
@@ -78,16 +80,12 @@ function compare(
 /** "Pool size is 10", and "is 25". Where two of the numbers differ, they are steps of one scale. */
 function differInValue(a: Assertion, b: Assertion, isSameCode: boolean): boolean {
   if (a.isDenied || b.isDenied || (a.bound && b.bound && a.bound !== b.bound)) return false;
-  const differing = a.quantities.filter((one) => {
-    const rivals = b.quantities.filter(({ dimension }) => dimension === one.dimension);
-    return rivals.length > 0 && !rivals.some((rival) => isSameValue(one, rival));
-  });
-  if (
-    differing.length !== 1 ||
-    b.quantities.filter(({ dimension }) => dimension === differing[0]?.dimension).length > a.quantities.length
-  )
-    return false;
-  if (typeof differing[0]?.value === 'string' && (a.isOneOfMany || b.isOneOfMany)) return false;
+  const rivalsOf = (one: Quantity): Quantity[] => b.quantities.filter(({ dimension }) => dimension === one.dimension);
+  const differing = only(
+    a.quantities.filter((one) => rivalsOf(one).length > 0 && !rivalsOf(one).some((rival) => isSameValue(one, rival))),
+  );
+  if (!differing || rivalsOf(differing).length > a.quantities.length) return false;
+  if (typeof differing.value === 'string' && (a.isOneOfMany || b.isOneOfMany)) return false;
   const { shared, fewer, more, isNarrowed } = compare(a, b);
   const evidence = shared + Number(isSameCode);
   return !isNarrowed && shared > 0 && (fewer === 0 ? more < evidence : more === 1 && evidence >= 4);
@@ -95,10 +93,8 @@ function differInValue(a: Assertion, b: Assertion, isSameCode: boolean): boolean
 
 /** "Mail goes through Postmark", and "through SES". */
 function differInChoice(a: Assertion, b: Assertion, isSameCode: boolean): boolean {
-  const [picked, rivals] = [
-    [...a.choices].filter(([name]) => !b.terms.has(name)),
-    [...b.choices].filter(([name]) => !a.terms.has(name)),
-  ];
+  const picked = [...a.choices].filter(([name]) => !b.terms.has(name));
+  const rivals = [...b.choices].filter(([name]) => !a.terms.has(name));
   if (a.isDenied || b.isDenied || picked.length === 0 || rivals.length === 0) return false;
   if (a.isOneOfMany || b.isOneOfMany) return false;
   const [jobs, rivalJobs] = [picked.flatMap(([, known]) => known), rivals.flatMap(([, known]) => known)];
@@ -130,11 +126,8 @@ function reverses(a: Assertion, b: Assertion, isSameCode: boolean): boolean {
     a.rejected.has(head) || b.rejected.has(head) ? modifier : [],
   );
   const topic = rejected.flatMap((term) => knownAlternative(term)?.jobs ?? []).flatMap((job) => job.topic);
-  const { shared, onlyA, onlyB, isNarrowed } = compare(a, b, [
-    ...a.choices.keys(),
-    ...topic,
-    ...(isMutual ? details : []),
-  ]);
+  const aside = [...a.choices.keys(), ...topic, ...(isMutual ? details : [])];
+  const { shared, onlyA, onlyB, isNarrowed } = compare(a, b, aside);
   if (isNarrowed) return false;
   if (isMutual) return shared > 0 || isSameCode || Math.min(onlyA, onlyB) === 0;
   return onlyB <= Number(isSameCode) * 2 + Math.max(0, shared - 1) && (shared > 0 || isSameCode || onlyA === 0);

@@ -36,6 +36,8 @@ function isWrapped(previous: string, line: string): boolean {
   );
 }
 
+const withoutMarks = (introduction: string): string => introduction.replace(/[#*:：]/g, '').trim();
+
 function* paragraphsOf(text: string): Generator<Paragraph> {
   let current: Paragraph | undefined;
   let introduction: string | undefined;
@@ -56,14 +58,7 @@ function* paragraphsOf(text: string): Generator<Paragraph> {
     const words = line.replace(LIST_MARKER, '').trim();
     const isHeading = /^#{1,6} /.test(words);
     if (!isHeading) current = { text: words, under: isItem ? introduction : undefined };
-    if (!isItem)
-      introduction =
-        isHeading || /[:：*]$/.test(words)
-          ? words
-              .slice(-120)
-              .replace(/[#*:：]/g, '')
-              .trim()
-          : undefined;
+    if (!isItem) introduction = isHeading || /[:：*]$/.test(words) ? withoutMarks(words.slice(-120)) : undefined;
   }
   if (current) yield current;
 }

@@ -1,5 +1,5 @@
 import { stem } from 'porter2';
-import { NOT_ASCII, rememberRecent, whenNeeded } from '../util/index.ts';
+import { memoize, NOT_ASCII, rememberRecent, whenNeeded } from '../util/index.ts';
 
 /** Words that any request could use, so they say nothing of its subject. */
 const COMMON = new Set(
@@ -19,17 +19,10 @@ const ASCII_WORD = /[a-z][a-z\d]+/g;
 const MAX_CHARS = 4000;
 
 const MAX_KNOWN_WORDS = 20_000;
-const knownWords = new Map<string, string[]>();
-
-function termsOf(word: string): string[] {
-  let terms = knownWords.get(word);
-  if (!terms) {
-    const isUnspaced = NOT_ASCII.test(word) && unspaced().test(word);
-    terms = isUnspaced ? (word.match(/../g) ?? []) : [stem(word)].filter((term) => !COMMON.has(term));
-    if (knownWords.size < MAX_KNOWN_WORDS) knownWords.set(word, terms);
-  }
-  return terms;
-}
+const termsOf = memoize((word: string): string[] => {
+  const isUnspaced = NOT_ASCII.test(word) && unspaced().test(word);
+  return isUnspaced ? (word.match(/../g) ?? []) : [stem(word)].filter((term) => !COMMON.has(term));
+}, MAX_KNOWN_WORDS);
 
 /** The words that tell what a text is about, stemmed. Scripts without spaces give pairs of characters. */
 export const subjectTerms = rememberRecent((text): ReadonlySet<string> => {

@@ -1,5 +1,5 @@
 import { stem } from 'porter2';
-import { lazy } from '../util/index.ts';
+import { lazy, memoize } from '../util/index.ts';
 
 /** Words that any statement could use, so that two wordings of one fact differ in them. */
 const FILLER = `
@@ -43,16 +43,12 @@ const meanings = lazy(() => {
 });
 
 const MAX_REMEMBERED = 50_000;
-const remembered = new Map<string, Meaning>();
+const usualMeaningOf = memoize((word: string): Meaning => {
+  const term = stem(word);
+  return meanings().get(term) ?? { term };
+}, MAX_REMEMBERED);
 
 /** What a word in lower case adds to a statement. Some verbs that add nothing are nouns too. */
-export function meaningOf(word: string, isNoun = false): Meaning {
-  if (isNoun && ALSO_NOUN.test(word)) return { term: stem(word) };
-  let meaning = remembered.get(word);
-  if (!meaning) {
-    const term = stem(word);
-    meaning = meanings().get(term) ?? { term };
-    if (remembered.size < MAX_REMEMBERED) remembered.set(word, meaning);
-  }
-  return meaning;
+export function meaningOf(word: string, isNoun: boolean): Meaning {
+  return isNoun && ALSO_NOUN.test(word) ? { term: stem(word) } : usualMeaningOf(word);
 }

@@ -30,6 +30,17 @@ const BEFORE_PASSWORD = [
 const isValue = (value: string): boolean =>
   !isPlaceholder(value) && !isLocation(value) && !/^[\d:.]{1,11}$|^\W+$/.test(value);
 
+/** The password of a connection string. */
+const IN_CONNECTION_STRING = [
+  // A password that was pasted into a URL as it is may hold any sign.
+  /:\/\/[\w.%+-]{0,80}:(?!\d{1,5}(?:[/?#]|$))(?<secret>[^\s"'`]{3,100})(?=@[\w.-]+(?:[\s:/?"'`,;)]|$))/g,
+  /(?<![\w./:@-])\w{1,60}:(?<secret>[^\s"'`/][^\s"'`]{2,100})(?=@(?:tcp|unix)\()/g,
+  /(?:oracle:\w+:|(?:sqlplus|expdp|impdp|connect) )\w{1,60}\/(?<secret>[^\s"'`@]{3,100})(?=@)/g,
+  /;\s?(?:password|pwd)=(?<secret>[^\n;"'`]{3,40}(?=;)|[^\s;"'`]{3,100})/gi,
+  // A line of .pgpass.
+  /(?<![\w.:-])[\w.*-]{1,100}:(?:\d{4,5}|\*):[a-z_*][\w*-]{0,60}:[a-z_][\w.-]{0,60}:(?<secret>[^\s"'`]{3,100})/g,
+];
+
 /** Passwords in commands, connection strings and the files that programs keep logins in. */
 export const COMMAND_DETECTORS: Detector[] = [
   detector(
@@ -45,35 +56,18 @@ export const COMMAND_DETECTORS: Detector[] = [
     ),
     isValue,
   ),
-  // A password that was pasted into a URL as it is may hold any sign.
-  detector(
-    'password',
-    /:\/\/[\w.%+-]{0,80}:(?!\d{1,5}(?:[/?#]|$))(?<secret>[^\s"'`]{3,100})(?=@[\w.-]+(?:[\s:/?"'`,;)]|$))/g,
-    isFilledIn,
-  ),
-  detector('password', /(?<![\w./:@-])\w{1,60}:(?<secret>[^\s"'`/][^\s"'`]{2,100})(?=@(?:tcp|unix)\()/g, isFilledIn),
-  detector(
-    'password',
-    /(?:oracle:\w+:|(?:sqlplus|expdp|impdp|connect) )\w{1,60}\/(?<secret>[^\s"'`@]{3,100})(?=@)/g,
-    isFilledIn,
-  ),
+  ...IN_CONNECTION_STRING.map((pattern) => detector('password', pattern, isFilledIn)),
   detector(
     'password',
     /(?<![\w./:@-])\w{1,60}[:/](?<secret>[^\s"'`/:]{6,100})(?=@[a-z][\w.-]*(?:[\s:/]|$))/g,
     looksLikePassword,
   ),
-  detector('password', /;\s?(?:password|pwd)=(?<secret>[^\n;"'`]{3,40}(?=;)|[^\s;"'`]{3,100})/gi, isFilledIn),
   detector('password', /;\s?(?:password|pwd)=\{(?<secret>[^\n}]{3,100})(?=\})/gi, looksGenerated),
-  // A line of .pgpass, and the hash in a line of .htpasswd or /etc/shadow.
-  detector(
-    'password',
-    /(?<![\w.:-])[\w.*-]{1,100}:(?:\d{4,5}|\*):[a-z_*][\w*-]{0,60}:[a-z_][\w.-]{0,60}:(?<secret>[^\s"'`]{3,100})/g,
-    isFilledIn,
-  ),
   // Whoever has the address of a webhook or a health check can use it.
   detector(
     'token',
     /:\/\/\S{0,100}?(?:hook|ping|token|secret)[\w.-]{0,30}\/(?:[\w-]{1,20}\/){0,3}(?<secret>[\da-f-]{32,64})/g,
   ),
+  // The hash in a line of .htpasswd or /etc/shadow.
   detector('password-hash', /\$(?:2[aby]|apr1|[156y]|argon2(?:id|i|d)|scrypt)\$[\w$./+=,-]{20,200}/g),
 ];

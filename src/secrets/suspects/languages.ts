@@ -1,6 +1,6 @@
 import { type Detector, detector } from '../detector.ts';
 import { PASSWORD_IN_LATIN_SCRIPT, PASSWORD_IN_OTHER_SCRIPTS } from '../keywords.ts';
-import { isChosenWord } from './plain-words.ts';
+import { isChosenWord } from './chosen-words.ts';
 
 /** "Is", in the languages of the keywords. Danish, Polish and Finnish have words that English has too. */
 const IS =
@@ -11,23 +11,16 @@ const NOT_LATIN = String.raw`[^\n\w。，,.;；?？]`;
 /** What gives a value. Without one of these, a Latin word in such a sentence is usually a tool's name. */
 const GIVES = '(?:是|为|為|成|设置?|は|を|는|은|[—–:：=]| -| это| هي)';
 
-const pattern = (source: string): RegExp => new RegExp(source, 'gimu');
+const password = (source: string, confirm = isChosenWord): Detector =>
+  detector('password', new RegExp(source, 'gimu'), confirm);
 
 /** Passwords of plain words in sentences that are not English. */
 export const LANGUAGE_DETECTORS: Detector[] = [
-  detector(
-    'password',
-    pattern(
-      String.raw`(?:${PASSWORD_IN_LATIN_SCRIPT}|(?<=\b(?:la|das|il|o|el) )password)(?: [^\s,]{1,30}){0,6}?(?: ${IS}${NOW}:?| ?:) ${WORD}`,
-    ),
-    isChosenWord,
+  password(
+    String.raw`(?:${PASSWORD_IN_LATIN_SCRIPT}|(?<=\b(?:la|das|il|o|el) )password)(?: [^\s,]{1,30}){0,6}?(?: ${IS}${NOW}:?| ?:) ${WORD}`,
   ),
-  detector(
-    'password',
-    pattern(
-      String.raw`(?:${PASSWORD_IN_OTHER_SCRIPTS})(?:${NOT_LATIN}{0,20}${GIVES}${NOT_LATIN}{0,5}|[ 「“"']{0,2}(?=[\w-]{6,60}[」”"']?(?:$|[，。,])))(?<secret>[a-z\d][\w-]{3,60})(?![\w(]|[./]\w)`,
-    ),
-    isChosenWord,
+  password(
+    String.raw`(?:${PASSWORD_IN_OTHER_SCRIPTS})(?:${NOT_LATIN}{0,20}${GIVES}${NOT_LATIN}{0,5}|[ 「“"']{0,2}(?=[\w-]{6,60}[」”"']?(?:$|[，。,])))(?<secret>[a-z\d][\w-]{3,60})(?![\w(]|[./]\w)`,
   ),
-  detector('password', pattern(String.raw`парол[ьяе][^\n]{0,40}? (?<secret>\p{Script=Cyrillic}{4,30}\d{1,8})`)),
+  password(String.raw`парол[ьяе][^\n]{0,40}? (?<secret>\p{Script=Cyrillic}{4,30}\d{1,8})`, () => true),
 ];

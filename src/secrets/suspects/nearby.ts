@@ -1,7 +1,7 @@
 import type { Secret } from '../detector.ts';
 import { KEY_WORD, LOGIN_WORD, PASSWORD_WORD } from '../keywords.ts';
 import { choppiness, isHash, looksLikePassword } from '../shapes.ts';
-import { isRunOfWords } from './plain-words.ts';
+import { isRunOfWords } from './chosen-words.ts';
 import { followsNameOfHash, KNOWN_ID } from './random.ts';
 
 const KEYWORD = new RegExp(`(?<password>${PASSWORD_WORD})|(?<login>${LOGIN_WORD})|${KEY_WORD}`, 'gi');

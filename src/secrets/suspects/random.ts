@@ -53,10 +53,8 @@ function randomPartsOf(run: string, start: number): Secret[] {
 /** High-entropy tokens, wherever they stand. Commits, checksums, UUIDs and the names of files stay. */
 export function findRandomTokens(text: string): Secret[] {
   return [...text.matchAll(RUN)].flatMap(({ 0: run, index }) => {
-    const [before, after] = [
-      text.slice(Math.max(0, index - 200), index),
-      text.slice(index + run.length, index + run.length + 8),
-    ];
+    const before = text.slice(Math.max(0, index - 200), index);
+    const after = text.slice(index + run.length, index + run.length + 8);
     const isInUrl = /:\/\/\S*$/.test(before + run.slice(0, 2));
     const isFile =
       isLocation(run) ||
