@@ -43,6 +43,7 @@ export {
   type RollingCheckpoint,
   readRolling,
   readRollingFile,
+  removeRolling,
   rollingBytes,
 } from './rolling/journal.ts';
 export { isNoise, lastTurn, stepInShort } from './rolling/steps.ts';

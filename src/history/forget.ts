@@ -1,14 +1,14 @@
 import { AGENTS, requireAgent } from '../agents/index.ts';
 import {
-  fileNameOf,
   type KeptHeader,
   type KeptStep,
   listConversations,
   titleOf as listedTitle,
+  removeRolling,
 } from '../handoff/index.ts';
 import { textField } from '../markdown/index.ts';
 import { dropProposalsOf, handoffsNewestFirst } from '../memory/index.ts';
-import { type Project, removeJournal } from '../project/index.ts';
+import { type Project } from '../project/index.ts';
 import { lazy, unlessFailed } from '../util/index.ts';
 import { keyOf } from './archive.ts';
 import { Past } from './catalog.ts';
@@ -81,7 +81,7 @@ export async function forgetConversations(
     // The mark comes first, so that a search which is running does not keep the conversation again.
     markForgotten(project, conversation.id, await stepsOf(past, conversation));
     archive.remove(conversation.id);
-    removeJournal(project, fileNameOf(conversation));
+    removeRolling(project, conversation);
     dropProposalsOf(project, conversation);
   }
   const trim = forkTrimmer(project);

@@ -5,6 +5,7 @@ import { AGENTS, mayHaveRun } from '../../src/agents/index.ts';
 import { conversationsEditing } from '../../src/history/edits.ts';
 import { lineHash, search } from '../../src/history/index.ts';
 import { onFaultyDisk } from '../faults/support.ts';
+import { conversation } from '../hooks/support.ts';
 import { hostOf, projectOf, sandbox } from '../support/sandbox.ts';
 import { ClaudeTranscript, CodexTranscript, installCapture } from '../support/transcripts.mjs';
 
@@ -122,6 +123,16 @@ test('forget takes a conversation out for good, and one setting removes them all
   expect(keptText(workspace)).not.toContain('koala');
   workspace.json(['config', 'unset', 'keep.history']);
   expect(sessions()).toEqual([chats[2].id]);
+});
+
+test('forget takes the hooks’ log of a conversation too, so that no brief quotes it', async () => {
+  const workspace = sandbox({ files: FILES });
+  const chat = new ClaudeTranscript(workspace).user('Hide the okapi in the cart').says('It is hidden.').save();
+  await conversation(workspace, { id: chat.id, path: chat.path }).reply('It is hidden.');
+  expect(workspace.mixai(['brief']).stdout).toContain('okapi');
+  workspace.json(['memory', 'forget', chat.id]);
+  expect(workspace.mixai(['brief']).stdout).not.toContain('okapi');
+  expect(keptText(workspace)).not.toContain('okapi');
 });
 
 test('the oldest conversations give way to the limits of size and age, and come back when those are raised', async () => {

@@ -1,6 +1,13 @@
 import type { ConversationEvent } from '../../agents/index.ts';
 import { currentBranch } from '../../git/index.ts';
-import { appendJournal, journalBytes, type Project, readJournal, rewriteJournal } from '../../project/index.ts';
+import {
+  appendJournal,
+  journalBytes,
+  type Project,
+  readJournal,
+  removeJournal,
+  rewriteJournal,
+} from '../../project/index.ts';
 
 export const ROLLING_FOLDER = 'rolling';
 
@@ -99,6 +106,10 @@ export function rewriteRolling(project: Project, checkpoint: RollingCheckpoint):
   const { steps, readSteps, offset, ...facts } = checkpoint;
   const read: Entry = { ...facts, to: offset, steps: steps.slice(0, readSteps) };
   rewriteJournal(project, journalOf(checkpoint), [read, { steps: steps.slice(readSteps) }]);
+}
+
+export function removeRolling(project: Project, key: ConversationKey): void {
+  removeJournal(project, journalOf(key));
 }
 
 export function rollingBytes(project: Project, key: ConversationKey): number {
