@@ -55,7 +55,7 @@ export function areasOf(tree: View['tree'], items: Item[]): Map<string, Area> {
 }
 
 /** A folder that holds only another, as in `src/main/java`, is drawn as one. */
-export function shortened(area: Area): Area {
+function shortened(area: Area): Area {
   const [child, second] = area.children;
   if (child?.kind !== 'folder' || second || child.files < area.files) return area;
   const own = [...new Set([...area.own, ...child.own])];

@@ -40,13 +40,8 @@ function allEntries(): Entry[] {
   });
   return [
     ...view.records.map((one) => {
-      const texts = [
-        one.body,
-        one.facts,
-        one.tags,
-        one.code.map(({ text }) => text),
-        Object.values(one.rule ?? {}).flat(),
-      ];
+      const code = one.code.map(({ text }) => text);
+      const texts = [one.body, one.facts, one.tags, code, Object.values(one.rule ?? {}).flat()];
       const kind = one.isCurrent ? capitalized(one.type) : 'Retired';
       return entry(itemLink(one), kind, one.title, texts, one.isCurrent ? 1.5 : 0.5);
     }),

@@ -85,12 +85,10 @@ function draw(node: Nodes, context: Context): ComponentChildren {
       return <code>{node.value}</code>;
     case 'link':
       return anchor(node.url, children, context);
-    case 'linkReference':
-      return anchor(
-        context.definitions.find((one) => one.identifier === node.identifier)?.url ?? '#',
-        children,
-        context,
-      );
+    case 'linkReference': {
+      const definition = context.definitions.find((one) => one.identifier === node.identifier);
+      return anchor(definition?.url ?? '#', children, context);
+    }
     case 'image':
     case 'imageReference':
       return <span class="muted">[image{node.alt && `: ${node.alt}`}]</span>;

@@ -36,6 +36,42 @@ export const Card = ({ title, aside, children }: Parent & { title: string; aside
   </section>
 );
 
+interface DetailProps extends Parent {
+  back: VNode;
+  title: string;
+  /** The line above the title. */
+  about: ComponentChildren;
+  side: ComponentChildren;
+}
+
+/** The screen of one record, handoff, task or conversation. */
+export const Detail = ({ back, title, about, side, children }: DetailProps): VNode => (
+  <>
+    {back}
+    <header class="title">
+      <div class="meta">{about}</div>
+      <h1>
+        <Inline text={title} />
+      </h1>
+    </header>
+    <div class="columns">
+      <div class="stack">{children}</div>
+      <div class="stack">{side}</div>
+    </div>
+  </>
+);
+
+/** A link in a list. Its children are the line under its title. */
+export const Row = (props: Parent & { href: string; mark?: VNode; title: ComponentChildren }): VNode => (
+  <a class="row" href={props.href}>
+    {props.mark}
+    <span class="row-text">
+      <span class="row-title">{props.title}</span>
+      <span class="meta">{props.children}</span>
+    </span>
+  </a>
+);
+
 /** Facts about one thing, leaving out those that are unknown. */
 export const Facts = ({ rows }: { rows: Record<string, ComponentChildren> }): VNode => (
   <dl class="facts">
@@ -88,6 +124,14 @@ export function Command({ run, ids = [] }: { run: string; ids?: string[] }): VNo
     </div>
   );
 }
+
+/** A command under the words that say what it is for. */
+export const Action = ({ label, run, ids }: { label: string; run: string; ids?: string[] }): VNode => (
+  <div class="actions">
+    <span>{label}</span>
+    <Command run={run} ids={ids} />
+  </div>
+);
 
 export const Empty = (props: Parent & { icon: LucideIcon; title: string; run?: string }): VNode => (
   <div class="empty">
@@ -147,20 +191,12 @@ export const Inline = ({ text }: { text: string }): VNode => (
 );
 
 export const ItemRow = ({ item }: { item: Item }): VNode => (
-  <a class="row" href={itemLink(item)}>
-    <Mark item={item} />
-    <span class="row-text">
-      <span class="row-title">
-        <Inline text={item.title} />
-      </span>
-      <span class="meta">
-        <span>{capitalized(item.type)}</span>
-        {item.places[0] && <span class="path">{isRecord(item) ? item.places[0] : item.id}</span>}
-        {item.date && <When date={item.date} />}
-        <Badges item={item} />
-      </span>
-    </span>
-  </a>
+  <Row href={itemLink(item)} mark={<Mark item={item} />} title={<Inline text={item.title} />}>
+    <span>{capitalized(item.type)}</span>
+    {item.places[0] && <span class="path">{isRecord(item) ? item.places[0] : item.id}</span>}
+    {item.date && <When date={item.date} />}
+    <Badges item={item} />
+  </Row>
 );
 
 export const PlaceLink = ({ text, place }: { text: string; place?: string }): VNode =>

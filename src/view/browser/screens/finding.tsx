@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Finding } from '../../model.ts';
 import { itemAt, recordsById, view } from '../data.ts';
 import { capitalized } from '../format.ts';
-import { Command, Inline } from '../parts.tsx';
+import { Action, Command, Inline } from '../parts.tsx';
 import { itemLink, link } from '../route.ts';
 
 export const findingId = ({ file, line, checker }: Finding): string => `${file}:${line}:${checker}`;
@@ -47,12 +47,7 @@ function Remedy({ finding }: { finding: Finding }): VNode | null {
       : code === 'ANCHOR_CHANGED'
         ? ['If it still holds', `mixai anchor ${file}`, [file]]
         : ['Edit the file, and then', `mixai check ${file}`, [file]];
-  return (
-    <div class="actions">
-      <span>{label}</span>
-      <Command run={run} ids={ids} />
-    </div>
-  );
+  return <Action label={label} run={run} ids={ids} />;
 }
 
 /** `about` is the id of the item on whose screen it is, which needs no link to itself. */

@@ -4,7 +4,7 @@ import { useMemo } from 'preact/hooks';
 import { hue, recordsById, view } from '../data.ts';
 import { count, plural } from '../format.ts';
 import { layOut, namesAround, neighboursIn } from '../graph-layout.ts';
-import { Card, Empty, Heading, Inline, ItemRow, Measured, Some } from '../parts.tsx';
+import { Card, Empty, Heading, Inline, ItemRow, Measured, Row, Some } from '../parts.tsx';
 import { link } from '../route.ts';
 import { Missing } from './missing.tsx';
 
@@ -84,13 +84,9 @@ function Drawing({ selected, width, height }: { selected: string; width: number;
 }
 
 const NodeRow = ({ name, note }: { name: string; note: string }): VNode => (
-  <a class="row" href={link('graph', name)}>
-    <i class={`mark ${colourOf(name)}`} />
-    <span class="row-text">
-      <span class="row-title">{titleOf(name)}</span>
-      <span class="meta">{note}</span>
-    </span>
-  </a>
+  <Row href={link('graph', name)} mark={<i class={`mark ${colourOf(name)}`} />} title={titleOf(name)}>
+    {note}
+  </Row>
 );
 
 function Details({ name }: { name: string }): VNode {

@@ -4,7 +4,7 @@ import type { RecordItem } from '../../model.ts';
 import { view } from '../data.ts';
 import { capitalized, count, plural } from '../format.ts';
 import { Markdown } from '../markdown.tsx';
-import { Agent, Card, Command, Empty, Figures, Heading, Inline, ItemRow, Some, When } from '../parts.tsx';
+import { Action, Agent, Card, Command, Empty, Figures, Heading, Inline, ItemRow, Some, When } from '../parts.tsx';
 import { link } from '../route.ts';
 import { FindingCard, findingId } from './finding.tsx';
 import { Origin } from './record.tsx';
@@ -31,10 +31,7 @@ const Score = (): VNode => (
         {plural(filesChecked, 'file')} checked. The check {passed ? 'passes' : 'fails'}. {notes.join(' ')}
       </p>
       {counts.fixable > 0 && (
-        <div class="actions">
-          <span>To repair {plural(counts.fixable, 'finding')}</span>
-          <Command run="mixai check --fix" />
-        </div>
+        <Action label={`To repair ${plural(counts.fixable, 'finding')}`} run="mixai check --fix" />
       )}
     </div>
     <Figures of={{ Errors: count(counts.error), Warnings: count(counts.warning), Repairable: count(counts.fixable) }} />

@@ -3,7 +3,7 @@ import type { RecordItem } from '../../model.ts';
 import { recordsById, view } from '../data.ts';
 import { capitalized, day, moment } from '../format.ts';
 import { Markdown } from '../markdown.tsx';
-import { Agent, Back, Badges, Card, Command, Facts, Inline, ItemRow, Mark, PlaceLink, Some } from '../parts.tsx';
+import { Action, Agent, Back, Badges, Card, Detail, Facts, Inline, ItemRow, Mark, PlaceLink, Some } from '../parts.tsx';
 import { itemLink, link } from '../route.ts';
 import { FindingCard, findingsAbout, Settle } from './finding.tsx';
 import { Missing } from './missing.tsx';
@@ -39,17 +39,14 @@ export function Origin({ record: { source, conversation = source } }: { record: 
 const codeList = (items: string[] = []): VNode[] | undefined =>
   items.length > 0 ? items.map((item) => <code key={item}>{item}</code>) : undefined;
 
-export const DriftNote = ({ record: { id, drift } }: { record: RecordItem }): VNode => (
+const DriftNote = ({ record: { id, drift } }: { record: RecordItem }): VNode => (
   <div class="finding warning">
     {drift.map((message) => (
       <p key={message}>
         <Inline text={message} />
       </p>
     ))}
-    <div class="actions">
-      <span>If it no longer holds</span>
-      <Command run={`mixai memory forget ${id}`} ids={[id]} />
-    </div>
+    <Action label="If it no longer holds" run={`mixai memory forget ${id}`} ids={[id]} />
   </div>
 );
 
@@ -80,99 +77,96 @@ function Problems({ record }: { record: RecordItem }): VNode | null {
   );
 }
 
+function Side({ record }: { record: RecordItem }): VNode {
+  const { code, rule, by, date, path, place, tags } = record;
+  const links = code.map((one) => <PlaceLink key={one.text} {...one} />);
+  return (
+    <>
+      <Card title="Code">
+        <Facts
+          rows={{
+            About: links.length > 0 ? links : !rule && 'The whole project',
+            'Applies to': rule && (codeList(rule.applies) ?? 'All code'),
+            Except: codeList(rule?.except),
+            Forbids: codeList(rule?.forbid),
+          }}
+        />
+      </Card>
+      <Card title="Origin">
+        <Facts
+          rows={{
+            From: <Origin record={record} />,
+            By: by && <Agent id={by} />,
+            Saved: date && moment(date),
+            Tags: tags.join(', '),
+            Kept: path ? <span class="path">{path}</span> : PLACES[place],
+          }}
+        />
+      </Card>
+    </>
+  );
+}
+
 export function RecordScreen({ id }: { id: string }): VNode {
   const record = recordsById.get(id);
   if (!record) return <Missing />;
-  const { type, title, body, facts, code, rule, by, date, path, place, tags } = record;
+  const { type, title, body, facts, path } = record;
   const lineage = lineageOf(record);
   const successor = successorOf(record);
   const text = [body, facts.map((fact) => `- ${fact}`).join('\n')].filter(Boolean).join('\n\n');
   const nearby = view.records.filter(
     (other) => other.isCurrent && !lineage.includes(other) && other.places.some((one) => record.places.includes(one)),
   );
-  return (
+  const about = (
     <>
-      <Back href={link('knowledge')}>Knowledge</Back>
-      <header class="title">
-        <div class="meta">
-          <span class="kind">
-            <Mark item={record} /> {capitalized(type)}
-          </span>
-          <Badges item={record} />
-        </div>
-        <h1>
-          <Inline text={title} />
-        </h1>
-      </header>
-      <div class="columns">
-        <div class="stack">
-          {successor && (
-            <p class="notice">
-              This no longer holds. It was superseded by <a href={itemLink(successor)}>{successor.title}</a>
-            </p>
-          )}
-          <Card title="Reason">
-            <div class="padded">
-              {text ? (
-                <Markdown text={text} path={path} />
-              ) : (
-                <p class="muted">The record says no more than its title.</p>
-              )}
-            </div>
-          </Card>
-          <Problems record={record} />
-          {lineage.length > 1 && (
-            <Card title="History">
-              <div class="steps">
-                {lineage.map((one) => (
-                  <div key={one.id} class={`step ${one.isCurrent ? 'hue-accent' : 'hue-none'}`}>
-                    <a href={itemLink(one)} aria-current={one === record}>
-                      <Inline text={one.title} />
-                    </a>
-                    <span class="meta">
-                      <span>{one.isCurrent ? 'Holds now' : 'Retired'}</span>
-                      {one.date && <span>{day(one.date)}</span>}
-                    </span>
-                  </div>
-                ))}
-              </div>
-            </Card>
-          )}
-          {nearby.length > 0 && (
-            <Card title="About the same code">
-              <Some of={nearby} first={5}>
-                {(item) => <ItemRow key={item.id} item={item} />}
-              </Some>
-            </Card>
-          )}
-        </div>
-        <div class="stack">
-          <Card title="Code">
-            <Facts
-              rows={{
-                About:
-                  code.length > 0
-                    ? code.map((one) => <PlaceLink key={one.text} {...one} />)
-                    : !rule && 'The whole project',
-                'Applies to': rule && (codeList(rule.applies) ?? 'All code'),
-                Except: codeList(rule?.except),
-                Forbids: codeList(rule?.forbid),
-              }}
-            />
-          </Card>
-          <Card title="Origin">
-            <Facts
-              rows={{
-                From: <Origin record={record} />,
-                By: by && <Agent id={by} />,
-                Saved: date && moment(date),
-                Tags: tags.join(', '),
-                Kept: path ? <span class="path">{path}</span> : PLACES[place],
-              }}
-            />
-          </Card>
-        </div>
-      </div>
+      <span class="kind">
+        <Mark item={record} /> {capitalized(type)}
+      </span>
+      <Badges item={record} />
     </>
+  );
+  return (
+    <Detail
+      back={<Back href={link('knowledge')}>Knowledge</Back>}
+      title={title}
+      about={about}
+      side={<Side record={record} />}
+    >
+      {successor && (
+        <p class="notice">
+          This no longer holds. It was superseded by <a href={itemLink(successor)}>{successor.title}</a>
+        </p>
+      )}
+      <Card title="Reason">
+        <div class="padded">
+          {text ? <Markdown text={text} path={path} /> : <p class="muted">The record says no more than its title.</p>}
+        </div>
+      </Card>
+      <Problems record={record} />
+      {lineage.length > 1 && (
+        <Card title="History">
+          <div class="steps">
+            {lineage.map((one) => (
+              <div key={one.id} class={`step ${one.isCurrent ? 'hue-accent' : 'hue-none'}`}>
+                <a href={itemLink(one)} aria-current={one === record}>
+                  <Inline text={one.title} />
+                </a>
+                <span class="meta">
+                  <span>{one.isCurrent ? 'Holds now' : 'Retired'}</span>
+                  {one.date && <span>{day(one.date)}</span>}
+                </span>
+              </div>
+            ))}
+          </div>
+        </Card>
+      )}
+      {nearby.length > 0 && (
+        <Card title="About the same code">
+          <Some of={nearby} first={5}>
+            {(item) => <ItemRow key={item.id} item={item} />}
+          </Some>
+        </Card>
+      )}
+    </Detail>
   );
 }

@@ -1,36 +1,15 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import { agentColour, view } from '../data.ts';
 import { capitalized, moment } from '../format.ts';
 import { Markdown } from '../markdown.tsx';
-import { Agent, Back, BranchName, Card, Command, Facts, Inline, ItemRow } from '../parts.tsx';
+import { Agent, Back, BranchName, Card, Command, Detail, Facts, Inline, ItemRow } from '../parts.tsx';
 import { link } from '../route.ts';
 import { Missing } from './missing.tsx';
 import { HandoffBadges, HandoffStep, handoffsOn, TaskStatus } from './work.tsx';
 
 const NEIGHBOURS_SHOWN = 3;
 
-interface Frame {
-  title: string;
-  about: ComponentChildren;
-  side: ComponentChildren;
-  children: ComponentChildren;
-}
-
-const Frame = ({ title, about, side, children }: Frame): VNode => (
-  <>
-    <Back href={link('work')}>Work</Back>
-    <header class="title">
-      <div class="meta">{about}</div>
-      <h1>
-        <Inline text={title} />
-      </h1>
-    </header>
-    <div class="columns">
-      <div class="stack">{children}</div>
-      <div class="stack">{side}</div>
-    </div>
-  </>
-);
+const back = (): VNode => <Back href={link('work')}>Work</Back>;
 
 export function HandoffScreen({ id: wanted }: { id: string }): VNode {
   const handoff = view.handoffs.find(({ id, sharedId }) => id === wanted || sharedId === wanted);
@@ -69,11 +48,16 @@ export function HandoffScreen({ id: wanted }: { id: string }): VNode {
     </>
   );
   return (
-    <Frame title={title} about={['Handoff', <HandoffBadges key="badges" handoff={handoff} />]} side={side}>
+    <Detail
+      back={back()}
+      title={title}
+      about={['Handoff', <HandoffBadges key="badges" handoff={handoff} />]}
+      side={side}
+    >
       <article class="card document">
         <Markdown text={body} />
       </article>
-    </Frame>
+    </Detail>
   );
 }
 
@@ -104,7 +88,7 @@ export function TaskScreen({ id }: { id: string }): VNode {
     </Card>
   );
   return (
-    <Frame title={title} about={['Task', <TaskStatus key="status" task={task} />]} side={side}>
+    <Detail back={back()} title={title} about={['Task', <TaskStatus key="status" task={task} />]} side={side}>
       {text.length > 0 && (
         <article class="card document">
           <Markdown text={text.join('\n\n')} />
@@ -127,7 +111,7 @@ export function TaskScreen({ id }: { id: string }): VNode {
             .reverse()}
         </div>
       </Card>
-    </Frame>
+    </Detail>
   );
 }
 
@@ -150,7 +134,7 @@ export function ConversationScreen({ id }: { id: string }): VNode {
     </Card>
   );
   return (
-    <Frame title={title} about="Conversation" side={side}>
+    <Detail back={back()} title={title} about="Conversation" side={side}>
       <Card title="Its handoffs">
         {handoffs.length > 0 ? (
           <div class="steps">
@@ -172,6 +156,6 @@ export function ConversationScreen({ id }: { id: string }): VNode {
           ))}
         </Card>
       )}
-    </Frame>
+    </Detail>
   );
 }

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import type { Branch, Handoff, Task } from '../../model.ts';
 import { agentColour, view } from '../data.ts';
 import { capitalized, count, moment, plural } from '../format.ts';
-import { Agent, Back, BranchName, Card, Empty, Heading, Inline, Some, When } from '../parts.tsx';
+import { Agent, Back, BranchName, Card, Empty, Heading, Inline, Row, Some, When } from '../parts.tsx';
 import { link } from '../route.ts';
 import { Lanes } from './lanes.tsx';
 import { Missing } from './missing.tsx';
@@ -71,17 +71,10 @@ const Tasks = (): VNode => (
   <Card title="Open tasks" aside={count(view.tasks.length)}>
     <Some of={view.tasks} first={6}>
       {(task) => (
-        <a key={task.id} class="row" href={link('task', task.id)}>
-          <span class="row-text">
-            <span class="row-title">
-              <Inline text={task.title} />
-            </span>
-            <span class="meta">
-              <TaskStatus task={task} />
-              <When date={task.updatedAt} />
-            </span>
-          </span>
-        </a>
+        <Row key={task.id} href={link('task', task.id)} title={<Inline text={task.title} />}>
+          <TaskStatus task={task} />
+          <When date={task.updatedAt} />
+        </Row>
       )}
     </Some>
     {view.tasks.length === 0 && (
@@ -96,15 +89,10 @@ const Conversations = (): VNode => (
   <Card title="Recent conversations">
     <Some of={view.conversations} first={8}>
       {({ id, agent, title, updatedAt }) => (
-        <a key={id} class="row" href={link('conversation', id)}>
-          <span class="row-text">
-            <span class="row-title">{title}</span>
-            <span class="meta">
-              <Agent id={agent} />
-              <When date={updatedAt} />
-            </span>
-          </span>
-        </a>
+        <Row key={id} href={link('conversation', id)} title={title}>
+          <Agent id={agent} />
+          <When date={updatedAt} />
+        </Row>
       )}
     </Some>
     {view.conversations.length === 0 && (
