@@ -55,3 +55,9 @@ export function summarize({ score, issues }: Pick<DriftReport, 'score' | 'issues
   });
   return `drift score ${score}/100${counts.length > 0 ? ` (${counts.join(', ')})` : ''}`;
 }
+
+const SEVERITIES = ['error', 'warning', 'info'] as const;
+
+/** The errors, then the warnings, then the rest, each in the order given. */
+export const worstFirst = <T extends Pick<Issue, 'severity'>>(issues: T[]): T[] =>
+  SEVERITIES.flatMap((level) => issues.filter(({ severity }) => severity === level));

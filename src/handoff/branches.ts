@@ -1,6 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { textField } from '../markdown/index.ts';
-import { handoffsNewestFirst, latestHandoff, matchById, type StoredHandoff } from '../memory/index.ts';
+import { handoffsNewestFirst, matchById, type StoredHandoff } from '../memory/index.ts';
 import { type Project, STORE_FOLDER } from '../project/index.ts';
 import { relativePath, resolveInside, UserError } from '../util/index.ts';
 
@@ -23,9 +22,6 @@ function mainCheckoutHandoffs(project: Project): StoredHandoff[] {
   return store ? [...handoffsNewestFirst({ ...project, store }, 'shared')] : [];
 }
 
-/** This branch's latest checkpoint, even if it was made in a worktree that is gone. */
-export const currentHandoff = (project: Project): StoredHandoff | undefined => latestHandoff(project);
-
 /** The handoffs of every branch and worktree, newest first. */
 export function allHandoffs(project: Project): StoredHandoff[] {
   const own = [...handoffsNewestFirst(project)];
@@ -34,19 +30,10 @@ export function allHandoffs(project: Project): StoredHandoff[] {
   return [...own, ...elsewhere].sort((a, b) => b.date.getTime() - a.date.getTime());
 }
 
-function toListing({
-  id,
-  path,
-  title,
-  date,
-  branch,
-  isFork,
-  isPrivate,
-  sharedCopy,
-  data,
-}: StoredHandoff): HandoffListing {
+function toListing(handoff: StoredHandoff): HandoffListing {
+  const { id, path, title, date, by, branch, isFork, isPrivate, sharedCopy } = handoff;
   const shared = !isPrivate || sharedCopy !== undefined;
-  return { id, path, title, date: date.toISOString(), by: textField(data, 'by'), branch, fork: isFork, shared };
+  return { id, path, title, date: date.toISOString(), by, branch, fork: isFork, shared };
 }
 
 /** The checkpoints of every branch and worktree, newest first. */

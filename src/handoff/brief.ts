@@ -1,20 +1,20 @@
 import { findAgent } from '../agents/index.ts';
 import type { Drift } from '../code/index.ts';
 import { estimateTokens, recordSaving } from '../ledger/index.ts';
-import { inlineCode, inlineText, textField, unquoteBlock } from '../markdown/index.ts';
+import { inlineCode, inlineText, unquoteBlock } from '../markdown/index.ts';
 import {
   changedFilesIn,
   checkRecords,
   HANDOFF_SECTIONS,
   type HandoffSection,
   handoffSections,
+  latestHandoff,
   type MemoryRecord,
   recallForBrief,
 } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import { scrub, withoutPrivate } from '../secrets/index.ts';
 import { clip, linesWithin, stripControls } from '../util/index.ts';
-import { currentHandoff } from './branches.ts';
 import { pathForAgent } from './copies.ts';
 import { chooseItems, type DocumentSection, type Item, ranked, renderSections, single } from './document/budget.ts';
 import { clipBetween } from './document/objective.ts';
@@ -53,6 +53,9 @@ interface HookOptions {
   withTranscripts?: boolean;
 }
 
+/** A brief's text, and the records that found room in it. */
+type Fitted = { text: string; shown: MemoryRecord[] };
+
 /** The most of a brief that quotes the conversation. */
 const FINDINGS_SHARE = 0.4;
 const NOTE_CHARS = 800;
@@ -73,8 +76,7 @@ function fitBrief(
   const chosen = chooseItems(sections, maxChars - MORE.length - 2, 'characters');
   const isCut =
     hasMore || sections.some(({ parts }) => parts.some(({ items }) => items.some((item) => !chosen.has(item))));
-  const body =
-    renderSections(sections, (item) => chosen.has(item)) || 'There is no handoff and no memory for this project yet.';
+  const body = renderSections(sections, chosen) || 'There is no handoff and no memory for this project yet.';
   const text = clip(scrub(project, stripControls(isCut ? `${body}\n\n${MORE}` : body)), maxChars);
   const excess = Buffer.byteLength(text) / maxBytes;
   return excess > 1
@@ -113,7 +115,7 @@ export async function composeBrief(
   { maxBytes = Infinity, own, withTranscripts, ...options }: BriefOptions & HookOptions,
 ): Promise<Brief & { ongoing?: OngoingWork }> {
   const maxChars = Math.min(maxBytes, options.maxChars ?? project.settings.brief.maxChars);
-  const handoff = currentHandoff(project);
+  const handoff = latestHandoff(project);
   const git = readGitState(project);
   const ongoing = await findOngoingWork(project, { handoff, git, own });
   const left = ongoing ? { date: ongoing.lastHeardAt } : handoff && milestoneOf(handoff);
@@ -139,11 +141,12 @@ export async function composeBrief(
     heading: HANDOFF_SECTIONS[key],
     parts: listsIn(handed[key], first + handoffDelay, step),
   });
-  const isOthers = own && ongoing && handoff && textField(handoff.data, 'session') !== own.session;
+  const isOthers = own && ongoing && handoff && handoff.session !== own.session;
   const objectiveChars = Math.floor(Math.min(maxChars * 0.4, maxBytes * 0.25));
   const shownObjective = options.showObjective === false ? '' : clipBetween(objective, objectiveChars);
   const findings = options.objective ? [] : [findingsIn(body, shownObjective, maxChars * FINDINGS_SHARE)];
   const standing = ongoing ? `It is older than the work above: ${inlineText(handoff?.title ?? '')}` : handed.stop;
+  const pointer = handoff && !isOthers ? `${inlineCode(pathForAgent(project, handoff))}: ${standing}` : undefined;
   const sections: DocumentSection[] = [
     {
       heading: HANDOFF_SECTIONS.objective,
@@ -153,15 +156,7 @@ export async function composeBrief(
       heading: HANDOFF_SECTIONS.stop,
       parts: [single(ongoing && describeOngoing(ongoing, handed.stop, own), 0.6 + handoffDelay)],
     },
-    {
-      heading: 'Latest handoff',
-      parts: [
-        single(
-          handoff && !isOthers ? `${inlineCode(pathForAgent(project, handoff))}: ${standing}` : undefined,
-          0.6 + handoffDelay,
-        ),
-      ],
-    },
+    { heading: 'Latest handoff', parts: [single(pointer, 0.6 + handoffDelay)] },
     { heading: SINCE_HEADING, parts: [{ items: ranked(describeSince(since), 'first', 0.55 + handoffDelay, 0.1) }] },
     {
       heading: "The user's note",
@@ -181,11 +176,7 @@ export async function composeBrief(
     { heading: 'Pages to read', parts: [{ items: ranked(pages, 'first', 0.8, 0.3) }] },
   ];
   const ending = options.lastLine && options.lastLine.length + 2 <= maxChars / 2 ? `\n\n${options.lastLine}` : '';
-  const fitOnce = (
-    offered: MemoryRecord[],
-    isTerse = false,
-    notice?: string,
-  ): { text: string; shown: MemoryRecord[] } => {
+  const fitOnce = (offered: MemoryRecord[], isTerse = false, notice?: string): Fitted => {
     const items = offered.map((record) => memoryItem(record, memory, isTerse));
     const all = [...sections, { heading: 'Memory', parts: [{ items }, single(notice, 0.8)] }];
     const room = [maxChars - ending.length, maxBytes - Buffer.byteLength(ending)] as const;
@@ -193,10 +184,10 @@ export async function composeBrief(
     return { text: text + ending, shown: offered.filter((_, index) => items[index] && chosen.has(items[index])) };
   };
   const standingIds = new Set(memory.standing.map(({ id }) => id));
-  const hasAllStanding = ({ shown }: { shown: MemoryRecord[] }): boolean =>
+  const hasAllStanding = ({ shown }: Fitted): boolean =>
     shown.filter(({ id }) => standingIds.has(id)).length >= memory.standingTotal;
   // A constraint by its title alone is better than one that is left out.
-  const fitWith = (offered: MemoryRecord[]): ReturnType<typeof fitOnce> => {
+  const fitWith = (offered: MemoryRecord[]): Fitted => {
     const whole = fitOnce(offered);
     const terse = hasAllStanding(whole) ? whole : fitOnce(offered, true);
     return hasAllStanding(terse) ? terse : fitOnce(offered, true, MORE_CONSTRAINTS);

@@ -12,8 +12,9 @@ import {
 } from '../memory/index.ts';
 import { type Project, StoreFileWriter, withLock, workplaceOf } from '../project/index.ts';
 import { scrubDeep, withoutPrivate } from '../secrets/index.ts';
+import { pick } from '../util/index.ts';
 import { renderHandoff } from './document/render.ts';
-import { isStandingFailure } from './extract/checks.ts';
+import { isStandingFailure } from './extract/check.ts';
 import { type GatherContext, gatherWork, type WorkSource } from './gather.ts';
 import { recordLine } from './record-line.ts';
 import { type WorkState, withObjective } from './state.ts';
@@ -110,19 +111,16 @@ export async function createCheckpoint(
     const memory = recalled
       ? [...recalled.standing.slice(0, RECALLED_RECORDS), ...recalled.relevant, ...recalled.others]
       : [];
-    const facts = scrubDeep(
-      workplace,
-      {
-        unread: source.unread,
-        memory: (await checkRecords(project, memory)).map(recordLine),
-        work: stated ? withObjective(gathered.work, stated) : gathered.work,
-        agentName: source.name,
-        note,
-        git,
-        leftOutOfPatch: patch?.leftOut ?? [],
-      },
-      transcript.secrets(),
-    );
+    const found = {
+      unread: source.unread,
+      memory: (await checkRecords(project, memory)).map(recordLine),
+      work: stated ? withObjective(gathered.work, stated) : gathered.work,
+      agentName: source.name,
+      note,
+      git,
+      leftOutOfPatch: patch?.leftOut ?? [],
+    };
+    const facts = scrubDeep(workplace, found, transcript.secrets());
     const { work } = facts;
     const fingerprint = createHash('sha256')
       .update(JSON.stringify([source.by, source.session, transcript.length, work.objective, facts.note, git?.branch]))
@@ -175,7 +173,7 @@ export async function createCheckpoint(
       resetsAt: work.ending.resetsAt?.toISOString(),
       tokens,
       created,
-      records: records.map(({ id, path, type, title }) => ({ id, path, type, title })),
+      records: records.map((record) => pick(record, 'id', 'path', 'type', 'title')),
       ...attachmentsOf(project, handoff.id),
     };
     return { result, handoff, workplace };

@@ -1,7 +1,7 @@
 import { AGENTS, type Agent, type Conversation, requireAgent } from '../agents/index.ts';
 import { matchById } from '../memory/index.ts';
 import { type Project, projectFolders, projectPath } from '../project/index.ts';
-import { stripControls, UserError } from '../util/index.ts';
+import { stripControls, UserError, withoutWarnings } from '../util/index.ts';
 import { listConversations, searchedPlaces, titleOf } from './conversations.ts';
 import { locator } from './locate.ts';
 import { hasRealWork } from './real-work.ts';
@@ -102,12 +102,10 @@ async function findAnywhere(project: Project, agents: Agent[], selector: string)
     id === selector || (selector.trim().length >= MIN_FOREIGN_ID_CHARS && matchById([id], selector, String).length > 0);
   const folders = projectFolders(project);
   // Other projects' damaged files are not this one's trouble.
-  const quiet = { ...project, host: { ...project.host, warn(): void {} } };
+  const quiet = { ...project, host: withoutWarnings(project.host) };
   const everywhere = await listConversations(quiet, agents, { roots: folders.roots, contains: () => true, wants });
-  const found = selectById(
-    everywhere.filter(({ id }) => wants(id)),
-    selector,
-  );
+  const wanted = everywhere.filter(({ id }) => wants(id));
+  const found = selectById(wanted, selector);
   if (found && !folders.contains(found.cwd))
     project.host.warn(`That conversation ran in ${found.cwd}, which is not a folder of this project.`);
   return found;

@@ -16,7 +16,7 @@ import { isUpkeepPrompt, withoutTaskContext } from './task-prompt.ts';
 
 const TITLE_CHARS = 80;
 
-export interface Session {
+export interface SessionListing {
   agent: string;
   id: string;
   title: string;
@@ -82,7 +82,7 @@ async function toldApart(project: Project, conversations: Conversation[], limit?
 export async function listSessions(
   project: Project,
   { agent, limit }: { agent?: string; limit?: number } = {},
-): Promise<{ sessions: Session[]; total: number }> {
+): Promise<{ sessions: SessionListing[]; total: number }> {
   const conversations = await listConversations(project, agent ? [requireAgent(agent)] : AGENTS);
   const locate = locator(project);
   const shown = await toldApart(project, conversations, limit);
@@ -104,13 +104,7 @@ export async function listSessions(
 /** The places that were searched, for a message. If some of the agents have run on this machine, only theirs. */
 export async function searchedPlaces(project: Project, agents: Agent[] = AGENTS): Promise<string> {
   const used = agents.filter((agent) => mayHaveRun(project.host, agent));
-  const places = await Promise.all(
-    (used.length > 0 ? used : agents).map(
-      async (agent) => (await agent.transcripts?.())?.locations(project.host) ?? [],
-    ),
-  );
-  return `Looked for ${project.root} in:\n${places
-    .flat()
-    .map((place) => `  ${place}`)
-    .join('\n')}`;
+  const stores = await Promise.all((used.length > 0 ? used : agents).map((agent) => agent.transcripts?.()));
+  const lines = stores.flatMap((store) => store?.locations(project.host) ?? []).map((place) => `  ${place}`);
+  return `Looked for ${project.root} in:\n${lines.join('\n')}`;
 }

@@ -18,6 +18,10 @@ export const HANDOFF_FILE = 'HANDOFF.md';
 export const TRANSCRIPT_FILE = 'TRANSCRIPT.md';
 const KEPT_COPIES = 5;
 
+/** Where a file of a private handoff is, such as its transcript. */
+export const privateHandoffPath = (project: Project, id: string, name: string): string =>
+  storePath(project, `${handoffFolder(id, 'local')}/${name}`);
+
 /** Where a handoff's files are copied when private state is outside the project, as for a linked worktree. */
 export function copiesOf(workplace: Project, id: string): string | undefined {
   const { root, store, privateFolder } = workplace;
@@ -31,7 +35,7 @@ function copyIntoWorktree(workplace: Project, id: string, folder: string): void 
   others.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
   for (const old of [folder, ...others.slice(KEPT_COPIES - 1)]) rmSync(old, { recursive: true, force: true });
   for (const name of [HANDOFF_FILE, TRANSCRIPT_FILE]) {
-    const original = storePath(workplace, `${handoffFolder(id, 'local')}/${name}`);
+    const original = privateHandoffPath(workplace, id, name);
     if (existsSync(original)) linkOrCopy(original, join(folder, name), OWNER_ONLY);
   }
 }

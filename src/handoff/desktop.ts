@@ -26,10 +26,8 @@ const UNIX_CLIPBOARDS: CommandLine[] = [
 
 /** Returns false when this machine has no working clipboard. */
 export async function copyToClipboard(host: Host, text: string): Promise<boolean> {
-  for (const [command, ...args] of CLIPBOARDS[host.platform] ?? UNIX_CLIPBOARDS) {
-    const path = findExecutable(host, command);
-    if (path && (await runBriefly(host, path, args, { input: text })).status === 0) return true;
-  }
+  for (const [command, ...args] of CLIPBOARDS[host.platform] ?? UNIX_CLIPBOARDS)
+    if (await succeeds(host, command, args, text)) return true;
   return false;
 }
 
@@ -44,17 +42,17 @@ export function folderOpener(host: Host, app: Agent['app']): string | undefined 
 }
 
 /** The child gets no pipe to hold open, since the app outlives the program that starts it. */
-async function succeeds(host: Host, path: string | undefined, args: string[], input = ''): Promise<boolean> {
+async function succeeds(host: Host, command: string, args: string[], input = ''): Promise<boolean> {
+  const path = findExecutable(host, command);
   return path !== undefined && (await runBriefly(host, path, args, { input })).status === 0;
 }
 
 /** Gives an address to the desktop. Returns false when nothing took it. */
 export function openLink(host: Host, url: string): Promise<boolean> {
-  if (host.platform !== 'win32')
-    return succeeds(host, findExecutable(host, host.platform === 'darwin' ? 'open' : 'xdg-open'), [url]);
+  if (host.platform !== 'win32') return succeeds(host, host.platform === 'darwin' ? 'open' : 'xdg-open', [url]);
   // cmd.exe would split the link at each `&`, and cut it at 8,191 characters.
   const args = ['-NoProfile', '-Command', 'Start-Process ([Console]::In.ReadToEnd())'];
-  return succeeds(host, findExecutable(host, 'powershell'), args, url);
+  return succeeds(host, 'powershell', args, url);
 }
 
 const WINDOW_DELAY_MS = 1500;
@@ -62,7 +60,7 @@ const WINDOW_DELAY_MS = 1500;
 /** Opens an agent's app on a folder, then its link. Returns false when neither could be done. */
 export async function openApp(host: Host, agent: Agent, { cwd, url }: { cwd: string; url?: string }): Promise<boolean> {
   const opener = folderOpener(host, agent.app);
-  const hasFolder = await succeeds(host, opener && findExecutable(host, opener), [cwd]);
+  const hasFolder = opener !== undefined && (await succeeds(host, opener, [cwd]));
   // Elsewhere than on macOS, a link that no app takes goes to the browser, or brings up a dialog.
   if (!url || !(host.platform === 'darwin' || isAppInstalled(host, agent))) return hasFolder;
   // An editor gives a link to the window in front, and its program returns before that window is there.

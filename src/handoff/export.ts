@@ -96,16 +96,8 @@ function conversationSource(project: Project, conversation: Conversation & Pick<
   const cwd = workplaceOf(project, startedIn).root === workplace.root ? startedIn : conversation.cwd;
   const isRenamed = !isInside(project.root, startedIn) && !existsSync(startedIn);
   const { inherited } = readRolling(project, { agent: agent.id, session });
-  const source: WorkSource = {
-    by: agent.id,
-    name: agent.name,
-    session,
-    cwd,
-    branch,
-    neighbours: conversation.neighbours,
-    inherited,
-    read,
-  };
+  const { neighbours } = conversation;
+  const source: WorkSource = { by: agent.id, name: agent.name, session, cwd, branch, neighbours, inherited, read };
 
   async function read(emit: Parameters<WorkSource['read']>[0]): Promise<void> {
     let events = 0;

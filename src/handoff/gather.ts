@@ -1,9 +1,8 @@
 import type { ConversationEvent } from '../agents/index.ts';
-import { readHandoff, type StoredHandoff, wholeHandoff } from '../memory/index.ts';
+import { latestHandoff, readHandoff, type StoredHandoff, wholeHandoff } from '../memory/index.ts';
 import type { Project, StoreFileWriter } from '../project/index.ts';
 import { stripControls } from '../util/index.ts';
 import { asksToResume } from '../wording/index.ts';
-import { currentHandoff } from './branches.ts';
 import { parseCarriedWork } from './document/parse.ts';
 import { Extractor } from './extract/extractor.ts';
 import { TouchedFiles } from './extract/files.ts';
@@ -54,10 +53,8 @@ export async function gatherWork(
   context: GatherContext,
 ): Promise<{ work: WorkState; sourceChars: number }> {
   const { project, workplace, git, transcript, asides, listen } = context;
-  const extractor = new Extractor(
-    source.name,
-    new TouchedFiles(workplace, source.cwd, git?.uncommitted.map(({ path }) => path) ?? []),
-  );
+  const uncommitted = git?.uncommitted.map(({ path }) => path) ?? [];
+  const extractor = new Extractor(source.name, new TouchedFiles(workplace, source.cwd, uncommitted));
   const log = new TranscriptLog(transcript, source.name);
   const ownNote = new OwnNote();
   let sourceChars = 0;
@@ -73,15 +70,16 @@ export async function gatherWork(
   const carryStored = (handoff: StoredHandoff | undefined): boolean =>
     handoff !== undefined && carry(handoff.id, wholeHandoff(project, handoff));
 
+  /** A prompt may hold only a part of its handoff, so the stored one comes first. */
+  const carryPrompt = ({ id, inside }: { id: string; inside: string }): boolean =>
+    carryStored(readHandoff(project, id)) || carry(id, inside);
+
   /** The user's own words in a message. A handoff in it is carried over, not quoted. */
   const ownWords = (text: string): string => {
     const prompt = findHandoffPrompt(text);
-    if (prompt) {
-      if (!carryStored(readHandoff(project, prompt.id))) carry(prompt.id, prompt.inside);
-      return prompt.around;
-    }
-    if (asksToResume(text) && !extractor.hasRequest) carryStored(currentHandoff(workplace));
-    return text;
+    if (prompt) carryPrompt(prompt);
+    else if (asksToResume(text) && !extractor.hasRequest) carryStored(latestHandoff(workplace));
+    return prompt?.around ?? text;
   };
 
   const record = (event: ConversationEvent): void => {
@@ -108,12 +106,12 @@ export async function gatherWork(
     record(event);
     // An agent that fetched earlier work for itself goes on with that work.
     const fetched = event.kind === 'tool' && event.name.endsWith('continue_task') && findContinuedPrompt(event.output);
-    if (fetched && !carryStored(readHandoff(project, fetched.id))) carry(fetched.id, fetched.inside);
+    if (fetched) carryPrompt(fetched);
   });
   log.finish();
   // "Continue" and nothing else can only mean the work that was handed over last.
   if (!extractor.hasRequest && !source.tracked) {
-    const previous = source.inherited ? undefined : currentHandoff(workplace);
+    const previous = source.inherited ? undefined : latestHandoff(workplace);
     const earlier = parseCarriedWork(previous ? wholeHandoff(project, previous) : (source.inherited ?? ''));
     if (earlier) extractor.inherit(previous?.id, earlier);
   }

@@ -1,5 +1,5 @@
 export { expectArrival, takeArrival } from './arrival.ts';
-export { allHandoffs, currentHandoff, listHandoffs, showHandoff } from './branches.ts';
+export { allHandoffs, listHandoffs, showHandoff } from './branches.ts';
 export { type Brief, type BriefOptions, buildBrief, composeBrief } from './brief.ts';
 export { createCheckpoint, type Exported } from './checkpoint.ts';
 export { listConversations, listSessions, searchedPlaces, titleOf } from './conversations.ts';
@@ -9,7 +9,7 @@ export { parseCarriedWork } from './document/parse.ts';
 export { CARRIED_TODOS } from './document/sections.ts';
 export { describeEnding } from './endings.ts';
 export { type ExportOptions, exportConversation } from './export.ts';
-export { type Check, isStandingFailure } from './extract/checks.ts';
+export { type Check, isStandingFailure } from './extract/check.ts';
 export { checkKey, checksIn, coversCheck, mayWriteFiles } from './extract/commands.ts';
 export { TouchedFiles } from './extract/files.ts';
 export { causeOf } from './extract/output.ts';
@@ -53,6 +53,7 @@ export { type HandoffParts, readParts, type SharedFile, sharedHandoff } from './
 export { type Mask, Masker, slugWithoutMasks } from './share/masker.ts';
 export { type AppliedPatch, applyHandoffPatch } from './since/apply.ts';
 export { describeSince, SINCE_HEADING } from './since/describe.ts';
+export { commitOf } from './since/history.ts';
 export { describePatchGaps } from './since/patch-gaps.ts';
 export { compareWithTree } from './since/patch-state.ts';
 export { findSavedPatch } from './since/saved-patch.ts';

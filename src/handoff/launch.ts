@@ -61,13 +61,8 @@ export function planLaunch(
   const { command, path } = findProgram(project.host, readMachineSettings(project), agent);
   const launchWith = (prompt: string): Launch => ({ command, args: agent.launch?.({ ...request, prompt }) ?? [] });
   const prompt = fitsInArgument(project.host, path, prompts.whole) ? prompts.whole : prompts.pointer;
-  return {
-    surface: 'interactive',
-    cwd,
-    programPath: path,
-    launch: launchWith(prompt),
-    byHand: launchWith(prompts.pointer),
-  };
+  const [launch, byHand] = [launchWith(prompt), launchWith(prompts.pointer)];
+  return { surface: 'interactive', cwd, programPath: path, launch, byHand };
 }
 
 function shortenedToFit({ body, forChat }: HandoffPrompts, cwd: string, fits: (prompt: string) => boolean): string {

@@ -11,6 +11,7 @@ import {
   replaceFile,
   shortHash,
   stateFolder,
+  withoutWarnings,
 } from '../util/index.ts';
 import { ROLLING_FOLDER, readRollingFile } from './rolling/journal.ts';
 
@@ -62,7 +63,7 @@ async function byTranscripts(project: Project, agent: Agent, since: number): Pro
   const { host } = project;
   const transcripts = await agent.transcripts?.();
   if (!transcripts || transcripts.allowance) return (await transcripts?.allowance?.(host)) ?? {};
-  const quiet = { ...host, warn(): void {} };
+  const quiet = withoutWarnings(host);
   const [latest] = (await transcripts.list(quiet, projectFolders(project)))
     .filter(({ updatedAt }) => updatedAt.getTime() > since)
     .sort((a, b) => b.updatedAt.getTime() - a.updatedAt.getTime());

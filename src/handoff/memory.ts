@@ -14,10 +14,8 @@ const INTRO = 'What the team has recorded. The constraints bind this work too. M
  */
 export async function withMemory(project: Project, handoff: StoredHandoff, subject: string): Promise<StoredHandoff> {
   const found = await checkRecords(project, await recallForWork(project, subject, MAX_RECORDS));
-  const lines = linesWithin(
-    found.map(recordLine).filter((line) => !handoff.body.includes(line)),
-    MAX_CHARS,
-  );
+  const missing = found.map(recordLine).filter((line) => !handoff.body.includes(line));
+  const lines = linesWithin(missing, MAX_CHARS);
   if (lines.length === 0) return handoff;
   const section = scrub(project, `## ${HANDOFF_SECTIONS.memory}\n\n${INTRO}\n\n${lines.join('\n')}`);
   return { ...handoff, body: `${handoff.body.trimEnd()}\n\n${section}\n` };

@@ -1,5 +1,6 @@
 import { requireAgent } from '../agents/index.ts';
 import type { Project } from '../project/index.ts';
+import { joinParagraphs } from '../util/index.ts';
 import { expectArrival } from './arrival.ts';
 import type { Exported } from './checkpoint.ts';
 import { isAppInstalled, openApp } from './desktop.ts';
@@ -41,7 +42,5 @@ export async function switchWithoutTerminal(project: Project, options: SwitchOpt
 }
 
 export function renderOpened({ path, instruction, command, paste }: OpenedSwitch): string {
-  return [`The handoff is saved as ${path}. Tell the user: ${instruction}`, command ?? paste]
-    .filter(Boolean)
-    .join('\n\n');
+  return joinParagraphs([`The handoff is saved as ${path}. Tell the user: ${instruction}`, command ?? paste]);
 }

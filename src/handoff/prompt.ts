@@ -1,5 +1,4 @@
 import { findAgent } from '../agents/index.ts';
-import { textField } from '../markdown/index.ts';
 import type { StoredHandoff } from '../memory/index.ts';
 import { renderTemplate, unlessFailed } from '../util/index.ts';
 
@@ -23,7 +22,7 @@ export interface HandoffPrompts {
 
 /** `path` is the HANDOFF.md as seen from where the agent will run. */
 export function handoffPrompts(handoff: StoredHandoff, path: string): HandoffPrompts {
-  const from = findAgent(textField(handoff.data, 'by') ?? '')?.name ?? 'another agent';
+  const from = findAgent(handoff.by ?? '')?.name ?? 'another agent';
   const values = { id: handoff.id, from, path, handoff: handoff.body.trim() };
   return {
     whole: renderTemplate('handoff-prompt.md', values).trim(),

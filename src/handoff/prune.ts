@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { handoffFolder, handoffsNewestFirst } from '../memory/index.ts';
+import { handoffFolder, handoffsNewestFirst, latestOfEachBranch } from '../memory/index.ts';
 import { listStoreFolder, localPath, type Project } from '../project/index.ts';
 import { readMachineSettings } from '../settings/index.ts';
 import { DAY_MS } from '../util/index.ts';
@@ -14,11 +14,9 @@ export function pruneHandoffs(project: Project): void {
   const { handoffDays } = readMachineSettings(project).keep;
   const oldestKept = project.host.now().getTime() - handoffDays * DAY_MS;
   if (handoffDays === 0 || !ids.some((id) => Date.parse(id.slice(0, 10)) < oldestKept)) return;
-  const branches = new Set<string | undefined>();
-  for (const [rank, { id, date, branch, isFork }] of [...handoffsNewestFirst(project, 'local')].entries()) {
-    const isLatest = !isFork && !branches.has(branch);
-    if (isLatest) branches.add(branch);
-    else if (rank >= ALWAYS_KEPT && date.getTime() < oldestKept)
-      rmSync(localPath(project, `handoffs/${id}`), { recursive: true, force: true });
-  }
+  const handoffs = [...handoffsNewestFirst(project, 'local')];
+  const latest = latestOfEachBranch(handoffs);
+  for (const handoff of handoffs.slice(ALWAYS_KEPT))
+    if (!latest.has(handoff) && handoff.date.getTime() < oldestKept)
+      rmSync(localPath(project, `handoffs/${handoff.id}`), { recursive: true, force: true });
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { type Conversation, type ConversationEvent, requireAgent } from '../agents/index.ts';
 import type { Project } from '../project/index.ts';
-import { MEBIBYTE } from '../util/index.ts';
+import { MEBIBYTE, withoutWarnings } from '../util/index.ts';
 import { asksToResume, subjectTerms, substanceOf } from '../wording/index.ts';
 
 const MAX_SMALL_TALK_CHARS = 100;
@@ -45,7 +45,7 @@ export async function hasRealWork({ host }: Project, conversation: Conversation)
     const { path, agent } = conversation;
     if (path.endsWith('.jsonl') && statSync(path).size > MAX_READ_BYTES) return true;
     const transcripts = await requireAgent(agent).transcripts?.();
-    await transcripts?.read({ ...host, warn(): void {} }, conversation, (event) => {
+    await transcripts?.read(withoutWarnings(host), conversation, (event) => {
       if (events.length < MAX_EVENTS) events.push(event);
     });
   } catch {

@@ -4,25 +4,15 @@ import { clip, oneLine } from '../util/index.ts';
 
 const RECORD_CHARS = 320;
 
-export function recordLine({
-  id,
-  type,
-  title,
-  body,
-  drift,
-  place,
-  branch,
-  rule,
-  conflicts,
-}: Pick<MemoryRecord, 'id' | 'type' | 'title' | 'body' | 'drift'> &
-  Partial<Pick<MemoryRecord, 'place' | 'branch' | 'rule' | 'conflicts'>>): string {
+/** A record as an item of a brief or a handoff. */
+export function recordLine(
+  record: Partial<MemoryRecord> & Pick<MemoryRecord, 'id' | 'type' | 'title' | 'body'>,
+): string {
+  const { id, type, title, body, drift, place, branch, rule, conflicts } = record;
   const detail = oneLine(body.replace(/^# .*/, ''));
   const text = opensWithTitle(detail, title) ? detail : [title, detail].filter(Boolean).join(': ');
-  const origin = branch
-    ? ` (on the branch ${inlineText(branch)}, not merged here)`
-    : place === 'personal'
-      ? " (the user's own)"
-      : '';
+  const owner = place === 'personal' ? " (the user's own)" : '';
+  const origin = branch ? ` (on the branch ${inlineText(branch)}, not merged here)` : owner;
   const remarks = [
     ruleLine(rule),
     ...[conflictLine(conflicts), driftLine(drift)].map((line) => line && inlineText(line)),

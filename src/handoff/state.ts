@@ -1,5 +1,5 @@
 import type { Ending, Todo } from '../agents/index.ts';
-import type { Check } from './extract/checks.ts';
+import type { Check } from './extract/check.ts';
 
 /** The speaker of the user's messages. Any other speaker is an agent's name. */
 export const USER = 'User';

@@ -4,7 +4,6 @@ import { currentBranch } from '../git/index.ts';
 import { formatDate, inlineCode, stringifyFrontMatter, textField } from '../markdown/index.ts';
 import {
   handoffFile,
-  handoffFolder,
   handoffsNewestFirst,
   isOfThisBranch,
   newId,
@@ -19,7 +18,6 @@ import {
   removeJournal,
   rewriteJournal,
   type StoreFileWriter,
-  storePath,
   workplaceOf,
   worktreeName,
   writeLocalFile,
@@ -27,7 +25,7 @@ import {
 } from '../project/index.ts';
 import { scrub } from '../secrets/index.ts';
 import { isInside, MEBIBYTE, readText, toPosix, UserError } from '../util/index.ts';
-import { copiesOf, placeCopies, TRANSCRIPT_FILE } from './copies.ts';
+import { copiesOf, placeCopies, privateHandoffPath, TRANSCRIPT_FILE } from './copies.ts';
 import type { RenderedHandoff } from './document/render.ts';
 import type { WorkSource } from './gather.ts';
 import { pruneHandoffs } from './prune.ts';
@@ -102,13 +100,10 @@ export function storeCheckpoint(
   if (draft.transcript.length) draft.transcript.keepAs(`handoffs/${id}/${TRANSCRIPT_FILE}`);
   if (draft.patch?.length) writeLocalFile(project, `handoffs/${id}/${PATCH_FILE}`, draft.patch);
   if (!same) {
-    const earlier = recent.find(({ data }) => textField(data, 'session') === draft.source.session);
+    const earlier = recent.find(({ session }) => session === draft.source.session);
     if (earlier) foldTranscript(project, earlier.id, id);
-    createStoreFile(
-      workplace,
-      handoffFile(id, 'local'),
-      handoffText(workplace, { ...draft, fingerprint }, { id, date, branch }),
-    );
+    const text = handoffText(workplace, { ...draft, fingerprint }, { id, date, branch });
+    createStoreFile(workplace, handoffFile(id, 'local'), text);
   }
   removeJournal(project, BEGUN_JOURNAL);
   const handoff = same ?? readHandoff(project, id, 'local');
@@ -122,7 +117,7 @@ const MAX_FOLDED_BYTES = 4 * MEBIBYTE;
 
 /** A later export of one conversation repeats the earlier transcript, which would then fill searches with twins. */
 function foldTranscript(project: Project, earlierId: string, laterId: string): void {
-  const paths = [earlierId, laterId].map((id) => storePath(project, `local/handoffs/${id}/${TRANSCRIPT_FILE}`));
+  const paths = [earlierId, laterId].map((id) => privateHandoffPath(project, id, TRANSCRIPT_FILE));
   if (!paths.every((path) => existsSync(path) && statSync(path).size <= MAX_FOLDED_BYTES)) return;
   const [earlier = '', later = ''] = paths.map((path) => readText(path));
   if (!earlier || !later.startsWith(earlier)) return;
@@ -161,21 +156,17 @@ function closingLine(workplace: Project, { transcript, patch }: CheckpointDraft,
   const folder = join(workplace.privateFolder, 'handoffs', id);
   const copies = copiesOf(workplace, id);
   const copy = copies ? ` (copied to ${shown(join(copies, TRANSCRIPT_FILE))})` : '';
-  const sentences = transcript.length
-    ? [
-        `For anything that this page leaves out, run \`mixai search WORDS\`, or read the whole conversation in ${shown(join(folder, TRANSCRIPT_FILE))}${copy}.`,
-        ...(patch?.length ? [`${PATCH_FILE} beside it has the uncommitted changes.`] : []),
-      ]
-    : patch?.length
-      ? [`${shown(join(folder, PATCH_FILE))} has the uncommitted changes.`]
-      : [];
-  return sentences.length > 0 ? `\n---\n\n${sentences.join(' ')}\n` : '';
+  const lookUp = `For anything that this page leaves out, run \`mixai search WORDS\`, or read the whole conversation in ${shown(join(folder, TRANSCRIPT_FILE))}${copy}.`;
+  const patchName = transcript.length ? `${PATCH_FILE} beside it` : shown(join(folder, PATCH_FILE));
+  const sentences = [transcript.length && lookUp, patch?.length && `${patchName} has the uncommitted changes.`];
+  const line = sentences.filter(Boolean).join(' ');
+  return line && `\n---\n\n${line}\n`;
 }
 
 /** Where a checkpoint's transcript and patch are. */
 export function attachmentsOf(project: Project, id: string): Attachments {
   const place = (name: string): string | undefined => {
-    const path = storePath(project, `${handoffFolder(id, 'local')}/${name}`);
+    const path = privateHandoffPath(project, id, name);
     return existsSync(path) ? projectPath(project, path) : undefined;
   };
   return { transcript: place(TRANSCRIPT_FILE), patch: place(PATCH_FILE) };

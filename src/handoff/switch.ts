@@ -1,5 +1,4 @@
 import { type Agent, type Conversation, findAgent, type LaunchRequest, requireAgent } from '../agents/index.ts';
-import { textField } from '../markdown/index.ts';
 import { readHandoff, type StoredHandoff } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import { projectFolders } from '../project/index.ts';
@@ -68,7 +67,7 @@ export async function prepareSwitch(project: Project, options: SwitchOptions): P
   });
   const { result, handoff, workplace } = checkpoint;
   // Switching to the source's own agent is a way to get a fresh context, so only a fork goes on from the source.
-  const wantsFresh = options.startNew || (!options.fork && textField(handoff.data, 'by') === target.id);
+  const wantsFresh = options.startNew || (!options.fork && handoff.by === target.id);
   const mayReturn = canResume && !wantsFresh && surface === 'interactive';
   const resumes =
     named || (mayReturn ? (await conversationToReturnTo(project, target, handoff))?.conversation.id : undefined);
@@ -98,13 +97,8 @@ async function goNative(
     if (plan.surface === 'desktop') throw new Error('a link to its app can carry only a prompt');
     const launch = await resumeNatively(project, { ...options, target, checkpoint: prepared });
     const native = { resumed: true as const, session: launch.session, ...options.replay.size };
-    return {
-      ...prepared,
-      plan: launch.plan,
-      resumes: undefined,
-      native,
-      nativeLaunch: { ...launch, fallback: prepared },
-    };
+    const nativeLaunch = { ...launch, fallback: prepared };
+    return { ...prepared, plan: launch.plan, resumes: undefined, native, nativeLaunch };
   } catch (error) {
     const reason = (asUserError(error)?.problem ?? errorMessage(error)).replace(/\.$/, '');
     project.host.warn(`${target.name} gets the checkpoint, not the conversation itself: ${reason}.`);
@@ -130,14 +124,12 @@ export async function conversationToReturnTo(
 ): Promise<{ conversation: Conversation; handoff: StoredHandoff } | undefined> {
   let link: StoredHandoff | undefined = handoff;
   for (let step = 0; link && step < MAX_CHAIN_LENGTH; step++) {
-    if (textField(link.data, 'by') === target.id) {
-      const session = textField(link.data, 'session');
-      const conversation = (await listConversations(project, [target])).find(
-        (one) => one.id === session && canResume(one),
-      );
+    const { by, session, parent }: StoredHandoff = link;
+    if (by === target.id) {
+      const conversations = await listConversations(project, [target]);
+      const conversation = conversations.find((one) => one.id === session && canResume(one));
       return conversation && { conversation, handoff: link };
     }
-    const parent = textField(link.data, 'parent');
     link = parent ? readHandoff(project, parent) : undefined;
     // A fork's source goes on by itself, and is not to be returned to.
     if (link?.isFork) break;

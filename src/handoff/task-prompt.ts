@@ -1,4 +1,4 @@
-import { renderTemplate } from '../util/index.ts';
+import { joinParagraphs, renderTemplate } from '../util/index.ts';
 
 const UPKEEP_MARK = '[mixai upkeep]';
 const CONTEXT_OPENING = '\n[mixai context]\n';
@@ -15,10 +15,9 @@ export interface TaskPromptParts {
 
 /** The prompt of a headless run. The task comes first, because agents make a title from the start. */
 export function taskPrompt({ task, handoff, context, write, isUpkeep }: TaskPromptParts): string {
-  const paragraphs = (parts: (string | false | undefined)[]): string => parts.filter(Boolean).join('\n\n');
   const mode = write ? 'You may edit files.' : 'This run is read-only: describe a change instead of making it.';
-  const background = paragraphs(context);
-  return paragraphs([
+  const background = joinParagraphs(context);
+  return joinParagraphs([
     isUpkeep && UPKEEP_MARK,
     task,
     handoff,

@@ -23,7 +23,7 @@ export function clipMiddle(whole: string, maxChars: number): string {
   return `${head}\n[… ${text.length - head.length - tail.length} characters left out]${tail}`;
 }
 
-function action(label: string, output: string, maxChars: number): string {
+function action(label: string, output: string, maxChars = OUTPUT_CHARS.tool): string {
   const shown = clipMiddle(output, maxChars).trim();
   return shown ? `${label}\n\n${codeBlock(shown)}\n\n` : `${label}\n\n`;
 }
@@ -45,17 +45,9 @@ export function transcriptEntry(event: ConversationEvent, agentName: string): st
       return action(label, event.output, event.failed ? OUTPUT_CHARS.failedCommand : OUTPUT_CHARS.command);
     }
     case 'edit':
-      return action(
-        `${event.error ? 'Failed to edit' : 'Edited'} ${inlineCode(event.path)}`,
-        event.error ?? '',
-        OUTPUT_CHARS.tool,
-      );
+      return action(`${event.error ? 'Failed to edit' : 'Edited'} ${inlineCode(event.path)}`, event.error ?? '');
     case 'tool':
-      return action(
-        `${event.name} ${inlineCode(clipMiddle(event.input, INPUT_CHARS))}`,
-        event.output,
-        OUTPUT_CHARS.tool,
-      );
+      return action(`${event.name} ${inlineCode(clipMiddle(event.input, INPUT_CHARS))}`, event.output);
     case 'todos':
       return `Open todos: ${clipMiddle(event.todos.map(({ text }) => text).join('; '), OUTPUT_CHARS.command) || 'none'}\n\n`;
     case 'goal-cleared':

@@ -18,8 +18,8 @@ import {
 } from '../memory/index.ts';
 import { type Project, projectFolders, projectPath } from '../project/index.ts';
 import { scrub, withoutPrivate } from '../secrets/index.ts';
-import { asUserError, clip, errorMessage, readText, stripControls, unique } from '../util/index.ts';
-import { Archive, keyOf } from './archive.ts';
+import { clip, joinParagraphs, problemOf, readText, stripControls, unique } from '../util/index.ts';
+import { KeptCopies, keyOf } from './copies.ts';
 import { forgottenKeys } from './marks.ts';
 import { type Passage, passagesOf } from './passages.ts';
 
@@ -61,7 +61,7 @@ function readNote(project: Project, { agent, path }: AgentNote, changedAt: numbe
   const saved = readText(path, { maxMebibytes: MAX_NOTE_MEBIBYTES }) ?? '';
   const { data, body } = parseAgentFrontMatter(scrub(project, stripControls(withoutPrivate(saved))));
   const title = textField(data, 'name') ?? /^#+ +(.+)/m.exec(body)?.[1] ?? scrub(project, basename(path, '.md'));
-  const text = [textField(data, 'description'), body].filter(Boolean).join('\n\n');
+  const text = joinParagraphs([textField(data, 'description'), body]);
   const [updatedAt, transcript] = [new Date(changedAt).toISOString(), { path, stamp: '' }];
   const header = { format: KEPT_FORMAT, agent, session: '', title, cwd: project.root, updatedAt, transcript };
   return { header, steps: [{ kind: 'assistant', text }] };
@@ -69,7 +69,7 @@ function readNote(project: Project, { agent, path }: AgentNote, changedAt: numbe
 
 /** A project's kept conversations and its agents' notes, with their index, which all worktrees share. */
 export class Past {
-  readonly archive: Archive;
+  readonly copies: KeptCopies;
   readonly forgotten: Set<string>;
   /** Those that may have run on this machine. */
   readonly agents: Agent[];
@@ -78,7 +78,7 @@ export class Past {
   private readonly notes = new Map<string, { note: AgentNote; source: Source }>();
 
   constructor(readonly project: Project) {
-    this.archive = new Archive(project);
+    this.copies = new KeptCopies(project);
     this.forgotten = forgottenKeys(project);
     this.agents = AGENTS.filter((agent) => mayHaveRun(project.host, agent));
   }
@@ -94,7 +94,7 @@ export class Past {
 
   sources(): Source[] {
     const notes = [...this.notes.values()].map(({ source }) => source);
-    return [...notes, ...this.archive.list()].filter(({ file }) => !this.forgotten.has(file));
+    return [...notes, ...this.copies.list()].filter(({ file }) => !this.forgotten.has(file));
   }
 
   isNote(key: string): boolean {
@@ -103,13 +103,13 @@ export class Past {
 
   /** The file that is read for it, as answers show it. */
   pathOf(key: string): string {
-    const path = this.notes.get(key)?.note.path ?? this.archive.pathOf(key);
+    const path = this.notes.get(key)?.note.path ?? this.copies.pathOf(key);
     return path === undefined ? '' : this.isNote(key) ? scrub(this.project, path) : projectPath(this.project, path);
   }
 
   read(key: string): KeptConversation | undefined {
     const found = this.notes.get(key);
-    return found ? readNote(this.project, found.note, found.source.changedAt) : this.archive.read(key);
+    return found ? readNote(this.project, found.note, found.source.changedAt) : this.copies.read(key);
   }
 
   /** Indexes what has changed, and asks. `question` may be called again, so it should change nothing. */
@@ -124,7 +124,7 @@ export class Past {
 
   /** Removes the indexes that other releases of mixai or of Node made, which `purge` cannot read. */
   removeOtherIndexes(): void {
-    this.archive.removeFoldersBut(this.collection().cache?.name);
+    this.copies.removeFoldersBut(this.collection().cache?.name);
   }
 
   private collection(): Collection {
@@ -158,7 +158,7 @@ export class Past {
       // The topic is there even for a copy with nothing to find, whose entry tells that its transcript has been read.
       return { row, summary, texts: [...passages.map(({ text }) => text), topicOf(kept, passages)] };
     } catch (error) {
-      return { row: { ...row, problem: asUserError(error)?.problem ?? `${errorMessage(error)}.` }, texts: [] };
+      return { row: { ...row, problem: problemOf(error) }, texts: [] };
     }
   }
 }

@@ -3,9 +3,9 @@ import type { Conversation } from '../agents/index.ts';
 import { type KeptHeader, listConversations } from '../handoff/index.ts';
 import { type Project, projectFolders } from '../project/index.ts';
 import type { MachineSettings } from '../settings/index.ts';
-import { DAY_MS, MEBIBYTE, memoize } from '../util/index.ts';
-import { keyOf } from './archive.ts';
+import { DAY_MS, MEBIBYTE, memoize, uniqueBy } from '../util/index.ts';
 import { type Past, summaryOf } from './catalog.ts';
+import { keyOf } from './copies.ts';
 
 /** Any other file is a database, whose size and time say nothing of one conversation. */
 const OWN_FILE = /\.jsonl?(?:\.zst)?$/;
@@ -24,14 +24,9 @@ export function fileState(path: string): { stamp: string; bytes: number; changed
 export const oldestKept = ({ host }: Project, { historyDays }: Limits): number =>
   historyDays > 0 ? host.now().getTime() - historyDays * DAY_MS : 0;
 
-export function isSameState(
-  kept: Pick<KeptHeader, 'transcript' | 'updatedAt'>,
-  { path, updatedAt }: Conversation,
-): boolean {
-  const { transcript } = kept;
-  return (
-    transcript.path === path && transcript.stamp === fileState(path).stamp && kept.updatedAt === updatedAt.toISOString()
-  );
+export function isSameState(kept: Pick<KeptHeader, 'transcript' | 'updatedAt'>, now: Conversation): boolean {
+  const { path, stamp } = kept.transcript;
+  return path === now.path && stamp === fileState(path).stamp && kept.updatedAt === now.updatedAt.toISOString();
 }
 
 /**
@@ -63,9 +58,7 @@ export async function changedConversations(
   const list = async (opens: (path: string) => boolean): Promise<Conversation[]> => {
     const skips = (path: string): boolean => isRead(path) || !opens(path);
     const listed = await listConversations(project, past.agents, { ...projectFolders(project), skips });
-    const seen = new Set<string>();
-    const isFirst = ({ agent, id }: Conversation): boolean => !seen.has(agent + id) && Boolean(seen.add(agent + id));
-    return listed.filter(isFirst).filter(isChanged);
+    return uniqueBy(listed, ({ agent, id }) => agent + id).filter(isChanged);
   };
 
   const most = past.deadline === Infinity ? Infinity : HURRIED_COUNT;

@@ -4,7 +4,7 @@ import type { ConversationEvent } from '../agents/index.ts';
 import { clipMiddle, type KeptStep } from '../handoff/index.ts';
 import { realPathOrSame } from '../project/index.ts';
 import { findSecrets, KnownSecrets, redact, scrub, withoutPrivate } from '../secrets/index.ts';
-import { isInside, type Place, relativePath, stripControls, unique } from '../util/index.ts';
+import { isInside, type Place, relativePath, stripControls, sum, unique } from '../util/index.ts';
 
 const MAX_CHARS = { message: 24_000, command: 400, error: 800, toolError: 300 };
 /** Past this size a copy gives up its oldest tool calls, and then the messages of its middle. */
@@ -75,7 +75,7 @@ export class Condenser {
   ) {
     this.steps = [...earlier];
     this.scrubbed = new WeakSet(earlier);
-    this.size = earlier.reduce((sum, step) => sum + sizeOf(step), 0);
+    this.size = sum(earlier.map(sizeOf));
   }
 
   /** True when the events gave away a secret that could stand bare elsewhere in the conversation. */
@@ -187,7 +187,7 @@ export class Condenser {
         return false;
       });
     };
-    this.size = this.steps.reduce((sum, step) => sum + sizeOf(step), 0);
+    this.size = sum(this.steps.map(sizeOf));
     if ((this.steps[OPENING_STEPS] as Texts).output !== (GAP as Texts).output)
       this.steps.splice(OPENING_STEPS, 0, { ...GAP });
     const recent = new Set(this.steps.slice(-10 * OPENING_STEPS));

@@ -1,5 +1,8 @@
-import type { KeptStep } from '../handoff/index.ts';
+import type { KeptConversation } from '../handoff/index.ts';
+import type { Catalog } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
+import { pick } from '../util/index.ts';
+import type { Past } from './catalog.ts';
 import { askPast } from './open.ts';
 import { type Passage, passagesOf } from './passages.ts';
 
@@ -15,7 +18,14 @@ export interface EditingConversation {
   passages: Passage[];
 }
 
-const isEdit = (step: KeptStep): step is KeptStep & { kind: 'edit' } => step.kind === 'edit' && !step.error;
+function withEdits(id: string, kept: KeptConversation, matches: (path: string) => boolean): EditingConversation {
+  const passages = passagesOf(kept);
+  const edits = kept.steps.flatMap((step, index) => {
+    if (step.kind !== 'edit' || step.error || !matches(step.path)) return [];
+    return { ...pick(step, 'path', 'at', 'lines'), passage: passages.findLastIndex((one) => one.step <= index) };
+  });
+  return { id, ...pick(kept.header, 'agent', 'session', 'branch', 'updatedAt'), edits, passages };
+}
 
 /** The conversations that edited a path that `matches`, the newest first. Paths are relative to the project's root. */
 export async function conversationsEditing(
@@ -23,26 +33,14 @@ export async function conversationsEditing(
   matches: (path: string) => boolean,
   { limit = 20, seconds = Infinity } = {},
 ): Promise<EditingConversation[]> {
-  const found = await askPast(
-    project,
-    ({ entries }, past) =>
-      entries
-        .filter(({ summary }) => summary.files.some(matches))
-        .sort((a, b) => b.source.changedAt - a.source.changedAt)
-        .slice(0, limit)
-        .flatMap(({ row }): EditingConversation[] => {
-          const kept = past.read(row.file);
-          if (!kept) return [];
-          const { agent, session, branch, updatedAt } = kept.header;
-          const passages = passagesOf(kept);
-          const edits = kept.steps.flatMap((step, index) => {
-            if (!isEdit(step) || !matches(step.path)) return [];
-            const passage = passages.findLastIndex((one) => one.step <= index);
-            return { path: step.path, at: step.at, lines: step.lines, passage };
-          });
-          return [{ id: row.file, agent, session, branch, updatedAt, edits, passages }];
-        }),
-    seconds,
-  );
-  return found ?? [];
+  const find = ({ entries }: Catalog, past: Past): EditingConversation[] =>
+    entries
+      .filter(({ summary }) => summary.files.some(matches))
+      .sort((a, b) => b.source.changedAt - a.source.changedAt)
+      .slice(0, limit)
+      .flatMap(({ row }) => {
+        const kept = past.read(row.file);
+        return kept ? withEdits(row.file, kept, matches) : [];
+      });
+  return (await askPast(project, find, seconds)) ?? [];
 }

@@ -6,12 +6,11 @@ import {
   titleOf as listedTitle,
   removeRolling,
 } from '../handoff/index.ts';
-import { textField } from '../markdown/index.ts';
 import { dropProposalsOf, handoffsNewestFirst } from '../memory/index.ts';
-import { type Project } from '../project/index.ts';
+import type { Project } from '../project/index.ts';
 import { lazy, unlessFailed } from '../util/index.ts';
-import { keyOf } from './archive.ts';
 import { Past } from './catalog.ts';
+import { keyOf } from './copies.ts';
 import { titleOf } from './hits.ts';
 import { forkTrimmer, markForgotten } from './marks.ts';
 import { passagesOf } from './passages.ts';
@@ -63,7 +62,7 @@ async function stepsOf(past: Past, { id, agent, session }: NamedConversation): P
   const listed = (await listConversations(project, [requireAgent(agent)])).find((one) => one.id === session);
   // A transcript that cannot be read must not stand in the way of forgetting.
   const now = listed && (await readConversation(project, listed, undefined, Infinity).catch(() => undefined));
-  return [...(past.archive.read(id)?.steps ?? []), ...(now?.steps ?? [])];
+  return [...(past.copies.read(id)?.steps ?? []), ...(now?.steps ?? [])];
 }
 
 /**
@@ -76,26 +75,24 @@ export async function forgetConversations(
 ): Promise<{ forks: string[]; handoffs: string[] }> {
   if (conversations.length === 0) return { forks: [], handoffs: [] };
   const past = new Past(project);
-  const { archive } = past;
+  const { copies } = past;
   for (const conversation of conversations) {
     // The mark comes first, so that a search which is running does not keep the conversation again.
     markForgotten(project, conversation.id, await stepsOf(past, conversation));
-    archive.remove(conversation.id);
+    copies.remove(conversation.id);
     removeRolling(project, conversation);
     dropProposalsOf(project, conversation);
   }
   const trim = forkTrimmer(project);
-  const forks = archive.list().flatMap(({ file }) => {
-    const kept = conversations.some(({ agent }) => file.startsWith(agent)) && unlessFailed(() => archive.read(file));
+  const forks = copies.list().flatMap(({ file }) => {
+    const kept = conversations.some(({ agent }) => file.startsWith(agent)) && unlessFailed(() => copies.read(file));
     const trimmed = kept && trim(kept);
-    if (trimmed) archive.write(file, trimmed);
+    if (trimmed) copies.write(file, trimmed);
     return trimmed ? file : [];
   });
   past.purge([...conversations.map(({ id }) => id), ...forks]);
   past.removeOtherIndexes();
   const sessions = new Set(conversations.map(({ session }) => session));
-  const handoffs = [...handoffsNewestFirst(project, 'local')].flatMap(({ data, path }) =>
-    sessions.has(textField(data, 'session') ?? '?') ? path : [],
-  );
-  return { forks, handoffs };
+  const handoffs = [...handoffsNewestFirst(project, 'local')].filter(({ session }) => session && sessions.has(session));
+  return { forks, handoffs: handoffs.map(({ path }) => path) };
 }

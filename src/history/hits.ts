@@ -12,7 +12,7 @@ import {
   type SearchRequest,
   withCompounds,
 } from '../memory/index.ts';
-import { clip, oneLine } from '../util/index.ts';
+import { clip, oneLine, sum } from '../util/index.ts';
 import { NOTE_TYPE, nameOf, type Past, summaryOf } from './catalog.ts';
 import { type Passage, passagesOf, turnsAround } from './passages.ts';
 import { type Ranked, rankConversations } from './rank.ts';
@@ -27,7 +27,7 @@ const ASKING_WITHIN_MS = 180_000;
 const SPARE = 5;
 
 /** A passage of a kept conversation, or of a note. */
-export interface Found {
+export interface FoundPassage {
   past: Past;
   key: string;
   kept: KeptConversation;
@@ -36,18 +36,18 @@ export interface Found {
   number: number;
 }
 
-export interface Findings {
-  found: Found[];
+export interface ConversationMatches {
+  found: FoundPassage[];
   terms: Query;
   /** How much each term tells, by its rarity among the passages. */
   rarities: Map<string, number>;
   fuzzy: boolean;
 }
 
-export const passageOf = ({ passages, number }: Found): Passage => passages[number] as Passage;
+export const passageOf = ({ passages, number }: FoundPassage): Passage => passages[number] as Passage;
 
-function readFound(past: Past, ranked: Ranked[], limit: number): Found[] {
-  const found: Found[] = [];
+function readFound(past: Past, ranked: Ranked[], limit: number): FoundPassage[] {
+  const found: FoundPassage[] = [];
   const quoted = new Set<string>();
   for (const { entry, passage: number } of ranked) {
     const key = entry.row.file;
@@ -69,7 +69,7 @@ export function findConversations(
   past: Past,
   request: SearchRequest & { limit: number },
   caller?: string,
-): Findings {
+): ConversationMatches {
   const { limit } = request;
   const passes = filterBy(past.project, catalog, request);
   const recent = past.project.host.now().getTime() - ASKING_WITHIN_MS;
@@ -99,11 +99,11 @@ export function findConversations(
   return { found, terms, rarities, fuzzy: terms !== exact };
 }
 
-const requestOf = ({ passages }: Pick<Found, 'passages'>): string =>
+const requestOf = ({ passages }: Pick<FoundPassage, 'passages'>): string =>
   passages.find(({ role }) => role === 'user')?.text ?? '';
 
 /** Its name, else the first sentence-like line of its request. A line that other hits have too is of a template. */
-export function titleOf(found: Pick<Found, 'kept' | 'passages'>, others: Found[] = []): string {
+export function titleOf(found: Pick<FoundPassage, 'kept' | 'passages'>, others: FoundPassage[] = []): string {
   const request = requestOf(found);
   const rivals = others.map(requestOf).filter((other) => other !== request);
   const own = request
@@ -114,7 +114,7 @@ export function titleOf(found: Pick<Found, 'kept' | 'passages'>, others: Found[]
 }
 
 /** What a hit and a shown passage both say of where it is from. */
-export function originOf(found: Found): Omit<Hit, 'title' | 'preview' | 'tokens'> {
+export function originOf(found: FoundPassage): Omit<Hit, 'title' | 'preview' | 'tokens'> {
   const { past, key, kept, number } = found;
   const { agent, session, branch, updatedAt } = kept.header;
   const { speaker, at, step } = passageOf(found);
@@ -136,10 +136,10 @@ export function originOf(found: Found): Omit<Hit, 'title' | 'preview' | 'tokens'
   };
 }
 
-export function toHits(all: Found[], terms: Iterable<string>): Hit[] {
+export function toHits(all: FoundPassage[], terms: Iterable<string>): Hit[] {
   const locate = locatorOf(terms);
   return all.map((found) => {
-    const bytes = turnsAround(found.passages, found.number).reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+    const bytes = sum(turnsAround(found.passages, found.number).map(({ text }) => Buffer.byteLength(text)));
     const preview = previewOf(passageOf(found).text, locate);
     return { ...originOf(found), title: titleOf(found, all), preview, tokens: Math.ceil(bytes / BYTES_PER_TOKEN) };
   });

@@ -1,8 +1,8 @@
 import type { KeptConversation, KeptHeader } from '../handoff/index.ts';
-import { asUserError, errorMessage, MEBIBYTE, unlessRefused } from '../util/index.ts';
-import { keyOf } from './archive.ts';
+import { MEBIBYTE, problemOf, sum, unlessRefused } from '../util/index.ts';
 import type { Past } from './catalog.ts';
 import { changedConversations, fileState, isSameState, type Limits, oldestKept } from './changes.ts';
+import { keyOf } from './copies.ts';
 import { forkTrimmer } from './marks.ts';
 import { readConversation } from './read.ts';
 
@@ -25,21 +25,21 @@ function takesBack(earlier: KeptConversation, { steps }: KeptConversation): bool
 /** Keeps a header alone, which tells later searches not to read the transcript again under this limit. */
 function giveUp(past: Past, key: string, header: KeptHeader, overLimit: number): void {
   const transcript = { ...header.transcript, position: undefined, savedSteps: undefined };
-  past.archive.write(key, { header: { ...header, title: '', transcript, overLimit }, steps: [] });
+  past.copies.write(key, { header: { ...header, title: '', transcript, overLimit }, steps: [] });
 }
 
 /** Removes the copies that were forgotten or are too old, and empties the oldest of those that pass the size limit. */
 function prune(past: Past, limits: Limits): void {
-  const { archive } = past;
+  const { copies } = past;
   const oldest = oldestKept(past.project, limits);
   const pruned: string[] = [];
   let room = limits.historyMebibytes * MEBIBYTE;
-  for (const { file, bytes, changedAt } of archive.list()) {
+  for (const { file, bytes, changedAt } of copies.list()) {
     room -= bytes;
-    if (changedAt < oldest || past.forgotten.has(file)) archive.remove(file);
+    if (changedAt < oldest || past.forgotten.has(file)) copies.remove(file);
     else {
       const header =
-        room < 0 && bytes > HEADER_BYTES && unlessRefused(() => archive.read(file, { withSteps: false }))?.header;
+        room < 0 && bytes > HEADER_BYTES && unlessRefused(() => copies.read(file, { withSteps: false }))?.header;
       if (!header || header.overLimit === limits.historyMebibytes) continue;
       giveUp(past, file, header, limits.historyMebibytes);
     }
@@ -50,11 +50,11 @@ function prune(past: Past, limits: Limits): void {
 
 /** Brings the copies up to date, the newest first. Returns a key or a path for each conversation that there was no time for. */
 export async function keepConversations(past: Past, limits: Limits): Promise<string[]> {
-  const { project, archive } = past;
+  const { project, copies } = past;
   const { host } = project;
   const { changed, unlisted } = await changedConversations(past, limits);
   const sizes = changed.map(({ path }) => fileState(path).bytes);
-  const total = sizes.reduce((sum, bytes) => sum + bytes, 0);
+  const total = sum(sizes);
   const report = (done: number): void => {
     if (total > PROGRESS_FROM_BYTES) host.progress?.('Reading past conversations', done / total);
   };
@@ -70,23 +70,23 @@ export async function keepConversations(past: Past, limits: Limits): Promise<str
     done += sizes[index] || 1;
     try {
       const isLate = (read >= ALWAYS_READ.count || done > ALWAYS_READ.bytes) && read > 0 && performance.now() > stopAt;
-      const earlier = isLate ? undefined : archive.read(key);
+      const earlier = isLate ? undefined : copies.read(key);
       // Another process has kept it meanwhile, or an interrupted one did not get to index it.
       if (earlier && earlier.header.overLimit === undefined && isSameState(earlier.header, conversation)) continue;
       const kept = isLate ? undefined : await readConversation(project, conversation, earlier, maxBytes);
       if (!kept) left.push(key);
       else {
         if (earlier && takesBack(earlier, kept)) past.purge([key]);
-        archive.write(key, trim(kept) ?? kept);
+        copies.write(key, trim(kept) ?? kept);
         read++;
       }
     } catch (error) {
-      host.warn(`Skipped ${conversation.path}: ${asUserError(error)?.problem ?? `${errorMessage(error)}.`}`);
+      host.warn(`Skipped ${conversation.path}: ${problemOf(error)}`);
     }
   }
   report(total);
-  if (changed.length > 0) archive.refresh();
-  if (read > 0) archive.sweep();
+  if (changed.length > 0) copies.refresh();
+  if (read > 0) copies.sweep();
   prune(past, limits);
   return left;
 }

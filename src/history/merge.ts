@@ -1,8 +1,7 @@
-import { textField } from '../markdown/index.ts';
 import { type Hit, locatorOf, readHandoff } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
-import { memoize } from '../util/index.ts';
-import { keyOf } from './archive.ts';
+import { memoize, sum, unique, uniqueBy } from '../util/index.ts';
+import { keyOf } from './copies.ts';
 import { forgottenKeys } from './marks.ts';
 
 /** A conversation goes before what the store holds only when it has this much more of the query. */
@@ -15,10 +14,9 @@ const SEMANTIC_FLOOR = 0.6;
 /** The share of the query that a hit shows. Scores of two indexes cannot be compared, and this can. */
 export function coverage(rarities: Map<string, number>): (hit: Hit) => number {
   const locate = locatorOf(rarities.keys());
-  const sum = (terms: Iterable<string>): number =>
-    [...terms].reduce((total, term) => total + (rarities.get(term) ?? 0), 0);
+  const rarityOf = (terms: Iterable<string>): number => sum(unique(terms).map((term) => rarities.get(term) ?? 0));
   return ({ title, preview, section = '' }) =>
-    sum(new Set(locate(`${title}\n${section}\n${preview}`).map(({ term }) => term))) / (sum(rarities.keys()) || 1);
+    rarityOf(locate(`${title}\n${section}\n${preview}`).map(({ term }) => term)) / (rarityOf(rarities.keys()) || 1);
 }
 
 /** One list from two, each of which keeps its order. */
@@ -49,8 +47,7 @@ export function foldHandoffs(project: Project, stored: Hit[]): Hit[] {
   const handoffOf = memoize((id: string) => readHandoff(project, id));
   const hits = stored.flatMap((hit) => {
     const isOfHandoff = hit.type === 'handoff' || hit.type === 'transcript';
-    const data = isOfHandoff ? handoffOf(hit.id.split('/')[0] ?? '')?.data : undefined;
-    const [agent, session] = ['by', 'session'].map((field) => data && textField(data, field));
+    const { by: agent, session } = (isOfHandoff ? handoffOf(hit.id.split('/')[0] ?? '') : undefined) ?? {};
     if (!agent || !session) return hit;
     return hit.place !== 'shared' && forgotten.has(keyOf(agent, session)) ? [] : { ...hit, agent, session };
   });
@@ -59,6 +56,5 @@ export function foldHandoffs(project: Project, stored: Hit[]): Hit[] {
 
 /** Leaves each conversation its first place. */
 export function onePerConversation(hits: Hit[]): Hit[] {
-  const seen = new Set<string>();
-  return hits.filter(({ session }) => !session || (!seen.has(session) && seen.add(session)));
+  return uniqueBy(hits, (hit) => hit.session || hit);
 }

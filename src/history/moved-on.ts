@@ -5,12 +5,12 @@ import { git } from '../git/index.ts';
 import { citedFiles, toCitedCode, withDrift } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import { isInside, plural, unique } from '../util/index.ts';
-import { type Found, passageOf } from './hits.ts';
+import { type FoundPassage, passageOf } from './hits.ts';
 
 const MAX_FILES = 6;
 
 /** A file that a passage is about. `since` is in seconds. */
-interface Named {
+interface CitedFile {
   path: string;
   since: number;
   /** The conversation edited it, so the next commit is taken for its own. */
@@ -18,7 +18,7 @@ interface Named {
 }
 
 /** The files that the passage edits or names, and then those that its turn edited. */
-function filesOf(project: Project, found: Found): Named[] {
+function filesOf(project: Project, found: FoundPassage): CitedFile[] {
   const { passages, number, kept } = found;
   const { text, edited, at } = passageOf(found);
   const allEdited = unique(passages.flatMap((passage) => passage.edited));
@@ -41,7 +41,7 @@ function filesOf(project: Project, found: Found): Named[] {
 }
 
 /** The times of the commits that changed each file, from one walk of the history. */
-function commitTimes(project: Project, files: Named[]): Map<string, number[]> {
+function commitTimes(project: Project, files: CitedFile[]): Map<string, number[]> {
   const times = new Map(files.map(({ path }): [string, number[]] => [path, []]));
   if (times.size === 0 || !project.repository) return times;
   const since = Math.min(...files.map((file) => file.since));
@@ -55,7 +55,7 @@ function commitTimes(project: Project, files: Named[]): Map<string, number[]> {
 }
 
 /** For each passage, how the code that it is about has moved on since. */
-export async function movedOn(project: Project, all: Found[]): Promise<Drift[][]> {
+export async function movedOn(project: Project, all: FoundPassage[]): Promise<Drift[][]> {
   const named = all.map((found) => filesOf(project, found));
   const times = commitTimes(project, named.flat());
   const touched = named.map((files) =>
@@ -65,21 +65,18 @@ export async function movedOn(project: Project, all: Found[]): Promise<Drift[][]
       return commits > 0 ? { path, later: commits - Number(isEdited), isMissing } : [];
     }),
   );
-  const missing = touched.map((files) => files.filter(({ isMissing }) => isMissing).map(({ path }) => path));
+  const missing = touched.map((files) => files.flatMap(({ path, isMissing }) => (isMissing ? path : [])));
   const lost = await withDrift(
     project,
     missing.map((paths) => [{}, toCitedCode(paths, '')]),
   );
+  const toDrift = ({ path, later }: { path: string; later: number }): Drift => ({
+    text: path,
+    status: 'changed',
+    message: `${path} has changed in ${plural(later, 'later commit')}`,
+  });
   return touched.map((files, index) => [
     ...(lost[index]?.drift ?? []),
-    ...files
-      .filter(({ later, isMissing }) => later > 0 && !isMissing)
-      .map(
-        ({ path, later }): Drift => ({
-          text: path,
-          status: 'changed',
-          message: `${path} has changed in ${plural(later, 'later commit')}`,
-        }),
-      ),
+    ...files.filter(({ later, isMissing }) => later > 0 && !isMissing).map(toDrift),
   ]);
 }

@@ -3,8 +3,8 @@ import type { Catalog } from '../memory/index.ts';
 import { type Project, projectPath, rememberRoot } from '../project/index.ts';
 import { readMachineSettings } from '../settings/index.ts';
 import { appendLines, plural, readText, shortHash, unlessRefused } from '../util/index.ts';
-import { Archive } from './archive.ts';
 import { Past } from './catalog.ts';
+import { KeptCopies } from './copies.ts';
 import { keepConversations } from './keep.ts';
 
 const TOLD_FILE = 'told';
@@ -37,12 +37,9 @@ export async function openPast(
   limits = readMachineSettings(project).keep,
 ): Promise<Past | undefined> {
   const past = new Past(project);
-  if (limits.history) {
-    await past.findNotes();
-    return past;
-  }
-  past.archive.clear();
-  return undefined;
+  if (limits.history) await past.findNotes();
+  else past.copies.clear();
+  return limits.history ? past : undefined;
 }
 
 /**
@@ -60,18 +57,18 @@ export async function askPast<T>(
   const past = await openPast({ ...project, host }, limits);
   if (!past) return undefined;
   past.deadline = performance.now() + seconds * 1000;
-  const { archive } = past;
+  const { copies } = past;
   const waiting = new Set(await keepConversations(past, limits));
   const keys = past.sources().map(({ file }) => file);
-  if (keys.length > 0 || messages.length > 0) archive.start();
+  if (keys.length > 0 || messages.length > 0) copies.start();
   const [{ entries, damaged }, answer] = past.ask((catalog) => [catalog, question(catalog, past)] as const);
   for (const { file, problem } of damaged) host.warn(`Skipped ${past.pathOf(file)}: ${problem}`);
-  const hasCopies = keys.some((key) => !past.isNote(key) && !archive.unsaved.has(key));
-  if (archive.folder && hasCopies) {
-    messages.unshift(keptNotice(project, archive.folder));
+  const hasCopies = keys.some((key) => !past.isNote(key) && !copies.unsaved.has(key));
+  if (copies.folder && hasCopies) {
+    messages.unshift(keptNotice(project, copies.folder));
     rememberRoot(project);
   }
-  tellOnce(project, archive.folder, messages);
+  tellOnce(project, copies.folder, messages);
   const indexed = new Set([...entries.map(({ row }) => row), ...damaged].map(({ file }) => file));
   for (const key of keys) if (!indexed.has(key)) waiting.add(key);
   if (waiting.size > 0)
@@ -83,6 +80,6 @@ export async function askPast<T>(
 
 /** Where the copies are, as answers show it. Undefined when there are none. */
 export function keptFolder(project: Project): string | undefined {
-  const archive = new Archive(project);
-  return archive.folder && archive.list().length > 0 ? projectPath(project, archive.folder) : undefined;
+  const copies = new KeptCopies(project);
+  return copies.folder && copies.list().length > 0 ? projectPath(project, copies.folder) : undefined;
 }

@@ -2,18 +2,15 @@ import { AGENTS } from '../agents/index.ts';
 import { listConversations } from '../handoff/index.ts';
 import { isProjectFolder, knownRoots, openProject, type Project } from '../project/index.ts';
 import { readMachineSettings } from '../settings/index.ts';
-import { asUserError, isFolder, unique } from '../util/index.ts';
+import { asUserError, isFolder, unique, withoutWarnings } from '../util/index.ts';
 
 /** The other projects in which an agent has worked on this machine, or whose conversations mixai has kept. */
 export async function otherProjects(project: Project): Promise<Project[]> {
   const { host } = project;
   // Each project names its own damaged transcripts.
-  const quiet = { ...project, host: { ...host, warn(): void {} } };
-  const everywhere = await listConversations(quiet, AGENTS, {
-    roots: [project.root],
-    contains: () => true,
-    wants: () => true,
-  });
+  const quiet = { ...project, host: withoutWarnings(host) };
+  const anyFolder = { roots: [project.root], contains: () => true, wants: () => true };
+  const everywhere = await listConversations(quiet, AGENTS, anyFolder);
   const byFolder = new Map([[project.privateFolder, project]]);
   for (const cwd of unique([...everywhere.map(({ cwd }) => cwd), ...knownRoots(host)]).filter(isFolder)) {
     try {

@@ -1,4 +1,5 @@
 import { type Catalog, type Entry, loadIndex, type Postings, type Query } from '../memory/index.ts';
+import { sum } from '../util/index.ts';
 
 /** Only so many conversations, beyond those asked for, have their passages scored. */
 const SHORTLIST = 40;
@@ -44,7 +45,7 @@ function scoreJoined(catalog: Catalog, query: Query, terms: Postings[], ownerOf:
     });
     return { term, passages: [...sums.keys()], counts: [...sums.values()] };
   });
-  const averageLength = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
+  const averageLength = sum(lengths) / lengths.length || 1;
   return scoreTexts(query, joined, lengths.keys(), { lengths, passageCount: lengths.length, averageLength });
 }
 

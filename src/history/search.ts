@@ -2,7 +2,7 @@ import { AGENTS, mayHaveRun } from '../agents/index.ts';
 import { DEFAULT_LIMIT, deliverSearch, type SearchRequest, type SearchResult, searchMemory } from '../memory/index.ts';
 import { listStoreFolder, type Project } from '../project/index.ts';
 import { splitLists } from '../util/index.ts';
-import type { LimitedRequest, SearchOptions } from './request.ts';
+import type { LimitedRequest, SearchOptions } from './add-past.ts';
 
 /** A conversation that was exported can take this many of the store's hits. */
 const HITS_PER_EXPORT = 4;

@@ -4,8 +4,8 @@ import { type KeptHeader, shellLine } from '../handoff/index.ts';
 import { estimateTokens } from '../ledger/index.ts';
 import { findMentions, type ShownRecord, showRecords, timelineAround } from '../memory/index.ts';
 import { type Project, projectPath } from '../project/index.ts';
-import { plural, UserError, unique } from '../util/index.ts';
-import { type Found, originOf, titleOf, toHits } from './hits.ts';
+import { joinLines, plural, UserError, unique } from '../util/index.ts';
+import { type FoundPassage, originOf, titleOf, toHits } from './hits.ts';
 import { movedOn } from './moved-on.ts';
 import { askPast, openPast } from './open.ts';
 import { type Passage, passagesOf, turnsAround } from './passages.ts';
@@ -38,7 +38,7 @@ function commandsFor(project: Project, header: KeptHeader): { resume?: string; h
 }
 
 /** Each passage under its speaker and its number, by which the reader can open another place. */
-function renderTurns({ passages, number }: Found, shown: Passage[]): string[] {
+function renderTurns({ passages, number }: FoundPassage, shown: Passage[]): string[] {
   let previous = -1;
   const gapBefore = (index: number): string[] =>
     index > previous + 1 ? [`[… ${plural(index - previous - 1, 'passage')} left out]`] : [];
@@ -51,7 +51,7 @@ function renderTurns({ passages, number }: Found, shown: Passage[]): string[] {
   return [...parts, ...gapBefore(passages.length)];
 }
 
-async function findPassage(project: Project, key: string, number: number): Promise<Found> {
+async function findPassage(project: Project, key: string, number: number): Promise<FoundPassage> {
   const opened = await openPast(project);
   // Where no copy can be written, the conversation is read again.
   const past = opened?.read(key) ? opened : await askPast(project, (_, updated) => updated);
@@ -76,7 +76,7 @@ async function showPassage(project: Project, key: string, number: number): Promi
     commands && `To hand it to another agent: ${commands.handOver}`,
   ];
   const turns = isNote ? shown.map(({ text }) => text) : renderTurns(found, shown);
-  const body = [opening.filter(Boolean).join('\n'), ...turns].join('\n\n');
+  const body = [joinLines(opening), ...turns].join('\n\n');
   const [drift = []] = await movedOn(project, [found]);
   return {
     ...originOf(found),

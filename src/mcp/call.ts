@@ -1,5 +1,5 @@
 import { redact, withoutPrivateDeep } from '../secrets/index.ts';
-import { asUserError, errorMessage, stripControls } from '../util/index.ts';
+import { asUserError, errorMessage, limitList, stripControls } from '../util/index.ts';
 import { readArguments } from './arguments.ts';
 import type { Session } from './session.ts';
 import type { Tool } from './tool.ts';
@@ -22,10 +22,8 @@ export function explain(error: unknown): string {
   return asUserError(error)?.message.trim() ?? `Unexpected error: ${errorMessage(error)}. This is a fault in mixai.`;
 }
 
-function bounded(notices: Set<string>): string[] {
-  const rest = notices.size - MAX_NOTICES;
-  return [...[...notices].slice(0, MAX_NOTICES), ...(rest > 0 ? [`${rest} more are in the server's log.`] : [])];
-}
+const bounded = (notices: Set<string>): string[] =>
+  limitList([...notices], MAX_NOTICES, (count) => `${count} more are in the server's log.`);
 
 /** Runs a tool. It never throws: a failure is an answer too. */
 export async function callTool(session: Session, tool: Tool, given: Record<string, unknown>): Promise<ToolAnswer> {

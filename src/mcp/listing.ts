@@ -23,14 +23,12 @@ export interface ListedTool {
 
 /** A tool as `tools/list` gives it. Bounds and output schemas are left out: they cost tokens in every session. */
 export function describeTool({ name, description, effect, input, verbatim }: Tool): ListedTool {
-  const { properties, required } = z.toJSONSchema(
-    z.object(verbatim ? input : { ...input, projectRoot: z.string().optional() }),
-    {
-      override({ jsonSchema }): void {
-        for (const key of ['minimum', 'maximum', 'additionalProperties']) delete jsonSchema[key];
-      },
+  const schema = z.object(verbatim ? input : { ...input, projectRoot: z.string().optional() });
+  const { properties, required } = z.toJSONSchema(schema, {
+    override({ jsonSchema }): void {
+      for (const key of ['minimum', 'maximum', 'additionalProperties']) delete jsonSchema[key];
     },
-  );
+  });
   return {
     name,
     description,

@@ -1,6 +1,12 @@
 import { unescape as unescapeUri } from 'node:querystring';
-import { currentHandoff } from '../handoff/index.ts';
-import { browseMemory, readGraph, readMemoryFile, renderMemoryFile, showRecords } from '../memory/index.ts';
+import {
+  browseMemory,
+  latestHandoff,
+  readGraph,
+  readMemoryFile,
+  renderMemoryFile,
+  showRecords,
+} from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import { UserError } from '../util/index.ts';
 import { fitForModel } from './call.ts';
@@ -33,7 +39,7 @@ function allResources(project: Project, withGraph: boolean): Resource[] {
       mimeType,
     }));
   const pages = listed('page');
-  const handoff = currentHandoff(project);
+  const handoff = latestHandoff(project);
   return [
     ...pages.filter(({ uri }) => uri === ROUTER.uri),
     ...(handoff
@@ -61,7 +67,7 @@ export function listResources(
 
 async function markdownAt(project: Project, uri: string): Promise<string> {
   if (uri === HANDOFF_URI) {
-    const handoff = currentHandoff(project);
+    const handoff = latestHandoff(project);
     if (handoff) return handoff.body;
     throw new UserError('This branch has no handoff.', 'Write one with "mixai export".');
   }

@@ -1,7 +1,7 @@
 import { BranchHistory } from '../git/index.ts';
 import { dateField, type FrontMatter, parseFrontMatter, splitSections, textField } from '../markdown/index.ts';
 import { listStoreFolder, Merges, type Project, readStoreFile, worktreeName } from '../project/index.ts';
-import { errorMessage, groupBy } from '../util/index.ts';
+import { groupBy, uniqueBy, unlessSkipped } from '../util/index.ts';
 import { handoffSections } from './handoff-sections.ts';
 import { shownPath } from './store/scan.ts';
 
@@ -15,6 +15,13 @@ export interface StoredHandoff {
   title: string;
   date: Date;
   branch?: string;
+  /** The id of the agent whose work it is. */
+  by?: string;
+  /** The conversation, or else the task, that it was made from. */
+  session?: string;
+  task?: string;
+  /** The handoff that its work started from. */
+  parent?: string;
   /** A fork's checkpoint never becomes its branch's latest. */
   isFork: boolean;
   isPrivate: boolean;
@@ -41,6 +48,10 @@ function parseHandoff(id: string, path: string, text: string, isPrivate: boolean
     title: splitSections(body)[0]?.heading || id,
     date: dateField(data, 'date') ?? dateField({ date: id.slice(0, 10) }, 'date') ?? new Date(0),
     branch: textField(data, 'branch'),
+    by: textField(data, 'by'),
+    session: textField(data, 'session'),
+    task: textField(data, 'task'),
+    parent: textField(data, 'parent'),
     isFork: textField(data, 'fork')?.toLowerCase() === 'true',
     isPrivate,
     data,
@@ -52,13 +63,10 @@ function parseHandoff(id: string, path: string, text: string, isPrivate: boolean
 export function readHandoff(project: Project, id: string, place?: HandoffPlace): StoredHandoff | undefined {
   if (!place) return readHandoff(project, id, 'local') ?? readHandoff(project, id, 'shared');
   const path = shownPath(project, handoffFile(id, place));
-  try {
+  return unlessSkipped(project.host, path, () => {
     const text = readStoreFile(project, handoffFile(id, place));
     return text === undefined ? undefined : parseHandoff(id, path, text, place === 'local');
-  } catch (error) {
-    project.host.warn(`Skipped ${path}: ${errorMessage(error)}`);
-    return undefined;
-  }
+  });
 }
 
 /** The random end of an id, which sharing keeps. */
@@ -89,6 +97,12 @@ export function* handoffsNewestFirst(project: Project, only?: HandoffPlace): Gen
     const handoffs = (byDay.get(day) ?? []).flatMap(({ id, place }) => readHandoff(project, id, place) ?? []);
     yield* withoutCopies(handoffs).sort((a, b) => b.date.getTime() - a.date.getTime() || b.id.localeCompare(a.id));
   }
+}
+
+/** Of handoffs that are given newest first, the one that each branch's work builds on. */
+export function latestOfEachBranch(handoffs: StoredHandoff[]): Set<StoredHandoff> {
+  const withoutForks = handoffs.filter(({ isFork }) => !isFork);
+  return new Set(uniqueBy(withoutForks, ({ branch }) => branch));
 }
 
 /** Tells the handoffs of the checked-out branch. Worktrees on a detached HEAD each have private ones of their own. */

@@ -25,7 +25,7 @@ export { addObservations, createEntities, createRelations } from './graph/add.ts
 export { deleteEntities, deleteObservations, deleteRelations } from './graph/delete.ts';
 export { addObservationsForAgent, createEntitiesForAgent, createRelationsForAgent } from './graph/hold.ts';
 export { openNodes, readGraph, searchNodes } from './graph/read.ts';
-export { listEntities } from './graph/snapshot.ts';
+export { entityNames } from './graph/snapshot.ts';
 export type { Entity, Graph } from './graph/types.ts';
 export { renderGraph, renderMermaid, viewGraph } from './graph/view.ts';
 export {
@@ -44,6 +44,7 @@ export {
   isMergedHandoff,
   isOfThisBranch,
   latestHandoff,
+  latestOfEachBranch,
   readHandoff,
   type StoredHandoff,
   wholeHandoff,

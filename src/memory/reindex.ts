@@ -1,5 +1,5 @@
 import type { Project } from '../project/index.ts';
-import { plural } from '../util/index.ts';
+import { joinLines, plural } from '../util/index.ts';
 import { clearIndex, withCatalog } from './catalog/open.ts';
 import { handoffsNewestFirst } from './handoffs.ts';
 import type { SavedRecord } from './records/save.ts';
@@ -33,10 +33,10 @@ export async function reindexMemory(project: Project): Promise<Reindexing> {
 
 export function renderReindexing({ files, passages, damaged, derived, embeddings }: Reindexing): string {
   const skipped = damaged > 0 ? `, and skipped ${plural(damaged, 'damaged file')}` : '';
-  return [
+  return joinLines([
     ...derived.map(({ path }) => `Proposed ${path}`),
-    ...(derived.length > 0 ? ['To accept or reject: mixai memory review'] : []),
+    derived.length > 0 && 'To accept or reject: mixai memory review',
     `Indexed ${plural(files, 'file')} as ${plural(passages, 'passage')}${skipped}.`,
     renderEmbedding(embeddings),
-  ].join('\n');
+  ]);
 }

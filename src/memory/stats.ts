@@ -1,5 +1,5 @@
 import type { Project } from '../project/index.ts';
-import { plural } from '../util/index.ts';
+import { plural, sum } from '../util/index.ts';
 import { compareText } from './catalog/catalog.ts';
 import { withCatalog } from './catalog/open.ts';
 import { partFormat } from './catalog/part-files.ts';
@@ -35,8 +35,7 @@ export function memoryStats(project: Project): MemoryStats {
     const types: Record<string, number> = {};
     for (const type of current.map((summary) => summary.type).sort()) types[type] = (types[type] ?? 0) + 1;
     const dates = live.flatMap(({ date }) => date ?? []).sort();
-    const bytesOf = (entries: typeof files): number =>
-      Math.round(entries.reduce((sum, { source }) => sum + source.bytes, 0));
+    const bytesOf = (entries: typeof files): number => Math.round(sum(entries.map(({ source }) => source.bytes)));
     const kinds = KINDS.map((kind) => [kind, live.filter((summary) => summary.kind === kind).length]);
     return {
       records: current.length,

@@ -27,6 +27,12 @@ export interface Branch {
   storeTracked: Set<string>;
 }
 
+export const isProse = (path: string): boolean => /\.(?:md|mdx|markdown|rst|adoc)$/i.test(path);
+
+/** The files that the branch changed and that tests could speak for. */
+export const changedCode = ({ changes, incidental }: Branch): string[] =>
+  changes.map(({ path }) => path).filter((path) => !incidental.has(path) && !isProse(path));
+
 export async function readBranch(project: Project, base: Base): Promise<Branch> {
   const history = openHistory(project);
   const changes = await changesSince(history, base.commit);

@@ -3,14 +3,10 @@ import { isUnder } from '../drift/index.ts';
 import { parseFrontMatter, splitSections, textField } from '../markdown/index.ts';
 import { isDurable, isRetired, listRecords, type MemoryRecord, recordsTouchedSince } from '../memory/index.ts';
 import { openHistory, type Project, projectPath } from '../project/index.ts';
+import { pick } from '../util/index.ts';
 import type { Branch } from './branch.ts';
 
-export interface Decision {
-  id: string;
-  path: string;
-  type: string;
-  title: string;
-}
+export type Decision = Pick<MemoryRecord, 'id' | 'path' | 'type' | 'title'>;
 
 export interface DecisionChanges {
   added: Decision[];
@@ -22,7 +18,7 @@ export interface DecisionChanges {
   touched: (Decision & { drift: Drift[] })[];
 }
 
-const brief = ({ id, path, type, title }: Decision): Decision => ({ id, path, type, title });
+const toDecision = (record: Decision): Decision => pick(record, 'id', 'path', 'type', 'title');
 
 export async function compareDecisions(
   project: Project,
@@ -42,10 +38,10 @@ export async function compareDecisions(
     .filter((record) => isDurable(record.type) && !isNew(record))
     .flatMap((record): DecisionChanges['superseded'] => {
       const successor = byId.get(record.supersededBy ?? '');
-      if (successor) return isNew(successor) ? [{ ...brief(record), by: brief(successor) }] : [];
+      if (successor) return isNew(successor) ? [{ ...toDecision(record), by: toDecision(successor) }] : [];
       const isWithdrawn = statuses.get(record.path) === 'modified' && isRetired(record.status);
       if (!isWithdrawn || isRetired(textField(atBase(record.path).data, 'status'))) return [];
-      return [{ ...brief(record), status: record.status }];
+      return [{ ...toDecision(record), status: record.status }];
     });
   const newIds = new Set(records.filter(isNew).map(({ id }) => id));
   const touched = (await recordsTouchedSince(project, branch.base.commit)).filter(({ id }) => !newIds.has(id));
@@ -54,9 +50,9 @@ export async function compareDecisions(
     added: records
       .filter((record) => isDurable(record.type) && isNew(record) && !record.supersededBy)
       .reverse()
-      .map(brief),
+      .map(toDecision),
     superseded,
-    touched: touched.map((record) => ({ ...brief(record), drift: record.drift })),
+    touched: touched.map((record) => ({ ...toDecision(record), drift: record.drift })),
     deleted: branch.changes
       .filter(({ path, status }) => status === 'deleted' && isUnder(folder, path) && /\.md$/i.test(path))
       .map(({ path }) => ({ path, title: splitSections(atBase(path).body)[0]?.heading || path })),

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { gitIgnored } from '../git/index.ts';
 import type { Project } from '../project/index.ts';
-import { escapeRegExp, isInside, oneLine, unique } from '../util/index.ts';
+import { escapeRegExp, isInside, oneLine, sum, unique } from '../util/index.ts';
 import type { Branch } from './branch.ts';
 import { type ChangedFile, incidentalFiles, namesOf } from './changes.ts';
 import type { BranchHandoffs, ParsedHandoff } from './handoffs.ts';
@@ -58,6 +58,6 @@ export function compareFiles(project: Project, branch: Branch, handoffs: BranchH
     // A file that the branch added and took away again was not forgotten.
     .filter(({ path, exists }) => exists || !everCommitted.has(path));
 
-  const unnamed = handoffs.latest.reduce((sum, parsed) => sum + countUnnamed(parsed), 0);
+  const unnamed = sum(handoffs.latest.map(countUnnamed));
   return { unmentioned: unmentioned.length > unnamed ? unmentioned : [], unchanged, unnamed };
 }

@@ -1,6 +1,5 @@
 import { listCommits } from '../git/index.ts';
 import { type CarriedWork, parseCarriedWork } from '../handoff/index.ts';
-import { textField } from '../markdown/index.ts';
 import {
   type HandoffSection,
   handoffSections,
@@ -10,7 +9,7 @@ import {
   wholeHandoff,
 } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
-import { errorMessage } from '../util/index.ts';
+import { pick, unlessSkipped } from '../util/index.ts';
 import { branchNamedBy } from './base.ts';
 import type { Branch } from './branch.ts';
 
@@ -35,25 +34,13 @@ export interface BranchHandoffs {
 
 /** True when `later` was handed `earlier`, or is a newer checkpoint of the same conversation or task. */
 function continues(later: StoredHandoff, earlier: StoredHandoff): boolean {
-  const shares = (key: string): boolean =>
-    textField(later.data, key) !== undefined && textField(later.data, key) === textField(earlier.data, key);
-  return (
-    textField(later.data, 'parent') === earlier.id ||
-    (later.date > earlier.date && (shares('session') || shares('task')))
-  );
+  const shares = (key: 'session' | 'task'): boolean => later[key] !== undefined && later[key] === earlier[key];
+  return later.parent === earlier.id || (later.date > earlier.date && (shares('session') || shares('task')));
 }
 
-function readWhole(project: Project, handoff: StoredHandoff): string {
-  try {
-    return wholeHandoff(project, handoff);
-  } catch (error) {
-    project.host.warn(`Skipped the FULL.md of ${handoff.path}: ${errorMessage(error)}`);
-    return handoff.body;
-  }
-}
-
-function readAccount(project: Project, handoff: StoredHandoff): ParsedHandoff {
-  const text = readWhole(project, handoff);
+function readBack(project: Project, handoff: StoredHandoff): ParsedHandoff {
+  const whole = unlessSkipped(project.host, `the FULL.md of ${handoff.path}`, () => wholeHandoff(project, handoff));
+  const text = whole ?? handoff.body;
   return { handoff, text, sections: handoffSections(text), work: parseCarriedWork(text) };
 }
 
@@ -79,21 +66,21 @@ function ownershipTest(project: Project, branch: Branch): (handoff: StoredHandof
 
 /** What was shared and, with `withPrivate`, what was not. Only a private original knows what a shared copy goes on from. */
 function storedHandoffs(project: Project, withPrivate: boolean): StoredHandoff[] {
-  return [...handoffsNewestFirst(project, withPrivate ? undefined : 'shared')]
-    .map((handoff) => (handoff.sharedCopy ? { ...handoff.sharedCopy, data: handoff.data } : handoff))
-    .reverse();
+  const asShared = (one: StoredHandoff): StoredHandoff =>
+    one.sharedCopy ? { ...one.sharedCopy, ...pick(one, 'data', 'by', 'session', 'task', 'parent') } : one;
+  return [...handoffsNewestFirst(project, withPrivate ? undefined : 'shared')].map(asShared).reverse();
 }
 
 export function readHandoffs(project: Project, branch: Branch, withPrivate: boolean): BranchHandoffs {
   const stored = storedHandoffs(project, withPrivate);
   const own = stored.filter(ownershipTest(project, branch));
-  const all = own.map((handoff) => readAccount(project, handoff));
+  const all = own.map((handoff) => readBack(project, handoff));
   const inherited = stored.filter(
     (earlier) => branch.storeAtBase.has(earlier.path) && own.some((later) => continues(later, earlier)),
   );
   return {
     all,
     latest: all.filter(({ handoff }) => !own.some((later) => later !== handoff && continues(later, handoff))),
-    inherited: inherited.map((handoff) => readAccount(project, handoff)),
+    inherited: inherited.map((handoff) => readBack(project, handoff)),
   };
 }

@@ -13,7 +13,7 @@ import {
 } from '../drift/index.ts';
 import { similarity } from '../git/index.ts';
 import type { Project } from '../project/index.ts';
-import { groupBy, memoize, only } from '../util/index.ts';
+import { memoize, only, uniqueBy } from '../util/index.ts';
 
 const MAX_QUESTIONS = 5;
 /** Code that keeps less than this share of its text has changed substantially. */
@@ -54,13 +54,13 @@ async function rewritesSince(commit: string, { pages, repo }: CheckContext): Pro
   const ofNames = own
     .flatMap(({ claims }) => claims.names)
     .filter(({ text }) => isCompound(text))
-    .map(
-      async (claim): Promise<Rewrite[]> =>
-        (await base.changedFilesWith(claim.text)).flatMap(({ path, code }) => {
-          const [before, after] = [code, repo.code.codeOf(path)].map((text) => guessDefinition(text, claim.text));
-          return before && after ? { claim, subject: `${claim.text} in ${path}`, kept: keptOf(before, after) } : [];
-        }),
-    );
+    .map(async (claim): Promise<Rewrite[]> => {
+      const files = await base.changedFilesWith(claim.text);
+      return files.flatMap(({ path, code }) => {
+        const [before, after] = [code, repo.code.codeOf(path)].map((text) => guessDefinition(text, claim.text));
+        return before && after ? { claim, subject: `${claim.text} in ${path}`, kept: keptOf(before, after) } : [];
+      });
+    });
   const rewrites = (await Promise.all([...ofNames, ...ofFiles])).flat();
   const stale = rewrites
     .filter(({ kept, claim }) => kept < KEPT && saysSomething(claim))
@@ -81,10 +81,8 @@ const questionsSince = (commit: string): Checker => ({
   samples: { pass: [], fail: [] },
   async *check(context): AsyncIterable<Finding> {
     const rewrites = (await rewritesSince(commit, context)).sort((a, b) => a.kept - b.kept);
-    const byBlock = groupBy(rewrites, ({ claim }) => blockAt(claim.page, claim.offset));
-    for (const { claim, subject, kept } of [...byBlock.values()]
-      .slice(0, MAX_QUESTIONS)
-      .flatMap((own) => own.slice(0, 1))) {
+    const onePerBlock = uniqueBy(rewrites, ({ claim }) => blockAt(claim.page, claim.offset));
+    for (const { claim, subject, kept } of onePerBlock.slice(0, MAX_QUESTIONS)) {
       const message = `This branch changed ${Math.round((1 - kept) * 100)}% of ${subject}. Does the line still hold?`;
       yield { ...at(claim), code: 'REWRITTEN_CODE', message };
     }

@@ -54,29 +54,19 @@ export async function reviewBranch(
     ? examineHandoffs(project, branch, false)
     : whole;
   const unshared = describeUnshared(whole, hidesWords);
-  const decisions = await compareDecisions(
-    project,
-    branch,
-    summary.handoffs.map(({ id }) => id),
-  );
+  const handoffIds = summary.handoffs.map(({ id }) => id);
+  const decisions = await compareDecisions(project, branch, handoffIds);
   const isWork = ({ path }: ChangedFile): boolean => !branch.incidental.has(path);
   const uncommitted = branch.uncommitted.filter(isWork).length;
   const digests = `${projectPath(project, project.store)}/digests/`;
   const hasDigest = branch.changes.some(({ path, status }) => status === 'added' && path.startsWith(digests));
-  const concerns = [
-    unmentioned,
-    unchanged,
-    failed,
-    outdated ?? [],
-    ...Object.values(unfinished),
-    decisions.deleted,
-    decisions.touched,
-  ].flat();
+  const lists = [unmentioned, unchanged, failed, ...Object.values(unfinished), decisions.deleted, decisions.touched];
+  const hasConcern = outdated !== undefined || [...lists, unshared?.concerns ?? []].flat().length > 0;
   // A handwritten file has not been through redaction, and this report is made to be posted.
   return scrubForPosting(project, {
     branch: branch.name,
     base: branch.base,
-    needsAttention: concerns.length > 0 || isSerious(drift) || (unshared?.concerns.length ?? 0) > 0,
+    needsAttention: hasConcern || isSerious(drift),
     changes: branch.changes.filter(isWork),
     ...summary,
     ...unfinished,

@@ -2,15 +2,16 @@ import { git, gitList, listCommits } from '../git/index.ts';
 import {
   type Check,
   checksIn,
+  commitOf,
   compareWithTree,
   coversCheck,
   findSavedPatch,
   isStandingFailure,
 } from '../handoff/index.ts';
-import { textField } from '../markdown/index.ts';
 import { listItems, type StoredHandoff } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import type { Branch } from './branch.ts';
+import { changedCode, isProse } from './branch.ts';
 import type { BranchCommit } from './changes.ts';
 import { comparable, countUnnamed, mentions } from './files.ts';
 import type { ParsedHandoff } from './handoffs.ts';
@@ -31,10 +32,7 @@ export interface RunDisagreements {
   outdated?: Run;
 }
 
-export const isProse = (path: string): boolean => /\.(?:md|mdx|markdown|rst|adoc)$/i.test(path);
-
-const commitOf = ({ data }: StoredHandoff): string | undefined =>
-  /^[\da-f]{7,64}$/.exec(textField(data, 'commit') ?? '')?.[0];
+export const isTestRun = ({ command }: Run): boolean => checksIn(command).some(({ isTest }) => isTest);
 
 function commitsAfter(project: Project, { commits }: Branch, handoff: StoredHandoff): BranchCommit[] {
   const madeAt = commitOf(handoff);
@@ -77,9 +75,7 @@ function changedAfter(project: Project, branch: Branch, parsed: ParsedHandoff): 
     if (seen.has(path) || !wasPending(path)) edited.add(path);
     seen.add(path);
   }
-  return branch.changes
-    .map(({ path }) => path)
-    .filter((path) => edited.has(path) && !branch.incidental.has(path) && !isProse(path));
+  return changedCode(branch).filter((path) => edited.has(path));
 }
 
 /** The last result of each command over several lines of work, newest first. */
@@ -112,7 +108,7 @@ export function compareRuns(
 ): RunDisagreements & { runs: Run[] } {
   const runs = lastRuns(project, branch, latest);
   // A linter that ran after the last edit says nothing for the tests.
-  const tests = runs.filter(({ command }) => checksIn(command).some(({ isTest }) => isTest));
+  const tests = runs.filter(isTestRun);
   const candidates = tests.length > 0 ? tests : runs;
   const isUnproven = candidates.every(({ isOutdated }) => isOutdated);
   return {

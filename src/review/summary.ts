@@ -1,7 +1,7 @@
 import { findAgent } from '../agents/index.ts';
 import { textField } from '../markdown/index.ts';
 import type { StoredHandoff } from '../memory/index.ts';
-import { unique } from '../util/index.ts';
+import { pick, unique } from '../util/index.ts';
 import type { BranchHandoffs } from './handoffs.ts';
 
 export interface WorkSummary {
@@ -13,7 +13,7 @@ export interface WorkSummary {
   handoffs: { id: string; path: string; title: string; date?: string; by: string; endedBy?: string }[];
 }
 
-export const authorOf = ({ data }: StoredHandoff): string => textField(data, 'by') ?? 'user';
+export const authorOf = ({ by = 'user' }: StoredHandoff): string => by;
 
 /** A handwritten handoff may have no date. */
 export const isDated = ({ date }: StoredHandoff): boolean => date.getTime() > 0;
@@ -22,13 +22,11 @@ export const agentName = (id: string): string => findAgent(id)?.name ?? (id === 
 
 /** One that was made by a person, or from a task, has no turn that ended. */
 export const endingOf = (handoff: StoredHandoff): string | undefined =>
-  authorOf(handoff) === 'user' || textField(handoff.data, 'task') ? undefined : textField(handoff.data, 'ended_by');
+  authorOf(handoff) === 'user' || handoff.task ? undefined : textField(handoff.data, 'ended_by');
 
 export function summarizeWork({ all, latest }: BranchHandoffs): WorkSummary {
   const handoffs = all.map(({ handoff }) => ({
-    id: handoff.id,
-    path: handoff.path,
-    title: handoff.title,
+    ...pick(handoff, 'id', 'path', 'title'),
     date: isDated(handoff) ? handoff.date.toISOString() : undefined,
     by: authorOf(handoff),
     endedBy: endingOf(handoff),

@@ -1,13 +1,13 @@
-import { CARRIED_TODOS, checksIn } from '../handoff/index.ts';
-import { textField } from '../markdown/index.ts';
+import { CARRIED_TODOS } from '../handoff/index.ts';
 import { listItems } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import { readTasks, type Task } from '../tasks/index.ts';
 import { unique } from '../util/index.ts';
 import { stepsReportedDone } from '../wording/index.ts';
 import type { Branch } from './branch.ts';
+import { changedCode } from './branch.ts';
 import type { BranchHandoffs, ParsedHandoff } from './handoffs.ts';
-import { isProse, type Run } from './runs.ts';
+import { isTestRun, type Run } from './runs.ts';
 import { agentName, authorOf, endingOf } from './summary.ts';
 
 /** What the handoffs and tasks themselves say is not finished. */
@@ -58,18 +58,14 @@ function openSteps(parsed: ParsedHandoff, all: ParsedHandoff[]): string[] {
 }
 
 function untestedCode(branch: Branch, { all }: BranchHandoffs, runs: Run[]): string[] {
-  if (runs.some(({ command }) => checksIn(command).some(({ isTest }) => isTest))) return [];
+  if (runs.some(isTestRun)) return [];
   const edited = new Set(all.flatMap(({ handoff, work }) => (endingOf(handoff) && work?.files) || []));
-  return branch.changes
-    .map(({ path }) => path)
-    .filter((path) => edited.has(path) && !branch.incidental.has(path) && !isProse(path));
+  return changedCode(branch).filter((path) => edited.has(path));
 }
 
 export function findUnfinished(branch: Branch, handoffs: BranchHandoffs, tasks: Task[], runs: Run[]): Unfinished {
   // A task says more than a handoff that was made of it.
-  const latest = handoffs.latest.filter(
-    ({ handoff }) => !tasks.some(({ id }) => id === textField(handoff.data, 'task')),
-  );
+  const latest = handoffs.latest.filter(({ handoff }) => !tasks.some(({ id }) => id === handoff.task));
   const openTasks = tasks.filter(({ status }) => status !== 'completed');
   const stepsOf = ({ currentStep, nextSteps, updatedAt }: Task): string[] =>
     notDoneBy(

@@ -10,7 +10,7 @@ import {
   unescapeHtml,
 } from '../markdown/index.ts';
 import { deriveTitle } from '../memory/index.ts';
-import { oneLine } from '../util/index.ts';
+import { joinParagraphs, oneLine } from '../util/index.ts';
 import { matchStatus, type TaskEntry } from './task.ts';
 
 export const TASK_FILE = 'TASK.md';
@@ -51,7 +51,7 @@ function formatSections(entry: TaskEntry): string[] {
 }
 
 function formatFile({ date, by, branch, status, files, title }: TaskEntry, blocks: string[]): string {
-  const body = blocks.filter(Boolean).join('\n\n');
+  const body = joinParagraphs(blocks);
   return stringifyFrontMatter({ type: 'task', date, by, branch, status, files, title }, body && `${body}\n`);
 }
 
@@ -74,7 +74,7 @@ function splitParts(body: string): Partial<Record<Part | 'lead', string>> {
     const part = (Object.keys(HEADINGS) as Part[]).find((key) => level > 1 && HEADINGS[key].toLowerCase() === name);
     current = part ?? current;
     const ownHeading = !part && level > 0 && `${'#'.repeat(level)} ${heading}`;
-    const more = [ownHeading, text].filter(Boolean).join('\n\n');
+    const more = joinParagraphs([ownHeading, text]);
     // Joining would copy all that came before.
     parts[current] = parts[current] && more ? `${parts[current]}\n\n${more}` : parts[current] || more;
   }

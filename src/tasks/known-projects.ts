@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { currentBranch } from '../git/index.ts';
 import { knownRoots, openProject, type Project, rememberRoot } from '../project/index.ts';
 import { type Host, only, unlessRefused } from '../util/index.ts';
-import { matchIds, selectTask, TASKS, taskIds } from './read.ts';
+import { selectTask, TASKS, taskIds, taskIdsNamed } from './read.ts';
 
 /** Where work is looked for. A desktop client, or a shell in the home folder, has no project. */
 export interface WorkScope {
@@ -31,10 +31,10 @@ export function otherProjects({ host, project }: WorkScope): Project[] {
 /** The project of a task: this one if the id fits there, else the one other that has it. */
 export function projectOfTask(where: WorkScope, selector: string): Project | undefined {
   const { project } = where;
-  if (project && matchIds(taskIds(project), selector).length > 0) return project;
+  if (project && taskIdsNamed(project, selector).length > 0) return project;
   // From within a project, only a whole id can select a task of another project.
   const owners = otherProjects(where).filter((other) =>
-    project ? taskIds(other).includes(selector) : matchIds(taskIds(other), selector).length > 0,
+    project ? taskIds(other).includes(selector) : taskIdsNamed(other, selector).length > 0,
   );
   // Every worktree of a repository has its private tasks.
   const isOneRepository = owners.every(({ privateFolder }) => privateFolder === owners[0]?.privateFolder);

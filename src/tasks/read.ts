@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { parseDate } from '../markdown/index.ts';
 import { matchById } from '../memory/index.ts';
 import { listedPath, listStoreFolder, Merges, otherWorktrees, type Project, projectPath } from '../project/index.ts';
-import { errorMessage, only, readText, UserError } from '../util/index.ts';
+import { only, readText, UserError, unlessSkipped } from '../util/index.ts';
 import { parseEntry, TASK_FILE } from './format.ts';
 import { foldTask, lastUpdatedFirst, type Task, type TaskEntry } from './task.ts';
 
@@ -45,13 +45,10 @@ function readTask(project: Project, id: string): StoredTask | undefined {
   const names = files.map(({ entry }) => entry.name).sort();
   const taskFile = names.find((name) => name.toLowerCase() === TASK_FILE.toLowerCase()) ?? TASK_FILE;
   const read = (name: string, fallbackDate: string): TaskEntry | undefined => {
-    try {
-      const entry = parseEntry(readText(pathOf(name)) ?? '', name === taskFile);
-      return { ...entry, date: entry.date ?? dayOf(name) ?? fallbackDate };
-    } catch (error) {
-      project.host.warn(`Skipped ${projectPath(project, pathOf(name))}: ${errorMessage(error)}`);
-      return undefined;
-    }
+    const path = pathOf(name);
+    const parse = (): ReturnType<typeof parseEntry> => parseEntry(readText(path) ?? '', name === taskFile);
+    const entry = unlessSkipped(project.host, projectPath(project, path), parse);
+    return entry && { ...entry, date: entry.date ?? dayOf(name) ?? fallbackDate };
   };
   const firstDay = dayOf(id) ?? new Date(0).toISOString();
   const start = (names.includes(taskFile) && read(taskFile, firstDay)) || { date: firstDay };
@@ -116,15 +113,18 @@ export function branchTask(project: Project, among?: Task[]): Task | undefined {
   return worked.sort(lastUpdatedFirst).find((stored) => !afterMerge(merges, stored).merged)?.task;
 }
 
-/** The ids that a selector names: the id itself or its path, else those that it starts or ends. */
-export function matchIds(ids: string[], selector: string): string[] {
-  const id = /(?:^|[\\/])tasks[\\/]([^\\/]+)/.exec(selector)?.[1] ?? selector;
-  return matchById(ids, id, (own) => own);
+/** The items that a selector names: by a task's id or its path, else by the start or the end of an id. */
+export function matchTasks<T>(items: T[], selector: string, idOf: (item: T) => string): T[] {
+  return matchById(items, /(?:^|[\\/])tasks[\\/]([^\\/]+)/.exec(selector)?.[1] ?? selector, idOf);
 }
 
+/** The ids of the project's tasks that a selector names. */
+export const taskIdsNamed = (project: Project, selector: string): string[] =>
+  matchTasks(taskIds(project), selector, String);
+
 export function findInOtherWorktree(project: Project, selector: string): { task: Task; project: Project } | undefined {
-  if (matchIds(taskIds(project), selector).length > 0) return undefined;
-  return only(tasksOfOtherWorktrees(project).filter(({ task }) => matchIds([task.id], selector).length > 0));
+  if (taskIdsNamed(project, selector).length > 0) return undefined;
+  return only(tasksOfOtherWorktrees(project).filter(({ task }) => matchTasks([task.id], selector, String).length > 0));
 }
 
 /** The task with this id or, without one, this branch's. */
@@ -134,7 +134,7 @@ export function selectTask(project: Project, selector: string | undefined): Task
     if (task) return task;
     throw new UserError('This branch has no open task.', "Give a task's id, or start one.");
   }
-  const ids = matchIds(taskIds(project), selector);
+  const ids = taskIdsNamed(project, selector);
   if (ids.length > 1) {
     const choices = ids.slice(0, CHOICES_SHOWN).join(', ');
     throw new UserError(`"${selector}" fits ${ids.length} tasks.`, `Give more of the id: ${choices}.`);

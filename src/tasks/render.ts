@@ -1,4 +1,4 @@
-import { clip, minuteOf, oneLine, plural } from '../util/index.ts';
+import { bulletList, clip, joinLines, joinParagraphs, minuteOf, oneLine, plural } from '../util/index.ts';
 import type { ShownTask, TaskList } from './list.ts';
 import type { TaskEntry, TaskSummary } from './task.ts';
 import type { SavedTask } from './write.ts';
@@ -7,7 +7,6 @@ const LINE_CHARS = 160;
 
 const joined = (parts: (string | false | undefined)[], separator: string): string =>
   parts.filter(Boolean).join(separator);
-const bullets = (items: string[]): string => items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n');
 
 /** A task, or other work, as an entry of a list. */
 export function renderSummary(summary: Omit<TaskSummary, 'status'> & { status?: string; kind?: string }): string {
@@ -28,10 +27,8 @@ export function renderSummary(summary: Omit<TaskSummary, 'status'> & { status?: 
 export function renderTaskList({ tasks, total }: TaskList): string {
   if (total === 0) return 'No task was found.';
   const rest = total - tasks.length;
-  return joined(
-    [...tasks.map(renderSummary), rest > 0 && `${plural(rest, 'more task')} left out. Raise the limit, or filter.`],
-    '\n',
-  );
+  const more = rest > 0 && `${plural(rest, 'more task')} left out. Raise the limit, or filter.`;
+  return joinLines([...tasks.map(renderSummary), more]);
 }
 
 export function renderSavedTask({ id, title, status, created, ...task }: SavedTask): string {
@@ -52,20 +49,17 @@ export function renderTask(task: ShownTask): string {
   const entries = timeline.map((entry, index) => renderEntry(entry, index + omitted === 0));
   const sections = {
     'Current step': task.currentStep,
-    'Next steps': bullets(task.nextSteps),
-    Decisions: bullets(task.decisions),
-    Notes: bullets(task.notes),
-    Files: bullets(task.files),
-    'Timeline (UTC)': joined([omitted > 0 && `${omitted} earlier left out. Raise the limit.`, bullets(entries)], '\n'),
+    'Next steps': bulletList(task.nextSteps),
+    Decisions: bulletList(task.decisions),
+    Notes: bulletList(task.notes),
+    Files: bulletList(task.files),
+    'Timeline (UTC)': joinLines([omitted > 0 && `${omitted} earlier left out. Raise the limit.`, bulletList(entries)]),
   };
-  return joined(
-    [
-      `# ${title}`,
-      `${task.id}  (${joined([task.status, task.merged && 'merged', task.branch && `on ${task.branch}`], ', ')})`,
-      goal !== title && goal,
-      ...Object.entries(sections).map(([heading, text]) => text && `## ${heading}\n\n${text}`),
-      task.handoff_markdown && `---\n\n${task.handoff_markdown}`,
-    ],
-    '\n\n',
-  );
+  return joinParagraphs([
+    `# ${title}`,
+    `${task.id}  (${joined([task.status, task.merged && 'merged', task.branch && `on ${task.branch}`], ', ')})`,
+    goal !== title && goal,
+    ...Object.entries(sections).map(([heading, text]) => text && `## ${heading}\n\n${text}`),
+    task.handoff_markdown && `---\n\n${task.handoff_markdown}`,
+  ]);
 }

@@ -9,7 +9,6 @@ import {
   type SharedFile,
   sharedHandoff,
 } from '../handoff/index.ts';
-import { textField } from '../markdown/index.ts';
 import {
   handoffFile,
   isOfThisBranch,
@@ -30,7 +29,7 @@ import {
 } from '../project/index.ts';
 import { DAY_MS, isInside, readBytes, replaceFile, UserError } from '../util/index.ts';
 import { maskEntryFile } from './mask.ts';
-import { branchTask, matchIds, readTasks, taskFolder } from './read.ts';
+import { branchTask, matchTasks, readTasks, taskFolder } from './read.ts';
 import { taskSource } from './source.ts';
 import type { Task } from './task.ts';
 
@@ -66,7 +65,7 @@ async function handoffOfTask(project: Project, task: Task): Promise<StoredHandof
   const date = project.host.now();
   const body = await previewHandoff(project, taskSource(project, task));
   const data = { by, branch, task: task.id };
-  return { id: newId(date, title), path: task.path, title, date, branch, isFork: false, isPrivate: true, data, body };
+  return { id: newId(date, title), path: task.path, title, date, ...data, isFork: false, isPrivate: true, data, body };
 }
 
 function nothingToShare(project: Project): UserError {
@@ -81,23 +80,16 @@ function select(project: Project, tasks: Task[], selector: string): { handoff?: 
   const idsOf = (handoff: StoredHandoff): string[] => [handoff.id, handoff.sharedCopy?.id ?? []].flat();
   const named = allHandoffs(project).flatMap((handoff) => idsOf(handoff).map((id) => ({ id, handoff })));
   const handoffs = new Set(matchById(named, selector, ({ id }) => id).map(({ handoff }) => handoff));
-  const taskIds =
-    handoffs.size > 0
-      ? []
-      : matchIds(
-          tasks.map(({ id }) => id),
-          selector,
-        );
-  const count = handoffs.size + taskIds.length;
-  if (count === 1) return { handoff: [...handoffs][0], task: tasks.find(({ id }) => id === taskIds[0]) };
+  const namedTasks = handoffs.size > 0 ? [] : matchTasks(tasks, selector, ({ id }) => id);
+  const count = handoffs.size + namedTasks.length;
+  if (count === 1) return { handoff: [...handoffs][0], task: namedTasks[0] };
   const problem = count ? `"${selector}" fits ${count} ids.` : `No handoff or private task has the id "${selector}".`;
   throw new UserError(problem, 'Run "mixai handoffs" or "mixai task list" for the ids.');
 }
 
 /** The task that a handoff was made of, or else this branch's if the handoff is of this branch. */
 function taskGoingWith(project: Project, tasks: Task[], handoff: StoredHandoff | undefined): Task | undefined {
-  const madeOf = handoff && textField(handoff.data, 'task');
-  if (madeOf) return tasks.find(({ id }) => id === madeOf);
+  if (handoff?.task) return tasks.find(({ id }) => id === handoff.task);
   if (handoff && !isOfThisBranch(project)(handoff)) return undefined;
   // A task is often completed just before it is shared. One that ended long before the handoff was other work.
   const since = (handoff?.date ?? project.host.now()).getTime() - DAY_MS;
@@ -201,9 +193,7 @@ export function warnOfLimits(project: Project, { file, files, edited }: SharePla
 /** Each step can be done twice, so sharing again finishes one that was cut short. */
 export function applyShare(project: Project, work: PrivateWork, plan: SharePlan): Shared {
   if (plan.files.length > 0) ensureStore(project);
-  for (const { file, content } of plan.files) {
-    replaceFile(storePath(project, file), content);
-  }
+  for (const { file, content } of plan.files) replaceFile(storePath(project, file), content);
   if (work.task) archiveTask(project, work.task);
   return describeShare(project, work, plan);
 }

@@ -40,8 +40,6 @@ export function taskSource(project: Project, task: Task): WorkSource {
       notes,
       progress: timeline.flatMap(({ text, by }) => (text ? `${by ? `${nameOf(by)}: ` : ''}${text}` : [])),
     },
-    async read(emit): Promise<void> {
-      for (const event of eventsOf(task)) emit(event);
-    },
+    read: async (emit) => [...eventsOf(task)].forEach(emit),
   };
 }

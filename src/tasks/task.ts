@@ -1,4 +1,4 @@
-import { UserError } from '../util/index.ts';
+import { pick, UserError, unique } from '../util/index.ts';
 
 export const TASK_STATUSES = ['active', 'paused', 'blocked', 'completed'] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
@@ -87,9 +87,8 @@ function statusAfter(status: TaskStatus, entry: TaskEntry): TaskStatus {
 export function foldTask(id: string, path: string, timeline: TaskEntry[]): Task {
   const latest = <Key extends keyof TaskEntry>(key: Key): TaskEntry[Key] | undefined =>
     timeline.findLast((entry) => entry[key] !== undefined)?.[key];
-  const gathered = (key: 'notes' | 'decisions' | 'files'): string[] => [
-    ...new Set(timeline.flatMap((entry) => entry[key] ?? [])),
-  ];
+  const gathered = (key: 'notes' | 'decisions' | 'files'): string[] =>
+    unique(timeline.flatMap((entry) => entry[key] ?? []));
   const title = latest('title') ?? id;
   const status = timeline.reduce(statusAfter, 'active');
   return {
@@ -112,20 +111,9 @@ export function foldTask(id: string, path: string, timeline: TaskEntry[]): Task 
 }
 
 export function summaryOf(task: Task): TaskSummary {
-  const { id, path, title, status, by, branch, updatedAt, currentStep, merged, worktree, project } = task;
   return {
-    id,
-    path,
-    title,
-    status,
-    by,
-    branch,
-    updatedAt,
-    currentStep,
-    private: task.private,
-    merged,
-    worktree,
-    project,
+    ...pick(task, 'id', 'path', 'title', 'status', 'by', 'branch', 'updatedAt', 'currentStep'),
+    ...pick(task, 'private', 'merged', 'worktree', 'project'),
   };
 }
 

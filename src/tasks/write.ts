@@ -134,11 +134,8 @@ export function completeTask(project: Project, selector: string | undefined, cha
 /** Removes a task with all its progress. Handoffs made from it stay. */
 export function deleteTask(project: Project, selector: string): TaskSummary & { deleted: true } {
   const task = selectTask(project, selector);
-  for (const folder of [
-    taskFolder(task.id, true),
-    `local/archive/${taskFolder(task.id, false)}`,
-    taskFolder(task.id, false),
-  ])
+  const shared = taskFolder(task.id, false);
+  for (const folder of [taskFolder(task.id, true), `local/archive/${shared}`, shared])
     rmSync(storePath(project, folder), { recursive: true, force: true });
   return { ...summaryOf(task), deleted: true };
 }

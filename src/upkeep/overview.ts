@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { type Checker, checkDrift, type DriftReport } from '../drift/index.ts';
 import { currentBranch } from '../git/index.ts';
-import { type AgentStatus, agentStatuses, currentHandoff } from '../handoff/index.ts';
+import { type AgentStatus, agentStatuses } from '../handoff/index.ts';
 import { textField } from '../markdown/index.ts';
-import { inboxSize } from '../memory/index.ts';
+import { inboxSize, latestHandoff } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import { hasPage, modeOf, ROUTER } from '../scaffold/index.ts';
 import { recentActivity } from './events.ts';
@@ -36,7 +36,7 @@ export async function readOverview(project: Project, checkers: Checker[]): Promi
     isProject ? checkDrift(project, checkers) : undefined,
     isSetUp && modeOf(project) === 'agent-memory' ? checkHeartbeat(project) : undefined,
   ]);
-  const handoff = currentHandoff(project);
+  const handoff = latestHandoff(project);
   return {
     name: basename(project.root),
     branch: currentBranch(project),

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Host } from './host.ts';
 
 /** A usage or environment problem. The CLI, the hooks and the MCP server print it as one plain message; the CLI exits 2. */
 export class UserError extends Error {
@@ -81,6 +82,16 @@ export function unlessRefused<T>(action: () => T): T | undefined {
     return action();
   } catch (error) {
     if (!asUserError(error)) throw error;
+    return undefined;
+  }
+}
+
+/** The action's result. If it fails, the user is told that `name` was skipped, and why. */
+export function unlessSkipped<T>(host: Host, name: string, action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    host.warn(`Skipped ${name}: ${errorMessage(error)}`);
     return undefined;
   }
 }

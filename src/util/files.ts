@@ -54,6 +54,17 @@ export function readText(path: string, limit?: { maxMebibytes: number }): string
   return bytes && normalizeNewlines(decodeText(bytes));
 }
 
+/** At most `length` bytes of a file, from `position` on. */
+export function readRange(path: string, position: number, length: number): Buffer {
+  const buffer = Buffer.allocUnsafe(length);
+  const file = openSync(path, 'r');
+  try {
+    return buffer.subarray(0, readSync(file, buffer, 0, length, position));
+  } finally {
+    closeSync(file);
+  }
+}
+
 /** A folder's entries; none when it does not exist. */
 export function listFolder(path: string): Dirent[] {
   try {

@@ -21,6 +21,7 @@ export {
   UserError,
   unlessFailed,
   unlessRefused,
+  unlessSkipped,
 } from './errors.ts';
 export { commandLineOf, findExecutable, fitsInArgument } from './executables.ts';
 export {
@@ -33,6 +34,7 @@ export {
   OWNER_ONLY,
   OWNER_ONLY_FOLDER,
   readBytes,
+  readRange,
   readText,
   replaceFile,
   sweepTemporaries,

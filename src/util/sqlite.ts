@@ -1,19 +1,9 @@
-import {
-  chmodSync,
-  closeSync,
-  copyFileSync,
-  existsSync,
-  mkdtempSync,
-  openSync,
-  readSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-} from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, mkdtempSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { errorMessage, isMissing, UserError } from './errors.ts';
+import { readRange } from './files.ts';
 import { realPath } from './paths.ts';
 
 export type SqlValue = string | number | bigint | Uint8Array | null;
@@ -74,14 +64,7 @@ const JOURNAL_MODE_OFFSET = 18;
 
 function readHeader(path: string): Buffer | undefined {
   try {
-    const header = Buffer.alloc(HEADER_BYTES);
-    const descriptor = openSync(path, 'r');
-    try {
-      readSync(descriptor, header);
-    } finally {
-      closeSync(descriptor);
-    }
-    return header;
+    return readRange(path, 0, HEADER_BYTES);
   } catch (error) {
     if (isMissing(error)) return undefined;
     throw error;

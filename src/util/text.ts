@@ -72,11 +72,15 @@ export function limitList(items: string[], limit: number, more: (count: number) 
 export const bulletList = (items: string[]): string =>
   items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n');
 
-/** The lines from the first that fit in `maxChars`, each with its line ending. */
-export function linesWithin(lines: string[], maxChars: number): string[] {
-  let room = maxChars;
+/** The lines from the first that fit in a budget. By default that counts characters, with each line's ending. */
+export function linesWithin(
+  lines: string[],
+  budget: number,
+  costOf = (line: string): number => line.length + 1,
+): string[] {
+  let room = budget;
   return lines.filter((line) => {
-    room -= line.length + 1;
+    room -= costOf(line);
     return room >= 0;
   });
 }

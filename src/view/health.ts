@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
-import { type DriftReport, footnotes, type Issue } from '../drift/index.ts';
+import { type DriftReport, footnotes, type Issue, worstFirst } from '../drift/index.ts';
+import { pick } from '../util/index.ts';
 import type { Omissions } from './limits.ts';
 import type { Finding, Health, Trouble } from './model.ts';
-
-const SEVERITIES = ['error', 'warning', 'info'] as const;
 
 /** These find fault with a file's form, and not with what it says of the code. */
 const ABOUT_FORM = new Set(['secret', 'well-formed', 'todo-fixme', 'load-budget']);
@@ -24,28 +23,23 @@ function recordsOf({ code, checker, file, text, message }: Issue, store: string)
 
 /** The worst first. `store` is the store's folder as the findings name it. */
 export function findingsOf({ issues }: DriftReport, store: string): Finding[] {
-  return issues
-    .map((issue) => ({
-      ...issue,
-      // The page offers the command by itself, to copy.
-      message: issue.message.replace(/ To settle it: mixai [^"]*$/, ''),
-      // A finding about a page as a whole has no line to quote.
-      excerpt: issue.text === issue.file ? '' : issue.excerpt,
-      records: recordsOf(issue, store),
-    }))
-    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  return worstFirst(issues).map((issue) => ({
+    ...issue,
+    // The page offers the command by itself, to copy.
+    message: issue.message.replace(/ To settle it: mixai [^"]*$/, ''),
+    // A finding about a page as a whole has no line to quote.
+    excerpt: issue.text === issue.file ? '' : issue.excerpt,
+    records: recordsOf(issue, store),
+  }));
 }
 
 export function healthOf(report: DriftReport, findings: Finding[], omissions: Omissions): Health {
-  const { score, passed, filesChecked } = report;
   const count = (wanted: string): number => findings.filter(({ severity }) => severity === wanted).length;
   const fixable = findings.filter((finding) => finding.fixable).length;
   return {
-    score,
-    passed,
-    filesChecked,
+    ...pick(report, 'score', 'passed', 'filesChecked'),
     counts: { error: count('error'), warning: count('warning'), info: count('info'), fixable },
     findings: omissions.keep('findings', findings),
-    notes: filesChecked > 0 ? footnotes({ ...report, issues: [] }) : [],
+    notes: report.filesChecked > 0 ? footnotes({ ...report, issues: [] }) : [],
   };
 }

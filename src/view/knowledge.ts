@@ -12,7 +12,7 @@ import {
 } from '../memory/index.ts';
 import { type Project, projectPath } from '../project/index.ts';
 import { withoutPrivate, withoutPrivateDeep } from '../secrets/index.ts';
-import { groupBy, MEBIBYTE, unique } from '../util/index.ts';
+import { groupBy, MEBIBYTE, pick, unique } from '../util/index.ts';
 import { troubleOf } from './health.ts';
 import { limitOf, type Omissions } from './limits.ts';
 import type { Finding, Graph, Item, RecordItem, Trouble, View } from './model.ts';
@@ -37,7 +37,7 @@ function titled({ title, body }: MemoryRecord): Pick<Item, 'title' | 'body'> {
 }
 
 function toRecordItem(record: MemoryRecord, tree: FileTree, findings: Finding[], rivals: string[]): RecordItem {
-  const { id, type, date, by, place, facts, tags, source, conversation, status, rule } = record;
+  const { place, rule } = record;
   const cited = unique([
     ...(record.anchors ?? []).map((anchor) => anchor.replace(/@[\da-f]{8}$/i, '')),
     ...record.files,
@@ -52,14 +52,14 @@ function toRecordItem(record: MemoryRecord, tree: FileTree, findings: Finding[],
   const broken = findings.flatMap((finding) => (troubleOf(finding) === 'broken' ? tree.find(finding.file) : []));
   const drift = unique((record.drift ?? []).map(({ message }) => message));
   return {
-    ...{ id, type, date, by, place, facts, tags, source, conversation, status, rule, code, drift, rivals },
+    ...pick(record, 'id', 'type', 'date', 'by', 'place', 'facts', 'tags', 'source', 'conversation', 'status', 'rule'),
+    ...{ code, drift, rivals },
     ...titled(record),
     path: place === 'shared' ? record.path : undefined,
     places: unique([...covered, ...code.map((one) => one.place), ...broken].flatMap((path) => path ?? [])),
     troubles: troublesOf(findings, [rivals.length > 0 && 'contradicted', drift.length > 0 && 'stale']),
     isCurrent: isCurrent(record),
-    supersedes: record.supersedes,
-    supersededBy: record.supersededBy,
+    ...pick(record, 'supersedes', 'supersededBy'),
   };
 }
 

@@ -63,7 +63,7 @@ export interface Handoff {
   session?: string;
   branch?: string;
   commit?: string;
-  parent?: string;
+
   /** What the agent did last, to follow its name. */
   ending?: string;
   hitLimit: boolean;

@@ -2,16 +2,16 @@ import { AGENTS } from '../agents/index.ts';
 import { limitOf } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
 import { type SpendRow, type SpendTotal, spendRows } from '../run/index.ts';
-import { groupBy } from '../util/index.ts';
+import { groupBy, sum } from '../util/index.ts';
 import type { Allowance, Amount, Spend } from './model.ts';
 
 function amountOf(key: string, parts: SpendTotal[]): Amount {
-  const sum = (values: (number | null)[]): number | null =>
-    values.some((value) => value !== null) ? values.reduce((total: number, value) => total + (value ?? 0), 0) : null;
+  const total = (values: (number | null)[]): number | null =>
+    values.some((value) => value !== null) ? sum(values.map((value) => value ?? 0)) : null;
   return {
     key,
-    tokens: sum(parts.map(({ totalTokens }) => totalTokens)),
-    cost: sum(parts.map(({ estimatedCostUsd }) => estimatedCostUsd)),
+    tokens: total(parts.map(({ totalTokens }) => totalTokens)),
+    cost: total(parts.map(({ estimatedCostUsd }) => estimatedCostUsd)),
     isPartial: parts.some((part) => part.callsWithoutEstimate + part.conversationsWithoutTokens > 0),
   };
 }

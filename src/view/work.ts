@@ -4,7 +4,7 @@ import { isMergedHandoff, type StoredHandoff, wholeHandoff } from '../memory/ind
 import { Merges, type Project } from '../project/index.ts';
 import { withoutPrivate, withoutPrivateDeep } from '../secrets/index.ts';
 import { readTasks, type Task as StoredTask } from '../tasks/index.ts';
-import { groupBy, unlessRefused } from '../util/index.ts';
+import { groupBy, pick, unlessRefused } from '../util/index.ts';
 import { limitOf, type Omissions } from './limits.ts';
 import type { Handoff, Task, View } from './model.ts';
 
@@ -12,13 +12,12 @@ import type { Handoff, Task, View } from './model.ts';
 const BRANCHES_ASKED = 20;
 
 function toHandoff(project: Project, handoff: StoredHandoff, omissions: Omissions): Handoff {
-  const { id, date, branch, isFork, isPrivate, sharedCopy, data } = handoff;
-  const [by, session, commit, parent, endedBy] = ['by', 'session', 'commit', 'parent', 'ended_by'].map((key) =>
-    textField(data, key),
-  );
+  const { date, by, isPrivate, sharedCopy, data } = handoff;
+  const endedBy = textField(data, 'ended_by');
   const body = withoutPrivate(unlessRefused(() => wholeHandoff(project, handoff)) ?? handoff.body);
   return {
-    ...{ id, branch, isFork, by, session, commit, parent },
+    ...pick(handoff, 'id', 'branch', 'isFork', 'by', 'session'),
+    commit: textField(data, 'commit'),
     sharedId: sharedCopy?.id,
     title: withoutPrivate(handoff.title),
     body: omissions.text(body.replace(/^\s*# .*\n/, '')),
@@ -31,9 +30,9 @@ function toHandoff(project: Project, handoff: StoredHandoff, omissions: Omission
 }
 
 function toTask(task: StoredTask): Task {
-  const { id, title, status, goal, by, branch, updatedAt, currentStep, nextSteps, notes, decisions } = task;
   return withoutPrivateDeep({
-    ...{ id, title, status, goal, by, branch, updatedAt, currentStep, nextSteps, notes, decisions },
+    ...pick(task, 'id', 'title', 'status', 'goal', 'by', 'branch', 'updatedAt'),
+    ...pick(task, 'currentStep', 'nextSteps', 'notes', 'decisions'),
     isPrivate: task.private === true,
     timeline: task.timeline.map(({ date, by, text, status }) => ({ date, by, text, status })),
   });

@@ -6,7 +6,7 @@ import { defineRules } from './rules.ts';
 import { plainWords, sentencesOf, splitSentences } from './sentences.ts';
 
 /** A statement that will still be true, and make sense, when its conversation is forgotten. */
-export interface Statement {
+export interface LastingStatement {
   type: Finding['type'] | 'decision' | 'constraint' | 'preference';
   title: string;
   text: string;
@@ -63,7 +63,7 @@ function capitalized(text: string): string {
   return /^[a-z]+[\s,']/.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
 }
 
-export function statement(type: Statement['type'], words: string): Statement {
+export function statement(type: LastingStatement['type'], words: string): LastingStatement {
   const text = capitalized(words);
   const firstSentence = sentencesOf(text)[0]?.text ?? text;
   const choice = firstSentence.split(/,? (?:because|since|so that)\b|, so\b|，?因为/i)[0] ?? firstSentence;
@@ -76,7 +76,7 @@ function standsAlone(words: string): boolean {
 }
 
 /** "We always use integer cents" lasts. "Don't touch cart.js for now" belongs to its handoff. */
-export function durableInstruction(instruction: string): Statement | undefined {
+export function durableInstruction(instruction: string): LastingStatement | undefined {
   const text = instruction.replace(/\*\*/g, '').replace(PREAMBLE, '');
   const words = plainWords(text);
   if (text.length > MAX_RULE_CHARS || text.includes('[redacted ') || !standsAlone(words)) return undefined;
@@ -86,7 +86,7 @@ export function durableInstruction(instruction: string): Statement | undefined {
 }
 
 /** A decision is kept when it is called one, or weighs a choice against another or gives its reason. */
-export function durableDecision(decision: string, speaker: Speaker): Statement | undefined {
+export function durableDecision(decision: string, speaker: Speaker): LastingStatement | undefined {
   const text = decision.replace(DECISION_LABEL, '').replace(PREAMBLE, '');
   const words = plainWords(text);
   if (text.includes('[redacted ') || !standsAlone(words)) return undefined;

@@ -1,5 +1,6 @@
 import { defineRules } from './rules.ts';
-import { plainWords, type Sentence } from './sentences.ts';
+import type { Prose } from './sentences.ts';
+import { plainWords } from './sentences.ts';
 
 const MAX_SENTENCE_CHARS = 1200;
 const MAX_STANDING_CHARS = 260;
@@ -74,7 +75,7 @@ export const ENDS_WITH_REQUEST =
   /\b(?:do not|don'?t|never)(?: \w+){1,2} (?:(?:it|them|anything)\b(?! (?:in|under|inside|outside) \S)|th(?:is|at|ese|ose)(?:(?: \w{1,3})?(?:[.,!]|$)| unless))|\b(?:yet|this time)\b|, just \w|\b(?:do not|don'?t) (?:(?:\w+ or )?(?:edit|change|modify|write) (?:any )?(?:files|code)|make (?:any )?changes|commit|push)\W*$/i;
 
 /** The sentence as an instruction: something that binds how the work is done, beyond the next step. */
-export function asInstruction({ text, under = '' }: Omit<Sentence, 'paragraph'>): Instruction | undefined {
+export function asInstruction({ text, under = '' }: Prose): Instruction | undefined {
   if (text.length > MAX_SENTENCE_CHARS || /[:：]\**$/.test(text)) return undefined;
   const whole = FORBIDDEN_LIST.test(under) ? `${under}: ${text}` : text;
   const words = plainWords(whole).replace(FIGURE_OF_SPEECH, '');
@@ -87,8 +88,7 @@ export function asInstruction({ text, under = '' }: Omit<Sentence, 'paragraph'>)
 }
 
 /** True for a sentence that gives a rule and asks for no work. */
-export const isRule = (sentence: Omit<Sentence, 'paragraph'>): boolean =>
-  (asInstruction(sentence)?.binds ?? 'task') !== 'task';
+export const isRule = (sentence: Prose): boolean => (asInstruction(sentence)?.binds ?? 'task') !== 'task';
 
 /** True when a handoff can list the instruction as standing. In a pasted message, only a rule for all time stands. */
 export function isStanding({ text, binds }: Instruction, isTyped: boolean): boolean {

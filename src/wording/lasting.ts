@@ -1,5 +1,5 @@
 import { findDecisions } from './decisions.ts';
-import { durableDecision, durableInstruction, type Statement, statement } from './durable.ts';
+import { durableDecision, durableInstruction, type LastingStatement, statement } from './durable.ts';
 import { findFindings, type Speaker } from './findings.ts';
 import { asInstruction } from './instructions.ts';
 import { sentencesOf } from './sentences.ts';
@@ -10,7 +10,7 @@ const MAX_STATEMENTS = 1000;
 const MAX_TYPED_CHARS = 2000;
 
 /** What a message says that will still matter when its conversation is forgotten. Each sentence counts once. */
-export function findLasting(message: string, speaker: Speaker): Statement[] {
+export function findLasting(message: string, speaker: Speaker): LastingStatement[] {
   const rules = speaker === 'user' ? sentencesOf(message).flatMap((sentence) => asInstruction(sentence) ?? []) : [];
   const isPasted = speaker === 'user' && message.length > MAX_TYPED_CHARS;
   const found = [
@@ -20,6 +20,7 @@ export function findLasting(message: string, speaker: Speaker): Statement[] {
   ]
     .filter((one) => one !== undefined)
     .slice(0, MAX_STATEMENTS);
-  const overlap = (a: Statement, b: Statement): boolean => a.text.includes(b.text) || b.text.includes(a.text);
+  const overlap = (a: LastingStatement, b: LastingStatement): boolean =>
+    a.text.includes(b.text) || b.text.includes(a.text);
   return found.filter((one, index) => !found.slice(0, index).some((earlier) => overlap(earlier, one)));
 }

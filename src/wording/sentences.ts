@@ -1,11 +1,15 @@
 import { markFencedLines } from '../markdown/index.ts';
 
-export interface Sentence {
+/** A paragraph, a list item or a sentence of one. */
+export interface Prose {
   text: string;
-  /** Sentences of one paragraph or list item share this number. */
-  paragraph: number;
   /** For a list item, the line that introduces the list, such as "Rules:". */
   under?: string;
+}
+
+export interface Sentence extends Prose {
+  /** Sentences of one paragraph or list item share this number. */
+  paragraph: number;
 }
 
 const LIST_MARKER = /^\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?/;
@@ -16,11 +20,6 @@ export const PASTED_LINE =
 export const LOG_LEVEL = /^\s*(?:WARNING|NOTICE|NOTE|note|help|Hint):/;
 export const SENTENCE_END = /(?<=[.!?]["'”’)*]{0,2})(?<!\b(?:e\.g|i\.e|vs|cf|approx|incl|z\.B)\.)\s+|(?<=[。！？；])/i;
 const MAX_PARAGRAPH_CHARS = 100_000;
-
-interface Paragraph {
-  text: string;
-  under?: string;
-}
 
 /** True for a line of a log, a diff, code or a quotation, which someone pasted and did not say. */
 export function isPastedLine(line: string): boolean {
@@ -38,8 +37,8 @@ function isWrapped(previous: string, line: string): boolean {
 
 const withoutMarks = (introduction: string): string => introduction.replace(/[#*:：]/g, '').trim();
 
-function* paragraphsOf(text: string): Generator<Paragraph> {
-  let current: Paragraph | undefined;
+function* paragraphsOf(text: string): Generator<Prose> {
+  let current: Prose | undefined;
   let introduction: string | undefined;
   let isPasted = false;
   for (const { line: typed, fenced } of markFencedLines(text)) {

@@ -7,7 +7,7 @@ import {
   createRelations,
   deleteEntities,
   deleteObservations,
-  listEntities,
+  entityNames,
   openNodes,
   readGraph,
 } from '../../src/memory/index.ts';
@@ -159,11 +159,7 @@ test.each([
     Buffer.isBuffer(content) ? 'utf16le' : 'utf8',
   );
   expect(saved).toMatch(/Notes\n\n1\. Retries twice\n\n##\sRelations/);
-  expect(
-    listEntities(project)
-      .map(({ name }) => name)
-      .sort(),
-  ).toEqual(['Billing', 'Stripe']);
+  expect(entityNames(project).sort()).toEqual(['Billing', 'Stripe']);
 });
 
 test("deleting an entity keeps others' relations that were written in its file", async () => {

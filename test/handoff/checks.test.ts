@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { checksPart, parseCheck, stepForChecks } from '../../src/handoff/document/checks.ts';
-import { CheckList, isStandingFailure } from '../../src/handoff/extract/checks.ts';
+import { isStandingFailure } from '../../src/handoff/extract/check.ts';
+import { CheckList } from '../../src/handoff/extract/checks.ts';
 import { checkKey, onlyLooksAround } from '../../src/handoff/extract/commands.ts';
 import { excerptOf } from '../../src/handoff/extract/output.ts';
 import { stepInShort } from '../../src/handoff/rolling/steps.ts';

@@ -1,5 +1,5 @@
 import { Command, Option } from 'clipanion';
-import { currentHandoff } from '../../handoff/index.ts';
+import { latestHandoff } from '../../memory/index.ts';
 import { ERRAND_FLAG, runErrand, runRelay } from '../../relay/index.ts';
 import { UserError } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
@@ -35,7 +35,7 @@ export class RelayCommand extends MixaiCommand {
     if (this.handoff && prompt) throw new UserError('--handoff cannot go with --prompt.', 'Leave one of them out.');
     requireTerminalForRelay(this.json);
     const project = this.project();
-    const handoff = this.handoff ? currentHandoff(project) : undefined;
+    const handoff = this.handoff ? latestHandoff(project) : undefined;
     if (this.handoff && !handoff)
       throw new UserError('This branch has no handoff.', 'Run "mixai export" to make one, or leave out --handoff.');
     const from = handoff && { handoff: handoff.id, cwd: project.root };

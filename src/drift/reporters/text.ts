@@ -1,5 +1,5 @@
 import { groupBy, joinParagraphs, plural, unique } from '../../util/index.ts';
-import { type DriftReport, type Issue, summarize } from '../report.ts';
+import { type DriftReport, type Issue, summarize, worstFirst } from '../report.ts';
 
 export type Paint = (style: 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan', text: string) => string;
 
@@ -59,10 +59,7 @@ export function renderText(
   maxIssues = Number.POSITIVE_INFINITY,
 ): string {
   const { issues, fixed, diff, score, filesChecked } = report;
-  const bySeverity = groupBy(issues, ({ severity }) => severity);
-  const shown = new Set(
-    (['error', 'warning', 'info'] as const).flatMap((severity) => bySeverity.get(severity) ?? []).slice(0, maxIssues),
-  );
+  const shown = new Set(worstFirst(issues).slice(0, maxIssues));
   const pages = groupBy(
     issues.filter((issue) => shown.has(issue)),
     ({ file }) => file,

@@ -68,9 +68,9 @@ export function chooseItems(sections: DocumentSection[], budget: number, unit: '
 }
 
 /** Renders the chosen items in their own order. A section with none is left out. */
-export function renderSections(sections: DocumentSection[], isChosen: (item: Item) => boolean): string {
+export function renderSections(sections: DocumentSection[], chosen: Set<Item>): string {
   const renderPart = ({ intro, items, join, more }: Part): string[] => {
-    const shown = items.filter(isChosen);
+    const shown = items.filter((item) => chosen.has(item));
     if (shown.length === 0) return [];
     const omitted = items.length - shown.length;
     const text = join?.(shown) ?? shown.map((item) => item.text).join('\n');
@@ -88,10 +88,7 @@ const tokensIn = (text: string): number => Math.max(estimateTokens(text), text.l
 
 /** The sections within a budget of tokens. Items are priced one by one, so a second choice corrects for the first one's error. */
 export function fitSections(sections: DocumentSection[], maxTokens: number): string {
-  const within = (budget: number): string => {
-    const chosen = chooseItems(sections, budget, 'tokens');
-    return renderSections(sections, (item) => chosen.has(item));
-  };
+  const within = (budget: number): string => renderSections(sections, chooseItems(sections, budget, 'tokens'));
   const first = within(maxTokens);
   const error = tokensIn(first) - maxTokens;
   const second = within(maxTokens - error - 10);

@@ -1,7 +1,7 @@
 import { codeBlock, inlineCode, unquoteBlock } from '../../markdown/index.ts';
 import { redact } from '../../secrets/index.ts';
 import { clip, oneLine } from '../../util/index.ts';
-import { type Check, isStandingFailure } from '../extract/checks.ts';
+import { type Check, isStandingFailure } from '../extract/check.ts';
 import { andMore, type Part, ranked } from './budget.ts';
 
 const MAX_FAILURES = 4;

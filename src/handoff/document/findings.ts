@@ -99,15 +99,8 @@ function quotesOf(messages: Message[], { shown, replaced }: FindingsOptions): Qu
       const kind = kindWeight(passage, isUsers && message.form !== 'plan');
       const place = shown.has(message) ? 0 : (places[index] ?? 1) * (own.size === 0 ? WEIGHTS.opening : 1);
       const weight = kind * place * (isReplaced ? WEIGHTS.replaced : 1);
-      own.set(passage, {
-        text,
-        gap,
-        isSpeech: !passage.isCode && !message.form,
-        label,
-        weight,
-        priority: Infinity,
-        needs: own.get(context) ?? label,
-      });
+      const isSpeech = !passage.isCode && !message.form;
+      own.set(passage, { text, gap, isSpeech, label, weight, priority: Infinity, needs: own.get(context) ?? label });
     }
     for (const quote of own.values()) quotes.push(quote);
     const prose = [...own].flatMap(([passage, quote]) => (passage?.isCode ? [] : quote));
@@ -134,10 +127,8 @@ function renderQuotes(quotes: Quote[], chosen: Set<Item>): string {
 
 /** The conversation as passages, ranked so that any budget takes those that tell the most. */
 export function findingsPart(messages: Message[], options: FindingsOptions): Part {
-  const quotes = quotesOf(
-    messages.filter(({ role }) => role !== 'nudge'),
-    options,
-  );
+  const withoutNudges = messages.filter(({ role }) => role !== 'nudge');
+  const quotes = quotesOf(withoutNudges, options);
   // The last words are where the work stands, however little they seem to say.
   let reserved = RESERVED_SHARE * options.maxTokens * CHARS_PER_TOKEN;
   for (const quote of quotes.filter(({ isSpeech, weight }) => isSpeech && weight > 0).reverse()) {

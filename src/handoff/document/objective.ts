@@ -39,18 +39,10 @@ function replyLines({ text, question }: Message): string[] {
 
 function earlierLine({ text, form }: Message): string {
   const label = form === 'goal' || form === 'plan' ? LABELS[form] : '';
-  const gist =
-    form === 'plan'
-      ? clip(
-          text
-            .trim()
-            .replace(/^#+ (?:Plan: )?/, '')
-            .split('\n')[0] ?? '',
-          EARLIER_CHARS,
-        )
-      : undefined;
+  const whole = text.trim();
+  const [heading = ''] = whole.replace(/^#+ (?:Plan: )?/, '').split('\n');
   const maxChars = form === 'goal' ? 4 * EARLIER_CHARS : EARLIER_CHARS;
-  return `- ${label}${inlineText(gist ?? clipBetween(text.trim(), maxChars))}`;
+  return `- ${label}${inlineText(form === 'plan' ? clip(heading, maxChars) : clipBetween(whole, maxChars))}`;
 }
 
 /** The requests that say most about the work: the goal, the one before this, the first, and the latest that led to edits. */
@@ -76,11 +68,8 @@ export function draftObjective(messages: Message[], maxChars: number): Objective
   const shown = new Set(whole.length > maxChars ? [] : [request]);
   const blocks: string[] = [];
   let room = Math.max(maxChars - request.text.length, maxChars / 4);
-  for (const reply of messages
-    .slice(position + 1)
-    .filter(({ role }) => role === 'reply')
-    .slice(-MAX_REPLIES)
-    .reverse()) {
+  const replies = messages.slice(position + 1).filter(({ role }) => role === 'reply');
+  for (const reply of replies.slice(-MAX_REPLIES).reverse()) {
     const lines = replyLines(reply);
     room -= lines.join('').length;
     if (room < 0) break;

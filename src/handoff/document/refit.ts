@@ -1,7 +1,7 @@
 import { CHARS_PER_TOKEN } from '../../ledger/index.ts';
 import { quoteBlock, unquoteBlock } from '../../markdown/index.ts';
 import { HANDOFF_SECTIONS, type HandoffSection, handoffSections, listItems } from '../../memory/index.ts';
-import { clip } from '../../util/index.ts';
+import { bulletList, clip } from '../../util/index.ts';
 import { isNarration } from '../../wording/index.ts';
 import { passagesOf } from '../extract/passages.ts';
 import { USER } from '../state.ts';
@@ -30,7 +30,7 @@ const titleLine = (body: string): string => /^# .*/m.exec(body)?.[0] ?? '';
 export function listsIn(section: string, first: number, step: number): Part[] {
   const blocks = section.split(/\n\n(?! )/);
   return blocks.flatMap((block, index) => {
-    const lines = listItems(block).map((item) => `- ${item.replaceAll('\n', '\n  ')}`);
+    const lines = listItems(block).map((item) => bulletList([item]));
     const intro = /^[^>-].*:$/.exec(blocks[index - 1] ?? '')?.[0];
     return lines.length > 0 ? { intro, items: ranked(lines, 'first', first, step) } : [];
   });
@@ -64,18 +64,15 @@ export function shortenHandoff(body: string, maxChars: number): string {
     ([key, heading]): DocumentSection => ({ heading, parts: parts[key as HandoffSection] ?? [] }),
   );
   const chosen = chooseItems(sections, maxChars - titleLine(body).length, 'characters');
-  return `${titleLine(body)}\n\n${renderSections(sections, (item) => chosen.has(item))}`;
+  return `${titleLine(body)}\n\n${renderSections(sections, chosen)}`;
 }
 
 /** The handoff for a reviewer or a teammate: the request, what was found, the state and what is left. */
 export function forReviewers(body: string): string {
   const handed = handoffSections(body);
   const said = parseFindings(handed.findings || handed.exchanges).filter(({ speaker }) => speaker !== USER);
-  const narration = said.flatMap(({ text }) =>
-    passagesOf(text)
-      .map((passage) => passage.text)
-      .filter(isNarration),
-  );
+  const passages = said.flatMap(({ text }) => passagesOf(text));
+  const narration = passages.map(({ text }) => text).filter(isNarration);
   // Known text is not quoted again, which leaves out what the agent said of its own steps.
   const known = [handed.objective, handed.next, ...narration].join('\n');
   const findings = findingsPart(said, { shown: new Set(), known, replaced: [], maxTokens: REVIEWERS_TOKENS });
@@ -85,5 +82,5 @@ export function forReviewers(body: string): string {
     return [{ heading, parts: [key === 'findings' ? findings : single(text)] }];
   });
   const chosen = chooseItems(sections, Infinity, 'characters');
-  return `${titleLine(body)}\n\n${renderSections(sections, (item) => chosen.has(item))}\n`;
+  return `${titleLine(body)}\n\n${renderSections(sections, chosen)}\n`;
 }

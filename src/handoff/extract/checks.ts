@@ -3,6 +3,7 @@ import type { CommandEvent, ConversationEvent, UserEvent } from '../../agents/in
 import { redact } from '../../secrets/index.ts';
 import { lazy } from '../../util/index.ts';
 import { reportsFailure } from '../../wording/index.ts';
+import type { Check } from './check.ts';
 import {
   type CheckCommand,
   checksBehind,
@@ -16,27 +17,9 @@ import {
 } from './commands.ts';
 import { Excuses, type Failure } from './excuses.ts';
 import { excerptOf, failedTests, obstacleIn } from './output.ts';
+import { turnTakenBy } from './requests.ts';
 import { filesAtFault, resultOf } from './result.ts';
 import { simpleCommands } from './shell.ts';
-
-/** The last run of a test or build command. */
-export interface Check {
-  command: string;
-  outcome: 'passed' | 'failed' | 'unknown';
-  exitCode?: number;
-  /** The lines of its output that tell what happened. */
-  excerpt: string;
-  /** Files were edited after it ran. */
-  isOutdated: boolean;
-  /** The sentence that said that its failure was there before, or is to be left. */
-  excuse?: string;
-  /** Why it may say nothing about the work as it stands. */
-  doubt?: 'unstarted' | 'rerun' | 'overtaken' | 'preexisting' | 'earlier';
-}
-
-/** True for a failure that nothing since has explained or put in doubt. */
-export const isStandingFailure = ({ outcome, excuse, doubt }: Check): boolean =>
-  outcome === 'failed' && !excuse && !doubt;
 
 interface Run extends Omit<Check, 'excerpt' | 'excuse'>, Failure {
   /** Its checks that have not been run again. */
@@ -54,12 +37,6 @@ const COMMAND_NOT_FOUND = 127;
 const EXCLUDES = /\bnot |-(?:deselect|skip|ignore|exclude|invert)/;
 const PROSE = /\.(?:mdx?|rst|adoc)$/i;
 const TEST_FOLDER = /(?:^|\/)_*(?:tests?|spec|scripts)_*\//;
-const GOES_ON =
-  /\b(?:tests?|fail\w*|errors?|still|again|continue|go (?:on|ahead)|keep going|lint\w*|build|pass\w*|also|instead|cause[sd]?|culprit|probably|maybe|perhaps|try|debug)\b/i;
-const ASKS_FOR_NEW_WORK =
-  /(?:^|[.,!?] |\b(?:now|next|please|let's|you|to) )(?:add|create|write|build|implement|make|rename|refactor|document|set up)\b/im;
-const MOVES_ON =
-  /\b(?:(?:new|next|different|separate|unrelated) (?:task|topic|thing)|something else|mov(?:e|ing) on)\b/i;
 
 const namesTest = (text: string, test: string): boolean =>
   text
@@ -92,17 +69,10 @@ export class CheckList {
   get all(): Check[] {
     return this.runs.toReversed().map((run) => {
       const { command, outcome, exitCode, doubt } = run;
+      const excerpt = run.excerpt();
       const excuse = outcome === 'failed' ? this.excuses.find(run) : undefined;
       const isOutdated = run.isOutdated || run.edits < this.edits;
-      return {
-        command,
-        outcome,
-        exitCode,
-        excerpt: run.excerpt(),
-        isOutdated,
-        excuse: excuse && redact(excuse),
-        doubt,
-      };
+      return { command, outcome, exitCode, excerpt, isOutdated, excuse: excuse && redact(excuse), doubt };
     });
   }
 
@@ -156,13 +126,8 @@ export class CheckList {
       exitCode: event.exitCode || undefined,
       isOutdated: false,
       doubt: isUnstarted ? 'unstarted' : undefined,
-      parts,
-      isTest: parts.some(({ isTest }) => isTest),
-      edits: this.edits,
-      request: this.request,
       excerpt: () => (isUnstarted ? obstacleIn(output, result.evidence) : excerptOf(output, outcome === 'failed')),
-      behind: (part) => checksBehind(part, output, this.findScript),
-      failedTests: lazy(() => failedTests(output)),
+      ...this.factsOf(parts, output),
     };
     // In `build && test`, failed tests show that the build went through.
     if (outcome === 'failed' && parts.length > 1 && run.isTest && run.failedTests().length > 0)
@@ -174,19 +139,25 @@ export class CheckList {
   }
 
   carry(check: Check): void {
-    const parts = checksIn(check.command);
     const run: Run = {
       ...check,
+      excerpt: () => check.excerpt,
+      ...this.factsOf(checksIn(check.command), check.excerpt),
+    };
+    if (check.excuse) this.excuses.add(check.excuse, [run]);
+    this.runs = [...this.runs.filter(({ command }) => command !== check.command), run];
+  }
+
+  /** What a run that happens now has besides its result. */
+  private factsOf(parts: CheckCommand[], output: string): Omit<Run, keyof Check> {
+    return {
       parts,
       isTest: parts.some(({ isTest }) => isTest),
       edits: this.edits,
       request: this.request,
-      excerpt: () => check.excerpt,
-      behind: (part) => checksBehind(part, check.excerpt, this.findScript),
-      failedTests: () => failedTests(check.excerpt),
+      behind: (part) => checksBehind(part, output, this.findScript),
+      failedTests: lazy(() => failedTests(output)),
     };
-    if (check.excuse) this.excuses.add(check.excuse, [run]);
-    this.runs = [...this.runs.filter(({ command }) => command !== check.command), run];
   }
 
   private put(run: Run): void {
@@ -248,15 +219,12 @@ export class CheckList {
 
   private noteUserMessage({ text, midTurn }: UserEvent): void {
     this.isStashed = false;
-    const opening = text.slice(0, 400);
-    const movesOn = MOVES_ON.test(opening);
     if (midTurn || this.reply === undefined) return;
-    // What the user says to a report of a failure is about that failure, unless it plainly asks for other work.
-    const isAboutFailure =
-      this.failures.some(({ doubt }) => !doubt) && reportsFailure(this.reply) && !ASKS_FOR_NEW_WORK.test(opening);
-    if (!movesOn && (isAboutFailure || GOES_ON.test(opening) || opening.length < 20)) return;
+    const followsFailure = this.failures.some(({ doubt }) => !doubt) && reportsFailure(this.reply);
+    const turn = turnTakenBy(text, followsFailure);
+    if (turn === 'same request') return;
     this.request++;
-    if (movesOn || this.hasCommitted) this.endTask();
+    if (turn === 'new task' || this.hasCommitted) this.endTask();
   }
 
   private endTask(): void {

@@ -1,6 +1,6 @@
 import { inlineCode } from '../../markdown/index.ts';
 import { redact } from '../../secrets/index.ts';
-import { clip, oneLine } from '../../util/index.ts';
+import { clip, oneLine, sum } from '../../util/index.ts';
 import { afterRetraction, weightOf } from '../../wording/index.ts';
 import { type Message, USER } from '../state.ts';
 import { roleOf } from './requests.ts';
@@ -99,9 +99,6 @@ export class Dialogue {
       for (const reply of replies.slice(0, replies.length / 2)) dropped.add(reply);
     }
     this.messages = this.messages.filter((message) => !dropped.has(message) || message === this.request);
-    this.chars = Math.min(
-      MAX_CHARS / 2,
-      this.messages.reduce((sum, { text }) => sum + text.length, 0),
-    );
+    this.chars = Math.min(MAX_CHARS / 2, sum(this.messages.map(({ text }) => text.length)));
   }
 }

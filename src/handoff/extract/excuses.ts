@@ -43,15 +43,13 @@ export class Excuses {
 
   /** An excuse holds for another run only if no other test fails in it. */
   find(failure: Failure): string | undefined {
-    const found = failure
-      .failedTests()
-      .map((test) =>
-        this.said.findLast(
-          ({ sentence, failures }) =>
-            failures.some(({ failedTests }) => failedTests().includes(test)) ||
-            sentence.match(TEST_NAME)?.some((name) => test.match(TEST_NAME)?.includes(name)),
-        ),
+    const excuseFor = (test: string): (typeof this.said)[number] | undefined =>
+      this.said.findLast(
+        ({ sentence, failures }) =>
+          failures.some(({ failedTests }) => failedTests().includes(test)) ||
+          sentence.match(TEST_NAME)?.some((name) => test.match(TEST_NAME)?.includes(name)),
       );
+    const found = failure.failedTests().map(excuseFor);
     const direct = this.said.findLast(({ failures }) => failures.includes(failure));
     return (direct ?? (found.every(Boolean) ? found[0] : undefined))?.sentence;
   }

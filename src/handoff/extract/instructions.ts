@@ -1,4 +1,4 @@
-import { bareWords } from '../../util/index.ts';
+import { bareWords, sum } from '../../util/index.ts';
 import {
   asInstruction,
   contradicts,
@@ -42,7 +42,7 @@ export class InstructionList {
 
   /** Takes the sentences of one message. */
   observe(sentences: Sentence[]): void {
-    const isTyped = sentences.reduce((sum, { text }) => sum + text.length, 0) <= MAX_TYPED_CHARS;
+    const isTyped = sum(sentences.map(({ text }) => text.length)) <= MAX_TYPED_CHARS;
     const isPlan = /\b(?:the|this|my|following) plan\b/i.test(sentences[0]?.text ?? '') && sentences.length > 2;
     const earlier = [...this.byKey.values()].filter(({ lasts }) => lasts).slice(-MAX_COMPARED);
     for (const sentence of sentences) {

@@ -22,15 +22,8 @@ const FAILED_TEST =
 
 export function failedTests(output: string): string[] {
   const matches = stripControls(output.slice(-MAX_SCANNED_CHARS)).matchAll(FAILED_TEST);
-  return unique(
-    [...matches].map((match) =>
-      match
-        .slice(1)
-        .join('')
-        .replace(/ \([\d.]+ ?m?s\)$/, '')
-        .trim(),
-    ),
-  );
+  const names = [...matches].map((match) => match.slice(1).join(''));
+  return unique(names.map((name) => name.replace(/ \([\d.]+ ?m?s\)$/, '').trim()));
 }
 
 function linesOf(output: string): string[] {

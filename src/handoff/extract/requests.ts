@@ -44,3 +44,19 @@ export function requestInHand(messages: Message[]): Message | undefined {
     messages.find(({ role }) => role === 'nudge')
   );
 }
+
+const GOES_ON =
+  /\b(?:tests?|fail\w*|errors?|still|again|continue|go (?:on|ahead)|keep going|lint\w*|build|pass\w*|also|instead|cause[sd]?|culprit|probably|maybe|perhaps|try|debug)\b/i;
+const ASKS_FOR_NEW_WORK =
+  /(?:^|[.,!?] |\b(?:now|next|please|let's|you|to) )(?:add|create|write|build|implement|make|rename|refactor|document|set up)\b/im;
+const MOVES_ON =
+  /\b(?:(?:new|next|different|separate|unrelated) (?:task|topic|thing)|something else|mov(?:e|ing) on)\b/i;
+
+/** How far a message of the user's leads away from the work that the last tests were run for. */
+export function turnTakenBy(message: string, followsFailure: boolean): 'same request' | 'new request' | 'new task' {
+  const opening = message.slice(0, 400);
+  if (MOVES_ON.test(opening)) return 'new task';
+  // What the user says to a report of a failure is about that failure, unless it plainly asks for other work.
+  const isAboutFailure = followsFailure && !ASKS_FOR_NEW_WORK.test(opening);
+  return isAboutFailure || GOES_ON.test(opening) || opening.length < 20 ? 'same request' : 'new request';
+}

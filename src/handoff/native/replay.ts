@@ -1,7 +1,7 @@
 import type { ConversationEvent, NativeMessage } from '../../agents/index.ts';
 import { CHARS_PER_TOKEN } from '../../ledger/index.ts';
 import { redact } from '../../secrets/index.ts';
-import { plural, stripControls } from '../../util/index.ts';
+import { plural, stripControls, sum } from '../../util/index.ts';
 import { clipMiddle, transcriptEntry } from '../transcript.ts';
 import { ACKNOWLEDGEMENT, EARLIER, NO_REPLY } from './marks.ts';
 
@@ -42,7 +42,7 @@ function shorten(text: string, maxChars: number): string {
 const charsOfStep = ({ text }: Step): number => text.length + OVERHEAD_CHARS.step;
 
 const charsOf = ({ request = '', steps }: Turn): number =>
-  steps.reduce((chars, step) => chars + charsOfStep(step), request.length + OVERHEAD_CHARS.turn);
+  request.length + OVERHEAD_CHARS.turn + sum(steps.map(charsOfStep));
 
 /** The end of a conversation as plain text. It is folded as it streams in, so it never outgrows its budget. */
 export class Replay {

@@ -52,8 +52,6 @@ export function rollingSource({ agent, session, cwd, steps, inherited }: Rolling
     session,
     cwd,
     inherited,
-    async read(emit): Promise<void> {
-      for (const step of steps) emit(step);
-    },
+    read: async (emit) => steps.forEach(emit),
   };
 }

@@ -1,5 +1,4 @@
 import { type ConversationEvent, findAgent } from '../../agents/index.ts';
-import { textField } from '../../markdown/index.ts';
 import type { StoredHandoff } from '../../memory/index.ts';
 import { listJournals, type Project, projectPath, storePath } from '../../project/index.ts';
 import { errorMessage } from '../../util/index.ts';
@@ -53,7 +52,7 @@ export async function unfinishedWork(project: Project, handoffs: StoredHandoff[]
       const checkpoint = withoutIdleTurn(whole);
       const { agent, session, branch, steps } = checkpoint;
       const date = new Date(workedAt(checkpoint));
-      const isHandedOver = handoffs.some((one) => textField(one.data, 'session') === session && one.date >= date);
+      const isHandedOver = handoffs.some((one) => one.session === session && one.date >= date);
       if (isHandedOver || !steps.some(isWork)) continue;
       const day = (steps.find(({ at }) => at)?.at ?? date.toISOString()).slice(0, 10);
       found.push({

@@ -66,14 +66,8 @@ async function newInTranscript(
         goal = goalAfter(goal, step);
         return !isRepeat;
       });
-    return {
-      transcript,
-      from,
-      to,
-      steps,
-      restarts: from < start || undefined,
-      ...(usedPercent === undefined ? {} : { usedPercent }),
-    };
+    const allowance = usedPercent === undefined ? {} : { usedPercent };
+    return { transcript, from, to, steps, restarts: from < start || undefined, ...allowance };
   } catch (error) {
     host.warn(`Could not read ${transcript}: ${errorMessage(error)}`);
     return undefined;

@@ -8,9 +8,9 @@ import {
   isOfThisBranch,
   type StoredHandoff,
 } from '../../memory/index.ts';
-import { type Project, storePath } from '../../project/index.ts';
+import type { Project } from '../../project/index.ts';
 import { ANY_SIZE, readBytes, readText } from '../../util/index.ts';
-import { HANDOFF_FILE, TRANSCRIPT_FILE } from '../copies.ts';
+import { HANDOFF_FILE, privateHandoffPath, TRANSCRIPT_FILE } from '../copies.ts';
 import { forReviewers } from '../document/refit.ts';
 import { PATCH_FILE } from '../workplace/patch-file.ts';
 import { type Mask, type Masker, slugWithoutMasks } from './masker.ts';
@@ -43,7 +43,7 @@ const PLAIN_FIELDS = ['by', 'session', 'branch', 'commit', 'ended_by', 'resets_a
 const CLOSING_LINE = /\n---\n\n([^\n]*(?:TRANSCRIPT\.md|WORKSPACE\.patch)[^\n]*)\n*$/;
 
 export function readParts(project: Project, handoff: StoredHandoff, withAttachments: boolean): HandoffParts {
-  const beside = (name: string): string => storePath(project, `${handoffFolder(handoff.id, 'local')}/${name}`);
+  const beside = (name: string): string => privateHandoffPath(project, handoff.id, name);
   const closing = CLOSING_LINE.exec(handoff.body);
   const transcript = readText(beside(TRANSCRIPT_FILE), ANY_SIZE);
   return {
@@ -57,18 +57,14 @@ export function readParts(project: Project, handoff: StoredHandoff, withAttachme
 }
 
 /** An id holds words of a title, so a handoff that is not shared gives way to the nearest one before it that is. */
-function sharedParent(
-  project: Project,
-  handoff: StoredHandoff,
-  isTaskShared: (id: string) => boolean,
-): string | undefined {
+function sharedParent(project: Project, handoff: StoredHandoff, { isTaskShared }: Sharing): string | undefined {
   const byId = new Map([...handoffsNewestFirst(project)].map((one) => [one.id, one]));
-  for (let id = textField(handoff.data, 'parent'); id; ) {
+  for (let id = handoff.parent; id; ) {
     const parent = byId.get(id);
     if (!parent) return isTaskShared(id) ? id : undefined;
     if (!parent.isPrivate || parent.sharedCopy) return (parent.sharedCopy ?? parent).id;
     byId.delete(id);
-    id = textField(parent.data, 'parent');
+    id = parent.parent;
   }
   return undefined;
 }
@@ -86,8 +82,7 @@ interface Sharing {
 
 function sharedPage(project: Project, { handoff, page = '', mentioned }: HandoffParts, sharing: Sharing): SharedFile {
   const { masker, isTaskShared } = sharing;
-  const { data, date, isFork } = handoff;
-  const task = textField(data, 'task');
+  const { data, date, task, isFork } = handoff;
   const isUnmasked = (anchor: string): boolean => {
     const { path, symbol = '' } = parseAnchor(anchor);
     return masker.mask(`${path} ${symbol}`).masks.length === 0;
@@ -99,7 +94,7 @@ function sharedPage(project: Project, { handoff, page = '', mentioned }: Handoff
     // Only this machine can tell that the work has moved to another branch.
     branch: isOfThisBranch(project)(handoff) ? currentBranch(project) : handoff.branch,
     task: task && isTaskShared(task) ? task : undefined,
-    parent: sharedParent(project, handoff, isTaskShared),
+    parent: sharedParent(project, handoff, sharing),
     fork: isFork || undefined,
     anchors: listField(data, 'anchors').filter(isUnmasked),
   };

@@ -141,12 +141,8 @@ function applyThroughScratch(
       const [path, result] = [join(top.root, name), join(scratch, 'files', name)];
       const after = modes[1] === NO_FILE ? undefined : readBytes(result);
       placeholders.push(...placeholdersIn(patch, projectPath(project, path), blob, after));
-      return {
-        path,
-        before: readBytes(path),
-        after,
-        mode: after && modes[0] !== modes[1] ? modeOf(result) : undefined,
-      };
+      const mode = after && modes[0] !== modes[1] ? modeOf(result) : undefined;
+      return { path, before: readBytes(path), after, mode };
     });
     applyPlan(project, plan);
     return { changes: describePlan(project, plan), placeholders };

@@ -5,7 +5,7 @@ import type { CountedList, PatchStatus, ShownCommit, Since } from './since.ts';
 
 export const SINCE_HEADING = 'Since the work was left';
 
-function list<T>({ count, items }: CountedList<T>, describe: (item: T) => string): string {
+export function describeList<T>({ count, items }: CountedList<T>, describe: (item: T) => string): string {
   return `${items.map(describe).join(', ')}${count > items.length ? ` and ${count - items.length} more` : ''}`;
 }
 
@@ -14,7 +14,7 @@ const countCommits = ({ count }: CountedList<ShownCommit>, noun: string): string
   `${count >= MAX_COMMITS ? 'at least ' : ''}${plural(count, noun)}`;
 
 function describePatch({ state, missing, restore }: PatchStatus): string {
-  const files = missing && list(missing, inlineCode);
+  const files = missing && describeList(missing, inlineCode);
   const remedy = restore ? `${inlineCode(restore)} restores it.` : 'Its patch can be restored only on a clean tree.';
   return {
     applied: 'Its patch is already applied.',
@@ -33,12 +33,12 @@ export function describeSince(since: Since = {}): string[] {
     branch && `It was on the branch ${inlineCode(branch.was)}, and this is ${place}.`,
     patch && describePatch(patch),
     lackingCommits &&
-      `This checkout lacks ${countCommits(lackingCommits, 'commit')} that it stood on: ${list(lackingCommits, describeCommit)}.`,
+      `This checkout lacks ${countCommits(lackingCommits, 'commit')} that it stood on: ${describeList(lackingCommits, describeCommit)}.`,
     unknownCommit &&
       `Its commit ${inlineCode(unknownCommit)} is not in this clone (rebased, squashed or not fetched), so changes may be missing from this list.`,
     rebased && 'Its commits were rebased or amended.',
     newCommits &&
-      `There ${newCommits.count > 1 ? 'are' : 'is'} ${countCommits(newCommits, 'new commit')}: ${list(newCommits, describeCommit)}.`,
-    changedFiles && `Changed: ${list(changedFiles, inlineCode)}.`,
+      `There ${newCommits.count > 1 ? 'are' : 'is'} ${countCommits(newCommits, 'new commit')}: ${describeList(newCommits, describeCommit)}.`,
+    changedFiles && `Changed: ${describeList(changedFiles, inlineCode)}.`,
   ].flatMap((line) => (line ? `- ${line}` : []));
 }

@@ -55,13 +55,17 @@ function historySinceDate(project: Project, git: GitState, date: Date): CommitsS
   return { ...NO_HISTORY, added, files: gitList(project, show, { input: added.map(({ id }) => id).join('\n') }) ?? [] };
 }
 
+/** The commit that a handoff was written at. Anyone may have edited it, and it is given to git. */
+export const commitOf = ({ data }: StoredHandoff): string | undefined =>
+  /^[0-9a-f]{7,64}$/.exec(textField(data, 'commit') ?? '')?.[0];
+
 /** Goes by the handoff's commit, or by time where there is none or this clone does not have it. */
 export function historySince(
   project: Project,
   git: GitState,
   { date, handoff }: { date: Date; handoff?: StoredHandoff },
 ): { history: CommitsSince; unknownCommit?: string } {
-  const commit = handoff && /^[0-9a-f]{7,64}$/.exec(textField(handoff.data, 'commit') ?? '')?.[0];
+  const commit = handoff && commitOf(handoff);
   const history = commit ? historySinceCommit(project, git, commit) : undefined;
   return history ? { history } : { history: historySinceDate(project, git, date), unknownCommit: commit };
 }

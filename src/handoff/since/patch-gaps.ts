@@ -4,6 +4,7 @@ import type { Project } from '../../project/index.ts';
 import { codeSpanIn } from '../document/checks.ts';
 import type { GitState } from '../workplace/git-state.ts';
 import { LEFT_OUT, type LeftOutFile } from '../workplace/patch-file.ts';
+import { describeList } from './describe.ts';
 
 const SHOWN_ITEMS = 20;
 
@@ -23,10 +24,8 @@ export function leftOutOf(project: Project, handoff: StoredHandoff, { uncommitte
   });
 }
 
-function listed(items: string[]): string {
-  const rest = items.length - SHOWN_ITEMS;
-  return `${items.slice(0, SHOWN_ITEMS).join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`;
-}
+const listed = (items: string[]): string =>
+  describeList({ count: items.length, items: items.slice(0, SHOWN_ITEMS) }, String);
 
 export function describeLeftOut(leftOut: LeftOutFile[]): string | undefined {
   const files = leftOut.map(({ path, reason }) => `${inlineCode(path)} (${reason})`);

@@ -46,15 +46,13 @@ function judgeByLines(file: PatchedFile, content: string): Omit<FileState, 'path
   return { hasWork: isNew || found * 2 >= signs.length, isEdited: !isRestored };
 }
 
-/** The comparison takes one git call, however many files there are. */
+/** Tells which of a patch's changes the working tree has. It calls git once, however many files there are. */
 export function compareWithTree(project: Project, patched: PatchedFile[]): FileState[] {
   const files = patched
     .filter(({ after }) => after)
     .map((file) => ({ ...file, stats: statsInside(project, file.path) }));
-  const ids = blobIds(
-    project,
-    files.flatMap(({ path, stats }) => (stats?.isFile() ? path : [])),
-  );
+  const plainFiles = files.flatMap(({ path, stats }) => (stats?.isFile() ? path : []));
+  const ids = blobIds(project, plainFiles);
   return files.flatMap((file): FileState | FileState[] => {
     const { path, stats, before = '', after = '' } = file;
     const place = join(project.root, path);

@@ -36,27 +36,22 @@ function mayHoldSecrets(path: string): boolean {
   return KEY_EXTENSION.test(path) || KEY_NAME.test(path) || (ENV_FILE.test(path) && !ENV_SAMPLE.test(path));
 }
 
-interface SortedFiles {
-  kept: UncommittedFile[];
-  leftOut: (UncommittedFile & { reason: string })[];
-}
-
-function sortOut(root: string, files: UncommittedFile[]): SortedFiles {
-  const result: SortedFiles = { kept: [], leftOut: [] };
+/** Each file, with the reason why it stays out of the patch, if there is one. Tracked files have the first claim on its size. */
+function withReasons(root: string, files: UncommittedFile[]): (UncommittedFile & { reason?: string })[] {
   let [totalBytes, untracked] = [0, 0];
-  for (const file of files.toSorted((a, b) => Number(b.isTracked) - Number(a.isTracked))) {
-    const stats = file.change === 'deleted' ? undefined : lstatSync(join(root, file.path), { throwIfNoEntry: false });
-    const size = stats?.size ?? 0;
-    const isTooMuch = totalBytes + size > MAX_TOTAL_BYTES || (!file.isTracked && ++untracked > MAX_UNTRACKED_FILES);
-    let reason: string | undefined;
-    if (mayHoldSecrets(file.path)) reason = LEFT_OUT.secretFile;
-    else if (size > MAX_FILE_BYTES || isTooMuch) reason = LEFT_OUT.tooLarge;
-    else if (stats?.isDirectory() && existsSync(join(root, file.path, '.git'))) reason = LEFT_OUT.submodule;
-    if (reason) result.leftOut.push({ ...file, reason });
-    else result.kept.push(file);
-    if (!reason) totalBytes += size;
-  }
-  return result;
+  return files
+    .toSorted((a, b) => Number(b.isTracked) - Number(a.isTracked))
+    .map((file) => {
+      const stats = file.change === 'deleted' ? undefined : lstatSync(join(root, file.path), { throwIfNoEntry: false });
+      const size = stats?.size ?? 0;
+      const isTooMuch = totalBytes + size > MAX_TOTAL_BYTES || (!file.isTracked && ++untracked > MAX_UNTRACKED_FILES);
+      if (mayHoldSecrets(file.path)) return { ...file, reason: LEFT_OUT.secretFile };
+      if (size > MAX_FILE_BYTES || isTooMuch) return { ...file, reason: LEFT_OUT.tooLarge };
+      if (stats?.isDirectory() && existsSync(join(root, file.path, '.git')))
+        return { ...file, reason: LEFT_OUT.submodule };
+      totalBytes += size;
+      return file;
+    });
 }
 
 /** A copy of the index, in which untracked files can be announced without touching the user's. */
@@ -78,12 +73,16 @@ function withScratchIndex<T>(project: Project, workplace: Project, use: (env: No
 
 /** Staged, unstaged and untracked changes as one patch that `git apply` takes. Undefined when git fails. */
 export function makePatch(project: Project, workplace: Project, state: GitState): Patch | undefined {
-  const { kept, leftOut } = sortOut(workplace.root, state.uncommitted);
-  const patch: Patch = { bytes: Buffer.alloc(0), leftOut: leftOut.map(({ path, reason }) => ({ path, reason })) };
+  const files = withReasons(workplace.root, state.uncommitted);
+  const kept = files.filter(({ reason }) => !reason);
+  const leftOut = files.flatMap(({ path, reason }) => (reason ? { path, reason } : []));
+  const patch: Patch = { bytes: Buffer.alloc(0), leftOut };
   if (kept.length === 0) return patch;
   const base = state.commit?.id ?? git(workplace, ['hash-object', '-t', 'tree', '--stdin'], { input: '' }) ?? '';
   const untracked = kept.filter(({ isTracked }) => !isTracked).map(({ path }) => `:(literal)${path}`);
-  const excluded = leftOut.filter(({ isTracked }) => isTracked).map(({ path }) => `:(exclude,literal)${path}`);
+  const excluded = files
+    .filter(({ isTracked, reason }) => isTracked && reason)
+    .map(({ path }) => `:(exclude,literal)${path}`);
   let diff: Buffer;
   try {
     diff = withScratchIndex(project, workplace, (env) => {

@@ -21,6 +21,8 @@ const MAX_HITS = 50;
 /** A model waits for the answer, so a search reads new conversations for only so long. */
 export const READING_SECONDS = 3;
 
+const capped = (asked?: number): number | undefined => asked && Math.min(asked, MAX_HITS);
+
 export const memorySearch = defineTool({
   name: 'memory_search',
   description:
@@ -39,11 +41,8 @@ export const memorySearch = defineTool({
   },
   aliases: { category: 'type', queries: 'phrasings', phrasings: 'query' },
   async run({ limit, ...request }, { project, caller, host }): Promise<SearchResult> {
-    const result = await search(
-      project(),
-      { ...request, limit: limit && Math.min(limit, MAX_HITS) },
-      { caller, seconds: READING_SECONDS },
-    );
+    const options = { caller, seconds: READING_SECONDS };
+    const result = await search(project(), { ...request, limit: capped(limit) }, options);
     const offer = await mentionSyncOnce(project(), caller);
     if (offer) host.warn(offer);
     return result;
@@ -58,10 +57,7 @@ export const memoryTimeline = defineTool({
   input: { id: text, before: offset.optional(), after: offset.optional() },
   aliases: { anchorId: 'id', depthBefore: 'before', depthAfter: 'after' },
   run: ({ id, before, after }, { project }) =>
-    timeline(project(), id, {
-      before: before && Math.min(before, MAX_HITS),
-      after: after && Math.min(after, MAX_HITS),
-    }),
+    timeline(project(), id, { before: capped(before), after: capped(after) }),
   render: renderTimeline,
 });
 

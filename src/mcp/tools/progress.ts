@@ -76,7 +76,7 @@ export const appendProgress = defineTool({
   description: "Record a finished step in this branch's task, so that any agent can continue.",
   effect: 'adds',
   input: {
-    text: text,
+    text,
     session_id: text.optional(),
     goal: text.optional().describe('Of the whole task. A new one starts another'),
     status,

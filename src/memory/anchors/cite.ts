@@ -37,7 +37,7 @@ export async function anchorsFor(project: Project, { text, files = [], inFilesOn
   const marked = namesIn(words);
   const names = unique([...marked, ...mentions.identifiers]).slice(0, MAX_CITED);
   const isRare = (name: string): boolean =>
-    marked.includes(name) ? IS_COMPOUND.test(name) || /^\p{Lu}/u.test(name) || words.includes(`${name}(`) : true;
+    !marked.includes(name) || IS_COMPOUND.test(name) || /^\p{Lu}/u.test(name) || words.includes(`${name}(`);
   const places: Anchor[] = files.map(parseAnchor);
   if (places.length + mentions.files.length + names.length === 0) return [];
   const anchors = await createAnchors(new CodeView(project), {

@@ -1,7 +1,8 @@
 import { type Anchor, CodeView, type Drift, judgeAnchor, parseAnchor, placeOf, toDrift } from '../../code/index.ts';
 import { type FrontMatter, listField } from '../../markdown/index.ts';
 import type { Project } from '../../project/index.ts';
-import { oneLine, unique } from '../../util/index.ts';
+import { limitList, oneLine, unique } from '../../util/index.ts';
+import { textOfRecord } from '../records/format.ts';
 import { citedFiles } from '../records/mentions.ts';
 import type { MemoryRecord } from '../records/read.ts';
 import type { MemoryDocument } from '../store/document.ts';
@@ -33,12 +34,10 @@ export const citedIn = (data: FrontMatter): string[] => [...listField(data, 'anc
 const isFromElsewhere = ({ place }: { place: string }): boolean => place === 'personal' || place === 'worktree';
 
 /** By default the words are all of the document's. Of a long one, give the passage that is shown. */
-export function codeCitedBy({ data, summary, title, body, facts }: MemoryDocument, passage?: string): CitedCode {
+export function codeCitedBy(document: MemoryDocument, passage?: string): CitedCode {
+  const { data, summary } = document;
   if (summary.kind === 'transcript' || isFromElsewhere(summary)) return toCitedCode([], '');
-  return {
-    ...toCitedCode(citedIn(data), passage ?? [title, body, ...facts].join('\n')),
-    quotes: listField(data, 'quotes'),
-  };
+  return { ...toCitedCode(citedIn(data), passage ?? textOfRecord(document)), quotes: listField(data, 'quotes') };
 }
 
 async function alarmsOf(view: CodeView, { anchors, mentioned, words }: CitedCode): Promise<Alarm[]> {
@@ -69,9 +68,9 @@ export async function withDrift<T>(project: Project, answers: [T, CitedCode][]):
 
 export function checkRecords<T extends MemoryRecord>(project: Project, records: T[]): Promise<T[]> {
   const answers = records.map((record): [T, CitedCode] => {
-    const { type, title, body, facts, files, anchors = [], quotes } = record;
+    const { type, files, anchors = [], quotes } = record;
     if (isFromElsewhere(record)) return [record, toCitedCode([], '')];
-    const words = type === 'transcript' ? '' : [title, body, ...facts].join('\n');
+    const words = type === 'transcript' ? '' : textOfRecord(record);
     const known = new Set([...citedFiles(words), ...anchors.map((anchor) => placeOf(parseAnchor(anchor)))]);
     return [record, { ...toCitedCode([...anchors, ...files.filter((file) => !known.has(file))], words), quotes }];
   });
@@ -81,7 +80,6 @@ export function checkRecords<T extends MemoryRecord>(project: Project, records: 
 /** Describes drift in one plain line, the worst first. */
 export function driftLine(drift: Drift[] = [], most = 2): string | undefined {
   const worstFirst = ['gone', 'changed', 'moved'].flatMap((wanted) => drift.filter(({ status }) => status === wanted));
-  const messages = unique(worstFirst.map(({ message }) => message));
-  const rest = messages.length > most ? [`and ${messages.length - most} more`] : [];
-  return drift.length > 0 ? `May be stale: ${oneLine([...messages.slice(0, most), ...rest].join('; '))}.` : undefined;
+  const messages = limitList(unique(worstFirst.map(({ message }) => message)), most, (count) => `and ${count} more`);
+  return drift.length > 0 ? `May be stale: ${oneLine(messages.join('; '))}.` : undefined;
 }

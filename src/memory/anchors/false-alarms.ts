@@ -26,9 +26,7 @@ function isMeant(view: CodeView, { path, verdict }: Alarm, words: string): boole
 export function withoutFalseAlarms(view: CodeView, alarms: Alarm[]): Alarm[] {
   const meant = alarms.filter((alarm) => !alarm.mentionedIn || isMeant(view, alarm, alarm.mentionedIn));
   const isSure = ({ verdict, hash }: Alarm): boolean => verdict.isKnown || hash !== undefined;
-  const shared = withoutUnshared(
-    view,
-    meant.filter((alarm) => !isSure(alarm)),
-  );
+  const unsure = meant.filter((alarm) => !isSure(alarm));
+  const shared = withoutUnshared(view, unsure);
   return meant.filter((alarm) => isSure(alarm) || shared.includes(alarm));
 }

@@ -9,11 +9,11 @@ import {
   placeOf,
 } from '../../code/index.ts';
 import type { Project } from '../../project/index.ts';
-import { clip, oneLine, plural, UserError, unique } from '../../util/index.ts';
+import { clip, joinLines, oneLine, UserError, unique } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
-import { withCatalog } from '../catalog/open.ts';
+import { withRecords } from '../catalog/open.ts';
 import { projectFile } from '../records/fields.ts';
-import { opensWithTitle } from '../records/format.ts';
+import { opensWithTitle, textOfRecord } from '../records/format.ts';
 import { isFile } from '../records/mentions.ts';
 import { type Listing, readEntry, toListing } from '../records/read.ts';
 import { isHistory } from '../records/types.ts';
@@ -81,11 +81,9 @@ function entriesWith(catalog: Catalog, words: string): Entry[] {
   return unique(rarest.flatMap((passage) => catalog.ownerOf(passage) ?? []));
 }
 
-const wordsOf = ({ title, body, facts }: MemoryDocument): string => [title, body, ...facts].join('\n');
-
 /** `total` is also a word, so it counts only where it is written as code. */
 function namesInWords(document: MemoryDocument | undefined, name: string): boolean {
-  const words = document ? wordsOf(document) : '';
+  const words = document ? textOfRecord(document) : '';
   if (/\p{Ll}\p{Lu}|_/u.test(name)) return countWord(words, name) > 0;
   return countWord(words, `${name}\``) + countWord(words, `${name}(`) > 0;
 }
@@ -108,13 +106,8 @@ async function movedHere(view: CodeView, target: Partial<Anchor>, entries: Entry
         view.lacks(path) || (symbol && (!isNamedIn(path, symbol) || (target.path && isNamedIn(target.path, symbol)))),
     );
     const verdicts = await Promise.all(misplaced.map((anchor) => judgeAnchor(view, anchor)));
-    return (
-      nearest(
-        entry,
-        target,
-        verdicts.flatMap((verdict) => (verdict?.now ? parseAnchor(verdict.now) : [])),
-      ) ?? []
-    );
+    const places = verdicts.flatMap((verdict) => (verdict?.now ? parseAnchor(verdict.now) : []));
+    return nearest(entry, target, places) ?? [];
   });
   return (await Promise.all(found)).flat();
 }
@@ -134,15 +127,11 @@ export async function findImpact(
   const view = new CodeView(project);
   const target = parseTarget(project, view, request.target);
   const name = target.symbol && bareName(target.symbol);
-  const { catalog, current, naming } = withCatalog(
-    project,
-    (opened) => {
-      const onlyCurrent = (entries: Entry[]): Entry[] => entries.filter((entry) => isCurrent(opened, entry));
-      const all = isQuick ? entriesWith(opened, target.path?.split('/').at(-1) ?? '') : opened.entries;
-      return { catalog: opened, current: onlyCurrent(all), naming: name ? onlyCurrent(entriesWith(opened, name)) : [] };
-    },
-    { withTranscripts: false },
-  );
+  const { catalog, current, naming } = withRecords(project, (opened) => {
+    const onlyCurrent = (entries: Entry[]): Entry[] => entries.filter((entry) => isCurrent(opened, entry));
+    const all = isQuick ? entriesWith(opened, target.path?.split('/').at(-1) ?? '') : opened.entries;
+    return { catalog: opened, current: onlyCurrent(all), naming: name ? onlyCurrent(entriesWith(opened, name)) : [] };
+  });
   const direct = current.flatMap((entry) => nearest(entry, target, entry.summary.files.map(parseAnchor)) ?? []);
   const named = naming
     .filter((entry) => namesInWords(readEntry(project, entry), name ?? ''))
@@ -179,5 +168,5 @@ export function renderImpact({ target, hits, omitted }: Impact): string {
     const lines = [!opensWithTitle(preview, title) && title, preview, driftLine(hit.drift)];
     return [`${type === 'page' ? path : id}  (${about})`, ...lines.filter(Boolean)].join('\n  ');
   });
-  return [...entries, ...(omitted > 0 ? [`${plural(omitted, 'more', 'more')} did not fit the limit.`] : [])].join('\n');
+  return joinLines([...entries, omitted > 0 && `${omitted} more did not fit the limit.`]);
 }

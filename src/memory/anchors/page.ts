@@ -38,12 +38,8 @@ function findPage(project: Project, given: string): string {
   const file = places
     .map((place) => resolveInProject(project, place))
     .find((real) => real && existsSync(real) && statSync(real).isFile());
-  const real =
-    file ??
-    storePath(
-      project,
-      withCatalog(project, (catalog) => selectEntry(catalog, given).summary.file),
-    );
+  const selected = (): string => withCatalog(project, (catalog) => selectEntry(catalog, given).summary.file);
+  const real = file ?? storePath(project, selected());
   if (!MARKDOWN.test(real))
     throw new UserError(
       `${given} is not markdown.`,
@@ -124,30 +120,20 @@ export async function anchorPage(
   }
   const written = [...anchors.values()].map(formatAnchor);
   const quoted = listField(data, 'quotes');
-  const found = quotesFrom(
-    view,
-    [...anchors.values()],
-    [...listField(data, 'title'), body, ...listField(data, 'facts')].join('\n'),
-  );
+  const words = [...listField(data, 'title'), body, ...listField(data, 'facts')].join('\n');
+  const found = quotesFrom(view, [...anchors.values()], words);
   // Adding one anchor does not confirm what the page quotes from the others.
   const quotes = places.length > 0 && !remove ? unique([...quoted, ...found]) : found;
-  for (const text of unique([...quoted, ...quotes]).filter(
-    (quote) => quoted.includes(quote) !== quotes.includes(quote),
-  ))
-    changes.push({ text, action: quotes.includes(text) ? 'added' : 'removed' });
-  if (changes.length > 0)
-    applyPlan(
-      project,
-      planText(project, file, (text = '') => updateFrontMatter(text, { anchors: written, quotes })),
-    );
+  for (const text of unique(quoted)) if (!quotes.includes(text)) changes.push({ text, action: 'removed' });
+  for (const text of quotes) if (!quoted.includes(text)) changes.push({ text, action: 'added' });
+  const update = (text = ''): string => updateFrontMatter(text, { anchors: written, quotes });
+  if (changes.length > 0) applyPlan(project, planText(project, file, update));
   return { path, anchors: written, changes };
 }
 
 export function renderAnchoredPage({ path, anchors, changes }: AnchoredPage): string {
-  if (changes.length > 0)
-    return [path, ...changes.map(({ text, action, now }) => `  ${action} ${text}${now ? ` to ${now}` : ''}`)].join(
-      '\n',
-    );
+  const lines = changes.map(({ text, action, now }) => `  ${action} ${text}${now ? ` to ${now}` : ''}`);
+  if (lines.length > 0) return [path, ...lines].join('\n');
   if (anchors.length > 0) return `The anchors of ${path} already match the code.`;
   return `${path} cites no code that could be found. Name some: mixai anchor ${path} PATH#SYMBOL`;
 }

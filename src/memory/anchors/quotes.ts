@@ -49,15 +49,11 @@ export function quotesFrom(view: CodeView, anchors: Anchor[], text: string): str
   const found = unique([...marked, ...settings, ...values]).filter(
     (quote) => wordsOf(quote).trim() && code.includes(wordsOf(quote)),
   );
-  return found
-    .filter(
-      (quote, index) =>
-        !isAnchored(quote) &&
-        !found.some(
-          (other, at) => wordsOf(other).includes(wordsOf(quote)) && (at < index || wordsOf(other) !== wordsOf(quote)),
-        ),
-    )
-    .slice(0, MAX_QUOTES);
+  const isInAnother = (quote: string, index: number): boolean =>
+    found.some(
+      (other, at) => wordsOf(other).includes(wordsOf(quote)) && (at < index || wordsOf(other) !== wordsOf(quote)),
+    );
+  return found.filter((quote, index) => !isAnchored(quote) && !isInAnother(quote, index)).slice(0, MAX_QUOTES);
 }
 
 /** The quotes that those files no longer hold. Where one of them is missing, its anchor says so instead. */

@@ -11,7 +11,7 @@ import {
 import { gitList } from '../../git/index.ts';
 import { parseFrontMatter } from '../../markdown/index.ts';
 import { isStoreCommitted, type Project } from '../../project/index.ts';
-import { withCatalog } from '../catalog/open.ts';
+import { withRecords } from '../catalog/open.ts';
 import { type Listing, toListing } from '../records/read.ts';
 import { isHistory } from '../records/types.ts';
 import { citedIn } from './drift.ts';
@@ -35,15 +35,11 @@ export async function recordsTouchedSince(project: Project, commit: string): Pro
   const touched = new Set(
     changed.flatMap((path) => path.split('/').map((_, depth, parts) => parts.slice(0, depth + 1).join('/'))),
   );
-  const records = withCatalog(
-    project,
-    (catalog) =>
-      catalog
-        .records()
-        .filter(({ summary }) => catalog.holdsForTeam(summary) && !isHistory(summary.type))
-        .filter(({ summary }) => summary.files.length > 0)
-        .map(({ summary }) => ({ listing: toListing(project, catalog, summary), anchors: summary.anchors ?? [] })),
-    { withTranscripts: false },
+  const records = withRecords(project, (catalog) =>
+    catalog
+      .records()
+      .filter(({ summary }) => catalog.holdsForTeam(summary) && !isHistory(summary.type) && summary.files.length > 0)
+      .map(({ summary }) => ({ listing: toListing(project, catalog, summary), anchors: summary.anchors ?? [] })),
   );
   // The records are read as they were, since this branch may have mended or confirmed their anchors.
   const texts = isStoreCommitted(project)

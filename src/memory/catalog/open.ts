@@ -49,6 +49,10 @@ export function withCatalog<T>(
   return askCatalog(project.host, storeCollection(project, withTranscripts, withHandoffs), scan, answer);
 }
 
+/** `withCatalog` for a question that no transcript can bear on. */
+export const withRecords = <T>(project: Project, read: (catalog: Catalog) => T): T =>
+  withCatalog(project, read, { withTranscripts: false });
+
 /** The stores that are being watched. The one used most recently comes last. */
 const watched = new Map<
   string,

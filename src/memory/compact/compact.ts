@@ -1,7 +1,7 @@
 import { estimateTokens, recordSaving } from '../../ledger/index.ts';
 import { isStoreCommitted, type Project, withLock } from '../../project/index.ts';
 import { mayBeTracked } from '../../settings/index.ts';
-import { isInside, plural } from '../../util/index.ts';
+import { isInside, limitList, plural, sum } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { withCatalog, withWatchedCatalog } from '../catalog/open.ts';
 import { readEntry } from '../records/read.ts';
@@ -62,8 +62,8 @@ function carryOut(project: Project, { sources, writes, rolled }: CompactionPlan)
   });
   recordSaving(project, {
     kind: 'digest',
-    deliveredTokens: writes.reduce((sum, { text }) => sum + estimateTokens(text), 0),
-    sourceTokens: [...sources, ...rolled].reduce((sum, source) => sum + tokensOf(source), 0),
+    deliveredTokens: sum(writes.map(({ text }) => estimateTokens(text))),
+    sourceTokens: sum([...sources, ...rolled].map((source) => tokensOf(source))),
   });
 }
 
@@ -102,13 +102,10 @@ export async function compactMemory(
   }
   const { sources, writes, rolled } = planned;
   const handoffs = sources.filter(({ summary }) => summary.kind === 'handoff').length;
-  const changes = [
-    ...writes.map(({ file }) => ({ path: shownPath(project, file), action: 'create' as const })),
-    ...[...sources, ...rolled].map(({ summary }) => ({
-      path: shownPath(project, summary.file),
-      action: 'archive' as const,
-    })),
-  ];
+  const changes: Compaction['changes'] = [];
+  for (const { file } of writes) changes.push({ path: shownPath(project, file), action: 'create' });
+  for (const { summary } of [...sources, ...rolled])
+    changes.push({ path: shownPath(project, summary.file), action: 'archive' });
   return { dryRun, changes, handoffs, notes: sources.length - handoffs, digests: rolled.length };
 }
 
@@ -122,8 +119,8 @@ function describe({ handoffs, notes, digests }: Compaction): string {
 export function renderCompaction(compaction: Compaction): string {
   const { changes, dryRun } = compaction;
   if (changes.length === 0) return 'Nothing to compact.';
-  const lines = changes.slice(0, CHANGES_SHOWN).map(({ path, action }) => `${action.padEnd(8)}${path}`);
-  if (changes.length > CHANGES_SHOWN) lines.push(`… and ${changes.length - CHANGES_SHOWN} more; --json lists all`);
+  const rows = changes.map(({ path, action }) => `${action.padEnd(8)}${path}`);
+  const lines = limitList(rows, CHANGES_SHOWN, (count) => `… and ${count} more; --json lists all`);
   const outcome = `${describe(compaction)}. The originals ${dryRun ? 'would' : 'now'} sit in this machine's private archive, where search finds them.`;
   return [...lines, `${dryRun ? 'Would roll up' : 'Rolled up'} ${outcome}`].join('\n');
 }

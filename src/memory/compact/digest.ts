@@ -6,7 +6,7 @@ import {
   textField,
   unquoteBlock,
 } from '../../markdown/index.ts';
-import { clip, linesWithin, oneLine, plural, shortHash, unique } from '../../util/index.ts';
+import { clip, linesWithin, oneLine, plural, shortHash, sum, unique } from '../../util/index.ts';
 import { holdsLesson } from '../../wording/index.ts';
 import { byDate } from '../catalog/catalog.ts';
 import { handoffSections, listItems } from '../handoff-sections.ts';
@@ -113,18 +113,14 @@ function shortEntries({ body }: MemoryDocument): string[] {
 /** The entries of older digests, newest first: all that have whole details, and the others while the budget lasts. */
 export function projectDigest(digests: MemoryDocument[], maxChars: number): DigestFile {
   const entries = unique(digests.flatMap(shortEntries)).sort().reverse();
-  const covers = digests.reduce((sum, { data }) => sum + (Number(textField(data, 'covers')) || 0), 0);
+  const covers = sum(digests.map(({ data }) => Number(textField(data, 'covers')) || 0));
   const oldestFirst = digests.toSorted((a, b) => byDate(a.summary, b.summary));
   const bare = entries.filter((entry) => !entry.includes('\n'));
   const fitting = new Set(linesWithin(bare, maxChars - 2 * GIST_CHARS));
   const kept = entries.filter((entry) => entry.includes('\n') || fitting.has(entry));
   const rest = covers - kept.length;
-  const note =
-    rest > 0
-      ? [
-          `Left out: ${plural(rest, 'older entry', 'older entries')}. See git history, or search where this was compacted.`,
-        ]
-      : [];
+  const older = plural(rest, 'older entry', 'older entries');
+  const note = rest > 0 ? [`Left out: ${older}. See git history, or search where this was compacted.`] : [];
   const body = [`# Project history to ${dayOf(oldestFirst.at(-1))}`, kept.join('\n'), ...note].join('\n\n');
   return digestFile('project', oldestFirst, covers, body);
 }

@@ -61,7 +61,7 @@ export function unfinishedJob(project: Project): CompactionJob | undefined {
   return job && [job.digests, job.files, job.folders].every(Array.isArray) ? job : undefined;
 }
 
-/** Call it under the lock. */
+/** Finishes a compaction that was cut short. The caller holds the lock. */
 export function finishJob(project: Project): void {
   const job = unfinishedJob(project);
   if (!job) return;

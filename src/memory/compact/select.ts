@@ -1,7 +1,7 @@
 import type { Project } from '../../project/index.ts';
 import { DAY_MS } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
-import { handoffsNewestFirst } from '../handoffs.ts';
+import { handoffsNewestFirst, latestOfEachBranch } from '../handoffs.ts';
 import { retentionRater } from '../retention/score.ts';
 import { isSideFile } from '../store/layout.ts';
 
@@ -21,13 +21,13 @@ function oldHandoffs(project: Project, shared: Entry[]): Entry[] {
   if (handoffs.length <= keepHandoffs) return [];
   const times = new Map(handoffs.map(({ summary }) => [summary.id, Date.parse(summary.date ?? '') || 0]));
   const idleBefore = [...times.values()].reduce((a, b) => Math.max(a, b)) - IDLE_BRANCH_MS;
-  const branches = new Set<string | undefined>();
+
   const old = new Set<string>();
   const counted = [...handoffsNewestFirst(project, 'shared')].filter(({ id }) => times.has(id));
-  for (const [rank, { id, branch, isFork, body }] of counted.entries()) {
-    const isLatest = !isFork && !branches.has(branch);
-    if (isLatest) branches.add(branch);
-    const isLive = isLatest && ((times.get(id) ?? 0) >= idleBefore || OPEN_TODO.test(body));
+  const latest = latestOfEachBranch(counted);
+  for (const [rank, handoff] of counted.entries()) {
+    const { id, body } = handoff;
+    const isLive = latest.has(handoff) && ((times.get(id) ?? 0) >= idleBefore || OPEN_TODO.test(body));
     if (!isLive && rank >= keepHandoffs) old.add(id);
   }
   return handoffs.filter(({ summary }) => old.has(summary.id) && summary.date);

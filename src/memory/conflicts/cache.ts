@@ -7,7 +7,7 @@ import { type Conflict, conflictBetween, findConflicts } from './find.ts';
 
 const JOURNAL = 'cache/conflicts.jsonl';
 
-/** It has all of a record that bears on a conflict. */
+/** A record's key changes with anything that bears on a conflict. */
 const keyOf = ({ file, fingerprints, type, status, files, holdsWith, rule }: Summary): string =>
   `${file} ${fingerprints[0]} ${type} ${status ?? ''} ${files} ${holdsWith ?? ''} ${rule?.applies ?? ''}`;
 

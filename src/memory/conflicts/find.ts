@@ -31,8 +31,9 @@ interface Profile {
   terms: () => Set<string>;
   /** The terms of the well-known tools that it names, and of their alternatives. */
   rivals: () => string[];
-  hasCue?: boolean;
-  statement?: Statement;
+  /** False when its wording could disagree with nothing, which is far cheaper to tell than reading it. */
+  hasCue: () => boolean;
+  statement: () => Statement;
 }
 
 const profiles = new WeakMap<Summary, Profile>();
@@ -40,27 +41,21 @@ const profiles = new WeakMap<Summary, Profile>();
 function profileOf(summary: Summary): Profile {
   let profile = profiles.get(summary);
   if (!profile) {
-    const opening = (summary.statement ?? summary.title).match(OPENING)?.slice(0, 2).join(' ') ?? '';
+    const text = summary.statement ?? summary.title;
+    const opening = text.match(OPENING)?.slice(0, 2).join(' ') ?? '';
+    const rivals = lazy(() => topicTerms(rivalNamesOf(opening).join(' ')));
     profile = {
       terms: lazy(() => new Set(topicTerms(opening).slice(0, MAX_TERMS))),
-      rivals: lazy(() => topicTerms(rivalNamesOf(opening).join(' '))),
+      rivals,
+      hasCue: lazy(() => rivals().length > 0 || mayDisagree(text)),
+      statement: lazy(() => readStatement(text)),
     };
     profiles.set(summary, profile);
   }
   return profile;
 }
 
-function statementOf(summary: Summary): Statement {
-  const profile = profileOf(summary);
-  profile.statement ??= readStatement(summary.statement ?? summary.title);
-  return profile.statement;
-}
-
-function hasCue(summary: Summary): boolean {
-  const profile = profileOf(summary);
-  profile.hasCue ??= profile.rivals().length > 0 || mayDisagree(summary.statement ?? summary.title);
-  return profile.hasCue;
-}
+const hasCue = (summary: Summary): boolean => profileOf(summary).hasCue();
 
 /** A plan, a risk or a piece of history does not say what holds. */
 export const statesWhatHolds = ({ type, status }: Summary): boolean =>
@@ -96,17 +91,11 @@ function haveOtherScopes(a: Summary, b: Summary): boolean {
 
 /** The conflict between two records, unless one of them says that both hold. */
 export function conflictBetween(a: Summary, b: Summary): Conflict | undefined {
-  if (
-    a.id === b.id ||
-    !statesWhatHolds(a) ||
-    !statesWhatHolds(b) ||
-    !(hasCue(a) || hasCue(b)) ||
-    nearness(a, b) < MIN_NEARNESS
-  )
-    return undefined;
+  if (a.id === b.id || !statesWhatHolds(a) || !statesWhatHolds(b)) return undefined;
+  if (!(hasCue(a) || hasCue(b)) || nearness(a, b) < MIN_NEARNESS) return undefined;
   if (a.holdsWith?.includes(b.id) || b.holdsWith?.includes(a.id)) return undefined;
   const [older, newer] = byDate(a, b) < 0 ? [a, b] : [b, a];
-  const kind = disagreementOf(statementOf(newer), statementOf(older), citeOneDefinition(a, b));
+  const kind = disagreementOf(profileOf(newer).statement(), profileOf(older).statement(), citeOneDefinition(a, b));
   return kind && !haveOtherScopes(a, b) ? { newer, older, kind } : undefined;
 }
 
@@ -139,15 +128,15 @@ export function likelyRivals(summary: Summary, holdersOf: (term: string) => numb
 /** Every conflict among these records, but for those between two that are `known`. */
 export function findConflicts(summaries: Summary[], known = new Set<Summary>()): Conflict[] {
   const live = summaries.filter(statesWhatHolds);
-  // Of two records that disagree, one at least has a cue. Those without one go first, so that they need not look.
-  const looks = new Set(live.filter((record) => !known.has(record) && hasCue(record)).sort(byDate));
-  const plain = live.filter((record) => !known.has(record) && !looks.has(record));
-  const records = [...known, ...plain, ...looks].filter(statesWhatHolds);
-  const lookers = known.size > 0 ? new Set([...plain, ...looks]) : looks;
-  const wanted = [...lookers].map(profileOf).flatMap(({ terms, rivals }) => [...terms(), ...rivals()]);
+  // Of two records that disagree, one at least has a cue. Those without one go first, so that they need no search.
+  const cued = new Set(live.filter((record) => !known.has(record) && hasCue(record)).sort(byDate));
+  const plain = live.filter((record) => !known.has(record) && !cued.has(record));
+  const records = [...known, ...plain, ...cued].filter(statesWhatHolds);
+  const searched = known.size > 0 ? new Set([...plain, ...cued]) : cued;
+  const wanted = [...searched].map(profileOf).flatMap(({ terms, rivals }) => [...terms(), ...rivals()]);
   const holders = new Map(wanted.map((term): [string, number[]] => [term, []]));
   return records.flatMap((record, index) => {
-    const rivals = lookers.has(record) ? likelyRivals(record, (term) => holders.get(term) ?? [], records.length) : [];
+    const rivals = searched.has(record) ? likelyRivals(record, (term) => holders.get(term) ?? [], records.length) : [];
     for (const term of profileOf(record).terms()) holders.get(term)?.push(index);
     return rivals.flatMap((rival) => conflictBetween(record, records[rival] as Summary) ?? []);
   });

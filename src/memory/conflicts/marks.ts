@@ -1,8 +1,8 @@
 import type { Project } from '../../project/index.ts';
-import { memoize, unique } from '../../util/index.ts';
+import { memoize, pick, unique } from '../../util/index.ts';
 import { CacheFault } from '../catalog/cache-folder.ts';
 import { byDate, type Catalog, compareText, type Entry } from '../catalog/catalog.ts';
-import { withCatalog } from '../catalog/open.ts';
+import { withRecords } from '../catalog/open.ts';
 import type { Summary } from '../store/document.ts';
 import { conflictBetween, likelyRivals, MIN_NEARNESS, nearness, statesWhatHolds } from './find.ts';
 
@@ -61,11 +61,10 @@ export function rivalsOf(project: Project, catalog: Catalog, summary: Summary): 
   } catch (error) {
     // A hit is made after its catalog was opened, where a damaged cache is no longer retried.
     if (!(error instanceof CacheFault)) throw error;
-    entries = withCatalog(project, (fresh) => rivalEntries(fresh, summary), { withTranscripts: false });
+    entries = withRecords(project, (fresh) => rivalEntries(fresh, summary));
   }
   const rivals = entries.map(({ summary: other }) => ({
-    id: other.id,
-    title: other.title,
+    ...pick(other, 'id', 'title'),
     isNewer: byDate(other, summary) > 0,
   }));
   return rivals.length > 0 ? rivals : undefined;

@@ -56,10 +56,7 @@ export function deleteObservations(
 ): Promise<Deleted> {
   return changeGraph(project, (snapshot) => {
     const lasting = lastingFiles(snapshot);
-    const requests = deletions.map(({ entityName, observations }) => ({
-      names: nameSet([entityName]),
-      observations,
-    }));
+    const requests = deletions.map(({ entityName, observations }) => ({ names: nameSet([entityName]), observations }));
     for (const { name, files } of snapshot.byName.values()) {
       const given = requests.flatMap(({ names, observations }) => (names.has(name) ? observations : []));
       const texts = new Set(given.flatMap((text) => [text, savedForm(text)]));

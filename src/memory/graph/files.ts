@@ -7,7 +7,7 @@ import { type Damage, type GraphFile, type Item, parseGraphFile } from './format
 
 export const ENTITIES = 'entities';
 export const ENTITY_FILE = 'ENTITY.md';
-/** This file holds the relations that have no entity at either end. */
+/** This folder holds the relations that have no entity at either end. */
 export const LOOSE_RELATIONS = `${ENTITIES}/relations`;
 const MAX_FILE_BYTES = 16 * MEBIBYTE;
 const MARKDOWN = /\.(?:md|markdown)$/i;

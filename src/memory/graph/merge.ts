@@ -1,6 +1,6 @@
 import type { Project } from '../../project/index.ts';
 import { prepareToSave } from '../../secrets/index.ts';
-import { unique } from '../../util/index.ts';
+import { sum, unique } from '../../util/index.ts';
 import { addObservations, createEntities, createRelations, knownName, storedRelation } from './add.ts';
 import { tombstoneOf, wasDeleted } from './deleted-names.ts';
 import { readSnapshot } from './snapshot.ts';
@@ -36,13 +36,10 @@ export async function mergeGraph(
       continue;
     }
     const entityType = prepareToSave(project, entity.entityType);
-    const earlier = merged.get(name) ?? {
-      name,
-      entityType: snapshot.byName.get(name)?.entityType ?? entityType,
-      observations: [],
-    };
+    const stored = snapshot.byName.get(name);
+    const earlier = merged.get(name) ?? { name, entityType: stored?.entityType ?? entityType, observations: [] };
     if (earlier.entityType !== entityType) onOtherType({ ...entity, name });
-    const known = new Set(snapshot.byName.get(name)?.observations);
+    const known = new Set(stored?.observations);
     const texts = [...earlier.observations, ...entity.observations.map((text) => prepareToSave(project, text))];
     merged.set(name, { ...earlier, observations: unique(texts).filter((text) => !known.has(text)) });
   }
@@ -65,6 +62,6 @@ export async function mergeGraph(
     await addObservations(project, { observations });
     await createRelations(project, { relations: [...unseen.values()] });
   }
-  const observations = growing.reduce((sum, entity) => sum + entity.observations.length, 0);
+  const observations = sum(growing.map((entity) => entity.observations.length));
   return { entities: entities.length, observations, relations: unseen.size };
 }

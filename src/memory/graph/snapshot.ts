@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Project } from '../../project/index.ts';
+import { unique, uniqueBy } from '../../util/index.ts';
 import { type Folder, readFolders, type StoredFile } from './files.ts';
 import { copyCounter, type Entity, type Relation, relationKey } from './types.ts';
 
@@ -26,8 +27,8 @@ const UNKNOWN_TYPE = 'unknown';
 const byTime = (a: { time?: number }, b: { time?: number }): number => (a.time ?? 0) - (b.time ?? 0);
 
 /** Two branches can each add the same thing, which then counts once. Only one call can make copies. */
-function withoutRepeats<T>(values: { value: T; key: string }[]): T[] {
-  return [...new Map(values.map(({ key, value }) => [key, value])).values()];
+function withoutRepeats<T>(items: { value: T; key: string }[]): T[] {
+  return uniqueBy(items, ({ key }) => key).map(({ value }) => value);
 }
 
 function observationsOf(files: StoredFile[]): string[] {
@@ -71,8 +72,7 @@ export function readSnapshot(project: Project): Snapshot {
   return { entities, byName: new Map(entities.toReversed().map((entity) => [entity.name, entity])), relations, files };
 }
 
-/** Each entity's name and type, in no set order. It reads one small file for each, and takes no lock. */
-export function listEntities(project: Project): Omit<Entity, 'observations'>[] {
-  const entities = entitiesIn(readFolders(project, { additions: false }));
-  return withoutRepeats(entities.map(({ name, entityType }) => ({ value: { name, entityType }, key: name })));
+/** The entities' names, in no set order. It reads one small file for each, and takes no lock. */
+export function entityNames(project: Project): string[] {
+  return unique(entitiesIn(readFolders(project, { additions: false })).map(({ name }) => name));
 }

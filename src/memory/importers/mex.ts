@@ -22,12 +22,14 @@ import { groundingsIn, resolveGroundings } from './mex-groundings.ts';
 import { dateOf, listOf, readJson, readSourceText, textOf, unpack } from './rows.ts';
 
 type Read = (file: string) => string | undefined;
+type Pages = Required<Pick<ImportContents, 'files' | 'plan'>>;
 /** The anchors for a text's groundings. */
 type FindAnchors = (file: string, text: string) => string[];
 
 const DECISIONS = 'context/decisions.md';
 const INDEX = 'patterns/INDEX.md';
 const EVENTS = 'events/decisions.jsonl';
+const TOP_PAGES = ['ROUTER.md', 'AGENTS.md', 'HEARTBEAT.md'];
 const STOCK = ['SETUP.md', 'SYNC.md', 'patterns/README.md'];
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 const SAME_COMMAND = /(?<=`|^)(?:npx )?mex(?= (?:check|sync|log|timeline|heartbeat|doctor|watch|pattern add)\b)/gm;
@@ -84,13 +86,7 @@ function mergedIndex(ours: string, theirs: string): string {
 }
 
 /** A page of ours is kept, unless it is one that `setup` started and nobody finished. That is set aside. */
-function readPages(
-  project: Project,
-  names: string[],
-  read: Read,
-  ground: FindAnchors,
-  skip: Skip,
-): Required<Pick<ImportContents, 'files' | 'plan'>> {
+function readPages(project: Project, names: string[], read: Read, ground: FindAnchors, skip: Skip): Pages {
   const files = [{ path: DECISIONS, text: renderTemplate(`scaffold/common/${DECISIONS}`) }];
   const plan: Plan = [];
   for (const path of new Set([...names, ...STOCK])) {
@@ -146,22 +142,20 @@ function readDecisions(page: string, ground: FindAnchors, skip: Skip): IncomingR
         status,
       };
     });
-  return decisions.map(({ status, ...decision }) => ({
-    ...decision,
-    type: 'decision',
-    status: /^(?:superseded|deprecated|rejected)/i.exec(status)?.[0].toLowerCase(),
-    replaces: decisions
-      .filter(
-        (other) =>
-          other.key !== decision.key &&
-          `${bareWords(other.status)} `.startsWith(`superseded by ${bareWords(decision.title)} `),
-      )
-      .map(({ key }) => key),
-  }));
+  return decisions.map(({ status, ...decision }) => {
+    const namesIt = (other: string): boolean =>
+      `${bareWords(other)} `.startsWith(`superseded by ${bareWords(decision.title)} `);
+    return {
+      ...decision,
+      type: 'decision',
+      status: /^(?:superseded|deprecated|rejected)/i.exec(status)?.[0].toLowerCase(),
+      replaces: decisions.filter((other) => other.key !== decision.key && namesIt(other.status)).map(({ key }) => key),
+    };
+  });
 }
 
 function readEvents(log: string, skip: Skip): IncomingRecord[] {
-  return log.split('\n').flatMap((line, index): IncomingRecord[] => {
+  return log.split('\n').flatMap((line, index): IncomingRecord | [] => {
     const event = unpack(line);
     if (!isObject(event)) {
       if (line.trim()) skip(`${EVENTS}, line ${index + 1}`, 'not in the expected format');
@@ -170,18 +164,16 @@ function readEvents(log: string, skip: Skip): IncomingRecord[] {
     // Agents also append lines themselves, with keys of their own choosing.
     const text = textOf(event.message ?? event.decision ?? event.summary);
     const time = event.timestamp ?? event.date;
-    return [
-      {
-        key: `event:${textOf(time)}:${fingerprintOf({ title: '', body: text, facts: [] }).slice(0, 6)}`,
-        type: matchType(textOf(event.kind), RECORD_TYPES) ?? (event.decision ? 'decision' : 'note'),
-        text,
-        date: dateOf(time),
-        files: listOf(event.files),
-        by: textOf(event.source) || undefined,
-        status: textOf(event.status).toLowerCase() || undefined,
-        facts: listOf(event.trace).map((trace) => `Trace: ${trace}`),
-      },
-    ];
+    return {
+      key: `event:${textOf(time)}:${fingerprintOf({ title: '', body: text, facts: [] }).slice(0, 6)}`,
+      type: matchType(textOf(event.kind), RECORD_TYPES) ?? (event.decision ? 'decision' : 'note'),
+      text,
+      date: dateOf(time),
+      files: listOf(event.files),
+      by: textOf(event.source) || undefined,
+      status: textOf(event.status).toLowerCase() || undefined,
+      facts: listOf(event.trace).map((trace) => `Trace: ${trace}`),
+    };
   });
 }
 
@@ -216,17 +208,9 @@ export const readMex: Importer = async ({ project, path, skip }) => {
     if (!real) skip(file, 'a link that leaves the scaffold');
     return real && readSourceText(real);
   });
-  const names = [
-    'ROUTER.md',
-    'AGENTS.md',
-    'HEARTBEAT.md',
-    ...pagesUnder(scaffold, 'context'),
-    ...pagesUnder(scaffold, 'patterns'),
-  ];
-  const found = await resolveGroundings(
-    project,
-    names.map((name) => read(name) ?? ''),
-  );
+  const names = [...TOP_PAGES, ...pagesUnder(scaffold, 'context'), ...pagesUnder(scaffold, 'patterns')];
+  const texts = names.map((name) => read(name) ?? '');
+  const found = await resolveGroundings(project, texts);
   const ground: FindAnchors = (file, text) =>
     groundingsIn(text).flatMap((id) => {
       if (!found.get(id)?.length) skip(`${file}: ${id}`, 'a grounding whose symbol is not in the code');

@@ -81,12 +81,7 @@ function toRecords(kind: string, rows: Row[], ownFields: (row: Row) => Partial<I
 }
 
 /** Checkpoints quote conversations at length, so their copies go where search finds them and git does not. */
-function readCheckpoint(
-  project: Project,
-  folder: string,
-  name: string,
-  skip: Skip,
-): NonNullable<ImportContents['files']> {
+function readCheckpoint(project: Project, folder: string, name: string, skip: Skip): { path: string; text: string }[] {
   const read = (file: string): string | undefined => {
     const path = isFolder(join(folder, CHECKPOINTS, name)) && resolveInside(folder, join(CHECKPOINTS, name, file));
     return path ? readSourceText(path) : undefined;

@@ -1,4 +1,4 @@
-import { clip, joinLines, oneLine, plural } from '../../util/index.ts';
+import { clip, joinLines, limitList, oneLine, plural } from '../../util/index.ts';
 import type { ImportReport } from './run.ts';
 import type { ImportedRecord } from './save.ts';
 
@@ -6,9 +6,8 @@ const ROWS_SHOWN = 20;
 const ITEMS_SHOWN = 4;
 const ITEM_CHARS = 80;
 
-function bounded(rows: string[], limit: number): string[] {
-  return rows.length > limit ? [...rows.slice(0, limit), `and ${rows.length - limit} more (see --json)`] : rows;
-}
+const bounded = (rows: string[], limit: number): string[] =>
+  limitList(rows, limit, (count) => `and ${count} more (see --json)`);
 
 function recordRow({ action, type, title, place }: ImportedRecord): string {
   const notes = [action === 'revised' && 'revised', place !== 'shared' && 'kept out of git'].filter(Boolean);
@@ -27,11 +26,8 @@ export function renderImport({ from, dryRun, records, graph, changes, skipped, c
   ].filter((count) => !count.startsWith('0 '));
   const rows = [...written.map(recordRow), ...changes.map(({ action, path }) => `${action.padEnd(16)}  ${path}`)];
   const describe = ({ reason, items }: ImportReport['skipped'][number]): string => {
-    const shown = bounded(
-      items.map((item) => clip(oneLine(item), ITEM_CHARS)),
-      ITEMS_SHOWN,
-    );
-    return `  ${items.length} × ${reason}\n      ${shown.join('; ')}`;
+    const clipped = items.map((item) => clip(oneLine(item), ITEM_CHARS));
+    return `  ${items.length} × ${reason}\n      ${bounded(clipped, ITEMS_SHOWN).join('; ')}`;
   };
   const origin = bounded(from, ITEMS_SHOWN).join(', ');
   return joinLines([

@@ -91,11 +91,8 @@ function isLastImport({ source, supersededBy }: MemoryRecord, byId: Map<string, 
 /** A record that its source has since withdrawn must not stay current here. Returns whether its status changes. */
 function followStatus(project: Project, record: MemoryRecord, status: string | undefined, dryRun: boolean): boolean {
   if (status === undefined || status === record.status) return false;
-  const plan = planText(
-    project,
-    resolve(project.root, record.path),
-    (text) => text && updateFrontMatter(text, { status }),
-  );
+  const update = (text?: string): string | undefined => text && updateFrontMatter(text, { status });
+  const plan = planText(project, resolve(project.root, record.path), update);
   if (!dryRun) applyPlan(project, plan);
   return true;
 }

@@ -51,11 +51,8 @@ export function addToGraph(graph: Graph, { name, entityType, observations, from,
     const texts = [observations ?? []]
       .flat()
       .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)));
-    graph.entities.push({
-      name,
-      entityType: typeof entityType === 'string' ? entityType : 'unknown',
-      observations: texts,
-    });
+    const type = typeof entityType === 'string' ? entityType : 'unknown';
+    graph.entities.push({ name, entityType: type, observations: texts });
     return true;
   }
   if (typeof from !== 'string' || typeof to !== 'string' || typeof relationType !== 'string') return false;

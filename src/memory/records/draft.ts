@@ -1,7 +1,8 @@
-import { PERSONAL, type Project } from '../../project/index.ts';
+import { createStoreFile, PERSONAL, type Project } from '../../project/index.ts';
 import { scrub } from '../../secrets/index.ts';
 import { UserError } from '../../util/index.ts';
 import { unanchored } from '../anchors/unanchored.ts';
+import { newId } from '../ids.ts';
 import type { Rule } from '../rules/rule.ts';
 import { cleanFiles, cleanLine, cleanList, cleanRule, cleanText } from './fields.ts';
 import { fingerprintOf, formatRecord, joinTitle, splitTitle } from './format.ts';
@@ -54,12 +55,8 @@ export interface Draft extends NewRecord {
 function scrubbedIfDerived(project: Project, input: NewRecord): NewRecord {
   if (input.place !== 'inbox' || !input.source) return input;
   const clean = (text: string): string => scrub(project, text);
-  return {
-    ...input,
-    text: clean(input.text),
-    title: input.title && clean(input.title),
-    facts: input.facts?.map(clean),
-  };
+  const { text, title, facts } = input;
+  return { ...input, text: clean(text), title: title && clean(title), facts: facts?.map(clean) };
 }
 
 export function toDraft(project: Project, given: NewRecord, now: Date): Draft {
@@ -124,4 +121,13 @@ export function formatDraft(project: Project, draft: Draft): string {
     questions: cleanList(project, draft.questions),
   };
   return formatRecord(fields, draft.text, draft.title);
+}
+
+/** Returns the new file, relative to the store, and its text. */
+export function writeDraft(project: Project, draft: Draft, dryRun: boolean): [file: string, text: string] {
+  const text = formatDraft(project, draft);
+  for (;;) {
+    const file = `${draft.folder}/${newId(draft.date, draft.shownTitle)}.md`;
+    if (dryRun || createStoreFile(project, file, text)) return [file, text];
+  }
 }

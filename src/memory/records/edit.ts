@@ -145,10 +145,8 @@ function rewrite(project: Project, file: string, changes: RecordChanges): Memory
 
 /** Changes a record in place. Its id, other keys, comments, encoding and line endings stay. */
 export async function editRecord(project: Project, selector: string, changes: RecordChanges): Promise<ShownRecord> {
-  const [catalog, { summary }] = withCatalog(
-    project,
-    (found) => [found, selectRecord(project, found, selector)] as const,
-  );
+  const catalog = withCatalog(project, (opened) => opened);
+  const { summary } = selectRecord(project, catalog, selector);
   if (Object.values(changes).every((value) => value === undefined)) {
     throw new UserError(
       'There is nothing to change.',

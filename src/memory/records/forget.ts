@@ -41,11 +41,8 @@ function planInheritance(project: Project, catalog: Catalog, chosen: Summary[]):
     }
     if (inherited.size === new Set(summary.supersedes).size) return [];
     const supersedes = [...inherited].filter((id) => !forgotten.has(id));
-    return planText(
-      project,
-      storePath(project, summary.file),
-      (text) => text && updateFrontMatter(text, { supersedes }),
-    );
+    const path = storePath(project, summary.file);
+    return planText(project, path, (text) => text && updateFrontMatter(text, { supersedes }));
   });
 }
 
@@ -58,18 +55,15 @@ export interface ForgetPlan {
 export function planForgetting(project: Project, selectors: string[]): ForgetPlan {
   return withCatalog(project, (catalog) => {
     const chosen = unique(selectors.map((selector) => selectRecord(project, catalog, selector).summary));
-    const isArchivedCopy = ({ id, place }: Summary): boolean =>
-      place === 'archive' && chosen.some((one) => one.id === id);
+    const ids = chosen.map(({ id }) => id);
+    const isArchivedCopy = ({ id, place }: Summary): boolean => place === 'archive' && ids.includes(id);
     const copies = catalog.records().flatMap(({ summary }) => (isArchivedCopy(summary) ? summary : []));
     const edit = (file: string, bytes?: Buffer): Plan => planBytes(project, storePath(project, file), bytes);
     const plan = [
       ...unique(chosen.flatMap(tombstonesFor)).flatMap((file) => edit(file, Buffer.from(TOMBSTONE_TEXT))),
       ...unique([...chosen, ...copies]).flatMap(({ file }) => edit(file)),
       ...planInheritance(project, catalog, chosen),
-      ...linkFilesOf(
-        project,
-        chosen.map(({ id }) => id),
-      ).flatMap((file) => edit(file)),
+      ...linkFilesOf(project, ids).flatMap((file) => edit(file)),
     ];
     return { records: chosen.map((summary) => toListing(project, catalog, summary)), plan };
   });

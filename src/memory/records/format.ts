@@ -73,8 +73,13 @@ export function statementOf({ title, titled, body }: TitledText, facts: string[]
   return /^.*(?:[.!?](?= )|(?=\n))/s.exec(lines.slice(0, STATEMENT_CHARS))?.[0] ?? '';
 }
 
+type Words = { title: string; body: string; facts: string[] };
+
+/** All that a record says, as one text. */
+export const textOfRecord = ({ title, body, facts }: Words): string => [title, body, ...facts].join('\n');
+
 /** Equal for the same words, whatever the spacing, type or tags. */
-export function fingerprintOf({ title, body, facts }: { title: string; body: string; facts: string[] }): string {
+export function fingerprintOf({ title, body, facts }: Words): string {
   const words = oneLine([title, body, ...facts].join(' \0 ')).normalize('NFC');
   return shortHash(words, 16);
 }

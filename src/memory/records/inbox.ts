@@ -4,12 +4,12 @@ import { listStoreFolder, type Project, readStoreFile, storePath, unlinkedLocalP
 import { unlessFailed, unlessRefused } from '../../util/index.ts';
 import { byDate } from '../catalog/catalog.ts';
 import { slugify } from '../ids.ts';
+import type { MemoryDocument } from '../store/document.ts';
 import { parseDocument, type Summary } from '../store/document.ts';
 import { ARCHIVE } from '../store/layout.ts';
-import { type Draft, type NewRecord, toDraft } from './draft.ts';
+import { type Draft, type NewRecord, toDraft, writeDraft } from './draft.ts';
 import { readTombstones } from './tombstones.ts';
 import { folderOf } from './types.ts';
-import { writeDraft } from './write.ts';
 
 const INBOX = 'local/inbox';
 
@@ -25,8 +25,8 @@ const waitingFiles = (project: Project): string[] =>
 export const inboxSize = (project: Project): number => waitingFiles(project).length;
 
 /** Undefined for a damaged file, which the catalog reports. */
-function summaryOf(project: Project, file: string): Summary | undefined {
-  return unlessFailed(() => parseDocument(file, readStoreFile(project, file) ?? '').summary);
+function documentAt(project: Project, file: string): MemoryDocument | undefined {
+  return unlessFailed(() => parseDocument(file, readStoreFile(project, file) ?? ''));
 }
 
 /** The agent and the conversation that a `source` names, if it names one. */
@@ -49,7 +49,7 @@ export function trimInbox(project: Project, limit = INBOX_LIMIT): string[] {
   const files = waitingFiles(project);
   if (files.length <= limit) return [];
   const dropped = files
-    .flatMap((file) => summaryOf(project, file) ?? [])
+    .flatMap((file) => documentAt(project, file)?.summary ?? [])
     .filter(isAsDerived)
     .sort((a, b) => Number(a.by === BY_USER) - Number(b.by === BY_USER) || byDate(a, b))
     .slice(0, files.length - limit);
@@ -60,7 +60,7 @@ export function trimInbox(project: Project, limit = INBOX_LIMIT): string[] {
 /** Drops the proposals that were drawn from a conversation, but for those that have been edited. */
 export function dropProposalsOf(project: Project, { agent, session }: { agent: string; session: string }): void {
   for (const file of waitingFiles(project)) {
-    const { summary, data } = unlessFailed(() => parseDocument(file, readStoreFile(project, file) ?? '')) ?? {};
+    const { summary, data } = documentAt(project, file) ?? {};
     if (summary && isAsDerived(summary) && (data?.conversation ?? summary.source) === `${agent}:${session}`)
       unlessRefused(() => rmSync(storePath(project, file), { force: true }));
   }
@@ -69,7 +69,8 @@ export function dropProposalsOf(project: Project, { agent, session }: { agent: s
 /** The same words have the same title, and so the same slug in their file's name. That spares opening the catalog. */
 function isSaved(project: Project, { type, shownTitle, fingerprint }: Draft): boolean {
   const slug = slugify(shownTitle);
-  const hasWords = (file: string): boolean => summaryOf(project, file)?.fingerprints.includes(fingerprint) ?? false;
+  const hasWords = (file: string): boolean =>
+    documentAt(project, file)?.summary.fingerprints.includes(fingerprint) ?? false;
   const folders = [INBOX, ...['', 'local/', `${ARCHIVE}/`].map((place) => place + folderOf(type))];
   return folders.some((folder) =>
     listStoreFolder(project, folder).some(({ name }) => name.includes(slug) && hasWords(`${folder}/${name}`)),

@@ -2,7 +2,7 @@ import type { Project } from '../../project/index.ts';
 import { unique } from '../../util/index.ts';
 import { createRelations } from '../graph/add.ts';
 import { readFolders } from '../graph/files.ts';
-import { listEntities } from '../graph/snapshot.ts';
+import { entityNames } from '../graph/snapshot.ts';
 import type { Relation } from '../graph/types.ts';
 import { tokenize } from '../search/tokenize.ts';
 import type { Mentions } from './mentions.ts';
@@ -36,7 +36,7 @@ export async function linkToEntities(
   project: Project,
   { id, type, text, files, mentions }: { id: string; type: string; text: string; files: string[]; mentions: Mentions },
 ): Promise<Relation[]> {
-  const names = listEntities(project).flatMap(({ name }) => (spelling(name).length >= MIN_NAME_CHARS ? name : []));
+  const names = entityNames(project).filter((name) => spelling(name).length >= MIN_NAME_CHARS);
   if (names.length === 0) return [];
   const isNamed = namedIn(text);
   const stems = files.map((file) => spelling(file.replace(/^.*\/|[.#].*$/gs, '')));

@@ -1,5 +1,5 @@
 import type { Project } from '../../project/index.ts';
-import { clip, plural } from '../../util/index.ts';
+import { clip, joinLines, pick, plural } from '../../util/index.ts';
 import { byDate } from '../catalog/catalog.ts';
 import { type Filters, filterBy } from '../catalog/filters.ts';
 import { withCatalog } from '../catalog/open.ts';
@@ -27,8 +27,7 @@ export function browseMemory(
       .sort((a, b) => byDate(b, a));
     const records = summaries.slice(0, request.limit).map((summary) => ({
       ...toListing(project, catalog, summary),
-      tags: summary.tags,
-      importance: summary.importance,
+      ...pick(summary, 'tags', 'importance'),
     }));
     return { records, total: summaries.length };
   });
@@ -40,8 +39,5 @@ export function renderList({ records, total }: RecordList): string {
     (record) => `${record.id}  (${[record.type, ...marksOf(record)].join(', ')})\n  ${clip(record.title, 120)}`,
   );
   const rest = total - records.length;
-  return [
-    ...lines,
-    ...(rest > 0 ? [`${plural(rest, 'older record')} left out. Raise the limit, or filter.`] : []),
-  ].join('\n');
+  return joinLines([...lines, rest > 0 && `${plural(rest, 'older record')} left out. Raise the limit, or filter.`]);
 }

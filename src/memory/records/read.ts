@@ -1,13 +1,12 @@
 import type { Drift } from '../../code/index.ts';
 import { listField, textField } from '../../markdown/index.ts';
 import { branchOfFile, type Project } from '../../project/index.ts';
-import { isMissing, unique } from '../../util/index.ts';
+import { isMissing, pick, unique } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
 import { type Filters, filterBy } from '../catalog/filters.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { newerFirst, type Rival, rivalsOf, withRivals } from '../conflicts/marks.ts';
 import { uncontradicted } from '../conflicts/uncontradicted.ts';
-import type { Rule } from '../rules/rule.ts';
 import { DamagedFile, type MemoryDocument, readDocument, type Summary } from '../store/document.ts';
 import type { Place } from '../store/layout.ts';
 import { shownPath } from '../store/scan.ts';
@@ -29,61 +28,39 @@ export interface Listing {
   status?: string;
 }
 
-export interface MemoryRecord extends Listing {
+export interface MemoryRecord
+  extends Listing,
+    Pick<Summary, 'questions' | 'files' | 'tags' | 'importance' | 'supersedes' | 'source' | 'anchors' | 'rule'> {
   body: string;
   facts: string[];
-  questions?: string[];
-  files: string[];
-  tags: string[];
-  importance: number;
-  supersedes: string[];
-  source?: string;
   conversation?: string;
-  anchors?: string[];
   quotes?: string[];
-  rule?: Rule;
   /** Set by `checkRecords`. */
   drift?: Drift[];
   conflicts?: Rival[];
 }
 
 export function toListing(project: Project, catalog: Catalog, summary: Summary): Listing {
-  const { id, file, type, title, date, by, place, status } = summary;
-  const supersededBy = catalog.supersededBy(summary);
   return {
-    id,
-    path: shownPath(project, file),
-    type,
-    title,
-    date,
-    by,
-    place,
-    branch: branchOfFile(file),
-    supersededBy,
-    status,
+    id: summary.id,
+    path: shownPath(project, summary.file),
+    ...pick(summary, 'type', 'title', 'date', 'by', 'place'),
+    branch: branchOfFile(summary.file),
+    supersededBy: catalog.supersededBy(summary),
+    status: summary.status,
   };
 }
 
-export function toRecord(
-  project: Project,
-  catalog: Catalog,
-  { summary, body, facts, data }: MemoryDocument,
-): MemoryRecord {
-  const { files, tags, importance, supersedes, source, anchors, rule, questions } = summary;
-  const origin = { source, conversation: textField(data, 'conversation') };
+export function toRecord(project: Project, catalog: Catalog, document: MemoryDocument): MemoryRecord {
+  const { summary, data } = document;
   return {
     ...toListing(project, catalog, summary),
-    body,
-    facts,
-    questions,
-    files,
-    tags,
-    importance,
-    supersedes,
-    ...origin,
-    anchors,
+    ...pick(document, 'body', 'facts'),
+    ...pick(summary, 'questions', 'files', 'tags', 'importance', 'supersedes', 'source'),
+    conversation: textField(data, 'conversation'),
+    anchors: summary.anchors,
     quotes: data.quotes ? listField(data, 'quotes') : undefined,
-    rule,
+    rule: summary.rule,
   };
 }
 
@@ -129,21 +106,15 @@ export function listRecords(project: Project, filters: Filters = {}): MemoryReco
 
 /** The shared records that hold, the paths of those that no longer do, and those of the current notes that have anchors. */
 export function standingRecords(project: Project): { live: Summary[]; retired: string[]; anchoredNotes: string[] } {
-  return withCatalog(
-    project,
-    (catalog) => {
-      const shared = catalog.records().flatMap(({ summary }) => (summary.place === 'shared' ? summary : []));
-      const pathsOf = (passes: (summary: Summary) => unknown): string[] =>
-        shared.filter(passes).map(({ file }) => shownPath(project, file));
-      return {
-        live: shared.filter((summary) => catalog.holdsForTeam(summary)),
-        retired: pathsOf((summary) => !catalog.holdsForTeam(summary)),
-        anchoredNotes: pathsOf(
-          (summary) =>
-            summary.folder === 'notes' && summary.anchors && !isHistory(summary.type) && catalog.holdsForTeam(summary),
-        ),
-      };
-    },
-    { withTranscripts: false, withHandoffs: false },
-  );
+  const catalog = withCatalog(project, (opened) => opened, { withTranscripts: false, withHandoffs: false });
+  const shared = catalog.records().flatMap(({ summary }) => (summary.place === 'shared' ? summary : []));
+  const live = shared.filter((summary) => catalog.holdsForTeam(summary));
+  const pathOf = ({ file }: Summary): string => shownPath(project, file);
+  return {
+    live,
+    retired: shared.filter((summary) => !catalog.holdsForTeam(summary)).map(pathOf),
+    anchoredNotes: live
+      .filter(({ folder, anchors, type }) => folder === 'notes' && anchors && !isHistory(type))
+      .map(pathOf),
+  };
 }

@@ -3,7 +3,7 @@ import { updateFrontMatter } from '../../markdown/index.ts';
 import { ensureStore, type Project, readStoreFile, storePath } from '../../project/index.ts';
 import { plural, readBytes, UserError, unique } from '../../util/index.ts';
 import { byDate, type Catalog, type Entry } from '../catalog/catalog.ts';
-import { withCatalog } from '../catalog/open.ts';
+import { withRecords } from '../catalog/open.ts';
 import { selectRecord } from '../catalog/select.ts';
 import { shownPath } from '../store/scan.ts';
 import { forgetRecords, planForgetting } from './forget.ts';
@@ -32,19 +32,13 @@ export interface Verdicts {
 
 type Audience = 'shared' | 'local';
 
-const open = <T>(project: Project, read: (catalog: Catalog) => T): T =>
-  withCatalog(project, read, { withTranscripts: false });
-
 const isSuspect = ({ title, body, facts, questions, tags, files }: MemoryRecord): boolean =>
   mayHoldCredential({ title, text: body, facts, questions, tags, files });
 
 function waiting(project: Project, catalog: Catalog): MemoryRecord[] {
   const entries = catalog.records().filter(({ summary }) => summary.place === 'inbox');
-  return readRecords(
-    project,
-    catalog,
-    entries.sort((a, b) => byDate(a.summary, b.summary)),
-  );
+  entries.sort((a, b) => byDate(a.summary, b.summary));
+  return readRecords(project, catalog, entries);
 }
 
 function selectWaiting(project: Project, catalog: Catalog, selectors: string[]): Entry[] {
@@ -87,13 +81,11 @@ function reject(project: Project, ids: string[]): Listing[] {
 
 /** Accepts and rejects proposals, and lists the rest. A rejected one is forgotten, so it is not proposed again. */
 export function reviewInbox(project: Project, verdicts: Verdicts = {}): Review {
-  const { acceptances, refused, suspects } = open(project, (catalog) => {
+  const { acceptances, refused, suspects } = withRecords(project, (catalog) => {
     const select = (selectors: string[] = []): Entry[] => selectWaiting(project, catalog, selectors);
-    const [shared, local, unwanted] = [
-      select(verdicts.accept),
-      select(verdicts.acceptLocally),
-      select(verdicts.reject),
-    ];
+    const shared = select(verdicts.accept);
+    const local = select(verdicts.acceptLocally);
+    const unwanted = select(verdicts.reject);
     const both = [...shared, ...local].find((entry) => unwanted.includes(entry));
     if (both) throw new UserError(`${both.summary.id} cannot be both accepted and rejected.`, 'Name it once.');
     return {
@@ -106,16 +98,14 @@ export function reviewInbox(project: Project, verdicts: Verdicts = {}): Review {
     };
   });
   if (verdicts.accept?.length) ensureStore(project);
-  applyPlan(
-    project,
-    acceptances.flatMap(({ plan }) => plan),
-  );
+  const edits = acceptances.flatMap(({ plan }) => plan);
+  applyPlan(project, edits);
   for (const { id } of suspects)
     project.host.warn(`${id} looks as if it holds a credential. Read it before you commit it.`);
   return {
     accepted: acceptances.map(({ record }) => record),
     rejected: reject(project, refused),
-    inbox: open(project, (catalog) => waiting(project, catalog)),
+    inbox: withRecords(project, (catalog) => waiting(project, catalog)),
   };
 }
 
@@ -126,7 +116,7 @@ export async function rewordProposal(
   text: string,
   place: Audience,
 ): Promise<Listing> {
-  const [proposal] = open(project, (catalog) =>
+  const [proposal] = withRecords(project, (catalog) =>
     readRecords(project, catalog, selectWaiting(project, catalog, [selector])),
   );
   if (!proposal)
@@ -134,9 +124,9 @@ export async function rewordProposal(
   const { type, tags, files, supersedes, importance, rule } = proposal;
   const { id } = await saveRecord(project, { text, type, tags, files, supersedes, importance, ...rule, place });
   // Saving its very words has taken it out of the inbox already.
-  if (open(project, (catalog) => waiting(project, catalog)).some((one) => one.id === proposal.id))
+  if (withRecords(project, (catalog) => waiting(project, catalog)).some((one) => one.id === proposal.id))
     reject(project, [proposal.id]);
-  return open(project, (catalog) => toListing(project, catalog, selectRecord(project, catalog, id).summary));
+  return withRecords(project, (catalog) => toListing(project, catalog, selectRecord(project, catalog, id).summary));
 }
 
 /** All that a proposal says, as one text. */

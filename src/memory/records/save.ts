@@ -3,8 +3,8 @@ import { type Project, storePath, withLock } from '../../project/index.ts';
 import { removeFile } from '../../util/index.ts';
 import { anchorsFor, warnOfUnknownSymbols } from '../anchors/cite.ts';
 import { quotesFrom } from '../anchors/quotes.ts';
-import { aliasOf, type Catalog, type Entry } from '../catalog/catalog.ts';
-import { withCatalog, withWatchedCatalog } from '../catalog/open.ts';
+import { aliasOf, type Catalog } from '../catalog/catalog.ts';
+import { withRecords, withWatchedCatalog } from '../catalog/open.ts';
 import { selectRecord } from '../catalog/select.ts';
 import { nearestTo, type Rival, rivalsOf } from '../conflicts/marks.ts';
 import type { Relation } from '../graph/types.ts';
@@ -13,7 +13,7 @@ import { warnOfIdleRule } from '../rules/standing.ts';
 import { findSimilar } from '../search/similar.ts';
 import { parseDocument, type Summary } from '../store/document.ts';
 import { shownPath } from '../store/scan.ts';
-import { type Draft, formatDraft, type NewRecord, toDraft } from './draft.ts';
+import { type Draft, formatDraft, type NewRecord, toDraft, writeDraft } from './draft.ts';
 import { editRecord, supersededIds } from './edit.ts';
 import { cleanFiles } from './fields.ts';
 import { linkToEntities } from './links.ts';
@@ -21,7 +21,6 @@ import { findMentions, type Mentions } from './mentions.ts';
 import type { Listing } from './read.ts';
 import { readTombstones } from './tombstones.ts';
 import { matchType, RECORD_TYPES } from './types.ts';
-import { writeDraft } from './write.ts';
 
 export interface SavedRecord {
   id: string;
@@ -74,9 +73,7 @@ function saveDrafts(project: Project, catalog: Catalog, drafts: Draft[], dryRun:
     for (const print of summary.fingerprints) twins.get(print)?.push(summary);
   };
   for (const { summary } of catalog.records()) remember(summary);
-  for (const draft of drafts) {
-    draft.supersedes = supersededIds(project, catalog, draft.supersedes, draft.place);
-  }
+  for (const draft of drafts) draft.supersedes = supersededIds(project, catalog, draft.supersedes, draft.place);
   return drafts.map((draft): SavedRecord => {
     const same = (twins.get(draft.fingerprint) ?? []).filter((twin) => repeats(draft, twin));
     const twin = same.find((summary) => catalog.isCurrent(summary)) ?? same[0];
@@ -105,8 +102,7 @@ export async function saveRecords(
 ): Promise<SavedRecord[]> {
   const now = project.host.now().getTime();
   const drafts = inputs.map((input, index) => toDraft(project, input, new Date(now - inputs.length + index + 1)));
-  const save = (): SavedRecord[] =>
-    withCatalog(project, (catalog) => saveDrafts(project, catalog, drafts, dryRun), { withTranscripts: false });
+  const save = (): SavedRecord[] => withRecords(project, (catalog) => saveDrafts(project, catalog, drafts, dryRun));
   return dryRun || drafts.length === 0 ? save() : withLock(project, lockFor(drafts[0]), save);
 }
 
@@ -115,7 +111,13 @@ function typeReplaced(project: Project, { supersedes = [] }: NewRecord): string 
   const [selector] = [supersedes].flat();
   if (selector === undefined) return undefined;
   const typeOf = (catalog: Catalog): string => selectRecord(project, catalog, selector).summary.type;
-  return matchType(withCatalog(project, typeOf, { withTranscripts: false }), RECORD_TYPES);
+  return matchType(withRecords(project, typeOf), RECORD_TYPES);
+}
+
+/** The records that have the draft's very words, in the place that it is meant for. */
+function copiesOf(catalog: Catalog, { fingerprint, place = 'shared' }: Draft): Summary[] {
+  const summaries = catalog.records().map(({ summary }) => summary);
+  return summaries.filter((summary) => summary.fingerprints[0] === fingerprint && summary.place === place);
 }
 
 /**
@@ -123,28 +125,17 @@ function typeReplaced(project: Project, { supersedes = [] }: NewRecord): string 
  * as it gains a rule, where a second copy would stay live beside it.
  */
 async function amendTwin(project: Project, draft: Draft): Promise<boolean> {
-  const { rule, fingerprint, place = 'shared', type, tags, files, importance } = draft;
+  const { rule, place = 'shared', type, tags, files, importance } = draft;
   if (draft.source || place === 'inbox' || [...draft.supersedes, ...rule.applies, ...rule.forbid].length === 0)
     return false;
-  const [twin, supersedes] = await withWatchedCatalog(
-    project,
-    (catalog) => {
-      const isTwin = ({ summary }: Entry): boolean =>
-        summary.fingerprints[0] === fingerprint && summary.place === place && catalog.isCurrent(summary);
-      const found = catalog.records().find(isTwin)?.summary;
-      return [found, found ? supersededIds(project, catalog, draft.supersedes, place) : []] as const;
-    },
-    { withTranscripts: false },
-  );
-  if (!twin || supersedes.includes(twin.id)) return false;
+  const catalog = await withWatchedCatalog(project, (opened) => opened, { withTranscripts: false });
+  const twin = copiesOf(catalog, draft).find((summary) => catalog.isCurrent(summary));
+  if (!twin) return false;
+  const supersedes = supersededIds(project, catalog, draft.supersedes, place);
+  if (supersedes.includes(twin.id)) return false;
   const isKnown = (key: keyof Rule): boolean => rule[key].every((value) => twin.rule?.[key].includes(value));
-  if (
-    supersedes.every((id) => twin.supersedes.includes(id)) &&
-    isKnown('applies') &&
-    isKnown('except') &&
-    isKnown('forbid')
-  )
-    return false;
+  const hasRule = isKnown('applies') && isKnown('except') && isKnown('forbid');
+  if (hasRule && supersedes.every((id) => twin.supersedes.includes(id))) return false;
   const uncited = files?.filter((file) => !twin.files.includes(file));
   await editRecord(project, twin.id, {
     ...rule,
@@ -173,12 +164,8 @@ export async function saveRecord(project: Project, input: NewRecord): Promise<En
     withWatchedCatalog(project, (catalog) => {
       const near = findSimilar(project, catalog, words);
       // These read the index, which may have to be made again, so they come before the write.
-      const twin = catalog
-        .records()
-        .find(
-          ({ summary }) => summary.fingerprints[0] === draft.fingerprint && summary.place === (draft.place ?? 'shared'),
-        );
-      const summary = twin?.summary ?? parseDocument(`${draft.folder}/new.md`, formatDraft(project, draft)).summary;
+      const [twin] = copiesOf(catalog, draft);
+      const summary = twin ?? parseDocument(`${draft.folder}/new.md`, formatDraft(project, draft)).summary;
       const [rivals = [], neighbours] = [rivalsOf(project, catalog, summary), nearestTo(catalog, summary)];
       const saved = saveDrafts(project, catalog, [draft], false)[0] as SavedRecord;
       const isOther = ({ id }: { id: string }): boolean =>

@@ -1,3 +1,4 @@
+import { joinLines, uniqueBy } from '../../util/index.ts';
 import type { EnrichedRecord } from './save.ts';
 
 function outcomeOf({ path, duplicate, amended, supersededBy, links }: EnrichedRecord): string[] {
@@ -7,39 +8,31 @@ function outcomeOf({ path, duplicate, amended, supersededBy, links }: EnrichedRe
   return [`Saved ${path}`, ...links.map(({ relationType, to }) => `Linked: ${relationType} ${to}`)];
 }
 
-/** The conflicts, then the other records to look at. */
-function othersOf(
-  { conflicts, duplicate }: EnrichedRecord,
+/** What was saved, its conflicts, the `near` records under `label`, and how to replace the first of them. */
+function render(
+  saved: EnrichedRecord,
   label: string,
   near: EnrichedRecord['nearest'],
-): { id: string; line: string }[] {
-  const rest = duplicate
-    ? []
-    : near.filter(({ id }, index) => ![...conflicts, ...near.slice(0, index)].some((other) => other.id === id));
-  return [
-    ...conflicts.map(({ id, title }) => ({ id, line: `Conflicts with ${id}: ${title}` })),
-    ...rest.map(({ id, title }) => ({ id, line: `${label} ${id}: ${title}` })),
-  ];
+  advice: (id: string) => string,
+): string {
+  const { conflicts, duplicate } = saved;
+  const others = uniqueBy([...conflicts, ...(duplicate ? [] : near)], ({ id }) => id);
+  return joinLines([
+    ...outcomeOf(saved),
+    ...others.map(({ id, title }, index) => `${index < conflicts.length ? 'Conflicts with' : label} ${id}: ${title}`),
+    others[0] && advice(others[0].id),
+    conflicts[0] && `If both hold, run: mixai memory edit ${saved.id} --holds-with ${conflicts[0].id}`,
+  ]);
 }
 
-const bothHold = ({ id, conflicts: [rival] }: EnrichedRecord): string[] =>
-  rival ? [`If both hold, run: mixai memory edit ${id} --holds-with ${rival.id}`] : [];
-
 export function renderSaved(saved: EnrichedRecord): string {
-  const others = othersOf(saved, 'Similar to', saved.similar);
-  const advice = others[0]
-    ? [`If it replaces that, run: mixai memory edit ${saved.id} --supersedes ${others[0].id}`]
-    : [];
-  return [...outcomeOf(saved), ...others.map(({ line }) => line), ...advice, ...bothHold(saved)].join('\n');
+  const advice = (id: string): string => `If it replaces that, run: mixai memory edit ${saved.id} --supersedes ${id}`;
+  return render(saved, 'Similar to', saved.similar, advice);
 }
 
 /** A model can see a contradiction that no pattern does, so it is shown more than a person is. */
 export function renderSavedForAgent(saved: EnrichedRecord): string {
-  const others = othersOf(saved, 'Also holds:', [...saved.similar, ...saved.nearest]);
-  const advice = others[0]
-    ? [
-        `If yours replaces any of these, call memory_save again with the same text and supersedes: ["${others[0].id}"]. That makes no second copy.`,
-      ]
-    : [];
-  return [...outcomeOf(saved), ...others.map(({ line }) => line), ...advice, ...bothHold(saved)].join('\n');
+  const advice = (id: string): string =>
+    `If yours replaces any of these, call memory_save again with the same text and supersedes: ["${id}"]. That makes no second copy.`;
+  return render(saved, 'Also holds:', [...saved.similar, ...saved.nearest], advice);
 }

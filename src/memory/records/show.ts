@@ -1,7 +1,7 @@
 import { estimateTokens } from '../../ledger/index.ts';
 import type { Project } from '../../project/index.ts';
 import { redact } from '../../secrets/index.ts';
-import { clip, joinParagraphs, UserError, unique } from '../../util/index.ts';
+import { bulletList, clip, joinParagraphs, UserError, unique } from '../../util/index.ts';
 import { checkRecords, driftLine } from '../anchors/drift.ts';
 import type { Catalog, Entry } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
@@ -13,7 +13,7 @@ import { marksOf, tokensOf } from '../search/hit.ts';
 import { type MemoryDocument, readDocument } from '../store/document.ts';
 import { splitPassages } from '../store/passages.ts';
 import { MAX_ANSWER_CHARS } from '../store/read-file.ts';
-import { opensWithTitle } from './format.ts';
+import { opensWithTitle, textOfRecord } from './format.ts';
 import { findMentions, type Mentions } from './mentions.ts';
 import { type MemoryRecord, toRecord } from './read.ts';
 
@@ -23,7 +23,7 @@ export interface ShownRecord extends MemoryRecord {
 }
 
 export function toShown(project: Project, catalog: Catalog, document: MemoryDocument): ShownRecord {
-  const mentions = findMentions([document.title, document.body, ...document.facts].join('\n'));
+  const mentions = findMentions(textOfRecord(document));
   return { ...toRecord(project, catalog, document), tokens: tokensOf(document), mentions };
 }
 
@@ -61,10 +61,8 @@ export function showRecords(project: Project, selectors: string[]): Promise<Show
 export function clipRecords(records: ShownRecord[]): ShownRecord[] {
   let share = MAX_ANSWER_CHARS;
   let left = MAX_ANSWER_CHARS;
-  for (const [index, length] of records
-    .map(({ body }) => body.length)
-    .sort((a, b) => a - b)
-    .entries()) {
+  const lengths = records.map(({ body }) => body.length).sort((a, b) => a - b);
+  for (const [index, length] of lengths.entries()) {
     share = Math.floor(left / (records.length - index));
     if (length > share) break;
     left -= length;
@@ -98,6 +96,6 @@ export function renderRecord(record: ShownRecord): string {
     driftLine(record.drift, Infinity),
     !hasTitle && `# ${title}`,
     body,
-    facts.map((fact) => `- ${fact}`).join('\n'),
+    bulletList(facts),
   ]);
 }

@@ -1,4 +1,3 @@
-import { textField } from '../../markdown/index.ts';
 import type { Project } from '../../project/index.ts';
 import { durableDecision, durableInstruction } from '../../wording/index.ts';
 import { anchorsFor } from '../anchors/cite.ts';
@@ -28,7 +27,7 @@ export async function saveStatements(
   workplace?: Project,
 ): Promise<SavedRecord[]> {
   if (!project.settings.handoff.saveRecords) return [];
-  const [agent, session] = [textField(handoff.data, 'by'), textField(handoff.data, 'session')];
+  const { by: agent, session } = handoff;
   const conversation = agent && session && `${agent}:${session}`;
   const said = [
     ...instructions.map((text) => ({ statement: durableInstruction(text), by: BY_USER })),

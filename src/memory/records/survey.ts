@@ -17,32 +17,27 @@ export interface Survey {
 
 /** Reads the store whole, but for the records past `limit`. Old notes go first, and those that are wanted last. */
 export function surveyMemory(project: Project, limit: number, isWanted: (id: string) => boolean): Survey {
-  return withCatalog(
-    project,
-    (catalog) => {
-      const entries = catalog.entries
-        .filter(({ summary }) => summary.place !== 'archive' && summary.place !== 'worktree')
-        .sort((a, b) => byDate(b.summary, a.summary));
-      const saved = entries.filter(({ summary }) => summary.kind === 'record' && summary.place !== 'inbox');
-      const worthOf = ({ summary }: Entry): number =>
-        isWanted(summary.id) ? 2 : Number(isDurable(summary.type) && catalog.isCurrent(summary));
-      const kept = new Set(saved.toSorted((a, b) => worthOf(b) - worthOf(a)).slice(0, limit));
-      const records = saved.flatMap((entry) =>
-        readRecords(project, catalog, kept.has(entry) ? [entry] : []).map((record) => ({
-          ...record,
-          // `check` compares only the shared records.
-          conflicts: record.place === 'local' ? rivalsOf(project, catalog, entry.summary) : undefined,
-        })),
-      );
-      const inbox = entries.filter(({ summary }) => summary.place === 'inbox');
-      const pages = entries.filter(({ summary }) => summary.kind === 'page' || summary.kind === 'digest');
-      return {
-        records,
-        total: saved.length,
-        inbox: readRecords(project, catalog, inbox),
-        pages: readRecords(project, catalog, pages),
-      };
-    },
-    { withTranscripts: false, withHandoffs: false },
+  const catalog = withCatalog(project, (opened) => opened, { withTranscripts: false, withHandoffs: false });
+  const entries = catalog.entries
+    .filter(({ summary }) => summary.place !== 'archive' && summary.place !== 'worktree')
+    .sort((a, b) => byDate(b.summary, a.summary));
+  const saved = entries.filter(({ summary }) => summary.kind === 'record' && summary.place !== 'inbox');
+  const worthOf = ({ summary }: Entry): number =>
+    isWanted(summary.id) ? 2 : Number(isDurable(summary.type) && catalog.isCurrent(summary));
+  const kept = new Set(saved.toSorted((a, b) => worthOf(b) - worthOf(a)).slice(0, limit));
+  const records = saved.flatMap((entry) =>
+    readRecords(project, catalog, kept.has(entry) ? [entry] : []).map((record) => ({
+      ...record,
+      // `check` compares only the shared records.
+      conflicts: record.place === 'local' ? rivalsOf(project, catalog, entry.summary) : undefined,
+    })),
   );
+  const inbox = entries.filter(({ summary }) => summary.place === 'inbox');
+  const pages = entries.filter(({ summary }) => summary.kind === 'page' || summary.kind === 'digest');
+  return {
+    records,
+    total: saved.length,
+    inbox: readRecords(project, catalog, inbox),
+    pages: readRecords(project, catalog, pages),
+  };
 }

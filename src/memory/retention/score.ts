@@ -28,11 +28,8 @@ export const isPinned = ({ tags }: Summary): boolean => tags.some((tag) => PIN_T
 /** Only reading a record whole counts. Were a search hit to count, each search would change the next. */
 export function countAccesses(project: Project, ids: string[]): void {
   const date = project.host.now().toISOString();
-  appendJournal(
-    project,
-    ACCESS_JOURNAL,
-    ids.map((id) => ({ id, date })),
-  );
+  const accesses = ids.map((id) => ({ id, date }));
+  appendJournal(project, ACCESS_JOURNAL, accesses);
 }
 
 function readAccesses(project: Project): Map<unknown, { count: number; last: number }> {

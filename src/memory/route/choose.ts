@@ -1,4 +1,4 @@
-import { unique } from '../../util/index.ts';
+import { sum, unique } from '../../util/index.ts';
 import type { Query } from '../search/query.ts';
 import { isStopTerm, tokenize } from '../search/tokenize.ts';
 import type { RoutablePage } from './pages.ts';
@@ -47,7 +47,7 @@ export function choosePages(
     const shared = (purposeTerms.get(page) ?? []).filter((term) => query.has(term));
     const score =
       WEIGHTS.trigger * Math.sqrt(fired.length) +
-      WEIGHTS.purpose * shared.reduce((sum, term) => sum + worth(term), 0) +
+      WEIGHTS.purpose * sum(shared.map(worth)) +
       WEIGHTS.text * ((textScores.get(page.file) ?? 0) / bestText || 0);
     return { page, score, why: fired[0] ? `trigger "${fired[0]}"` : 'search' };
   });

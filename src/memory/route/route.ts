@@ -1,5 +1,5 @@
 import type { Project } from '../../project/index.ts';
-import { clip, plural, UserError } from '../../util/index.ts';
+import { clip, plural, sum, UserError, uniqueBy } from '../../util/index.ts';
 import type { Catalog } from '../catalog/catalog.ts';
 import { withCatalog } from '../catalog/open.ts';
 import { type Match, matchPassages } from '../search/match.ts';
@@ -32,13 +32,12 @@ const KEPT_SHARE = 0.5;
 /** A task that matches nothing is routed to this page. */
 const GENERAL_PAGE = 'context/architecture.md';
 
-const sum = (items: { tokens: number }[]): number => items.reduce((total, { tokens }) => total + tokens, 0);
+const tokensIn = (items: { tokens: number }[]): number => sum(items.map(({ tokens }) => tokens));
 
 /** Each file's best score, best first. */
 function bestByFile(matches: Match[]): Map<string, number> {
-  const best = new Map<string, number>();
-  for (const { entry, score } of matches) if (!best.has(entry.summary.file)) best.set(entry.summary.file, score);
-  return best;
+  const best = uniqueBy(matches, ({ entry }) => entry.summary.file);
+  return new Map(best.map(({ entry, score }) => [entry.summary.file, score]));
 }
 
 function pagesFor(project: Project, catalog: Catalog, all: RoutablePage[], task: string, query: Query): RoutedPage[] {
@@ -82,7 +81,7 @@ export function routeTask(project: Project, task: string): Route {
       .filter(([, score]) => score >= (scores[0]?.[1] ?? 0) * KEPT_SHARE)
       .slice(0, MAX_RECORDS)
       .flatMap(([file]) => live.get(file) ?? []);
-    const [tokens, totalTokens] = [sum([...pages, ...records]), sum([...all, ...live.values()])];
+    const [tokens, totalTokens] = [tokensIn([...pages, ...records]), tokensIn([...all, ...live.values()])];
     return { pages, records, tokens, totalTokens, savedPercent: Math.round(100 * (1 - tokens / totalTokens)) || 0 };
   });
 }

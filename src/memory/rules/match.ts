@@ -46,13 +46,10 @@ export function appliesTo({ applies, except }: Pick<Rule, 'applies' | 'except'>,
 /** The pattern's own tokens, with any spacing between them. */
 function literally(pattern: string): string {
   const tokens = pattern.match(TOKEN) ?? [];
-  const parts = tokens.map((token) =>
-    IS_WORD.test(token)
-      ? WORD_START + escapeRegExp(token) + WORD_END
-      : /["']/.test(token)
-        ? `["']`
-        : escapeRegExp(token),
-  );
+  const parts = tokens.map((token) => {
+    if (IS_WORD.test(token)) return WORD_START + escapeRegExp(token) + WORD_END;
+    return /["']/.test(token) ? `["']` : escapeRegExp(token);
+  });
   return parts.join(String.raw`\s*`);
 }
 

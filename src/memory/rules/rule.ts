@@ -1,5 +1,5 @@
 import { type FrontMatter, inlineCode, listField, textField } from '../../markdown/index.ts';
-import { isObject } from '../../util/index.ts';
+import { isObject, limitList } from '../../util/index.ts';
 
 /** Where a record applies, and what it forbids there. */
 export interface Rule {
@@ -38,16 +38,10 @@ const MAX_SHOWN = 6;
 
 /** A rule's globs and patterns, in markdown. */
 export function ruleLine(rule: Rule | undefined): string | undefined {
-  const lists = { 'Applies to': rule?.applies, Except: rule?.except, Forbids: rule?.forbid };
-  const shown = (items: string[]): string =>
-    items
-      .slice(0, MAX_SHOWN)
-      .map((item) => inlineCode(item))
-      .join(', ') + (items.length > MAX_SHOWN ? ', …' : '');
-  return (
-    rule &&
-    Object.entries(lists)
-      .flatMap(([label, items]) => (items?.length ? `${label} ${shown(items)}.` : []))
-      .join(' ')
-  );
+  if (!rule) return undefined;
+  const lists = { 'Applies to': rule.applies, Except: rule.except, Forbids: rule.forbid };
+  const shown = (items: string[]): string => limitList(items.map(inlineCode), MAX_SHOWN, () => '…').join(', ');
+  return Object.entries(lists)
+    .flatMap(([label, items]) => (items.length > 0 ? `${label} ${shown(items)}.` : []))
+    .join(' ');
 }

@@ -1,7 +1,7 @@
 import { listSources } from '../../git/index.ts';
 import type { Project } from '../../project/index.ts';
 import { clip, oneLine } from '../../util/index.ts';
-import { withCatalog } from '../catalog/open.ts';
+import { withRecords } from '../catalog/open.ts';
 import { isProposed } from '../records/types.ts';
 import { isRecallable } from '../search/recallable.ts';
 import type { Summary } from '../store/document.ts';
@@ -26,16 +26,10 @@ export function rulesOf(records: Summary[]): StandingRule[] {
 
 /** The rules that an agent works under: the team's, and this user's own. */
 export function standingRules(project: Project): StandingRule[] {
-  return withCatalog(
-    project,
-    (catalog) =>
-      rulesOf(
-        catalog.entries.flatMap((entry) =>
-          entry.row.hasRule && isRecallable(catalog, entry.summary) ? entry.summary : [],
-        ),
-      ),
-    { withTranscripts: false },
-  );
+  return withRecords(project, (catalog) => {
+    const entries = catalog.entries.filter((entry) => entry.row.hasRule && isRecallable(catalog, entry.summary));
+    return rulesOf(entries.map(({ summary }) => summary));
+  });
 }
 
 /** A slip in a glob or a pattern would otherwise leave the rule unenforced, unnoticed. */

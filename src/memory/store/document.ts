@@ -1,9 +1,9 @@
-import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dateField, type FrontMatter, listField, parseFrontMatter, textField } from '../../markdown/index.ts';
 import { listedPath, type Project } from '../../project/index.ts';
 import { withoutPrivate } from '../../secrets/index.ts';
-import { decodeText, isUnicode, MEBIBYTE, normalizeNewlines, oneLine, unique } from '../../util/index.ts';
-import { fingerprintOf, splitTitle, statementOf, type TitledText } from '../records/format.ts';
+import { decodeText, isUnicode, MEBIBYTE, normalizeNewlines, oneLine, readRange, unique } from '../../util/index.ts';
+import { fingerprintOf, splitTitle, statementOf, type TitledText, textOfRecord } from '../records/format.ts';
 import { citedFiles, tidyPath } from '../records/mentions.ts';
 import { defaultImportance, matchType, RECORD_TYPES } from '../records/types.ts';
 import { type Rule, ruleIn } from '../rules/rule.ts';
@@ -88,7 +88,7 @@ function summarize(file: string, data: FrontMatter, parts: TitledText, facts: st
   const anchors = listField(data, 'anchors');
   const listed = [...listField(data, 'files'), ...anchors.map((item) => item.replace(/@[\da-f]{8}$/i, ''))];
   const isTranscript = location.kind === 'transcript';
-  const cited = isTranscript ? [] : citedFiles([title, body, ...facts].join('\n'));
+  const cited = isTranscript ? [] : citedFiles(textOfRecord({ title, body, facts }));
   const isRecord = location.kind === 'record';
   const holdsWith = listField(data, 'holds_with');
   const questions = sentencesIn(data, 'questions');
@@ -133,16 +133,10 @@ export function parseDocument(file: string, text: string, known?: Summary): Memo
 
 /** The whole lines that start in one slice of a file. */
 function readSlice(path: string, slice: number): string {
-  const buffer = Buffer.allocUnsafe(SLICE_BYTES + LINE_REACH_BYTES);
-  const descriptor = openSync(path, 'r');
-  try {
-    const bytes = buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, slice * SLICE_BYTES));
-    if (slice === 0 && bytes.length <= SLICE_BYTES) return decodeText(bytes);
-    const nextLine = (from: number): number => from + bytes.subarray(from, from + LINE_REACH_BYTES).indexOf(10) + 1;
-    return bytes.toString('utf8', slice === 0 ? 0 : nextLine(0), nextLine(SLICE_BYTES));
-  } finally {
-    closeSync(descriptor);
-  }
+  const bytes = readRange(path, slice * SLICE_BYTES, SLICE_BYTES + LINE_REACH_BYTES);
+  if (slice === 0 && bytes.length <= SLICE_BYTES) return decodeText(bytes);
+  const nextLine = (from: number): number => from + bytes.subarray(from, from + LINE_REACH_BYTES).indexOf(10) + 1;
+  return bytes.toString('utf8', slice === 0 ? 0 : nextLine(0), nextLine(SLICE_BYTES));
 }
 
 function readTranscript(path: string, { file, slice }: Source): MemoryDocument {

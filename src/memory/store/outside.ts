@@ -12,7 +12,7 @@ import {
   rewriteJournal,
   worktreeFolderOf,
 } from '../../project/index.ts';
-import { errorMessage, isSymbolicLink, listFolder, shortHash } from '../../util/index.ts';
+import { isSymbolicLink, listFolder, shortHash, unlessSkipped } from '../../util/index.ts';
 import { type Source, sourcesOf } from './scan.ts';
 
 const RECORD_FOLDERS = ['decisions', 'notes'];
@@ -56,14 +56,8 @@ function withoutDeleted(project: Project, other: Project, files: string[]): stri
 
 /** The user's personal records, and those that another worktree has and `own` lacks. */
 export function scanOutside(project: Project, own: Source[]): Source[] {
-  const attempt = (store: string, scan: () => Source[]): Source[] => {
-    try {
-      return scan();
-    } catch (error) {
-      project.host.warn(`Skipped the records in ${store}: ${errorMessage(error)}`);
-      return [];
-    }
-  };
+  const attempt = (store: string, scan: () => Source[]): Source[] =>
+    unlessSkipped(project.host, `the records in ${store}`, scan) ?? [];
   const personal = personalFolder(project);
   const others = otherWorktrees(project).filter((other) => other.project.store !== project.store);
   const known = new Set(others.length > 0 ? own.map(({ file }) => file.slice(file.lastIndexOf('/') + 1)) : []);

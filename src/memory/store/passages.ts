@@ -28,16 +28,16 @@ export function splitPassages({ summary, body, bodyLine }: MemoryDocument): Pass
   if (!body || (summary.kind === 'record' && body.length <= PASSAGE_CHARS * 2)) {
     return [{ heading: '', line: bodyLine, text: body }];
   }
-  return splitSections(body, bodyLine);
+  return cutIntoPassages(body, bodyLine);
 }
 
 /** A message in parts of a passage's size. Its headings stay in the text. */
 export function splitText(text: string): string[] {
   if (text.length <= PASSAGE_CHARS) return text.trim() ? [text.trim()] : [];
-  return splitSections(text, 1, false).map((passage) => passage.text);
+  return cutIntoPassages(text, 1, false).map((passage) => passage.text);
 }
 
-function splitSections(body: string, bodyLine: number, atHeadings = true): Passage[] {
+function cutIntoPassages(body: string, bodyLine: number, atHeadings = true): Passage[] {
   const passages: Passage[] = [];
   let current: Passage = { heading: '', line: bodyLine, text: '' };
   let lineNumber = bodyLine - 1;

@@ -12,7 +12,7 @@ import {
   storePath,
 } from '../../project/index.ts';
 import { redact, withoutPrivate } from '../../secrets/index.ts';
-import { confine, MEBIBYTE, readText, relativePath, UserError, unique } from '../../util/index.ts';
+import { confine, joinParagraphs, MEBIBYTE, readText, relativePath, UserError, unique } from '../../util/index.ts';
 import { citedIn, driftLine, toCitedCode, withDrift } from '../anchors/drift.ts';
 import { mayHoldMemory } from './layout.ts';
 
@@ -74,7 +74,7 @@ export async function readMemoryFile(project: Project, given: string, offset = 0
 }
 
 export function renderMemoryFile({ path, nextOffset, drift, ...file }: MemoryFile): string {
-  const text = [driftLine(drift, Infinity), file.text].filter(Boolean).join('\n\n');
+  const text = joinParagraphs([driftLine(drift, Infinity), file.text]);
   if (nextOffset === undefined) return text || `${path} has nothing more.`;
   return `${text}\n\n[Cut here. For the rest, call memory_read_file on ${path} with offset ${nextOffset}.]`;
 }

@@ -1,5 +1,5 @@
 import { inlineCode, inlineText } from '../../markdown/index.ts';
-import { clip, groupBy } from '../../util/index.ts';
+import { bulletList, clip, groupBy, joinParagraphs, limitList } from '../../util/index.ts';
 import { frameworkRank } from './frameworks.ts';
 import type { Scan, ScannedPackage } from './scan.ts';
 import type { ToolKind } from './tooling.ts';
@@ -30,10 +30,8 @@ const ENTRY_KINDS = { program: 'a program', library: 'the main module' };
 
 const codeList = (items: string[]): string => items.map(inlineCode).join(', ');
 
-function bullets(items: string[], limit = MAX_LINES): string {
-  const rest = items.length > limit ? ['Others: `mixai scan --json` lists all'] : [];
-  return [...items.slice(0, limit), ...rest].map((item) => `- ${item}`).join('\n');
-}
+const bullets = (items: string[], limit = MAX_LINES): string =>
+  bulletList(limitList(items, limit, () => 'Others: `mixai scan --json` lists all'));
 
 const section = (heading: string, body: string): string => body && `## ${heading}\n\n${body}`;
 
@@ -59,6 +57,7 @@ function libraries({ packages, workspaces }: Scan, kind: 'framework' | 'runtime'
   const all = [...packages, ...workspaces];
   const own = new Set(all.map(({ name }) => name));
   const uses = all.flatMap(({ dependencies }) => dependencies).filter(({ name }) => !own.has(name));
+  const ofNode = new Set(all.flatMap(({ ecosystem, dependencies }) => (ecosystem === 'node' ? dependencies : [])));
   const line = (name: string, declared: Dependency[]): string => {
     const versions = new Set(declared.flatMap(({ version }) => version ?? []));
     return versions.size === 1 ? `${inlineCode(name)} ${[...versions].join()}` : inlineCode(name);
@@ -66,11 +65,7 @@ function libraries({ packages, workspaces }: Scan, kind: 'framework' | 'runtime'
   const kindOf = (name: string, declared: Dependency[]): typeof kind => {
     const isDev = declared.every(({ dev }) => dev);
     // A Node project that is bundled often declares its framework for development only.
-    const isUsed =
-      !isDev ||
-      all.some(
-        ({ ecosystem, dependencies }) => ecosystem === 'node' && dependencies.includes(declared[0] as Dependency),
-      );
+    const isUsed = !isDev || ofNode.has(declared[0] as Dependency);
     return frameworkRank(name) >= 0 && isUsed ? 'framework' : isDev ? 'dev' : 'runtime';
   };
   return [...groupBy(uses, ({ name }) => name)]
@@ -87,7 +82,7 @@ function packageLine({ folder, name, description }: ScannedPackage): string {
   return `${inlineCode(`${folder}/`)}${label}${description ? `: ${shortDescription(description)}` : ''}`;
 }
 
-function architecture({ entryPoints, folders, packages, workspaces }: Scan): string[] {
+function architecture({ entryPoints, folders, packages, workspaces }: Scan): string {
   const nested = [...packages, ...workspaces].filter(({ folder }) => folder !== '');
   // A member's library is found from its folder.
   const entries = entryPoints
@@ -99,14 +94,14 @@ function architecture({ entryPoints, folders, packages, workspaces }: Scan): str
     const about = [role, ...languages].filter(Boolean).join(', ');
     return `${inlineCode(`${path}/`)}${about && `: ${about}`}`;
   });
-  return [
+  return joinParagraphs([
     section('Entry points', bullets(entries)),
     section('Folders', bullets(map)),
     section('Packages', bullets(nested.map(packageLine))),
-  ];
+  ]);
 }
 
-function stack(scan: Scan): string[] {
+function stack(scan: Scan): string {
   const tools = Object.entries(scan.tooling).flatMap(([kind, names]) =>
     names.length > 0 ? `${TOOL_KINDS[kind as ToolKind]}: ${names.map(inlineText).join(', ')}` : [],
   );
@@ -117,37 +112,33 @@ function stack(scan: Scan): string[] {
       ({ name, version, source }) => `${inlineText(`${name} ${version}`)}, in ${inlineCode(source)}`,
     ),
   ];
-  return [
+  return joinParagraphs([
     section('Platform', bullets(platform)),
     section('Tools', bullets(tools)),
     section('Frameworks', bullets(libraries(scan, 'framework'))),
     section('Libraries', bullets(libraries(scan, 'runtime'))),
     section('Development and optional libraries', bullets(libraries(scan, 'dev'))),
-  ];
+  ]);
 }
 
-function setup(scan: Scan): string[] {
+function setup(scan: Scan): string {
   const { commands, environment, ci } = scan;
+  const variables = environment ? `${inlineCode(environment.file)} lists ${codeList(environment.variables)}.` : '';
   const others = commands.filter(({ purpose }) => !purpose).map(({ command }) => inlineCode(command));
-  return [
+  return joinParagraphs([
     section('Commands', commandLines(scan, Object.keys(PURPOSES) as Purpose[])),
     section('Other commands', bullets(others, MAX_COMMANDS)),
-    section(
-      'Environment',
-      environment ? `${inlineCode(environment.file)} lists ${codeList(environment.variables)}.` : '',
-    ),
+    section('Environment', variables),
     section('CI', bullets(ci.map(inlineCode))),
-  ];
+  ]);
 }
 
 /** A scan as markdown, by the page that each part belongs on. */
 export function factsByPage(scan: Scan): Record<'architecture' | 'stack' | 'setup', string> {
-  const join = (sections: string[]): string => sections.filter(Boolean).join('\n\n');
-  return { architecture: join(architecture(scan)), stack: join(stack(scan)), setup: join(setup(scan)) };
+  return { architecture: architecture(scan), stack: stack(scan), setup: setup(scan) };
 }
 
 export function renderScan(scan: Scan): string {
   const { stack, setup, architecture } = factsByPage(scan);
-  const parts = [`# ${inlineText(scan.name)}`, inlineText(scan.description ?? ''), stack, setup, architecture];
-  return parts.filter(Boolean).join('\n\n');
+  return joinParagraphs([`# ${inlineText(scan.name)}`, inlineText(scan.description ?? ''), stack, setup, architecture]);
 }

@@ -2,6 +2,7 @@ import { isPlainName } from './commands.ts';
 import type { EcosystemReader, EntryPoint, Folder, PackageFacts, ProjectCommand } from './types.ts';
 
 const USUAL_MAIN = /^(?:(?:cmd\/)?[^/_.][^/]*\/)?main\.go$|^cmd\/([^/]+)\/\1\.go$/;
+const USED_FOLDER = /^(?:use)?[ \t]+\.\/(\S+)/gm;
 const IGNORED_BY_BUILD = /^\/\/go:build ignore\b/m;
 
 function programsOf(folder: Folder): EntryPoint[] {
@@ -20,13 +21,10 @@ export const go: EcosystemReader = {
   read(folder): PackageFacts {
     const module = folder.manifest('go.mod');
     const indirect = new Set(folder.read('go.mod')?.match(/[\w.~/-]{1,200}(?= v\S+ \/\/ indirect)/g));
-    const used = [...(folder.read('go.work') ?? '').matchAll(/^(?:use)?[ \t]+\.\/(\S+)/gm)].map(
-      ([, path = '']) => path,
-    );
+    const used = Array.from((folder.read('go.work') ?? '').matchAll(USED_FOLDER), ([, path = '']) => path);
     // In a workspace, `./...` covers only the module that it is run in.
-    const packages = [...(module ? ['./...'] : []), ...used.filter(isPlainName).map((path) => `./${path}/...`)].join(
-      ' ',
-    );
+    const members = used.filter(isPlainName).map((path) => `./${path}/...`);
+    const packages = [...(module ? ['./...'] : []), ...members].join(' ');
     const commands: ProjectCommand[] = [
       { command: `go build ${packages}`, purpose: 'build' },
       { command: `go test ${packages}`, purpose: 'test' },

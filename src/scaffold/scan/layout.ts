@@ -1,5 +1,5 @@
 import { isForeign } from '../../drift/index.ts';
-import { groupBy, unique } from '../../util/index.ts';
+import { groupBy } from '../../util/index.ts';
 
 export interface FolderSummary {
   path: string;
@@ -61,12 +61,9 @@ export function languagesOf(files: string[]): string[] {
 export function folderMap(files: string[]): FolderSummary[] {
   const summarize = (inside: string[], depth: number): FolderSummary[] => {
     const deeper = inside.filter((path) => path.split('/').length > depth && !/(?:^|\/)\./.test(path));
-    const folderAt = (path: string): string => path.split('/', depth).join('/');
-    const groups = groupBy(deeper, folderAt);
-    return unique(deeper.map(folderAt))
-      .sort()
-      .flatMap((path) => {
-        const own = groups.get(path) ?? [];
+    return [...groupBy(deeper, (path) => path.split('/', depth).join('/'))]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .flatMap(([path, own]) => {
         const role = depth === 1 ? ROLES.find(([, names]) => names.test(path.toLowerCase()))?.[0] : undefined;
         const sources = own.filter(languageOf);
         // One script does not make a folder of documents a folder of code.

@@ -21,6 +21,7 @@ import {
   MEBIBYTE,
   oneLine,
   unique,
+  uniqueBy,
 } from '../../util/index.ts';
 import { go } from './go.ts';
 import { node } from './node.ts';
@@ -60,42 +61,35 @@ export function folderViews({ root, repository }: Project, snapshot: Snapshot): 
   };
 }
 
-export function firstOfEach<T>(items: T[], keyOf: (item: T) => string): T[] {
-  const seen = new Set<string>();
-  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
-}
-
-function readPackage(host: Host, reader: EcosystemReader, folder: Folder): Package[] {
+function readPackage(host: Host, reader: EcosystemReader, folder: Folder): Package | undefined {
   const file = reader.manifests.find(folder.has) ?? '';
   const manifest = joinPath(folder.path, file);
   if (file && folder.read(file) === undefined) {
     host.warn(`Skipped ${manifest}: it is larger than 1 MiB, or is no text file of the project`);
-    return [];
+    return undefined;
   }
   try {
     const facts = reader.read(folder, file);
     const entryPoints = facts.entryPoints
       .filter(({ path }) => folder.has(path))
       .map((entry) => ({ ...entry, path: joinPath(folder.path, entry.path) }));
-    const dependencies = firstOfEach(facts.dependencies, ({ name }) => name).map((dependency) => ({
+    const dependencies = uniqueBy(facts.dependencies, ({ name }) => name).map((dependency) => ({
       ...dependency,
       version: VERSION_RANGE.test(dependency.version ?? '') ? dependency.version : undefined,
     }));
-    return [
-      {
-        ...facts,
-        manifest,
-        folder: folder.path,
-        name: facts.name || undefined,
-        version: facts.version || undefined,
-        description: oneLine(facts.description ?? '') || undefined,
-        dependencies,
-        entryPoints: firstOfEach(entryPoints, ({ path }) => path),
-      },
-    ];
+    return {
+      ...facts,
+      manifest,
+      folder: folder.path,
+      name: facts.name || undefined,
+      version: facts.version || undefined,
+      description: oneLine(facts.description ?? '') || undefined,
+      dependencies,
+      entryPoints: uniqueBy(entryPoints, ({ path }) => path),
+    };
   } catch (error) {
     host.warn(`Skipped ${manifest}, which does not parse: ${errorMessage(error).split('\n')[0]}`);
-    return [];
+    return undefined;
   }
 }
 
@@ -122,12 +116,12 @@ export function findPackages(project: Project, snapshot: Snapshot): { tops: Pack
     const manifests = snapshot.files.filter((path) => reader.manifests.includes(nameOf(path)) && !isForeign(path));
     const workspaces: ((folder: string) => boolean)[] = [];
     for (const folder of unique(manifests.map(folderOf)).sort((a, b) => depthOf(a) - depthOf(b) || (a < b ? -1 : 1))) {
-      if (workspaces.some((holds) => holds(folder))) members.push(...readPackage(host, reader, view(folder)));
-      else if (depthOf(folder) <= MAX_TOP_DEPTH && !SIDE_FOLDER.test(folder)) {
-        const found = readPackage(host, reader, view(folder));
-        tops.push(...found);
-        workspaces.push(...found.map(isMemberOf));
-      }
+      const isMember = workspaces.some((holds) => holds(folder));
+      if (!isMember && (depthOf(folder) > MAX_TOP_DEPTH || SIDE_FOLDER.test(folder))) continue;
+      const found = readPackage(host, reader, view(folder));
+      if (!found) continue;
+      (isMember ? members : tops).push(found);
+      if (!isMember) workspaces.push(isMemberOf(found));
     }
   }
   return {

@@ -1,5 +1,5 @@
 import { parse as parseToml } from 'smol-toml';
-import { entriesOf, textOf } from '../../drift/index.ts';
+import { entriesOf, keysOf, textOf, valuesOf } from '../../drift/index.ts';
 import { dig } from '../../util/index.ts';
 import type {
   Dependency,
@@ -10,6 +10,7 @@ import type {
   ProjectCommand,
   Purpose,
 } from './types.ts';
+import { workspaceGlobs } from './workspace.ts';
 
 const MANAGERS = [
   { name: 'uv', lock: 'uv.lock', install: 'uv sync' },
@@ -34,16 +35,18 @@ const DEV_REQUIREMENTS = [
 ];
 const USUAL_PROGRAMS = ['manage.py', 'main.py', 'app.py'];
 
-const valuesOf = (value: unknown): string[] => entriesOf(value).map(([, item]) => textOf(item));
 const normalized = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '_');
 
 function dependenciesOf(folder: Folder, toml: unknown): Dependency[] {
-  const namesIn = (lines: unknown): string[] => valuesOf(lines).map((line) => /^[\w.-]*/.exec(line.trim())?.[0] ?? '');
-  const keysIn = (table: unknown): string[] => entriesOf(table).map(([name]) => name);
+  const namesIn = (lines: unknown): string[] =>
+    valuesOf(lines)
+      .map(textOf)
+      .map((line) => /^[\w.-]*/.exec(line.trim())?.[0] ?? '');
+
   const runtime = new Set([
     ...namesIn(dig(toml, 'project', 'dependencies')),
-    ...keysIn(dig(toml, 'tool', 'poetry', 'dependencies')),
-    ...keysIn(parseToml(folder.read('Pipfile') ?? '').packages),
+    ...keysOf(dig(toml, 'tool', 'poetry', 'dependencies')),
+    ...keysOf(parseToml(folder.read('Pipfile') ?? '').packages),
   ]);
   return ['pyproject.toml', 'Pipfile', 'requirements.txt', ...DEV_REQUIREMENTS].flatMap((file) =>
     (folder.manifest(file)?.dependencies ?? []).map(([name, version]) => ({
@@ -86,18 +89,16 @@ export const python: EcosystemReader = {
       MANAGERS.find(({ lock }) => folder.inherits(lock)) ?? MANAGERS.find(({ name }) => dig(toml, 'tool', name));
     const dependencies = dependenciesOf(folder, toml);
     const used = TOOLS.filter(([tool]) => dependencies.some(({ name }) => normalized(name) === tool));
+    const installs = manager ? [manager.install] : pipInstalls(folder, toml);
     const commands: ProjectCommand[] = [
-      ...(manager ? [manager.install] : pipInstalls(folder, toml)).map((command) => ({
-        command,
-        purpose: 'install' as const,
-      })),
+      ...installs.map((command): ProjectCommand => ({ command, purpose: 'install' })),
       ...used.map(([tool, command, purpose]) => {
         // An argument would override the files that its settings name.
         const line = dig(toml, 'tool', tool, 'files') ? tool : command;
         return { command: manager ? `${manager.name} run ${line}` : line, purpose };
       }),
     ];
-    const workspace = dig(toml, 'tool', 'uv', 'workspace');
+
     return {
       ecosystem: 'python',
       name: about('name'),
@@ -107,10 +108,7 @@ export const python: EcosystemReader = {
       dependencies,
       commands,
       entryPoints: entryPointsOf(folder, toml, about('name')),
-      members: [
-        ...valuesOf(dig(workspace, 'members')),
-        ...valuesOf(dig(workspace, 'exclude')).map((glob) => `!${glob}`),
-      ],
+      members: workspaceGlobs(dig(toml, 'tool', 'uv', 'workspace')),
     };
   },
 };

@@ -1,12 +1,11 @@
 import { parse as parseToml } from 'smol-toml';
-import { entriesOf, textOf } from '../../drift/index.ts';
+import { entriesOf, textOf, valuesOf } from '../../drift/index.ts';
 import { dig } from '../../util/index.ts';
 import type { Dependency, EcosystemReader, EntryPoint, Folder, PackageFacts } from './types.ts';
-
-const itemsOf = (list: unknown): unknown[] => entriesOf(list).map(([, item]) => item);
+import { workspaceGlobs } from './workspace.ts';
 
 function dependenciesOf(toml: unknown): Dependency[] {
-  const owners = [toml, ...itemsOf(dig(toml, 'target'))];
+  const owners = [toml, ...valuesOf(dig(toml, 'target'))];
   return ['dependencies', 'dev-dependencies', 'build-dependencies'].flatMap((group) =>
     [...owners, dig(toml, 'workspace')]
       .flatMap((owner) => entriesOf(dig(owner, group)))
@@ -20,7 +19,7 @@ function dependenciesOf(toml: unknown): Dependency[] {
 }
 
 function entryPointsOf(folder: Folder, toml: unknown, name: string): EntryPoint[] {
-  const declared = itemsOf(dig(toml, 'bin')).map((bin): EntryPoint => {
+  const declared = valuesOf(dig(toml, 'bin')).map((bin): EntryPoint => {
     const binName = textOf(dig(bin, 'name'));
     const usual = [`src/bin/${binName}.rs`, 'src/main.rs'].find(folder.has);
     return { path: textOf(dig(bin, 'path')) || usual || '', type: 'program', name: binName };
@@ -38,8 +37,7 @@ export const rust: EcosystemReader = {
     const toml = parseToml(folder.read(manifest) ?? '');
     const about = (key: string): string =>
       textOf(dig(toml, ...(dig(toml, 'package', key, 'workspace') ? ['workspace'] : []), 'package', key));
-    const globs = (key: string): string[] => itemsOf(dig(toml, 'workspace', key)).map(textOf);
-    const all = globs('members').length > 0 ? ' --workspace' : '';
+    const all = valuesOf(dig(toml, 'workspace', 'members')).length > 0 ? ' --workspace' : '';
     return {
       ecosystem: 'rust',
       name: about('name'),
@@ -54,7 +52,7 @@ export const rust: EcosystemReader = {
         { command: `cargo fmt${all && ' --all'}`, purpose: 'format' },
       ],
       entryPoints: entryPointsOf(folder, toml, about('name')),
-      members: [...globs('members'), ...globs('exclude').map((glob) => `!${glob}`)],
+      members: workspaceGlobs(dig(toml, 'workspace')),
     };
   },
 };

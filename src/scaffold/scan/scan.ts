@@ -2,10 +2,10 @@ import { basename } from 'node:path';
 import { isUnder, manifestKind, nameOf, workingTree } from '../../drift/index.ts';
 import { type Project, projectPath } from '../../project/index.ts';
 import { scrubDeep } from '../../secrets/index.ts';
-import { unique } from '../../util/index.ts';
+import { unique, uniqueBy } from '../../util/index.ts';
 import { isPlainName, taskCommands } from './commands.ts';
 import { type FolderSummary, folderMap, languagesOf } from './layout.ts';
-import { findPackages, firstOfEach, folderViews } from './packages.ts';
+import { findPackages, folderViews } from './packages.ts';
 import { statedCommands } from './stated.ts';
 import { findTooling, type ToolKind } from './tooling.ts';
 import type { EntryPoint, Folder, Package, ProjectCommand } from './types.ts';
@@ -69,20 +69,18 @@ function orderedCommands(
       own.some(({ purpose }) => purpose === one.purpose));
   const usual = defaults.filter((one) => !isReplaced(one));
   const isBelow = ({ command }: ProjectCommand): number => Number(command.startsWith('cd '));
-  return firstOfEach([...written, ...scripts, ...inCi, ...usual], ({ command }) => command).sort(
+  return uniqueBy([...written, ...scripts, ...inCi, ...usual], ({ command }) => command).sort(
     (a, b) => isBelow(a) - isBelow(b),
   );
 }
 
 function toolchainsOf(root: Folder, tops: Package[]): Scan['toolchains'] {
   const pins = root.files().filter((path) => !path.includes('/') && manifestKind(path) === 'toolchain');
-  return [...tops.map(({ manifest }) => manifest), ...pins].flatMap((source) =>
-    (root.manifest(source)?.toolchains ?? [])
-      .filter(([name, version]) => name && /\d/.test(version))
-      // A go.mod also names the toolchain that it prefers, after the version that it needs.
-      .filter(([name], index, all) => all.findIndex(([other]) => other === name) === index)
-      .map(([name, version]) => ({ name, version, source })),
-  );
+  return [...tops.map(({ manifest }) => manifest), ...pins].flatMap((source) => {
+    const stated = (root.manifest(source)?.toolchains ?? []).filter(([name, version]) => name && /\d/.test(version));
+    // A go.mod also names the toolchain that it prefers, after the version that it needs.
+    return uniqueBy(stated, ([name]) => name).map(([name, version]) => ({ name, version, source }));
+  });
 }
 
 function environmentOf(root: Folder): Scan['environment'] {

@@ -1,8 +1,8 @@
 import { AGENTS } from '../../agents/index.ts';
-import { entriesOf, textOf } from '../../drift/index.ts';
+import { textOf, valuesOf } from '../../drift/index.ts';
 import { withoutBlocks } from '../../edits/index.ts';
 import { markFencedLines, parseYamlFile } from '../../markdown/index.ts';
-import { dig, groupBy, unique } from '../../util/index.ts';
+import { dig, groupBy, unique, uniqueBy } from '../../util/index.ts';
 import { purposeOfScript } from './commands.ts';
 import type { Folder, ProjectCommand, Purpose } from './types.ts';
 
@@ -77,7 +77,7 @@ function codeIn(markdown: string): string[] {
 /** What the jobs of GitHub Actions or GitLab CI run, as it would be typed at the root. */
 function linesOfCi(text: string): string[] {
   const yaml = parseYamlFile(text);
-  const valuesOf = (list: unknown): unknown[] => entriesOf(list).map(([, value]) => value);
+
   const folderOf = (owner: unknown): unknown => dig(owner, 'defaults', 'run', 'working-directory');
   return valuesOf(dig(yaml, 'jobs') ?? yaml).flatMap((job) =>
     valuesOf(dig(job, 'steps') ?? dig(job, 'script')).flatMap((step) => {
@@ -103,7 +103,7 @@ export function statedCommands(
         return command ? { ...command, source } : [];
       }),
     );
-    const distinct = found.filter((one, index) => found.findIndex(({ command }) => command === one.command) === index);
+    const distinct = uniqueBy(found, ({ command }) => command);
     return [...groupBy(distinct, ({ purpose }) => purpose).values()].flatMap((same) => same.slice(0, limit));
   };
   const isReadme = (path: string): number => Number(/^readme/i.test(path));

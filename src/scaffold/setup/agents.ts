@@ -15,7 +15,7 @@ export interface DetectedAgent {
 
 const WITH_INSTRUCTIONS = AGENTS.filter(({ instructions }) => instructions);
 
-/** None is started. */
+/** Tells which agents are in use here, without starting any. */
 export function detectAgents(project: Project, agents = WITH_INSTRUCTIONS): DetectedAgent[] {
   const machine = readMachineSettings(project);
   return agents.map((agent) => {

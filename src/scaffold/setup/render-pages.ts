@@ -3,7 +3,7 @@ import { estimateTokens } from '../../ledger/index.ts';
 import { inlineCode, inlineText } from '../../markdown/index.ts';
 import type { Project } from '../../project/index.ts';
 import { scrub } from '../../secrets/index.ts';
-import { clip, renderTemplate } from '../../util/index.ts';
+import { clip, linesWithin, renderTemplate } from '../../util/index.ts';
 import { type Mode, PATTERN_INDEX, today } from '../pages.ts';
 import { commandLines, factsByPage, shortDescription } from '../scan/facts.ts';
 import { type Scan, scanProject } from '../scan/scan.ts';
@@ -18,14 +18,8 @@ function titleOf(name: string): string {
   return (name.includes('@') ? inlineCode : inlineText)(clip(name, MAX_NAME_CHARS));
 }
 
-function withinPointerBudget(lines: string[]): string {
-  let spent = 0;
-  const fitting = lines.filter((line) => {
-    spent += estimateTokens(line);
-    return spent <= POINTER_FACT_TOKENS;
-  });
-  return fitting.join('\n');
-}
+const withinPointerBudget = (lines: string[]): string =>
+  linesWithin(lines, POINTER_FACT_TOKENS, estimateTokens).join('\n');
 
 function scannedValues(scan: Scan): Record<string, string> {
   const description = shortDescription(scan.description, 160);

@@ -1,5 +1,5 @@
 import { allHandoffs, parseCarriedWork, type UnfinishedWork, unfinishedWork } from '../../handoff/index.ts';
-import { splitSections, textField } from '../../markdown/index.ts';
+import { splitSections } from '../../markdown/index.ts';
 import { changedFilesIn, handoffSections, isMergedHandoff, type StoredHandoff } from '../../memory/index.ts';
 import { Merges, type Project } from '../../project/index.ts';
 import { lazy, oneLine } from '../../util/index.ts';
@@ -51,12 +51,11 @@ export async function handoffCandidates(project: Project): Promise<Candidate[]> 
   const merges = new Merges(project);
   const ids = new Set(handoffs.map(({ id }) => id));
   const stored = handoffs.map((handoff): Candidate => {
-    const { id, path, title, branch, date, data, body } = handoff;
-    const parent = textField(data, 'parent');
+    const { id, path, title, by, branch, parent, date, body } = handoff;
     return {
       project,
       handoff,
-      listing: { kind: 'handoff', id, path, title, by: textField(data, 'by'), branch, updatedAt: date.toISOString() },
+      listing: { kind: 'handoff', id, path, title, by, branch, updatedAt: date.toISOString() },
       words: wordsOfHandoff(title, branch, body, parent !== undefined && !ids.has(parent)),
       isMerged: lazy(() => isMergedHandoff(merges, handoff)),
     };
@@ -93,14 +92,14 @@ export function latestStates(candidates: Candidate[]): Candidate[] {
     .filter((candidate) => {
       const { listing, task, handoff } = candidate;
       // A task says more than any checkpoint of it, and a deleted one is not to be continued.
-      if (handoff && (handoff.isFork || textField(handoff.data, 'task'))) return false;
+      if (handoff?.isFork || handoff?.task) return false;
       const own = aimsOf(candidate);
       const aim = own.at(-1) ?? listing.id;
-      const session = handoff && textField(handoff.data, 'session');
+      const session = handoff?.session;
       const isLatest = task ? !overtaken.has(`${listing.id} ${aim}`) : !aims.has(aim) && !sessions.has(session ?? '');
       for (const one of [aim, ...own]) aims.add(one);
       if (session) sessions.add(session);
-      overtaken.add(`${handoff ? textField(handoff.data, 'parent') : listing.id} ${aim}`);
+      overtaken.add(`${handoff ? handoff.parent : listing.id} ${aim}`);
       return isLatest;
     });
 }

@@ -1,9 +1,9 @@
 import { BranchHistory } from '../../git/index.ts';
 import { topicTerms } from '../../memory/index.ts';
 import type { Project } from '../../project/index.ts';
-import { lazy, only, UserError } from '../../util/index.ts';
+import { joinParagraphs, lazy, only, UserError } from '../../util/index.ts';
 import { otherProjects, type WorkScope } from '../known-projects.ts';
-import { matchIds } from '../read.ts';
+import { matchTasks } from '../read.ts';
 import { renderSummary } from '../render.ts';
 import {
   type Candidate,
@@ -49,11 +49,7 @@ const isUnmerged = ({ isMerged }: Candidate): boolean => !isMerged();
 type Choice = Candidate | { reason: string; among: Candidate[] };
 
 function byId(candidates: Candidate[], selector: string): Choice | undefined {
-  const ids = matchIds(
-    candidates.map(({ listing }) => listing.id),
-    selector,
-  );
-  const among = candidates.filter(({ listing }) => ids.includes(listing.id));
+  const among = matchTasks(candidates, selector, ({ listing }) => listing.id);
   return among.length > 1 ? { reason: `"${selector}" fits several.`, among } : among[0];
 }
 
@@ -157,7 +153,7 @@ export function renderContinuation(result: Continuation): string {
   if (result.found) {
     const place = result.project && `This work belongs to the project in ${result.project}. Do it there.`;
     const merged = result.merged && `This work is finished: its branch was merged. Its instructions no longer bind.`;
-    return [place, merged, result.resume_prompt].filter(Boolean).join('\n\n');
+    return joinParagraphs([place, merged, result.resume_prompt]);
   }
   if (result.candidates.length === 0) return result.reason;
   return [`${result.reason} Choose one by its id:`, ...result.candidates.map(renderSummary)].join('\n');

@@ -15,7 +15,6 @@ import {
   type Since,
   whatHappenedSince,
 } from '../../handoff/index.ts';
-import { textField } from '../../markdown/index.ts';
 import type { StoredHandoff } from '../../memory/index.ts';
 import type { Project } from '../../project/index.ts';
 import { scrub } from '../../secrets/index.ts';
@@ -38,9 +37,9 @@ export function quickInstruction(id: string): string {
   return renderTemplate('quick-continue.md', { id }).trim();
 }
 
-/** A task's is the last that was made of it. */
+/** The handoff of a piece of work. For a task, that is the last one that was made of it. */
 function handoffOf({ project, task, handoff }: Candidate): StoredHandoff | undefined {
-  return task ? allHandoffs(project).find(({ data }) => textField(data, 'task') === task.id) : handoff;
+  return task ? allHandoffs(project).find((one) => one.task === task.id) : handoff;
 }
 
 function milestone({ listing, conversation }: Candidate, handoff: StoredHandoff | undefined): Milestone {

@@ -24,6 +24,8 @@ export const entriesOf = (value: unknown): [string, unknown][] =>
 
 export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
 
+export const valuesOf = (value: unknown): unknown[] => entriesOf(value).map(([, item]) => item);
+
 export const keysOf = (value: unknown): string[] => entriesOf(value).map(([key]) => key);
 
 /** The first group of each match. */

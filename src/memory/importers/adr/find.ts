@@ -11,6 +11,8 @@ const NOT_OURS =
 const MAX_DEPTH = 6;
 const OPTIONS = { absolute: true, followSymbolicLinks: false, caseSensitiveMatch: false, suppressErrors: true };
 
+const FOLDERS_ONLY = { onlyDirectories: true, expandDirectories: false, deep: MAX_DEPTH, ignore: [NOT_OURS] };
+
 /** The folders that adr-tools or log4brains is configured to use. */
 function configuredFolders(root: string): string[] {
   const read = (name: string): string => {
@@ -33,14 +35,7 @@ export async function findAdrFolders(path: string, isProjectRoot: boolean, skip:
   });
   if (configured.length > 0) return unique(configured);
   if (!isProjectRoot && !existsSync(join(path, '.git'))) return [path];
-  const search = {
-    ...OPTIONS,
-    cwd: path,
-    onlyDirectories: true,
-    expandDirectories: false,
-    deep: MAX_DEPTH,
-    ignore: [NOT_OURS],
-  };
+  const search = { ...OPTIONS, ...FOLDERS_ONLY, cwd: path };
   return (await globby(`**/${FOLDER_NAMES}`, search)).sort();
 }
 

@@ -9,7 +9,7 @@ import { findAdrFolders, listDocuments } from './find.ts';
 import { type Adr, parseAdr } from './parse.ts';
 import { isUndecided } from './status.ts';
 
-interface Found extends Adr {
+interface FoundAdr extends Adr {
   /** The path from the project's root or, for a file outside the project, from the folder above its own. */
   key: string;
   isInProject: boolean;
@@ -20,7 +20,7 @@ export async function readAdrs({ project, path, skip }: ImportRequest): Promise<
   const found = await findAdrFolders(path ?? project.root, (path ?? project.root) === project.root, skip);
   // A repository can be nothing but ADRs.
   const folders = found.length === 0 && path ? [path] : found;
-  const adrs = new Map<string, Found>();
+  const adrs = new Map<string, FoundAdr>();
   for (const folder of folders) {
     if (isInside(project.store, folder)) continue;
     for (const file of await listDocuments(folder, skip)) {
@@ -46,15 +46,10 @@ export async function readAdrs({ project, path, skip }: ImportRequest): Promise<
     replaces: predecessors.get(adr),
   }));
   const unread = all.filter(({ status }) => status === undefined);
+  const [held, accepted] = [unread.filter(isHeld), unread.filter((adr) => !isHeld(adr))];
   const cautions = [
-    {
-      reason: 'a status that could not be read, so it waits in the inbox',
-      items: unread.filter(isHeld).map(({ key }) => key),
-    },
-    {
-      reason: 'no status found, so it counts as accepted',
-      items: unread.filter((adr) => !isHeld(adr)).map(({ key }) => key),
-    },
+    { reason: 'a status that could not be read, so it waits in the inbox', items: held.map(({ key }) => key) },
+    { reason: 'no status found, so it counts as accepted', items: accepted.map(({ key }) => key) },
   ];
   return { from: folders, records, cautions: cautions.filter(({ items }) => items.length > 0) };
 }
@@ -72,7 +67,7 @@ function readAdr(file: string): Adr | string {
 /** A decision that may have been withdrawn waits in the inbox, where no agent is given it. */
 const isHeld = ({ status, mayHaveStatus }: Adr): boolean => status === undefined && mayHaveStatus;
 
-function toRecord(adr: Found): IncomingRecord {
+function toRecord(adr: FoundAdr): IncomingRecord {
   const { key, title, body, status, tags, facts, isInProject } = adr;
   return {
     key,
@@ -89,11 +84,11 @@ function toRecord(adr: Found): IncomingRecord {
 }
 
 /** For each ADR, the keys of those that it supersedes. Either side may say so, and a mere proposal supersedes nothing. */
-function linkSuccessors(all: Found[]): Map<Found, string[]> {
-  const numberOf = ({ key }: Found): number => Number(/^(?:adr[-_ ]?)?(\d+)/i.exec(posix.basename(key))?.[1]);
+function linkSuccessors(all: FoundAdr[]): Map<FoundAdr, string[]> {
+  const numberOf = ({ key }: FoundAdr): number => Number(/^(?:adr[-_ ]?)?(\d+)/i.exec(posix.basename(key))?.[1]);
   const stemOf = (path: string): string =>
     posix.basename(path.replaceAll('%20', ' ')).replace(/\.(?:mdx?|markdown)$/i, '');
-  const find = (from: Found, reference: string): Found[] => {
+  const find = (from: FoundAdr, reference: string): FoundAdr[] => {
     const isNumber = /^\d+$/.test(reference);
     const matches = all.filter(
       (adr) => adr !== from && (isNumber ? numberOf(adr) === Number(reference) : stemOf(adr.key) === stemOf(reference)),
@@ -115,7 +110,7 @@ function linkSuccessors(all: Found[]): Map<Found, string[]> {
 }
 
 /** When git first saw each ADR that gives no date. */
-async function datesAdded(project: Project, adrs: Found[]): Promise<Map<string, Date>> {
+async function datesAdded(project: Project, adrs: FoundAdr[]): Promise<Map<string, Date>> {
   const undated = adrs.filter(({ date, isInProject }) => !date && isInProject).map(({ key }) => key);
   if (undated.length === 0) return new Map();
   const added = parseChanges((await openHistory(project).log([...RAW_DIFF, '--diff-filter=A'], undated)).output);

@@ -155,19 +155,16 @@ export function parseAdr(name: string, text: string): Adr | string {
   const field = (label: RegExp): string[] => readField(label, data, body, sections);
   const labelled = field(STATUS_LABEL);
   const statusLines = labelled.length > 0 ? labelled : looseStatus(isTitled ? heading.title : '', body);
-  if (
-    statusLines.length === 0 &&
-    !NUMBERED_NAME.test(name) &&
-    !sections.some((each) => DECISION_HEADING.test(each.heading))
-  ) {
+  const hasDecision = sections.some((each) => DECISION_HEADING.test(each.heading));
+  if (statusLines.length === 0 && !NUMBERED_NAME.test(name) && !hasDecision)
     return 'no number, status or decision in it';
-  }
   const { supersedes, supersededBy } = readLinks(data, sections, statusLines);
   // A status section often keeps the first status, and adds a line when the decision is withdrawn.
   const statuses = statusLines.flatMap((line) => line.split(/,? (?:then|later|now|since) /)).map(statusOf);
   const status = supersededBy.length > 0 ? 'superseded' : (statuses.find(isRetired) ?? statuses[0]);
   const title = isTitled ? heading.title : (textField(data, 'title') ?? name.replace(/\.\w+$/, ''));
   const listed = listField(data, 'tags');
+  const tagLine = field(/^tags$/)[0]?.replace(/<!--.*/, '');
   return {
     title: title
       .replace(/^\*\*(.+)\*\*$/, '$1')
@@ -177,12 +174,7 @@ export function parseAdr(name: string, text: string): Adr | string {
     status,
     mayHaveStatus: statusLines.length > 0 || !ENGLISH.test(body),
     date: parseDate(field(DATE_LABEL)[0]?.replace(/\s*(?:\||<!--).*/, '') ?? '') ?? dateInName(name),
-    tags:
-      listed.length > 0
-        ? listed
-        : (field(/^tags$/)[0]
-            ?.replace(/<!--.*/, '')
-            .match(/[^\s,|]+/g) ?? []),
+    tags: listed.length > 0 ? listed : (tagLine?.match(/[^\s,|]+/g) ?? []),
     facts: PEOPLE.flatMap((key) =>
       listField(data, key).length > 0 ? `${key}: ${listField(data, key).join(', ')}` : [],
     ),

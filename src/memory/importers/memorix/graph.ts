@@ -1,3 +1,4 @@
+import { groupBy } from '../../../util/index.ts';
 import type { Graph } from '../../graph/types.ts';
 import type { Skip } from '../importer.ts';
 import { type Row, textOf } from '../rows.ts';
@@ -16,22 +17,19 @@ export function ownGraph({ graph, observations }: Store, isOurs: (row: Row) => b
   const claimed = namesIn(observations);
   const foreign = namesIn(observations.filter((row) => !isOurs(row)));
   const ours = namesIn(observations.filter((row) => isOurs(row) && placeOf(row) === 'shared'));
-  const neighbours = new Map<string, string[]>();
-  const link = (name: string, other: string): void => {
-    if (!neighbours.get(name)?.push(other)) neighbours.set(name, [other]);
-  };
-  for (const { from, to } of graph.relations) {
-    link(from, to);
-    link(to, from);
-  }
+  const bothWays = graph.relations.flatMap(({ from, to }) => [
+    { from, to },
+    { from: to, to: from },
+  ]);
+  const relationsFrom = groupBy(bothWays, ({ from }) => from);
   if (foreign.size === 0 && observations.length > 0) {
-    const everyName = [...graph.entities.map(({ name }) => name), ...neighbours.keys()];
+    const everyName = [...graph.entities.map(({ name }) => name), ...relationsFrom.keys()];
     for (const name of everyName) if (!claimed.has(name)) ours.add(name);
   }
   // A set's loop also visits what is added to it meanwhile.
   for (const name of ours) {
     if (foreign.has(name)) continue;
-    for (const other of neighbours.get(name) ?? []) if (!claimed.has(other)) ours.add(other);
+    for (const { to } of relationsFrom.get(name) ?? []) if (!claimed.has(to)) ours.add(to);
   }
 
   const entities = graph.entities.flatMap((entity) => {

@@ -21,6 +21,7 @@ export function fromObservation(row: Row): IncomingRecord {
   const type = given === 'reasoning' ? 'decision' : matchType(given, RECORD_TYPES);
   const status = textOf(row.status);
   const progress = unpack(row.progress);
+  const state = isObject(progress) ? listOf([progress.feature, progress.status, progress.completion]) : [];
   return {
     key: keyOf('observation', row),
     type,
@@ -28,10 +29,7 @@ export function fromObservation(row: Row): IncomingRecord {
     text: textOf(row.narrative),
     facts: [
       ...listOf(row.facts),
-      ...labelled(
-        'Progress',
-        isObject(progress) ? listOf([progress.feature, progress.status, progress.completion]) : [],
-      ),
+      ...labelled('Progress', state),
       ...labelled('Commits', unique([...listOf(row.commitHash), ...listOf(row.relatedCommits)])),
     ],
     files: listOf(row.filesModified),

@@ -10,17 +10,14 @@ const HASH_CHARS = 10;
 /** What search calls a conversation or a note. Agents' own ids are long, and some start alike. */
 export const keyOf = (agent: string, name: string): string => `${agent}-${shortHash(name, HASH_CHARS)}`;
 
-/** A copy as the index sees it. `file` is its key, and `changedAt` the time of the conversation's last message. */
-export type Copy = Source;
-
 /** The kept copies of a project's conversations. Each is replaced in one step, so processes share them without a lock. */
-export class Archive {
+export class KeptCopies {
   /** The copies that could not be written, as in a sandbox where the git folder is read-only. They serve this search. */
-  readonly unsaved = new Map<string, { kept: KeptConversation; copy: Copy }>();
+  readonly unsaved = new Map<string, { kept: KeptConversation; copy: Source }>();
   /** Undefined where the project has no private state yet. */
   folder: string | undefined;
 
-  private listed: Copy[] | undefined;
+  private listed: Source[] | undefined;
 
   constructor(private readonly project: Project) {
     this.folder = unlinkedLocalPath(project, KEPT_FOLDER);
@@ -37,11 +34,11 @@ export class Archive {
     return this.folder && join(this.folder, key + KEPT_ENDING);
   }
 
-  /** The newest comes first. */
-  list(): Copy[] {
+  /** The copies, newest first. `file` is a copy's key, and `changedAt` the time of its conversation's last message. */
+  list(): Source[] {
     if (this.listed) return this.listed;
     const { folder } = this;
-    const saved = (folder ? listFolder(folder) : []).flatMap(({ name }): Copy[] => {
+    const saved = (folder ? listFolder(folder) : []).flatMap(({ name }): Source[] => {
       const key = name.slice(0, -KEPT_ENDING.length);
       const isCopy = name.endsWith(KEPT_ENDING) && !this.unsaved.has(key);
       const stats = isCopy ? lstatSync(`${folder}/${name}`, { throwIfNoEntry: false }) : undefined;
