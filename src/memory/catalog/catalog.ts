@@ -1,4 +1,4 @@
-import { foldCase, rememberRecent, shortHash } from '../../util/index.ts';
+import { foldCase, memoize, rememberRecent, shortHash } from '../../util/index.ts';
 import { isRetired } from '../records/types.ts';
 import type { Summary } from '../store/document.ts';
 import type { Source } from '../store/scan.ts';
@@ -30,6 +30,11 @@ export interface LiveSegment {
   sources: (Source | undefined)[];
 }
 
+interface PlacedSegment {
+  segment: Segment;
+  firstPassage: number;
+}
+
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
 /** Sorts oldest first. Files saved within one second go by name. */
@@ -52,12 +57,13 @@ export class Catalog {
   readonly partlyRead: string[] = [];
   /** The number of distinct terms in each passage, by the passage's number. */
   readonly lengths: number[] = [];
-  readonly passageCount: number;
+  passageCount = 0;
   readonly averageLength: number;
 
   /** The entry of each passage, by its number; undefined where the file has changed since. */
   private readonly owners: (Entry | undefined)[] = [];
-  private readonly segments: { segment: Segment; firstPassage: number }[] = [];
+  private totalLength = 0;
+  private readonly segments: PlacedSegment[] = [];
   private readonly successors = new Map<string, Summary>();
   private readonly supersededForTeam = new Set<string>();
 
@@ -75,17 +81,17 @@ export class Catalog {
       });
     }
     this.breakCycles();
-    const live = this.lengths.filter((_, passage) => this.owners[passage]);
-    this.passageCount = live.length;
-    this.averageLength = live.reduce((sum, length) => sum + length, 0) / live.length || 1;
+    this.averageLength = this.totalLength / this.passageCount || 1;
   }
 
   private addRow({ lengths, supersedes }: Row, entry: Entry | undefined): void {
     if (entry) this.entries.push(entry);
+    if (entry) this.passageCount += lengths.length;
     if (entry && supersedes) for (const id of supersedes) this.addSuccessor(id, entry.summary);
     lengths.forEach((length) => {
       this.owners.push(entry);
       this.lengths.push(length);
+      if (entry) this.totalLength += length;
     });
   }
 
@@ -141,19 +147,33 @@ export class Catalog {
   }
 
   /** The term's postings in all segments, without the passages of files that have changed since. Callers share them. */
-  readonly postings = rememberRecent((term): Postings => {
-    const live: Postings = { term, passages: [], counts: [] };
-    for (const { segment, firstPassage } of this.segments) {
-      const [passages, counts] = segment.postings(term);
-      passages.forEach((own, index) => {
-        const passage = firstPassage + own;
-        if (!this.owners[passage]) return;
-        live.passages.push(passage);
-        live.counts.push(counts[index] ?? 0);
+  readonly postings = rememberRecent((term): Postings => this.postingsIn(this.segments, term));
+
+  /** Looks up the passages that have a term, in the files whose paths match. A segment without any is not read. */
+  holdersAmong(files: RegExp): (term: string) => number[] {
+    const wanted = new Uint8Array(this.lengths.length);
+    for (const { row, firstPassage } of this.entries)
+      if (files.test(row.file)) wanted.fill(1, firstPassage, firstPassage + row.lengths.length);
+    const segments = this.segments.filter(({ segment }) => segment.rows.some(({ file }) => files.test(file)));
+    return memoize((term: string) => this.postingsIn(segments, term, wanted).passages);
+  }
+
+  private postingsIn(segments: PlacedSegment[], term: string, keeps: ArrayLike<unknown> = this.owners): Postings {
+    const parts = segments.map(({ segment, firstPassage }) => ({ own: segment.postings(term), firstPassage }));
+    const size = parts.reduce((sum, { own }) => sum + own[0].length, 0);
+    // Arrays that grew as they were filled would leave several times their size as garbage.
+    const [passages, counts] = [new Array<number>(size), new Array<number>(size)];
+    let end = 0;
+    for (const { own, firstPassage } of parts) {
+      own[0].forEach((passage, index) => {
+        if (!keeps[firstPassage + passage]) return;
+        passages[end] = firstPassage + passage;
+        counts[end++] = own[1][index] ?? 0;
       });
     }
-    return live;
-  });
+    [passages.length, counts.length] = [end, end];
+    return { term, passages, counts };
+  }
 
   /** True when some passage has the term. It stops at the first segment that does. */
   hasTerm(term: string): boolean {

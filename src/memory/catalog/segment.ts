@@ -1,5 +1,5 @@
 import type { Project } from '../../project/index.ts';
-import { errorMessage, isMissing } from '../../util/index.ts';
+import { errorMessage, isMissing, lazy } from '../../util/index.ts';
 import { ownPassages } from '../store/boilerplate.ts';
 import { countLines, DamagedFile, type MemoryDocument, readDocument, type Summary } from '../store/document.ts';
 import { isSideFile } from '../store/layout.ts';
@@ -38,6 +38,8 @@ const SUMMARIES_PART = 1;
 const SUMMARY_ENDS_PART = 2;
 const VOCABULARY_PART = 3;
 
+const FEW_PASSAGES = 16;
+
 /** The index of some files. It never changes: a file that does is indexed again in a newer segment. */
 export class Segment {
   readonly rows: Row[];
@@ -46,6 +48,12 @@ export class Segment {
   private readonly summaryEnds: number[];
   /** They are kept here because a segment outlives the catalog, which each change to the store replaces. */
   private readonly decoded: (Summary | undefined)[];
+  /** Each change to the store leaves a small segment. Reading its terms once is quicker than a look for each of a search's. */
+  private readonly fewTerms = lazy(() =>
+    this.rows.length <= FEW_PASSAGES && this.rows.flatMap(({ lengths }) => lengths).length <= FEW_PASSAGES
+      ? new Set(this.vocabulary())
+      : undefined,
+  );
 
   constructor(private readonly readPart: (key: PartKey) => Buffer) {
     this.rows = JSON.parse(readPart(ROWS_PART).toString()) as Row[];
@@ -63,6 +71,7 @@ export class Segment {
 
   /** The passages that have the term, and how often each has it. They are numbered in the order of the rows. */
   postings(term: string): [passages: number[], counts: number[]] {
+    if (this.fewTerms()?.has(term) === false) return [[], []];
     return JSON.parse(this.readPart(term).toString() || '[[],[]]') as [number[], number[]];
   }
 

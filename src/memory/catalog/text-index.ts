@@ -1,7 +1,6 @@
 // MiniSearch builds each segment's index and scores each search. Loading a whole index takes 850 ms at 10,000 records,
 // so its postings are stored term by term, and a search loads only the terms that it asks for.
 import MiniSearch, { type Options } from 'minisearch';
-import { memoize } from '../../util/index.ts';
 import { isStopTerm, tokenize } from '../search/tokenize.ts';
 
 /** The numbers of the passages that have a term, and how often each has it. */
@@ -42,6 +41,8 @@ export const INDEX_OPTIONS: Options = {
 };
 /** MiniSearch's number for the only field. */
 const TEXT = 0;
+/** For each field, how often each passage has a term. */
+type Fields = Map<number, Map<number, number>>;
 
 /**
  * Reads and fills the maps that MiniSearch leaves open to a subclass. Going through its `toJSON` and `loadJS` instead
@@ -49,12 +50,12 @@ const TEXT = 0;
  */
 class Engine extends MiniSearch {
   index(texts: string[]): { lengths: number[]; postings: Map<string, string> } {
-    // MiniSearch would walk its tree of terms for each word of each text.
-    const find = this._index.fetch.bind(this._index);
-    this._index.fetch = memoize((term: string) => find(term, () => new Map()));
+    // MiniSearch would keep the terms in a tree, which only a search by prefix needs, and walk it for each word.
+    const terms = new Map<string, Fields>();
+    this._index.fetch = (term, create): Fields => terms.get(term) ?? (terms.set(term, create()).get(term) as Fields);
     this.addAll(texts.map((text, id) => ({ id, text })));
     const postings = new Map<string, string>();
-    for (const [term, fields] of this._index) {
+    for (const [term, fields] of terms) {
       const counts = fields.get(TEXT) ?? new Map();
       postings.set(term, JSON.stringify([[...counts.keys()], [...counts.values()]]));
     }

@@ -27,10 +27,7 @@ const neighbours = new WeakMap<Catalog, (summary: Summary) => Entry[]>();
 function neighboursOf(catalog: Catalog, record: Summary): Entry[] {
   let find = neighbours.get(catalog);
   if (!find) {
-    const isOfRecord = new Uint8Array(catalog.lengths.length);
-    for (const { row, firstPassage } of catalog.entries)
-      if (RECORD_FILE.test(row.file)) isOfRecord.fill(1, firstPassage, firstPassage + row.lengths.length);
-    const holdersOf = memoize((term: string) => catalog.postings(term).passages.filter((one) => isOfRecord[one]));
+    const holdersOf = catalog.holdersAmong(RECORD_FILE);
     find = memoize((summary: Summary) =>
       unique(
         likelyRivals(summary, holdersOf, catalog.lengths.length).flatMap((passage) => catalog.ownerOf(passage) ?? []),

@@ -65,7 +65,7 @@ export function matchPassages(
 
   /** Adds a group of terms to the matches. With a `subject`, they are the words related to it. */
   function add(group: string[], subject?: string): void {
-    const hasSubject = new Set(subject ? postingsOf(subject).passages : []);
+    const hasSubject = new Set(subject ? postingsOf(subject).passages.filter((one) => priors.has(one)) : []);
     // A rare word that stands for a common one says no more than that one would.
     const boostTerm = (term: string): number =>
       (query.get(term) ?? 1) * (subject ? Math.min(1, worth(subject) / worth(term)) : 1);

@@ -59,6 +59,8 @@ function relevantTo(catalog: Catalog, objective: string, admits: RecallFilter, r
   const query = new Map([...parseQuery(objective)].filter(([term]) => !isStopTerm(term)));
   const ranked = GROUPS.flatMap((isMember) => {
     const passes = (summary: Summary): boolean => isMember(summary.type) && admits(summary);
+    // The shortlist would go through every passage in search of a member.
+    if (!catalog.entries.some(({ summary }) => passes(summary))) return [];
     const matches = matchPassages(catalog, query, rankingPrior(catalog, passes, rate));
     const floor = (matches[0]?.score ?? 0) * RELEVANCE_FLOOR;
     return matches.filter(({ score }) => score >= floor).map((match, rank) => ({ ...match, rank }));

@@ -6,6 +6,7 @@ import { rivalsOf } from '../conflicts/marks.ts';
 import { type MemoryRecord, readRecords } from '../records/read.ts';
 import { isRecallableIfRelevant } from './recallable.ts';
 
+const RECORD_FILE = /^(?:local\/(?:personal\/|worktrees\/[^/]+\/)?)?(?:decisions|notes)\//;
 const CANDIDATES = 8;
 /** A term in more records than both of these is the project's everyday language. */
 const COMMON = { records: 10, share: 0.1 };
@@ -18,13 +19,11 @@ export function recordsSharingTerms(
   return withCatalog(
     project,
     (catalog) => {
-      const isOfRecord = ({ row }: Entry): boolean =>
-        /^(?:local\/(?:personal\/|worktrees\/[^/]+\/)?)?(?:decisions|notes)\//.test(row.file);
-      const total = catalog.entries.filter(isOfRecord).length;
+      const total = catalog.entries.filter(({ row }) => RECORD_FILE.test(row.file)).length;
+      const holdersOf = catalog.holdersAmong(RECORD_FILE);
       const found = new Map<Entry, { shared: string[]; score: number }>();
       for (const term of terms) {
-        const passages = catalog.postings(term).passages;
-        const holders = unique(passages.flatMap((passage) => catalog.ownerOf(passage) ?? [])).filter(isOfRecord);
+        const holders = unique(holdersOf(term).map((passage) => catalog.ownerOf(passage) as Entry));
         if (holders.length > Math.max(COMMON.records, total * COMMON.share)) continue;
         for (const entry of holders) {
           const { shared, score } = found.get(entry) ?? { shared: [], score: 0 };

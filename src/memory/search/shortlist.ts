@@ -27,7 +27,10 @@ function estimates({ lengths, averageLength, passageCount }: Catalog, query: Que
       if (weight === 1) (matched[passage] as number)++;
     });
   }
-  return sums.map((sum, passage) => sum * Math.sqrt(matched[passage] || 1));
+  matched.forEach((count, passage) => {
+    if (count > 1) (sums[passage] as number) *= Math.sqrt(count);
+  });
+  return sums;
 }
 
 /**

@@ -37,7 +37,7 @@ const MAX_REMEMBERED_WORDS = 100_000;
 const STOP_MARK = '~';
 
 export function isStopTerm(term: string): boolean {
-  return term.startsWith(STOP_MARK);
+  return term[0] === STOP_MARK;
 }
 
 function fold(word: string): string {
