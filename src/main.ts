@@ -3,7 +3,18 @@ const SUPPORTED = '20.19+, 22.13+ or 24+';
 
 const argv = process.argv.slice(2);
 const isHook = argv[0] === 'hook' && argv[1] && !argv.includes('--help') && !argv.includes('-h');
-const runHook = async (args: string[]): Promise<void> => (await import('./hooks/index.ts')).runHook(args);
+const runHook = async (args: string[]): Promise<void> =>
+  (await import('./hooks/index.ts')).runHook(args, expectShortRun);
+
+/**
+ * On Node 20, a search, a check or a session's start spends a fifth of its CPU time on optimising functions that are
+ * hardly called again, and on compiling each regular expression twice. This takes 5 ms, and would slow the reading of a
+ * long transcript. Later versions have other flags, and a compile cache that a changed flag would void.
+ */
+function expectShortRun(): void {
+  if (process.versions.node.startsWith('20.'))
+    process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=350000 --no-regexp-tier-up');
+}
 
 function run(): void {
   // Node 22 and later can keep compiled chunks between runs.
@@ -12,6 +23,7 @@ function run(): void {
   if (isHook) void runHook(argv.slice(1));
   else {
     void import('./cli/index.ts').then(async ({ runCli }) => {
+      if (/^(?:check|(?:memory )?search)\b/.test(argv.join(' '))) expectShortRun();
       process.exitCode = await runCli(argv, {
         serveMcp: async (host, options) => (await import('./mcp/index.ts')).serveMcp(host, options),
         runHook,

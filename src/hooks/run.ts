@@ -52,8 +52,11 @@ async function replyTo(host: Host, event: HookEvent): Promise<HookReply> {
   }
 }
 
-/** Answers one event, given the arguments after `mixai hook`. It never fails: any other exit code steers an agent. */
-export async function runHook(args: string[]): Promise<void> {
+/**
+ * Answers one event, given the arguments after `mixai hook`. It never fails: any other exit code steers an agent.
+ * `beforeTurn` is called for any event but a tool's, which does too little to gain from it.
+ */
+export async function runHook(args: string[], beforeTurn: () => void): Promise<void> {
   try {
     const { words, cwd } = parseArguments(args);
     const [agent = '', name] = words;
@@ -63,6 +66,7 @@ export async function runHook(args: string[]): Promise<void> {
     if (!payload) return complain("Expected the agent's JSON payload on stdin.");
     const event = await readHookEvent(host, addressee, payload, name);
     if (!event) return;
+    if (event.hook.kind !== 'tool') beforeTurn();
     const folder = resolve(host.cwd, cwd ?? (event.cwd && existsSync(event.cwd) ? event.cwd : '.'));
     const reply = host.env.MIXAI_HOOKS === 'off' ? {} : await replyTo({ ...host, cwd: folder }, event);
     const answer = event.hooks.answer(reply, event.hook);
