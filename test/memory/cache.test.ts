@@ -153,5 +153,5 @@ test('INDEX_VERSION is raised whenever what is cached changes', async () => {
     .update([...parts, ...postings].join())
     .digest('hex')
     .slice(0, 12);
-  expect({ INDEX_VERSION, hash }).toEqual({ INDEX_VERSION: 11, hash: '6912f0c379a4' });
+  expect({ INDEX_VERSION, hash }).toEqual({ INDEX_VERSION: 12, hash: '80a78cc60efd' });
 });

@@ -30,7 +30,7 @@ export interface Row {
 const UNSETTLED = 0;
 
 /** Raise this whenever the same files would give other parts, so that older caches are left unread. */
-export const INDEX_VERSION = 11;
+export const INDEX_VERSION = 12;
 
 /** A segment is stored as these numbered parts, and as one more for each term. */
 const ROWS_PART = 0;
