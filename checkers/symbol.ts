@@ -105,13 +105,14 @@ export const symbol: Checker = {
       findChangedNames(repo, claims),
     ]);
     for (const lost of lostNames) {
-      const { claim, was, evidence, renamedTo } = lost;
+      const { claim, was, evidence, renamedTo, mayBeUnrelated } = lost;
       const severity = severityOf(lost) ?? (isOwed(claim) ? 'warning' : undefined);
       if (!severity && !isWorthALook(claim)) continue;
       const message = `${claim.text} is ${was ? 'no longer' : 'not'} in the code${evidence}`;
       // One string in the place of another may be a new value, and a word in prose a product.
       const isGuess =
         claim.isUnmarked ||
+        mayBeUnrelated ||
         (was?.fact.definition !== 'declares' && !isEnvironmentVariable(claim.text)) ||
         renamedTo?.went === 'to another scope' ||
         (renamedTo?.went !== undefined && (claim.inSample || isQualified(claim)));

@@ -106,6 +106,26 @@ test('--fix only suggests a new name that needs more than the name, and mends th
   ]);
 });
 
+test('--fix only suggests the stub that took the place of another, unless their names are alike', async () => {
+  const stubs = (ruby, script, alike) => ({
+    'a.rb': `class A\n  def ${ruby}\n    true\n  end\nend\n`,
+    'a.ts': fn(script, 'return null;'),
+    'b.ts': fn(alike, 'return false;'),
+  });
+  const workspace = history(
+    {
+      'AGENTS.md': paragraphs('Ask `paid_up`.', 'Call `findOwner()`.', 'Call `isOpen()`.'),
+      ...stubs('paid_up', 'findOwner', 'isOpen'),
+    },
+    stubs('shown_first', 'loadTheme', 'isStillOpen'),
+  );
+  expect((await check(workspace)).issues.map(({ fix, fixable }) => [fix, fixable])).toEqual([
+    ['shown_first', false],
+    ['loadTheme', false],
+    ['isStillOpen', true],
+  ]);
+});
+
 test('only a name that the project defined, and that is gone, is drift', async () => {
   const fine = [
     'Avoid casts with `unsafe`, and mark lazy types `Sendable`.',
@@ -219,6 +239,7 @@ test("a module is followed by its dotted name, and a tree under the name of the 
       ),
       '.gitignore': 'shopctl\n',
       'shop/sync/worker.py': numbers(0),
+      'shop/__init__.py': '',
       'shop/prices/a.py': 'a',
       'shop/stock.py': 'b',
       'java/com/acme/cart/Cart.java': 'c',

@@ -2,6 +2,7 @@ import {
   countWord,
   declares,
   followRename,
+  guessDefinition,
   isSameLanguage,
   languageOf,
   type Rename,
@@ -32,13 +33,17 @@ export interface LostName {
   /** What history says, worded as the end of a message. */
   evidence: string;
   renamedTo?: Rename;
+  /** True when only boilerplate ties the new name to the old. */
+  mayBeUnrelated?: boolean;
   /** The commit that took it out of the code. */
   removal?: Commit;
 }
 
-type Removal = Pick<LostName, 'evidence' | 'renamedTo' | 'removal'>;
+type Removal = Pick<LostName, 'evidence' | 'renamedTo' | 'mayBeUnrelated' | 'removal'>;
 
 const ENDINGS: Record<string, string> = { typescript: 'ts', javascript: 'js', python: 'py', rust: 'rs', ruby: 'rb' };
+/** A definition with such a body is like any other stub. */
+const STUB = /^(?:\s*def .*\n|.*\).*\{)(?:[\s;}]|\b(?:pass|end|return|true|false|nil|null|None|True|False)\b|\.\.\.)*$/;
 const MAX_FILES_PER_NAME = 3;
 const STRONGEST_FIRST = ['declares', 'field', 'registers'] as const;
 
@@ -87,12 +92,14 @@ function isOtherLanguage({ inSample, page, offset }: NameClaim, path: string): b
   );
 }
 
+const wordsOf = (name: string): string[] => name.split(/[_-]|(?<=[a-z\d])(?=[A-Z])/).map((word) => word.toLowerCase());
+
 /** The pieces from which code may put a name together, and its twins in the styles of other languages. */
 function spellingsOf(name: string, definition?: Definition): string[] {
   if (!isEnvironmentVariable(name)) {
     // A serializer or a parser of flags derives the name of a key from a field's.
     if (definition === 'declares') return [];
-    const words = name.split(/[_-]|(?<=[a-z\d])(?=[A-Z])/).map((word) => word.toLowerCase());
+    const words = wordsOf(name);
     const pascal = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
     const twins = [words.join('_'), pascal, pascal.charAt(0).toLowerCase() + pascal.slice(1)];
     return definition === 'field' || name.includes('-') ? twins.filter((twin) => twin !== name) : [];
@@ -183,7 +190,14 @@ async function removalsOf(repo: Repo, lost: { name: string; was: Written<Home> }
       const what = renamedTo
         ? `renamed to ${renamedTo.name}${renamedTo.went ? ` and moved ${renamedTo.went}` : ''}`
         : `removed from ${loss.path}`;
-      return [name, { renamedTo, removal: loss.commit, evidence: `: ${what} ${repo.when(loss.commit)}` }];
+      const mayBeUnrelated =
+        renamedTo &&
+        STUB.test(guessDefinition(loss.oldText ?? '', name) ?? '') &&
+        !wordsOf(name).some((word) => wordsOf(renamedTo.name).includes(word));
+      return [
+        name,
+        { renamedTo, mayBeUnrelated, removal: loss.commit, evidence: `: ${what} ${repo.when(loss.commit)}` },
+      ];
     },
   );
   return new Map(await Promise.all(removals));

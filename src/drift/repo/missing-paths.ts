@@ -6,7 +6,7 @@ import { tellsOfChange } from '../../wording/index.ts';
 import type { PathClaim } from '../claims/claim.ts';
 import { hasFileName, isGlob, isSourceFile } from '../claims/path-text.ts';
 import { blockAt, textAround } from '../pages/blocks.ts';
-import { isForeign, isUnder, nameOf, skillFolderOf } from '../paths.ts';
+import { folderOf, isForeign, isUnder, nameOf, skillFolderOf } from '../paths.ts';
 import { looseMatches, moduleSpellings, type Reading, readingsOf, rewrite } from './locate.ts';
 import { narrations } from './narration.ts';
 import { LOOK_BACK } from './past.ts';
@@ -40,11 +40,18 @@ function couldHaveMeant(claim: PathClaim, former: string): boolean {
   return !isGeneric || isUnder(skillFolderOf(claim.page), former);
 }
 
+/** True for a dotted name that starts in one of the project's packages, and leads to no module or member of one. */
+function isMissingModule(path: string, files: PathIndex): boolean {
+  const has = (tail: string): boolean => files.endingWith(tail).length > 0;
+  const [first, second] = path.split('/');
+  const isOwn = has(`${first}/__init__.py`) || has(`${first}/${second}`);
+  return isOwn && ![path, `${path}.py`, `${folderOf(path)}.py`].some(has);
+}
+
 /** The claims that no reading makes true, each with what history knows. */
 export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: T[]): Promise<MissingPath<T>[]> {
   const unresolved = claims
-    // Most words with a dot in them are no module of this project.
-    .filter(({ form, path }) => form !== 'module' || repo.files.endingWith(path.slice(0, path.indexOf('/'))).length > 0)
+    .filter(({ form, path }) => form !== 'module' || isMissingModule(path, repo.files))
     .map((claim) => ({ claim, readings: readingsOf(claim, repo.files) }))
     .map(({ claim, readings }) => {
       const live = readings.findIndex(({ path }) => repo.files.has(path));
@@ -70,7 +77,7 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
       claim.form !== 'link' &&
       !claim.text.endsWith('/') &&
       moduleSpellings(claim.path).some((path) => looseMatches({ ...claim, path }, repo.files).length > 0);
-    if ((isModule && !direct) || (claim.form === 'module' && (isModule || elsewhere.length > 0))) return [];
+    if (isModule && !direct) return [];
     const spellings = claim.form === 'module' ? [claim.path, `${claim.path}.py`] : [claim.path];
     const loose = (isExact(claim) ? [] : spellings)
       .flatMap((path) => looseMatches({ ...claim, path }, deleted))
