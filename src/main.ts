@@ -1,19 +1,23 @@
 #!/usr/bin/env node
 const SUPPORTED = '20.19+, 22.13+ or 24+';
 
+// V8 considers optimising a function after it has run this much bytecode, 67,584 by default. A command may run long.
+const HOOK_BUDGET = 1_000_000;
+const COMMAND_BUDGET = 350_000;
+
 const argv = process.argv.slice(2);
 const isHook = argv[0] === 'hook' && argv[1] && !argv.includes('--help') && !argv.includes('-h');
 const runHook = async (args: string[]): Promise<void> =>
-  (await import('./hooks/index.ts')).runHook(args, expectShortRun);
+  (await import('./hooks/index.ts')).runHook(args, () => optimiseLater(HOOK_BUDGET));
 
 /**
  * On Node 20, a search, a check or a session's start spends a fifth of its CPU time on optimising functions that are
  * hardly called again, and on compiling each regular expression twice. This takes 5 ms, and would slow the reading of a
  * long transcript. Later versions have other flags, and a compile cache that a changed flag would void.
  */
-function expectShortRun(): void {
+function optimiseLater(budget: number): void {
   if (process.versions.node.startsWith('20.'))
-    process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=350000 --no-regexp-tier-up');
+    process.getBuiltinModule('node:v8').setFlagsFromString(`--interrupt-budget=${budget} --no-regexp-tier-up`);
 }
 
 function run(): void {
@@ -23,7 +27,7 @@ function run(): void {
   if (isHook) void runHook(argv.slice(1));
   else {
     void import('./cli/index.ts').then(async ({ runCli }) => {
-      if (/^(?:check|(?:memory )?search)\b/.test(argv.join(' '))) expectShortRun();
+      if (/^(?:check|(?:memory )?search)\b/.test(argv.join(' '))) optimiseLater(COMMAND_BUDGET);
       process.exitCode = await runCli(argv, {
         serveMcp: async (host, options) => (await import('./mcp/index.ts')).serveMcp(host, options),
         runHook,
