@@ -1,17 +1,7 @@
 import type { Host } from '../util/index.ts';
+import type { Failure } from './failures.ts';
+import type { Json } from './reading/json.ts';
 import type { Usage } from './usage.ts';
-
-/**
- * Why an agent stopped. `usage_limit` covers quotas and rate limits, and `unavailable` a model that cannot be reached.
- * Only `error`, a task that simply failed, keeps the work from going to the next agent.
- */
-export type FailureReason = 'usage_limit' | 'overloaded' | 'signed_out' | 'unavailable' | 'error';
-
-export interface Failure {
-  reason: FailureReason;
-  message: string;
-  resetsAt?: Date;
-}
 
 /** A run without a terminal. It is always a new conversation. */
 export interface HeadlessRequest {
@@ -43,8 +33,8 @@ export type HeadlessEvent =
   | { kind: 'retry'; failure: Failure; delayMs?: number };
 
 export interface HeadlessResult {
-  /** The answer. */
-  text: string;
+  /** The answer of a run that completed. By default it is the last `text` event. */
+  text?: string;
   /** When left out, an exit code other than 0 is an `error`, explained by the end of stderr. */
   failure?: Failure;
   /** Entries are added up. Leave it out when unknown or incomplete: the caller then asks `transcripts.usage`. */
@@ -53,8 +43,20 @@ export interface HeadlessResult {
   denied?: string[];
 }
 
+/** Reads what one run prints. */
+export interface OutputReader {
+  /** Takes each line of stdout as it comes. A line that is no JSON object comes as an empty one. */
+  read(event: Json): HeadlessEvent[];
+  /** Takes each line of stderr. */
+  readError?(line: string): HeadlessEvent[];
+  /** Asked once a second, for an agent that retries in silence. */
+  poll?(): Promise<HeadlessEvent[]>;
+  /** Called once the agent has gone. `status` is null when it was ended from outside. */
+  finish(status: number | null): HeadlessResult;
+}
+
 /** How to start one run, and how to read it. */
-export interface HeadlessRun {
+export interface HeadlessRun extends OutputReader {
   args: string[];
   /** Added to the user's environment. `undefined` removes a variable. */
   env?: NodeJS.ProcessEnv;
@@ -62,12 +64,6 @@ export interface HeadlessRun {
   files?: Record<string, string>;
   /** Sent on stdin, which is then closed either way. */
   input?: string;
-  /** Takes each line of output as it comes. */
-  read(line: string, stream: 'stdout' | 'stderr'): HeadlessEvent[];
-  /** Asked once a second, for an agent that retries in silence. */
-  poll?(): Promise<HeadlessEvent[]>;
-  /** Called once the agent has gone. `status` is null when it was ended from outside. */
-  finish(status: number | null): HeadlessResult;
 }
 
 export interface Headless {
@@ -75,22 +71,4 @@ export interface Headless {
   canBeReadOnly: boolean;
   /** This never uses a flag that turns all permissions off. A `UserError` skips the agent, and says why. */
   prepare(request: HeadlessRequest): Promise<HeadlessRun>;
-}
-
-const WORDINGS: [FailureReason, RegExp][] = [
-  ['usage_limit', /\b429\b|(?:usage|rate)[ _-]?limit|quota|too many requests|credit balance|out of credits/i],
-  ['signed_out', /\b401\b|unauthori[sz]ed|authenticat|not (?:logged|signed) in|(?:log|sign) ?in again|api[ _-]?key/i],
-  ['overloaded', /\b(?:50[0234]|529)\b|overloaded|at capacity|high demand/i],
-  [
-    'unavailable',
-    /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|fetch failed|connection (?:error|failed)|error sending request|stream disconnected/i,
-  ],
-];
-
-/** What an error of the model's API means: by its HTTP status where there is one, else by its words. */
-export function failureReason(message: string, httpStatus?: number): FailureReason {
-  if (httpStatus === 429 || httpStatus === 402) return 'usage_limit';
-  if (httpStatus === 401) return 'signed_out';
-  if (httpStatus !== undefined && httpStatus >= 500) return 'overloaded';
-  return WORDINGS.find(([, wording]) => wording.test(message))?.[0] ?? 'error';
 }

@@ -10,6 +10,7 @@ export type {
   UserEvent,
 } from './conversation.ts';
 export { branchNamed } from './conversation.ts';
+export { type FailureReason, failureReason } from './failures.ts';
 export {
   type Guards,
   type HookFormat,
@@ -21,8 +22,7 @@ export {
   type Tool,
   toolsNamed,
 } from './guards.ts';
-export type { FailureReason, Headless, HeadlessEvent, HeadlessResult, HeadlessRun } from './headless.ts';
-export { failureReason } from './headless.ts';
+export type { Headless, HeadlessEvent, HeadlessResult, HeadlessRun } from './headless.ts';
 export { type HookEvent, readHookEvent } from './hook-event.ts';
 export type { HookKind, HookReply, WantedHook } from './hooks.ts';
 export { instructionPlaces } from './instructions/files.ts';
@@ -85,7 +85,6 @@ export {
   RESUME_FILE,
   type Relay,
   type RelayLaunch,
-  type Sighting,
   takeNoteRequest,
   type UsageWindow,
 } from './relay.ts';

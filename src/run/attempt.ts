@@ -8,6 +8,7 @@ import {
   type HeadlessEvent,
   type HeadlessResult,
   type HeadlessRun,
+  parseObject,
 } from '../agents/index.ts';
 import { currentBranch } from '../git/index.ts';
 import { runBriefly } from '../handoff/index.ts';
@@ -31,7 +32,8 @@ export interface AttemptRequest extends RunLimits {
   onEvent(event: HeadlessEvent): void;
 }
 
-export interface Attempt extends Stop, Pick<HeadlessResult, 'text' | 'usage' | 'denied'> {
+export interface Attempt extends Stop, Pick<HeadlessResult, 'usage' | 'denied'> {
+  text: string;
   session?: string;
   conversation?: Conversation;
   /** What the agent said and did, as its output shows. */
@@ -46,21 +48,13 @@ const ASK_TIMEOUT_MS = 20_000;
 export async function attemptRun(project: Project, candidate: Candidate, request: AttemptRequest): Promise<Attempt> {
   const { host, root: cwd } = project;
   const { prompt, write, model } = request;
+  const { headless, path: program } = candidate;
   const folder = mkdtempSync(join(tmpdir(), 'mixai-run-'));
   try {
-    const ask = (args: string[], program = candidate.path): ReturnType<typeof runBriefly> =>
-      runBriefly(host, program, args, { cwd, timeoutMs: ASK_TIMEOUT_MS });
-    const run = await candidate.headless.prepare({
-      host,
-      program: candidate.path,
-      cwd,
-      prompt,
-      write,
-      model,
-      sessionId: randomUUID(),
-      folder,
-      ask,
-    });
+    const ask = (args: string[], path = program): ReturnType<typeof runBriefly> =>
+      runBriefly(host, path, args, { cwd, timeoutMs: ASK_TIMEOUT_MS });
+    const sessionId = randomUUID();
+    const run = await headless.prepare({ host, program, cwd, prompt, write, model, sessionId, folder, ask });
     for (const [name, content] of Object.entries(run.files ?? {})) {
       mkdirSync(dirname(join(folder, name)), { recursive: true });
       writeFileSync(join(folder, name), content);
@@ -103,7 +97,8 @@ async function watchRun(
     input: run.input,
     env: { ...run.env, MIXAI_RUN: purpose },
     stop: watchdog.signal,
-    onLine: (line, stream) => run.read(line, stream).forEach(onAgentEvent),
+    onLine: (line, stream) =>
+      (stream === 'stdout' ? run.read(parseObject(line) ?? {}) : run.readError?.(line))?.forEach(onAgentEvent),
   }).finally(() => {
     stopPolling();
     watchdog.dismiss();
@@ -124,7 +119,8 @@ async function watchRun(
     usage,
   });
   const message = stop.message && clip(oneLine(redact(stripControls(stop.message))), MESSAGE_CHARS);
-  return { ...result, outcome, message, resetsAt, usage, session: call.session, conversation, steps };
+  const text = result.text ?? steps.findLast((step) => step.kind === 'text')?.text ?? '';
+  return { ...result, text, outcome, message, resetsAt, usage, session: call.session, conversation, steps };
 }
 
 /** Returns the function that stops it. */

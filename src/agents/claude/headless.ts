@@ -1,13 +1,6 @@
 import { isObject } from '../../util/index.ts';
-import {
-  type Failure,
-  type FailureReason,
-  failureReason,
-  type HeadlessEvent,
-  type HeadlessRequest,
-  type HeadlessResult,
-  type HeadlessRun,
-} from '../headless.ts';
+import { type Failure, type FailureReason, failureReason } from '../failures.ts';
+import type { HeadlessEvent, HeadlessRequest, HeadlessResult, HeadlessRun, OutputReader } from '../headless.ts';
 import { requireNoManagedHooks } from '../read-only.ts';
 import {
   asNumber,
@@ -18,7 +11,6 @@ import {
   fromEpochSeconds,
   type Json,
   lookUp,
-  parseObject,
   stringOf,
   textOf,
 } from '../reading/json.ts';
@@ -40,15 +32,13 @@ export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
   const { prompt, write, model } = request;
   if (!write) await requireNoManagedHooks(request, 'Claude Code', managedSettings(request.host));
   const { args, env, files } = write ? WRITING : readOnly(request);
-  const stream = new StreamReader();
   return {
     args: ['-p', '--output-format', 'stream-json', '--verbose', ...args, ...(model ? [`--model=${model}`] : [])],
     // Inherited when Claude Code itself runs mixai, and some versions then refuse to start.
     env: { ...env, CLAUDECODE: undefined },
     files,
     input: prompt,
-    read: (line, from) => (from === 'stdout' ? stream.read(parseObject(line) ?? {}) : []),
-    finish: () => stream.finish(),
+    ...outputReader(),
   };
 }
 
@@ -60,46 +50,46 @@ function describeCall(input: unknown): string {
   return asString(asObject(input).command) ?? describeInput(asObject(input));
 }
 
-class StreamReader {
-  private apiError?: Failure;
-  private resetsAt?: Date;
-  private result?: Json;
+function outputReader(): OutputReader {
+  let apiError: Failure | undefined;
+  let resetsAt: Date | undefined;
+  let summary: Json | undefined;
 
-  read(event: Json): HeadlessEvent[] {
-    if (event.type === 'assistant') return this.readReply(event);
-    if (event.subtype === 'init') return [{ kind: 'session', id: stringOf(event.session_id) }];
-    if (event.subtype === 'api_retry') return [retryOf(event)];
-    if (event.type === 'result') this.result = event;
-    const limit = asObject(event.rate_limit_info);
-    if (limit.status === 'rejected') this.resetsAt = fromEpochSeconds(limit.resetsAt);
-    return [];
-  }
-
-  finish(): HeadlessResult {
-    if (!this.result) return { text: '', failure: this.apiError };
-    const { is_error: isError, result, modelUsage, permission_denials: denials, errors, subtype } = this.result;
-    const message = asString(result) ?? [errors ?? subtype].flat().map(stringOf).join(' ');
-    const failure = this.apiError ?? { reason: 'error', message };
-    return {
-      text: isError ? '' : (asString(result) ?? ''),
-      failure: isError
-        ? { ...failure, resetsAt: failure.reason === 'usage_limit' ? this.resetsAt : undefined }
-        : undefined,
-      usage: isObject(modelUsage) ? usageOfModels(modelUsage) : undefined,
-      denied: asObjects(denials).map((denial) => `${denial.tool_name} ${describeCall(denial.tool_input)}`),
-    };
-  }
-
-  private readReply(event: Json): HeadlessEvent[] {
+  function readReply(event: Json): HeadlessEvent[] {
     const { content } = asObject(event.message);
-    this.apiError = event.error ? failureOf(event.error, textOf(content), event.api_error_status) : undefined;
-    if (this.apiError) return [];
+    apiError = event.error ? failureOf(event.error, textOf(content), event.api_error_status) : undefined;
+    if (apiError) return [];
     return asObjects(content).flatMap((block): HeadlessEvent[] => {
       if (block.type === 'tool_use')
         return [{ kind: 'tool', name: stringOf(block.name), input: describeCall(block.input) }];
       return block.type === 'text' && !event.parent_tool_use_id ? [{ kind: 'text', text: stringOf(block.text) }] : [];
     });
   }
+
+  function read(event: Json): HeadlessEvent[] {
+    if (event.type === 'assistant') return readReply(event);
+    if (event.subtype === 'init') return [{ kind: 'session', id: stringOf(event.session_id) }];
+    if (event.subtype === 'api_retry') return [retryOf(event)];
+    if (event.type === 'result') summary = event;
+    const limit = asObject(event.rate_limit_info);
+    if (limit.status === 'rejected') resetsAt = fromEpochSeconds(limit.resetsAt);
+    return [];
+  }
+
+  function finish(): HeadlessResult {
+    if (!summary) return { text: '', failure: apiError };
+    const { is_error: isError, result, modelUsage, permission_denials: denials, errors, subtype } = summary;
+    const message = asString(result) ?? [errors ?? subtype].flat().map(stringOf).join(' ');
+    const failure = apiError ?? { reason: 'error', message };
+    return {
+      text: asString(result) ?? '',
+      failure: isError ? { ...failure, resetsAt: failure.reason === 'usage_limit' ? resetsAt : undefined } : undefined,
+      usage: isObject(modelUsage) ? usageOfModels(modelUsage) : undefined,
+      denied: asObjects(denials).map((denial) => `${denial.tool_name} ${describeCall(denial.tool_input)}`),
+    };
+  }
+
+  return { read, finish };
 }
 
 function retryOf({ error, error_status: status, retry_delay_ms: delay }: Json): HeadlessEvent {

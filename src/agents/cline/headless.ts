@@ -1,11 +1,6 @@
 import { fitsInArgument, UserError } from '../../util/index.ts';
-import {
-  failureReason,
-  type HeadlessEvent,
-  type HeadlessRequest,
-  type HeadlessResult,
-  type HeadlessRun,
-} from '../headless.ts';
+import { type Failure, failureReason } from '../failures.ts';
+import type { HeadlessEvent, HeadlessRequest, HeadlessRun } from '../headless.ts';
 import { describeCall } from '../reading/calls.ts';
 import { asObject, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { newestFirst } from '../reading/newest.ts';
@@ -20,12 +15,12 @@ export const canBeReadOnly = false;
 const MAX_TASK_BYTES = 131_000;
 
 export async function prepare({ host, program, prompt, model }: HeadlessRequest): Promise<HeadlessRun> {
-  const result: HeadlessResult = { text: '' };
   const task = withoutMentions(prompt).trim();
   if (!fitsInArgument(host, program, task, MAX_TASK_BYTES))
     throw new UserError('Cline takes its task as an argument, and this one does not fit in one.', 'Use another agent.');
   const earlier = new Set(transcriptFiles(host));
   let isNamed = false;
+  let failure: Failure | undefined;
 
   /** Its output never names the session, so that is the new one with this task. */
   function sessionEvents(): HeadlessEvent[] {
@@ -39,23 +34,24 @@ export async function prepare({ host, program, prompt, model }: HeadlessRequest)
   function eventsOf({ type, message, event }: Json): HeadlessEvent[] {
     const text = stringOf(message);
     if (type === 'error')
-      result.failure ??= { reason: failureReason(text), message: text, resetsAt: resetInMessage(text, host.now()) };
+      failure ??= { reason: failureReason(text), message: text, resetsAt: resetInMessage(text, host.now()) };
     const step = asObject(event);
     if (step.parentAgentId) return [];
     if (step.type === 'content_start' && step.contentType === 'tool')
       return [{ kind: 'tool', name: stringOf(step.toolName), input: describeCall(asObject(step.input)) }];
     const words = step.type === 'content_end' && step.contentType === 'text' ? stringOf(step.text).trim() : '';
-    result.text = words || result.text;
     return words ? [{ kind: 'text', text: words }] : [];
   }
 
+  const read = (event: Json): HeadlessEvent[] => [...sessionEvents(), ...eventsOf(event)];
   return {
     // Without a mode it is in "yolo", with fewer tools and no end until the model submits. It takes a single word for a
     // mistyped command, and reads no prompt from the socket that Node gives it for stdin.
     args: ['--act', '--json', ...(model ? [`--model=${model}`] : []), '--', /\s/.test(task) ? task : `Task: ${task}`],
     // Its hub, a daemon, would not end with us.
     env: { CLINE_SESSION_BACKEND_MODE: 'local' },
-    read: (line) => [...sessionEvents(), ...eventsOf(parseObject(line) ?? {})],
-    finish: (status) => (status === 0 ? { text: result.text } : result),
+    read,
+    readError: (line) => read(parseObject(line) ?? {}),
+    finish: (status) => (status === 0 ? {} : { failure }),
   };
 }

@@ -1,13 +1,7 @@
 import { join } from 'node:path';
 import { type Host, isObject, UserError } from '../../util/index.ts';
-import {
-  type Failure,
-  failureReason,
-  type HeadlessEvent,
-  type HeadlessRequest,
-  type HeadlessResult,
-  type HeadlessRun,
-} from '../headless.ts';
+import { type Failure, failureReason } from '../failures.ts';
+import type { HeadlessEvent, HeadlessRequest, HeadlessResult, HeadlessRun } from '../headless.ts';
 import { type ManagedSettings, requireNoManagedHooks, systemFolder } from '../read-only.ts';
 import { asObject, asObjects, asString, describeInput, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { codexHome } from './home.ts';
@@ -33,7 +27,7 @@ function managedSettings(host: Host): ManagedSettings {
 export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
   const { host, prompt, write, model, ask } = request;
   if (!write) await requireNoManagedHooks(request, 'Codex', managedSettings(host));
-  const stream = new StreamReader();
+  const result: HeadlessResult = {};
   const sandbox = write
     ? ['-s', 'workspace-write']
     : ['-s', 'read-only', '--ignore-rules', ...overriding([...OUTSIDE_SANDBOX, ...(await withoutMcpServers(ask))])];
@@ -44,8 +38,8 @@ export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
       '-',
     ],
     input: prompt,
-    read: (line, from) => (from === 'stdout' ? stream.read(parseObject(line) ?? {}) : []),
-    finish: () => stream.result,
+    read: (event) => eventsOf(event, result),
+    finish: () => result,
   };
 }
 
@@ -77,22 +71,18 @@ function retryOf(message: string): HeadlessEvent {
   return { kind: 'retry', failure: { reason: reason === 'error' ? 'unavailable' : reason, message }, delayMs };
 }
 
-class StreamReader {
-  readonly result: HeadlessResult = { text: '' };
-
-  read(event: Json): HeadlessEvent[] {
-    const item = asObject(event.item);
-    const message = asString(event.message ?? asObject(event.error).message) ?? '';
-    if (event.type === 'thread.started') return [{ kind: 'session', id: stringOf(event.thread_id) }];
-    if (event.type === 'item.started') return toolsOf(item);
-    if (event.type === 'error' && message.startsWith('Reconnecting')) return [retryOf(message)];
-    if (event.type === 'turn.failed') this.result.failure = failureOf(message);
-    // It names no model and leaves out subagents, so the caller prefers the transcript's counts.
-    if (event.type === 'turn.completed' && isObject(event.usage)) this.result.usage = [usageOf(event.usage)];
-    if (event.type !== 'item.completed' || item.type !== 'agent_message') return [];
-    this.result.text = asString(item.text) ?? '';
-    return [{ kind: 'text', text: this.result.text }];
-  }
+/** It notes the run's failure and usage in `result`. */
+function eventsOf(event: Json, result: HeadlessResult): HeadlessEvent[] {
+  const item = asObject(event.item);
+  const message = asString(event.message ?? asObject(event.error).message) ?? '';
+  if (event.type === 'thread.started') return [{ kind: 'session', id: stringOf(event.thread_id) }];
+  if (event.type === 'item.started') return toolsOf(item);
+  if (event.type === 'error' && message.startsWith('Reconnecting')) return [retryOf(message)];
+  if (event.type === 'turn.failed') result.failure = failureOf(message);
+  // It names no model and leaves out subagents, so the caller prefers the transcript's counts.
+  if (event.type === 'turn.completed' && isObject(event.usage)) result.usage = [usageOf(event.usage)];
+  if (event.type !== 'item.completed' || item.type !== 'agent_message') return [];
+  return [{ kind: 'text', text: asString(item.text) ?? '' }];
 }
 
 function toolsOf(item: Json): HeadlessEvent[] {

@@ -1,13 +1,7 @@
 import { join } from 'node:path';
 import { readText } from '../../util/index.ts';
-import {
-  type Failure,
-  failureReason,
-  type HeadlessEvent,
-  type HeadlessRequest,
-  type HeadlessResult,
-  type HeadlessRun,
-} from '../headless.ts';
+import { type Failure, failureReason } from '../failures.ts';
+import type { HeadlessEvent, HeadlessRequest, HeadlessResult, HeadlessRun, OutputReader } from '../headless.ts';
 import { asNumber, asObject, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { failureOf } from './limits.ts';
 import { requireNoHooks } from './read-only.ts';
@@ -34,7 +28,6 @@ export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
   const { prompt, write, model, sessionId, folder, ask } = request;
   if (!write) await requireNoHooks(request);
   const usageFile = join(folder, USAGE_FILE);
-  const stream = new StreamReader(sessionId);
   return {
     args: [
       ...['--output-format=json', `--session-id=${sessionId}`, `--usage-output-file=${usageFile}`, '--no-ask-user'],
@@ -43,11 +36,7 @@ export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
     ],
     env: write ? {} : Object.fromEntries(TRUSTING.map((name) => [name, undefined])),
     input: prompt,
-    read: (line, from) => (from === 'stdout' ? stream.read(parseObject(line) ?? {}) : stream.readComplaint(line)),
-    finish(status): HeadlessResult {
-      const usage = usageOfModels(parseObject(readText(usageFile) ?? '')?.modelMetrics);
-      return { ...stream.finish(status), usage: usage.length > 0 ? usage : undefined };
-    },
+    ...outputReader(sessionId, usageFile),
   };
 }
 
@@ -58,54 +47,52 @@ async function withoutMcpServers(ask: HeadlessRequest['ask']): Promise<string[]>
   return ['--disable-builtin-mcps', ...names.map((name) => `--disable-mcp-server=${name}`)];
 }
 
-class StreamReader {
-  private text = '';
-  private failure?: Failure;
-  private readonly calls = new Map<unknown, string>();
-  private readonly denied: string[] = [];
+function outputReader(sessionId: string, usageFile: string): OutputReader {
+  const calls = new Map<unknown, string>();
+  const denied: string[] = [];
+  let failure: Failure | undefined;
 
-  constructor(private readonly sessionId: string) {}
-
-  read(event: Json): HeadlessEvent[] {
+  function read(event: Json): HeadlessEvent[] {
     const data = asObject(event.data);
     switch (event.type) {
       case 'user.message':
-        return isSubagents(event) ? [] : [{ kind: 'session', id: this.sessionId }];
+        return isSubagents(event) ? [] : [{ kind: 'session', id: sessionId }];
       case 'assistant.message': {
         const text = isSubagents(event) ? undefined : asString(data.content);
-        this.text = text || this.text;
         return text ? [{ kind: 'text', text }] : [];
       }
       case 'tool.execution_start': {
         const [name, input] = [stringOf(data.toolName), describeStart(data)];
-        this.calls.set(data.toolCallId, `${name} ${input}`);
+        calls.set(data.toolCallId, `${name} ${input}`);
         return [{ kind: 'tool', name, input }];
       }
       case 'tool.execution_complete':
-        if (isRefusal(asObject(data.error))) this.denied.push(this.calls.get(data.toolCallId) ?? 'a tool');
+        if (isRefusal(asObject(data.error))) denied.push(calls.get(data.toolCallId) ?? 'a tool');
         return [];
       // Copilot reports a retry only after the wait.
       case 'model.call_failure': {
-        const failure = faultOf(data);
-        return failure.reason === 'error' ? [] : [{ kind: 'retry', failure, delayMs: FIRST_BACKOFF_MS }];
+        const fault = faultOf(data);
+        return fault.reason === 'error' ? [] : [{ kind: 'retry', failure: fault, delayMs: FIRST_BACKOFF_MS }];
       }
       case 'session.error':
-        if (!isSubagents(event)) this.failure = failureOf(event);
+        if (!isSubagents(event)) failure = failureOf(event);
         return [];
       default:
         return [];
     }
   }
 
-  readComplaint(line: string): HeadlessEvent[] {
-    if (line.includes(NO_LOGIN)) this.failure = { reason: 'signed_out', message: `${NO_LOGIN}. Run "copilot login".` };
+  function readError(line: string): HeadlessEvent[] {
+    if (line.includes(NO_LOGIN)) failure = { reason: 'signed_out', message: `${NO_LOGIN}. Run "copilot login".` };
     return [];
   }
 
-  finish(status: number | null): HeadlessResult {
-    if (status === 0) return { text: this.text, denied: this.denied };
-    return { text: '', failure: this.failure, denied: this.denied };
+  function finish(status: number | null): HeadlessResult {
+    const usage = usageOfModels(parseObject(readText(usageFile) ?? '')?.modelMetrics);
+    return { failure: status === 0 ? undefined : failure, denied, usage: usage.length > 0 ? usage : undefined };
   }
+
+  return { read, readError, finish };
 }
 
 function isRefusal({ code, message }: Json): boolean {

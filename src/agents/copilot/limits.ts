@@ -1,6 +1,6 @@
 import type { Host } from '../../util/index.ts';
 import type { Allowance } from '../agent.ts';
-import { type Failure, type FailureReason, failureReason } from '../headless.ts';
+import { type Failure, type FailureReason, failureReason } from '../failures.ts';
 import { allowanceAfter } from '../reading/endings.ts';
 import { asDate, asNumber, asObject, asString, type Json, lookUp, stringOf } from '../reading/json.ts';
 import { latestRecord } from '../reading/newest.ts';

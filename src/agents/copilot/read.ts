@@ -1,5 +1,6 @@
 import type { Host } from '../../util/index.ts';
 import type { Conversation, ConversationEvent, EmitEvent } from '../conversation.ts';
+import { endingAfter } from '../failures.ts';
 import { subagentEdits } from '../reading/calls.ts';
 import { asObject, asObjects, asString, type Json, stringOf } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';
@@ -64,10 +65,8 @@ export class EventReader {
       }
       case 'session.compaction_complete':
         return typeof data.summaryContent === 'string' ? [{ kind: 'summary', text: data.summaryContent.trim() }] : [];
-      case 'session.error': {
-        const { reason, message, resetsAt } = failureOf(record);
-        return [{ kind: 'stop', endedBy: reason === 'usage_limit' ? 'usage_limit' : 'error', message, resetsAt }];
-      }
+      case 'session.error':
+        return [{ kind: 'stop', ...endingAfter(failureOf(record)) }];
       case 'abort':
         return [{ kind: 'stop', endedBy: data.reason === 'autopilot_credit_limit' ? 'usage_limit' : 'interrupted' }];
       default:

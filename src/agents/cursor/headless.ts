@@ -1,13 +1,11 @@
 // https://cursor.com/docs/cli/reference/output-format
-import {
-  failureReason,
-  type HeadlessEvent,
-  type HeadlessRequest,
-  type HeadlessResult,
-  type HeadlessRun,
-} from '../headless.ts';
+
+import { dig } from '../../util/index.ts';
+import { failureReason } from '../failures.ts';
+import type { HeadlessEvent, HeadlessRequest, HeadlessResult, HeadlessRun, OutputReader } from '../headless.ts';
 import { describeCall } from '../reading/calls.ts';
-import { asNumber, asObject, asString, type Json, parseObject, stringOf, textOf } from '../reading/json.ts';
+import { asNumber, asObject, asString, type Json, stringOf, textOf } from '../reading/json.ts';
+import type { Usage } from '../usage.ts';
 import { isLimit } from './steps.ts';
 
 // `--mode ask` is documented as read-only. But a run needs `--trust`, which lets the project's hooks run.
@@ -15,68 +13,63 @@ export const canBeReadOnly = false;
 
 /** Without `--force`, it runs only the commands that the user's own settings allow. */
 export async function prepare({ prompt, model }: HeadlessRequest): Promise<HeadlessRun> {
-  const stream = new StreamReader(model);
   return {
     args: ['-p', '--output-format', 'stream-json', '--trust', ...(model ? [`--model=${model}`] : [])],
     input: prompt,
-    read: (line, from) => (from === 'stdout' ? stream.read(parseObject(line) ?? {}) : stream.readError(line)),
-    finish: (status) => stream.finish(status),
+    ...outputReader(model),
   };
 }
 
-class StreamReader {
-  private readonly result: HeadlessResult = { text: '' };
-  private error = '';
-  private isError = false;
+function usageOf(counts: Json, model: string | undefined): Usage[] | undefined {
+  const [inputTokens, outputTokens] = [counts.inputTokens, counts.outputTokens].map(asNumber);
+  const [cacheReadTokens, cacheWriteTokens] = [counts.cacheReadTokens, counts.cacheWriteTokens].map(asNumber);
+  if (inputTokens === undefined || outputTokens === undefined) return undefined;
+  return [{ model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens }];
+}
 
-  constructor(private model?: string) {}
+function outputReader(model: string | undefined): OutputReader {
+  const result: HeadlessResult = {};
+  let error = '';
+  let isError = false;
 
-  read(event: Json): HeadlessEvent[] {
-    if (event.type === 'tool_call') return this.readCall(event);
-    if (event.type === 'result') this.readResult(event);
-    if (event.type === 'system' && event.subtype === 'init') {
-      this.model = asString(event.model) ?? this.model;
-      return [{ kind: 'session', id: stringOf(event.session_id) }];
-    }
-    const text = event.type === 'assistant' ? textOf(asObject(event.message).content).trim() : '';
-    if (text) this.result.text = text;
-    return text ? [{ kind: 'text', text }] : [];
-  }
-
-  /** A run that fails prints no result, only words on stderr. */
-  readError(line: string): HeadlessEvent[] {
-    this.error = `${this.error}\n${line}`.trim().slice(-1000);
-    return [];
-  }
-
-  finish(status: number | null): HeadlessResult {
-    if (!this.isError && !(status && this.error)) return this.result;
-    const reason = isLimit(this.error) ? 'usage_limit' : failureReason(this.error);
-    return { ...this.result, failure: { reason, message: this.error } };
-  }
-
-  private readCall({ subtype, tool_call: calls }: Json): HeadlessEvent[] {
+  function readCall({ subtype, tool_call: calls }: Json): HeadlessEvent[] {
     const [key, call] = Object.entries(asObject(calls)).find(([name]) => name.endsWith('ToolCall')) ?? [];
     if (!key) return [];
     const [name, input] = [key.replace(/ToolCall$/, ''), describeCall(asObject(asObject(call).args))];
-    if (asObject(asObject(call).result).rejected)
-      this.result.denied = [...(this.result.denied ?? []), `${name} ${input}`];
+    if (dig(call, 'result', 'rejected')) result.denied = [...(result.denied ?? []), `${name} ${input}`];
     return subtype === 'started' ? [{ kind: 'tool', name, input }] : [];
   }
 
   /** Its `result` is every message run together, so the last message is the better answer. */
-  private readResult({ result, is_error: isError, usage }: Json): void {
-    this.isError = isError === true;
-    if (this.isError) this.readError(asString(result) ?? '');
-    else this.result.text ||= asString(result) ?? '';
-    const counts = asObject(usage);
-    const [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens] = [
-      counts.inputTokens,
-      counts.outputTokens,
-      counts.cacheReadTokens,
-      counts.cacheWriteTokens,
-    ].map(asNumber);
-    if (inputTokens !== undefined && outputTokens !== undefined)
-      this.result.usage = [{ model: this.model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens }];
+  function readResult(event: Json): void {
+    isError = event.is_error === true;
+    if (isError) readError(asString(event.result) ?? '');
+    else result.text ||= asString(event.result);
+    result.usage = usageOf(asObject(event.usage), model) ?? result.usage;
   }
+
+  function read(event: Json): HeadlessEvent[] {
+    if (event.type === 'tool_call') return readCall(event);
+    if (event.type === 'result') readResult(event);
+    if (event.type === 'system' && event.subtype === 'init') {
+      model = asString(event.model) ?? model;
+      return [{ kind: 'session', id: stringOf(event.session_id) }];
+    }
+    const text = event.type === 'assistant' ? textOf(asObject(event.message).content).trim() : '';
+    if (text) result.text = text;
+    return text ? [{ kind: 'text', text }] : [];
+  }
+
+  /** A run that fails prints no result, only words on stderr. */
+  function readError(line: string): HeadlessEvent[] {
+    error = `${error}\n${line}`.trim().slice(-1000);
+    return [];
+  }
+
+  function finish(status: number | null): HeadlessResult {
+    if (!isError && !(status && error)) return result;
+    return { ...result, failure: { reason: isLimit(error) ? 'usage_limit' : failureReason(error), message: error } };
+  }
+
+  return { read, readError, finish };
 }

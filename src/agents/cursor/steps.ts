@@ -1,6 +1,6 @@
 import { type ConversationEvent, type EmitEvent, type Ending, openTodos } from '../conversation.ts';
+import { endingOfFailure } from '../failures.ts';
 import { eventsOfCall, type ToolCall, type ToolNames } from '../reading/calls.ts';
-import { endingOfFailure } from '../reading/endings.ts';
 import { asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { acceptedPlan } from '../reading/prompts.ts';
 import { withoutBlocks, wrappedIn } from '../reading/tags.ts';

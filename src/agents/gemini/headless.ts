@@ -1,16 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Host, UserError } from '../../util/index.ts';
-import {
-  type Failure,
-  failureReason,
-  type HeadlessEvent,
-  type HeadlessRequest,
-  type HeadlessResult,
-  type HeadlessRun,
-} from '../headless.ts';
+import { type Failure, failureReason } from '../failures.ts';
+import type { HeadlessEvent, HeadlessRequest, HeadlessResult, HeadlessRun, OutputReader } from '../headless.ts';
 import { describeCall } from '../reading/calls.ts';
-import { asObject, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
+import { asObject, asString, type Json, stringOf } from '../reading/json.ts';
 import { waitInMessage } from '../reading/reset-time.ts';
 import { geminiHome } from './home.ts';
 import { failureOf } from './limits.ts';
@@ -44,15 +38,8 @@ const EXIT_FAILURES: Record<number, Failure> = {
   55: { reason: 'unavailable', message: 'Gemini CLI does not trust this folder. Start it here once, and trust it.' },
 };
 
-export async function prepare({
-  host,
-  cwd,
-  prompt,
-  write,
-  model,
-  sessionId,
-  folder,
-}: HeadlessRequest): Promise<HeadlessRun> {
+export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
+  const { host, cwd, prompt, write, model, sessionId, folder } = request;
   if (!write) requireNoPrograms(host);
   const policy = join(folder, POLICY_FILE);
   if (policy.includes(',')) {
@@ -71,7 +58,6 @@ export async function prepare({
     '--extensions=none',
   ];
   const { args, env } = write ? { args: [], env: {} } : withoutProjectPrograms(host, cwd);
-  const stream = new StreamReader(host);
   return {
     args: [
       ...['--output-format=stream-json', `--session-id=${sessionId}`],
@@ -82,8 +68,7 @@ export async function prepare({
     env,
     files: { [POLICY_FILE]: write ? deny(PLAN_TOOLS) + ALLOW_COMMANDS : deny([...PLAN_TOOLS, ...WRITING_TOOLS]) },
     input: prompt,
-    read: (line, from) => (from === 'stdout' ? stream.read(parseObject(line) ?? {}) : retriesIn(line)),
-    finish: (status) => stream.finish(status),
+    ...outputReader(host),
   };
 }
 
@@ -98,45 +83,39 @@ function retriesIn(line: string): HeadlessEvent[] {
   return [{ kind: 'retry', failure: { reason: reason === 'error' ? 'unavailable' : reason, message }, delayMs }];
 }
 
-class StreamReader {
-  /** The message so far: it comes in fragments. */
-  private text = '';
-  private result?: Json;
-  private readonly calls = new Map<unknown, string>();
-  private readonly denied: string[] = [];
+function outputReader(host: Host): OutputReader {
+  const calls = new Map<unknown, string>();
+  const denied: string[] = [];
+  /** A message comes in fragments, and this holds those so far. */
+  let text = '';
+  let summary: Json | undefined;
 
-  constructor(private readonly host: Host) {}
-
-  read(event: Json): HeadlessEvent[] {
-    if (event.type === 'init') return [{ kind: 'session', id: stringOf(event.session_id) }];
-    if (event.type === 'tool_use') return this.readCall(event);
-    if (event.type === 'message' && event.role === 'assistant') this.text += asString(event.content) ?? '';
-    const refusal = /policy|not_registered/.test(stringOf(asObject(event.error).type));
-    if (event.type === 'tool_result' && refusal) this.denied.push(this.calls.get(event.tool_id) ?? 'a tool');
-    if (event.type !== 'result') return [];
-    this.result = event;
-    return this.text ? [{ kind: 'text', text: this.text }] : [];
-  }
-
-  finish(status: number | null): HeadlessResult {
-    if (!this.result) return { text: '', failure: EXIT_FAILURES[status ?? 0] };
-    const { error, stats } = this.result;
-    const usage = usageOfModels(asObject(asObject(stats).models));
-    const message = asString(asObject(error).message);
-    const failure = EXIT_FAILURES[status ?? 0] ?? (message ? failureOf(message, this.host.now()) : undefined);
-    return {
-      text: failure ? '' : this.text,
-      failure,
-      usage: usage.length > 0 ? usage : undefined,
-      denied: this.denied,
-    };
-  }
-
-  private readCall({ tool_name, tool_id, parameters }: Json): HeadlessEvent[] {
-    const said: HeadlessEvent[] = this.text ? [{ kind: 'text', text: this.text }] : [];
+  function readCall({ tool_name, tool_id, parameters }: Json): HeadlessEvent[] {
+    const said: HeadlessEvent[] = text ? [{ kind: 'text', text }] : [];
     const [name, input] = [stringOf(tool_name), describeCall(asObject(parameters))];
-    this.text = '';
-    this.calls.set(tool_id, `${name} ${input}`);
+    text = '';
+    calls.set(tool_id, `${name} ${input}`);
     return [...said, { kind: 'tool', name, input }];
   }
+
+  function read(event: Json): HeadlessEvent[] {
+    if (event.type === 'init') return [{ kind: 'session', id: stringOf(event.session_id) }];
+    if (event.type === 'tool_use') return readCall(event);
+    if (event.type === 'message' && event.role === 'assistant') text += asString(event.content) ?? '';
+    const refusal = /policy|not_registered/.test(stringOf(asObject(event.error).type));
+    if (event.type === 'tool_result' && refusal) denied.push(calls.get(event.tool_id) ?? 'a tool');
+    if (event.type !== 'result') return [];
+    summary = event;
+    return text ? [{ kind: 'text', text }] : [];
+  }
+
+  function finish(status: number | null): HeadlessResult {
+    if (!summary) return { text: '', failure: EXIT_FAILURES[status ?? 0] };
+    const usage = usageOfModels(asObject(asObject(summary.stats).models));
+    const message = asString(asObject(summary.error).message);
+    const failure = EXIT_FAILURES[status ?? 0] ?? (message ? failureOf(message, host.now()) : undefined);
+    return { text, failure, usage: usage.length > 0 ? usage : undefined, denied };
+  }
+
+  return { read, readError: retriesIn, finish };
 }

@@ -1,7 +1,7 @@
 import type { Host } from '../../util/index.ts';
 import type { Allowance } from '../agent.ts';
 import type { Ending } from '../conversation.ts';
-import { type Failure, failureReason } from '../headless.ts';
+import { endingAfter, type Failure, failureReason } from '../failures.ts';
 import { allowanceAfter } from '../reading/endings.ts';
 import { asDate, asString, type Json, textOf } from '../reading/json.ts';
 import { latestRecord } from '../reading/newest.ts';
@@ -21,8 +21,7 @@ export function failureOf(text: string, at: Date | string | undefined): Failure 
 /** How a message of type `error` ended the turn. The UI records other errors too, such as a mistyped command. */
 export function endingOfError({ content, timestamp }: Json): Ending | undefined {
   if (!textOf(content).startsWith(API_ERROR)) return undefined;
-  const { reason, message, resetsAt } = failureOf(textOf(content), asString(timestamp));
-  return { endedBy: reason === 'usage_limit' ? 'usage_limit' : 'error', message, resetsAt };
+  return endingAfter(failureOf(textOf(content), asString(timestamp)));
 }
 
 /** A limit belongs to the account, so the last reply in any project tells. An imported reply has no model. */

@@ -1,5 +1,5 @@
 import { isObject } from '../../util/index.ts';
-import { type Failure, failureReason } from '../headless.ts';
+import { type Failure, failureReason } from '../failures.ts';
 import { asDate, asNumber, asObject, asString, type Json, stringOf } from '../reading/json.ts';
 import { type Message, timeOf } from './messages.ts';
 

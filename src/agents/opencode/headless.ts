@@ -1,14 +1,8 @@
 import { type Host, UserError } from '../../util/index.ts';
-import {
-  type Failure,
-  failureReason,
-  type HeadlessEvent,
-  type HeadlessRequest,
-  type HeadlessResult,
-  type HeadlessRun,
-} from '../headless.ts';
+import { type Failure, failureReason } from '../failures.ts';
+import type { HeadlessEvent, HeadlessRequest, HeadlessResult, HeadlessRun, OutputReader } from '../headless.ts';
 import { describeCall } from '../reading/calls.ts';
-import { asNumber, asObject, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
+import { asNumber, asObject, asString, type Json, stringOf } from '../reading/json.ts';
 import { majorOf, packagedVersion } from './config.ts';
 import { failureOf } from './errors.ts';
 import { pendingRetry } from './limits.ts';
@@ -32,7 +26,6 @@ export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
 
 /** A run that may write. Only version 2 takes a `session`. */
 export function runOf({ host, prompt, model }: HeadlessRequest, session?: string): HeadlessRun {
-  const stream = new StreamReader(host, session);
   return {
     args: [
       // With a title it does not ask the model for one, whose tokens it would report nowhere.
@@ -42,76 +35,67 @@ export function runOf({ host, prompt, model }: HeadlessRequest, session?: string
       ...(model ? [`--model=${model}`] : []),
     ],
     input: prompt,
-    read: (line, from) => (from === 'stdout' ? stream.read(parseObject(line) ?? {}) : stream.readLog(line)),
-    poll: () => stream.poll(),
-    finish: (status) => stream.finish(status),
+    ...outputReader(host, session),
   };
 }
 
 const LOG_LINE = /^timestamp=\S+ level=(?<level>\w+) /;
 const MODEL_REQUEST = / message=(?:stream|"stream error") .*?session\.id=(?<session>\w+)/;
 const LOGGED_ERROR = / error(?:\.error)?="(?:AI_\w+: )?(?<message>.*)"/;
+const REFUSAL = /rejected permission|permission (?:denied|rejected):|rule which prevents/i;
 
 /**
  * Neither version prints a retry, and both sleep through a limit for hours. Version 1 logs the failed request,
  * and version 2 stores the retry. Tokens are left to the database, which has the model's name and subagents too.
+ * Only version 2 lets us give a `chosenSession`.
  */
-class StreamReader {
-  private readonly result: HeadlessResult = { text: '' };
-  private loggedFailure?: Failure;
-  private lastError?: string;
+function outputReader(host: Host, chosenSession: string | undefined): OutputReader {
+  const result: HeadlessResult = {};
+  let loggedFailure: Failure | undefined;
+  let lastError: string | undefined;
 
-  constructor(
-    private readonly host: Host,
-    /** Version 2 lets us choose it. */
-    private readonly chosenSession?: string,
-  ) {}
-
-  read(event: Json): HeadlessEvent[] {
-    const session = asString(event.sessionID);
-    return session ? [{ kind: 'session', id: session }, ...this.eventsOf(event)] : this.eventsOf(event);
-  }
-
-  readLog(line: string): HeadlessEvent[] {
-    const level = LOG_LINE.exec(line)?.groups?.level;
-    const message = level === 'ERROR' ? LOGGED_ERROR.exec(line)?.groups?.message : undefined;
-    if (!level && line.trim()) this.lastError = line;
-    const session = level && MODEL_REQUEST.exec(line)?.groups?.session;
-    if (!session) return [];
-    this.loggedFailure = message ? { reason: failureReason(message), message } : undefined;
-    return [{ kind: 'session', id: session }];
-  }
-
-  async poll(): Promise<HeadlessEvent[]> {
-    if (this.loggedFailure) return [{ kind: 'retry', failure: this.loggedFailure }];
-    const retry = this.chosenSession && (await pendingRetry(OPENCODE, this.host, this.chosenSession));
-    if (!retry) return [];
-    const waitMs = retry.atMs - this.host.now().getTime();
-    return [{ kind: 'retry', failure: retry.failure, delayMs: retry.failure.resetsAt && waitMs }];
-  }
-
-  finish(status: number | null): HeadlessResult {
-    // The end of stderr would be lines of the log.
-    if (status && this.lastError) this.result.failure ??= { reason: 'error', message: this.lastError };
-    return this.result;
-  }
-
-  private eventsOf({ type, part, error, timestamp }: Json): HeadlessEvent[] {
+  function eventsOf({ type, part, error, timestamp }: Json): HeadlessEvent[] {
     const { text, tool, state } = asObject(part);
     // Kilo also gives errors of its own as plain text, after any of the model's.
-    if (type === 'error' && typeof error === 'string') this.result.failure ??= { reason: 'error', message: error };
-    else if (type === 'error') this.result.failure = failureOf(asObject(error), asNumber(timestamp));
+    if (type === 'error' && typeof error === 'string') result.failure ??= { reason: 'error', message: error };
+    else if (type === 'error') result.failure = failureOf(asObject(error), asNumber(timestamp));
     if (type === 'tool_use') {
       const [name, input] = [stringOf(tool), describeCall(asObject(asObject(state).input))];
-      if (
-        /rejected permission|permission (?:denied|rejected):|rule which prevents/i.test(stringOf(asObject(state).error))
-      )
-        this.result.denied = [...(this.result.denied ?? []), `${name} ${input}`];
+      if (REFUSAL.test(stringOf(asObject(state).error))) result.denied = [...(result.denied ?? []), `${name} ${input}`];
       return [{ kind: 'tool', name, input }];
     }
     const words = type === 'text' ? asString(text)?.trim() : undefined;
-    if (!words) return [];
-    this.result.text = words;
-    return [{ kind: 'text', text: words }];
+    return words ? [{ kind: 'text', text: words }] : [];
   }
+
+  function read(event: Json): HeadlessEvent[] {
+    const session = asString(event.sessionID);
+    return session ? [{ kind: 'session', id: session }, ...eventsOf(event)] : eventsOf(event);
+  }
+
+  function readError(line: string): HeadlessEvent[] {
+    const level = LOG_LINE.exec(line)?.groups?.level;
+    const message = level === 'ERROR' ? LOGGED_ERROR.exec(line)?.groups?.message : undefined;
+    if (!level && line.trim()) lastError = line;
+    const session = level && MODEL_REQUEST.exec(line)?.groups?.session;
+    if (!session) return [];
+    loggedFailure = message ? { reason: failureReason(message), message } : undefined;
+    return [{ kind: 'session', id: session }];
+  }
+
+  async function poll(): Promise<HeadlessEvent[]> {
+    if (loggedFailure) return [{ kind: 'retry', failure: loggedFailure }];
+    const retry = chosenSession && (await pendingRetry(OPENCODE, host, chosenSession));
+    if (!retry) return [];
+    const waitMs = retry.atMs - host.now().getTime();
+    return [{ kind: 'retry', failure: retry.failure, delayMs: retry.failure.resetsAt && waitMs }];
+  }
+
+  function finish(status: number | null): HeadlessResult {
+    // The end of stderr would be lines of the log.
+    if (status && lastError) result.failure ??= { reason: 'error', message: lastError };
+    return result;
+  }
+
+  return { read, readError, poll, finish };
 }

@@ -1,5 +1,6 @@
 import { isObject } from '../../util/index.ts';
 import type { ConversationEvent, Ending } from '../conversation.ts';
+import { endingAfter } from '../failures.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
 import { eventsOfCall } from '../reading/calls.ts';
 import { commonFields, promptSteps, replySteps, toolCall, turnEvents } from '../reading/hook-payload.ts';
@@ -9,9 +10,7 @@ import { TOOLS } from './read.ts';
 
 function endingOf(error: unknown, now: Date): Ending {
   if (!isObject(error)) return { endedBy: 'completed' };
-  if (isAbort(error)) return { endedBy: 'interrupted' };
-  const { reason, message, resetsAt } = failureOf(error, now.getTime());
-  return { endedBy: reason === 'usage_limit' ? reason : 'error', message, resetsAt };
+  return isAbort(error) ? { endedBy: 'interrupted' } : endingAfter(failureOf(error, now.getTime()));
 }
 
 function stepsOf(payload: Json, { kind }: WantedHook, now: Date): ConversationEvent[] {

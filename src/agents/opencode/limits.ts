@@ -1,6 +1,6 @@
 import type { Host } from '../../util/index.ts';
 import type { Allowance } from '../agent.ts';
-import type { Failure } from '../headless.ts';
+import type { Failure } from '../failures.ts';
 import { allowanceAfter } from '../reading/endings.ts';
 import { asDate, asNumber, asObject } from '../reading/json.ts';
 import { failureOf, failureOfMessage } from './errors.ts';

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../util/index.ts';
-import type { Failure, HeadlessEvent, HeadlessRequest, HeadlessRun } from '../headless.ts';
+import type { Failure } from '../failures.ts';
+import type { HeadlessEvent, HeadlessRequest, HeadlessRun } from '../headless.ts';
 import { describeCall } from '../reading/calls.ts';
-import { asNumber, asObject, type Json, parseObject, stringOf, textOf } from '../reading/json.ts';
+import { asNumber, asObject, type Json, stringOf, textOf } from '../reading/json.ts';
 import { failureOf } from './messages.ts';
 import { sessionFolder } from './store.ts';
 
@@ -24,7 +25,7 @@ export async function prepare({ host, cwd, prompt, write, model, sessionId }: He
   let failure: Failure | undefined;
   const denied: string[] = [];
 
-  function eventsOf(event: Json): HeadlessEvent[] {
+  function read(event: Json): HeadlessEvent[] {
     const message = asObject(event.message);
     if (event.type === 'agent_start') return [{ kind: 'session', id: sessionId }];
     if (event.type === 'tool_execution_start')
@@ -49,8 +50,8 @@ export async function prepare({ host, cwd, prompt, write, model, sessionId }: He
       ...(model ? ['--model', model] : []),
     ],
     input: prompt,
-    read(line, from): HeadlessEvent[] {
-      if (from === 'stdout') return eventsOf(parseObject(line) ?? {});
+    read,
+    readError(line): HeadlessEvent[] {
       if (NO_LOGIN.test(line))
         failure = { reason: 'signed_out', message: 'Pi has no login. Start it, and type /login.' };
       return [];

@@ -1,5 +1,5 @@
 import type { ConversationEvent, Ending, UserEvent } from '../conversation.ts';
-import { type Failure, failureReason } from '../headless.ts';
+import { endingAfter, type Failure, failureReason } from '../failures.ts';
 import { eventsOfCall, type ToolNames } from '../reading/calls.ts';
 import { asDate, asObject, asObjects, asString, type Json, stringOf, textOf } from '../reading/json.ts';
 import { resetInMessage } from '../reading/reset-time.ts';
@@ -35,8 +35,7 @@ export function failureOf(error: unknown, at: Date | undefined): Failure {
 /** How the turn stands after a reply. One that calls tools has been cut off, unless more follows. */
 export function endingOf({ stopReason, errorMessage, timestamp }: Json): Ending {
   if (stopReason !== 'error') return { endedBy: stopReason === 'stop' ? 'completed' : 'interrupted' };
-  const { reason, message, resetsAt } = failureOf(errorMessage, asDate(timestamp));
-  return { endedBy: reason === 'usage_limit' ? reason : 'error', message, resetsAt };
+  return endingAfter(failureOf(errorMessage, asDate(timestamp)));
 }
 
 export const callsIn = ({ content }: Json): Json[] => asObjects(content).filter(({ type }) => type === 'toolCall');

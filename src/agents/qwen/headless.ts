@@ -1,13 +1,8 @@
 import { join } from 'node:path';
-import {
-  failureReason,
-  type HeadlessEvent,
-  type HeadlessRequest,
-  type HeadlessResult,
-  type HeadlessRun,
-} from '../headless.ts';
+import { failureReason } from '../failures.ts';
+import type { HeadlessEvent, HeadlessRequest, HeadlessResult, HeadlessRun } from '../headless.ts';
 import { describeCall } from '../reading/calls.ts';
-import { asObject, asObjects, asString, type Json, parseObject, stringOf, textOf } from '../reading/json.ts';
+import { asObject, asObjects, asString, type Json, stringOf, textOf } from '../reading/json.ts';
 import { lastFailures } from './limits.ts';
 import { chatsFolder } from './store.ts';
 
@@ -23,7 +18,7 @@ export async function prepare({ host, cwd, prompt, model, sessionId }: HeadlessR
   let result: Json = {};
   let heardAt = new Date(0);
 
-  function eventsOf(event: Json): HeadlessEvent[] {
+  function read(event: Json): HeadlessEvent[] {
     if (event.type === 'stream_event') heardAt = host.now();
     if (event.type === 'result') result = event;
     if (event.subtype === 'init') return [{ kind: 'session', id: sessionId }];
@@ -42,7 +37,7 @@ export async function prepare({ host, cwd, prompt, model, sessionId }: HeadlessR
       ...(model ? [`--model=${model}`] : []),
     ],
     input: prompt,
-    read: (line, from) => (from === 'stdout' ? eventsOf(parseObject(line) ?? {}) : []),
+    read,
     async poll(): Promise<HeadlessEvent[]> {
       // The transcript shows a retry that worked only once the whole reply has come.
       const [failure] = lastFailures(transcript);
@@ -53,7 +48,7 @@ export async function prepare({ host, cwd, prompt, model, sessionId }: HeadlessR
       const reason = NO_LOGIN.test(message ?? '') ? 'signed_out' : failureReason(message ?? '');
       const failure = lastFailures(transcript)[0] ?? (message ? { reason, message } : undefined);
       const denied = asObjects(result.permission_denials).map(({ tool_name }) => stringOf(tool_name));
-      return { text: failure ? '' : stringOf(result.result), failure, denied };
+      return { text: stringOf(result.result), failure, denied };
     },
   };
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Failure, failureReason } from '../headless.ts';
+import { type Failure, failureReason } from '../failures.ts';
 import { asDate, asNumber, asObject, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { readLinesBackwards } from '../reading/lines.ts';
 import { TAIL_BYTES } from '../reading/newest.ts';

@@ -1,5 +1,6 @@
 import type { Host } from '../../util/index.ts';
 import type { Conversation, ConversationEvent, EmitEvent, UserEvent } from '../conversation.ts';
+import { endingAfter } from '../failures.ts';
 import { asObject, asObjects, asString, type Json, stringOf, textOf } from '../reading/json.ts';
 import { withoutBlocks } from '../reading/tags.ts';
 import { readBranch } from '../reading/tree.ts';
@@ -56,7 +57,5 @@ function eventsOf(record: Json, inputs: Map<unknown, unknown>): ConversationEven
     return summary ? [{ kind: 'summary', text: summary }] : [];
   }
   const failure = failureIn(record);
-  if (!failure) return [requestIn(record) ?? []].flat();
-  const { reason, message, resetsAt } = failure;
-  return [{ kind: 'stop', endedBy: reason === 'usage_limit' ? reason : 'error', message, resetsAt }];
+  return failure ? [{ kind: 'stop', ...endingAfter(failure) }] : [requestIn(record) ?? []].flat();
 }

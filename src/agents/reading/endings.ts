@@ -1,12 +1,6 @@
 import type { Allowance } from '../agent.ts';
 import type { ConversationEvent, EmitEvent, Ending } from '../conversation.ts';
-import { type Failure, failureReason } from '../headless.ts';
-
-/** How an error of the model's API ended a turn. */
-export function endingOfFailure(message: string, httpStatus?: number, resetsAt?: Date): Ending {
-  const isLimit = failureReason(message, httpStatus) === 'usage_limit';
-  return isLimit ? { endedBy: 'usage_limit', message, resetsAt } : { endedBy: 'error', message };
-}
+import type { Failure } from '../failures.ts';
 
 /** What the agent's last model call tells. `failure` is how that call failed, if it did. */
 export function allowanceAfter(

@@ -1,6 +1,6 @@
 import { type Host, isObject } from '../../util/index.ts';
 import { type Conversation, type ConversationEvent, type EmitEvent, type Ending, openTodos } from '../conversation.ts';
-import { endingOfFailure } from '../reading/endings.ts';
+import { endingOfFailure } from '../failures.ts';
 import { asDate, asNumber, asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { pathOfUri } from '../reading/places.ts';
 import { acceptedPlan } from '../reading/prompts.ts';
