@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { listFolder, readText, resolveInside } from '../util/index.ts';
+import { readText, resolveInside } from '../util/index.ts';
 import { asObject, type Json } from './reading/json.ts';
+import { pathsIn } from './reading/places.ts';
 import { callsOnlyMixai } from './registration.ts';
 
 const COMMAND_FIELDS = ['command', 'bash', 'powershell', 'windows'];
@@ -26,7 +26,7 @@ export function readSettings(path: string): Json {
 }
 
 export function jsonFilesIn(folder: string): string[] {
-  return listFolder(folder).flatMap(({ name }) => (/\.json$/i.test(name) ? join(folder, name) : []));
+  return pathsIn(folder, /\.json$/i);
 }
 
 /** A link out of the project is not followed, so what it leads to could be anything. */

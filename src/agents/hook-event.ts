@@ -15,6 +15,9 @@ export interface HookEvent extends HookPayload {
   hook: WantedHook;
 }
 
+/** So much context reaches any agent's model whole. Past it Claude Code gives only a preview, and Codex cuts the middle. */
+export const MAX_CONTEXT_BYTES = 10_000;
+
 const lettersOf = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
 
 /** A payload as an event of the agent that really sent it. Undefined when it is none that mixai wants. */

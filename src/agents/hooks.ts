@@ -52,8 +52,6 @@ export interface TranscriptFollower {
 
 export interface Hooks {
   events: WantedHook[];
-  /** The most context that reaches the model whole, in UTF-8 bytes. */
-  maxContextBytes: number;
   /** The name of a payload's event, where it is not in `hook_event_name` or is spelled another way. */
   nameOf?(payload: Json, given: string | undefined): string | undefined;
   /** Undefined for what is not part of the user's conversation. */

@@ -23,7 +23,7 @@ export {
   toolsNamed,
 } from './guards.ts';
 export type { Headless, HeadlessEvent, HeadlessResult, HeadlessRun } from './headless.ts';
-export { type HookEvent, readHookEvent } from './hook-event.ts';
+export { type HookEvent, MAX_CONTEXT_BYTES, readHookEvent } from './hook-event.ts';
 export type { HookKind, HookReply, WantedHook } from './hooks.ts';
 export { instructionPlaces } from './instructions/files.ts';
 export { diskReader, loadedFiles } from './instructions/loaded.ts';
@@ -65,6 +65,7 @@ export { type Position, positionAt, readGrowth, readOn } from './reading/growth.
 export { asObject, asString, type Json, lookUp, parseObject, stringOf } from './reading/json.ts';
 export { parseSettings } from './reading/jsonc.ts';
 export { readLines } from './reading/lines.ts';
+export { changedAt } from './reading/newest.ts';
 export { MIXAI_REQUEST_TAG } from './reading/prompts.ts';
 export {
   CHECKSUM_LINE,

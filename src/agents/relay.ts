@@ -80,8 +80,6 @@ export interface Relay {
   canResume?(host: Host, conversation: Conversation): boolean;
   /** Arguments of a brief call that gives the running agent a message between turns. */
   message?(session: string, text: string): string[];
-  /** For an agent that stores a failure and then retries: how long one with no reset time must stand to count. */
-  retriesForMs?: number;
   /** By its settings and these arguments. It opens no credential file. */
   permissions?(host: Host, cwd: string, args: string[]): Permissions;
 }

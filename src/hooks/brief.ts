@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { HookEvent } from '../agents/index.ts';
+import { type HookEvent, MAX_CONTEXT_BYTES } from '../agents/index.ts';
 import { appendEntries, composeBrief } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
 import { renderTemplate } from '../util/index.ts';
@@ -15,7 +15,7 @@ export async function briefFor(project: Project, event: HookEvent, hasOwnWork: b
   const key = { agent: event.agent.id, session: event.session };
   const framed = (brief: string): string => renderTemplate('hook-brief.md', { brief }).trim();
   const { text, ongoing } = await composeBrief(project, {
-    maxBytes: event.hooks.maxContextBytes - Buffer.byteLength(framed('')) - 2,
+    maxBytes: MAX_CONTEXT_BYTES - Buffer.byteLength(framed('')) - 2,
     own: hasOwnWork ? key : undefined,
     withTranscripts: false,
     lastLine: await openTaskLine(project),

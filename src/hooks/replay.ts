@@ -1,4 +1,4 @@
-import type { HookEvent, HookReply } from '../agents/index.ts';
+import { type HookEvent, type HookReply, MAX_CONTEXT_BYTES } from '../agents/index.ts';
 import { appendJournal, type Project, readJournal } from '../project/index.ts';
 import { notesJournalOf } from './notes.ts';
 import { owningProject } from './owner.ts';
@@ -11,6 +11,6 @@ export function withEarlierContext(opened: Project, event: HookEvent, reply: Hoo
   if (reply.context) appendJournal(project, journal, [{ context: reply.context }]);
   const parts = reply.context ? [...earlier, reply.context] : earlier;
   // The first part has the brief, so the oldest records give way.
-  while (parts.length > 1 && Buffer.byteLength(parts.join('\n\n')) > event.hooks.maxContextBytes) parts.splice(1, 1);
+  while (parts.length > 1 && Buffer.byteLength(parts.join('\n\n')) > MAX_CONTEXT_BYTES) parts.splice(1, 1);
   return { ...reply, context: parts.join('\n\n') || undefined };
 }

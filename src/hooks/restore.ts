@@ -1,4 +1,4 @@
-import type { HookEvent } from '../agents/index.ts';
+import { type HookEvent, MAX_CONTEXT_BYTES } from '../agents/index.ts';
 import { CARRY_ON_MARK, findHandoffPrompt, takeArrival } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
 import type { ConversationNotes } from './notes.ts';
@@ -38,7 +38,7 @@ export async function restore(
   const { recallForPrompt } = await import('./recall.ts');
   const recalled = await recallForPrompt(project, words, notes.given);
   const both = [brief, recalled.text].filter(Boolean).join('\n\n');
-  if (!recalled.text || Buffer.byteLength(both) > event.hooks.maxContextBytes) return brief || undefined;
+  if (!recalled.text || Buffer.byteLength(both) > MAX_CONTEXT_BYTES) return brief || undefined;
   notes.add({ told: recalled.ids });
   return both;
 }

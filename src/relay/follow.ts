@@ -4,6 +4,7 @@ import {
   type Agent,
   type Conversation,
   type ConversationEvent,
+  changedAt,
   type Ending,
   type RelayLaunch,
   readGrowth,
@@ -42,7 +43,6 @@ export interface Followed {
   program: string;
   processes: RunningAgent;
   look?: RelayLaunch['look'];
-  retriesForMs?: number;
   startedAt: Date;
   /** The conversation that it was told to open, and the handoff that it was given. */
   resumed?: string;
@@ -96,10 +96,8 @@ export class Follower {
   limit(): Standing['ending'] {
     const { ending } = this.standing;
     if (ending?.endedBy !== 'usage_limit') return undefined;
-    const { at, resetsAt, retryAt } = ending;
-    if (retryAt) return retryAt.getTime() - at.getTime() > PASSING_MS ? ending : undefined;
-    const hasStood = this.project.host.now().getTime() - at.getTime() >= (this.followed.retriesForMs ?? -Infinity);
-    return resetsAt || hasStood ? ending : undefined;
+    const { at, retryAt } = ending;
+    return !retryAt || retryAt.getTime() - at.getTime() > PASSING_MS ? ending : undefined;
   }
 
   private turnTo(session: string | undefined): void {
@@ -143,7 +141,6 @@ export class Follower {
     const before = process.cpuUsage();
     const { agent, startedAt } = this.followed;
     const transcripts = await agent.transcripts?.();
-    const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     const skips = (path: string): boolean => changedAt(path) < startedAt.getTime();
     const all = (await transcripts?.list(this.quietHost, { ...projectFolders(this.project), skips })) ?? [];
     const own = all

@@ -120,17 +120,7 @@ export async function runStint(
     for (const [signal, handler] of handlers) process.on(signal, handler);
 
     const { look } = launch;
-    const { retriesForMs } = relay;
-    const follower = new Follower(project, {
-      agent,
-      program,
-      processes,
-      look,
-      retriesForMs,
-      startedAt,
-      resumed: resume,
-      handoff,
-    });
+    const follower = new Follower(project, { agent, program, processes, look, startedAt, resumed: resume, handoff });
     const allowance = new AllowanceWatch(project, member, folder, noteRequest);
     const began = performance.now();
     let trouble: unknown;

@@ -1,7 +1,7 @@
 import { unique } from '../../util/index.ts';
 import { type Guards, type HookFormat, sameNames } from '../guards.ts';
 import { parseSettings } from '../reading/jsonc.ts';
-import { readInProject } from '../reading/permissions.ts';
+import { readInProject } from '../reading/project-files.ts';
 
 const HOOKS = '.agents/hooks.json';
 

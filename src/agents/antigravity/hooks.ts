@@ -1,6 +1,7 @@
+import { replySteps } from '../conversation.ts';
 import { endingOfFailure } from '../failures.ts';
 import type { HookPayload, Hooks, TranscriptFollower } from '../hooks.ts';
-import { commonFields, promptSteps, replySteps } from '../reading/hook-payload.ts';
+import { commonFields, promptSteps } from '../reading/hook-payload.ts';
 import { asString } from '../reading/json.ts';
 
 // https://antigravity.google/docs/hooks
@@ -9,13 +10,10 @@ export const hooks: Hooks = {
     { name: 'PreInvocation', kind: 'prompt', takesContext: true, contextExpires: true },
     { name: 'Stop', kind: 'response' },
   ],
-  maxContextBytes: 10_000,
-  nameOf: (payload) =>
-    payload.terminationReason !== undefined
-      ? 'Stop'
-      : payload.invocationNum !== undefined
-        ? 'PreInvocation'
-        : undefined,
+  nameOf({ terminationReason, invocationNum }): string | undefined {
+    if (terminationReason !== undefined) return 'Stop';
+    return invocationNum === undefined ? undefined : 'PreInvocation';
+  },
   parse(payload, { kind }): HookPayload {
     const error = asString(payload.error);
     const steps =

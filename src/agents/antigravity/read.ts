@@ -4,9 +4,8 @@ import type { Conversation, ConversationEvent, EmitEvent } from '../conversation
 import { eventsOfCall, type ToolCall, type ToolResult, UNFINISHED } from '../reading/calls.ts';
 import { InferredEndings } from '../reading/endings.ts';
 import { asObjects, asString, type Json } from '../reading/json.ts';
-import { readLines } from '../reading/lines.ts';
 import { acceptedPlanIn } from '../reading/prompts.ts';
-import { SkippedRecords } from '../reading/skipped.ts';
+import { readRecords } from '../reading/records.ts';
 import { PLAN_FILE, readArtifacts, todosIn } from './artifacts.ts';
 import { callsOf, endingOfStep, promptOf, resultOf, TOOLS } from './steps.ts';
 
@@ -25,17 +24,11 @@ export async function read(host: Host, { path }: Conversation, emit: EmitEvent):
 }
 
 function readTranscript(host: Host, path: string, emit: EmitEvent): void {
-  const skipped = new SkippedRecords(host, path);
   const turns = new InferredEndings(emit);
   const reader = new StepReader(path, turns.emit);
-  let lineNumber = 0;
-  for (const line of readLines(path)) {
-    const step = skipped.parse(line, ++lineNumber);
-    if (step) reader.read(step);
-  }
+  for (const step of readRecords(host, path)) reader.read(step);
   reader.abandonCalls();
   turns.endTurn();
-  skipped.report();
 }
 
 /** Calls have no ids: the steps after a reply are the results of its calls, in order. */

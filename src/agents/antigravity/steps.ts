@@ -1,10 +1,10 @@
 import type { Ending } from '../conversation.ts';
 import { endingOfFailure } from '../failures.ts';
-import type { ToolCall, ToolNames, ToolResult } from '../reading/calls.ts';
+import type { ToolCall, ToolPatterns, ToolResult } from '../reading/calls.ts';
 import { asDate, asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { withoutBlocks, wrappedIn } from '../reading/tags.ts';
 
-export const TOOLS: ToolNames = {
+export const TOOLS: ToolPatterns = {
   shell: /^run_command$/,
   edit: /^(?:write_to_file|(?:multi_)?replace_file_content|write_file|edit_file)$/,
 };

@@ -1,14 +1,14 @@
 // `~/.gemini` holds sign-in tokens too. Only the files named here are opened.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Host, listFolder } from '../../util/index.ts';
+import type { Host } from '../../util/index.ts';
+import { pathsIn } from '../reading/places.ts';
 
 export const CLI_ROOT = 'antigravity-cli';
 
 /** The CLI and each generation of the app have one. */
 export function rootFolders({ home }: Host): string[] {
-  const parent = join(home, '.gemini');
-  return listFolder(parent).flatMap(({ name }) => (name.startsWith('antigravity') ? [join(parent, name)] : []));
+  return pathsIn(join(home, '.gemini'), /^antigravity/);
 }
 
 export function locations({ home }: Host): string[] {
@@ -17,7 +17,7 @@ export function locations({ home }: Host): string[] {
 
 /** A folder for each conversation, named by its id. */
 export function brainFolders(root: string): string[] {
-  return listFolder(join(root, 'brain')).map(({ name }) => join(root, 'brain', name));
+  return pathsIn(join(root, 'brain'));
 }
 
 /** Older conversations have none: their steps are encrypted. */

@@ -1,12 +1,13 @@
 // Only Cowork is read: Chat keeps nothing on disk, and the Code tab's conversations are listed as Claude Code's.
 import { basename, join, sep } from 'node:path';
-import { type Host, listFolder, readText } from '../../util/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import { readEnd } from '../claude/end.ts';
 import { read as readClaudeTranscript } from '../claude/read.ts';
 import { transcriptsIn } from '../claude/store.ts';
 import type { Conversation, EmitEvent } from '../conversation.ts';
-import { asString, type Json, parseObject, stringOf } from '../reading/json.ts';
+import { asString, readObject, stringOf } from '../reading/json.ts';
+import { subfoldersOf } from '../reading/places.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
 import { dataFolders } from './store.ts';
 
@@ -21,44 +22,29 @@ export function locations(host: Host): string[] {
   return dataFolders(host).map((folder) => join(folder, 'local-agent-mode-sessions'));
 }
 
-function subfolders(folder: string): string[] {
-  return listFolder(folder).flatMap((entry) => (entry.isDirectory() ? [join(folder, entry.name)] : []));
-}
-
-function metadataOf(session: string): Json {
-  return parseObject(readText(`${session}.json`) ?? '') ?? {};
-}
-
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
   // <organisation>/<workspace>/local_<id>
   return locations(host)
-    .flatMap(subfolders)
-    .flatMap(subfolders)
-    .flatMap(subfolders)
+    .flatMap(subfoldersOf)
+    .flatMap(subfoldersOf)
+    .flatMap(subfoldersOf)
     .filter((session) => basename(session).startsWith('local_'))
     .flatMap((session) => skipIfUnreadable(host, session, () => describe(session, folders)) ?? []);
 }
 
 function describe(session: string, folders: ProjectFolders): Conversation | undefined {
-  const { cliSessionId, title, initialMessage, userSelectedFolders } = metadataOf(session);
+  const { cliSessionId, title, initialMessage, userSelectedFolders } = readObject(`${session}.json`) ?? {};
   const cwd = [userSelectedFolders]
     .flat()
     .map(asString)
     .find((folder) => folder && folders.contains(folder));
   if (!cwd) return undefined;
-  const path = subfolders(join(session, '.claude', 'projects'))
+  const path = subfoldersOf(join(session, '.claude', 'projects'))
     .flatMap(transcriptsIn)
     .find((file) => file.endsWith(`${sep}${cliSessionId}.jsonl`));
   if (!path) return undefined;
-  const name = asString(title || initialMessage) ?? '';
-  return {
-    agent: 'claude-desktop',
-    id: stringOf(cliSessionId),
-    title: name,
-    cwd,
-    updatedAt: readEnd(path).updatedAt,
-    path,
-  };
+  const [id, name] = [stringOf(cliSessionId), asString(title || initialMessage) ?? ''];
+  return { agent: 'claude-desktop', id, title: name, cwd, updatedAt: readEnd(path).updatedAt, path };
 }
 
 /** Cowork writes Claude Code's format, with the paths of its virtual machine. */

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import { type Host, listFolder, readText } from '../../util/index.ts';
-import { type ConversationEvent, openTodos, type Todo } from '../conversation.ts';
+import type { Host } from '../../util/index.ts';
+import { type ConversationEvent, openTodos, replySteps, type Todo } from '../conversation.ts';
 import type { Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
-import { commonFields, nestedAnswer, replySteps, toolCall } from '../reading/hook-payload.ts';
-import { asObject, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
+import { CLOSING_EVENTS, commonFields, nestedAnswer, toolCall } from '../reading/hook-payload.ts';
+import { asObject, asString, type Json, readObject, stringOf } from '../reading/json.ts';
+import { pathsIn } from '../reading/places.ts';
 import { RowReader } from './rows.ts';
 import { claudeHome } from './store.ts';
 import { ToolCalls } from './tools.ts';
@@ -17,10 +18,7 @@ function toolSteps(payload: Json): ConversationEvent[] {
   const { name, input, result } = toolCall(payload.tool_name, payload.tool_input, payload.tool_response);
   const error = asString(payload.error);
   const steps: ConversationEvent[] = [];
-  const calls = new ToolCalls(
-    (event) => steps.push(event),
-    () => undefined,
-  );
+  const calls = new ToolCalls((event) => steps.push(event));
   calls.call({ name, input });
   calls.result(
     { content: error ?? result.output, is_error: error !== undefined },
@@ -49,11 +47,10 @@ function stepsOf(payload: Json, { name, kind }: WantedHook): ConversationEvent[]
 /** A stretch of the transcript shows only the tasks that it touched. Claude Code keeps them all in files. */
 function storedTasks(host: Host, session: string): Todo[] | undefined {
   const folder = join(claudeHome(host), 'tasks', session);
-  const tasks = (/^[\w-]+$/.test(session) ? listFolder(folder) : [])
-    .filter(({ name }) => name.endsWith('.json'))
-    .map(({ name }) => asObject(parseObject(readText(join(folder, name)) ?? '')))
+  const tasks = (/^[\w-]+$/.test(session) ? pathsIn(folder, /\.json$/) : [])
+    .map((path) => asObject(readObject(path)))
     .sort((a, b) => Number(stringOf(a.id)) - Number(stringOf(b.id)));
-  return tasks.length > 0 ? openTodos(tasks.map(({ subject, status }) => ({ text: subject, status }))) : undefined;
+  return tasks.length > 0 ? openTodos(tasks, 'subject') : undefined;
 }
 
 // https://code.claude.com/docs/en/hooks
@@ -65,11 +62,8 @@ export const hooks: Hooks = {
     { name: 'PostToolUseFailure', kind: 'tool', matcher: 'Bash|PowerShell' },
     { name: 'Stop', kind: 'response' },
     { name: 'StopFailure', kind: 'response' },
-    { name: 'PreCompact', kind: 'before-compaction' },
-    { name: 'SessionEnd', kind: 'session-end' },
+    ...CLOSING_EVENTS,
   ],
-  // Past 10,000 characters the model gets only a preview.
-  maxContextBytes: 10_000,
   parse: (payload, hook) => commonFields(payload, stepsOf(payload, hook)),
   answer: nestedAnswer,
   async follow(host, { session, transcript, offset }, emit): Promise<TranscriptFollower> {

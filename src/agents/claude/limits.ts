@@ -1,10 +1,10 @@
-import { join } from 'node:path';
-import { type Host, listFolder } from '../../util/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { Allowance } from '../agent.ts';
 import type { Ending } from '../conversation.ts';
 import { allowanceAfter } from '../reading/endings.ts';
 import { asDate, asObject, fromEpochSeconds, type Json, textOf } from '../reading/json.ts';
 import { latestRecord } from '../reading/newest.ts';
+import { pathsIn } from '../reading/places.ts';
 import { projectsFolder, transcriptsIn } from './store.ts';
 
 /** How an `isApiErrorMessage` row ended the turn. The wording changes between versions; the fields do not. */
@@ -19,7 +19,7 @@ export function endingOfError(row: Json): Ending {
 
 /** A limit belongs to the account, so the last reply in any project shows its state. */
 export async function allowance(host: Host): Promise<Allowance> {
-  const paths = listFolder(projectsFolder(host)).flatMap(({ name }) => transcriptsIn(join(projectsFolder(host), name)));
+  const paths = pathsIn(projectsFolder(host)).flatMap(transcriptsIn);
   const latest = latestRecord(host, paths, isReply);
   const failure = latest?.isApiErrorMessage ? endingOfError(latest) : undefined;
   return allowanceAfter(asDate(latest?.timestamp), failure, host.now());

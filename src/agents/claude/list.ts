@@ -4,8 +4,8 @@ import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { asObject, asString, parseObject } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';
+import { describeEach } from '../reading/listing.ts';
 import { requestOf, titleOfRequest } from '../reading/prompts.ts';
-import { skipIfUnreadable } from '../reading/skipped.ts';
 import { readEnd } from './end.ts';
 import { folderPrefix, projectsFolder, transcriptsIn } from './store.ts';
 import { asKnownRow, classifyUserRow, goalSetBy, toolResultsOf } from './user-rows.ts';
@@ -17,11 +17,11 @@ export async function list(host: Host, folders: ProjectFolders): Promise<Convers
     .map((root) => folderPrefix(root).toLowerCase());
   const mayHold = (name: string): boolean =>
     prefixes.some((prefix) => `${name.toLowerCase()}-`.startsWith(`${prefix}-`));
-  return listFolder(projectsFolder(host))
+  const paths = listFolder(projectsFolder(host))
     .filter(({ name }) => folders.wants || mayHold(name) || name === host.env.CLAUDE_CODE_PROJECT_DIR_NAME)
     .flatMap(({ name }) => transcriptsIn(join(projectsFolder(host), name)))
-    .filter((path) => (folders.wants?.(basename(path, '.jsonl')) ?? true) && !folders.skips?.(path))
-    .flatMap((path) => skipIfUnreadable(host, path, () => describe(path, folders)) ?? []);
+    .filter((path) => folders.wants?.(basename(path, '.jsonl')) ?? true);
+  return describeEach(host, folders, paths, describe);
 }
 
 function describe(path: string, folders: ProjectFolders): Conversation | undefined {

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { mayBeTracked } from '../../settings/index.ts';
-import { type Host, isInside, readText, realPath } from '../../util/index.ts';
+import { type Host, isInside, realPath } from '../../util/index.ts';
 import { jsonFilesIn } from '../foreign-hooks.ts';
 import type { HeadlessRequest, HeadlessRun } from '../headless.ts';
 import { type ManagedSettings, systemFolder } from '../read-only.ts';
-import { asObject, parseObject } from '../reading/json.ts';
+import { asObject, readObject } from '../reading/json.ts';
 import { claudeHome } from './store.ts';
 
 const SETTINGS_FILE = 'settings.json';
@@ -57,7 +57,7 @@ export function readOnly({ host, cwd, folder }: HeadlessRequest): Pick<HeadlessR
 
 /** What the project keeps from the model, such as `Read(./.env)`, still holds. `/path` meant the project's root there. */
 function restrictionsIn(path: string): string[] {
-  const { deny, ask } = asObject(parseObject(readText(path) ?? '')?.permissions);
+  const { deny, ask } = asObject(readObject(path)?.permissions);
   return [deny, ask]
     .flat()
     .flatMap((rule) => (typeof rule === 'string' ? rule.replace(/^(\w+\()\/(?!\/)/, '$1./') : []));

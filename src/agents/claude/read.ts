@@ -1,8 +1,8 @@
 import { basename, dirname, join } from 'node:path';
-import { type Host, readText, realPath } from '../../util/index.ts';
+import { type Host, realPath } from '../../util/index.ts';
 import type { Conversation, EmitEvent } from '../conversation.ts';
 import { subagentEdits } from '../reading/calls.ts';
-import { asString, type Json, parseObject, stringOf } from '../reading/json.ts';
+import { asString, type Json, readObject, stringOf } from '../reading/json.ts';
 import { readLines, readObjects } from '../reading/lines.ts';
 import { newestFirst } from '../reading/newest.ts';
 import { ownFile } from '../reading/prompts.ts';
@@ -110,5 +110,5 @@ function findForkOrigin(
 
 function taskSubject(host: Host, session: string, task: string): string | undefined {
   if (!/^\w+$/.test(task)) return undefined;
-  return asString(parseObject(readText(join(claudeHome(host), 'tasks', session, `${task}.json`)) ?? '')?.subject);
+  return asString(readObject(join(claudeHome(host), 'tasks', session, `${task}.json`))?.subject);
 }

@@ -1,11 +1,14 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { mayBeTracked } from '../../settings/index.ts';
-import { type Host, isObject, listFolder, readText } from '../../util/index.ts';
+import { type Host, isObject, readText } from '../../util/index.ts';
 import { deniedBy } from '../permissions/denied.ts';
-import { asNumber, asObject, asString, fromEpochSeconds, type Json, lookUp, parseObject } from '../reading/json.ts';
+import { flagValues, hasFlag, withoutFlags } from '../reading/flags.ts';
+import { asNumber, asObject, asString, fromEpochSeconds, type Json, lookUp, readObject } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
-import { flagValues, hasFlag, readInProject, withoutFlags } from '../reading/permissions.ts';
+import { changedAt } from '../reading/newest.ts';
+import { pathsIn } from '../reading/places.ts';
+import { readInProject } from '../reading/project-files.ts';
 import {
   NOTE_REQUEST_FILE,
   type Permissions,
@@ -84,24 +87,22 @@ export function prepare(request: RelayRequest): RelayLaunch {
 
 /** Claude Code keeps a file for each of its processes, which names the conversation that is open in it. */
 function watcher(host: Host, folder: string): RelayLaunch['look'] {
-  const readJson = (path: string): Json | undefined =>
-    existsSync(path) ? parseObject(readText(path) ?? '') : undefined;
   // A process that crashed has left its file, and one of ours may have its id.
   const since = Date.now() - CLOCK_SLACK_MS;
-  const isCurrent = (path: string): boolean => (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > since;
+  const isCurrent = (path: string): boolean => changedAt(path) > since;
   let last: Sighting | undefined;
   return ({ ids }) => {
-    const status = readJson(join(folder, 'status.json'));
+    const status = readObject(join(folder, 'status.json'));
     const own = ids.map((id) => join(claudeHome(host), 'sessions', `${id}.json`)).find(isCurrent);
-    const session = asString((own ? readJson(own)?.sessionId : status?.session_id) ?? last?.session);
+    const session = asString((own ? readObject(own)?.sessionId : status?.session_id) ?? last?.session);
     if (!session) return undefined;
     // Entering a worktree moves the transcript to that folder's place.
     const known = [last?.transcript, asString(status?.transcript_path)];
     const isIt = (path = ''): boolean => path.endsWith(`${session}.jsonl`) && existsSync(path);
     const transcript =
       known.find(isIt) ??
-      listFolder(projectsFolder(host))
-        .map(({ name }) => join(projectsFolder(host), name, `${session}.jsonl`))
+      pathsIn(projectsFolder(host))
+        .map((project) => join(project, `${session}.jsonl`))
         .find(isIt);
     const windows = Object.values(asObject(status?.rate_limits))
       .map(asObject)

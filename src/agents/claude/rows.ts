@@ -15,7 +15,7 @@ export class RowReader {
 
   constructor(
     readonly emit: EmitEvent,
-    lookUpTask: (id: string) => string | undefined = () => undefined,
+    lookUpTask?: (id: string) => string | undefined,
     /** Called before the plan with which a fresh conversation opens. */
     private readonly readPlanning?: (transcript: string, until?: string) => void,
   ) {

@@ -1,6 +1,6 @@
-import { type ConversationEvent, type EmitEvent, openTodos } from '../conversation.ts';
+import { assistantWords, type ConversationEvent, type EmitEvent, openTodos } from '../conversation.ts';
 import { editOf } from '../reading/calls.ts';
-import { asObject, asObjects, asString, describeInput, type Json, stringOf, textOf } from '../reading/json.ts';
+import { asObject, asString, describeInput, type Json, stringOf, textOf } from '../reading/json.ts';
 import { acceptedPlan } from '../reading/prompts.ts';
 import { ownWords, remark } from './user-rows.ts';
 
@@ -32,7 +32,7 @@ export class ToolCalls {
   constructor(
     private readonly emit: EmitEvent,
     /** The subject of a task that was created outside this transcript. */
-    private readonly lookUpTask: (id: string) => string | undefined,
+    private readonly lookUpTask?: (id: string) => string | undefined,
   ) {}
 
   call(block: Json): void {
@@ -107,7 +107,7 @@ export class ToolCalls {
       input.taskId ?? asObject(details.task).id ?? /#(\d+)/.exec(output)?.[1] ?? this.subjects.size + 1,
     );
     const status = input.status ?? (input.taskId === undefined ? 'pending' : this.openTasks.get(id));
-    this.subjects.set(id, input.subject ?? this.subjects.get(id) ?? this.lookUpTask(id));
+    this.subjects.set(id, input.subject ?? this.subjects.get(id) ?? this.lookUpTask?.(id));
     if (status === 'pending' || status === 'in_progress') this.openTasks.set(id, status);
     else this.openTasks.delete(id);
     const tasks = [...this.openTasks].map(([task, state]) => ({ text: this.subjects.get(task), status: state }));
@@ -116,16 +116,9 @@ export class ToolCalls {
 }
 
 /** A plan that the user has not accepted is only the agent's words. */
-function proposedPlan({ plan }: Json): ConversationEvent[] {
-  return typeof plan === 'string' && plan.trim() ? [{ kind: 'assistant', text: plan }] : [];
-}
+const proposedPlan = ({ plan }: Json): ConversationEvent[] => assistantWords(plan);
 
-function todoList(input: Json): ConversationEvent {
-  return {
-    kind: 'todos',
-    todos: openTodos(asObjects(input.todos).map(({ content, status }) => ({ text: content, status }))),
-  };
-}
+const todoList = ({ todos }: Json): ConversationEvent => ({ kind: 'todos', todos: openTodos(todos, 'content') });
 
 function commandEvent(input: Json, { output, failed, details }: Result): ConversationEvent {
   const exit = failed ? /^Exit code (-?\d+)\n*/.exec(output) : null;

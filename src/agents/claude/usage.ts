@@ -1,8 +1,9 @@
 import { dirname, join } from 'node:path';
-import { type Host, listFolder } from '../../util/index.ts';
+import type { Host } from '../../util/index.ts';
 import { branchNamed, type Conversation } from '../conversation.ts';
-import { asNumber, asObject, asString, type Json, parseObject } from '../reading/json.ts';
-import { readLines } from '../reading/lines.ts';
+import { asNumber, asObject, asString, type Json } from '../reading/json.ts';
+import { readObjects } from '../reading/lines.ts';
+import { subfoldersOf } from '../reading/places.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
 import type { Usage, UsageRecord } from '../usage.ts';
 import { transcriptsIn } from './store.ts';
@@ -35,8 +36,7 @@ export async function usage(host: Host, { path, id }: Conversation): Promise<Usa
 
 /** The subagents of a workflow are in a folder of their own. */
 function transcriptsBelow(folder: string): string[] {
-  const folders = listFolder(folder).filter((entry) => entry.isDirectory());
-  return [...transcriptsIn(folder), ...folders.flatMap(({ name }) => transcriptsBelow(join(folder, name)))];
+  return [...transcriptsIn(folder), ...subfoldersOf(folder).flatMap(transcriptsBelow)];
 }
 
 function countsOf(counts: Json): Usage {
@@ -52,8 +52,7 @@ function countsOf(counts: Json): Usage {
 
 /** Every row of a reply repeats its usage under one `message.id`, which a fork's copy keeps too. */
 function* repliesIn(path: string): Generator<UsageRecord> {
-  for (const line of readLines(path)) {
-    const outer = (line.includes('"usage"') && parseObject(line)) || {};
+  for (const outer of readObjects(path, '"usage"')) {
     // Some releases also write a subagent's rows into its parent's transcript, as progress.
     const row = outer.type === 'progress' ? asObject(asObject(outer.data).message) : outer;
     const message = asObject(row.message);

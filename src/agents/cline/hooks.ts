@@ -1,6 +1,6 @@
-import type { ConversationEvent } from '../conversation.ts';
+import { type ConversationEvent, replySteps } from '../conversation.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
-import { commonFields, promptSteps, replySteps, turnEvents } from '../reading/hook-payload.ts';
+import { commonFields, promptSteps, turnEvents } from '../reading/hook-payload.ts';
 import { type Json, stringOf } from '../reading/json.ts';
 import { endingOfError, eventsOfTool, typedIn } from './messages.ts';
 
@@ -15,7 +15,6 @@ function stepsOf(payload: Json, { kind }: WantedHook, now: Date): ConversationEv
 /** A plugin pipes these payloads to `mixai hook cline`. The answer is `{additionalContext}`, or nothing. */
 export const hooks: Hooks = {
   events: turnEvents('run_commands|editor|apply_patch'),
-  maxContextBytes: 10_000,
   parse: (payload, hook, host) => commonFields(payload, stepsOf(payload, hook, host.now())),
   answer: ({ context }) => (context ? { additionalContext: context } : undefined),
 };

@@ -1,11 +1,11 @@
 import type { ConversationEvent, Ending } from '../conversation.ts';
 import { endingOfFailure } from '../failures.ts';
-import { eventsOfCall, type ToolNames, type ToolResult, UNFINISHED } from '../reading/calls.ts';
+import { eventsOfCall, type ToolPatterns, type ToolResult, UNFINISHED } from '../reading/calls.ts';
 import { asDate, asObject, asObjects, asString, type Json, parseObject, stringOf, textOf } from '../reading/json.ts';
 import { resetInMessage } from '../reading/reset-time.ts';
 import { withoutBlocks } from '../reading/tags.ts';
 
-const TOOLS: ToolNames = { shell: /^run_commands$/, edit: /^(?:editor|apply_patch)$/ };
+const TOOLS: ToolPatterns = { shell: /^run_commands$/, edit: /^(?:editor|apply_patch)$/ };
 const CANNED = /^(?:\[SYSTEM\] |\[TASK RESUMPTION\]|The user approved switching to act mode\.)/;
 const WRAPPED = /^<user_input\b[^>]*>(.*)<\/user_input>$/s;
 const COMMAND = /^<user_command slash="([^"]*)">(.*)<\/user_command>$/s;

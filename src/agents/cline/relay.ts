@@ -1,9 +1,9 @@
 import { basename, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Host, readText, renderTemplate } from '../../util/index.ts';
-import { asNumber, asString, parseObject } from '../reading/json.ts';
+import { type Host, renderTemplate } from '../../util/index.ts';
+import { flagValues, hasFlag, withoutFlags } from '../reading/flags.ts';
+import { asNumber, asString, readObject } from '../reading/json.ts';
 import { newestFirst } from '../reading/newest.ts';
-import { flagValues, hasFlag, withoutFlags } from '../reading/permissions.ts';
 import { type Permissions, RESUME_FILE, type RelayLaunch, type RelayRequest, type Sighting } from '../relay.ts';
 import { withoutMentions } from './mentions.ts';
 import { clineHome, dataFolder, manifestOf, transcriptFiles } from './store.ts';
@@ -61,7 +61,7 @@ export const canResume = (): boolean => true;
 /** It approves every tool unless told not to, and has no deny rules. */
 export function permissions(host: Host, _cwd: string, args: string[]): Permissions {
   const path = host.env.CLINE_GLOBAL_SETTINGS_PATH || join(dataFolder(host), 'settings', 'global-settings.json');
-  const saved = parseObject(readText(path) ?? '')?.toolAutoApprove;
+  const saved = readObject(path)?.toolAutoApprove;
   const approves = hasFlag(args, '--yolo', '-y') || (flagValues(args, '--auto-approve').at(-1) ?? saved);
   return { freedom: approves === false || approves === 'false' ? 'asks' : 'anything', denied: [] };
 }

@@ -1,7 +1,8 @@
 // Each session has a folder with a manifest, `ID.json`, and all of its messages, `ID.messages.json`.
-import { join } from 'node:path';
-import { type Host, listFolder, readText } from '../../util/index.ts';
-import { asObjects, type Json, parseObject } from '../reading/json.ts';
+import { basename, dirname, join } from 'node:path';
+import { type Host, readText } from '../../util/index.ts';
+import { asObjects, type Json, parseObject, readObject } from '../reading/json.ts';
+import { pathsIn, subfoldersOf } from '../reading/places.ts';
 
 export const clineHome = ({ env, home }: Host): string => env.CLINE_DIR || join(home, '.cline');
 
@@ -11,20 +12,15 @@ export const sessionsFolder = (host: Host): string =>
   host.env.CLINE_SESSION_DATA_DIR || join(dataFolder(host), 'sessions');
 
 export function transcriptFiles(host: Host): string[] {
-  const folder = sessionsFolder(host);
-  return listFolder(folder).flatMap((entry) =>
-    entry.isDirectory() ? join(folder, entry.name, `${entry.name}.messages.json`) : [],
-  );
+  return subfoldersOf(sessionsFolder(host)).map((folder) => join(folder, `${basename(folder)}.messages.json`));
 }
 
 /** The transcripts of a session's subagents and teammates lie beside its own. */
 export const subagentFiles = (transcript: string): string[] =>
-  listFolder(join(transcript, '..'))
-    .map(({ name }) => join(transcript, '..', name))
-    .filter((path) => path.endsWith('.messages.json') && path !== transcript);
+  pathsIn(dirname(transcript), /\.messages\.json$/).filter((path) => path !== transcript);
 
 export const manifestOf = (transcript: string): Json =>
-  parseObject(readText(transcript.replace(/\.messages\.json$/, '.json')) ?? '') ?? {};
+  readObject(transcript.replace(/\.messages\.json$/, '.json')) ?? {};
 
 export function messagesIn(transcript: string): Json[] {
   const document = parseObject(readText(transcript) || '{}');

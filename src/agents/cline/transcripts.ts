@@ -2,10 +2,11 @@ import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Host } from '../../util/index.ts';
 import type { Allowance, ProjectFolders } from '../agent.ts';
-import type { Conversation, ConversationEvent, EmitEvent } from '../conversation.ts';
+import { assistantWords, type Conversation, type ConversationEvent, type EmitEvent } from '../conversation.ts';
 import { subagentEdits } from '../reading/calls.ts';
 import { allowanceAfter, InferredEndings } from '../reading/endings.ts';
 import { asDate, asNumber, asObject, asObjects, asString, type Json, stringOf, textOf } from '../reading/json.ts';
+import { describeEach } from '../reading/listing.ts';
 import { newestFirst } from '../reading/newest.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
 import type { UsageRecord } from '../usage.ts';
@@ -15,9 +16,7 @@ import { manifestOf, messagesIn, sessionsFolder, subagentFiles, transcriptFiles 
 export const locations = (host: Host): string[] => [sessionsFolder(host)];
 
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
-  return transcriptFiles(host)
-    .filter((path) => !folders.skips?.(path))
-    .flatMap((path) => skipIfUnreadable(host, path, () => describe(path, folders)) ?? []);
+  return describeEach(host, folders, transcriptFiles(host), describe);
 }
 
 function describe(path: string, folders: ProjectFolders): Conversation | undefined {
@@ -57,15 +56,12 @@ function eventsOf(message: Json, results: Map<unknown, Json>): ConversationEvent
   if (failure) return [{ kind: 'stop', ...failure }];
   if (kind === 'compaction_summary') return [{ kind: 'summary', text: stringOf(summary) }];
   if (message.role !== 'assistant' || displayRole) return [];
-  const text = textOf(message.content).trim();
-  const said: ConversationEvent[] = text ? [{ kind: 'assistant', text }] : [];
   const calls = asObjects(message.content).filter(({ type }) => type === 'tool_use');
-  return said.concat(
-    calls.flatMap(({ id, name, input }) => {
-      const { content, is_error } = results.get(id) ?? {};
-      return eventsOfTool(stringOf(name), input, content, is_error === true);
-    }),
-  );
+  const work = calls.flatMap(({ id, name, input }) => {
+    const { content, is_error } = results.get(id) ?? {};
+    return eventsOfTool(stringOf(name), input, content, is_error === true);
+  });
+  return [...assistantWords(textOf(message.content).trim()), ...work];
 }
 
 /** The last reply in any project tells of the provider in use. */

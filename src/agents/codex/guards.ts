@@ -9,7 +9,7 @@ import {
   type Spelling,
   type StatedPermission,
 } from '../permissions/permission.ts';
-import { filesInProject } from '../reading/permissions.ts';
+import { filesInProject } from '../reading/project-files.ts';
 import { readOnlySwitch } from '../subagents.ts';
 
 const WORDS = { deny: 'forbidden', ask: 'prompt', allow: 'allow' };

@@ -1,8 +1,8 @@
-import { type ConversationEvent, openTodos } from '../conversation.ts';
+import { type ConversationEvent, openTodos, replySteps } from '../conversation.ts';
 import type { Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
 import { patchedFiles } from '../reading/calls.ts';
-import { commonFields, nestedAnswer, replySteps, toolCall } from '../reading/hook-payload.ts';
-import { asObjects, asString, type Json } from '../reading/json.ts';
+import { CLOSING_EVENTS, commonFields, nestedAnswer, toolCall, turnEvents } from '../reading/hook-payload.ts';
+import { asString, type Json } from '../reading/json.ts';
 import { requestIn } from './messages.ts';
 
 function toolSteps(payload: Json): ConversationEvent[] {
@@ -11,9 +11,7 @@ function toolSteps(payload: Json): ConversationEvent[] {
   // The payload has a command's output, but not its exit code.
   if (name === 'Bash') return [{ kind: 'command', command, output: result.output }];
   if (name === 'apply_patch') return patchedFiles(command).map((path) => ({ kind: 'edit', path }));
-  if (name !== 'update_plan') return [];
-  const plan = asObjects(input.plan).map(({ step, status }) => ({ text: step, status }));
-  return [{ kind: 'todos', todos: openTodos(plan) }];
+  return name === 'update_plan' ? [{ kind: 'todos', todos: openTodos(input.plan, 'step') }] : [];
 }
 
 function stepsOf(payload: Json, { kind }: WantedHook): ConversationEvent[] {
@@ -25,16 +23,7 @@ function stepsOf(payload: Json, { kind }: WantedHook): ConversationEvent[] {
 // https://developers.openai.com/codex/hooks
 // The user approves each entry, and any change to one cancels its approval.
 export const hooks: Hooks = {
-  events: [
-    { name: 'SessionStart', kind: 'session-start', takesContext: true },
-    { name: 'UserPromptSubmit', kind: 'prompt', takesContext: true },
-    { name: 'PostToolUse', kind: 'tool', matcher: 'Bash|apply_patch', takesContext: true },
-    { name: 'Stop', kind: 'response' },
-    { name: 'PreCompact', kind: 'before-compaction' },
-    { name: 'SessionEnd', kind: 'session-end' },
-  ],
-  // Past 2,500 tokens, at four bytes each, the middle is cut.
-  maxContextBytes: 10_000,
+  events: [...turnEvents('Bash|apply_patch'), ...CLOSING_EVENTS],
   parse: (payload, hook) => commonFields(payload, stepsOf(payload, hook)),
   answer: nestedAnswer,
   async follow(host, _conversation, emit): Promise<TranscriptFollower> {

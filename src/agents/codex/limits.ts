@@ -4,16 +4,12 @@ import type { Ending } from '../conversation.ts';
 import { allowanceAfter } from '../reading/endings.ts';
 import { asDate, asNumber, asObject, asString, fromEpochSeconds, type Json } from '../reading/json.ts';
 import { latestRecord } from '../reading/newest.ts';
+import type { UsageWindow } from '../relay.ts';
 import { agentWords, isImportedTurn } from './messages.ts';
 import { rolloutFiles } from './store.ts';
 
-interface Window {
-  usedPercent: number;
-  resetsAt?: Date;
-}
-
 /** The five-hour and weekly windows of a `token_count` record. */
-function windowsOf(rateLimits: Json): Window[] {
+function windowsOf(rateLimits: Json): UsageWindow[] {
   return [rateLimits.primary, rateLimits.secondary].filter(isObject).map((window) => ({
     usedPercent: asNumber(window.used_percent) ?? 0,
     resetsAt: fromEpochSeconds(window.resets_at),
@@ -21,7 +17,7 @@ function windowsOf(rateLimits: Json): Window[] {
 }
 
 /** Work can go on only when every full window has reset. */
-function resetOfFullWindows(windows: Window[]): Date | undefined {
+function resetOfFullWindows(windows: UsageWindow[]): Date | undefined {
   const resets = windows.flatMap(({ usedPercent, resetsAt }) => (usedPercent >= 100 && resetsAt ? [resetsAt] : []));
   return resets.sort((a, b) => b.getTime() - a.getTime())[0];
 }

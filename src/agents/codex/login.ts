@@ -1,17 +1,13 @@
 import { join } from 'node:path';
-import { type Host, readText } from '../../util/index.ts';
+import { type Host, readText, unlessFailed } from '../../util/index.ts';
 import type { Auth } from '../agent.ts';
 import { codexHome } from './home.ts';
 
 const KEY_VARIABLES = ['CODEX_API_KEY', 'OPENAI_API_KEY', 'OPENAI_BASE_URL'];
 
-function mayNameProvider(path: string): boolean {
-  try {
-    return /provider|base_url/.test(readText(path) ?? '');
-  } catch {
-    return true;
-  }
-}
+/** A file that cannot be read may name one too. */
+const mayNameProvider = (path: string): boolean =>
+  unlessFailed(() => /provider|base_url/.test(readText(path) ?? '')) ?? true;
 
 /** "Not logged in" is also what Codex says when it works through a key's variable or a custom provider. */
 export function readLogin({ status, output }: { status: number | null; output: string }, host: Host): Auth {

@@ -42,5 +42,5 @@ export function planInSource(source: string): Todo[] | undefined {
   // The steps may have been put in a variable, after any earlier call.
   const earlierCall = tokens.slice(0, call).lastIndexOf('update_plan');
   const steps = inCall.length > 0 ? inCall : literalSteps(tokens.slice(earlierCall + 1, call));
-  return openTodos([...new Map(steps.map(({ text, status }) => [text, { text, status }])).values()]);
+  return openTodos([...new Map(steps.map((step) => [step.text, step])).values()]);
 }

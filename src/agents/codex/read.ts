@@ -34,11 +34,8 @@ export async function read(host: Host, conversation: Conversation, emit: EmitEve
   const reader = new RecordReader();
   for (const part of historyOf(host, rollout, rollout.base ? rolloutFiles(host) : []))
     readPart(host, part, reader, emit);
-  for (const child of rolloutsIn(
-    host,
-    conversation.subagentFiles ?? rolloutFiles(host),
-    (cwd) => cwd === rollout.cwd,
-  )) {
+  const candidates = conversation.subagentFiles ?? rolloutFiles(host);
+  for (const child of rolloutsIn(host, candidates, (cwd) => cwd === rollout.cwd)) {
     if (child.subagent?.parentId === rollout.threadId)
       skipIfUnreadable(host, child.path, () => readSubagentEdits(child, emit));
   }
@@ -73,8 +70,6 @@ function readSubagentEdits({ path, subagent }: Rollout, emit: EmitEvent): void {
   const reader = new RecordReader();
   for (const record of readObjects(path)) {
     if ((asNumber(record.ordinal) ?? Infinity) < (subagent?.startOrdinal ?? 0)) continue;
-    for (const event of reader.eventsOf(record)) {
-      subagentEdits(event).forEach(emit);
-    }
+    reader.eventsOf(record).flatMap(subagentEdits).forEach(emit);
   }
 }

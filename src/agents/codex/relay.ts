@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { type Host, readText } from '../../util/index.ts';
 import { deniedInFolder, deniedInProject } from '../permissions/denied.ts';
+import { flagValues, hasFlag, withoutFlags } from '../reading/flags.ts';
 import { newestFirst } from '../reading/newest.ts';
-import { flagValues, hasFlag, readInProject, withoutFlags } from '../reading/permissions.ts';
+import { readInProject } from '../reading/project-files.ts';
 import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
 import { guards, rulesFile } from './guards.ts';
 import { codexHome } from './home.ts';

@@ -3,7 +3,6 @@ import { addedByPatch, editOf, patchedFiles } from '../reading/calls.ts';
 import {
   asNumber,
   asObject,
-  asObjects,
   asString,
   describeInput,
   type Json,
@@ -56,7 +55,7 @@ export function editsOfItem(item: Json): ConversationEvent[] {
 export function planOfCall(call: Json): ConversationEvent | undefined {
   if (call.name === 'update_plan') {
     const plan = parseObject(asString(call.arguments) ?? '')?.plan;
-    return { kind: 'todos', todos: openTodos(asObjects(plan).map(({ step, status }) => ({ text: step, status }))) };
+    return { kind: 'todos', todos: openTodos(plan, 'step') };
   }
   const todos = call.name === 'exec' ? planInSource(asString(call.input) ?? '') : undefined;
   return todos && { kind: 'todos', todos };

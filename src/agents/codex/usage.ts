@@ -29,12 +29,9 @@ export async function usage(
 ): Promise<UsageRecord[]> {
   // Finding a folder's rollouts takes a look at every project's.
   const key = `codex ${startedIn}`;
-  if (!cache.has(key))
-    cache.set(
-      key,
-      rolloutsIn(host, rolloutFiles(host), (folder) => folder === startedIn),
-    );
-  const rollouts = cache.get(key) as Rollout[];
+  const cached = cache.get(key) as Rollout[] | undefined;
+  const rollouts = cached ?? rolloutsIn(host, rolloutFiles(host), (folder) => folder === startedIn);
+  cache.set(key, rollouts);
   const threads = new Set([id]);
   for (const thread of threads) {
     for (const { threadId, subagent, spawnedBy } of rollouts)
@@ -56,12 +53,9 @@ export async function usage(
 /** The first thread of a line of forks. */
 function originOf(id: string, rollouts: Rollout[]): string {
   const parent = rollouts.find(({ threadId, forkedFrom }) => threadId === id && forkedFrom)?.forkedFrom;
-  return parent
-    ? originOf(
-        parent,
-        rollouts.filter(({ threadId }) => threadId !== id),
-      )
-    : id;
+  if (!parent) return id;
+  const others = rollouts.filter(({ threadId }) => threadId !== id);
+  return originOf(parent, others);
 }
 
 function tierOf(name: unknown): string | undefined {

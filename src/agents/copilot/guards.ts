@@ -3,7 +3,7 @@ import { borrowedHooks, COMMON_EVENTS, claudeSubagents, LATER_EVENTS } from '../
 import { type Guards, type HookFormat, sameNames } from '../guards.ts';
 import type { PermissionFile } from '../permissions/permission.ts';
 import { stringOf } from '../reading/json.ts';
-import { filesInProject } from '../reading/permissions.ts';
+import { filesInProject } from '../reading/project-files.ts';
 import { toolList } from '../subagents.ts';
 
 const deniedUrls: PermissionFile = {

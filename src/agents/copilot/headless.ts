@@ -1,8 +1,7 @@
 import { join } from 'node:path';
-import { readText } from '../../util/index.ts';
 import { type Failure, failureReason } from '../failures.ts';
 import type { HeadlessEvent, HeadlessRequest, HeadlessResult, HeadlessRun, OutputReader } from '../headless.ts';
-import { asNumber, asObject, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
+import { asNumber, asObject, asString, type Json, parseObject, readObject, stringOf } from '../reading/json.ts';
 import { failureOf } from './limits.ts';
 import { requireNoHooks } from './read-only.ts';
 import { isSubagents } from './store.ts';
@@ -88,7 +87,7 @@ function outputReader(sessionId: string, usageFile: string): OutputReader {
   }
 
   function finish(status: number | null): HeadlessResult {
-    const usage = usageOfModels(parseObject(readText(usageFile) ?? '')?.modelMetrics);
+    const usage = usageOfModels(readObject(usageFile)?.modelMetrics);
     return { failure: status === 0 ? undefined : failure, denied, usage: usage.length > 0 ? usage : undefined };
   }
 

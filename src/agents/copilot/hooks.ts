@@ -1,9 +1,9 @@
-import type { ConversationEvent } from '../conversation.ts';
+import { type ConversationEvent, replySteps } from '../conversation.ts';
 import { endingOfFailure } from '../failures.ts';
 import type { HookPayload, Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
-import { commonFields, nestedAnswer, promptSteps, replySteps } from '../reading/hook-payload.ts';
+import { commonFields, nestedAnswer, promptSteps } from '../reading/hook-payload.ts';
 import { asObject, asString, type Json, lookUp, parseObject, stringOf } from '../reading/json.ts';
-import { eventsOfCall } from './tools.ts';
+import { eventsOfTool } from './tools.ts';
 
 /** Copilot's names for events and tools when it runs Claude Code's hooks, where they differ by more than case. */
 const EVENT_NAMES: Record<string, string> = { UserPromptSubmit: 'userPromptSubmitted', Stop: 'agentStop' };
@@ -15,7 +15,7 @@ function toolSteps(payload: Json): ConversationEvent[] {
   const input = payload.toolArgs ?? payload.tool_input;
   const result = asObject(payload.toolResult ?? payload.tool_result);
   const content = result.textResultForLlm ?? result.text_result_for_llm;
-  return eventsOfCall(
+  return eventsOfTool(
     { toolName: lookUp(TOOL_NAMES, name) ?? name, arguments: parseObject(asString(input) ?? '') ?? input },
     {
       success: (result.resultType ?? result.result_type ?? 'success') === 'success',
@@ -44,7 +44,6 @@ export const hooks: Hooks = {
     { name: 'preCompact', kind: 'before-compaction' },
     { name: 'sessionEnd', kind: 'session-end' },
   ],
-  maxContextBytes: 10_000,
   nameOf: (_, given) => lookUp(EVENT_NAMES, given),
   parse(payload, hook): HookPayload | undefined {
     const isSubagent = (payload.agentId ?? payload.agent_id) !== undefined;

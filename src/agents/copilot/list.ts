@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { parseYamlFile } from '../../markdown/index.ts';
-import { type Host, readText } from '../../util/index.ts';
+import { type Host, readText, unlessFailed } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import { branchNamed, type Conversation } from '../conversation.ts';
 import { asObject, asString, type Json, stringOf } from '../reading/json.ts';
 import { readObjects } from '../reading/lines.ts';
+import { describeEach } from '../reading/listing.ts';
 import { lastMessageTime } from '../reading/newest.ts';
-import { skipIfUnreadable } from '../reading/skipped.ts';
 import { asKnownEvent, userWords } from './messages.ts';
 import { eventFiles } from './store.ts';
 
@@ -15,22 +15,17 @@ import { eventFiles } from './store.ts';
 const MESSAGE_EVENT = /^(?:user|assistant|tool)\.|^session\.error$/;
 
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
-  return eventFiles(host)
-    .filter((path) => !folders.skips?.(path))
-    .flatMap((path) => skipIfUnreadable(host, path, () => describe(path, workspaceOf(path), folders)) ?? []);
+  return describeEach(host, folders, eventFiles(host), describe);
 }
 
+/** A damaged file is passed over, since the first event names the folder too. */
 function workspaceOf(path: string): Json {
-  try {
-    return asObject(parseYamlFile(readText(join(dirname(path), 'workspace.yaml')) ?? ''));
-  } catch {
-    // The first event names the folder too.
-    return {};
-  }
+  return asObject(unlessFailed(() => parseYamlFile(readText(join(dirname(path), 'workspace.yaml')) ?? '')));
 }
 
 /** Reads only as far as the first thing that the user asked for. */
-function describe(path: string, workspace: Json, folders: ProjectFolders): Conversation | undefined {
+function describe(path: string, folders: ProjectFolders): Conversation | undefined {
+  const workspace = workspaceOf(path);
   let cwd = asString(workspace.cwd);
   if (cwd && !folders.contains(cwd)) return undefined;
   let isReadable = false;

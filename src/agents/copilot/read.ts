@@ -1,5 +1,5 @@
 import type { Host } from '../../util/index.ts';
-import type { Conversation, ConversationEvent, EmitEvent } from '../conversation.ts';
+import { type Conversation, type ConversationEvent, type EmitEvent, replySteps } from '../conversation.ts';
 import { endingAfter } from '../failures.ts';
 import { subagentEdits } from '../reading/calls.ts';
 import { asObject, asObjects, asString, type Json, stringOf } from '../reading/json.ts';
@@ -10,7 +10,7 @@ import { asKnownEvent, KNOWN_EVENT, userWords } from './messages.ts';
 import { isSubagents } from './store.ts';
 import { TodoStatements } from './todo-sql.ts';
 import { readTodos } from './todos.ts';
-import { eventsOfCall } from './tools.ts';
+import { eventsOfTool } from './tools.ts';
 
 /** A rewind cuts the file itself, and a compaction leaves the earlier events in it, so one pass is enough. */
 export async function read(host: Host, { path }: Conversation, emit: EmitEvent): Promise<void> {
@@ -61,7 +61,7 @@ export class EventReader {
         this.runningCalls.delete(data.toolCallId);
         const sql = call.toolName === 'sql' && data.success ? asString(asObject(call.arguments).query) : undefined;
         const todos = sql && this.todoStatements.read(sql);
-        return todos ? [{ kind: 'todos', todos }] : eventsOfCall(call, data);
+        return todos ? [{ kind: 'todos', todos }] : eventsOfTool(call, data);
       }
       case 'session.compaction_complete':
         return typeof data.summaryContent === 'string' ? [{ kind: 'summary', text: data.summaryContent.trim() }] : [];
@@ -75,9 +75,6 @@ export class EventReader {
   }
 }
 
-function reply(content: unknown, endsTurn: boolean): ConversationEvent[] {
-  const text = asString(content);
-  const said: ConversationEvent[] = text?.trim() ? [{ kind: 'assistant', text }] : [];
-  // A reply can come in several events, of which only the last has the tool calls.
-  return [...said, { kind: 'stop', endedBy: endsTurn ? 'completed' : 'interrupted' }];
-}
+/** A reply can come in several events, of which only the last has the tool calls. */
+const reply = (content: unknown, endsTurn: boolean): ConversationEvent[] =>
+  replySteps(content, { endedBy: endsTurn ? 'completed' : 'interrupted' });

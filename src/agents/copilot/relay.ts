@@ -2,8 +2,8 @@ import { basename, dirname, join } from 'node:path';
 import type { Host } from '../../util/index.ts';
 import { deniedInProject } from '../permissions/denied.ts';
 import { parseRule, type RuleDialect } from '../permissions/rule-lists.ts';
+import { flagValues, hasFlag, withoutFlags } from '../reading/flags.ts';
 import { newestFirst } from '../reading/newest.ts';
-import { flagValues, hasFlag, withoutFlags } from '../reading/permissions.ts';
 import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
 import { guards } from './guards.ts';
 

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Host, listFolder } from '../../util/index.ts';
+import type { Host } from '../../util/index.ts';
 import { asObject, type Json } from '../reading/json.ts';
+import { pathsIn } from '../reading/places.ts';
 
 export function copilotHome(host: Host): string {
   return host.env.COPILOT_HOME || join(host.home, '.copilot');
@@ -17,8 +18,8 @@ export function locations(host: Host): string[] {
 
 /** Every project's transcripts. Each is in a folder that is named by its id. */
 export function eventFiles(host: Host): string[] {
-  return listFolder(sessionsFolder(host))
-    .map(({ name }) => join(sessionsFolder(host), name, 'events.jsonl'))
+  return pathsIn(sessionsFolder(host))
+    .map((folder) => join(folder, 'events.jsonl'))
     .filter((path) => existsSync(path));
 }
 

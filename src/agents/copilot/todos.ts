@@ -15,7 +15,7 @@ export async function readTodos(host: Host, eventsPath: string): Promise<{ todos
     hasTable(query, 'todos') ? query('SELECT title, status FROM todos ORDER BY rowid') : [],
   );
   if (!rows?.length) return undefined;
-  return { todos: openTodos(rows.map(({ title, status }) => ({ text: title, status }))), line: lastWrite(eventsPath) };
+  return { todos: openTodos(rows, 'title'), line: lastWrite(eventsPath) };
 }
 
 /** The last line of all, if no event shows the change. */

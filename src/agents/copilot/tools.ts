@@ -20,7 +20,7 @@ function targetsOf({ toolName, arguments: input }: Json): string[] {
 }
 
 /** What a tool did, from the `data` of its start and of its completion. */
-export function eventsOfCall(call: Json, outcome: Json): ConversationEvent[] {
+export function eventsOfTool(call: Json, outcome: Json): ConversationEvent[] {
   const name = stringOf(call.toolName);
   const failed = outcome.success === false;
   const output = asString(failed ? asObject(outcome.error).message : asObject(outcome.result).content) ?? '';

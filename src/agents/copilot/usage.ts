@@ -1,7 +1,7 @@
 import { type Host, isObject } from '../../util/index.ts';
 import type { Conversation } from '../conversation.ts';
-import { asNumber, asObject, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
-import { readLines } from '../reading/lines.ts';
+import { asNumber, asObject, asString, type Json, stringOf } from '../reading/json.ts';
+import { readObjects } from '../reading/lines.ts';
 import type { Usage, UsageRecord } from '../usage.ts';
 
 /** Copilot's input includes what was read from and written to the cache. Its `cost` counts requests, not money. */
@@ -27,8 +27,7 @@ export async function usage(_host: Host, { path, id }: Conversation): Promise<Us
   const calls: UsageRecord[] = [];
   const compactions: UsageRecord[] = [];
   let totals: UsageRecord[] = [];
-  for (const line of readLines(path)) {
-    const event = (line.includes('"inputTokens"') && parseObject(line)) || {};
+  for (const event of readObjects(path, '"inputTokens"')) {
     const data = asObject(event.data);
     const stamp = { id: stringOf(event.id), at: asString(event.timestamp) };
     if (event.type === 'session.usage_record') calls.push({ ...stamp, ...usageOf(asObject(data.usage)) });

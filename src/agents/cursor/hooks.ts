@@ -1,7 +1,7 @@
-import type { ConversationEvent, EndedBy } from '../conversation.ts';
+import { type ConversationEvent, type EndedBy, replySteps } from '../conversation.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
 import { eventsOfCall } from '../reading/calls.ts';
-import { commonFields, promptSteps, replySteps, toolCall } from '../reading/hook-payload.ts';
+import { commonFields, promptSteps, toolCall } from '../reading/hook-payload.ts';
 import { asString, type Json, lookUp } from '../reading/json.ts';
 import { BUILD_PLAN, TOOLS } from './steps.ts';
 
@@ -45,7 +45,6 @@ export const hooks: Hooks = {
     { name: 'preCompact', kind: 'before-compaction' },
     { name: 'sessionEnd', kind: 'session-end' },
   ],
-  maxContextBytes: 10_000,
   nameOf: (_, given) => lookUp(EVENT_NAMES, given),
   parse: (payload, hook) => ({
     ...commonFields(payload, stepsOf(payload, hook)),

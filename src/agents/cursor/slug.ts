@@ -1,5 +1,6 @@
-import { dirname, join } from 'node:path';
-import { listFolder, unique, unlessFailed } from '../../util/index.ts';
+import { dirname } from 'node:path';
+import { unique, unlessFailed } from '../../util/index.ts';
+import { subfoldersOf } from '../reading/places.ts';
 
 const MAX_DEPTH = 12;
 
@@ -14,10 +15,7 @@ export function slugOf(path: string): string {
 
 const leadsTo = (slug: string, folder: string): boolean => `${slug}-`.startsWith(`${slugOf(folder)}-`);
 
-function subfolders(folder: string): string[] {
-  const entries = unlessFailed(() => listFolder(folder)) ?? [];
-  return entries.flatMap((entry) => (entry.isDirectory() ? [join(folder, entry.name)] : []));
-}
+const subfolders = (folder: string): string[] => unlessFailed(() => subfoldersOf(folder)) ?? [];
 
 function descend(slug: string, folder: string, depth: number): string[] {
   if (!leadsTo(slug, folder) || depth > MAX_DEPTH) return [];

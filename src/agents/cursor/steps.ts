@@ -1,6 +1,6 @@
 import { type ConversationEvent, type EmitEvent, type Ending, openTodos } from '../conversation.ts';
 import { endingOfFailure } from '../failures.ts';
-import { eventsOfCall, type ToolCall, type ToolNames } from '../reading/calls.ts';
+import { eventsOfCall, type ToolCall, type ToolPatterns } from '../reading/calls.ts';
 import { asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { acceptedPlan } from '../reading/prompts.ts';
 import { withoutBlocks, wrappedIn } from '../reading/tags.ts';
@@ -9,7 +9,7 @@ import { withoutBlocks, wrappedIn } from '../reading/tags.ts';
 export type Step = ConversationEvent | ({ kind: 'call' } & ToolCall);
 
 /** The transcripts and the editor's database each have names of their own. */
-export const TOOLS: ToolNames = {
+export const TOOLS: ToolPatterns = {
   shell: /^(?:Shell|Bash|run_terminal_(?:cmd|command)(?:_v\d)?)$/,
   edit: /^(?:write|delete(?:_file)?|(?:multi_?)?(?:str_?replace|edit)|search_replace|edit_file(?:_v\d)?|edit_?notebook|apply_?patch|reapply)$/i,
 };

@@ -1,13 +1,11 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import type { Host } from '../../util/index.ts';
+import { type Host, unique } from '../../util/index.ts';
 import { appFolder } from '../reading/places.ts';
 
 function cursorHomes({ env, home }: Host): string[] {
   // It is not documented what the variables move, so the usual place counts too.
-  return [
-    ...new Set([env.CURSOR_DATA_DIR, env.CURSOR_CONFIG_DIR, join(home, '.cursor')].flatMap((path) => path || [])),
-  ];
+  return unique([env.CURSOR_DATA_DIR, env.CURSOR_CONFIG_DIR, join(home, '.cursor')].flatMap((path) => path || []));
 }
 
 export function projectsFolders(host: Host): string[] {

@@ -6,7 +6,7 @@ import type { Decision, Permission, PermissionFile, Spelling, StatedPermission }
 import { DECISIONS } from '../permissions/permission.ts';
 import { asObjects, type Json, jsonOf, stringOf } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
-import { filesInProject, readInProject } from '../reading/permissions.ts';
+import { filesInProject, readInProject } from '../reading/project-files.ts';
 import { toolList } from '../subagents.ts';
 
 const SETTINGS = '.gemini/settings.json';

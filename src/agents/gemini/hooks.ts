@@ -1,8 +1,8 @@
-import type { ConversationEvent } from '../conversation.ts';
+import { type ConversationEvent, replySteps } from '../conversation.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
-import { commonFields, nestedAnswer, replySteps } from '../reading/hook-payload.ts';
+import { commonFields, nestedAnswer } from '../reading/hook-payload.ts';
 import { asObject, type Json, textOf } from '../reading/json.ts';
-import { eventsOfCall } from './tools.ts';
+import { eventsOfTool } from './tools.ts';
 import { eventOfUserMessage } from './user-messages.ts';
 
 function stepsOf(payload: Json, { kind }: WantedHook): ConversationEvent[] {
@@ -10,7 +10,7 @@ function stepsOf(payload: Json, { kind }: WantedHook): ConversationEvent[] {
   if (kind === 'response') return replySteps(payload.prompt_response);
   if (kind !== 'tool') return [];
   const { llmContent, error } = asObject(payload.tool_response);
-  return eventsOfCall({
+  return eventsOfTool({
     name: payload.tool_name,
     args: payload.tool_input,
     status: error ? 'error' : 'success',
@@ -35,7 +35,6 @@ export const hooks: Hooks = {
     { name: 'PreCompress', kind: 'before-compaction', matcher: 'manual' },
     { name: 'SessionEnd', kind: 'session-end' },
   ],
-  maxContextBytes: 10_000,
   parse: (payload, hook) => (payload.trigger === 'auto' ? undefined : commonFields(payload, stepsOf(payload, hook))),
   answer: nestedAnswer,
 };

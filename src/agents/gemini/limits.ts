@@ -4,9 +4,10 @@ import type { Ending } from '../conversation.ts';
 import { endingAfter, type Failure, failureReason } from '../failures.ts';
 import { allowanceAfter } from '../reading/endings.ts';
 import { asDate, asString, type Json, textOf } from '../reading/json.ts';
+import { chatsIn } from '../reading/listing.ts';
 import { latestRecord } from '../reading/newest.ts';
 import { resetInMessage } from '../reading/reset-time.ts';
-import { chatFolders, chatsIn } from './store.ts';
+import { chatFolders } from './store.ts';
 
 const API_ERROR = '[API Error: ';
 

@@ -4,20 +4,16 @@ import type { Host } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { asDate, asString } from '../reading/json.ts';
+import { chatsIn, describeEach } from '../reading/listing.ts';
 import { lastMessageTime } from '../reading/newest.ts';
 import { plainMessage } from '../reading/plain.ts';
-import { skipIfUnreadable } from '../reading/skipped.ts';
 import { rawRecords } from './log.ts';
-import { chatFolders, chatsIn } from './store.ts';
+import { chatFolders } from './store.ts';
 import { eventOfUserMessage } from './user-messages.ts';
 
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
   const found = chatFolders(host, folders.roots).flatMap(({ folder, cwd = folders.wants && folders.roots[0] }) =>
-    cwd && folders.contains(cwd)
-      ? chatsIn(folder)
-          .filter((path) => !folders.skips?.(path))
-          .flatMap((path) => skipIfUnreadable(host, path, () => describe(path, cwd)) ?? [])
-      : [],
+    cwd && folders.contains(cwd) ? describeEach(host, folders, chatsIn(folder), (path) => describe(path, cwd)) : [],
   );
   // Moving a store to the newer folder names copies its chats.
   found.sort((a, b) => a.updatedAt.getTime() - b.updatedAt.getTime());

@@ -3,7 +3,7 @@ import { type Host, isInside, readText, realPath } from '../../util/index.ts';
 import { hasForeignHooks, readSettings } from '../foreign-hooks.ts';
 import type { HeadlessRun } from '../headless.ts';
 import { cannotBeHeld, systemFolder } from '../read-only.ts';
-import { asObject, parseObject } from '../reading/json.ts';
+import { asObject, readObject } from '../reading/json.ts';
 import { geminiHome } from './home.ts';
 
 const NAMES_A_PROGRAM = /"(?:hooks|hooksConfig|discoveryCommand)"/;
@@ -47,7 +47,7 @@ function isTrusted(host: Host, cwd: string): boolean {
   const { GEMINI_CLI_TRUST_WORKSPACE: trusted, GEMINI_RESTRICTED_MODE: restricted } = host.env;
   if (restricted === 'true') return false;
   if (trusted) return trusted === 'true';
-  const levels = Object.entries(parseObject(readText(join(geminiHome(host), 'trustedFolders.json')) ?? '') ?? {})
+  const levels = Object.entries(readObject(join(geminiHome(host), 'trustedFolders.json')) ?? {})
     .filter(([folder, level]) => isInside(level === 'TRUST_PARENT' ? dirname(folder) : folder, cwd))
     .map(([, level]) => level);
   return levels.length > 0 && levels.every((level) => level === 'TRUST_FOLDER' || level === 'TRUST_PARENT');

@@ -1,5 +1,11 @@
 import type { Host } from '../../util/index.ts';
-import type { Conversation, ConversationEvent, EmitEvent } from '../conversation.ts';
+import {
+  assistantWords,
+  type Conversation,
+  type ConversationEvent,
+  type EmitEvent,
+  replySteps,
+} from '../conversation.ts';
 import { subagentEdits } from '../reading/calls.ts';
 import { asObjects, asString, type Json, textOf } from '../reading/json.ts';
 import { plainMessage } from '../reading/plain.ts';
@@ -7,7 +13,7 @@ import { SkippedRecords, skipIfUnreadable } from '../reading/skipped.ts';
 import { endingOfError } from './limits.ts';
 import { standingMessages } from './log.ts';
 import { subagentChats } from './store.ts';
-import { acceptedPlanOf, eventsOfCall } from './tools.ts';
+import { acceptedPlanOf, eventsOfTool } from './tools.ts';
 import { eventOfUserMessage } from './user-messages.ts';
 
 /** What Gemini CLI itself answers to a summary, or to its opening context. */
@@ -56,10 +62,8 @@ function eventsOfReply(host: Host, { content, toolCalls }: Json): ConversationEv
   const parts = asObjects(content);
   const text = textOf(typeof content === 'string' ? content : parts.filter((part) => !part.thought));
   if (STOCK_REPLY.test(text)) return [];
-  const said: ConversationEvent[] = text.trim() ? [{ kind: 'assistant', text }] : [];
   const calls = asObjects(toolCalls);
   const goesOn = calls.length > 0 || parts.some((part) => part.functionCall);
-  return goesOn
-    ? [...said, ...calls.flatMap((call) => acceptedPlanOf(host, call) ?? eventsOfCall(call))]
-    : [...said, { kind: 'stop', endedBy: 'completed' }];
+  if (!goesOn) return replySteps(text);
+  return [...assistantWords(text), ...calls.flatMap((call) => acceptedPlanOf(host, call) ?? eventsOfTool(call))];
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { type Host, listFolder, readText } from '../../util/index.ts';
 import { asObject, parseObject } from '../reading/json.ts';
+import { chatsIn } from '../reading/listing.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
 import { geminiHome } from './home.ts';
 
@@ -25,14 +26,6 @@ export function chatFolders(host: Host, roots: string[] = []): { folder: string;
     folder: join(projectsFolder(host), name, 'chats'),
     cwd: read(join(projectsFolder(host), name, '.project_root'))?.trim() || paths.get(name),
   }));
-}
-
-/** Resuming a `.json` chat copies it to a `.jsonl` of the same name, and leaves the old file behind. */
-export function chatsIn(folder: string): string[] {
-  const names = new Set(listFolder(folder).flatMap((entry) => (entry.isDirectory() ? [] : entry.name)));
-  return [...names]
-    .filter((name) => name.endsWith('.jsonl') || (name.endsWith('.json') && !names.has(`${name}l`)))
-    .map((name) => join(folder, name));
 }
 
 export function subagentChats(path: string, sessionId: string): string[] {

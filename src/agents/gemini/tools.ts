@@ -1,4 +1,4 @@
-import type { Host } from '../../util/index.ts';
+import { dig, type Host } from '../../util/index.ts';
 import { type ConversationEvent, openTodos } from '../conversation.ts';
 import { describeCall, editOf } from '../reading/calls.ts';
 import { asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
@@ -13,9 +13,8 @@ const UNFINISHED = /^Command (?:was (?:automatically )?cancelled|moved to backgr
 const APPROVED_PLAN = /^The approved implementation plan is stored at: (.+)$/m;
 
 function outputOf({ result, resultDisplay }: Json): string {
-  const response = asObject(
-    asObject(asObjects(result).find((part) => part.functionResponse)?.functionResponse).response,
-  );
+  const answer = asObjects(result).find((part) => part.functionResponse);
+  const response = asObject(dig(answer, 'functionResponse', 'response'));
   return (asString(response.error ?? response.output ?? resultDisplay) ?? '').replace(UNTRUSTED_TAGS, '');
 }
 
@@ -26,13 +25,10 @@ export function acceptedPlanOf(host: Host, call: Json): ConversationEvent | unde
 }
 
 /** What one of a message's `toolCalls` did. */
-export function eventsOfCall(call: Json): ConversationEvent[] {
+export function eventsOfTool(call: Json): ConversationEvent[] {
   const [name, input, output] = [stringOf(call.name), asObject(call.args), outputOf(call)];
   const failed = call.status === 'error' || call.status === 'cancelled';
-  if (name === 'write_todos' && !failed) {
-    const todos = asObjects(input.todos).map(({ description, status }) => ({ text: description, status }));
-    return [{ kind: 'todos', todos: openTodos(todos) }];
-  }
+  if (name === 'write_todos' && !failed) return [{ kind: 'todos', todos: openTodos(input.todos, 'description') }];
   // The chat ended before the call did.
   if (!failed && call.status !== 'success') return [];
   const tool: ConversationEvent = { kind: 'tool', name, input: describeCall(input), output, failed };

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { plannedEdit, resolveInProject } from '../../edits/index.ts';
 import { type Project, projectPath } from '../../project/index.ts';
-import { decodeText, readText } from '../../util/index.ts';
+import { decodeText, dig, readText } from '../../util/index.ts';
 import type { Instructions } from '../agent.ts';
 import { parseSettings } from '../reading/jsonc.ts';
 
@@ -30,10 +30,7 @@ export function diskReader(project: Project): ReadFile {
 
 function configuredFiles({ setting }: Instructions, read: ReadFile): string[] | undefined {
   if (!setting) return undefined;
-  const value = setting.key.reduce<unknown>(
-    (node, key) => (node as Record<string, unknown> | undefined)?.[key],
-    parseSettings(read(setting.path)),
-  );
+  const value = dig(parseSettings(read(setting.path)), ...setting.key);
   const names = [value].flat().filter((name): name is string => typeof name === 'string' && /^[\w.-]+\.md$/.test(name));
   return names.length > 0 ? names : undefined;
 }

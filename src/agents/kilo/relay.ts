@@ -2,7 +2,7 @@ import type { Host } from '../../util/index.ts';
 import type { Conversation } from '../conversation.ts';
 import { configsOf } from '../opencode/config.ts';
 import { argsOf, followByPlugin, permissionsIn } from '../opencode/relay.ts';
-import { locations } from '../opencode/store.ts';
+import { storeInUse } from '../opencode/store.ts';
 import type { Permissions, RelayLaunch, RelayRequest } from '../relay.ts';
 import { IN_PROCESS, KILO } from './variant.ts';
 
@@ -16,7 +16,7 @@ export function prepare(request: RelayRequest): RelayLaunch {
   return { ...followed, args: argsOf(request), env: { ...followed.env, ...IN_PROCESS } };
 }
 
-export const canResume = (host: Host, { path }: Conversation): boolean => path === locations(KILO, host)[0];
+export const canResume = (host: Host, { path }: Conversation): boolean => path === storeInUse(KILO, host);
 
 export const permissions = (host: Host, cwd: string, args: string[]): Permissions =>
   permissionsIn([...configsOf(KILO, host, cwd), DEFAULTS], args);

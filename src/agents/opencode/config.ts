@@ -1,16 +1,9 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  ancestors,
-  type Host,
-  listFolder,
-  readText,
-  realPath,
-  renderTemplate,
-  resolveInside,
-} from '../../util/index.ts';
+import { ancestors, type Host, readText, realPath, renderTemplate, resolveInside } from '../../util/index.ts';
 import { asObject, asString, type Json } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
+import { pathsIn } from '../reading/places.ts';
 import { pluginCode } from '../registration.ts';
 import { pluginOf } from './registration.ts';
 import { OPENCODE, type Variant } from './variant.ts';
@@ -54,7 +47,7 @@ export function projectPlugin(cwd: string): string | undefined {
     const pluginFolders = ['plugin', 'plugins'].map((name) => join(folder, '.opencode', name));
     const configs = configFiles(OPENCODE).map((name) => join(folder, name));
     const found =
-      pluginFolders.find((path) => listFolder(path).some(({ name }) => !isOurPlugin(join(path, name)))) ??
+      pluginFolders.find((path) => !pathsIn(path).every(isOurPlugin)) ??
       configs.find((path) => existsSync(path) && (!resolveInside(folder, path) || namesPlugins(readConfig(path))));
     if (found || existsSync(join(folder, '.git'))) return found;
   }

@@ -129,14 +129,11 @@ function readLimits({ tools: switches, permission }: Json): SubagentLimits {
   const applied = TOOLS.map((tool) =>
     rules.filter(({ action }) => action === '*' || toolsNamed(tools, action).includes(tool)),
   );
-  const inForce = applied.map((own) =>
-    own.slice(
-      Math.max(
-        0,
-        own.findLastIndex(({ resource }) => resource === '*'),
-      ),
-    ),
-  );
+  // A rule for everything replaces those before it.
+  const inForce = applied.map((own) => {
+    const lastGeneral = own.findLastIndex(({ resource }) => resource === '*');
+    return own.slice(Math.max(0, lastGeneral));
+  });
   const isOff = (own: typeof rules): boolean =>
     own[0]?.resource === '*' && own.every(({ effect }) => effect === 'deny');
   return {
@@ -159,14 +156,9 @@ const subagentFolder = (path: string): SubagentFolder => ({
     read: readLimits,
     // An "allow" here would outrank the project's deny rules. `*_*` stands for the tools of MCP servers.
     write({ tools: granted }): WrittenLimits {
-      const lacking = namesOfTools(
-        tools,
-        TOOLS.filter((tool) => !granted.includes(tool)),
-      );
-      return {
-        fields: { permission: Object.fromEntries([...lacking, 'task', '*_*'].map((name) => [name, 'deny'])) },
-        granted,
-      };
+      const lacking = TOOLS.filter((tool) => !granted.includes(tool));
+      const denied = [...namesOfTools(tools, lacking), 'task', '*_*'];
+      return { fields: { permission: Object.fromEntries(denied.map((name) => [name, 'deny'])) }, granted };
     },
   },
 });

@@ -8,7 +8,6 @@ import { failureOf } from './errors.ts';
 import { pendingRetry } from './limits.ts';
 import { RUN_TITLE } from './list.ts';
 import { READER, readOnlyEnvironment } from './read-only.ts';
-import { OPENCODE } from './variant.ts';
 
 export const canBeReadOnly = true;
 
@@ -85,7 +84,7 @@ function outputReader(host: Host, chosenSession: string | undefined): OutputRead
 
   async function poll(): Promise<HeadlessEvent[]> {
     if (loggedFailure) return [{ kind: 'retry', failure: loggedFailure }];
-    const retry = chosenSession && (await pendingRetry(OPENCODE, host, chosenSession));
+    const retry = chosenSession && (await pendingRetry(host, chosenSession));
     if (!retry) return [];
     const waitMs = retry.atMs - host.now().getTime();
     return [{ kind: 'retry', failure: retry.failure, delayMs: retry.failure.resetsAt && waitMs }];

@@ -1,9 +1,9 @@
 import { isObject } from '../../util/index.ts';
-import type { ConversationEvent, Ending } from '../conversation.ts';
+import { type ConversationEvent, type Ending, replySteps } from '../conversation.ts';
 import { endingAfter } from '../failures.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
 import { eventsOfCall } from '../reading/calls.ts';
-import { commonFields, promptSteps, replySteps, toolCall, turnEvents } from '../reading/hook-payload.ts';
+import { commonFields, promptSteps, toolCall, turnEvents } from '../reading/hook-payload.ts';
 import type { Json } from '../reading/json.ts';
 import { failureOf, isAbort } from './errors.ts';
 import { TOOLS } from './read.ts';
@@ -14,7 +14,7 @@ function endingOf(error: unknown, now: Date): Ending {
 }
 
 function stepsOf(payload: Json, { kind }: WantedHook, now: Date): ConversationEvent[] {
-  if (kind === 'prompt') return promptSteps(payload.prompt);
+  if (kind === 'prompt' || kind === 'session-start') return promptSteps(payload.prompt);
   if (kind === 'response') return replySteps(payload.last_assistant_message, endingOf(payload.error, now));
   if (kind !== 'tool') return [];
   return eventsOfCall(TOOLS, toolCall(payload.tool_name, payload.tool_input, payload.tool_response));
@@ -34,12 +34,7 @@ export const hooks: Hooks = {
     ...turnEvents('bash|shell|read|edit|multiedit|write|patch|apply_patch|todowrite'),
     { name: 'PreCompact', kind: 'before-compaction' },
   ],
-  maxContextBytes: 10_000,
-  parse: (payload, hook, host) =>
-    commonFields(
-      payload,
-      hook.kind === 'session-start' ? promptSteps(payload.prompt) : stepsOf(payload, hook, host.now()),
-    ),
+  parse: (payload, hook, host) => commonFields(payload, stepsOf(payload, hook, host.now())),
   answer: ({ context, notice }) =>
     context || notice ? { additionalContext: context, systemMessage: notice } : undefined,
 };

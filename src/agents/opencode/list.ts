@@ -1,8 +1,9 @@
 import type { Host, SqlQuery } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
+import { tryDatabase } from '../reading/database.ts';
 import { allSessions, lastReplyOf, messagesOf, promptOf, type Session, timeOf } from './messages.ts';
-import { readStores } from './store.ts';
+import { locations, readStore } from './store.ts';
 import type { Variant } from './variant.ts';
 
 export const RUN_TITLE = 'mixai run';
@@ -12,7 +13,8 @@ const isNamed = (title: string): boolean => title !== '' && title !== RUN_TITLE 
 
 /** By folder, because every clone of a repository has the same `project_id`. */
 export async function list(variant: Variant, host: Host, folders: ProjectFolders): Promise<Conversation[]> {
-  const found = await readStores(variant, host, (query, path, isInUse) =>
+  const [inUse = '', ...others] = locations(variant, host);
+  const listIn = (query: SqlQuery, path: string): Conversation[] =>
     allSessions(query).flatMap((session): Conversation[] => {
       const { id, directory: cwd, parentId } = session;
       const prompt = !parentId && folders.contains(cwd) && firstPrompt(query, session);
@@ -22,10 +24,12 @@ export async function list(variant: Variant, host: Host, folders: ProjectFolders
       const reply = lastReplyOf(query, session);
       const updatedMs = (reply && timeOf(reply)) ?? session.updatedMs;
       // Version 1 drops an opening prompt when it opens a session.
-      const isNotResumable = session.version === 1 || !isInUse;
+      const isNotResumable = session.version === 1 || path !== inUse;
       return [{ agent: variant.id, id, title, cwd, updatedAt: new Date(updatedMs), path, isNotResumable }];
-    }),
-  );
+    });
+  const found = await readStore(inUse, (query) => listIn(query, inUse));
+  // A damaged database of another build costs only itself.
+  for (const path of others) found.push(...((await tryDatabase(host, path, (query) => listIn(query, path))) ?? []));
   // People copy the file to take their sessions to another build.
   return [...new Map(found.reverse().map((conversation) => [conversation.id, conversation])).values()].reverse();
 }

@@ -5,7 +5,7 @@ import { asString } from '../reading/json.ts';
 import { configuredModel, majorOf } from './config.ts';
 import { isRun, launch } from './launch.ts';
 import { allSessions, messagesOf } from './messages.ts';
-import { readStore } from './store.ts';
+import { readStore, storeInUse } from './store.ts';
 import { OPENCODE } from './variant.ts';
 
 const NOTHING_SPENT = { cost: 0, tokens: { input: 0, output: 0, reasoning: 0, cache: { read: 0, write: 0 } } };
@@ -84,7 +84,7 @@ async function forVersion1(request: NativeRequest): Promise<NativeConversation> 
 }
 
 async function lastUsedModel(host: Host): Promise<string | undefined> {
-  const models = await readStore(OPENCODE, host, (query) => {
+  const models = await readStore(storeInUse(OPENCODE, host), (query) => {
     const [newest] = allSessions(query)
       .filter(({ version, parentId }) => version === 1 && !parentId)
       .sort((a, b) => b.updatedMs - a.updatedMs);

@@ -1,34 +1,28 @@
 import { basename, join } from 'node:path';
 import type { Host, SqlQuery } from '../../util/index.ts';
 import type { Conversation, ConversationEvent, EmitEvent, Ending } from '../conversation.ts';
-import { eventsOfCall, subagentEdits, type ToolNames, type ToolResult, UNFINISHED } from '../reading/calls.ts';
+import { eventsOfCall, subagentEdits, type ToolPatterns, type ToolResult, UNFINISHED } from '../reading/calls.ts';
 import { asDate, asNumber, asObject, asObjects, asString, type Json, stringOf, textOf } from '../reading/json.ts';
 import { xdgDataFolder } from '../reading/places.ts';
 import { acceptedPlanIn } from '../reading/prompts.ts';
 import { failureOfMessage, isAbort } from './errors.ts';
 import { type Message, messagesOf, promptOf, type Session, sessionTree, timeOf, wordsOf } from './messages.ts';
 import { readStore } from './store.ts';
-import type { Variant } from './variant.ts';
 
 // A session copied from version 1 keeps that version's names.
-export const TOOLS: ToolNames = {
+export const TOOLS: ToolPatterns = {
   shell: /^(?:bash|shell)$/,
   edit: /^(?:edit|multiedit|write|patch|apply_patch)$/,
   todos: /^todowrite$/,
 };
 const APPROVED_PLAN = /^The plan at (.+) has been approved/;
 
-export async function read(variant: Variant, host: Host, { id, path }: Conversation, emit: EmitEvent): Promise<void> {
-  const events = await readStore(
-    variant,
-    host,
-    (query) =>
-      sessionTree(query, id).flatMap((session) =>
-        session.id === id
-          ? eventsOfSession(host, query, session)
-          : eventsOfSession(host, query, session).flatMap((event) => subagentEdits({ ...event, at: undefined })),
-      ),
-    path,
+export async function read(host: Host, { id, path }: Conversation, emit: EmitEvent): Promise<void> {
+  const events = await readStore(path, (query) =>
+    sessionTree(query, id).flatMap((session) => {
+      const own = eventsOfSession(host, query, session);
+      return session.id === id ? own : own.flatMap((event) => subagentEdits({ ...event, at: undefined }));
+    }),
   );
   for (const event of events) emit(event);
 }

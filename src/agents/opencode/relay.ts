@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Host, readText, renderTemplate } from '../../util/index.ts';
+import { type Host, renderTemplate } from '../../util/index.ts';
 import type { Conversation } from '../conversation.ts';
 import type { Permission } from '../permissions/permission.ts';
-import { asDate, asObject, asString, type Json, parseObject } from '../reading/json.ts';
-import { hasFlag, withoutFlags } from '../reading/permissions.ts';
+import { hasFlag, withoutFlags } from '../reading/flags.ts';
+import { asDate, asObject, asString, type Json, readObject } from '../reading/json.ts';
 import { type Permissions, RESUME_FILE, type RelayLaunch, type RelayRequest, type Sighting } from '../relay.ts';
 import { configsOf, inlineConfig, majorOf, packagedVersion } from './config.ts';
 import { failureOf } from './errors.ts';
 import { readRules } from './guards.ts';
-import { locations } from './store.ts';
+import { storeInUse } from './store.ts';
 import { OPENCODE, type Variant } from './variant.ts';
 
 /**
@@ -31,7 +31,7 @@ export function followByPlugin(variant: Variant, { host, folder, resume }: Relay
     sendsPrompt,
     look({ ids }): Sighting | undefined {
       const path = ids.map((id) => join(folder, `${id}.json`)).find((one) => existsSync(one));
-      const noted = path && parseObject(readText(path) ?? '');
+      const noted = path && readObject(path);
       if (!noted) return undefined;
       const [session, at, retryAt] = [asString(noted.session), asDate(noted.at), asDate(noted.retryAt)];
       const { reason, message, resetsAt = retryAt } = failureOf(asObject(noted.error), at?.getTime());
@@ -57,7 +57,7 @@ export async function prepare(request: RelayRequest): Promise<RelayLaunch> {
 
 export const reopen = (session: string, args: string[]): string[] => [...args, '--session', session];
 
-export const canResume = (host: Host, { path }: Conversation): boolean => path === locations(OPENCODE, host)[0];
+export const canResume = (host: Host, { path }: Conversation): boolean => path === storeInUse(OPENCODE, host);
 
 export const permissions = (host: Host, cwd: string, args: string[]): Permissions =>
   permissionsIn(configsOf(OPENCODE, host, cwd), args);

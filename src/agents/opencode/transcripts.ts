@@ -9,7 +9,7 @@ import type { Variant } from './variant.ts';
 export const transcriptsOf = (variant: Variant): Transcripts => ({
   allowance: allowance.bind(null, variant),
   list: list.bind(null, variant),
-  read: read.bind(null, variant),
+  read,
   locations: locations.bind(null, variant),
-  usage: usage.bind(null, variant),
+  usage,
 });

@@ -4,7 +4,6 @@ import { asDate, asNumber, asObject, asString, type Json } from '../reading/json
 import type { Usage, UsageRecord } from '../usage.ts';
 import { messagesOf, sessionTree } from './messages.ts';
 import { readStore } from './store.ts';
-import type { Variant } from './variant.ts';
 
 /** OpenCode's input leaves out the cache, and its output the reasoning. An unanswered request gives undefined. */
 function usageOf({ tokens, cost }: Json, model?: string): Usage | undefined {
@@ -21,23 +20,18 @@ function usageOf({ tokens, cost }: Json, model?: string): Usage | undefined {
  * Usage is read from the messages alone, because version 1 repeats the counts in their `step-finish` parts.
  * The request that titles an interactive session is not stored, so its tokens are missing.
  */
-export function usage(variant: Variant, host: Host, { id, path }: Conversation): Promise<UsageRecord[]> {
-  return readStore(
-    variant,
-    host,
-    (query) => {
-      const calls: UsageRecord[] = [];
-      for (const session of sessionTree(query, id)) {
-        for (const { data, createdMs } of messagesOf(query, session)) {
-          const counts = usageOf(data, asString(data.modelID ?? asObject(data.model).id));
-          const startedMs = asNumber(asObject(data.time).created) ?? createdMs;
-          // A fork copies messages under new ids, but keeps their times.
-          const key = [startedMs, counts?.inputTokens, counts?.outputTokens].join(':');
-          if (counts) calls.push({ id: key, at: asDate(startedMs)?.toISOString(), ...counts });
-        }
+export function usage(_host: Host, { id, path }: Conversation): Promise<UsageRecord[]> {
+  return readStore(path, (query) => {
+    const calls: UsageRecord[] = [];
+    for (const session of sessionTree(query, id)) {
+      for (const { data, createdMs } of messagesOf(query, session)) {
+        const counts = usageOf(data, asString(data.modelID ?? asObject(data.model).id));
+        const startedMs = asNumber(asObject(data.time).created) ?? createdMs;
+        // A fork copies messages under new ids, but keeps their times.
+        const key = [startedMs, counts?.inputTokens, counts?.outputTokens].join(':');
+        if (counts) calls.push({ id: key, at: asDate(startedMs)?.toISOString(), ...counts });
       }
-      return calls;
-    },
-    path,
-  );
+    }
+    return calls;
+  });
 }

@@ -1,10 +1,10 @@
-import { join } from 'node:path';
 import { parse } from 'smol-toml';
-import { listFolder, readText, unlessFailed } from '../../util/index.ts';
+import { readText, unlessFailed } from '../../util/index.ts';
 import type { Guards } from '../guards.ts';
 import { asObject, type Json } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
-import { readInProject } from '../reading/permissions.ts';
+import { pathsIn } from '../reading/places.ts';
+import { readInProject } from '../reading/project-files.ts';
 import type { NamedPermission, PermissionFile } from './permission.ts';
 
 /** What a file forbids, given its text or its settings. A file that does not parse forbids nothing. */
@@ -27,7 +27,5 @@ export function deniedInFolder(
   extension: string,
   fileAt: (path: string) => PermissionFile,
 ): NamedPermission[] {
-  return listFolder(folder).flatMap(({ name }) =>
-    name.endsWith(extension) ? deniedBy(fileAt(join(folder, name))) : [],
-  );
+  return pathsIn(folder).flatMap((path) => (path.endsWith(extension) ? deniedBy(fileAt(path)) : []));
 }

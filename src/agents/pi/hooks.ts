@@ -1,6 +1,6 @@
-import type { ConversationEvent } from '../conversation.ts';
+import { type ConversationEvent, replySteps } from '../conversation.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
-import { commonFields, promptSteps, replySteps } from '../reading/hook-payload.ts';
+import { CLOSING_EVENTS, commonFields, promptSteps, turnEvents } from '../reading/hook-payload.ts';
 import { asObject, type Json, textOf } from '../reading/json.ts';
 import { endingOf, eventsOfResult, requestIn } from './messages.ts';
 
@@ -13,15 +13,7 @@ function stepsOf(payload: Json, { kind }: WantedHook): ConversationEvent[] {
 
 /** Pi has no command hooks, so templates/integrate/pi-extension.js pipes these events to `mixai hook pi`. */
 export const hooks: Hooks = {
-  events: [
-    { name: 'SessionStart', kind: 'session-start', takesContext: true },
-    { name: 'UserPromptSubmit', kind: 'prompt', takesContext: true },
-    { name: 'PostToolUse', kind: 'tool', takesContext: true },
-    { name: 'Stop', kind: 'response' },
-    { name: 'PreCompact', kind: 'before-compaction' },
-    { name: 'SessionEnd', kind: 'session-end' },
-  ],
-  maxContextBytes: 10_000,
+  events: [...turnEvents(), ...CLOSING_EVENTS],
   parse: (payload, hook) => commonFields(payload, stepsOf(payload, hook)),
   answer: ({ context, notice }) => (context || notice ? { context, notice } : undefined),
 };

@@ -1,11 +1,11 @@
 import type { ConversationEvent, Ending, UserEvent } from '../conversation.ts';
 import { endingAfter, type Failure, failureReason } from '../failures.ts';
-import { eventsOfCall, type ToolNames } from '../reading/calls.ts';
+import { eventsOfCall, type ToolPatterns } from '../reading/calls.ts';
 import { asDate, asObject, asObjects, asString, type Json, stringOf, textOf } from '../reading/json.ts';
 import { resetInMessage } from '../reading/reset-time.ts';
 import { withoutBlocks } from '../reading/tags.ts';
 
-const TOOLS: ToolNames = { shell: /^(?:bash|powershell)$/, edit: /^(?:edit|write)$/ };
+const TOOLS: ToolPatterns = { shell: /^(?:bash|powershell)$/, edit: /^(?:edit|write)$/ };
 const EXIT_NOTE = /\n*Command exited with code (-?\d+)$/;
 const SKILL_START = /^<skill name="([^"]+)" location="[^"]+">\n/;
 const SKILL_END = '\n</skill>';

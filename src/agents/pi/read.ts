@@ -1,7 +1,7 @@
 import type { Host } from '../../util/index.ts';
-import type { Conversation, ConversationEvent, EmitEvent } from '../conversation.ts';
+import { type Conversation, type ConversationEvent, type EmitEvent, replySteps } from '../conversation.ts';
 import { asNumber, asObject, asString, type Json, stringOf, textOf } from '../reading/json.ts';
-import { readBranch } from '../reading/tree.ts';
+import { readBranch } from '../reading/records.ts';
 import { callsIn, endingOf, eventsOfResult, requestIn } from './messages.ts';
 
 /** `/tree` leaves the turns that it goes back over in the file, and a compaction the turns before it. */
@@ -18,12 +18,9 @@ export async function read(host: Host, { path }: Conversation, emit: EmitEvent):
 
 function eventsOf(message: Json, inputs: Map<unknown, unknown>): ConversationEvent[] {
   switch (message.role) {
-    case 'assistant': {
+    case 'assistant':
       for (const call of callsIn(message)) inputs.set(call.id, call.arguments);
-      const text = textOf(message.content);
-      const said: ConversationEvent[] = text.trim() ? [{ kind: 'assistant', text }] : [];
-      return [...said, { kind: 'stop', ...endingOf(message) }];
-    }
+      return replySteps(textOf(message.content), endingOf(message));
     case 'toolResult': {
       const input = inputs.get(message.toolCallId);
       inputs.delete(message.toolCallId);
@@ -32,11 +29,8 @@ function eventsOf(message: Json, inputs: Map<unknown, unknown>): ConversationEve
     case 'bashExecution': {
       // With `!!` the user keeps a command from the model, so it is kept from the next one too.
       if (message.excludeFromContext) return [];
-      const [command, output, exitCode] = [
-        stringOf(message.command),
-        stringOf(message.output),
-        asNumber(message.exitCode),
-      ];
+      const [command, output] = [stringOf(message.command), stringOf(message.output)];
+      const exitCode = asNumber(message.exitCode);
       const failed = exitCode === undefined ? undefined : exitCode !== 0;
       return [{ kind: 'command', command, output, exitCode, failed, byUser: true }];
     }

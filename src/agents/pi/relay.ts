@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { readText, renderTemplate } from '../../util/index.ts';
-import { asDate, asObject, asString, parseObject } from '../reading/json.ts';
-import { withoutFlags } from '../reading/permissions.ts';
+import { renderTemplate } from '../../util/index.ts';
+import { withoutFlags } from '../reading/flags.ts';
+import { asDate, asObject, asString, readObject } from '../reading/json.ts';
 import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
 import { endingOf } from './messages.ts';
 
@@ -14,7 +14,7 @@ export function prepare({ args, isFirst, folder }: RelayRequest): RelayLaunch {
     args: ['--extension', join(folder, EXTENSION), ...(isFirst ? args : withoutFlags(args, ...CHOOSING))],
     files: { [EXTENSION]: renderTemplate('pi-relay-extension.js') },
     look(): Sighting | undefined {
-      const noted = parseObject(readText(join(folder, 'pi.json')) ?? '');
+      const noted = readObject(join(folder, 'pi.json'));
       if (!noted) return undefined;
       const [ending, at] = [endingOf(asObject(noted.reply)), asDate(noted.at)];
       const failure = at && ending.endedBy === 'usage_limit' ? { ...ending, at } : false;

@@ -1,18 +1,19 @@
 import { isAbsolute, join } from 'node:path';
-import { type Host, listFolder, unique } from '../../util/index.ts';
+import { expandHome, type Host, unique } from '../../util/index.ts';
 import { readSettings } from '../foreign-hooks.ts';
 import { asString } from '../reading/json.ts';
-import { withHome } from '../reading/places.ts';
+import { pathsIn } from '../reading/places.ts';
 
 export function piHome(host: Host): string {
-  return withHome(host, host.env.PI_CODING_AGENT_DIR || join('~', '.pi', 'agent'));
+  return expandHome(host.env.PI_CODING_AGENT_DIR || join('~', '.pi', 'agent'), host.home);
 }
 
 /** One folder that the user chose for all conversations. A relative one, or a project's, is not followed. */
 function chosenFolder(host: Host): string | undefined {
   const named =
     host.env.PI_CODING_AGENT_SESSION_DIR || asString(readSettings(join(piHome(host), 'settings.json')).sessionDir);
-  return named && isAbsolute(withHome(host, named)) ? withHome(host, named) : undefined;
+  const folder = named && expandHome(named, host.home);
+  return folder && isAbsolute(folder) ? folder : undefined;
 }
 
 export function locations(host: Host): string[] {
@@ -27,9 +28,8 @@ export function sessionFolder(host: Host, cwd: string): string {
 
 /** Every project's transcripts. Extensions keep their subagents' in deeper folders. */
 export function sessionFiles(host: Host): string[] {
-  const entriesOf = (folder: string): string[] => listFolder(folder).map(({ name }) => join(folder, name));
   const paths = locations(host)
-    .flatMap(entriesOf)
-    .flatMap((path) => (/[\\/]--[^\\/]*--$/.test(path) ? entriesOf(path) : path));
+    .flatMap((folder) => pathsIn(folder))
+    .flatMap((path) => (/[\\/]--[^\\/]*--$/.test(path) ? pathsIn(path) : path));
   return unique(paths.filter((path) => path.endsWith('.jsonl')));
 }

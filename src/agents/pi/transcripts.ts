@@ -4,8 +4,8 @@ import type { Conversation } from '../conversation.ts';
 import { allowanceAfter } from '../reading/endings.ts';
 import { asDate, asNumber, asObject, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { fileIncludes, readLines, readObjects } from '../reading/lines.ts';
+import { describeEach } from '../reading/listing.ts';
 import { lastMessageTime, latestRecord } from '../reading/newest.ts';
-import { skipIfUnreadable } from '../reading/skipped.ts';
 import type { UsageRecord } from '../usage.ts';
 import { endingOf, requestIn } from './messages.ts';
 import { sessionFiles } from './store.ts';
@@ -16,9 +16,7 @@ export { locations } from './store.ts';
 const NAMING = '"type":"session_info"';
 
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
-  return sessionFiles(host)
-    .filter((path) => !folders.skips?.(path))
-    .flatMap((path) => skipIfUnreadable(host, path, () => describe(path, folders)) ?? []);
+  return describeEach(host, folders, sessionFiles(host), describe);
 }
 
 function describe(path: string, folders: ProjectFolders): Conversation | undefined {
@@ -51,8 +49,7 @@ export async function allowance(host: Host): Promise<Allowance> {
 
 export async function usage(_host: Host, { path }: Conversation): Promise<UsageRecord[]> {
   const calls: UsageRecord[] = [];
-  for (const line of readLines(path)) {
-    const entry = (line.includes('"totalTokens"') && parseObject(line)) || {};
+  for (const entry of readObjects(path, '"totalTokens"')) {
     // A compaction has its counts beside its summary, and a reply within its message.
     const call = asObject(entry.message ?? entry);
     const counts = asObject(call.usage);

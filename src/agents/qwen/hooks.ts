@@ -1,7 +1,7 @@
-import type { ConversationEvent } from '../conversation.ts';
+import { type ConversationEvent, replySteps } from '../conversation.ts';
 import { endingOfFailure } from '../failures.ts';
 import type { HookPayload, Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
-import { commonFields, nestedAnswer, promptSteps, replySteps, turnEvents } from '../reading/hook-payload.ts';
+import { CLOSING_EVENTS, commonFields, nestedAnswer, promptSteps, turnEvents } from '../reading/hook-payload.ts';
 import { asObject, type Json, stringOf, textOf } from '../reading/json.ts';
 import { eventsOfResult } from './tools.ts';
 
@@ -10,22 +10,16 @@ function stepsOf(payload: Json, { name, kind }: WantedHook): ConversationEvent[]
   if (name === 'StopFailure') return replySteps('', endingOfFailure(stringOf(payload.error_details || payload.error)));
   if (kind === 'response') return replySteps(payload.last_assistant_message);
   if (kind !== 'tool') return [];
-  return eventsOfResult(
-    payload.tool_name,
-    payload.tool_input,
-    textOf(asObject(payload.tool_response).llmContent),
-    false,
-  );
+  const report = textOf(asObject(payload.tool_response).llmContent);
+  return eventsOfResult(payload.tool_name, payload.tool_input, report, false);
 }
 
 export const hooks: Hooks = {
   events: [
     ...turnEvents('run_shell_command|read_file|write_file|edit|todo_write'),
     { name: 'StopFailure', kind: 'response' },
-    { name: 'PreCompact', kind: 'before-compaction' },
-    { name: 'SessionEnd', kind: 'session-end' },
+    ...CLOSING_EVENTS,
   ],
-  maxContextBytes: 10_000,
   parse(payload, hook): HookPayload | undefined {
     // The prompt's event fires for each batch of tool results too. Only the user's own has `submitted_prompt`.
     const isNotTheUsers = payload.agent_id !== undefined || (hook.kind === 'prompt' && !payload.submitted_prompt);

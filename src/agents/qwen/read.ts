@@ -1,9 +1,15 @@
 import type { Host } from '../../util/index.ts';
-import type { Conversation, ConversationEvent, EmitEvent, UserEvent } from '../conversation.ts';
+import {
+  type Conversation,
+  type ConversationEvent,
+  type EmitEvent,
+  replySteps,
+  type UserEvent,
+} from '../conversation.ts';
 import { endingAfter } from '../failures.ts';
 import { asObject, asObjects, asString, type Json, stringOf, textOf } from '../reading/json.ts';
+import { readBranch } from '../reading/records.ts';
 import { withoutBlocks } from '../reading/tags.ts';
-import { readBranch } from '../reading/tree.ts';
 import { failureIn } from './limits.ts';
 import { eventsOfResult } from './tools.ts';
 
@@ -40,9 +46,7 @@ function eventsOf(record: Json, inputs: Map<unknown, unknown>): ConversationEven
   if (record.type === 'assistant') {
     const calls = asObjects(parts.map(({ functionCall }) => functionCall));
     for (const { id, args } of calls) inputs.set(id, args);
-    const text = textOf(parts);
-    const said: ConversationEvent[] = text.trim() ? [{ kind: 'assistant', text }] : [];
-    return [...said, { kind: 'stop', endedBy: calls.length > 0 ? 'interrupted' : 'completed' }];
+    return replySteps(textOf(parts), { endedBy: calls.length > 0 ? 'interrupted' : 'completed' });
   }
   if (record.type === 'tool_result') {
     return asObjects(parts.map(({ functionResponse }) => functionResponse)).flatMap(({ id, name, response }) => {

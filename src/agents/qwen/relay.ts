@@ -1,11 +1,14 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Host, listFolder, readText } from '../../util/index.ts';
+import type { Host } from '../../util/index.ts';
 import { readSettings } from '../foreign-hooks.ts';
 import { deniedBy, deniedInProject } from '../permissions/denied.ts';
-import { asObject, asString, lookUp, parseObject } from '../reading/json.ts';
+import { flagValues, hasFlag, withoutFlags } from '../reading/flags.ts';
+import { asObject, asString, lookUp, readObject } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
-import { flagValues, hasFlag, readInProject, withoutFlags } from '../reading/permissions.ts';
+import { changedAt } from '../reading/newest.ts';
+import { pathsIn } from '../reading/places.ts';
+import { readInProject } from '../reading/project-files.ts';
 import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
 import { guards, settingsRules } from './guards.ts';
 import { lastFailures } from './limits.ts';
@@ -41,10 +44,9 @@ export function prepare({ host, cwd, args, isFirst }: RelayRequest): RelayLaunch
 
 /** Beside the open conversation is a file that names the process. Those of earlier processes stay there. */
 function openSession(folder: string, ids: number[], since: number): string | undefined {
-  const statuses = listFolder(folder)
-    .flatMap(({ name }) => (name.endsWith('.runtime.json') ? join(folder, name) : []))
-    .filter((path) => (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) >= since)
-    .map((path) => parseObject(readText(path) ?? '') ?? {});
+  const statuses = pathsIn(folder, /\.runtime\.json$/)
+    .filter((path) => changedAt(path) >= since)
+    .map((path) => readObject(path) ?? {});
   return asString(ids.flatMap((id) => statuses.filter(({ pid }) => pid === id))[0]?.session_id);
 }
 
@@ -53,7 +55,7 @@ export const reopen = (session: string, args: string[]): string[] => [`--resume=
 const FREEDOMS: Record<string, Permissions['freedom']> = { auto: 'reviewed', 'auto-edit': 'edits', yolo: 'anything' };
 
 export function permissions(host: Host, cwd: string, args: string[]): Permissions {
-  const project = asObject(parseSettings(readInProject(cwd, '.qwen/settings.json')));
+  const project = parseSettings(readInProject(cwd, '.qwen/settings.json'));
   const settings = [project, readSettings(join(qwenHome(host), 'settings.json'))];
   const modes = [...flagValues(args, '--approval-mode'), ...settings.map(({ tools }) => asObject(tools).approvalMode)];
   const mode = hasFlag(args, '-y', '--yolo') ? 'yolo' : (modes.find(Boolean) ?? 'auto');

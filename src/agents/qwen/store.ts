@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { type Host, listFolder } from '../../util/index.ts';
-import { withHome } from '../reading/places.ts';
+import { expandHome, type Host } from '../../util/index.ts';
+import { pathsIn } from '../reading/places.ts';
 
-export const qwenHome = (host: Host): string => withHome(host, host.env.QWEN_HOME || join('~', '.qwen'));
+export const qwenHome = ({ env, home }: Host): string => expandHome(env.QWEN_HOME || join('~', '.qwen'), home);
 
 const projectsFolder = (host: Host): string =>
-  join(withHome(host, host.env.QWEN_RUNTIME_DIR || qwenHome(host)), 'projects');
+  join(expandHome(host.env.QWEN_RUNTIME_DIR || qwenHome(host), host.home), 'projects');
 
 export const locations = (host: Host): string[] => [projectsFolder(host)];
 
@@ -17,8 +17,5 @@ export function chatsFolder(host: Host, cwd: string): string {
 
 /** Every project's transcripts. Each is named by its id, and a subagent's are in another folder. */
 export function chatFiles(host: Host): string[] {
-  return listFolder(projectsFolder(host)).flatMap((project) => {
-    const folder = join(projectsFolder(host), project.name, 'chats');
-    return listFolder(folder).flatMap(({ name }) => (/^[\w-]+\.jsonl$/.test(name) ? join(folder, name) : []));
-  });
+  return pathsIn(projectsFolder(host)).flatMap((project) => pathsIn(join(project, 'chats'), /^[\w-]+\.jsonl$/));
 }

@@ -1,8 +1,8 @@
 import type { ConversationEvent } from '../conversation.ts';
-import { eventsOfCall, type ToolNames } from '../reading/calls.ts';
+import { eventsOfCall, type ToolPatterns } from '../reading/calls.ts';
 import { asObject, stringOf } from '../reading/json.ts';
 
-const TOOLS: ToolNames = { shell: /^run_shell_command$/, edit: /^(?:edit|write_file)$/, todos: /^todo_write$/ };
+const TOOLS: ToolPatterns = { shell: /^run_shell_command$/, edit: /^(?:edit|write_file)$/, todos: /^todo_write$/ };
 const EXIT_NOTE = /^Exit Code: (-?\d+|\(none\))\nSignal: /;
 const OUTPUT_START = /(?:^|\n)Directory: .*\nOutput: /;
 

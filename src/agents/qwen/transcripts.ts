@@ -3,10 +3,10 @@ import type { Host } from '../../util/index.ts';
 import type { Allowance, ProjectFolders } from '../agent.ts';
 import { branchNamed, type Conversation } from '../conversation.ts';
 import { allowanceAfter } from '../reading/endings.ts';
-import { asDate, asNumber, asString, parseObject, stringOf } from '../reading/json.ts';
-import { readLines, readObjects } from '../reading/lines.ts';
+import { asDate, asNumber, asString, stringOf } from '../reading/json.ts';
+import { readObjects } from '../reading/lines.ts';
+import { describeEach } from '../reading/listing.ts';
 import { lastMessageTime, latestRecord } from '../reading/newest.ts';
-import { skipIfUnreadable } from '../reading/skipped.ts';
 import type { UsageRecord } from '../usage.ts';
 import { failureIn, telemetryIn } from './limits.ts';
 import { requestIn } from './read.ts';
@@ -16,9 +16,7 @@ export { read } from './read.ts';
 export { locations } from './store.ts';
 
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
-  return chatFiles(host)
-    .filter((path) => !folders.skips?.(path))
-    .flatMap((path) => skipIfUnreadable(host, path, () => describe(path, folders)) ?? []);
+  return describeEach(host, folders, chatFiles(host), describe);
 }
 
 /** Reads only as far as the first thing that the user asked for. */
@@ -43,8 +41,7 @@ export async function allowance(host: Host): Promise<Allowance> {
 
 export async function usage(_host: Host, { path }: Conversation): Promise<UsageRecord[]> {
   const calls: UsageRecord[] = [];
-  for (const line of readLines(path)) {
-    const record = (line.includes('"input_token_count"') && parseObject(line)) || {};
+  for (const record of readObjects(path, '"input_token_count"')) {
     const event = telemetryIn(record);
     const count = (kind: string): number => asNumber(event[`${kind}_token_count`]) ?? 0;
     if (!stringOf(event['event.name']).endsWith('api_response')) continue;

@@ -2,11 +2,11 @@ import { toPosix } from '../../util/index.ts';
 import { type ConversationEvent, type EditEvent, openTodos } from '../conversation.ts';
 import { asObjects, asString, describeInput, type Json } from './json.ts';
 
-/** What an agent calls the tools that matter to a handoff. */
-export interface ToolNames {
+/** Matches an agent's names for the tools that matter to a handoff. */
+export interface ToolPatterns {
   shell: RegExp;
   edit: RegExp;
-  /** One that replaces the whole list with its `todos`. */
+  /** This tool replaces the whole list with its `todos`. */
   todos?: RegExp;
 }
 
@@ -82,7 +82,7 @@ export function describeCall(input: Json): string {
   return commandOfInput(input) ?? (pathsOfInput(input).join(', ') || describeInput(input));
 }
 
-export function eventsOfCall(names: ToolNames, { name, input, result, at }: ToolCall): ConversationEvent[] {
+export function eventsOfCall(names: ToolPatterns, { name, input, result, at }: ToolCall): ConversationEvent[] {
   const { output = '', failed, exitCode, isUnfinished } = result ?? {};
   const command = commandOfInput(input);
   // A command that was refused never ran, and says nothing about the code.
@@ -95,10 +95,8 @@ export function eventsOfCall(names: ToolNames, { name, input, result, at }: Tool
   const error = failed ? output || 'failed' : undefined;
   if (paths.length > 0) return paths.map((path) => ({ ...editOf(path, input, error), at }));
   // A list that cannot be read has still replaced the one before it.
-  if (names.todos?.test(name) && !failed && (!isUnfinished || Array.isArray(input.todos))) {
-    const todos = asObjects(input.todos).map(({ content, status }) => ({ text: content, status }));
-    return [{ kind: 'todos', todos: openTodos(todos), at }];
-  }
+  if (names.todos?.test(name) && !failed && (!isUnfinished || Array.isArray(input.todos)))
+    return [{ kind: 'todos', todos: openTodos(input.todos, 'content'), at }];
   return [{ kind: 'tool', name, input: describeCall(input), output, failed, at }];
 }
 

@@ -1,15 +1,21 @@
-import type { ConversationEvent, Ending } from '../conversation.ts';
+import type { ConversationEvent } from '../conversation.ts';
 import type { HookPayload, HookReply, WantedHook } from '../hooks.ts';
 import type { ToolCall } from './calls.ts';
 import { asNumber, asObject, asString, type Json, parseObject, stringOf, textOf } from './json.ts';
 import { clearsGoal, requestOf } from './prompts.ts';
 
-/** The events of a turn, by Claude Code's names. `tools` matches those whose calls matter. */
-export const turnEvents = (tools: string): WantedHook[] => [
+/** The events of a turn, by Claude Code's names. `tools` matches those whose calls matter, by default all. */
+export const turnEvents = (tools?: string): WantedHook[] => [
   { name: 'SessionStart', kind: 'session-start', takesContext: true },
   { name: 'UserPromptSubmit', kind: 'prompt', takesContext: true },
   { name: 'PostToolUse', kind: 'tool', matcher: tools, takesContext: true },
   { name: 'Stop', kind: 'response' },
+];
+
+/** The events at which a conversation is about to lose its context, by Claude Code's names. */
+export const CLOSING_EVENTS: WantedHook[] = [
+  { name: 'PreCompact', kind: 'before-compaction' },
+  { name: 'SessionEnd', kind: 'session-end' },
 ];
 
 /** Most agents follow Claude Code's payloads, in snake case or camel case. */
@@ -26,12 +32,6 @@ export function commonFields(payload: Json, steps: ConversationEvent[]): HookPay
 export function promptSteps(prompt: unknown): ConversationEvent[] {
   const text = asString(prompt) ?? '';
   return clearsGoal(text) ? [{ kind: 'goal-cleared' }] : [requestOf(text) ?? []].flat();
-}
-
-export function replySteps(reply: unknown, ending: Ending = { endedBy: 'completed' }): ConversationEvent[] {
-  const said: ConversationEvent[] =
-    typeof reply === 'string' && reply.trim() ? [{ kind: 'assistant', text: reply }] : [];
-  return [...said, { kind: 'stop', ...ending }];
 }
 
 /** A finished call. Its input and its result may each be an object, or text that holds one. */

@@ -1,4 +1,4 @@
-import { isObject, unlessFailed } from '../../util/index.ts';
+import { isObject, readText, unlessFailed } from '../../util/index.ts';
 
 /** Transcripts are other programs' private formats, so every field is read as if it might be anything. */
 export type Json = Record<string, unknown>;
@@ -40,6 +40,9 @@ export function parseObject(text: string): Json | undefined {
   const value: unknown = unlessFailed(() => JSON.parse(text));
   return isObject(value) ? value : undefined;
 }
+
+/** The object in a JSON file; undefined when the file is missing or holds none. */
+export const readObject = (path: string): Json | undefined => parseObject(readText(path) ?? '');
 
 /** Content that is either a string or a list of parts with `text`. */
 export function textOf(content: unknown): string {

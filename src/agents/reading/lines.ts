@@ -99,10 +99,10 @@ class PartialLine {
   }
 }
 
-/** The lines that parse, for a quick look that need not report the others. */
-export function* readObjects(path: string): Generator<Json> {
+/** The lines that parse, for a quick look that need not report the others. With `marker`, only the lines that hold it. */
+export function* readObjects(path: string, marker = ''): Generator<Json> {
   for (const line of readLines(path)) {
-    const record = parseObject(line);
+    const record = line.includes(marker) && parseObject(line);
     if (record) yield record;
   }
 }

@@ -8,6 +8,9 @@ const RECENT_TRANSCRIPTS = 5;
 /** How far back the last message is looked for. One image or tool result can take megabytes. */
 export const TAIL_BYTES = 4 * MEBIBYTE;
 
+/** The time of a file's last change, or 0 when it does not exist. */
+export const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
 /** Files by the time of their last change, newest first. One that has just vanished is left out. */
 export function newestFirst(paths: string[]): string[] {
   return paths

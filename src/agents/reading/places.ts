@@ -1,6 +1,6 @@
 import { isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type Host, isInside, unlessFailed } from '../../util/index.ts';
+import { type Host, isInside, listFolder, unlessFailed } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import { asObject, asString, stringOf } from './json.ts';
 
@@ -15,8 +15,14 @@ export function xdgDataFolder({ env, home }: Host, app: string): string {
   return join(env.XDG_DATA_HOME || join(home, '.local', 'share'), app);
 }
 
-/** A path from an agent's settings, in which `~` stands for the home folder. */
-export const withHome = ({ home }: Host, path: string): string => path.replace(/^~(?=$|[\\/])/, () => home);
+/** The paths of a folder's entries, or of those whose names match. */
+export function pathsIn(folder: string, names?: RegExp): string[] {
+  return listFolder(folder).flatMap(({ name }) => (!names || names.test(name) ? join(folder, name) : []));
+}
+
+export function subfoldersOf(folder: string): string[] {
+  return listFolder(folder).flatMap((entry) => (entry.isDirectory() ? join(folder, entry.name) : []));
+}
 
 /** The path of a `file:` or remote URI, whether written as text or as the object that VS Code saves. */
 export function pathOfUri(host: Host, uri: unknown): string | undefined {

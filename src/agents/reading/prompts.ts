@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { readText, realPath, resolveInside } from '../../util/index.ts';
+import { readText, realPath, resolveInside, unlessFailed } from '../../util/index.ts';
 import type { UserEvent } from '../conversation.ts';
 
 const GOAL_COMMAND = /^\/goal(?:\s+|$)/;
@@ -30,12 +30,8 @@ export function titleOfRequest({ text, form }: UserEvent): string {
 
 /** The real path of a file that a transcript names, if it is inside the agent's own folder. A pasted text can name any. */
 export function ownFile(folder: string, path: string): string | undefined {
-  try {
-    const file = resolveInside(realPath(folder), path);
-    return file && statSync(file).isFile() ? file : undefined;
-  } catch {
-    return undefined;
-  }
+  const file = unlessFailed(() => resolveInside(realPath(folder), path));
+  return file && unlessFailed(() => statSync(file).isFile()) ? file : undefined;
 }
 
 /** An accepted plan that the agent keeps in a markdown file of its own. */

@@ -1,8 +1,8 @@
 import { dirname, join, resolve } from 'node:path';
-import { type Host, listFolder, readText } from '../../util/index.ts';
+import { type Host, readText } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import { asObjects, asString, parseObject } from './json.ts';
-import { pathOfUri } from './places.ts';
+import { pathOfUri, pathsIn } from './places.ts';
 import { skipIfUnreadable } from './skipped.ts';
 
 export interface Workspace {
@@ -17,9 +17,7 @@ export interface Workspace {
 /** The workspaces in which VS Code, or an editor built on it, has opened the project. */
 export async function projectWorkspaces(host: Host, userFolder: string, folders: ProjectFolders): Promise<Workspace[]> {
   const workspaces: Workspace[] = [];
-  const parent = join(userFolder, 'workspaceStorage');
-  for (const { name } of listFolder(parent)) {
-    const storage = join(parent, name);
+  for (const storage of pathsIn(join(userFolder, 'workspaceStorage'))) {
     const { folder, workspace } = parseObject(readOrWarn(host, join(storage, 'workspace.json'))) ?? {};
     const opened = folder ? [pathOfUri(host, folder)] : await foldersOfWorkspaceFile(host, pathOfUri(host, workspace));
     const cwd = opened.find((path) => path && folders.contains(path));

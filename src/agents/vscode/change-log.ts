@@ -1,4 +1,4 @@
-import { readText } from '../../util/index.ts';
+import { dig, readText } from '../../util/index.ts';
 import { asObject, asObjects, asString, type Json, parseObject } from '../reading/json.ts';
 import { MAX_DOCUMENT_MEBIBYTES, readLines } from '../reading/lines.ts';
 import type { SkippedRecords } from '../reading/skipped.ts';
@@ -45,23 +45,17 @@ function replay(path: string, parse: (line: string, lineNumber: number) => Json 
 
 function apply(chat: Json, { kind, k: keys, v: value, i: keptLength }: Json): void {
   if (!Array.isArray(keys) || keys.some((key) => typeof key === 'object' || FORBIDDEN_KEYS.has(key))) return;
-  const holder = keys.slice(0, -1).reduce(ownValue, chat);
+  const holder = keys.slice(0, -1).reduce((node, key) => dig(node, key), chat);
   const key = keys.at(-1);
   if (typeof holder !== 'object' || holder === null) return;
   // A far index would make a list of billions of holes.
   if (Array.isArray(holder) && !(key <= holder.length)) return;
   if (kind === SET || kind === REMOVE) Reflect.set(holder, key, kind === SET ? value : undefined);
   if (kind !== APPEND) return;
-  const existing = ownValue(holder, key);
+  const existing = dig(holder, key);
   const list: unknown[] = Array.isArray(existing) ? existing : [];
   // This is how a reply is rewritten, and how turns are undone.
   if (typeof keptLength === 'number') list.splice(Math.max(0, keptLength));
   for (const item of Array.isArray(value) ? value : []) list.push(item);
   Reflect.set(holder, key, list);
-}
-
-function ownValue(holder: unknown, key: string | number): unknown {
-  return typeof holder === 'object' && holder !== null && Object.hasOwn(holder, key)
-    ? Reflect.get(holder, key)
-    : undefined;
 }

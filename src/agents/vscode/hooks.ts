@@ -1,6 +1,6 @@
-import type { ConversationEvent } from '../conversation.ts';
+import { type ConversationEvent, replySteps } from '../conversation.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
-import { commonFields, nestedAnswer, promptSteps, replySteps, toolCall } from '../reading/hook-payload.ts';
+import { commonFields, nestedAnswer, promptSteps, toolCall } from '../reading/hook-payload.ts';
 import { type Json, lookUp } from '../reading/json.ts';
 import { eventsOfTool } from './tools.ts';
 
@@ -24,7 +24,6 @@ export const hooks: Hooks = {
     { name: 'Stop', kind: 'response' },
     { name: 'PreCompact', kind: 'before-compaction' },
   ],
-  maxContextBytes: 10_000,
   nameOf: (_, given) => lookUp(EVENT_NAMES, given),
   parse: (payload, hook) => commonFields(payload, stepsOf(payload, hook)),
   // VS Code's two engines look for the context in different places.

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { type Host, listFolder } from '../../util/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
 import { asDate, asObject, asString } from '../reading/json.ts';
-import { skipIfUnreadable } from '../reading/skipped.ts';
+import { chatsIn, describeEach } from '../reading/listing.ts';
 import { projectWorkspaces, type Workspace } from '../reading/workspaces.ts';
 import { promptOf, replayOutline, standingRequests } from './change-log.ts';
 import { listRemote } from './remote.ts';
@@ -20,23 +20,11 @@ export async function list(host: Host, folders: ProjectFolders): Promise<Convers
     ...(await workspacesIn(userFolders(host))),
     ...(await workspacesIn(windowsUserFolders(host))).filter(isHere),
   ];
-  const files = workspaces.flatMap(({ storage, cwd }) =>
-    chatFiles(join(storage, 'chatSessions')).map((path) => ({ path, cwd })),
-  );
-  const chats = files
-    .filter(({ path }) => !folders.skips?.(path))
-    .flatMap(({ path, cwd }) => skipIfUnreadable(host, path, () => describe(path, cwd)) ?? []);
+  const stores = workspaces.map(({ storage, cwd }) => ({ paths: chatsIn(join(storage, 'chatSessions')), cwd }));
+  const chats = stores.flatMap(({ paths, cwd }) => describeEach(host, folders, paths, (path) => describe(path, cwd)));
   // The client's chat says more than the remote side's transcript, and knows what was undone.
-  const ids = new Set(files.map(({ path }) => parse(path).name));
+  const ids = new Set(stores.flatMap(({ paths }) => paths.map((path) => parse(path).name)));
   return [...chats, ...listRemote(host, folders).filter(({ id }) => !ids.has(id))];
-}
-
-/** A chat that moved to the log format can leave its snapshot behind. */
-function chatFiles(folder: string): string[] {
-  const names = new Set(listFolder(folder).map(({ name }) => name));
-  return [...names]
-    .filter((name) => name.endsWith('.jsonl') || (name.endsWith('.json') && !names.has(`${name}l`)))
-    .map((name) => join(folder, name));
 }
 
 function describe(path: string, cwd: string): Conversation | undefined {

@@ -1,4 +1,4 @@
-import { type Host, isObject } from '../../util/index.ts';
+import { dig, type Host, isObject } from '../../util/index.ts';
 import { type Conversation, type ConversationEvent, type EmitEvent, type Ending, openTodos } from '../conversation.ts';
 import { endingOfFailure } from '../failures.ts';
 import { asDate, asNumber, asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
@@ -40,9 +40,7 @@ function eventsOfResponse(host: Host, { response, result }: Json): ConversationE
     if (text) events.push({ kind: 'assistant', text });
     words = '';
   };
-  const calls = asObjects(asObject(asObject(result).metadata).toolCallRounds).flatMap((round) =>
-    asObjects(round.toolCalls),
-  );
+  const calls = asObjects(dig(result, 'metadata', 'toolCallRounds')).flatMap((round) => asObjects(round.toolCalls));
   for (const item of asObjects(response)) {
     const action = eventOfAction(host, item);
     if (!action) words += wordsOf(host, item);
@@ -92,8 +90,7 @@ function eventOfAction(host: Host, item: Json): ConversationEvent | undefined {
 }
 
 function todosOf({ todoList }: Json): ConversationEvent | undefined {
-  if (todoList === undefined) return undefined;
-  return { kind: 'todos', todos: openTodos(asObjects(todoList).map(({ title, status }) => ({ text: title, status }))) };
+  return todoList === undefined ? undefined : { kind: 'todos', todos: openTodos(todoList, 'title') };
 }
 
 function endingOf({ result, isCanceled, modelState }: Json): Ending | undefined {

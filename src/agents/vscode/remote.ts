@@ -1,15 +1,16 @@
 // A remote window keeps its chats on the client. The remote side has only the transcripts of Copilot's extension.
 import { join, parse } from 'node:path';
-import { type Host, listFolder } from '../../util/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation, EmitEvent } from '../conversation.ts';
 import { pathsOfInput, type ToolCall, type ToolResult, UNFINISHED } from '../reading/calls.ts';
 import { InferredEndings } from '../reading/endings.ts';
 import { asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
-import { readLines, readObjects } from '../reading/lines.ts';
+import { readObjects } from '../reading/lines.ts';
+import { describeEach } from '../reading/listing.ts';
 import { lastMessageTime } from '../reading/newest.ts';
-import { rootHoldingAny } from '../reading/places.ts';
-import { SkippedRecords, skipIfUnreadable } from '../reading/skipped.ts';
+import { pathsIn, rootHoldingAny } from '../reading/places.ts';
+import { readRecords } from '../reading/records.ts';
 import { serverStorages } from './store.ts';
 import { eventsOfTool } from './tools.ts';
 
@@ -17,11 +18,10 @@ import { eventsOfTool } from './tools.ts';
 const OPENING_RECORDS = 500;
 
 export function listRemote(host: Host, folders: ProjectFolders): Conversation[] {
-  return serverStorages(host)
-    .flatMap((storage) => listFolder(storage).map(({ name }) => join(storage, name, 'GitHub.copilot-chat/transcripts')))
-    .flatMap((folder) => listFolder(folder).map(({ name }) => join(folder, name)))
-    .filter((path) => path.endsWith('.jsonl') && !folders.skips?.(path))
-    .flatMap((path) => skipIfUnreadable(host, path, () => describe(path, folders)) ?? []);
+  const paths = serverStorages(host)
+    .flatMap((storage) => pathsIn(storage))
+    .flatMap((workspace) => pathsIn(join(workspace, 'GitHub.copilot-chat/transcripts'), /\.jsonl$/));
+  return describeEach(host, folders, paths, describe);
 }
 
 function callsOf({ toolRequests }: Json): [unknown, ToolCall][] {
@@ -51,7 +51,6 @@ function describe(path: string, folders: ProjectFolders): Conversation | undefin
 }
 
 export function readRemote(host: Host, path: string, emit: EmitEvent): void {
-  const skipped = new SkippedRecords(host, path);
   const turns = new InferredEndings(emit);
   const waiting = new Map<unknown, ToolCall>();
   const finish = (ids: unknown[], result?: ToolResult): void => {
@@ -61,9 +60,7 @@ export function readRemote(host: Host, path: string, emit: EmitEvent): void {
       for (const event of call ? eventsOfTool({ ...call, result }) : []) turns.emit(event);
     }
   };
-  let lineNumber = 0;
-  for (const line of readLines(path)) {
-    const { type, data: fields, timestamp } = skipped.parse(line, ++lineNumber) ?? {};
+  for (const { type, data: fields, timestamp } of readRecords(host, path)) {
     const [data, at] = [asObject(fields), asString(timestamp)];
     if (type === 'tool.execution_complete')
       finish([data.toolCallId], { output: asString(asObject(data.result).content) ?? '', failed: !data.success });
@@ -76,5 +73,4 @@ export function readRemote(host: Host, path: string, emit: EmitEvent): void {
   }
   finish([...waiting.keys()], UNFINISHED);
   turns.endTurn();
-  skipped.report();
 }

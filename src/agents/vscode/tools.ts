@@ -1,8 +1,8 @@
 import type { ConversationEvent } from '../conversation.ts';
-import { eventsOfCall, type ToolCall, type ToolNames } from '../reading/calls.ts';
+import { eventsOfCall, type ToolCall, type ToolPatterns } from '../reading/calls.ts';
 import { asObjects } from '../reading/json.ts';
 
-const TOOLS: ToolNames = {
+const TOOLS: ToolPatterns = {
   shell: /^run_?in_?terminal$/i,
   edit: /^(?:create_file|(?:multi_)?replace_string_in_file|insert_edit_into_file|edit_notebook_file|apply_patch)$/,
 };

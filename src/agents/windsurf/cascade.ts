@@ -1,17 +1,18 @@
 // Cascade's own history is encrypted. It writes these transcripts only while a transcript hook is set.
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type Host, listFolder } from '../../util/index.ts';
+import type { Host } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation, ConversationEvent, EmitEvent } from '../conversation.ts';
-import { eventsOfCall, pathsOfInput, type ToolNames } from '../reading/calls.ts';
+import { eventsOfCall, pathsOfInput, type ToolPatterns } from '../reading/calls.ts';
 import { InferredEndings } from '../reading/endings.ts';
 import { asNumber, asObject, asString, type Json, stringOf } from '../reading/json.ts';
-import { readLines, readObjects } from '../reading/lines.ts';
-import { rootHoldingAny } from '../reading/places.ts';
-import { SkippedRecords, skipIfUnreadable } from '../reading/skipped.ts';
+import { readObjects } from '../reading/lines.ts';
+import { describeEach } from '../reading/listing.ts';
+import { pathsIn, rootHoldingAny } from '../reading/places.ts';
+import { readRecords } from '../reading/records.ts';
 
-const TOOLS: ToolNames = { shell: /command/, edit: /^code_action$/ };
+const TOOLS: ToolPatterns = { shell: /command/, edit: /^code_action$/ };
 
 export function transcriptsFolder({ home }: Host): string {
   return join(home, '.windsurf', 'transcripts');
@@ -23,9 +24,7 @@ function dataOf(step: Json): Json {
 }
 
 export function listTranscripts(host: Host, folders: ProjectFolders): Conversation[] {
-  return listFolder(transcriptsFolder(host))
-    .flatMap(({ name }) => (name.endsWith('.jsonl') ? [join(transcriptsFolder(host), name)] : []))
-    .flatMap((path) => skipIfUnreadable(host, path, () => describe(path, folders)) ?? []);
+  return describeEach(host, folders, pathsIn(transcriptsFolder(host), /\.jsonl$/), describe);
 }
 
 /** A transcript names no folder, so a path that its tools used must tell. */
@@ -43,15 +42,9 @@ function describe(path: string, folders: ProjectFolders): Conversation | undefin
 }
 
 export function readTranscript(host: Host, path: string, emit: EmitEvent): void {
-  const skipped = new SkippedRecords(host, path);
   const turns = new InferredEndings(emit);
-  let lineNumber = 0;
-  for (const line of readLines(path)) {
-    const step = skipped.parse(line, ++lineNumber);
-    for (const event of step ? eventsOf(step) : []) turns.emit(event);
-  }
+  for (const step of readRecords(host, path)) eventsOf(step).forEach(turns.emit);
   turns.endTurn();
-  skipped.report();
 }
 
 function eventsOf(step: Json): ConversationEvent[] {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Host, readDatabase, type SqlQuery } from '../../util/index.ts';
 import type { ProjectFolders } from '../agent.ts';
 import type { Conversation, EmitEvent } from '../conversation.ts';
-import { eventsOfCall, type ToolCall, type ToolNames, type ToolResult, UNFINISHED } from '../reading/calls.ts';
+import { eventsOfCall, type ToolCall, type ToolPatterns, type ToolResult, UNFINISHED } from '../reading/calls.ts';
 import { objectInColumn, tryDatabase } from '../reading/database.ts';
 import { InferredEndings } from '../reading/endings.ts';
 import {
@@ -19,7 +19,7 @@ import {
 import { appFolder, xdgDataFolder } from '../reading/places.ts';
 import type { UsageRecord } from '../usage.ts';
 
-export const TOOLS: ToolNames = {
+export const TOOLS: ToolPatterns = {
   shell: /^(?:exec|shell|bash|run_command)$/,
   edit: /^(?:edit|multi_?edit|write|create|apply_patch)$/,
   todos: /^todo_?write$/,

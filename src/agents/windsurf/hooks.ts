@@ -1,7 +1,7 @@
-import type { ConversationEvent } from '../conversation.ts';
+import { type ConversationEvent, replySteps } from '../conversation.ts';
 import type { HookPayload, Hooks, WantedHook } from '../hooks.ts';
 import { eventsOfCall } from '../reading/calls.ts';
-import { commonFields, nestedAnswer, promptSteps, replySteps, toolCall } from '../reading/hook-payload.ts';
+import { commonFields, nestedAnswer, promptSteps, toolCall, turnEvents } from '../reading/hook-payload.ts';
 import { asObject, asString, type Json } from '../reading/json.ts';
 import { exitCodeIn, TOOLS } from './devin.ts';
 
@@ -33,14 +33,10 @@ export const hooks: Hooks = {
     // Without this one Cascade writes no transcript that mixai can read.
     { name: 'post_cascade_response_with_transcript', kind: 'response' },
     // These events are Devin's.
-    { name: 'SessionStart', kind: 'session-start', takesContext: true },
-    { name: 'UserPromptSubmit', kind: 'prompt', takesContext: true },
-    { name: 'PostToolUse', kind: 'tool', takesContext: true },
-    { name: 'Stop', kind: 'response' },
+    ...turnEvents(),
     { name: 'PostCompaction', kind: 'before-compaction' },
     { name: 'SessionEnd', kind: 'session-end' },
   ],
-  maxContextBytes: 10_000,
   nameOf: (payload) => asString(payload.agent_action_name),
   parse(payload, hook, { env }): HookPayload | undefined {
     const info = asObject(payload.tool_info);

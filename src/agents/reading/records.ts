@@ -3,6 +3,17 @@ import type { Json } from './json.ts';
 import { readLines } from './lines.ts';
 import { SkippedRecords } from './skipped.ts';
 
+/** A transcript's records in order. When they have all been read, the user is told of damaged lines. */
+export function* readRecords(host: Host, path: string): Generator<Json> {
+  const skipped = new SkippedRecords(host, path);
+  let lineNumber = 0;
+  for (const line of readLines(path)) {
+    const record = skipped.parse(line, ++lineNumber);
+    if (record) yield record;
+  }
+  skipped.report();
+}
+
 /** The records from the root to the last one, of a transcript in which each names its parent. Null marks a root. */
 export function* readBranch(host: Host, path: string, keys: { id: string; parent: string }): Generator<Json> {
   const skipped = new SkippedRecords(host, path);
