@@ -66,7 +66,7 @@ export { asObject, asString, type Json, lookUp, parseObject, stringOf } from './
 export { parseSettings } from './reading/jsonc.ts';
 export { readLines } from './reading/lines.ts';
 export { changedAt } from './reading/newest.ts';
-export { MIXAI_REQUEST_TAG } from './reading/prompts.ts';
+export { MIXAI_REQUEST_TAG } from './reading/turns.ts';
 export {
   CHECKSUM_LINE,
   callsOnlyMixai,

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { readText } from '../../util/index.ts';
-import { openTodos, type Todo } from '../conversation.ts';
+import type { Todo } from '../conversation.ts';
+import { openTodos } from '../reading/calls.ts';
 
 export const PLAN_FILE = 'implementation_plan.md';
 export const TASK_FILE = 'task.md';

@@ -1,8 +1,8 @@
-import { replySteps } from '../conversation.ts';
 import { endingOfFailure } from '../failures.ts';
 import type { HookPayload, Hooks, TranscriptFollower } from '../hooks.ts';
 import { commonFields, promptSteps } from '../reading/hook-payload.ts';
 import { asString } from '../reading/json.ts';
+import { replySteps } from '../reading/turns.ts';
 
 // https://antigravity.google/docs/hooks
 export const hooks: Hooks = {

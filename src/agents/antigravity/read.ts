@@ -4,8 +4,8 @@ import type { Conversation, ConversationEvent, EmitEvent } from '../conversation
 import { eventsOfCall, type ToolCall, type ToolResult, UNFINISHED } from '../reading/calls.ts';
 import { InferredEndings } from '../reading/endings.ts';
 import { asObjects, asString, type Json } from '../reading/json.ts';
-import { acceptedPlanIn } from '../reading/prompts.ts';
 import { readRecords } from '../reading/records.ts';
+import { acceptedPlanIn } from '../reading/turns.ts';
 import { PLAN_FILE, readArtifacts, todosIn } from './artifacts.ts';
 import { callsOf, endingOfStep, promptOf, resultOf, TOOLS } from './steps.ts';
 

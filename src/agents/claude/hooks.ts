@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import type { Host } from '../../util/index.ts';
-import { type ConversationEvent, openTodos, replySteps, type Todo } from '../conversation.ts';
+import type { ConversationEvent, Todo } from '../conversation.ts';
 import type { Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
+import { openTodos } from '../reading/calls.ts';
 import { CLOSING_EVENTS, commonFields, nestedAnswer, toolCall } from '../reading/hook-payload.ts';
 import { asObject, asString, type Json, readObject, stringOf } from '../reading/json.ts';
 import { pathsIn } from '../reading/places.ts';
+import { replySteps } from '../reading/turns.ts';
 import { RowReader } from './rows.ts';
 import { claudeHome } from './store.ts';
 import { ToolCalls } from './tools.ts';

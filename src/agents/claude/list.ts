@@ -5,7 +5,7 @@ import type { Conversation } from '../conversation.ts';
 import { asObject, asString, parseObject } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';
 import { describeEach } from '../reading/listing.ts';
-import { requestOf, titleOfRequest } from '../reading/prompts.ts';
+import { requestOf, titleOfRequest } from '../reading/turns.ts';
 import { readEnd } from './end.ts';
 import { folderPrefix, projectsFolder, transcriptsIn } from './store.ts';
 import { asKnownRow, classifyUserRow, goalSetBy, toolResultsOf } from './user-rows.ts';

@@ -1,7 +1,7 @@
-import { assistantWords, type ConversationEvent, type EmitEvent, openTodos } from '../conversation.ts';
-import { editOf } from '../reading/calls.ts';
+import type { ConversationEvent, EmitEvent } from '../conversation.ts';
+import { editOf, openTodos } from '../reading/calls.ts';
 import { asObject, asString, describeInput, type Json, stringOf, textOf } from '../reading/json.ts';
-import { acceptedPlan } from '../reading/prompts.ts';
+import { acceptedPlan, assistantWords } from '../reading/turns.ts';
 import { ownWords, remark } from './user-rows.ts';
 
 const EDIT_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit']);

@@ -1,8 +1,8 @@
 import type { UserEvent } from '../conversation.ts';
 import { asObject, asObjects, asString, type Json } from '../reading/json.ts';
 import { plainMessage } from '../reading/plain.ts';
-import { acceptedPlan, requestOf } from '../reading/prompts.ts';
 import { withoutBlocks } from '../reading/tags.ts';
+import { acceptedPlan, requestOf } from '../reading/turns.ts';
 
 /** What a row of type `user`, other than a tool result, really is. */
 export type UserRow =

@@ -1,7 +1,8 @@
-import { type ConversationEvent, replySteps } from '../conversation.ts';
+import type { ConversationEvent } from '../conversation.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
 import { commonFields, promptSteps, turnEvents } from '../reading/hook-payload.ts';
 import { type Json, stringOf } from '../reading/json.ts';
+import { replySteps } from '../reading/turns.ts';
 import { endingOfError, eventsOfTool, typedIn } from './messages.ts';
 
 function stepsOf(payload: Json, { kind }: WantedHook, now: Date): ConversationEvent[] {

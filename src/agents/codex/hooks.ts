@@ -1,8 +1,9 @@
-import { type ConversationEvent, openTodos, replySteps } from '../conversation.ts';
+import type { ConversationEvent } from '../conversation.ts';
 import type { Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
-import { patchedFiles } from '../reading/calls.ts';
+import { openTodos, patchedFiles } from '../reading/calls.ts';
 import { CLOSING_EVENTS, commonFields, nestedAnswer, toolCall, turnEvents } from '../reading/hook-payload.ts';
 import { asString, type Json } from '../reading/json.ts';
+import { replySteps } from '../reading/turns.ts';
 import { requestIn } from './messages.ts';
 
 function toolSteps(payload: Json): ConversationEvent[] {

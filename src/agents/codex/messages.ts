@@ -1,8 +1,8 @@
 import type { UserEvent } from '../conversation.ts';
 import { asObject, asObjects, asString, type Json, textOf } from '../reading/json.ts';
 import { type PlainMessage, plainMessage } from '../reading/plain.ts';
-import { acceptedPlan, requestOf } from '../reading/prompts.ts';
 import { withoutBlocks } from '../reading/tags.ts';
+import { acceptedPlan, requestOf } from '../reading/turns.ts';
 
 // IDE and desktop clients put the open files and the selection before this heading.
 const REQUEST_HEADING = /^## My request(?: for Codex)?:[ \t]*\n?/m;

@@ -1,8 +1,9 @@
-import { type ConversationEvent, replySteps } from '../conversation.ts';
+import type { ConversationEvent } from '../conversation.ts';
 import { endingOfFailure } from '../failures.ts';
 import type { HookPayload, Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
 import { commonFields, nestedAnswer, promptSteps } from '../reading/hook-payload.ts';
 import { asObject, asString, type Json, lookUp, parseObject, stringOf } from '../reading/json.ts';
+import { replySteps } from '../reading/turns.ts';
 import { eventsOfTool } from './tools.ts';
 
 /** Copilot's names for events and tools when it runs Claude Code's hooks, where they differ by more than case. */

@@ -1,10 +1,11 @@
 import type { Host } from '../../util/index.ts';
-import { type Conversation, type ConversationEvent, type EmitEvent, replySteps } from '../conversation.ts';
+import type { Conversation, ConversationEvent, EmitEvent } from '../conversation.ts';
 import { endingAfter } from '../failures.ts';
 import { subagentEdits } from '../reading/calls.ts';
 import { asObject, asObjects, asString, type Json, stringOf } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';
 import { SkippedRecords } from '../reading/skipped.ts';
+import { replySteps } from '../reading/turns.ts';
 import { failureOf } from './limits.ts';
 import { asKnownEvent, KNOWN_EVENT, userWords } from './messages.ts';
 import { isSubagents } from './store.ts';

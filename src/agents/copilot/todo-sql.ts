@@ -1,4 +1,5 @@
-import { openTodos, type Todo } from '../conversation.ts';
+import type { Todo } from '../conversation.ts';
+import { openTodos } from '../reading/calls.ts';
 
 const TOKEN = /'[^']*'(?:'[^']*')*|\w+|\S/g;
 const MAX_SQL_CHARS = 100_000;

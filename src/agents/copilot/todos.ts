@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import type { Host } from '../../util/index.ts';
-import { openTodos, type Todo } from '../conversation.ts';
+import type { Todo } from '../conversation.ts';
+import { openTodos } from '../reading/calls.ts';
 import { hasTable, tryDatabase } from '../reading/database.ts';
 import { asObject, asString, parseObject } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';

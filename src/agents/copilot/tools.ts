@@ -1,7 +1,7 @@
 import type { ConversationEvent } from '../conversation.ts';
 import { describeCall, editOf, patchedFiles } from '../reading/calls.ts';
 import { asNumber, asObject, asObjects, asString, type Json, stringOf } from '../reading/json.ts';
-import { acceptedPlan } from '../reading/prompts.ts';
+import { acceptedPlan } from '../reading/turns.ts';
 
 const SHELL_TOOLS = new Set(['bash', 'powershell', 'local_shell']);
 const EDIT_TOOLS = new Set(['edit', 'create', 'str_replace', 'insert', 'str_replace_editor', 'apply_patch']);

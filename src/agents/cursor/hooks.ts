@@ -1,8 +1,9 @@
-import { type ConversationEvent, type EndedBy, replySteps } from '../conversation.ts';
+import type { ConversationEvent, EndedBy } from '../conversation.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
 import { eventsOfCall } from '../reading/calls.ts';
 import { commonFields, promptSteps, toolCall } from '../reading/hook-payload.ts';
 import { asString, type Json, lookUp } from '../reading/json.ts';
+import { replySteps } from '../reading/turns.ts';
 import { BUILD_PLAN, TOOLS } from './steps.ts';
 
 const ENDINGS: Record<string, EndedBy> = { aborted: 'interrupted', error: 'error' };

@@ -1,9 +1,9 @@
-import { type ConversationEvent, type EmitEvent, type Ending, openTodos } from '../conversation.ts';
+import type { ConversationEvent, EmitEvent, Ending } from '../conversation.ts';
 import { endingOfFailure } from '../failures.ts';
-import { eventsOfCall, type ToolCall, type ToolPatterns } from '../reading/calls.ts';
+import { eventsOfCall, openTodos, type ToolCall, type ToolPatterns } from '../reading/calls.ts';
 import { asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
-import { acceptedPlan } from '../reading/prompts.ts';
 import { withoutBlocks, wrappedIn } from '../reading/tags.ts';
+import { acceptedPlan } from '../reading/turns.ts';
 
 /** Cursor keeps a chat in up to three stores. Each is read into these. */
 export type Step = ConversationEvent | ({ kind: 'call' } & ToolCall);

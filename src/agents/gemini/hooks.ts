@@ -1,7 +1,8 @@
-import { type ConversationEvent, replySteps } from '../conversation.ts';
+import type { ConversationEvent } from '../conversation.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
 import { commonFields, nestedAnswer } from '../reading/hook-payload.ts';
 import { asObject, type Json, textOf } from '../reading/json.ts';
+import { replySteps } from '../reading/turns.ts';
 import { eventsOfTool } from './tools.ts';
 import { eventOfUserMessage } from './user-messages.ts';
 

@@ -1,15 +1,10 @@
 import type { Host } from '../../util/index.ts';
-import {
-  assistantWords,
-  type Conversation,
-  type ConversationEvent,
-  type EmitEvent,
-  replySteps,
-} from '../conversation.ts';
+import type { Conversation, ConversationEvent, EmitEvent } from '../conversation.ts';
 import { subagentEdits } from '../reading/calls.ts';
 import { asObjects, asString, type Json, textOf } from '../reading/json.ts';
 import { plainMessage } from '../reading/plain.ts';
 import { SkippedRecords, skipIfUnreadable } from '../reading/skipped.ts';
+import { assistantWords, replySteps } from '../reading/turns.ts';
 import { endingOfError } from './limits.ts';
 import { standingMessages } from './log.ts';
 import { subagentChats } from './store.ts';

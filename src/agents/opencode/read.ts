@@ -4,7 +4,7 @@ import type { Conversation, ConversationEvent, EmitEvent, Ending } from '../conv
 import { eventsOfCall, subagentEdits, type ToolPatterns, type ToolResult, UNFINISHED } from '../reading/calls.ts';
 import { asDate, asNumber, asObject, asObjects, asString, type Json, stringOf, textOf } from '../reading/json.ts';
 import { xdgDataFolder } from '../reading/places.ts';
-import { acceptedPlanIn } from '../reading/prompts.ts';
+import { acceptedPlanIn } from '../reading/turns.ts';
 import { failureOfMessage, isAbort } from './errors.ts';
 import { type Message, messagesOf, promptOf, type Session, sessionTree, timeOf, wordsOf } from './messages.ts';
 import { readStore } from './store.ts';

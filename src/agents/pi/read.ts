@@ -1,7 +1,8 @@
 import type { Host } from '../../util/index.ts';
-import { type Conversation, type ConversationEvent, type EmitEvent, replySteps } from '../conversation.ts';
+import type { Conversation, ConversationEvent, EmitEvent } from '../conversation.ts';
 import { asNumber, asObject, asString, type Json, stringOf, textOf } from '../reading/json.ts';
 import { readBranch } from '../reading/records.ts';
+import { replySteps } from '../reading/turns.ts';
 import { callsIn, endingOf, eventsOfResult, requestIn } from './messages.ts';
 
 /** `/tree` leaves the turns that it goes back over in the file, and a compaction the turns before it. */

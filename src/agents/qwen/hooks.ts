@@ -1,8 +1,9 @@
-import { type ConversationEvent, replySteps } from '../conversation.ts';
+import type { ConversationEvent } from '../conversation.ts';
 import { endingOfFailure } from '../failures.ts';
 import type { HookPayload, Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
 import { CLOSING_EVENTS, commonFields, nestedAnswer, promptSteps, turnEvents } from '../reading/hook-payload.ts';
 import { asObject, type Json, stringOf, textOf } from '../reading/json.ts';
+import { replySteps } from '../reading/turns.ts';
 import { eventsOfResult } from './tools.ts';
 
 function stepsOf(payload: Json, { name, kind }: WantedHook): ConversationEvent[] {

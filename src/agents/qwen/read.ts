@@ -1,15 +1,10 @@
 import type { Host } from '../../util/index.ts';
-import {
-  type Conversation,
-  type ConversationEvent,
-  type EmitEvent,
-  replySteps,
-  type UserEvent,
-} from '../conversation.ts';
+import type { Conversation, ConversationEvent, EmitEvent, UserEvent } from '../conversation.ts';
 import { endingAfter } from '../failures.ts';
 import { asObject, asObjects, asString, type Json, stringOf, textOf } from '../reading/json.ts';
 import { readBranch } from '../reading/records.ts';
 import { withoutBlocks } from '../reading/tags.ts';
+import { replySteps } from '../reading/turns.ts';
 import { failureIn } from './limits.ts';
 import { eventsOfResult } from './tools.ts';
 

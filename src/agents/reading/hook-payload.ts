@@ -2,7 +2,7 @@ import type { ConversationEvent } from '../conversation.ts';
 import type { HookPayload, HookReply, WantedHook } from '../hooks.ts';
 import type { ToolCall } from './calls.ts';
 import { asNumber, asObject, asString, type Json, parseObject, stringOf, textOf } from './json.ts';
-import { clearsGoal, requestOf } from './prompts.ts';
+import { clearsGoal, requestOf } from './turns.ts';
 
 /** The events of a turn, by Claude Code's names. `tools` matches those whose calls matter, by default all. */
 export const turnEvents = (tools?: string): WantedHook[] => [

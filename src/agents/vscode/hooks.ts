@@ -1,7 +1,8 @@
-import { type ConversationEvent, replySteps } from '../conversation.ts';
+import type { ConversationEvent } from '../conversation.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
 import { commonFields, nestedAnswer, promptSteps, toolCall } from '../reading/hook-payload.ts';
 import { type Json, lookUp } from '../reading/json.ts';
+import { replySteps } from '../reading/turns.ts';
 import { eventsOfTool } from './tools.ts';
 
 /** The names in Copilot CLI's file, which it loads too, where they differ by more than case. */

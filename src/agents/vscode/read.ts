@@ -1,10 +1,11 @@
 import { dig, type Host, isObject } from '../../util/index.ts';
-import { type Conversation, type ConversationEvent, type EmitEvent, type Ending, openTodos } from '../conversation.ts';
+import type { Conversation, ConversationEvent, EmitEvent, Ending } from '../conversation.ts';
 import { endingOfFailure } from '../failures.ts';
+import { openTodos } from '../reading/calls.ts';
 import { asDate, asNumber, asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { pathOfUri } from '../reading/places.ts';
-import { acceptedPlan } from '../reading/prompts.ts';
 import { SkippedRecords } from '../reading/skipped.ts';
+import { acceptedPlan } from '../reading/turns.ts';
 import { promptOf, replayChat, standingRequests } from './change-log.ts';
 
 /** These are values of `modelState.value`. */

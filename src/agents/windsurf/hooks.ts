@@ -1,8 +1,9 @@
-import { type ConversationEvent, replySteps } from '../conversation.ts';
+import type { ConversationEvent } from '../conversation.ts';
 import type { HookPayload, Hooks, WantedHook } from '../hooks.ts';
 import { eventsOfCall } from '../reading/calls.ts';
 import { commonFields, nestedAnswer, promptSteps, toolCall, turnEvents } from '../reading/hook-payload.ts';
 import { asObject, asString, type Json } from '../reading/json.ts';
+import { replySteps } from '../reading/turns.ts';
 import { exitCodeIn, TOOLS } from './devin.ts';
 
 function cascadeSteps(info: Json, { kind }: WantedHook): ConversationEvent[] {

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { readText, realPath, resolveInside, unlessFailed } from '../../util/index.ts';
-import type { UserEvent } from '../conversation.ts';
+import type { ConversationEvent, Ending, UserEvent } from '../conversation.ts';
 
 const GOAL_COMMAND = /^\/goal(?:\s+|$)/;
 const GOAL_CONTROL = /^(?:clear|stop|off|reset|none|cancel|pause|resume|status|edit)?$/i;
@@ -38,4 +38,14 @@ export function ownFile(folder: string, path: string): string | undefined {
 export function acceptedPlanIn(folder: string, path: string): UserEvent | undefined {
   const file = ownFile(folder, path);
   return file?.endsWith('.md') ? acceptedPlan(readText(file)) : undefined;
+}
+
+/** The agent's words as a step, unless it said nothing. */
+export function assistantWords(text: unknown): ConversationEvent[] {
+  return typeof text === 'string' && text.trim() ? [{ kind: 'assistant', text }] : [];
+}
+
+/** A reply, and how the turn stands after it. */
+export function replySteps(reply: unknown, ending: Ending = { endedBy: 'completed' }): ConversationEvent[] {
+  return [...assistantWords(reply), { kind: 'stop', ...ending }];
 }
