@@ -6,16 +6,6 @@ import { paint, table } from './terminal.ts';
 const TAGLINE = 'mixai: one memory for every coding agent, kept in git and checked against the code';
 const SHARED_FLAG = /^--(?:cwd|json)\b/;
 
-/** The jobs that help groups commands by, in order. A command names its own as `category`. */
-export const CATEGORIES = [
-  'Hand work over',
-  'Track tasks',
-  'Remember',
-  'Keep memory true',
-  'Tidy and measure',
-  'Set up',
-];
-
 /** Clipanion shows the last arguments as bare dots. Their name is told only to the builder of its parser. */
 function restName(command: CommandClass): string | undefined {
   let name: string | undefined;
@@ -66,10 +56,10 @@ export function renderHelp(commands: CommandClass[]): string {
 }
 
 /** Every given command on one line, grouped by job. */
-export function renderAllHelp(commands: CommandClass[]): string {
+export function renderAllHelp(commands: CommandClass[], categories: Record<string, object>): string {
   const definitions = commands.map(define);
-  const groups = CATEGORIES.flatMap((category) => {
-    const members = definitions.filter((definition) => oneLine(definition.category ?? '') === category);
+  const groups = Object.entries(categories).flatMap(([category, names]) => {
+    const members = definitions.filter((definition) => nameOf(definition) in names);
     const rows = members.map((member) => {
       const name = nameOf(member);
       return [name.padEnd(16), `${member.description}${shortName(name) === name ? '' : `; also "${shortName(name)}"`}`];

@@ -4,7 +4,7 @@ import { asUserError, errorMessage } from '../util/index.ts';
 import type { EntryPoints, MixaiCommand } from './command.ts';
 import { parseWithDashedText } from './dashed-text.ts';
 import { EVERYDAY, fullName } from './names.ts';
-import { COMMANDS } from './registry.ts';
+import { CATEGORIES, COMMANDS } from './registry.ts';
 import { Cancelled, handleOutputErrors, isInteractive, writeLine } from './terminal.ts';
 
 const HELP_FLAGS = ['--help', '-h'];
@@ -57,7 +57,7 @@ async function dispatch(argv: string[], entryPoints: EntryPoints): Promise<numbe
   const { renderAllHelp, renderHelp } = await import('./help.ts');
   const listed = group.length > 0 ? group : argv.includes('--all') ? names : undefined;
   const commands = await loadCommands(listed ?? EVERYDAY.map(fullName));
-  writeLine(process.stdout, listed ? renderAllHelp(commands) : renderHelp(commands));
+  writeLine(process.stdout, listed ? renderAllHelp(commands, CATEGORIES) : renderHelp(commands));
   return 0;
 }
 

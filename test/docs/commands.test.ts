@@ -1,10 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CATEGORIES, define, flagName, nameOf } from '../../src/cli/help.ts';
+import { define, flagName, nameOf } from '../../src/cli/help.ts';
 import { shortName } from '../../src/cli/names.ts';
-import { COMMANDS } from '../../src/cli/registry.ts';
-import { oneLine } from '../../src/util/index.ts';
+import { CATEGORIES, COMMANDS } from '../../src/cli/registry.ts';
 import { CHECKOUT } from '../support/workspace.mjs';
 
 const PAGE = join(CHECKOUT, 'docs/commands.md');
@@ -26,9 +25,8 @@ function itemOf(definition) {
 }
 
 test('the reference in docs/commands.md is what the commands say of themselves; UPDATE_DOCS=1 rewrites it', () => {
-  expect(definitions.filter(({ category }) => !CATEGORIES.includes(oneLine(category)))).toEqual([]);
-  const lists = CATEGORIES.map((category) => {
-    const items = definitions.filter((definition) => oneLine(definition.category) === category).map(itemOf);
+  const lists = Object.entries(CATEGORIES).map(([category, names]) => {
+    const items = definitions.filter((definition) => nameOf(definition) in names).map(itemOf);
     return `\n## ${category}\n\n${items.join('\n')}\n`;
   });
   const reference = `${lists.join('')}\n`;

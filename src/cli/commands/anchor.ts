@@ -5,7 +5,6 @@ import { MixaiCommand } from '../command.ts';
 export class AnchorCommand extends MixaiCommand {
   static override paths = [['anchor']];
   static override usage = Command.Usage({
-    category: 'Keep memory true',
     description: 'Tie memory to code, or reconfirm it',
     details:
       'PAGE is a markdown file, or the id of a record. With no code named, its anchors are taken afresh and those whose code is gone are dropped: do that after you have read it. A page without anchors gets them from what it cites.',

@@ -6,7 +6,6 @@ import { wholeNumber } from '../options.ts';
 export class BriefCommand extends MixaiCommand {
   static override paths = [['brief']];
   static override usage = Command.Usage({
-    category: 'Hand work over',
     description: 'Print the objective, git state and relevant memory',
     examples: [['For a new task', '$0 brief --objective "Add gift cards" --max-chars 3000']],
   });

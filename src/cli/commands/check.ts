@@ -21,7 +21,6 @@ const FORMATS = ['text', 'json', 'github', 'sarif', 'markdown'] as const;
 export class CheckCommand extends MixaiCommand {
   static override paths = [['check']];
   static override usage = Command.Usage({
-    category: 'Keep memory true',
     description: 'Find where memory and agent instructions disagree with the code',
     details:
       'It reads .mixai/ and files such as AGENTS.md and CLAUDE.md, and reports drift: paths, commands and symbols that are gone, broken rules and stale pages. It needs no setup and calls no model. It exits 1 on an error, or below --min-score.',

@@ -8,7 +8,6 @@ import { wholeNumber } from '../options.ts';
 export class CodeOutlineCommand extends MixaiCommand {
   static override paths = [['code', 'outline']];
   static override usage = Command.Usage({
-    category: 'Keep memory true',
     description: "List a file's definitions",
     details:
       'The kinds are module, class, struct, interface, trait, enum, type, extension, function, method, macro, constant, variable, field and test. A syntax error or a macro can hide some, and the JSON then has partial: true.',
@@ -29,7 +28,6 @@ export class CodeOutlineCommand extends MixaiCommand {
 export class CodeRefsCommand extends MixaiCommand {
   static override paths = [['code', 'refs']];
   static override usage = Command.Usage({
-    category: 'Keep memory true',
     description: "Find a name's definitions and uses",
     details:
       'It matches whole identifiers in the files that git does not ignore. Types are not resolved, so the uses of Cart.total are those of every total. A name that nothing defines, such as server.port, is searched as written.',

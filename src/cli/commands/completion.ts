@@ -32,7 +32,6 @@ function followers(commands: CommandClass[]): Map<string, Set<string>> {
 export class CompletionCommand extends MixaiCommand {
   static override paths = [['completion']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: 'Print bash, zsh or fish completion',
     examples: [
       ['In ~/.bashrc', 'eval "$($0 completion bash)"'],

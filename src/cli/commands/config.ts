@@ -34,7 +34,7 @@ abstract class SettingCommand extends MixaiCommand {
 
 export class ConfigGetCommand extends SettingCommand {
   static override paths = [['config', 'get']];
-  static override usage = Command.Usage({ category: 'Set up', description: 'Print a setting' });
+  static override usage = Command.Usage({ description: 'Print a setting' });
 
   async execute(): Promise<void> {
     this.print({ key: this.key, value: getSetting(this.projectOfKey(), this.key) }, ({ value }) => shown(value ?? ''));
@@ -44,7 +44,6 @@ export class ConfigGetCommand extends SettingCommand {
 export class ConfigSetCommand extends SettingCommand {
   static override paths = [['config', 'set']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: 'Change a setting',
     examples: [
       ['For the team', '$0 config set check.minScore 90'],
@@ -64,7 +63,7 @@ export class ConfigSetCommand extends SettingCommand {
 
 export class ConfigUnsetCommand extends SettingCommand {
   static override paths = [['config', 'unset']];
-  static override usage = Command.Usage({ category: 'Set up', description: "Restore a setting's default" });
+  static override usage = Command.Usage({ description: "Restore a setting's default" });
 
   async execute(): Promise<void> {
     this.print(changeSetting(this.projectOfKey(), this.key), ({ key, path }) => `${path} no longer sets ${key}`);
@@ -73,7 +72,7 @@ export class ConfigUnsetCommand extends SettingCommand {
 
 export class ConfigListCommand extends MixaiCommand {
   static override paths = [['config', 'list']];
-  static override usage = Command.Usage({ category: 'Set up', description: 'List all settings' });
+  static override usage = Command.Usage({ description: 'List all settings' });
 
   async execute(): Promise<void> {
     this.print({ settings: listSettings(this.project()) }, ({ settings }) =>
@@ -90,7 +89,7 @@ export class ConfigListCommand extends MixaiCommand {
 
 export class ConfigSchemaCommand extends MixaiCommand {
   static override paths = [['config', 'schema']];
-  static override usage = Command.Usage({ category: 'Set up', description: "Print the settings' JSON Schema" });
+  static override usage = Command.Usage({ description: "Print the settings' JSON Schema" });
 
   local = Option.Boolean('--local', false, { description: "That of this machine's gateway.config.json" });
 

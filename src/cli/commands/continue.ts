@@ -8,7 +8,6 @@ import { renderChanges } from '../views/changes.ts';
 export class ContinueCommand extends MixaiCommand {
   static override paths = [['continue']];
   static override usage = Command.Usage({
-    category: 'Hand work over',
     description: 'Print a prompt to continue earlier work',
     details: 'WORDS are an id, or say which work is meant. When that is unclear it lists the candidates and exits 1.',
     examples: [

@@ -83,10 +83,7 @@ const MENU: Record<string, MenuEntry> = {
 
 export class DashboardCommand extends MixaiCommand {
   static override paths = [['dashboard']];
-  static override usage = Command.Usage({
-    category: 'Set up',
-    description: 'Show an overview and menu; also plain "mixai"',
-  });
+  static override usage = Command.Usage({ description: 'Show an overview and menu; also plain "mixai"' });
 
   async execute(): Promise<void> {
     const overview = await this.show();

@@ -11,7 +11,6 @@ function renderStep({ title, command, output, passed }: DemoStep, number: number
 export class DemoCommand extends MixaiCommand {
   static override paths = [['demo']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: 'See mixai work in a temporary repository',
     details: 'It needs git, and no agent or network. It reads and leaves nothing of yours.',
   });

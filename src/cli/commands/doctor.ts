@@ -19,7 +19,6 @@ function renderDiagnoses({ concerns }: DoctorReport): string {
 export class DoctorCommand extends MixaiCommand {
   static override paths = [['doctor']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: 'Find problems, and name their fixes',
     details:
       'It looks at settings, git, scaffold, anchor, drift, heartbeat, records, search, inbox, agents, integration, hooks and watch. Each line says ok, info, warn or fail. Changes nothing. Exits 1 when a line says "fail".',

@@ -10,7 +10,6 @@ const DEFAULT_LIMIT = 30;
 export class LogCommand extends MixaiCommand {
   static override paths = [['log']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: 'Log a decision, note, risk or todo',
     details: 'It becomes an ordinary record. With - for MESSAGE, it reads stdin.',
     examples: [
@@ -40,7 +39,6 @@ export class LogCommand extends MixaiCommand {
 export class TimelineCommand extends MixaiCommand {
   static override paths = [['timeline']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: 'List what was logged and saved',
     examples: [['This week’s risks', '$0 timeline --type risk --since 7d']],
   });

@@ -6,7 +6,6 @@ import { CheckpointCommand } from './checkpoint-command.ts';
 export class ExportCommand extends CheckpointCommand {
   static override paths = [['export']];
   static override usage = Command.Usage({
-    category: 'Hand work over',
     description: 'Write a handoff, and start nothing',
     examples: [
       ["From this branch's latest conversation", '$0 export'],

@@ -10,7 +10,6 @@ const DEFAULT_LIMIT = 20;
 export class HandoffsCommand extends MixaiCommand {
   static override paths = [['handoffs']];
   static override usage = Command.Usage({
-    category: 'Hand work over',
     description: 'List handoffs, or print one',
     examples: [['Print one, by the end of its id', '$0 handoffs k3x9']],
   });

@@ -5,7 +5,6 @@ import { MixaiCommand } from '../command.ts';
 export class HeartbeatCommand extends MixaiCommand {
   static override paths = [['heartbeat']];
   static override usage = Command.Usage({
-    category: 'Keep memory true',
     description: 'Print HEARTBEAT_OK, or what is due',
     details:
       "It looks for stale pages, records to compact, old daily notes (memory/YYYY-MM-DD.md at the project's root) and a clean-up that is due (by memory/.last-cleanup.json). Exits 1 when there is something to do.",

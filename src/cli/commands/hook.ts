@@ -5,7 +5,6 @@ import { MixaiCommand } from '../command.ts';
 export class HookCommand extends MixaiCommand {
   static override paths = [['hook']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: "Answer an agent's hook",
     details:
       "Agents run this, once `mixai integrate` has registered it. It reads the agent's payload on stdin, and exits 0.",

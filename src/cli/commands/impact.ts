@@ -6,7 +6,6 @@ import { wholeNumber } from '../options.ts';
 export class ImpactCommand extends MixaiCommand {
   static override paths = [['impact']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: 'List the memory and conversations behind some code',
     examples: [
       ['A file or a folder', '$0 impact src/discount.js'],

@@ -18,7 +18,6 @@ const USUAL_PLACES = [
 export class ImportCommand extends MixaiCommand {
   static override paths = [['import']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: "Import another tool's memory",
     details: `SOURCE is one of: ${IMPORT_SOURCES.join(', ')}. It is never changed, and a second run adds only what is new. Without PATH, its usual place is read:\n\n${USUAL_PLACES}`,
     examples: [

@@ -60,7 +60,6 @@ abstract class EditingCommand extends MixaiCommand {
 export class IntegrateCommand extends EditingCommand {
   static override paths = [['integrate']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: 'Give each agent the hooks, the MCP server and a short instruction',
     details: 'It edits only its own entries, and grants no approval. Exits 1 when a file had to be left alone.',
     examples: [
@@ -125,7 +124,6 @@ abstract class HooksCommand extends EditingCommand {
 export class HooksInstallCommand extends HooksCommand {
   static override paths = [['hooks', 'install']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: 'Register the hooks alone, without the server or the instruction',
     examples: [['For one agent', '$0 hooks install --agent claude']],
   });
@@ -136,7 +134,6 @@ export class HooksInstallCommand extends HooksCommand {
 export class HooksUninstallCommand extends HooksCommand {
   static override paths = [['hooks', 'uninstall']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: "Take mixai's hooks out, by default for all agents",
     examples: [['For one agent', '$0 hooks uninstall --agent claude']],
   });
@@ -147,7 +144,6 @@ export class HooksUninstallCommand extends HooksCommand {
 export class HooksStatusCommand extends MixaiCommand {
   static override paths = [['hooks', 'status']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: "Show which agents have mixai's hooks, and in which files",
     examples: [['For all agents', '$0 hooks status']],
   });

@@ -6,7 +6,6 @@ import { isInteractive } from '../terminal.ts';
 export class McpCommand extends MixaiCommand {
   static override paths = [['mcp']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: 'Serve MCP on stdio',
     details: "The project is a call's projectRoot, else --cwd, else the client's roots, else the working directory.",
     examples: [

@@ -5,7 +5,6 @@ import { MixaiCommand } from '../command.ts';
 export class PatternAddCommand extends MixaiCommand {
   static override paths = [['pattern', 'add']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: 'Start a guide to a recurring job',
     examples: [['With its purpose', '$0 pattern add add-endpoint --description "Adding an HTTP route"']],
   });

@@ -9,7 +9,6 @@ export class RelayCommand extends MixaiCommand {
   static override paths = [['relay']];
   static override forwardsArguments = true;
   static override usage = Command.Usage({
-    category: 'Hand work over',
     description: 'Start an agent, and go on in the next by itself at each usage limit',
     details:
       'Name the agents, the preferred one first. When all are at a limit, it waits for the first reset. Arguments after `--` go to the first agent, and those after a word such as `codex:` to that one.',

@@ -19,7 +19,6 @@ function unfolded(report: string): string {
 export class ReviewCommand extends MixaiCommand {
   static override paths = [['review']];
   static override usage = Command.Usage({
-    category: 'Keep memory true',
     description: "Sum up a branch's handoffs, decisions and drift for its reviewer",
     details:
       'It prints markdown for a pull request, and posts nothing. It exits 1 when the branch brings in drift that fails "mixai check".\n\nTo go through the proposals in your inbox instead: mixai memory review',

@@ -5,7 +5,6 @@ import { MixaiCommand } from '../command.ts';
 export class RouteCommand extends MixaiCommand {
   static override paths = [['route']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: 'List what to read for a task',
     examples: [['Before starting', '$0 route "Add a CSV export to the orders page"']],
   });

@@ -11,7 +11,6 @@ import { exitCodeOf, renderRunSummary } from '../views/run.ts';
 export class RunCommand extends MixaiCommand {
   static override paths = [['run']];
   static override usage = Command.Usage({
-    category: 'Hand work over',
     description: 'Have any ready agent do a task unattended',
     details:
       'This calls a model. The task goes with the brief, and changes nothing unless you add `--write`. With no task, or with `-` in it, stdin is read.',

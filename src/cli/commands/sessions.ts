@@ -10,7 +10,6 @@ const ROWS_FOR_A_PERSON = 20;
 export class SessionsCommand extends MixaiCommand {
   static override paths = [['sessions']];
   static override usage = Command.Usage({
-    category: 'Hand work over',
     description: "List this project's conversations",
     examples: [["Only Codex's", '$0 sessions --agent codex']],
   });

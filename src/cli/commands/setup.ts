@@ -36,7 +36,6 @@ import { renderSemantic, renderSetup, type SetupResult } from '../views/setup.ts
 export class SetupCommand extends MixaiCommand {
   static override paths = [['setup']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: 'Give this project a memory, and connect your agents to it',
     details:
       'It writes pages in .mixai/ and a pointer to them in AGENTS.md or CLAUDE.md, and offers hooks, the MCP server, search by meaning and CI. It asks once, and is safe to run again. --yes alone writes only the pages and the pointer.',

@@ -18,7 +18,6 @@ import { renderMasks, renderShared, renderSharedFiles } from '../views/share.ts'
 export class ShareCommand extends MixaiCommand {
   static override paths = [['share']];
   static override usage = Command.Usage({
-    category: 'Hand work over',
     description: 'Make a private handoff ready to commit, for a reviewer or teammate',
     details: `A handoff is the page about unfinished work that "mixai switch" or "mixai export" writes. It stays on this machine until you share it. Without ID, this takes the branch's latest, and its task. It masks what may be a credential or personal, shows the result, and asks. Then you commit the files.`,
     examples: [

@@ -6,10 +6,7 @@ import { isPresent, paintedReadiness } from '../views/agents.ts';
 
 export class StatusCommand extends MixaiCommand {
   static override paths = [['status']];
-  static override usage = Command.Usage({
-    category: 'Hand work over',
-    description: 'Show which agents are ready',
-  });
+  static override usage = Command.Usage({ description: 'Show which agents are ready' });
 
   async execute(): Promise<void> {
     const project = this.project();

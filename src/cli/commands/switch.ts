@@ -133,7 +133,6 @@ abstract class HandOverCommand extends CheckpointCommand {
 export class SwitchCommand extends HandOverCommand {
   static override paths = [['switch']];
   static override usage = Command.Usage({
-    category: 'Hand work over',
     description: 'Hand unfinished work to another agent, and start it',
     details: `It sums up this branch's latest conversation in a private page, the handoff, and starts AGENT with that. No model is called, so it works at a usage limit. Without AGENT, it asks. Arguments after -- go to the agent.\n\nAgents: ${AGENTS.map(({ id }) => id).join(', ')}.`,
     examples: [
@@ -184,7 +183,6 @@ export class SwitchCommand extends HandOverCommand {
 export class ForkCommand extends HandOverCommand {
   static override paths = [['fork']];
   static override usage = Command.Usage({
-    category: 'Hand work over',
     description: 'Have another agent try it too',
     details:
       "Like `switch`, but the source conversation and this branch's latest handoff stay as they were. Both agents share the working tree.",

@@ -35,7 +35,6 @@ function renderSync(report: RepairReport, warnings: boolean): string {
 export class SyncCommand extends MixaiCommand {
   static override paths = [['sync']];
   static override usage = Command.Usage({
-    category: 'Keep memory true',
     description: 'Mend drifted pages: free fixes first, then an agent',
     details: 'Each page gets one prompt, which holds only its stale claims and their evidence.',
     examples: [

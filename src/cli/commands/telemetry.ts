@@ -7,10 +7,7 @@ const PURPOSE = 'An Ollama server, for search by meaning. It is sent queries and
 
 export class TelemetryCommand extends MixaiCommand {
   static override paths = [['telemetry']];
-  static override usage = Command.Usage({
-    category: 'Set up',
-    description: "List mixai's connections; it collects nothing",
-  });
+  static override usage = Command.Usage({ description: "List mixai's connections; it collects nothing" });
 
   /** Both values give the same answer. */
   view = Option.String({ name: 'status|inspect', required: false });

@@ -14,7 +14,6 @@ import { renderIntegration } from '../views/integration.ts';
 export class UninstallCommand extends MixaiCommand {
   static override paths = [['uninstall']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: 'Take mixai out of this project, and keep the memory',
     details: 'It removes the hooks, the MCP server, the instructions, the post-commit check and the CI workflow.',
     examples: [['Lists the files, and asks', '$0 uninstall']],

@@ -9,7 +9,6 @@ import { MixaiCommand } from '../command.ts';
 export class ViewCommand extends MixaiCommand {
   static override paths = [['view']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: 'See what the project knows, in the browser',
     details: 'It writes one HTML file, which needs no server and makes no request.',
     examples: [

@@ -14,7 +14,6 @@ const MAX_MINUTES = 20 * 24 * 60;
 export class WatchCommand extends MixaiCommand {
   static override paths = [['watch']];
   static override usage = Command.Usage({
-    category: 'Keep memory true',
     description: 'Check for drift after each commit',
     details:
       "It adds a block to the post-commit hook, and what that did before still runs. A hook that is no shell script moves to .git/hooks.before-mixai/ until --uninstall. With Husky, or core.hooksPath in the repository, the team's file gets the block. A manager that rewrites the hook, such as lefthook, should run --once instead.",

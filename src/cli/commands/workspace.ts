@@ -25,7 +25,6 @@ function names(flag: string, lists: string[] | undefined): string[] | undefined 
 export class WorkspaceScanCommand extends MixaiCommand {
   static override paths = [['workspace', 'scan']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: "List every agent's servers, rules, skills, subagents and guardrails",
     examples: [['With who loads each, and where they disagree', '$0 workspace scan']],
   });
@@ -69,7 +68,6 @@ abstract class ChangingCommand extends MixaiCommand {
 export class WorkspaceSyncCommand extends ChangingCommand {
   static override paths = [['workspace', 'sync']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: "Give agents each other's servers, rules, skills, subagents and guardrails",
     details:
       'Copies follow their sources at each sync. Secrets, conflicts and copies that you edited are left alone. Deny rules and ignores are copied; hooks, and whatever widens what an agent may do, only if --only names them.',
@@ -109,7 +107,6 @@ export class WorkspaceSyncCommand extends ChangingCommand {
 export class WorkspaceUndoCommand extends ChangingCommand {
   static override paths = [['workspace', 'undo']];
   static override usage = Command.Usage({
-    category: 'Set up',
     description: 'Take back the last workspace sync',
     examples: [['Each run steps back one more', '$0 workspace undo']],
   });

@@ -23,7 +23,6 @@ function refuseExpandedGlob(cwd: string, globs: string[], words: string[]): void
 export class MemoryAddCommand extends MixaiCommand {
   static override paths = [['memory', 'add']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: 'Save a decision, a rule or a note for every agent',
     details: `It writes one markdown file in .mixai/, which your team gets once you commit it. Give the reason too. Without TEXT, or with -, it reads stdin. Put -- before a text that starts with a dash.\n\nTypes: ${RECORD_TYPES.join(', ')}.`,
     examples: [

@@ -8,7 +8,6 @@ import { exitCodeOf } from '../../views/run.ts';
 export class MemoryCompactCommand extends MixaiCommand {
   static override paths = [['memory', 'compact']];
   static override usage = Command.Usage({
-    category: 'Tidy and measure',
     description: 'Roll old memory into digests',
     examples: [
       ['See what would move', '$0 memory compact --dry-run'],

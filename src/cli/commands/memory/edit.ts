@@ -7,7 +7,6 @@ import { readPipedText } from '../../stdin.ts';
 export class MemoryEditCommand extends MixaiCommand {
   static override paths = [['memory', 'edit']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: "Change a record's details",
     examples: [
       ['Keep a note for good', '$0 memory edit k3x9 --tag pinned'],

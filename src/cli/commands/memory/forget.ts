@@ -9,7 +9,6 @@ import { isInteractive } from '../../terminal.ts';
 export class MemoryForgetCommand extends MixaiCommand {
   static override paths = [['memory', 'forget']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: 'Remove records, or a conversation for good',
     examples: [
       ['Forget one', '$0 memory forget k3x9'],

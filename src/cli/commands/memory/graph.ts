@@ -8,7 +8,6 @@ const DEFAULT_LIMIT = 100;
 export class MemoryGraphCommand extends MixaiCommand {
   static override paths = [['memory', 'graph']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: 'Print the knowledge graph',
     examples: [
       ['Every entity and relation', '$0 memory graph'],

@@ -7,7 +7,6 @@ const DEFAULT_LIMIT = 30;
 export class MemoryListCommand extends FilteredCommand {
   static override paths = [['memory', 'list']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: 'List records, newest first',
     examples: [['This month’s decisions', '$0 memory list --type decision --since 30d']],
   });

@@ -5,7 +5,6 @@ import { MixaiCommand } from '../../command.ts';
 export class MemoryReindexCommand extends MixaiCommand {
   static override paths = [['memory', 'reindex']];
   static override usage = Command.Usage({
-    category: 'Tidy and measure',
     description: 'Rebuild the search cache and proposals',
     examples: [['After pulling an embedding model', '$0 memory reindex']],
   });

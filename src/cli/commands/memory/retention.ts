@@ -6,7 +6,6 @@ import { wholeNumber } from '../../options.ts';
 export class MemoryRetentionCommand extends MixaiCommand {
   static override paths = [['memory', 'retention']];
   static override usage = Command.Usage({
-    category: 'Tidy and measure',
     description: 'Show which records are expiring',
     examples: [['With longer lists', '$0 memory retention --limit 25']],
   });

@@ -47,7 +47,6 @@ async function carryOut(project: Project, decisions: Decision[]): Promise<Review
 export class MemoryReviewCommand extends MixaiCommand {
   static override paths = [['memory', 'review']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: "Accept, reword or reject the inbox's proposals",
     details: 'In a terminal it asks about each proposal. Elsewhere it lists them.',
     examples: [

@@ -29,7 +29,6 @@ function render({ kinds, total, events, method }: SavingsReport): string {
 export class MemorySavingsCommand extends MixaiCommand {
   static override paths = [['memory', 'savings']];
   static override usage = Command.Usage({
-    category: 'Tidy and measure',
     description: 'Estimate the tokens that mixai saved',
     examples: [['With the last 20 answers', '$0 memory savings --limit 20']],
   });

@@ -7,7 +7,6 @@ import { FilteredCommand } from './filtered.ts';
 export class MemorySearchCommand extends FilteredCommand {
   static override paths = [['memory', 'search']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: 'Search memory, handoffs and past conversations',
     details:
       'Ask in your own words. It covers every agent that worked in this project. To read a hit whole: mixai memory show ID',

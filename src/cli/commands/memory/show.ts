@@ -6,7 +6,6 @@ import { MixaiCommand } from '../../command.ts';
 export class MemoryShowCommand extends MixaiCommand {
   static override paths = [['memory', 'show']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: 'Print a search hit whole',
     examples: [['By the end of its id', '$0 memory show k3x9']],
   });

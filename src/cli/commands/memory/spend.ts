@@ -7,7 +7,6 @@ import { renderSpend } from '../../views/spend.ts';
 export class MemorySpendCommand extends MixaiCommand {
   static override paths = [['memory', 'spend']];
   static override usage = Command.Usage({
-    category: 'Tidy and measure',
     description: 'Show tokens and estimated cost',
     examples: [
       ['What run, sync and setup used', '$0 memory spend --group-by purpose'],

@@ -5,7 +5,6 @@ import { MixaiCommand } from '../../command.ts';
 export class MemoryStatsCommand extends MixaiCommand {
   static override paths = [['memory', 'stats']];
   static override usage = Command.Usage({
-    category: 'Tidy and measure',
     description: 'Count what memory holds',
     examples: [['Counts and size', '$0 memory stats']],
   });

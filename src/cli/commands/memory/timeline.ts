@@ -7,7 +7,6 @@ import { wholeNumber } from '../../options.ts';
 export class MemoryTimelineCommand extends MixaiCommand {
   static override paths = [['memory', 'timeline']];
   static override usage = Command.Usage({
-    category: 'Remember',
     description: 'Show what was saved around a record',
     examples: [['Five on each side', '$0 memory timeline k3x9 --before 5 --after 5']],
   });

@@ -8,7 +8,6 @@ const DEFAULT_LIMIT = 30;
 export class TaskShowCommand extends MixaiCommand {
   static override paths = [['task', 'show']];
   static override usage = Command.Usage({
-    category: 'Track tasks',
     description: "Show a task's history",
     details: "Without ID, it takes this branch's task, else the one last updated.",
     examples: [['By the end of its id', '$0 task show k3x9']],
@@ -27,7 +26,6 @@ export class TaskShowCommand extends MixaiCommand {
 export class TaskListCommand extends MixaiCommand {
   static override paths = [['task', 'list']];
   static override usage = Command.Usage({
-    category: 'Track tasks',
     description: 'List tasks',
     examples: [['What waits, in any project', '$0 task list --status blocked --all-projects']],
   });

@@ -41,7 +41,6 @@ abstract class SteeringCommand extends AddingCommand {
 export class TaskStartCommand extends SteeringCommand {
   static override paths = [['task', 'start']];
   static override usage = Command.Usage({
-    category: 'Track tasks',
     description: 'Start a task',
     details: 'Without GOAL, or with -, it reads stdin.',
     examples: [['With a plan', '$0 task start "Add sign-in with GitHub" --next "Add the callback" --next "Test it"']],
@@ -57,7 +56,6 @@ export class TaskStartCommand extends SteeringCommand {
 export class TaskProgressCommand extends SteeringCommand {
   static override paths = [['task', 'progress']];
   static override usage = Command.Usage({
-    category: 'Track tasks',
     description: "Record progress on this branch's task",
     details: "Without TEXT, or with -, it reads stdin. A task's id before TEXT does the same as --task.",
     examples: [['After a step', '$0 task progress "The callback works" --file src/auth.ts --step "Store the token"']],
@@ -82,7 +80,6 @@ export class TaskProgressCommand extends SteeringCommand {
 export class TaskUpdateCommand extends SteeringCommand {
   static override paths = [['task', 'update']];
   static override usage = Command.Usage({
-    category: 'Track tasks',
     description: 'Change a task',
     details: "Without ID, it takes this branch's task.",
     examples: [['Say why it waits', '$0 task update --status blocked --text "The OAuth app is not approved yet"']],
@@ -101,7 +98,6 @@ export class TaskUpdateCommand extends SteeringCommand {
 export class TaskDoneCommand extends AddingCommand {
   static override paths = [['task', 'done']];
   static override usage = Command.Usage({
-    category: 'Track tasks',
     description: 'Complete a task',
     details: "Without ID, it takes this branch's task.",
     examples: [['With a last word', '$0 task done --text "Merged; tokens are kept in the session"']],

@@ -8,7 +8,6 @@ import { isInteractive } from '../../terminal.ts';
 export class TaskDeleteCommand extends MixaiCommand {
   static override paths = [['task', 'delete']];
   static override usage = Command.Usage({
-    category: 'Track tasks',
     description: 'Delete a task for good',
     examples: [['Without being asked', '$0 task delete k3x9 --yes']],
   });
