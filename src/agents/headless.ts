@@ -1,7 +1,7 @@
+import type { Usage } from '../ledger/index.ts';
 import type { Host } from '../util/index.ts';
 import type { Failure } from './failures.ts';
 import type { Json } from './reading/json.ts';
-import type { Usage } from './usage.ts';
 
 /** A run without a terminal. It is always a new conversation. */
 export interface HeadlessRequest {
@@ -60,7 +60,7 @@ export interface HeadlessRun extends OutputReader {
   args: string[];
   /** Added to the user's environment. `undefined` removes a variable. */
   env?: NodeJS.ProcessEnv;
-  /** Written before the start, by path within the request's `folder`. */
+  /** Written before the start, by name, in the request's `folder`. */
   files?: Record<string, string>;
   /** Sent on stdin, which is then closed either way. */
   input?: string;

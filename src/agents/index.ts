@@ -90,4 +90,4 @@ export {
   type UsageWindow,
 } from './relay.ts';
 export { mayHaveRun } from './traces.ts';
-export type { Usage, UsageRecord } from './usage.ts';
+export type { UsageRecord } from './usage.ts';

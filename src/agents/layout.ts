@@ -7,16 +7,18 @@ export interface RemoteShape {
   url: string;
 }
 
-/** How a file spells an MCP server. What is left out, it cannot say. */
+/** How a file spells an MCP server. It cannot say what is left out, except for the two keys that have a default. */
 export interface McpDialect {
   /** The `type` of a server that is started as a program, where one is needed. */
   localType?: string;
   /** The program and its arguments are one list. */
   commandIsList?: boolean;
-  env: string;
+  /** The key of the environment, by default `env`. */
+  env?: string;
   cwd?: boolean;
   http?: RemoteShape;
   sse?: RemoteShape;
+  /** The key of the headers, by default `headers`. */
   headers?: string;
   variables?: {
     /** What stands before and after the name of an environment variable. */

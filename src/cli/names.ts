@@ -1,5 +1,5 @@
 /** Second names, which help and hints prefer. */
-export const SHORT_NAMES = new Map([
+const SHORT_NAMES = new Map([
   ['search', 'memory search'],
   ['remember', 'memory add'],
 ]);

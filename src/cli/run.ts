@@ -41,10 +41,8 @@ function commandFirst(argv: string[]): string[] {
 async function dispatch(argv: string[], entryPoints: EntryPoints): Promise<number> {
   const [first = '--help', second = '--help'] = argv;
   if (['--version', '-v', '-V', 'version'].includes(first)) {
-    writeLine(
-      process.stdout,
-      argv.includes('--json') ? JSON.stringify({ version: packageJson.version }) : packageJson.version,
-    );
+    const { version } = packageJson;
+    writeLine(process.stdout, argv.includes('--json') ? JSON.stringify({ version }) : version);
     return 0;
   }
   const names = Object.keys(COMMANDS);

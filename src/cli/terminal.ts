@@ -56,7 +56,7 @@ export function showProgress(job: string, share: number): void {
   stderr.write(share < 1 ? `\r${line}` : `\r${' '.repeat(line.length)}\r`);
 }
 
-/** Thrown by a prompt at Esc or Ctrl-C. It ends the command there. */
+/** A prompt throws this at Esc or Ctrl-C, which ends the command there. */
 export class Cancelled extends Error {}
 
 /** True when a person can answer a prompt. */

@@ -1,5 +1,5 @@
 export { addedLines } from './added-lines.ts';
-export { GeneratedFileError, type Generator, generatorOf, refuseIfGenerated } from './generated.ts';
+export { type Generator, generatorOf, refuseIfGenerated } from './generated.ts';
 export {
   type Markers,
   markdownMarkers,

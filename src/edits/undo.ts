@@ -118,7 +118,7 @@ function marksOf(backup: string): string[] {
  * half of a plan can look like the user's own edit.
  */
 export function undoUnfinishedPlan(project: Project, history: string, { global = false } = {}): void {
-  const backup = lastBackup(project, history);
+  const backup = listBackups(project, history).at(-1)?.path;
   const marks = backup ? marksOf(backup) : [];
   // A plan is applied in one synchronous step, so a mark of this process is from a failure.
   const isLeft = (mark: string): boolean => isOwn(mark) || isAbandoned(mark);
@@ -185,7 +185,7 @@ export function undoLastPlan(
   history: string,
   { global = false, dryRun = false } = {},
 ): Plan | undefined {
-  const file = lastBackup(project, history);
+  const file = listBackups(project, history).at(-1)?.path;
   if (!file) return undefined;
   const { edits, files } = readBackup(project, file);
   // A file that is already as it was, because the plan was cut short or the user reverted it, needs nothing.
@@ -210,10 +210,6 @@ export function undoLastPlan(
   applyPlan(project, plan);
   for (const used of [...marksOf(file), ...files]) rmSync(used, { force: true });
   return plan;
-}
-
-function lastBackup(project: Project, history: string): string | undefined {
-  return listBackups(project, history).at(-1)?.path;
 }
 
 /** The backups that can be undone here, oldest first. */

@@ -5,10 +5,12 @@ const JOURNAL = 'ledger/calls.jsonl';
 /** The purpose of a task that the user gave. Every other purpose is mixai's own upkeep. */
 export const USER_PURPOSE = 'run';
 
-/** What one model was charged for. The four kinds of token never overlap, and what is unknown is left out. */
-export interface Charge {
+/** One model's tokens, as the vendor counted them. The four kinds never overlap, and what is unknown is left out. */
+export interface Usage {
   model?: string;
+  /** The count leaves out what was read from or written to the cache, which most vendors include. */
   inputTokens: number;
+  /** The count includes reasoning tokens. */
   outputTokens: number;
   cacheReadTokens?: number;
   cacheWriteTokens?: number;
@@ -18,6 +20,7 @@ export interface Charge {
   tier?: string;
   /** True when it adds up several calls, so that the length of their prompts is unknown. */
   isSum?: boolean;
+  /** The cost is only what the agent reports, and never comes from a price list. */
   costUsd?: number;
 }
 
@@ -37,7 +40,7 @@ export interface ModelCall {
   outcome?: string;
   resetsAt?: string;
   /** Missing when the agent did not say. */
-  usage?: Charge[];
+  usage?: Usage[];
 }
 
 /** Records a call, or what has since been learned of it: the last line with an id stands. */
@@ -48,8 +51,8 @@ export function recordCall(project: Project, call: ModelCall): void {
 const isDate = (value: unknown): boolean => typeof value === 'string' && !Number.isNaN(Date.parse(value));
 const isAmount = (value: unknown): boolean => typeof value === 'number' && value >= 0;
 
-function isCharge(value: unknown): boolean {
-  const { model = '', inputTokens, outputTokens, ...rest } = (value ?? {}) as Partial<Charge>;
+function isUsage(value: unknown): boolean {
+  const { model = '', inputTokens, outputTokens, ...rest } = (value ?? {}) as Partial<Usage>;
   const { cacheReadTokens = 0, cacheWriteTokens = 0, cacheWrite1hTokens = 0, costUsd = 0 } = rest;
   const amounts = [inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, cacheWrite1hTokens, costUsd];
   return typeof model === 'string' && amounts.every(isAmount);
@@ -61,7 +64,7 @@ function isCall(entry: Record<string, unknown>): entry is Record<string, unknown
     [id, agent, purpose, model, branch].every((text) => typeof text === 'string') &&
     [date, endedAt, resetsAt].every(isDate) &&
     Array.isArray(usage) &&
-    usage.every(isCharge)
+    usage.every(isUsage)
   );
 }
 

@@ -1,4 +1,4 @@
-export { type Charge, type ModelCall, readCalls, recordCall, rememberedLimit, USER_PURPOSE } from './calls.ts';
+export { type ModelCall, readCalls, recordCall, rememberedLimit, USER_PURPOSE, type Usage } from './calls.ts';
 export { PRICE_LIST } from './list-prices.ts';
 export { pricer } from './prices.ts';
 export { recordSaving, reportSavings, type SavingsReport } from './savings.ts';

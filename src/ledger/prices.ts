@@ -1,6 +1,6 @@
 import type { MachineSettings } from '../settings/index.ts';
 import { memoize } from '../util/index.ts';
-import type { Charge } from './calls.ts';
+import type { Usage } from './calls.ts';
 import { LIST_PRICES, type Surcharges } from './list-prices.ts';
 
 type Price = MachineSettings['prices'][string] & Surcharges;
@@ -20,7 +20,7 @@ function lookUp<T>(prices: Map<string, T>, model: string): T | undefined {
   return prices.get(name) ?? prices.get(name.replace(/-20\d\d-?\d\d-?\d\d$/, ''));
 }
 
-function costAt(price: Price, charge: Charge): number | undefined {
+function costAt(price: Price, charge: Usage): number | undefined {
   const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0, cacheWrite1hTokens = 0, tier } = charge;
   const [above = Infinity, ...multiples] = price.long ?? [];
   const isLong = !charge.isSum && inputTokens + cacheReadTokens + cacheWriteTokens > above;
@@ -38,7 +38,7 @@ function costAt(price: Price, charge: Charge): number | undefined {
 }
 
 /** Gives what a charge cost: at the user's own price, else as its agent reported, else at the list price. */
-export function pricer(own: MachineSettings['prices']): (charge: Charge) => number | undefined {
+export function pricer(own: MachineSettings['prices']): (charge: Usage) => number | undefined {
   const listed = new Map<string, Price>(
     LIST_PRICES.flatMap(([models, [input, output, cacheRead, cacheWrite = input, cacheWrite1h], surcharges]) =>
       models

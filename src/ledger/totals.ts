@@ -1,4 +1,4 @@
-import type { Charge } from './calls.ts';
+import type { Usage } from './calls.ts';
 
 /** Sums of what is known. A field is null when nothing is. */
 export interface UsageTotal {
@@ -16,7 +16,7 @@ export interface UsageTotal {
 const COST_DIGITS = 8;
 
 /** Adds up calls, each given as its charges: none if it spent nothing, undefined if that is unknown. */
-export function totalUsage(calls: (Charge[] | undefined)[]): UsageTotal {
+export function totalUsage(calls: (Usage[] | undefined)[]): UsageTotal {
   const charges = calls.flatMap((call) => call ?? []);
   const isFree = calls.every((call) => call?.length === 0);
   const sum = (values: (number | null | undefined)[]): number | null => {

@@ -2,14 +2,12 @@ import { join } from 'node:path';
 import { MIXAI_REQUEST_TAG, NOTE_REQUEST_FILE, takeNoteRequest } from '../agents/index.ts';
 import { rememberWindows, runBriefly, usedPercentOf } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
-import { renderTemplate, replaceFile } from '../util/index.ts';
+import { replaceFile } from '../util/index.ts';
 import type { Standing } from './follow.ts';
 import type { Member } from './roster.ts';
 
 /** From here on, the request itself would meet the limit. */
 const TOO_LATE_PERCENT = 99;
-
-export const noteRequestOf = (): string => renderTemplate('relay-note-request.md').trim();
 
 /** Keeps what an agent reports of its allowance for `status`, and near the limit asks it, once, where it is. */
 export class AllowanceWatch {

@@ -1,6 +1,6 @@
 import { FREEDOMS, includes, type NamedPermission, type Permissions } from '../agents/index.ts';
 import type { Project } from '../project/index.ts';
-import { clip, oneLine, unique } from '../util/index.ts';
+import { clip, oneLine, unique, unlessFailed } from '../util/index.ts';
 import type { Member } from './roster.ts';
 
 const DOES: Record<Permissions['freedom'], string> = {
@@ -30,11 +30,7 @@ function describe(rule: NamedPermission): string {
 }
 
 function permissionsOf({ root, host }: Project, { relay, args }: Member): Permissions | undefined {
-  try {
-    return relay.permissions?.(host, root, args);
-  } catch {
-    return undefined;
-  }
+  return unlessFailed(() => relay.permissions?.(host, root, args));
 }
 
 /** A line for each agent that would do more than the first one may. */

@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AgentProcesses, type ProjectFolders, RELAY_VARIABLE } from '../agents/index.ts';
 import { listProcesses, ProcessTree } from '../run/index.ts';
-import { findExecutable, type Host } from '../util/index.ts';
+import { findExecutable, type Host, unlessFailed } from '../util/index.ts';
 
 /** Time for an agent to save its conversation and end its children, then for all to end, and for the killed to go. */
 const GRACE_MS = { agent: 900, all: 600, killed: 500 };
@@ -23,7 +23,7 @@ export async function endTree(tree: ProcessTree): Promise<void> {
   if (agent) {
     // A stopped process would not see the signal.
     tree.signal('SIGCONT');
-    unlessGone(() => [process.kill(agent.id, 'SIGTERM')]);
+    unlessFailed(() => process.kill(agent.id, 'SIGTERM'));
     await waitFor(GRACE_MS.agent, agent.id);
     tree.signal('SIGTERM');
     await waitFor(GRACE_MS.all);
@@ -36,11 +36,9 @@ export async function endTree(tree: ProcessTree): Promise<void> {
 export function adoptStrays(host: Host, tree: ProcessTree, folder: string): void {
   if (host.platform === 'win32') return;
   const mark = `${RELAY_VARIABLE}=${folder}`;
-  const environment = (id: number): string[] =>
-    unlessGone(() => readFileSync(`/proc/${id}/environ`, 'utf8').split('\0'));
   const listed = host.platform === 'linux' ? undefined : commandLines('-Eww');
   for (const { id, started } of listProcesses(host))
-    if (listed ? `${listed.get(id)?.join(' ')} `.includes(` ${mark} `) : environment(id).includes(mark))
+    if (listed ? `${listed.get(id)?.join(' ')} `.includes(` ${mark} `) : listOf(id, 'environ').includes(mark))
       tree.known.push([id, started]);
 }
 
@@ -54,14 +52,11 @@ function commandLines(...flags: string[]): Map<number, string[]> {
   return new Map(lines.map(([id, ...words]) => [Number(id), words]));
 }
 
-/** Gives nothing if the process in question has ended, or is another user's. */
-function unlessGone<T>(read: () => T[]): T[] {
-  try {
-    return read();
-  } catch {
-    return [];
-  }
-}
+/** A list that Linux keeps of a process. It is empty if the process has ended, or is another user's. */
+const listOf = (id: number, name: 'environ' | 'cmdline'): string[] =>
+  unlessFailed(() => readFileSync(`/proc/${id}/${name}`, 'utf8').split('\0')) ?? [];
+
+const linkOf = (id: number, name: string): string[] => unlessFailed(() => [readlinkSync(`/proc/${id}/${name}`)]) ?? [];
 
 /** What `lsof` prints for these arguments, by process. */
 function lsof(host: Host, args: string[]): Map<number, string[]> {
@@ -104,9 +99,7 @@ export class RunningAgent implements AgentProcesses {
     const { host } = this;
     if (host.platform === 'win32') return [];
     if (host.platform === 'linux')
-      return unlessGone(() => readdirSync(`/proc/${id}/fd`)).flatMap((fd) =>
-        unlessGone(() => [readlinkSync(`/proc/${id}/fd/${fd}`)]),
-      );
+      return unlessFailed(() => readdirSync(`/proc/${id}/fd`))?.flatMap((fd) => linkOf(id, `fd/${fd}`)) ?? [];
     if (performance.now() - this.listed.at > LSOF_EVERY_MS)
       this.listed = { at: performance.now(), files: lsof(host, ['-p', this.ids.join(',')]) };
     return this.listed.files.get(id) ?? [];
@@ -122,10 +115,8 @@ export class RunningAgent implements AgentProcesses {
     const isOther = (id: number): boolean => !this.ids.includes(id) && id !== process.pid;
     if (host.platform === 'linux')
       return listProcesses(host)
-        .filter(
-          ({ id }) => isOther(id) && isAgent(unlessGone(() => readFileSync(`/proc/${id}/cmdline`, 'utf8').split('\0'))),
-        )
-        .some(({ id }) => unlessGone(() => [readlinkSync(`/proc/${id}/cwd`)]).some(folders.contains));
+        .filter(({ id }) => isOther(id) && isAgent(listOf(id, 'cmdline')))
+        .some(({ id }) => linkOf(id, 'cwd').some(folders.contains));
     const rivals = [...commandLines()].flatMap(([id, words]) => (isOther(id) && isAgent(words) ? [id] : []));
     if (rivals.length === 0) return false;
     return [...lsof(host, ['-a', '-d', 'cwd', '-p', rivals.join(',')]).values()].flat().some(folders.contains);

@@ -6,8 +6,8 @@ import { isatty } from 'node:tty';
 import { RELAY_VARIABLE, RESUME_FILE, type RelayLaunch } from '../agents/index.ts';
 import { expectArrival, runBriefly, startProgram } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
-import { errorMessage, fitsInArgument, replaceFile, UserError } from '../util/index.ts';
-import { AllowanceWatch, noteRequestOf } from './allowance.ts';
+import { errorMessage, fitsInArgument, renderTemplate, replaceFile, UserError } from '../util/index.ts';
+import { AllowanceWatch } from './allowance.ts';
 import { startGuard } from './errands.ts';
 import { Follower, type Limited } from './follow.ts';
 import type { HandOver } from './hand-over.ts';
@@ -61,19 +61,10 @@ export async function runStint(
   let files: string[] = [];
   const handlers: [NodeJS.Signals, () => void][] = [];
   try {
-    const noteRequest = options.asksForNote ? noteRequestOf() : undefined;
+    const noteRequest = options.asksForNote ? renderTemplate('relay-note-request.md').trim() : undefined;
     const ask = (args: string[]): ReturnType<typeof runBriefly> => runBriefly(host, program, args);
-    const request = {
-      host,
-      program,
-      cwd,
-      args: member.args,
-      isFirst,
-      resume: resume ? { session: resume, prompt } : undefined,
-      folder,
-      noteRequest,
-      ask,
-    };
+    const resumed = resume ? { session: resume, prompt } : undefined;
+    const request = { host, program, cwd, args: member.args, isFirst, resume: resumed, folder, noteRequest, ask };
     const launch: RelayLaunch = (await relay.prepare?.(request)) ?? {};
     files = Object.keys(launch.files ?? {}).map((name) => resolve(folder, name));
     guard?.watch([], files);

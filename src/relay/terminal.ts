@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { writeSync } from 'node:fs';
-import { findExecutable, type Host, stripControls } from '../util/index.ts';
+import { findExecutable, type Host, stripControls, unlessFailed } from '../util/index.ts';
 
 const CSI = '\x1b[';
 /** Kitty's keyboard protocol keeps a stack for each of the two screens. */
@@ -20,13 +20,8 @@ const STALE_INPUT_MS = 300;
 const TICK_MS = 200;
 const CTRL_C = '\x03';
 
-function send(descriptor: number, text: string): void {
-  try {
-    writeSync(descriptor, text);
-  } catch {
-    // The terminal has been closed.
-  }
-}
+/** The terminal may have been closed. */
+const send = (descriptor: number, text: string): unknown => unlessFailed(() => writeSync(descriptor, text));
 
 /** Undoes what an agent that was killed may have left on. */
 export function resetScreen(descriptor: number): void {

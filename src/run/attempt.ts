@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import {
   type Conversation,
   failureReason,
@@ -55,10 +55,7 @@ export async function attemptRun(project: Project, candidate: Candidate, request
       runBriefly(host, path, args, { cwd, timeoutMs: ASK_TIMEOUT_MS });
     const sessionId = randomUUID();
     const run = await headless.prepare({ host, program, cwd, prompt, write, model, sessionId, folder, ask });
-    for (const [name, content] of Object.entries(run.files ?? {})) {
-      mkdirSync(dirname(join(folder, name)), { recursive: true });
-      writeFileSync(join(folder, name), content);
-    }
+    for (const [name, content] of Object.entries(run.files ?? {})) writeFileSync(join(folder, name), content);
     if (request.interruption.aborted) return { outcome: 'interrupted', text: '', usage: [], steps: [] };
     return await watchRun(project, candidate, run, request);
   } finally {

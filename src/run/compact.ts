@@ -22,16 +22,12 @@ export async function compactWithAgent(
   for (const { file, sources } of plannedDigests(project)) {
     const history = sources.map((text) => clip(text, Math.floor(HISTORY_CHARS / sources.length))).join('\n\n---\n\n');
     const prompt = renderTemplate('compact-prompt.md', { history });
-    const {
-      outcome,
-      text,
-      attempts: tried,
-    } = await runWithAgent(project, { ...options, prompt, write: false, purpose: 'compact' });
-    attempts.push(...tried);
+    const run = await runWithAgent(project, { ...options, prompt, write: false, purpose: 'compact' });
+    attempts.push(...run.attempts);
     // The originals stay, so that a second try still has them to read.
-    if (outcome !== 'completed')
-      return { dryRun: false, changes: [], handoffs: 0, notes: 0, digests: 0, outcome, attempts };
-    summaries.set(file, clip(stripControls(text).trim(), SUMMARY_CHARS));
+    if (run.outcome !== 'completed')
+      return { dryRun: false, changes: [], handoffs: 0, notes: 0, digests: 0, outcome: run.outcome, attempts };
+    summaries.set(file, clip(stripControls(run.text).trim(), SUMMARY_CHARS));
   }
   return { ...(await compactMemory(project, { summaries })), outcome: 'completed', attempts };
 }

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { findExecutable, type Host, listFolder } from '../util/index.ts';
+import { findExecutable, type Host, listFolder, unlessFailed } from '../util/index.ts';
 
 export interface ProcessEntry {
   id: number;
@@ -12,14 +12,10 @@ export interface ProcessEntry {
 }
 
 function linuxProcess(id: string): ProcessEntry[] {
-  try {
-    const stat = readFileSync(`/proc/${id}/stat`, 'latin1');
-    // The program's name comes before these fields, and may hold spaces and brackets.
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return entryOf([id, fields[1], fields[2], fields[0], fields[19]]);
-  } catch {
-    return [];
-  }
+  const stat = unlessFailed(() => readFileSync(`/proc/${id}/stat`, 'latin1'));
+  // The program's name comes before these fields, and may hold spaces and brackets.
+  const fields = stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return fields ? entryOf([id, fields[1], fields[2], fields[0], fields[19]]) : [];
 }
 
 function entryOf([id, parent, group, state = '', started = '']: (string | undefined)[]): ProcessEntry[] {
@@ -91,10 +87,5 @@ export class ProcessTree {
   }
 }
 
-function kill(id: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(id, signal);
-  } catch {
-    // It has ended meanwhile.
-  }
-}
+/** The process may have ended meanwhile. */
+const kill = (id: number, signal: NodeJS.Signals): unknown => unlessFailed(() => process.kill(id, signal));

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { type Conversation, requireAgent, type UsageRecord } from '../agents/index.ts';
 import { BranchHistory } from '../git/index.ts';
 import { listConversations } from '../handoff/index.ts';
-import { type Charge, type ModelCall, readCalls } from '../ledger/index.ts';
+import { type ModelCall, readCalls, type Usage } from '../ledger/index.ts';
 import { type Project, workplaceOf } from '../project/index.ts';
 import { errorMessage, memoize } from '../util/index.ts';
 import { withoutRepeats } from './transcript.ts';
@@ -17,7 +17,7 @@ export interface Spender {
   date: string;
   model?: string;
   branch?: string;
-  usage?: Charge[];
+  usage?: Usage[];
 }
 
 /** mixai's own calls and, with `sessions`, this project's conversations. */

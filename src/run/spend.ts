@@ -1,4 +1,4 @@
-import { type Charge, PRICE_LIST, pricer, totalUsage, type UsageTotal } from '../ledger/index.ts';
+import { PRICE_LIST, pricer, totalUsage, type UsageTotal } from '../ledger/index.ts';
 import type { Project } from '../project/index.ts';
 import { readMachineSettings } from '../settings/index.ts';
 import { groupBy, unique } from '../util/index.ts';
@@ -31,8 +31,6 @@ export interface SpendReport {
 
 /** The spend of one agent with one model, on one day and branch. */
 export type SpendRow = SpendTotal & Record<'day' | 'agent' | 'model' | 'branch', string>;
-
-type Pricer = (charge: Charge) => number | undefined;
 
 /** What mixai's model calls used and, with `sessions`, this project's conversations too. */
 export async function reportSpend(
@@ -87,7 +85,7 @@ function splitByModel(spender: Spender): Spender[] {
   return [...byModel].map(([model, usage]) => ({ ...spender, model, usage }));
 }
 
-function totalOf(spenders: Spender[], costOf: Pricer): SpendTotal {
+function totalOf(spenders: Spender[], costOf: ReturnType<typeof pricer>): SpendTotal {
   const priced = spenders.map(({ model: asked, usage }) =>
     usage?.map(({ model = asked, ...charge }) => ({ ...charge, model, costUsd: costOf({ ...charge, model }) })),
   );

@@ -1,4 +1,5 @@
-import type { Agent, Conversation, Usage, UsageRecord } from '../agents/index.ts';
+import type { Agent, Conversation, UsageRecord } from '../agents/index.ts';
+import type { Usage } from '../ledger/index.ts';
 import type { Project } from '../project/index.ts';
 import { projectFolders } from '../project/index.ts';
 import { errorMessage } from '../util/index.ts';

@@ -1,5 +1,12 @@
-import type { Drift } from '../code/index.ts';
-import { browseMemory, checkRecords, driftLine, listRecords, type NewRecord, saveRecord } from '../memory/index.ts';
+import {
+  browseMemory,
+  checkRecords,
+  driftLine,
+  listRecords,
+  type MemoryRecord,
+  type NewRecord,
+  saveRecord,
+} from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import { clip, DAY_MS, joinLines, plural } from '../util/index.ts';
 
@@ -11,19 +18,8 @@ export interface LogEntry extends Pick<NewRecord, 'text' | 'files' | 'status' | 
   source?: string;
 }
 
-export interface TimelineEvent {
-  id: string;
-  path: string;
-  type: string;
-  date?: string;
-  title: string;
-  text: string;
-  files: string[];
-  by?: string;
-  status?: string;
-  supersededBy?: string;
-  drift?: Drift[];
-}
+type EventField = 'id' | 'path' | 'type' | 'date' | 'title' | 'files' | 'by' | 'status' | 'supersededBy' | 'drift';
+type TimelineEvent = Pick<MemoryRecord, EventField> & { text: string };
 
 export interface Timeline {
   /** Newest first. */

@@ -7,10 +7,8 @@ const file: McpFile = {
   path: '.agents/mcp_config.json',
   key: ['mcpServers'],
   dialect: {
-    env: 'env',
     http: { url: 'serverUrl' },
     sse: { url: 'serverUrl' },
-    headers: 'headers',
     off: ['disabled', true],
   },
 };

@@ -1,3 +1,4 @@
+import type { Usage } from '../../ledger/index.ts';
 import type { Host } from '../../util/index.ts';
 import type { Allowance } from '../agent.ts';
 import type { Conversation } from '../conversation.ts';
@@ -5,7 +6,7 @@ import { allowanceAfter } from '../reading/endings.ts';
 import { asDate, asNumber, asString, type Json, parseObject } from '../reading/json.ts';
 import { readLinesBackwards, readObjects } from '../reading/lines.ts';
 import { newestFirst } from '../reading/newest.ts';
-import type { Usage, UsageRecord } from '../usage.ts';
+import type { UsageRecord } from '../usage.ts';
 import { endingOfStep } from './steps.ts';
 import { brainFolders, rootFolders, transcriptIn } from './store.ts';
 

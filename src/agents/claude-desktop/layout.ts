@@ -9,7 +9,7 @@ export const mcp: McpConfig = {
   user: (host) => {
     const folder = dataFolders(host).find((path) => existsSync(path)) ?? appFolder(host, 'Claude');
     // It expands no variables, and an entry with an address can stop the app from starting.
-    return { path: join(folder, 'claude_desktop_config.json'), key: ['mcpServers'], dialect: { env: 'env' } };
+    return { path: join(folder, 'claude_desktop_config.json'), key: ['mcpServers'], dialect: {} };
   },
   needsUserFile: 'Claude Desktop has no projects.',
 };

@@ -20,7 +20,7 @@ import { toolList } from '../subagents.ts';
 
 const SETTINGS = ['.claude/settings.json', '.claude/settings.local.json'];
 
-export const claudeTools: ToolNames = {
+const claudeTools: ToolNames = {
   read: 'Read',
   search: 'Grep Glob | LS',
   edit: 'Edit Write | MultiEdit',

@@ -7,10 +7,8 @@ export const sharedMcpFile: McpFile = {
   path: '.mcp.json',
   key: ['mcpServers'],
   dialect: {
-    env: 'env',
     http: { type: 'http', url: 'url' },
     sse: { type: 'sse', url: 'url' },
-    headers: 'headers',
     variables: { around: ['${', '}'], defaults: true, project: ['CLAUDE_PROJECT_DIR'] },
   },
 };

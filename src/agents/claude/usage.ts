@@ -1,11 +1,12 @@
 import { dirname, join } from 'node:path';
+import type { Usage } from '../../ledger/index.ts';
 import type { Host } from '../../util/index.ts';
 import { branchNamed, type Conversation } from '../conversation.ts';
 import { asNumber, asObject, asString, type Json } from '../reading/json.ts';
 import { readObjects } from '../reading/lines.ts';
 import { subfoldersOf } from '../reading/places.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
-import type { Usage, UsageRecord } from '../usage.ts';
+import type { UsageRecord } from '../usage.ts';
 import { transcriptsIn } from './store.ts';
 
 /** The totals by model that Claude Code gives at the end of a run. They include subagents and side calls. */

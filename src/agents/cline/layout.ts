@@ -8,10 +8,8 @@ export const mcp: McpConfig = {
     path: host.env.CLINE_MCP_SETTINGS_PATH || join(dataFolder(host), 'settings', 'cline_mcp_settings.json'),
     key: ['mcpServers'],
     dialect: {
-      env: 'env',
       http: { type: 'streamableHttp', url: 'url' },
       sse: { type: 'sse', url: 'url' },
-      headers: 'headers',
       off: ['disabled', true],
     },
   }),

@@ -7,7 +7,6 @@ const file: McpFile = {
   path: '.codex/config.toml',
   key: ['mcp_servers'],
   dialect: {
-    env: 'env',
     cwd: true,
     http: { url: 'url' },
     headers: 'http_headers',

@@ -1,9 +1,10 @@
+import type { Usage } from '../../ledger/index.ts';
 import { type Host, isObject } from '../../util/index.ts';
 import type { Conversation } from '../conversation.ts';
 import { asNumber, asObject, asString, type Json } from '../reading/json.ts';
 import { readObjects } from '../reading/lines.ts';
 import { skipIfUnreadable } from '../reading/skipped.ts';
-import type { Usage, UsageRecord } from '../usage.ts';
+import type { UsageRecord } from '../usage.ts';
 import { rolloutsIn } from './list.ts';
 import { type Rollout, rolloutFiles } from './store.ts';
 

@@ -1,8 +1,9 @@
+import type { Usage } from '../../ledger/index.ts';
 import { type Host, isObject } from '../../util/index.ts';
 import type { Conversation } from '../conversation.ts';
 import { asNumber, asObject, asString, type Json, stringOf } from '../reading/json.ts';
 import { readObjects } from '../reading/lines.ts';
-import type { Usage, UsageRecord } from '../usage.ts';
+import type { UsageRecord } from '../usage.ts';
 
 /** Copilot's input includes what was read from and written to the cache. Its `cost` counts requests, not money. */
 function usageOf(counts: Json, model = asString(counts.model)): Usage {

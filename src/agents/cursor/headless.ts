@@ -1,11 +1,11 @@
 // https://cursor.com/docs/cli/reference/output-format
 
+import type { Usage } from '../../ledger/index.ts';
 import { dig } from '../../util/index.ts';
 import { failureReason } from '../failures.ts';
 import type { HeadlessEvent, HeadlessRequest, HeadlessResult, HeadlessRun, OutputReader } from '../headless.ts';
 import { describeCall } from '../reading/calls.ts';
 import { asNumber, asObject, asString, type Json, stringOf, textOf } from '../reading/json.ts';
-import type { Usage } from '../usage.ts';
 import { isLimit } from './steps.ts';
 
 // `--mode ask` is documented as read-only. But a run needs `--trust`, which lets the project's hooks run.

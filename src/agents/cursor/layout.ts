@@ -6,10 +6,8 @@ const file: McpFile = {
   path: '.cursor/mcp.json',
   key: ['mcpServers'],
   dialect: {
-    env: 'env',
     http: { url: 'url' },
     sse: { url: 'url' },
-    headers: 'headers',
     variables: { around: ['${env:', '}'], folders: true },
   },
 };

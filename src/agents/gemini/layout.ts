@@ -9,11 +9,9 @@ const file: McpFile = {
   path: '.gemini/settings.json',
   key: ['mcpServers'],
   dialect: {
-    env: 'env',
     cwd: true,
     http: { url: 'httpUrl' },
     sse: { type: 'sse', url: 'url' },
-    headers: 'headers',
     tools: { only: 'includeTools', except: 'excludeTools' },
     variables: {
       around: ['${', '}'],

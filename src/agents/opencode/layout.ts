@@ -16,7 +16,6 @@ const fileAt = (path: string, schema: string): McpFile => ({
     env: 'environment',
     http: { type: 'remote', url: 'url' },
     sse: { type: 'remote', url: 'url' },
-    headers: 'headers',
     variables: { around: ['{env:', '}'] },
     off: ['enabled', false],
   },

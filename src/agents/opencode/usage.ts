@@ -1,7 +1,8 @@
+import type { Usage } from '../../ledger/index.ts';
 import type { Host } from '../../util/index.ts';
 import type { Conversation } from '../conversation.ts';
 import { asDate, asNumber, asObject, asString, type Json } from '../reading/json.ts';
-import type { Usage, UsageRecord } from '../usage.ts';
+import type { UsageRecord } from '../usage.ts';
 import { messagesOf, sessionTree } from './messages.ts';
 import { readStore } from './store.ts';
 

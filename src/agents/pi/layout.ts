@@ -6,10 +6,8 @@ const file: McpFile = {
   path: '.pi/mcp.json',
   key: ['mcpServers'],
   dialect: {
-    env: 'env',
     cwd: true,
     http: { url: 'url' },
-    headers: 'headers',
     variables: { around: ['${', '}'], bare: true },
     off: ['enabled', false],
   },

@@ -11,11 +11,9 @@ const file: McpFile = {
   ...settingsFile,
   key: ['mcpServers'],
   dialect: {
-    env: 'env',
     cwd: true,
     http: { url: 'httpUrl' },
     sse: { url: 'url' },
-    headers: 'headers',
     tools: { only: 'includeTools', except: 'excludeTools' },
     variables: { around: ['${', '}'], bare: true, project: ['QWEN_PROJECT_DIR'] },
   },

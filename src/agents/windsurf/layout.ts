@@ -7,10 +7,8 @@ const file: McpFile = {
   path: '.devin/mcp_config.json',
   key: ['mcpServers'],
   dialect: {
-    env: 'env',
     http: { url: 'serverUrl' },
     sse: { url: 'serverUrl' },
-    headers: 'headers',
     variables: { around: ['${env:', '}'] },
     off: ['disabled', true],
     tools: { except: 'disabledTools' },

@@ -25,8 +25,7 @@ abstract class EditingCommand extends MixaiCommand {
   dryRun = Option.Boolean('--dry-run', false, { description: 'Show the diff, and write nothing' });
 
   protected async isAgreed(project: Project, plan: Plan): Promise<boolean> {
-    if (this.yes || plan.length === 0) return true;
-    if (!isInteractive()) return true;
+    if (this.yes || plan.length === 0 || !isInteractive()) return true;
     this.say(await diffPlan(project, plan));
     return askYesNo('Make these changes?');
   }

@@ -52,9 +52,9 @@ export class Editor {
     return unlessRefused(() => read(this.draft));
   }
 
-  /** A removal leaves alone every file that does not mention mixai, even a broken one. */
-  mentionsMixai(path: string): boolean {
-    return this.peek((draft) => draft.text(path))?.includes('mixai') ?? false;
+  /** The file's text, or nothing if it is missing or cannot be read. */
+  peekText(path: string): string {
+    return this.peek((draft) => draft.text(path)) ?? '';
   }
 
   /** Keeps a fact about a file as it was found, which its removal will need. */

@@ -91,13 +91,16 @@ function holdsTheirs(draft: Draft, { path, key }: HookFile): boolean {
   return items.flatMap((item) => asObject(item).hooks ?? item).some((handler) => !isOurs(handler));
 }
 
+/** Undefined for a file that cannot be read. */
+const holdsOurs = (editor: Editor, file: HookFile): boolean | undefined =>
+  editor.peek((draft) => eventsIn(draft, file).length > 0);
+
 /** Ours go beside the user's own hooks. They stay in a personal file only if the user has moved them there. */
-function homeOf(editor: Editor, usual: HookFile): HookFile {
+function fileForHooks(editor: Editor, usual: HookFile): HookFile {
   const [, other] = withAlternative(usual);
   if (!other) return usual;
-  const hasOurs = (file: HookFile): boolean => editor.peek((draft) => eventsIn(draft, file).length > 0) ?? false;
   const hasTheirs = (file: HookFile): boolean => editor.peek((draft) => holdsTheirs(draft, file)) ?? false;
-  const isMoved = hasOurs(other) && !hasOurs(usual);
+  const isMoved = holdsOurs(editor, other) && !holdsOurs(editor, usual);
   if (usual.alternative?.isPersonal || hasTheirs(usual) === hasTheirs(other)) return isMoved ? other : usual;
   return hasTheirs(other) ? other : usual;
 }
@@ -106,20 +109,20 @@ export async function addHooks(editor: Editor, agent: Agent): Promise<void> {
   const { hookFiles = [], plugin } = await agent.registration();
   const events = (await agent.hooks?.())?.events ?? [];
   for (const usual of hookFiles) {
-    const home = homeOf(editor, usual);
+    const home = fileForHooks(editor, usual);
     setHooks(editor, agent, home, usual.takes ? events.filter(usual.takes) : events);
-    if (!editor.peek((draft) => eventsIn(draft, home).length)) continue;
+    if (!holdsOurs(editor, home)) continue;
     for (const file of withAlternative(usual))
-      if (file.path !== home.path && editor.peek((draft) => eventsIn(draft, file).length))
-        setHooks(editor, agent, file, []);
+      if (file.path !== home.path && holdsOurs(editor, file)) setHooks(editor, agent, file, []);
   }
   if (plugin) addPlugin(editor, plugin);
 }
 
 export async function removeHooks(editor: Editor, agent: Agent): Promise<void> {
   const { hookFiles = [], plugin } = await agent.registration();
+  // A removal leaves alone every file that does not mention mixai, even a broken one.
   for (const file of hookFiles.flatMap(withAlternative))
-    if (editor.mentionsMixai(file.path)) setHooks(editor, agent, file, []);
+    if (editor.peekText(file.path).includes('mixai')) setHooks(editor, agent, file, []);
   if (plugin) removePlugin(editor, plugin);
 }
 
@@ -127,12 +130,7 @@ export async function removeHooks(editor: Editor, agent: Agent): Promise<void> {
 export async function filesWithHooks(editor: Editor, agent: Agent): Promise<string[]> {
   const { hookFiles = [], plugin } = await agent.registration();
   // A file that a merge has broken must not make its agent drop out of `--check`.
-  const namesHook = ({ path }: HookFile): boolean | undefined =>
-    editor.peek((draft) => draft.text(path))?.includes(`mixai hook ${agent.id}`);
-  return [
-    ...hookFiles
-      .flatMap(withAlternative)
-      .filter((file) => editor.peek((draft) => eventsIn(draft, file).length > 0) ?? namesHook(file)),
-    ...(plugin && editor.peek((draft) => holdsPlugin(draft, plugin)) ? [plugin] : []),
-  ].map(({ path }) => path);
+  const namesHook = ({ path }: HookFile): boolean => editor.peekText(path).includes(`mixai hook ${agent.id}`);
+  const files = hookFiles.flatMap(withAlternative).filter((file) => holdsOurs(editor, file) ?? namesHook(file));
+  return [...files, ...(plugin && holdsPlugin(editor, plugin) ? [plugin] : [])].map(({ path }) => path);
 }

@@ -7,7 +7,7 @@ import { Editor } from './editor.ts';
 import { addHooks, removeHooks } from './hooks.ts';
 import { addInstructions, addUserInstructions, removeInstructions, removeUserInstructions } from './instructions.ts';
 import { removeOldBlocks, removeOldInstructions, removeOldServer } from './predecessor.ts';
-import { addServer, addUserServer, hasServer, projectServerFiles, removeServer, userServerFile } from './server.ts';
+import { addServer, addUserServer, hasServer, projectServerFiles, removeServer } from './server.ts';
 import { integratedAgents } from './state.ts';
 
 const HISTORY = 'integrate';
@@ -36,11 +36,12 @@ interface UserFiles {
   instructions?: string;
 }
 
-async function userFilesOf(project: Project, agents: Agent[]): Promise<UserFiles[]> {
+/** The user's own files, for the agents that a project's files may not reach. */
+async function userFilesOf({ host }: Project, agents: Agent[]): Promise<UserFiles[]> {
   const files: UserFiles[] = [];
   for (const agent of agents) {
-    const server = await userServerFile(project, agent);
-    if (server) files.push({ server, instructions: (await agent.registration()).userInstructions?.(project.host) });
+    const [{ mcp }, { userInstructions }] = await Promise.all([agent.layout(), agent.registration()]);
+    if (mcp.needsUserFile) files.push({ server: mcp.user(host), instructions: userInstructions?.(host) });
   }
   return files;
 }
@@ -125,7 +126,7 @@ function warnOfRulesync(editor: Editor, { hooksOnly }: IntegrationOptions): void
     const source = ['json', 'jsonc']
       .map((ending) => `.rulesync/${name}.${ending}`)
       .find((path) => editor.peek((draft) => draft.bytes(path)));
-    if (source && nextStep && !editor.mentionsMixai(source))
+    if (source && nextStep && !editor.peekText(source).includes('mixai'))
       editor.warnings.push(`"rulesync generate" replaces mixai's entries with those of ${source}. ${nextStep}`);
   }
 }

@@ -5,9 +5,7 @@ import type { Editor } from './editor.ts';
 
 const checksumOf = (code: string): string => shortHash(code, 12);
 
-export function holdsPlugin(draft: Draft, { path }: Plugin): boolean {
-  return PLUGIN_HEADER.test(draft.text(path) ?? '');
-}
+export const holdsPlugin = (editor: Editor, { path }: Plugin): boolean => PLUGIN_HEADER.test(editor.peekText(path));
 
 function stateOf(draft: Draft, { path, template, values }: Plugin): 'current' | 'outdated' | 'edited' {
   const saved = normalizeNewlines(draft.text(path) ?? '');
@@ -21,7 +19,7 @@ export function addPlugin(editor: Editor, plugin: Plugin): void {
   const { path, template, values } = plugin;
   editor.edit(path, (draft) => {
     const isPresent = draft.text(path) !== undefined;
-    if (isPresent && !holdsPlugin(draft, plugin))
+    if (isPresent && !holdsPlugin(editor, plugin))
       throw new UserError(`${path} is not mixai's, so it was left alone.`, 'Rename it and run the command again.');
     const state = isPresent ? stateOf(draft, plugin) : 'outdated';
     const code = renderTemplate(template, values);
@@ -34,7 +32,7 @@ export function addPlugin(editor: Editor, plugin: Plugin): void {
 }
 
 export function removePlugin(editor: Editor, plugin: Plugin): void {
-  if (!editor.peek((draft) => holdsPlugin(draft, plugin))) return;
+  if (!holdsPlugin(editor, plugin)) return;
   if (stateOf(editor.draft, plugin) !== 'edited') editor.draft.setText(plugin.path, undefined);
   else editor.warnings.push(`${plugin.path} was edited, so it stays. Delete it if you need none of it.`);
 }

@@ -21,8 +21,8 @@ export function removeOldServer(editor: Editor, { path, key }: McpFile): void {
 
 /** They would say the same as ours a second time, and import a handoff that is no longer kept up. */
 export function removeOldBlocks(editor: Editor, path: string): void {
-  const saved = editor.peek((draft) => draft.text(path));
-  if (!saved || !BLOCKS.some(({ start }) => saved.includes(start))) return;
+  const saved = editor.peekText(path);
+  if (!BLOCKS.some(({ start }) => saved.includes(start))) return;
   editor.edit(path, (draft) => {
     const rest = BLOCKS.reduce((text, markers) => withoutMarkedBlock(text, markers, path), saved);
     draft.setText(path, rest.trim() ? rest : undefined);
@@ -32,6 +32,5 @@ export function removeOldBlocks(editor: Editor, path: string): void {
 export async function removeOldInstructions(editor: Editor, agent: Agent): Promise<void> {
   const { blocksIn, rule } = (await agent.registration()).predecessor ?? {};
   if (blocksIn) removeOldBlocks(editor, blocksIn);
-  if (rule && editor.peek((draft) => draft.text(rule))?.includes('managed by `mixai`'))
-    editor.draft.setText(rule, undefined);
+  if (rule && editor.peekText(rule).includes('managed by `mixai`')) editor.draft.setText(rule, undefined);
 }

@@ -13,12 +13,6 @@ export async function projectServerFiles({ root }: Project, agent: Agent): Promi
   return (await agent.layout()).mcp.project((path) => existsSync(join(root, path)));
 }
 
-/** The user's own MCP file, for an agent that the project's file may not reach. */
-export async function userServerFile({ host }: Project, agent: Agent): Promise<McpFile | undefined> {
-  const { mcp } = await agent.layout();
-  return mcp.needsUserFile ? mcp.user(host) : undefined;
-}
-
 export function hasServer(editor: Editor, { path, key }: McpFile): boolean {
   return editor.peek((draft) => draft.value(path, [...key, SERVER])) !== undefined;
 }
@@ -52,7 +46,7 @@ export function addUserServer(editor: Editor, { path, key, dialect }: McpFile, [
 }
 
 export function removeServer(editor: Editor, { path, key, header }: McpFile): void {
-  if (!editor.mentionsMixai(path)) return;
+  if (!editor.peekText(path).includes('mixai')) return;
   editor.edit(path, (draft) => {
     const entry = draft.value(path, [...key, SERVER]);
     if (entry === undefined) return;

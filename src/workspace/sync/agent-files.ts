@@ -44,7 +44,9 @@ export async function openAgentFiles(project: Project, global: boolean): Promise
       isUser: false,
     })),
   );
-  const inHome = global ? inProject.map((reader) => ({ ...reader, isUser: true })) : [];
+  // Of the user's own set-up, only the MCP servers are synced.
+  const asUser = ({ agent, layout: { mcp } }: Reader): Reader => ({ agent, layout: { mcp }, guards: {}, isUser: true });
+  const inHome = global ? inProject.map(asUser) : [];
   const userFiles = inHome.map(({ layout }) => layout.mcp.user(project.host).path);
   const draft = new Draft(project, global ? [...userFiles, userRecordsFile(project)] : []);
   return new AgentFiles(project, draft, [...inProject, ...inHome]);
@@ -150,8 +152,17 @@ export class AgentFiles {
     return bytes && normalizeNewlines(decodeWhole(path, bytes));
   }
 
-  /** The rules or commands in a folder, each with its name. */
-  namedFiles({ path: folder, format }: LoadedPath<Folder>): { path: string; name: string }[] {
+  /** What `read` makes of each rule, command or subagent in these folders. One that cannot be read costs only itself. */
+  readEach<T extends Folder>(
+    places: LoadedPath<T>[],
+    read: (path: string, name: string, place: LoadedPath<T>) => Item | undefined,
+  ): Item[] {
+    return places.flatMap((place) =>
+      this.namedFiles(place).flatMap(({ path, name }) => this.attempt(path, () => read(path, name, place)) ?? []),
+    );
+  }
+
+  private namedFiles({ path: folder, format }: LoadedPath<Folder>): { path: string; name: string }[] {
     const { extension } = format;
     const isWanted = (name: string): boolean => name.toLowerCase().endsWith(extension);
     const { files, links } = this.attempt(folder, () => this.walk(folder)) ?? { files: [], links: [] };

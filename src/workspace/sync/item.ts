@@ -115,22 +115,16 @@ export function portableName(name: string): string {
 }
 
 /** A name of at most 64 characters that ends in the suffix, if there is one. */
-export const withSuffix = (name: string, suffix?: string): string =>
-  suffix
-    ? `${[...name]
-        .slice(0, 63 - suffix.length)
-        .join('')
-        .replace(/-$/, '')}-${suffix}`
-    : name;
+export function withSuffix(name: string, suffix?: string): string {
+  if (!suffix) return name;
+  const start = [...name].slice(0, 63 - suffix.length).join('');
+  return `${start.replace(/-$/, '')}-${suffix}`;
+}
 
 /** For names that must be ASCII. Accents are dropped, and a hash stands for letters that have no such form. */
 export function asciiName(name: string): string {
   const plain = name.normalize('NFKD').replace(/\p{M}/gu, '');
-  const words =
-    plain
-      .match(/[\w-]+/g)
-      ?.join('-')
-      .slice(0, 64) ?? '';
+  const words = (plain.match(/[\w-]+/g) ?? []).join('-').slice(0, 64);
   const hash = shortHash(name.normalize('NFC'), 6);
   return words ? withSuffix(words, /[^\P{L}A-Za-z]/u.test(plain) ? hash : undefined) : hash;
 }

@@ -46,9 +46,6 @@ export function placesIn<T extends { path: string }>(
   formatsOf: (reader: Reader) => T[] | undefined,
 ): LoadedPath<T>[] {
   return agentFiles.places((reader) =>
-    (reader.isUser ? [] : (formatsOf(reader) ?? [])).map((format) => ({
-      ...format,
-      path: posix.join(scope ?? '', format.path),
-    })),
+    (formatsOf(reader) ?? []).map((format) => ({ ...format, path: posix.join(scope ?? '', format.path) })),
   );
 }

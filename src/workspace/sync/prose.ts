@@ -55,8 +55,7 @@ export function tooLong(text: string, maxChars = Number.POSITIVE_INFINITY): stri
 }
 
 /** Text as a string of TOML that keeps its lines. */
-export const tomlText = (text: string): string =>
-  `"""\n${text
-    .split('\n')
-    .map((line) => JSON.stringify(line).slice(1, -1))
-    .join('\n')}"""`;
+export function tomlText(text: string): string {
+  const lines = text.split('\n').map((line) => JSON.stringify(line).slice(1, -1));
+  return `"""\n${lines.join('\n')}"""`;
+}

@@ -1,5 +1,6 @@
 import { join, posix } from 'node:path';
 import * as z from 'zod';
+import { AGENTS, type Agent } from '../../agents/index.ts';
 import { shownPath } from '../../edits/index.ts';
 import { storePath } from '../../project/index.ts';
 import { isInside, listFolder, UserError } from '../../util/index.ts';
@@ -64,6 +65,11 @@ export class Records {
 
   all(): CopyRecord[] {
     return [...this.byCopy.values()].map(({ record }) => record);
+  }
+
+  /** The agents that have copies. */
+  agents(): Agent[] {
+    return AGENTS.filter(({ id }) => this.all().some(({ agent }) => agent === id));
   }
 
   of(copy: CopyRecord['copy']): CopyRecord | undefined {
@@ -134,14 +140,10 @@ export class Records {
   }
 
   private fileOf({ kind, copy }: CopyRecord): string {
-    if (isEntry({ kind }))
-      return join(
-        this.agentFiles.project.store,
-        FOLDER,
-        `${portableName(copy.path)}-${contentHash(copy.path).slice(0, 8)}.jsonl`,
-      );
-    const label = portableName(copy.entry ?? posix.basename(copy.path).replace(/\..*/, ''));
-    return join(this.agentFiles.project.store, FOLDER, `${label}-${contentHash(targetId(copy)).slice(0, 8)}.json`);
+    const fileFor = (label: string, id: string): string =>
+      join(this.agentFiles.project.store, FOLDER, `${portableName(label)}-${contentHash(id).slice(0, 8)}`);
+    if (isEntry({ kind })) return `${fileFor(copy.path, copy.path)}.jsonl`;
+    return `${fileFor(copy.entry ?? posix.basename(copy.path).replace(/\..*/, ''), targetId(copy))}.json`;
   }
 
   /** Without its record a copy would pass for a source, so a damaged one stops the sync. */

@@ -1,4 +1,4 @@
-import { type Activation, AGENTS, type Decision } from '../../agents/index.ts';
+import type { Activation, Decision } from '../../agents/index.ts';
 import type { Project } from '../../project/index.ts';
 import { redact } from '../../secrets/index.ts';
 import { unique } from '../../util/index.ts';
@@ -48,7 +48,7 @@ function describe({ records }: Survey, { kind, name, target, readers, rule, deci
 /** What the agents that have copies do not get, and what no agent gets unasked. */
 function findLeftBehind(found: Survey): LeftBehind[] {
   const { records, sources, omissions } = found;
-  const to = AGENTS.filter(({ id }) => records.all().some(({ agent }) => agent === id));
+  const to = records.agents();
   if (to.length > 0) chooseCopies(found, { to });
   const told = new Set(
     [...omissions.all(), ...records.all().map(({ name, source }) => ({ name, ...source }))].map(

@@ -1,4 +1,4 @@
-import { AGENTS, type Agent } from '../../agents/index.ts';
+import type { Agent } from '../../agents/index.ts';
 import {
   applyUndoablePlan,
   type Change,
@@ -113,7 +113,7 @@ function mayReplace({ agentFiles, sources }: Survey, record: CopyRecord, { sourc
 }
 
 function targetsOf({ records }: Survey, to: Agent[] | undefined): Agent[] {
-  const targets = to ?? AGENTS.filter(({ id }) => records.all().some(({ agent }) => agent === id));
+  const targets = to ?? records.agents();
   if (targets.length > 0) return targets;
   throw new UserError('Nothing has been synced here yet.', 'Name the agents to sync to: --to cursor,codex.');
 }

@@ -122,14 +122,13 @@ function bytesHash(bytes: Buffer): string {
 }
 
 /** A skill's files are alike in many folders, so each text is read once. */
-const looseBytesHash =
-  (agentFiles: AgentFiles) =>
-  (bytes: Buffer, name: string): string => {
+function looseBytesHash(agentFiles: AgentFiles): (bytes: Buffer, name: string) => string {
+  return (bytes, name) => {
     const hash = bytesHash(bytes);
-    return bytes.includes(0)
-      ? hash
-      : agentFiles.once(`loose ${name} ${hash}`, () => looseHashOf(name, decodeText(bytes)));
+    if (bytes.includes(0)) return hash;
+    return agentFiles.once(`loose ${name} ${hash}`, () => looseHashOf(name, decodeText(bytes)));
   };
+}
 
 /** Modes are left out, since Windows has none. */
 export function filesHash(files: Files, hashOf: (bytes: Buffer, name: string) => string = bytesHash): string {

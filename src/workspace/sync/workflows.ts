@@ -25,7 +25,7 @@ interface Workflow {
 }
 
 const commandPlaces = (agentFiles: AgentFiles): LoadedPath<CommandFolder>[] =>
-  agentFiles.places(({ layout, isUser }) => (isUser ? [] : (layout.commands ?? [])));
+  agentFiles.places(({ layout }) => layout.commands ?? []);
 
 const folderFor = ({ layout }: Reader): CommandFolder | undefined =>
   layout.commands?.find(({ isReadOnly }) => !isReadOnly);
@@ -101,9 +101,5 @@ function readWorkflow(
 }
 
 export function findWorkflows(agentFiles: AgentFiles): Item[] {
-  return commandPlaces(agentFiles).flatMap((place) =>
-    agentFiles
-      .namedFiles(place)
-      .flatMap(({ path, name }) => agentFiles.attempt(path, () => readWorkflow(agentFiles, path, name, place)) ?? []),
-  );
+  return agentFiles.readEach(commandPlaces(agentFiles), (...file) => readWorkflow(agentFiles, ...file));
 }

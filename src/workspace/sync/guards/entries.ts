@@ -102,20 +102,14 @@ export function ruleWrite(agentFiles: AgentFiles, file: PermissionFile, rule: Pe
   const target = ruleTarget(agentFiles, file, entryName(entry));
   const add = (): void => {
     const next = file.lastWins ? successorOf(rulesIn(agentFiles, file), rule, entry)?.entry : undefined;
+    const nextMember = next && 'member' in next ? next.member.at(-1) : undefined;
     addSeed(draft, file);
     if ('line' in entry) addLine(draft, file.path, entry.line, next && entryName(next));
     // A new list would otherwise be written on one line.
     else if ('list' in entry && file.path.endsWith('.toml') && draft.text(file.path) === undefined)
       draft.setText(file.path, `${stringify({ [entry.list.join('.')]: [entry.item] }).trim()}\n`);
     else if ('list' in entry) draft.appendItem(file.path, entry.list, entry.item);
-    else
-      addMember(
-        draft,
-        file.path,
-        entry.member,
-        entry.decision,
-        next && 'member' in next ? next.member.at(-1) : undefined,
-      );
+    else addMember(draft, file.path, entry.member, entry.decision, nextMember);
   };
   return {
     target,

@@ -46,10 +46,8 @@ function namesOf(agentFiles: AgentFiles, { path, key }: Omit<OwnSetting, 'kind'>
     .filter((name) => !/^(?:\.|mixai\.)/.test(name));
 }
 
-const inProject = ({ readers }: AgentFiles): Reader[] => readers.filter(({ isUser }) => !isUser);
-
 const findOwnSettings = (agentFiles: AgentFiles): Item[] =>
-  inProject(agentFiles).flatMap((reader) =>
+  agentFiles.readers.flatMap((reader) =>
     (reader.guards.ownSettings ?? []).flatMap((setting) =>
       neverCopied(agentFiles, reader, setting, REASONS[setting.kind], () => namesOf(agentFiles, setting)),
     ),
@@ -58,7 +56,7 @@ const findOwnSettings = (agentFiles: AgentFiles): Item[] =>
 /** A package's own guards hold only for an agent that is started there. */
 function findInSubfolders(agentFiles: AgentFiles): Item[] {
   const { root } = agentFiles.project;
-  const places = inProject(agentFiles).flatMap((reader) => {
+  const places = agentFiles.readers.flatMap((reader) => {
     const { subagents = [], permissions, hooks } = reader.guards;
     const all: { kind: Kind; path: string; names(path: string): string[] }[] = [
       ...subagents.map(({ path }) => ({

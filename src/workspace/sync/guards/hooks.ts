@@ -193,8 +193,8 @@ function nameOf(hook: Hook): string {
   return `${hook.event}:${script ?? unique(words).slice(0, 2).join('-')}`;
 }
 
-const formatsOf = (agentFiles: AgentFiles, { guards, agent, isUser }: Reader): HookFormat[] =>
-  isUser ? [] : agentFiles.once(`hooks of ${agent.id}`, () => guards.hooks?.(agentFiles.project.root) ?? []);
+const formatsOf = (agentFiles: AgentFiles, { guards: { hooks }, agent }: Reader): HookFormat[] =>
+  hooks ? agentFiles.once(`hooks of ${agent.id}`, () => hooks(agentFiles.project.root)) : [];
 
 /** Hooks that call mixai are `integrate`'s, and name their agent. */
 export function findHooks(agentFiles: AgentFiles): Item[] {

@@ -23,10 +23,8 @@ interface Found {
   heldBack?: string;
 }
 
-const filesOf = (agentFiles: AgentFiles, { guards, agent, isUser }: Reader): PermissionFile[] =>
-  isUser
-    ? []
-    : agentFiles.once(`permissions of ${agent.id}`, () => guards.permissions?.(agentFiles.project.root) ?? []);
+const filesOf = (agentFiles: AgentFiles, { guards: { permissions }, agent }: Reader): PermissionFile[] =>
+  permissions ? agentFiles.once(`permissions of ${agent.id}`, () => permissions(agentFiles.project.root)) : [];
 
 function whyHeldBack(rule: StatedPermission, hasExceptions: boolean): string | undefined {
   if (rule.decision === 'allow') return 'It widens what an agent may do.';

@@ -23,16 +23,12 @@ interface Subagent extends SubagentLimits {
 }
 
 const placesOf = (agentFiles: AgentFiles): LoadedPath<SubagentFolder>[] =>
-  agentFiles.places(({ guards, isUser }) => (isUser ? [] : (guards.subagents ?? [])));
+  agentFiles.places(({ guards }) => guards.subagents ?? []);
 
 const quoted = (names: string[]): string => names.map((name) => `"${name}"`).join(', ');
 
-function render(
-  { description, body }: Subagent,
-  name: string,
-  { bodyKey, fields }: SubagentFolder,
-  limits: Json,
-): string {
+function render({ description, body }: Subagent, name: string, format: SubagentFolder, limits: Json): string {
+  const { bodyKey, fields } = format;
   const data = { name, description, ...fields, ...limits };
   if (!bodyKey) return stringifyFrontMatter(data, `${body}\n`);
   return `${stringify(data).trimEnd()}\n${bodyKey} = ${tomlText(`${body}\n`)}\n`;
@@ -74,13 +70,13 @@ function readSubagent(
   agentFiles: AgentFiles,
   path: string,
   { format, readers, path: folder }: LoadedPath<SubagentFolder>,
-): Item[] {
+): Item | undefined {
   const { bodyKey, limits, suffix = format.extension } = format;
   const text = agentFiles.text(path) ?? '';
   const table = bodyKey ? asObject(agentFiles.draft.value(path, [])) : undefined;
   const { data, body } = table ? { data: table, body: asString(table[bodyKey ?? '']) ?? '' } : readProse(path, text);
   // A page with no fields, such as a README, is no subagent.
-  if (Object.keys(data).length === 0) return [];
+  if (Object.keys(data).length === 0) return undefined;
   const read = limits?.read(data) ?? {};
   const known = ['name', 'description', bodyKey, ...Object.keys(format.fields ?? {}), ...(limits?.keys ?? [])];
   const isSwitch = (key: string): boolean => limits?.read({ [key]: data[key] }).isReadOnly === true;
@@ -100,24 +96,18 @@ function readSubagent(
     refuseSecrets(path, text);
     return copySubagent(agentFiles, subagent, reader, nameSuffix);
   };
-  return [
-    {
-      kind: 'subagent',
-      name: subagent.name,
-      target: fileTarget(agentFiles, path),
-      readers,
-      place: folder,
-      meaning: `subagent\n${plainLines(body)}`,
-      unportable: format.whyInactive?.(data) ?? (subagent.body ? undefined : 'It has no instructions.'),
-      copyFor,
-    },
-  ];
+  return {
+    kind: 'subagent',
+    name: subagent.name,
+    target: fileTarget(agentFiles, path),
+    readers,
+    place: folder,
+    meaning: `subagent\n${plainLines(body)}`,
+    unportable: format.whyInactive?.(data) ?? (subagent.body ? undefined : 'It has no instructions.'),
+    copyFor,
+  };
 }
 
 export function findSubagents(agentFiles: AgentFiles): Item[] {
-  return placesOf(agentFiles).flatMap((place) =>
-    agentFiles
-      .namedFiles(place)
-      .flatMap(({ path }) => agentFiles.attempt(path, () => readSubagent(agentFiles, path, place)) ?? []),
-  );
+  return agentFiles.readEach(placesOf(agentFiles), (path, _name, place) => readSubagent(agentFiles, path, place));
 }

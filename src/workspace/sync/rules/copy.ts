@@ -30,8 +30,8 @@ const USABLE_SHARE = 0.85;
 
 /** Whether a rule has room in an instruction file, where the shortest go first. A formatter changes no size here. */
 function hasRoom(loaders: Reader[], rule: Rule, peers: Item[]): boolean {
-  const sizeOf = ({ meaning }: Pick<Item, 'meaning'>): number => Buffer.byteLength(meaning);
-  const size = sizeOf({ meaning: plainLines(rule.body) });
+  const sizeOf = ({ meaning }: Item): number => Buffer.byteLength(meaning);
+  const size = Buffer.byteLength(plainLines(rule.body));
   return loaders.every((reader) => {
     const limit = reader.layout.rules?.maxInstructionBytes;
     if (limit === undefined || size <= POINTER_BYTES) return true;
@@ -39,7 +39,7 @@ function hasRoom(loaders: Reader[], rule: Rule, peers: Item[]): boolean {
     const added = peers.filter(
       (peer) => /always|files/.test(peer.rule?.activation ?? '') && !loaded.some((own) => ruleCovers(own, peer)),
     );
-    const sizes = unique(added.map(({ meaning }) => meaning)).map((meaning) => sizeOf({ meaning }));
+    const sizes = unique(added.map(({ meaning }) => meaning)).map((meaning) => Buffer.byteLength(meaning));
     // The file at the root shares its limit with one below it.
     const [atRoot = 0, below = 0] = [0, 1].map((globs) =>
       Math.max(0, ...loaded.filter((own) => own.rule?.globs.length === globs).map(sizeOf)),

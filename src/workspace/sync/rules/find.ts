@@ -38,21 +38,16 @@ function ruleItem(
 
 /** A package's rule is copied to the root, where every agent looks, as a rule for that package's files. */
 function folderRules(agentFiles: AgentFiles, scope?: string): Item[] {
-  return rulePlaces(agentFiles, scope).flatMap((place) =>
-    agentFiles.namedFiles(place).flatMap(({ path, name }) => {
-      const read = (): Item => {
-        const written = parseRule(path, agentFiles.text(path) ?? '', place.format);
-        const rule = scope ? withinPackage(written, scope) : written;
-        const able = place.readers.filter((reader) => canExpress(reader, rule));
-        // An agent that borrows another's folder of rules does so only at the root.
-        const owners = able.filter(({ layout }) => place.format.path === `${scope}/${layout.rules?.folders[0]?.path}`);
-        const [readers, target] = [owners.length > 0 ? owners : able, fileTarget(agentFiles, path)];
-        const item = ruleItem(agentFiles, portableName(`${scope ?? ''} ${name}`), target, readers, rule, scope);
-        return { ...item, place: place.path };
-      };
-      return agentFiles.attempt(path, read) ?? [];
-    }),
-  );
+  return agentFiles.readEach(rulePlaces(agentFiles, scope), (path, name, place) => {
+    const written = parseRule(path, agentFiles.text(path) ?? '', place.format);
+    const rule = scope ? withinPackage(written, scope) : written;
+    const able = place.readers.filter((reader) => canExpress(reader, rule));
+    // An agent that borrows another's folder of rules does so only at the root.
+    const owners = able.filter(({ layout }) => place.format.path === `${scope}/${layout.rules?.folders[0]?.path}`);
+    const [readers, target] = [owners.length > 0 ? owners : able, fileTarget(agentFiles, path)];
+    const item = ruleItem(agentFiles, portableName(`${scope ?? ''} ${name}`), target, readers, rule, scope);
+    return { ...item, place: place.path };
+  });
 }
 
 function instructionFileNames({ readers }: AgentFiles): string[] {

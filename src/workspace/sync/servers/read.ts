@@ -71,23 +71,19 @@ export function readServer(entry: Json, dialect: McpDialect): { server: Server; 
   const command = entry.command === '' ? [] : textsIn(entry.command);
   if (command.length === 0 && !address) return undefined;
   const isLocal = command.length > 0;
+  const { env = 'env', headers = 'headers' } = dialect;
   const passed = forwarded(entry, dialect);
   const server: Server = {
     transport: isLocal ? 'stdio' : transportOf(entry, dialect, address ?? ''),
     target: isLocal ? [...command, ...textsIn(entry.args)] : [address ?? ''],
     cwd: isLocal ? asString(entry.cwd) : undefined,
-    env: isLocal ? { ...passed.env, ...textRecord(entry[dialect.env]) } : {},
-    headers: isLocal ? {} : { ...textRecord(entry[dialect.headers ?? 'headers']), ...passed.headers },
+    env: isLocal ? { ...passed.env, ...textRecord(entry[env]) } : {},
+    headers: isLocal ? {} : { ...textRecord(entry[headers]), ...passed.headers },
     isOff: entry.disabled === true || entry.enabled === false,
     tools: toolsOf(entry),
   };
-  const known = [
-    ...COMMON_KEYS,
-    ...ONLY_KEYS,
-    ...EXCEPT_KEYS,
-    isLocal ? dialect.env : dialect.headers,
-    ...Object.values(dialect.forwards ?? {}),
-  ];
+  const ownKeys = [isLocal ? env : headers, ...Object.values(dialect.forwards ?? {})];
+  const known = [...COMMON_KEYS, ...ONLY_KEYS, ...EXCEPT_KEYS, ...ownKeys];
   const notes = lostFields(Object.keys(entry).filter((key) => !known.includes(key)));
   return { server: mapTexts(server, (text) => withReferences(text, dialect, notes)), notes };
 }

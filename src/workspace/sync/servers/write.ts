@@ -73,7 +73,7 @@ function shapeOf({ transport, target: [first = '', ...args], env, headers, cwd }
         'it cannot start a server in another folder.',
         'Name its files by their paths instead of "cwd".',
       );
-    return { ...commandEntry(dialect, first, args), cwd, [dialect.env]: env };
+    return { ...commandEntry(dialect, first, args), cwd, [dialect.env ?? 'env']: env };
   }
   const remote = dialect[transport];
   if (!remote) throw cannotCopy(`it cannot reach a server over ${transport.toUpperCase()}.`);
