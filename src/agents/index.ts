@@ -29,8 +29,8 @@ export { instructionPlaces } from './instructions/files.ts';
 export { diskReader, loadedFiles } from './instructions/loaded.ts';
 export {
   agentsReceiving,
-  entranceOf,
   type InstructionBlock,
+  instructionFileFor,
   planInstructionRemoval,
   planInstructions,
   withInstructionBlock,
@@ -61,6 +61,7 @@ export {
   type Spelling,
   type StatedPermission,
 } from './permissions/permission.ts';
+export { withoutFlags } from './reading/flags.ts';
 export { type Position, positionAt, readGrowth, readOn } from './reading/growth.ts';
 export { asObject, asString, type Json, lookUp, parseObject, stringOf } from './reading/json.ts';
 export { parseSettings } from './reading/jsonc.ts';

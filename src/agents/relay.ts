@@ -16,10 +16,8 @@ export interface RelayRequest {
   /** The path of the agent's program. */
   program: string;
   cwd: string;
-  /** The user's arguments for this agent. */
+  /** The user's arguments for this agent. They lack `conversationFlags` once the relay chooses the conversation. */
   args: string[];
-  /** False once the relay chooses the conversation, so that an argument such as `--continue` must be left out. */
-  isFirst: boolean;
   /** The earlier conversation that the relay opens, and what is to be sent in it. */
   resume?: { session: string; prompt?: string };
   /** A private, empty folder that lasts as long as the agent runs. */
@@ -39,7 +37,7 @@ export interface AgentProcesses {
 }
 
 /** What the running agent shows of itself. An empty one says that it has no conversation yet. */
-export interface Sighting {
+export interface AgentReport {
   /** The conversation that is open in this terminal, as `transcripts.list` names it. */
   session?: string;
   /** Its transcript, which the relay then reads through `hooks.follow` as it grows. */
@@ -60,7 +58,7 @@ export interface RelayLaunch {
   /** True when these files send the prompt of `resume`, so that the agent has only to `reopen` the conversation. */
   sendsPrompt?: boolean;
   /** Asked twice a second, so it must be cheap. Undefined leaves the relay to go by `transcripts`. */
-  look?(processes: AgentProcesses): Sighting | undefined;
+  look?(processes: AgentProcesses): AgentReport | undefined;
 }
 
 /** What an agent does without asking, from the least to the most. */
@@ -73,6 +71,8 @@ export interface Permissions {
 
 /** Every part is optional: an agent with `launch` and `transcripts` can be relayed. */
 export interface Relay {
+  /** The arguments by which the user chooses a conversation, such as `--continue`. Only the first start gets them. */
+  conversationFlags?: string[];
   prepare?(request: RelayRequest): Promise<RelayLaunch> | RelayLaunch;
   /** Arguments that open a conversation and send nothing. */
   reopen?(session: string, args: string[]): string[];

@@ -98,19 +98,21 @@ export function listSettings(project: Project): Setting[] {
   });
 }
 
-function homeOf(key: string): { file: SettingsFile; schema: JsonSchema } | undefined {
+function locateSetting(key: string): { file: SettingsFile; schema: JsonSchema } | undefined {
   return FILES.flatMap((file) => {
     const schema = partsOf(key).reduce(childOf, jsonSchemaOf(file));
     return schema ? { file, schema } : [];
   })[0];
 }
 
-export const isSettingKey = (key: string): boolean => homeOf(key) !== undefined;
+export const isSettingKey = (key: string): boolean => locateSetting(key) !== undefined;
 
 /** One setting's value, or a group's as an object. */
 export function getSetting(project: Project, key: string): unknown {
   const read =
-    homeOf(key)?.file === MACHINE_FILE ? readMachineSettings(project) : readSettings(project.host, project.store);
+    locateSetting(key)?.file === MACHINE_FILE
+      ? readMachineSettings(project)
+      : readSettings(project.host, project.store);
   return dig(read, ...partsOf(key)) ?? null;
 }
 
@@ -128,7 +130,7 @@ function typedValue(text: string, { type }: JsonSchema): unknown {
 
 /** Sets a key in the file that it belongs in, or without `text` removes it. A wrong value elsewhere is no obstacle. */
 export function changeSetting(project: Project, key: string, text?: string): Pick<Setting, 'key' | 'value' | 'path'> {
-  const home = homeOf(key);
+  const home = locateSetting(key);
   if (!home) throw new UserError(`There is no setting "${key}".`, 'Run "mixai config list" for the keys.');
   // This throws for a store of a newer format, which even this command must leave alone.
   readTeamFile(project.host, project.store);

@@ -3,7 +3,7 @@ import { MIXAI_REQUEST_TAG, NOTE_REQUEST_FILE, takeNoteRequest } from '../agents
 import { rememberWindows, runBriefly, usedPercentOf } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
 import { replaceFile } from '../util/index.ts';
-import type { Standing } from './follow.ts';
+import type { ConversationState } from './follow.ts';
 import type { Member } from './roster.ts';
 
 /** From here on, the request itself would meet the limit. */
@@ -21,7 +21,7 @@ export class AllowanceWatch {
     private readonly request: string | undefined,
   ) {}
 
-  see({ session, ending, windows = [] }: Standing): void {
+  see({ session, ending, windows = [] }: ConversationState): void {
     const { host, settings } = this.project;
     const { agent, relay, program } = this.member;
     const dated = windows.filter(({ resetsAt }) => resetsAt);

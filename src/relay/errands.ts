@@ -6,7 +6,7 @@ import { openProject, type Project } from '../project/index.ts';
 import { type KnownProcesses, ProcessTree } from '../run/index.ts';
 import { asUserError, errorMessage, type Host, UserError } from '../util/index.ts';
 import type { HandOver, HandOverRequest } from './hand-over.ts';
-import { adoptStrays, endTree } from './processes.ts';
+import { addOrphans, endTree } from './processes.ts';
 import { resetScreen } from './terminal.ts';
 
 // Two jobs run in a second mixai process, in a session of its own, so that they finish whatever becomes of the relay.
@@ -32,7 +32,7 @@ interface Answer {
 const errandCommand = (): string[] => [process.execPath, process.argv[1] ?? '', 'relay', ERRAND_FLAG];
 
 /** Writes the checkpoint and the next prompt. The memory that this takes is not the relay's to keep for hours. */
-export async function handOverApart({ host }: Project, request: HandOverRequest): Promise<Answer> {
+export async function handOverInChild({ host }: Project, request: HandOverRequest): Promise<Answer> {
   const [node = '', ...args] = errandCommand();
   const child = spawn(node, [...args, JSON.stringify({ handOver: request })], {
     cwd: host.cwd,
@@ -85,7 +85,7 @@ export async function runErrand(given: Host, json: string): Promise<Answer> {
   if ('orphans' in errand) {
     const { processes, folder, files } = errand.orphans;
     const tree = new ProcessTree(host, processes);
-    adoptStrays(host, tree, folder);
+    addOrphans(host, tree, folder);
     await endTree(tree);
     resetScreen(GUARDS_TERMINAL);
     for (const path of [...files, folder]) rmSync(path, { recursive: true, force: true });

@@ -23,7 +23,7 @@ const REST_FACTOR = 200;
 const MAX_REST_MS = 20_000;
 
 /** How the relay's conversation stands. */
-export interface Standing {
+export interface ConversationState {
   session?: string;
   /** How its last turn since the start ended, unless another has begun. */
   ending?: Ending & { at: Date };
@@ -34,7 +34,7 @@ export interface Standing {
 
 export interface Limited {
   session: string;
-  limit: NonNullable<Standing['ending']>;
+  limit: NonNullable<ConversationState['ending']>;
   isUnrecorded?: boolean;
 }
 
@@ -51,7 +51,7 @@ export interface Followed {
 
 /** Finds the conversation that is open in the relay's own agent, and reads how it stands. */
 export class Follower {
-  private standing: Standing = {};
+  private state: ConversationState = {};
   /** The transcript as it was last read. */
   private seen = { key: '', size: 0 };
   /** Whether each conversation that has changed since the start is ours, as decided when it first changed. */
@@ -67,20 +67,20 @@ export class Follower {
     private readonly followed: Followed,
   ) {}
 
-  async update(): Promise<Standing> {
-    const sighting = this.followed.look?.(this.followed.processes);
-    // A sighting that is missing for a moment must not let another conversation in.
-    if (!sighting && this.isByListing) await this.byListing();
-    if (sighting) {
-      const { session, transcript, failure, windows } = sighting;
+  async update(): Promise<ConversationState> {
+    const report = this.followed.look?.(this.followed.processes);
+    // A report that is missing for a moment must not let another conversation in.
+    if (!report && this.isByListing) await this.byListing();
+    if (report) {
+      const { session, transcript, failure, windows } = report;
       this.isByListing = false;
       this.turnTo(session);
-      if (failure !== undefined) this.standing = { session, ending: failure || undefined, isUnrecorded: true };
+      if (failure !== undefined) this.state = { session, ending: failure || undefined, isUnrecorded: true };
       else if (session && transcript) await this.readGrown(session, transcript);
       else if (session) await this.byListing(session);
-      if (windows?.length) this.standing.windows = windows;
+      if (windows?.length) this.state.windows = windows;
     }
-    return this.standing;
+    return this.state;
   }
 
   /** Whether any conversation up to now was passed over, though it may have been ours. */
@@ -93,16 +93,16 @@ export class Follower {
   }
 
   /** The usage limit that has stopped the work. One that the agent is about to retry has not. */
-  limit(): Standing['ending'] {
-    const { ending } = this.standing;
+  limit(): ConversationState['ending'] {
+    const { ending } = this.state;
     if (ending?.endedBy !== 'usage_limit') return undefined;
     const { at, retryAt } = ending;
     return !retryAt || retryAt.getTime() - at.getTime() > PASSING_MS ? ending : undefined;
   }
 
   private turnTo(session: string | undefined): void {
-    if (session === this.standing.session) return;
-    this.standing = { session };
+    if (session === this.state.session) return;
+    this.state = { session };
     this.seen = { key: '', size: 0 };
   }
 
@@ -111,7 +111,7 @@ export class Follower {
     const last = steps.findLast(({ kind }) => kind === 'stop' || kind === 'user' || kind === 'assistant');
     if (!last) return;
     const at = last.at ? new Date(last.at) : this.project.host.now();
-    this.standing.ending = last.kind === 'stop' && at >= this.followed.startedAt ? { ...last, at } : undefined;
+    this.state.ending = last.kind === 'stop' && at >= this.followed.startedAt ? { ...last, at } : undefined;
   }
 
   /** False when the agent's transcripts cannot be read in parts. */
@@ -126,7 +126,7 @@ export class Follower {
     this.seen = { key: transcript, size };
     this.grewAt = performance.now();
     this.take(growth?.steps ?? []);
-    if (growth?.usedPercent !== undefined) this.standing.windows = [{ usedPercent: growth.usedPercent }];
+    if (growth?.usedPercent !== undefined) this.state.windows = [{ usedPercent: growth.usedPercent }];
     return true;
   }
 
@@ -171,7 +171,7 @@ export class Follower {
     if (!this.verdicts.has(id)) {
       const isNamed = id === resumed || (handoff !== undefined && findHandoffPrompt(title)?.id === handoff);
       const isOurs =
-        isNamed || !processes.hasRival([basename(program), ...agent.commands], projectFolders(this.project));
+        isNamed || !processes.runsElsewhere([basename(program), ...agent.commands], projectFolders(this.project));
       this.verdicts.set(id, isOurs);
     }
     return this.verdicts.get(id) === true;

@@ -10,7 +10,7 @@ import {
 import { handoffSections, readHandoff, type StoredHandoff } from '../memory/index.ts';
 import { type Project, workplaceOf } from '../project/index.ts';
 import { renderTemplate, toPosix, UserError } from '../util/index.ts';
-import { whatIsNew } from './meanwhile.ts';
+import { whatIsNew } from './what-is-new.ts';
 
 /** It crosses from one process to another as JSON. */
 export interface HandOverRequest {

@@ -33,7 +33,7 @@ export async function endTree(tree: ProcessTree): Promise<void> {
 }
 
 /** Adds the processes whose parent ended before the relay saw them. They have inherited the agent's variable. */
-export function adoptStrays(host: Host, tree: ProcessTree, folder: string): void {
+export function addOrphans(host: Host, tree: ProcessTree, folder: string): void {
   if (host.platform === 'win32') return;
   const mark = `${RELAY_VARIABLE}=${folder}`;
   const listed = host.platform === 'linux' ? undefined : commandLines('-Eww');
@@ -106,7 +106,7 @@ export class RunningAgent implements AgentProcesses {
   }
 
   /** Whether the same program runs in the project a second time, outside this tree. Windows cannot tell. */
-  hasRival(names: string[], folders: ProjectFolders): boolean {
+  runsElsewhere(names: string[], folders: ProjectFolders): boolean {
     const { host } = this;
     if (host.platform === 'win32') return false;
     this.refresh();

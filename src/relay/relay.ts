@@ -4,7 +4,7 @@ import { describeLimit } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
 import { readMachineSettings } from '../settings/index.ts';
 import { clip, clockTime, UserError } from '../util/index.ts';
-import { handOverApart } from './errands.ts';
+import { handOverInChild } from './errands.ts';
 import type { Limited } from './follow.ts';
 import type { HandOver, HandOverRequest } from './hand-over.ts';
 import { looserAgents } from './permissions.ts';
@@ -35,10 +35,10 @@ export interface RelayOptions {
 }
 
 /** Work on its way to an agent. `answer` is there once its checkpoint has been begun. */
-interface Passage {
+interface Transfer {
   turn?: Turn;
   from?: HandOverRequest['from'];
-  answer?: ReturnType<typeof handOverApart>;
+  answer?: ReturnType<typeof handOverInChild>;
 }
 
 /** Runs one agent after another in this terminal, until the user quits one. Returns the exit code. */
@@ -68,13 +68,13 @@ class RelayRun {
 
   async run(): Promise<number> {
     const { project, roster, options } = this;
-    let passage: Passage = { turn: await roster.next(options.first), from: options.from };
-    await this.introduce(passage.turn);
+    let transfer: Transfer = { turn: await roster.next(options.first), from: options.from };
+    await this.introduce(transfer.turn);
     let stopped: (Limited & { member: Member; cwd: string }) | undefined;
     for (;;) {
-      const { turn, from } = passage;
+      const { turn, from } = transfer;
       if (!turn) {
-        await this.arrive(passage);
+        await this.finishTransfer(transfer);
         throw new UserError(
           'Every agent keeps meeting its limit at once.',
           'When one has credit again, run: mixai switch',
@@ -82,7 +82,7 @@ class RelayRun {
       }
       const result = stopped || turn.at > 0 ? await this.countDown(turn, stopped?.member) : 'elapsed';
       if (result === 'interrupt') {
-        const saved = passage.answer && (await this.arrive(passage));
+        const saved = transfer.answer && (await this.finishTransfer(transfer));
         if (saved) options.say(`The handoff is saved as ${saved.path}. To go on, run: ${this.commandToGoOn()}`);
         return INTERRUPTED;
       }
@@ -90,15 +90,15 @@ class RelayRun {
       const member = staysPut ? staysPut.member : turn.member;
       let opening: Opening = { cwd: project.host.cwd, isFirst: true };
       if (staysPut) {
-        roster.forgive(member);
+        roster.resetTries(member);
         // The conversation is still there, so a checkpoint that failed is no reason to stop.
-        await passage.answer;
+        await transfer.answer;
         opening = { cwd: staysPut.cwd, resume: staysPut.session };
         if (!member.relay.reopen) options.say(`${member.agent.name}'s conversation is ${staysPut.session}.`);
       } else if (from) {
         // The working tree may have changed during a wait.
-        if (turn.at > 0) await passage.answer;
-        opening = (await this.arrive(turn.at > 0 ? { turn, from } : passage)) ?? opening;
+        if (turn.at > 0) await transfer.answer;
+        opening = (await this.finishTransfer(turn.at > 0 ? { turn, from } : transfer)) ?? opening;
       } else if (options.prompt) opening.prompts = { whole: options.prompt, pointer: options.prompt };
 
       const startedAt = this.now;
@@ -109,7 +109,7 @@ class RelayRun {
         onLimit: async (limited): Promise<void> => {
           stopped = { ...limited, member, cwd: opening.cwd };
           roster.noteLimit(member, limited, startedAt);
-          passage = await this.depart(member, limited);
+          transfer = await this.beginTransfer(member, limited);
         },
       });
       if (status !== 'limited') {
@@ -140,18 +140,18 @@ class RelayRun {
   }
 
   /** Begins the checkpoint, which is written while the agent ends and the countdown runs. */
-  private async depart({ agent }: Member, { session, limit, isUnrecorded }: Limited): Promise<Passage> {
+  private async beginTransfer({ agent }: Member, { session, limit, isUnrecorded }: Limited): Promise<Transfer> {
     const unrecorded = {
       message: limit.message && clip(limit.message, MESSAGE_CHARS),
       resetsAt: limit.resetsAt?.toISOString(),
     };
     const from = { agent: agent.id, session, limit: isUnrecorded ? unrecorded : undefined };
     const turn = await this.roster.next();
-    return { turn, from, answer: handOverApart(this.project, { from, to: (turn?.member.agent ?? agent).id }) };
+    return { turn, from, answer: handOverInChild(this.project, { from, to: (turn?.member.agent ?? agent).id }) };
   }
 
-  private async arrive({ turn, from, answer }: Passage): Promise<HandOver | undefined> {
-    const pending = answer ?? (turn && from && handOverApart(this.project, { from, to: turn.member.agent.id }));
+  private async finishTransfer({ turn, from, answer }: Transfer): Promise<HandOver | undefined> {
+    const pending = answer ?? (turn && from && handOverInChild(this.project, { from, to: turn.member.agent.id }));
     const { handOver, warnings = [], failure } = (await pending) ?? {};
     for (const warning of warnings) this.project.host.warn(warning);
     if (!failure) return handOver;

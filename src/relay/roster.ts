@@ -98,7 +98,7 @@ export class Roster {
   }
 
   /** An agent that the user keeps to is theirs to try as often as they like. */
-  forgive(member: Member): void {
+  resetTries(member: Member): void {
     const met = this.met.get(member);
     if (met) met.futileTries = 0;
   }

@@ -3,7 +3,7 @@ import { constants, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
-import { RELAY_VARIABLE, RESUME_FILE, type RelayLaunch } from '../agents/index.ts';
+import { RELAY_VARIABLE, RESUME_FILE, type RelayLaunch, withoutFlags } from '../agents/index.ts';
 import { expectArrival, runBriefly, startProgram } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
 import { errorMessage, fitsInArgument, renderTemplate, replaceFile, UserError } from '../util/index.ts';
@@ -11,7 +11,7 @@ import { AllowanceWatch } from './allowance.ts';
 import { startGuard } from './errands.ts';
 import { Follower, type Limited } from './follow.ts';
 import type { HandOver } from './hand-over.ts';
-import { adoptStrays, endTree, RunningAgent } from './processes.ts';
+import { addOrphans, endTree, RunningAgent } from './processes.ts';
 import type { Member } from './roster.ts';
 import type { Terminal } from './terminal.ts';
 
@@ -40,7 +40,7 @@ export interface StintOptions {
 }
 
 function argumentsFor(member: Member, launch: RelayLaunch, prompt?: string, resume?: string): string[] {
-  const extraArgs = launch.args ?? member.args;
+  const { args: extraArgs = [] } = launch;
   if (!prompt || launch.sendsPrompt) return (resume && member.relay.reopen?.(resume, extraArgs)) || extraArgs;
   return member.agent.launch?.({ prompt, extraArgs, resume: resume ? { id: resume, fork: false } : undefined }) ?? [];
 }
@@ -54,7 +54,7 @@ export async function runStint(
 ): Promise<number | 'limited'> {
   const { host } = project;
   const { agent, relay, program } = member;
-  const { cwd, resume, handoff, prompts, isFirst = false } = opening;
+  const { cwd, resume, handoff, prompts, isFirst } = opening;
   const prompt = prompts && (fitsInArgument(host, program, prompts.whole) ? prompts.whole : prompts.pointer);
   const folder = mkdtempSync(join(tmpdir(), 'mixai-relay-'));
   const guard = startGuard(host, folder);
@@ -62,10 +62,11 @@ export async function runStint(
   const handlers: [NodeJS.Signals, () => void][] = [];
   try {
     const noteRequest = options.asksForNote ? renderTemplate('relay-note-request.md').trim() : undefined;
-    const ask = (args: string[]): ReturnType<typeof runBriefly> => runBriefly(host, program, args);
+    const ask = (words: string[]): ReturnType<typeof runBriefly> => runBriefly(host, program, words);
     const resumed = resume ? { session: resume, prompt } : undefined;
-    const request = { host, program, cwd, args: member.args, isFirst, resume: resumed, folder, noteRequest, ask };
-    const launch: RelayLaunch = (await relay.prepare?.(request)) ?? {};
+    const args = isFirst ? member.args : withoutFlags(member.args, ...(relay.conversationFlags ?? []));
+    const request = { host, program, cwd, args, resume: resumed, folder, noteRequest, ask };
+    const launch = { args, ...(await relay.prepare?.(request)) };
     files = Object.keys(launch.files ?? {}).map((name) => resolve(folder, name));
     guard?.watch([], files);
     for (const [name, content] of Object.entries(launch.files ?? {})) replaceFile(resolve(folder, name), content);
@@ -144,7 +145,7 @@ export async function runStint(
     if (!end?.isTidy || (!isatty(0) && host.platform !== 'win32')) {
       child.removeAllListeners('exit');
       // At a limit a daemon that left the agent is spared, since other programs may be using it.
-      if (end) adoptStrays(host, processes.tree, folder);
+      if (end) addOrphans(host, processes.tree, folder);
       await endTree(processes.tree);
       options.terminal.restore();
       return end?.status ?? 'limited';

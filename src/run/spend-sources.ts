@@ -11,7 +11,7 @@ import { withoutRepeats } from './transcript.ts';
 export const SESSION_PURPOSE = 'session';
 
 /** A start of an agent by mixai, a reply in a conversation, or a whole conversation that counts nothing. */
-export interface Spender {
+export interface SpendEntry {
   agent: string;
   purpose: string;
   date: string;
@@ -21,7 +21,7 @@ export interface Spender {
 }
 
 /** mixai's own calls and, with `sessions`, this project's conversations. */
-export async function readSpenders(project: Project, sessions: boolean): Promise<Spender[]> {
+export async function readSpendEntries(project: Project, sessions: boolean): Promise<SpendEntry[]> {
   const calls = readCalls(project);
   const runs = calls.map((call) => ({ ...call, usage: call.usage?.map((charge) => ({ ...charge, isSum: true })) }));
   return [...runs, ...(sessions ? await conversationSpend(project, calls) : [])];
@@ -41,7 +41,7 @@ function branchFinder(project: Project): (conversation: Conversation, at: Date) 
 }
 
 /** Each model call of the conversations once, though a fork copies it, and none that the ledger has. */
-async function conversationSpend(project: Project, calls: ModelCall[]): Promise<Spender[]> {
+async function conversationSpend(project: Project, calls: ModelCall[]): Promise<SpendEntry[]> {
   const { host } = project;
   const callOf = new Map(calls.filter(({ usage }) => usage).map((call) => [`${call.agent} ${call.session}`, call]));
   const conversations = (await listConversations(project))
@@ -51,13 +51,13 @@ async function conversationSpend(project: Project, calls: ModelCall[]): Promise<
     .sort((a, b) => Number(!a.call) - Number(!b.call));
   const branchAt = branchFinder(project);
   const [counted, cache] = [new Set<string>(), new Map<string, unknown>()];
-  const spenders: Spender[] = [];
+  const entries: SpendEntry[] = [];
   for (const { conversation, call } of conversations) {
     const { agent, updatedAt, path } = conversation;
     const add = (record?: UsageRecord): void => {
       const at = new Date(Date.parse(record?.at ?? '') || updatedAt);
       const branch = record?.branch ?? branchAt(conversation, at);
-      spenders.push({ agent, purpose: SESSION_PURPOSE, date: at.toISOString(), branch, usage: record && [record] });
+      entries.push({ agent, purpose: SESSION_PURPOSE, date: at.toISOString(), branch, usage: record && [record] });
     };
     let records: UsageRecord[] | undefined;
     try {
@@ -73,5 +73,5 @@ async function conversationSpend(project: Project, calls: ModelCall[]): Promise<
       counted.add(`${agent} ${record.id}`);
     }
   }
-  return spenders;
+  return entries;
 }

@@ -2,7 +2,7 @@ import { PRICE_LIST, pricer, totalUsage, type UsageTotal } from '../ledger/index
 import type { Project } from '../project/index.ts';
 import { readMachineSettings } from '../settings/index.ts';
 import { groupBy, unique } from '../util/index.ts';
-import { readSpenders, SESSION_PURPOSE, type Spender } from './spend-sources.ts';
+import { readSpendEntries, SESSION_PURPOSE, type SpendEntry } from './spend-sources.ts';
 
 export const SPEND_GROUPINGS = ['agent', 'purpose', 'day', 'model', 'branch'] as const;
 export type SpendGrouping = (typeof SPEND_GROUPINGS)[number];
@@ -66,34 +66,34 @@ async function groupSpend(
   groupings: SpendGrouping[],
   sessions: boolean,
 ): Promise<{ groups: { keys: string[]; total: SpendTotal }[] } & Pick<SpendReport, 'total' | 'prices'>> {
-  const spenders = await readSpenders(project, sessions);
+  const entries = await readSpendEntries(project, sessions);
   const costOf = pricer(readMachineSettings(project).prices);
-  const parts = groupings.includes('model') ? spenders.flatMap(splitByModel) : spenders;
+  const parts = groupings.includes('model') ? entries.flatMap(splitByModel) : entries;
   const groups = groupBy(parts, (part) =>
     groupings.map((grouping) => (grouping === 'day' ? localDay(part.date) : (part[grouping] ?? UNKNOWN))).join('\0'),
   );
   return {
     groups: [...groups].map(([key, members]) => ({ keys: key.split('\0'), total: totalOf(members, costOf) })),
-    total: totalOf(spenders, costOf),
+    total: totalOf(entries, costOf),
     prices: PRICE_LIST,
   };
 }
 
-function splitByModel(spender: Spender): Spender[] {
-  if (!spender.usage?.length) return [spender];
-  const byModel = groupBy(spender.usage, ({ model }) => model ?? spender.model);
-  return [...byModel].map(([model, usage]) => ({ ...spender, model, usage }));
+function splitByModel(entry: SpendEntry): SpendEntry[] {
+  if (!entry.usage?.length) return [entry];
+  const byModel = groupBy(entry.usage, ({ model }) => model ?? entry.model);
+  return [...byModel].map(([model, usage]) => ({ ...entry, model, usage }));
 }
 
-function totalOf(spenders: Spender[], costOf: ReturnType<typeof pricer>): SpendTotal {
-  const priced = spenders.map(({ model: asked, usage }) =>
+function totalOf(entries: SpendEntry[], costOf: ReturnType<typeof pricer>): SpendTotal {
+  const priced = entries.map(({ model: asked, usage }) =>
     usage?.map(({ model = asked, ...charge }) => ({ ...charge, model, costUsd: costOf({ ...charge, model }) })),
   );
-  const [total, estimate] = [totalUsage(spenders.map(({ usage }) => usage)), totalUsage(priced)];
+  const [total, estimate] = [totalUsage(entries.map(({ usage }) => usage)), totalUsage(priced)];
   const unpriced = priced.flatMap((usage) => usage?.filter(({ costUsd }) => costUsd === undefined) ?? []);
-  const uncounted = spenders.filter(({ purpose, usage }) => purpose === SESSION_PURPOSE && !usage).length;
+  const uncounted = entries.filter(({ purpose, usage }) => purpose === SESSION_PURPOSE && !usage).length;
   return {
-    calls: spenders.length - uncounted,
+    calls: entries.length - uncounted,
     ...total,
     callsWithoutTokens: total.callsWithoutTokens - uncounted,
     callsWithoutCost: total.callsWithoutCost - uncounted,

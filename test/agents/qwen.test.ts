@@ -58,7 +58,7 @@ test('the relay follows its own process, and takes only a limit that has lasted'
   const folder = save(workspace, CAPTURE);
   function lookAt(seconds, ids = [7]) {
     const host = hostOf(workspace, { now: () => after(seconds) });
-    const { look } = prepare({ host, cwd: workspace.root, args: [], isFirst: true });
+    const { look } = prepare({ host, cwd: workspace.root });
     const [status, soon] = [join(folder, 's1.runtime.json'), new Date(Date.now() + 60_000)];
     workspace.write({ [status]: JSON.stringify({ pid: 7, session_id: 's1' }) });
     utimesSync(status, soon, soon);

@@ -21,7 +21,7 @@ async function prepared(workspace, id, { args = [], ...overrides } = {}) {
   const { agent, relay } = await memberOf(id);
   const folder = join(workspace.base, 'tmp');
   const ask = async () => ({ status: 0, output: '2.2.5' });
-  const request = { host: project.host, program: id, cwd: workspace.root, args, folder, isFirst: true, ask };
+  const request = { host: project.host, program: id, cwd: workspace.root, args, folder, ask };
   const launch = await relay.prepare(request);
   const follower = new Follower(project, {
     agent,

@@ -36,10 +36,8 @@ export async function list(host: Host, folders: ProjectFolders): Promise<Convers
         transcript ? byTranscript(search, basename(brain), transcript) : byArtifacts(search, brain),
       );
       if (!found) continue;
-      const [updatedAt, isNotResumable] = [
-        lastMessageTime(found.path, (step) => step.created_at),
-        basename(root) !== CLI_ROOT,
-      ];
+      const updatedAt = lastMessageTime(found.path, (step) => step.created_at);
+      const isNotResumable = basename(root) !== CLI_ROOT;
       conversations.push({ agent: 'antigravity', id: basename(brain), ...found, updatedAt, isNotResumable });
     }
   }

@@ -10,18 +10,17 @@ import { changedAt } from '../reading/newest.ts';
 import { pathsIn } from '../reading/places.ts';
 import { readInProject } from '../reading/project-files.ts';
 import {
+  type AgentReport,
   NOTE_REQUEST_FILE,
   type Permissions,
   RELAY_VARIABLE,
   type RelayLaunch,
   type RelayRequest,
-  type Sighting,
 } from '../relay.ts';
 import { settingsRules } from './guards.ts';
 import { claudeHome, projectsFolder } from './store.ts';
 
 const [LOCAL_SETTINGS, SHARED_SETTINGS] = ['.claude/settings.local.json', '.claude/settings.json'];
-const OPENING_FLAGS = ['-c', '--continue', '-r', '--resume', '--fork-session', '--session-id', '-w', '--worktree'];
 const ASKING_EVENTS = ['PostToolUse', 'UserPromptSubmit'];
 const CLOCK_SLACK_MS = 2000;
 const FOLDER = `"$${RELAY_VARIABLE}"`;
@@ -64,8 +63,7 @@ function askingHook(event: string): Json {
 }
 
 export function prepare(request: RelayRequest): RelayLaunch {
-  const { host, cwd, folder, noteRequest, isFirst } = request;
-  const args = isFirst ? request.args : withoutFlags(request.args, ...OPENING_FLAGS);
+  const { host, cwd, folder, noteRequest, args } = request;
   const look = watcher(host, folder);
   const settings = settingsOf(host, cwd, args);
   const [given = {}] = settings;
@@ -90,7 +88,7 @@ function watcher(host: Host, folder: string): RelayLaunch['look'] {
   // A process that crashed has left its file, and one of ours may have its id.
   const since = Date.now() - CLOCK_SLACK_MS;
   const isCurrent = (path: string): boolean => changedAt(path) > since;
-  let last: Sighting | undefined;
+  let last: AgentReport | undefined;
   return ({ ids }) => {
     const status = readObject(join(folder, 'status.json'));
     const own = ids.map((id) => join(claudeHome(host), 'sessions', `${id}.json`)).find(isCurrent);
@@ -114,6 +112,17 @@ function watcher(host: Host, folder: string): RelayLaunch['look'] {
     return last;
   };
 }
+
+export const conversationFlags = [
+  '-c',
+  '--continue',
+  '-r',
+  '--resume',
+  '--fork-session',
+  '--session-id',
+  '-w',
+  '--worktree',
+];
 
 export const reopen = (session: string, args: string[]): string[] => ['--resume', session, ...args];
 

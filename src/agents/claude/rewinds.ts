@@ -1,6 +1,5 @@
-import { type Json, parseObject } from '../reading/json.ts';
-import { readLinesBackwards } from '../reading/lines.ts';
-import { TAIL_BYTES } from '../reading/newest.ts';
+import type { Json } from '../reading/json.ts';
+import { lastRecord } from '../reading/newest.ts';
 import { classifyUserRow, toolResultsOf } from './user-rows.ts';
 
 const isPrompt = (row: Json): boolean =>
@@ -28,11 +27,7 @@ export class RewindWatch {
   }
 
   private hasPromptAfter(parent: unknown): boolean {
-    for (const line of readLinesBackwards(this.path, TAIL_BYTES, this.offset)) {
-      const row = parseObject(line) ?? {};
-      if (row.uuid === parent) return false;
-      if (isPrompt(row)) return true;
-    }
-    return false;
+    const last = lastRecord(this.path, (row) => row.uuid === parent || isPrompt(row), this.offset);
+    return last !== undefined && last.uuid !== parent;
   }
 }

@@ -1,10 +1,10 @@
 import { basename, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Host, renderTemplate } from '../../util/index.ts';
-import { flagValues, hasFlag, withoutFlags } from '../reading/flags.ts';
+import { flagValues, hasFlag } from '../reading/flags.ts';
 import { asNumber, asString, readObject } from '../reading/json.ts';
 import { newestFirst } from '../reading/newest.ts';
-import { type Permissions, RESUME_FILE, type RelayLaunch, type RelayRequest, type Sighting } from '../relay.ts';
+import { type AgentReport, type Permissions, RESUME_FILE, type RelayLaunch, type RelayRequest } from '../relay.ts';
 import { withoutMentions } from './mentions.ts';
 import { clineHome, dataFolder, manifestOf, transcriptFiles } from './store.ts';
 
@@ -27,15 +27,14 @@ function promptByPlugin({ host, args, folder, resume }: RelayRequest): RelayLaun
 }
 
 export function prepare(request: RelayRequest): RelayLaunch {
-  const { host, args, isFirst } = request;
+  const { host, args } = request;
   // Only a data folder that is named keeps a terminal's session out of the hub, a daemon that would outlive it. That
   // would override these variables.
   const isSplit = Object.keys(host.env).some((name) => /^CLINE_(?:\w+_DATA_DIR|PROVIDER_SETTINGS_PATH)$/.test(name));
   const isInProcess = !isSplit && !hasFlag(args, '--config');
-  let last: { atMs: number; sighting?: Sighting } = { atMs: 0 };
+  let last: { atMs: number; report?: AgentReport } = { atMs: 0 };
   return {
     ...promptByPlugin(request),
-    args: isFirst ? args : withoutFlags(args, '--id', '--worktree'),
     env: {
       // Its advertisements open a dialog at the start.
       CLINE_DISABLE_CLINE_PASS_NOTICE: '1',
@@ -43,16 +42,18 @@ export function prepare(request: RelayRequest): RelayLaunch {
       CLINE_PLUGIN_IMPORT_TIMEOUT_MS: host.env.CLINE_PLUGIN_IMPORT_TIMEOUT_MS ?? '60000',
       ...(isInProcess && { CLINE_SANDBOX: '1', CLINE_SANDBOX_DATA_DIR: dataFolder(host) }),
     },
-    look({ ids }): Sighting | undefined {
+    look({ ids }): AgentReport | undefined {
       const atMs = host.now().getTime();
-      if (atMs - last.atMs < LOOK_EVERY_MS) return last.sighting;
+      if (atMs - last.atMs < LOOK_EVERY_MS) return last.report;
       const manifests = newestFirst(transcriptFiles(host)).slice(0, RECENT_SESSIONS).map(manifestOf);
       const own = manifests.find(({ pid }) => ids.includes(asNumber(pid) ?? -1));
-      last = { atMs, sighting: own && { session: asString(own.session_id) } };
-      return last.sighting;
+      last = { atMs, report: own && { session: asString(own.session_id) } };
+      return last.report;
     },
   };
 }
+
+export const conversationFlags = ['--id', '--worktree'];
 
 export const reopen = (session: string, args: string[]): string[] => [...args, '--id', session];
 

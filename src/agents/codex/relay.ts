@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { type Host, readText } from '../../util/index.ts';
 import { deniedInFolder, deniedInProject } from '../permissions/denied.ts';
-import { flagValues, hasFlag, withoutFlags } from '../reading/flags.ts';
+import { flagValues, hasFlag } from '../reading/flags.ts';
 import { newestFirst } from '../reading/newest.ts';
 import { readInProject } from '../reading/project-files.ts';
-import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import type { AgentReport, Permissions, RelayLaunch, RelayRequest } from '../relay.ts';
 import { guards, rulesFile } from './guards.ts';
 import { codexHome } from './home.ts';
 import { type Rollout, readRollout } from './store.ts';
@@ -12,8 +12,7 @@ import { type Rollout, readRollout } from './store.ts';
 /** Codex holds its database open from the start, and a rollout from the first prompt. */
 const HELD_FILE = /\/(?:rollout-[^/]*\.jsonl|state_\d+\.sqlite)$/;
 
-export async function prepare({ args: given, cwd, isFirst, resume, ask }: RelayRequest): Promise<RelayLaunch> {
-  const args = isFirst ? given : withoutFlags(given, 'resume', 'fork', '--last', '--worktree');
+export async function prepare({ args, cwd, resume, ask }: RelayRequest): Promise<RelayLaunch> {
   // On the shared daemon a thread would outlive the terminal, and no process of ours would hold its rollout.
   const leavesDaemon =
     !hasFlag(args, '--no-daemon', '--remote') && (await ask(['--help'])).output.includes('--no-daemon');
@@ -26,7 +25,7 @@ export async function prepare({ args: given, cwd, isFirst, resume, ask }: RelayR
   };
   return {
     args: [...(leavesDaemon ? ['--no-daemon'] : []), ...folder, ...args],
-    look(processes): Sighting | undefined {
+    look(processes): AgentReport | undefined {
       const held = processes.openFiles(HELD_FILE);
       if (held.length === 0) return undefined;
       const open = newestFirst(held.filter((path) => path.endsWith('.jsonl')))
@@ -36,6 +35,8 @@ export async function prepare({ args: given, cwd, isFirst, resume, ask }: RelayR
     },
   };
 }
+
+export const conversationFlags = ['resume', 'fork', '--last', '--worktree'];
 
 export const reopen = (session: string, args: string[]): string[] => [...args, 'resume', session];
 

@@ -10,9 +10,8 @@ import { type Rollout, rolloutFiles } from './store.ts';
 
 /** Codex counts the cache within its input. */
 export function usageOf(counts: Json, model?: string): Usage {
-  const [cacheReadTokens, cacheWriteTokens] = [counts.cached_input_tokens, counts.cache_write_input_tokens].map(
-    asNumber,
-  );
+  const cacheReadTokens = asNumber(counts.cached_input_tokens);
+  const cacheWriteTokens = asNumber(counts.cache_write_input_tokens);
   return {
     model,
     inputTokens: (asNumber(counts.input_tokens) ?? 0) - (cacheReadTokens ?? 0) - (cacheWriteTokens ?? 0),

@@ -2,9 +2,9 @@ import { basename, dirname, join } from 'node:path';
 import type { Host } from '../../util/index.ts';
 import { deniedInProject } from '../permissions/denied.ts';
 import { parseRule, type RuleDialect } from '../permissions/rule-lists.ts';
-import { flagValues, hasFlag, withoutFlags } from '../reading/flags.ts';
+import { flagValues, hasFlag } from '../reading/flags.ts';
 import { newestFirst } from '../reading/newest.ts';
-import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import type { AgentReport, Permissions, RelayLaunch } from '../relay.ts';
 import { guards } from './guards.ts';
 
 const FLAG_RULES: RuleDialect = {
@@ -15,10 +15,9 @@ const FLAG_RULES: RuleDialect = {
 /** Copilot CLI holds a file in the folder of each session that it has open. */
 const HELD_FILE = /\/session-state\/[^/]+\/inuse\.\d+\.hold$/;
 
-export function prepare({ args, isFirst }: RelayRequest): RelayLaunch {
+export function prepare(): RelayLaunch {
   return {
-    args: isFirst ? args : withoutFlags(args, '--continue', '-r', '--resume', '--session-id', '-i'),
-    look(processes): Sighting | undefined {
+    look(processes): AgentReport | undefined {
       const held = processes.openFiles(HELD_FILE);
       if (held.length === 0) return undefined;
       const [transcript] = newestFirst(held.map((path) => join(dirname(path), 'events.jsonl')));
@@ -26,6 +25,8 @@ export function prepare({ args, isFirst }: RelayRequest): RelayLaunch {
     },
   };
 }
+
+export const conversationFlags = ['--continue', '-r', '--resume', '--session-id', '-i'];
 
 export const reopen = (session: string, args: string[]): string[] => [`--resume=${session}`, ...args];
 

@@ -1,27 +1,20 @@
-import { join } from 'node:path';
-import { listFolder } from '../../util/index.ts';
+import { basename, parse } from 'node:path';
 import type { Ending } from '../conversation.ts';
 import { asObject, asObjects, asString, type Json, parseObject, stringOf, textOf } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';
+import { pathsIn } from '../reading/places.ts';
 import type { SkippedRecords } from '../reading/skipped.ts';
 import { assistantSteps, endingOfError, inputOf, type Step, userSteps } from './steps.ts';
 import { textLogSteps } from './text-log.ts';
 
+export const LOG = /\.(?:jsonl|txt)$/;
+
 /** The transcripts in a folder, by id: `<id>/<id>.jsonl`, or else the older `<id>.jsonl` or `<id>.txt`. */
 export function logsIn(folder: string): Map<string, string> {
-  const entries = listFolder(folder);
-  const nested = entries.flatMap(({ name }) =>
-    /\.(?:jsonl|txt)$/.test(name)
-      ? []
-      : listFolder(join(folder, name)).map((entry) => ({ name: entry.name, folder: join(folder, name) })),
-  );
-  const files = [...entries.map(({ name }) => ({ name, folder })), ...nested];
-  const withExtension = (extension: string): [string, string][] =>
-    files
-      .filter(({ name }) => name.endsWith(extension))
-      .map((file): [string, string] => [file.name.slice(0, -extension.length), join(file.folder, file.name)])
-      .filter(([id, path]) => [join(folder, id), join(folder, id, id)].includes(path.slice(0, -extension.length)));
-  return new Map([...withExtension('.txt'), ...withExtension('.jsonl')]);
+  const nestedIn = (own: string): string[] => pathsIn(own, LOG).filter((path) => parse(path).name === basename(own));
+  const paths = [...pathsIn(folder, LOG), ...pathsIn(folder).flatMap((path) => (LOG.test(path) ? [] : nestedIn(path)))];
+  const oldestFormatFirst = ['.txt', '.jsonl'].flatMap((ending) => paths.filter((path) => path.endsWith(ending)));
+  return new Map(oldestFormatFirst.map((path) => [parse(path).name, path]));
 }
 
 /** A transcript has prompts, replies and tool calls, but no results and no times. */

@@ -7,7 +7,7 @@ import { InferredEndings } from '../reading/endings.ts';
 import { SkippedRecords, skipIfUnreadable } from '../reading/skipped.ts';
 import { cliChatPath, cliChatSteps } from './cli-chat.ts';
 import { editorSteps } from './editor.ts';
-import { logSteps, logsIn } from './log.ts';
+import { LOG, logSteps, logsIn } from './log.ts';
 import { type Step, stepEmitter, TOOLS } from './steps.ts';
 import { editorDatabase } from './store.ts';
 
@@ -21,7 +21,7 @@ export async function read(host: Host, { id, cwd, path }: Conversation, emit: Em
     (await (cliChat
       ? tryDatabase(host, cliChat, cliChatSteps)
       : tryDatabase(host, editorDatabase(host), (query) => editorSteps(query, id)))) ?? [];
-  const log = /\.(?:jsonl|txt)$/.test(path) ? path : undefined;
+  const log = LOG.test(path) ? path : undefined;
   const [inLog, inStore] = [survey(log ? logSteps(log) : []), survey(stored)];
   const turns = new InferredEndings(emit);
   const take = stepEmitter(turns.emit);

@@ -74,7 +74,7 @@ class Timeline {
 }
 
 /** The first of two passes. It parses a line only when it cannot see the id at a glance. */
-function standingEntries(path: string): Map<string, Entry> {
+function currentEntries(path: string): Map<string, Entry> {
   const timeline = new Timeline();
   let lineNumber = 0;
   for (const line of readLines(path)) {
@@ -94,9 +94,9 @@ function standingEntries(path: string): Map<string, Entry> {
 }
 
 /** The messages as the chat stands now, each in its last version. */
-export function* standingMessages(path: string, skipped: SkippedRecords): Generator<Json> {
+export function* currentMessages(path: string, skipped: SkippedRecords): Generator<Json> {
   if (path.endsWith('.json')) return yield* messagesOf(readDocument(path));
-  const standing = standingEntries(path);
+  const standing = currentEntries(path);
   let lineNumber = 0;
   for (const line of readLines(path)) {
     const record = skipped.parse(line, ++lineNumber);

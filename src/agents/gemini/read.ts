@@ -6,7 +6,7 @@ import { plainMessage } from '../reading/plain.ts';
 import { SkippedRecords, skipIfUnreadable } from '../reading/skipped.ts';
 import { assistantWords, replySteps } from '../reading/turns.ts';
 import { endingOfError } from './limits.ts';
-import { standingMessages } from './log.ts';
+import { currentMessages } from './log.ts';
 import { subagentChats } from './store.ts';
 import { acceptedPlanOf, eventsOfTool } from './tools.ts';
 import { eventOfUserMessage } from './user-messages.ts';
@@ -22,7 +22,7 @@ export async function read(host: Host, { path, id }: Conversation, emit: EmitEve
 
 function readChat(host: Host, path: string, emit: EmitEvent): void {
   const skipped = new SkippedRecords(host, path);
-  for (const message of standingMessages(path, skipped)) {
+  for (const message of currentMessages(path, skipped)) {
     for (const event of eventsOf(host, message, skipped)) {
       event.at = asString(message.timestamp);
       emit(event);

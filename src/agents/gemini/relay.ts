@@ -2,12 +2,12 @@ import { readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { dig, type Host, readText } from '../../util/index.ts';
 import { deniedBy, deniedInFolder, deniedInProject } from '../permissions/denied.ts';
-import { flagValues, hasFlag, withoutFlags } from '../reading/flags.ts';
+import { flagValues, hasFlag } from '../reading/flags.ts';
 import { asDate, asObject, asString, type Json, lookUp, parseObject, stringOf } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
 import { readInProject } from '../reading/project-files.ts';
 import { waitInMessage } from '../reading/reset-time.ts';
-import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import type { AgentReport, Permissions, RelayLaunch, RelayRequest } from '../relay.ts';
 import { guards, policyFile, settingsRules } from './guards.ts';
 import { geminiHome } from './home.ts';
 
@@ -23,7 +23,7 @@ const settingsOf = (host: Host, cwd: string): Json[] =>
   [readInProject(cwd, '.gemini/settings.json'), readText(join(geminiHome(host), 'settings.json'))].map(parseSettings);
 
 /** The errors that Gemini CLI does not retry, by its own rules. */
-function limitIn(error: string, at: Date): Sighting['failure'] {
+function limitIn(error: string, at: Date): AgentReport['failure'] {
   const delay = /retryDelay\W+([\d.]+)s/.exec(error)?.[1];
   const waitMs = delay ? Number(delay) * 1000 : waitInMessage(error);
   const isLong = waitMs !== undefined && waitMs > LONGEST_RETRY_MS;
@@ -34,7 +34,7 @@ function limitIn(error: string, at: Date): Sighting['failure'] {
 
 /** Follows Gemini CLI's event log: indented JSON objects, one after another. What has been read is removed. */
 class EventLog {
-  private sighting?: Sighting;
+  private report?: AgentReport;
   private offset = 0;
 
   constructor(
@@ -42,11 +42,11 @@ class EventLog {
     private readonly path: string,
   ) {}
 
-  look(): Sighting | undefined {
+  look(): AgentReport | undefined {
     if ((statSync(this.path, { throwIfNoEntry: false })?.size ?? 0) > this.offset) this.readOn();
-    const failure = this.sighting?.failure;
+    const failure = this.report?.failure;
     const isFresh = failure && this.host.now().getTime() - failure.at.getTime() < FALLBACK_MS;
-    return isFresh ? { ...this.sighting, failure: false } : this.sighting;
+    return isFresh ? { ...this.report, failure: false } : this.report;
   }
 
   private readOn(): void {
@@ -66,11 +66,11 @@ class EventLog {
     const [name, session] = [event['event.name'], asString(event['session.id'])];
     // A run that the agent itself starts writes here too.
     if (!session || event.interactive !== true) return;
-    if (session !== this.sighting?.session) this.sighting = { session, failure: false };
+    if (session !== this.report?.session) this.report = { session, failure: false };
     if (stringOf(event.role).startsWith('utility')) return;
     const at = asDate(event['event.timestamp']) ?? this.host.now();
-    if (name === 'gemini_cli.api_error') this.sighting.failure = limitIn(stringOf(event.error), at);
-    if (name === 'gemini_cli.api_request') this.sighting.failure = false;
+    if (name === 'gemini_cli.api_error') this.report.failure = limitIn(stringOf(event.error), at);
+    if (name === 'gemini_cli.api_request') this.report.failure = false;
   }
 }
 
@@ -78,14 +78,13 @@ class EventLog {
  * At a limit Gemini CLI shows a dialog, and tells neither its transcript nor a hook. Its telemetry does tell, so that
  * is written to a private file, without prompts. Telemetry that the user has set up is left as it is.
  */
-export function prepare({ host, cwd, folder, isFirst, args: given }: RelayRequest): RelayLaunch {
-  const args = isFirst ? given : withoutFlags(given, '-r', '--resume', '--session-id', '-i', '-w', '--worktree');
+export function prepare({ host, cwd, folder }: RelayRequest): RelayLaunch {
   const hasTelemetry =
     /^(?:1|true)$/.test(host.env.GEMINI_TELEMETRY_ENABLED ?? '') ||
     [...settingsOf(host, cwd), ...systemSettings(host)].some((settings) => dig(settings, 'telemetry', 'enabled'));
   if (hasTelemetry) {
     host.warn('Gemini CLI has its own telemetry set up, so mixai sees its limit only once you choose Stop there.');
-    return { args };
+    return {};
   }
   const path = join(folder, 'events.log');
   const log = new EventLog(host, path);
@@ -95,7 +94,7 @@ export function prepare({ host, cwd, folder, isFirst, args: given }: RelayReques
     GEMINI_TELEMETRY_OUTFILE: path,
     GEMINI_TELEMETRY_LOG_PROMPTS: 'false',
   };
-  return { args, env, look: () => log.look() };
+  return { env, look: () => log.look() };
 }
 
 function systemSettings({ env, platform }: Host): Json[] {
@@ -109,6 +108,8 @@ function systemSettings({ env, platform }: Host): Json[] {
     env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(folder, 'system-defaults.json'),
   ].map((path) => parseSettings(readText(path)));
 }
+
+export const conversationFlags = ['-r', '--resume', '--session-id', '-i', '-w', '--worktree'];
 
 export const reopen = (session: string, args: string[]): string[] => ['--resume', session, ...args];
 

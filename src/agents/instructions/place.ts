@@ -57,7 +57,7 @@ function filesWithBlock(project: Project, name: string): Map<string, { inner: st
 }
 
 /** The file through which an agent is best reached. */
-export function entranceOf(instructions: Instructions, read: ReadFile, withBlock: string[]): string {
+export function instructionFileFor(instructions: Instructions, read: ReadFile, withBlock: string[]): string {
   const sought = soughtFiles(instructions, read);
   const existing = sought.filter((path) => read(path) !== undefined);
   return [SHARED, ...withBlock, ...existing, ...sought].find((path) => sought.includes(path)) ?? SHARED;
@@ -73,7 +73,7 @@ function readerWithout(project: Project, name: string): ReadFile {
 }
 
 /** Another file of the owner's for an import, if an agent that may be in use would load the text again from `file`. */
-function unrepeatedFile(project: Project, file: string, owner: Instructions, agents: Agent[]): string | undefined {
+function otherFileForImport(project: Project, file: string, owner: Instructions, agents: Agent[]): string | undefined {
   const repeats = ({ instructions }: Agent): boolean => instructions?.repeatsImportsIn?.includes(file) ?? false;
   const other = AGENTS.some(repeats) ? owner.files.find((path) => path !== file) : undefined;
   const home = other && realName(project, other);
@@ -87,19 +87,19 @@ function placeBlock(project: Project, block: InstructionBlock, agents: Agent[]):
   const read = diskReader(project);
   const present = filesWithBlock(project, block.name);
   const readOwn = readerWithout(project, block.name);
-  const entrances = new Map([...present].map(([file, { owner }]) => [file, owner]));
+  const owners = new Map([...present].map(([file, { owner }]) => [file, owner]));
   for (const { name, instructions } of agents) {
-    const path = instructions && entranceOf(instructions, read, [...present.keys()]);
+    const path = instructions && instructionFileFor(instructions, read, [...present.keys()]);
     const file = path && realName(project, path);
-    if (file) entrances.set(file, instructions);
+    if (file) owners.set(file, instructions);
     else if (path) project.host.warn(`${path} is a link that leaves the project, so ${name} gets no instructions.`);
   }
   const shared = realName(project, SHARED);
-  if (!shared) return new Map([...entrances.keys()].map((file) => [file, block.text]));
+  if (!shared) return new Map([...owners.keys()].map((file) => [file, block.text]));
 
-  const others = [...entrances].filter(([file]) => file !== shared);
+  const others = [...owners].filter(([file]) => file !== shared);
   const loadsShared = (owner: Instructions): boolean => loadedFiles(project, owner, readOwn).has(shared);
-  const usesShared = entrances.has(shared) || others.length !== 1 || others.some(([, owner]) => loadsShared(owner));
+  const usesShared = owners.has(shared) || others.length !== 1 || others.some(([, owner]) => loadsShared(owner));
   if (!usesShared) return new Map(others.map(([file]) => [file, block.text]));
 
   const placed = new Map<string, string | undefined>([[shared, block.text]]);
@@ -109,7 +109,7 @@ function placeBlock(project: Project, block: InstructionBlock, agents: Agent[]):
     // Someone else's AGENTS.md may repeat this file, so it is imported only where it was loaded before, or is all ours.
     const importsShared = loadsShared(owner) || !readOwn(shared) || imports(present.get(file)?.inner, file, SHARED);
     const target = owner.expandsImports && (importsShared ? SHARED : block.source);
-    const home = (target && unrepeatedFile(project, file, owner, agents)) || file;
+    const home = (target && otherFileForImport(project, file, owner, agents)) || file;
     placed.set(home, target ? importLine(home, target) : block.text);
   }
   return placed;
@@ -197,7 +197,7 @@ export function planInstructions(project: Project, block: InstructionBlock, agen
 }
 
 /** Another block in AGENTS.md that reaches an agent only through this block's import, and so must take it over. */
-function heirOfImport(project: Project, name: string, file: string, owner: Instructions): string | undefined {
+function blockNeedingImport(project: Project, name: string, file: string, owner: Instructions): string | undefined {
   const read = readerWithout(project, name);
   if (loadedFiles(project, owner, read).has(realName(project, SHARED) ?? SHARED)) return undefined;
   const others = [...(read(SHARED) ?? '').matchAll(BLOCK_START)].map(([, other = '']) => other);
@@ -219,9 +219,9 @@ export function planInstructionRemoval(project: Project, block: InstructionBlock
     if (kept.includes(file)) return [];
     const { inner, owner } = present.get(file) ?? {};
     const canPassOn = owner && imports(inner, file, SHARED) && !generatorOfFile(project, file);
-    const heir = canPassOn && heirOfImport(project, name, file, owner);
-    if (!heir) return planBlock(project, file, block, undefined);
-    const [from, to] = [markdownMarkers(name), markdownMarkers(heir)];
+    const successor = canPassOn && blockNeedingImport(project, name, file, owner);
+    if (!successor) return planBlock(project, file, block, undefined);
+    const [from, to] = [markdownMarkers(name), markdownMarkers(successor)];
     return planText(project, file, (text) => text?.replace(from.start, to.start).replace(from.end, to.end));
   });
 }

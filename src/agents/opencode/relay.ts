@@ -4,9 +4,9 @@ import { pathToFileURL } from 'node:url';
 import { type Host, renderTemplate } from '../../util/index.ts';
 import type { Conversation } from '../conversation.ts';
 import type { Permission } from '../permissions/permission.ts';
-import { hasFlag, withoutFlags } from '../reading/flags.ts';
+import { hasFlag } from '../reading/flags.ts';
 import { asDate, asObject, asString, type Json, readObject } from '../reading/json.ts';
-import { type Permissions, RESUME_FILE, type RelayLaunch, type RelayRequest, type Sighting } from '../relay.ts';
+import { type AgentReport, type Permissions, RESUME_FILE, type RelayLaunch, type RelayRequest } from '../relay.ts';
 import { configsOf, inlineConfig, majorOf, packagedVersion } from './config.ts';
 import { failureOf } from './errors.ts';
 import { readRules } from './guards.ts';
@@ -29,7 +29,7 @@ export function followByPlugin(variant: Variant, { host, folder, resume }: Relay
       ...(sendsPrompt && { [RESUME_FILE]: JSON.stringify(resume) }),
     },
     sendsPrompt,
-    look({ ids }): Sighting | undefined {
+    look({ ids }): AgentReport | undefined {
       const path = ids.map((id) => join(folder, `${id}.json`)).find((one) => existsSync(one));
       const noted = path && readObject(path);
       if (!noted) return undefined;
@@ -41,12 +41,11 @@ export function followByPlugin(variant: Variant, { host, folder, resume }: Relay
   };
 }
 
-export const argsOf = ({ args, isFirst }: RelayRequest): string[] =>
-  isFirst ? args : withoutFlags(args, '-c', '--continue', '-s', '--session', '--prompt');
+export const conversationFlags = ['-c', '--continue', '-s', '--session', '--prompt'];
 
 export async function prepare(request: RelayRequest): Promise<RelayLaunch> {
-  const args = argsOf(request);
-  if (hasFlag(args, '--server')) return { args };
+  const { args } = request;
+  if (hasFlag(args, '--server')) return {};
   const isOld = majorOf(packagedVersion(request.program) ?? (await request.ask(['--version'])).output) === 1;
   return {
     // The background service would go on with the work when the limit resets, beside the next agent.

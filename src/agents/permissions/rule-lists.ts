@@ -51,12 +51,8 @@ export function parseRule(dialect: RuleDialect, decision: Decision, text: string
   const [, server, own = '*'] = /^mcp__(.+?)(?:__(.+))?$/.exec(tool) ?? [];
   if (server && server !== '*') return { name: text, decision, kind, pattern: `${server}/${own}` };
   const argument = given.trim();
-  return {
-    name: text,
-    decision,
-    kind,
-    pattern: /^\**$/.test(argument) ? '*' : (dialect[kind]?.read?.(argument) ?? argument),
-  };
+  const pattern = /^\**$/.test(argument) ? '*' : (dialect[kind]?.read?.(argument) ?? argument);
+  return { name: text, decision, kind, pattern };
 }
 
 interface ListOptions {

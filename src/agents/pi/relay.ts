@@ -1,19 +1,19 @@
 import { join } from 'node:path';
 import { renderTemplate } from '../../util/index.ts';
-import { withoutFlags } from '../reading/flags.ts';
 import { asDate, asObject, asString, readObject } from '../reading/json.ts';
-import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import type { AgentReport, Permissions, RelayLaunch, RelayRequest } from '../relay.ts';
 import { endingOf } from './messages.ts';
 
 const EXTENSION = 'mixai-relay.js';
-const CHOOSING = ['-c', '--continue', '-r', '--resume', '--session', '--session-id', '--fork'];
+
+export const conversationFlags = ['-c', '--continue', '-r', '--resume', '--session', '--session-id', '--fork'];
 
 /** Pi holds no transcript open, and stores each error that it retries, so an extension for this start tells of both. */
-export function prepare({ args, isFirst, folder }: RelayRequest): RelayLaunch {
+export function prepare({ args, folder }: RelayRequest): RelayLaunch {
   return {
-    args: ['--extension', join(folder, EXTENSION), ...(isFirst ? args : withoutFlags(args, ...CHOOSING))],
+    args: ['--extension', join(folder, EXTENSION), ...args],
     files: { [EXTENSION]: renderTemplate('pi-relay-extension.js') },
-    look(): Sighting | undefined {
+    look(): AgentReport | undefined {
       const noted = readObject(join(folder, 'pi.json'));
       if (!noted) return undefined;
       const [ending, at] = [endingOf(asObject(noted.reply)), asDate(noted.at)];

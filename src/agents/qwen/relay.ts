@@ -3,30 +3,28 @@ import { join } from 'node:path';
 import type { Host } from '../../util/index.ts';
 import { readSettings } from '../foreign-hooks.ts';
 import { deniedBy, deniedInProject } from '../permissions/denied.ts';
-import { flagValues, hasFlag, withoutFlags } from '../reading/flags.ts';
+import { flagValues, hasFlag } from '../reading/flags.ts';
 import { asObject, asString, lookUp, readObject } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
 import { changedAt } from '../reading/newest.ts';
 import { pathsIn } from '../reading/places.ts';
 import { readInProject } from '../reading/project-files.ts';
-import type { Permissions, RelayLaunch, RelayRequest, Sighting } from '../relay.ts';
+import type { AgentReport, Permissions, RelayLaunch, RelayRequest } from '../relay.ts';
 import { guards, settingsRules } from './guards.ts';
 import { lastFailures } from './limits.ts';
 import { chatsFolder, qwenHome } from './store.ts';
 
-const CHOOSING = ['-c', '--continue', '-r', '--resume', '--session-id', '-i', '--prompt-interactive'];
 /** Qwen Code gives up at once on these. Any other limit it retries, without a word of how long it waits. */
 const FINAL = /quota.*(?:exhausted|exceeded).*(?:will reset|reset at)|free allocated quota exceeded/is;
 const RETRYING_MS = 30_000;
 /** A retry that works leaves no trace until its reply is whole, so silence counts only when it is long. */
 const SILENT_MS = 300_000;
 
-export function prepare({ host, cwd, args, isFirst }: RelayRequest): RelayLaunch {
+export function prepare({ host, cwd }: RelayRequest): RelayLaunch {
   const [folder, startedAt] = [chatsFolder(host, cwd), Date.now()];
   let seen = { key: '', failures: [] as ReturnType<typeof lastFailures> };
   return {
-    args: isFirst ? args : withoutFlags(args, ...CHOOSING),
-    look({ ids }): Sighting | undefined {
+    look({ ids }): AgentReport | undefined {
       const session = openSession(folder, ids, startedAt);
       if (!session) return undefined;
       const transcript = join(folder, `${session}.jsonl`);
@@ -49,6 +47,8 @@ function openSession(folder: string, ids: number[], since: number): string | und
     .map((path) => readObject(path) ?? {});
   return asString(ids.flatMap((id) => statuses.filter(({ pid }) => pid === id))[0]?.session_id);
 }
+
+export const conversationFlags = ['-c', '--continue', '-r', '--resume', '--session-id', '-i', '--prompt-interactive'];
 
 export const reopen = (session: string, args: string[]): string[] => [`--resume=${session}`, ...args];
 

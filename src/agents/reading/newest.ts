@@ -22,27 +22,26 @@ export function newestFirst(paths: string[]): string[] {
     .map(({ path }) => path);
 }
 
+/** The last record that matches, among a transcript's last lines or those that end at the byte `before`. */
+export function lastRecord(path: string, matches: (record: Json) => unknown, before?: number): Json | undefined {
+  for (const line of readLinesBackwards(path, TAIL_BYTES, before)) {
+    const record = parseObject(line);
+    if (record && matches(record)) return record;
+  }
+  return undefined;
+}
+
 /** The matching record with the latest `timestamp`, among the last lines of the most recent transcripts. */
 export function latestRecord(host: Host, paths: string[], matches: (record: Json) => boolean): Json | undefined {
-  const lastMatch = (path: string): Json | undefined => {
-    for (const line of readLinesBackwards(path, TAIL_BYTES)) {
-      const record = parseObject(line);
-      if (record && matches(record)) return record;
-    }
-    return undefined;
-  };
   return newestFirst(paths)
     .slice(0, RECENT_TRANSCRIPTS)
-    .map((path) => skipIfUnreadable(host, path, () => lastMatch(path)))
+    .map((path) => skipIfUnreadable(host, path, () => lastRecord(path, matches)))
     .filter((record) => record !== undefined)
     .sort((a, b) => stringOf(b.timestamp).localeCompare(stringOf(a.timestamp)))[0];
 }
 
 /** The time of a transcript's last record that `timeOf` takes for a message. The file's own time moves for other reasons too. */
 export function lastMessageTime(path: string, timeOf: (record: Json) => unknown): Date {
-  for (const line of readLinesBackwards(path, TAIL_BYTES)) {
-    const time = asDate(timeOf(parseObject(line) ?? {}));
-    if (time) return time;
-  }
-  return statSync(path).mtime;
+  const message = lastRecord(path, (record) => asDate(timeOf(record)));
+  return asDate(message && timeOf(message)) ?? statSync(path).mtime;
 }

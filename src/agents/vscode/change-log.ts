@@ -19,7 +19,7 @@ export function replayOutline(path: string): Json {
 }
 
 /** A chat's requests, but for those that were undone, which stay in it until the next prompt is sent. */
-export function standingRequests({ requests }: Json): Json[] {
+export function currentRequests({ requests }: Json): Json[] {
   // A request that was undone only back to one of its edits keeps its prompt.
   return asObjects(requests).filter(({ shouldBeRemovedOnSend: undo }) => !undo || asObject(undo).afterUndoStop);
 }

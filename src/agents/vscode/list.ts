@@ -6,7 +6,7 @@ import type { Conversation } from '../conversation.ts';
 import { asDate, asObject, asString } from '../reading/json.ts';
 import { chatsIn, describeEach } from '../reading/listing.ts';
 import { projectWorkspaces, type Workspace } from '../reading/workspaces.ts';
-import { promptOf, replayOutline, standingRequests } from './change-log.ts';
+import { currentRequests, promptOf, replayOutline } from './change-log.ts';
 import { listRemote } from './remote.ts';
 import { userFolders, windowsUserFolders } from './store.ts';
 
@@ -29,7 +29,7 @@ export async function list(host: Host, folders: ProjectFolders): Promise<Convers
 
 function describe(path: string, cwd: string): Conversation | undefined {
   const chat = replayOutline(path);
-  const requests = standingRequests(chat);
+  const requests = currentRequests(chat);
   const prompt = requests.map(promptOf).find(Boolean);
   if (!prompt) return undefined;
   const title = asString(chat.customTitle) || prompt;

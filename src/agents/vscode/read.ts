@@ -6,7 +6,7 @@ import { asDate, asNumber, asObject, asObjects, asString, type Json, parseObject
 import { pathOfUri } from '../reading/places.ts';
 import { SkippedRecords } from '../reading/skipped.ts';
 import { acceptedPlan } from '../reading/turns.ts';
-import { promptOf, replayChat, standingRequests } from './change-log.ts';
+import { currentRequests, promptOf, replayChat } from './change-log.ts';
 
 /** These are values of `modelState.value`. */
 const [COMPLETE, CANCELLED] = [1, 2];
@@ -16,7 +16,7 @@ const START_IMPLEMENTATION = 'Start implementation';
 export async function read(host: Host, { path }: Conversation, emit: EmitEvent): Promise<void> {
   const skipped = new SkippedRecords(host, path);
   let lastReply: string | undefined;
-  for (const request of standingRequests(replayChat(path, skipped))) {
+  for (const request of currentRequests(replayChat(path, skipped))) {
     const at = asDate(request.timestamp)?.toISOString();
     const text = promptOf(request);
     const plan = text === START_IMPLEMENTATION ? acceptedPlan(lastReply) : undefined;

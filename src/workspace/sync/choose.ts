@@ -101,7 +101,7 @@ function refuseExposure({ agentFiles: { visibility } }: Survey, source: Item, co
 }
 
 /** The sources that disagree with this one. Naming sources with `--only` overrules all but a clash of names. */
-function rivalsOf({ disagreements }: Survey, { only }: Selection, source: Item): Item[] {
+function disagreeingWith({ disagreements }: Survey, { only }: Selection, source: Item): Item[] {
   return disagreements
     .filter(({ items, conflict }) => items.includes(source) && (conflict.type === 'name' || !only))
     .flatMap(({ items }) => items.filter((item) => item !== source));
@@ -171,7 +171,7 @@ export function chooseCopies(found: Survey, selection: Selection): Choice {
       if ((own.length === 0 && !isAsked) || !receives(reader, source)) continue;
       const held = holdings.get(reader) ?? [];
       if (held.some((item) => covers(item, source, reader))) continue;
-      const rivals = rivalsOf(found, selection, source);
+      const rivals = disagreeingWith(found, selection, source);
       // A copy that exists goes on following its source, whatever has come to disagree with it.
       if (own.length === 0 && rivals.some((rival) => offered.includes(rival) || held.includes(rival))) continue;
       const isNamed = (): boolean =>

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { diskReader, entranceOf, loadedFiles, type RuleFolder } from '../../../agents/index.ts';
+import { diskReader, instructionFileFor, loadedFiles, type RuleFolder } from '../../../agents/index.ts';
 import { plainLines } from '../../../markdown/index.ts';
 import { unique } from '../../../util/index.ts';
 import type { AgentFiles, LoadedPath } from '../agent-files.ts';
@@ -91,7 +91,7 @@ function copyAsFile(agentFiles: AgentFiles, source: RuleSource, folder: RuleFold
 function copyAsBlock(agentFiles: AgentFiles, source: RuleSource, { agent, layout }: Reader): Copy {
   const { name, rule } = source;
   if (!agent.instructions) throw cannotCopy('it keeps nothing of this kind in a project.');
-  const path = entranceOf(agent.instructions, cachedReader(agentFiles), []);
+  const path = instructionFileFor(agent.instructions, cachedReader(agentFiles), []);
   const loaders = instructionReaders(agentFiles, path);
   const fits = hasRoom(loaders, rule, agentFiles.sourceRules);
   const body = fits ? relink(agentFiles, rule.body, { ...source, to: path }) : pointerTo(source);
