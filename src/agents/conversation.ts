@@ -11,18 +11,18 @@ export interface Ending {
   endedBy: EndedBy;
   message?: string;
   resetsAt?: Date;
-  /** Set while the agent is waiting to repeat the request. */
+  /** This is set while the agent is waiting to repeat the request. */
   retryAt?: Date;
 }
 
 export interface UserEvent {
   kind: 'user';
   text: string;
-  /** Typed while the agent was working. */
+  /** The user typed it while the agent was working. */
   midTurn?: boolean;
   /** The user's wish, but no prompt: a custom slash command, or the reason for refusing a tool. */
   indirect?: boolean;
-  /** Set for a goal that the user set, or a plan that they accepted. `text` is then the goal or the plan alone. */
+  /** This marks a goal that the user set, or a plan that they accepted. `text` is then the goal or the plan alone. */
   form?: 'goal' | 'plan';
 }
 
@@ -40,7 +40,7 @@ export interface EditEvent {
   kind: 'edit';
   /** Absolute, or relative to the conversation's folder. */
   path: string;
-  /** Set when the edit did not happen. */
+  /** Why the edit did not happen, if it did not. */
   error?: string;
   bySubagent?: boolean;
   /** The lines that it wrote, where the transcript has them. As a function, they never reach a journal by accident. */

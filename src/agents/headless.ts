@@ -49,20 +49,20 @@ export interface OutputReader {
   read(event: Json): HeadlessEvent[];
   /** Takes each line of stderr. */
   readError?(line: string): HeadlessEvent[];
-  /** Asked once a second, for an agent that retries in silence. */
+  /** The runner calls this once a second, for an agent that retries in silence. */
   poll?(): Promise<HeadlessEvent[]>;
-  /** Called once the agent has gone. `status` is null when it was ended from outside. */
+  /** The runner calls this once the agent has gone. `status` is null when it was ended from outside. */
   finish(status: number | null): HeadlessResult;
 }
 
 /** How to start one run, and how to read it. */
 export interface HeadlessRun extends OutputReader {
   args: string[];
-  /** Added to the user's environment. `undefined` removes a variable. */
+  /** These variables are added to the user's environment. `undefined` removes a variable. */
   env?: NodeJS.ProcessEnv;
-  /** Written before the start, by name, in the request's `folder`. */
+  /** The runner writes these files into the request's `folder` before the start. */
   files?: Record<string, string>;
-  /** Sent on stdin, which is then closed either way. */
+  /** This is sent on stdin, which is then closed either way. */
   input?: string;
 }
 

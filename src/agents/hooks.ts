@@ -10,7 +10,7 @@ export interface WantedHook {
   /** The event's name, as the agent's configuration spells it. */
   name: string;
   kind: HookKind;
-  /** For the agent's `matcher`, so that no process starts for what mixai would ignore. */
+  /** The agent's `matcher` gets this, so that no process starts for what mixai would ignore. */
   matcher?: string;
   /** Text in the answer reaches the model. */
   takesContext?: boolean;
@@ -58,7 +58,7 @@ export interface Hooks {
   parse(payload: Json, hook: WantedHook, host: Host): HookPayload | undefined;
   /** What to print, if anything. It never blocks the agent or starts another turn. */
   answer(reply: HookReply, hook: WantedHook): Json | undefined;
-  /** For a transcript in JSON Lines that is only ever appended to. */
+  /** Reads on in a transcript of JSON Lines that is only ever appended to. */
   follow?(
     host: Host,
     conversation: { session: string; transcript: string; offset: number },

@@ -5,7 +5,7 @@ export interface NativeMessage {
   role: 'user' | 'assistant';
   /** The text is redacted, and never empty. */
   text: string;
-  /** Later than the message before, and not in the future. */
+  /** The time is later than that of the message before, and not in the future. */
   at: Date;
 }
 
@@ -36,7 +36,7 @@ export interface ImportedConversation extends NativeFile {
   by: 'command';
   fileName: string;
   args(file: string): string[];
-  /** Only if it must: a project's own settings can make an agent run code. */
+  /** The import runs there only if it must, since a project's own settings can make an agent run code. */
   runsInProject?: boolean;
   /** The new conversation's id, from what the command printed. */
   readId(output: string): string | undefined;

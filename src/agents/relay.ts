@@ -49,15 +49,15 @@ export interface AgentReport {
 
 /** How to start an agent so that it can be followed. Nothing here may widen its permissions. */
 export interface RelayLaunch {
-  /** Instead of the user's arguments, which they include. */
+  /** These replace the request's arguments, and include them. */
   args?: string[];
-  /** Added to the user's environment. */
+  /** These variables are added to the user's environment. */
   env?: NodeJS.ProcessEnv;
-  /** Written before the start and removed at the end. A relative path is within the request's `folder`. */
+  /** These files exist while the agent runs. A relative path is within the request's `folder`. */
   files?: Record<string, string>;
   /** True when these files send the prompt of `resume`, so that the agent has only to `reopen` the conversation. */
   sendsPrompt?: boolean;
-  /** Asked twice a second, so it must be cheap. Undefined leaves the relay to go by `transcripts`. */
+  /** The relay calls this twice a second, so it must be cheap. With no answer it goes by `transcripts`. */
   look?(processes: AgentProcesses): AgentReport | undefined;
 }
 
@@ -80,11 +80,11 @@ export interface Relay {
   canResume?(host: Host, conversation: Conversation): boolean;
   /** Arguments of a brief call that gives the running agent a message between turns. */
   message?(session: string, text: string): string[];
-  /** By its settings and these arguments. It opens no credential file. */
+  /** What the agent may do, by its settings and these arguments. This opens no credential file. */
   permissions?(host: Host, cwd: string, args: string[]): Permissions;
 }
 
-/** Set for the agent and its hooks: the `folder` of its request. */
+/** This variable gives the agent and its hooks the `folder` of its request. */
 export const RELAY_VARIABLE = 'MIXAI_RELAY';
 
 /** A plugin that `sendsPrompt` finds the request's `resume` in this file, as JSON. Whichever process removes it sends it. */

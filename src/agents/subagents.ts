@@ -22,7 +22,7 @@ function namesIn(value: unknown): string[] | undefined {
   return [value].flat().flatMap((item) => stringOf(item).match(/[^\s,(]+(?:\([^)]*\))?/g) ?? []);
 }
 
-/** For an agent whose subagents list the tools that they have, and perhaps those that they lack. */
+/** Reads and writes the limits of subagents that list the tools that they have, and perhaps those that they lack. */
 export function toolList(names: ToolNames, { key = 'tools', hasCommas = false } = {}): Limits {
   const toolsOf = (list: string[]): Tool[] => list.flatMap((name) => toolsNamed(names, name.replace(/\(.*/, '')));
   return {
@@ -50,7 +50,7 @@ export function toolList(names: ToolNames, { key = 'tools', hasCommas = false } 
   };
 }
 
-/** For an agent whose subagents have all tools, and a switch that keeps them from writing. */
+/** Reads and writes the limits of subagents that have all tools, and a switch that keeps them from writing. */
 export function readOnlySwitch(key: string, value: string | boolean): Limits {
   return {
     keys: [],

@@ -6,6 +6,6 @@ export interface UsageRecord extends Usage {
   id: string;
   /** An ISO time. */
   at?: string;
-  /** Set where the transcript names the branch at each call. */
+  /** The branch, where the transcript names it at each call. */
   branch?: string;
 }

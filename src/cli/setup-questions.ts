@@ -1,4 +1,4 @@
-// Setup's one preview and its one question.
+// Setup shows one preview and asks one question.
 import type { Agent } from '../agents/index.ts';
 import { describePlan } from '../edits/index.ts';
 import { hubAddress } from '../memory/index.ts';

@@ -14,7 +14,7 @@ import { withoutBlocks } from './marked-block.ts';
 
 /** What writes a file, and so would undo an edit of it. */
 export interface Generator {
-  /** As a sentence names it: "Ruler", or "another tool". */
+  /** The tool's name in a sentence: "Ruler", or "another tool". */
   tool: string;
   /** The file of the project that it is made from, when that is known. */
   source?: string;

@@ -16,7 +16,7 @@ export interface Usage {
   cacheWriteTokens?: number;
   /** The part of `cacheWriteTokens` that is kept for an hour, which costs more. */
   cacheWrite1hTokens?: number;
-  /** Set when it was not served at the standard price: `fast`, or the vendor's own name for the tier. */
+  /** The tier of a call that was not served at the standard price: `fast`, or the vendor's own name. */
   tier?: string;
   /** True when it adds up several calls, so that the length of their prompts is unknown. */
   isSum?: boolean;

@@ -5,5 +5,5 @@ export function estimateTokens(text: string): number {
   return estimateTokenCount(text);
 }
 
-/** For a text that is too long to count, such as a whole transcript. */
+/** This ratio serves for a text that is too long to count, such as a whole transcript. */
 export const CHARS_PER_TOKEN = 4;

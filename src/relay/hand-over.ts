@@ -21,7 +21,7 @@ export interface HandOverRequest {
     | {
         agent: string;
         session: string;
-        /** Set when the transcript does not show the limit. */
+        /** The limit is given only when the transcript does not show it. */
         limit?: { message?: string; resetsAt?: string };
       };
 }

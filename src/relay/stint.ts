@@ -33,9 +33,9 @@ export interface Opening extends Partial<Pick<HandOver, 'handoff' | 'path' | 're
 export interface StintOptions {
   terminal: Terminal;
   asksForNote: boolean;
-  /** Called at every look. */
+  /** The relay calls this each time it looks at the agent. */
   onTick(): void;
-  /** Called before the agent is ended. */
+  /** The relay calls this before it ends the agent. */
   onLimit(limited: Limited): Promise<void>;
 }
 

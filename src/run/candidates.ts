@@ -51,7 +51,7 @@ export class Candidates {
   private constructor(
     private readonly project: Project,
     private readonly unprobed: Candidate[],
-    /** Tried without a probe, once the others are used up. */
+    /** These are tried without a probe, once the others are used up. */
     private readonly lastResorts: Candidate[] = [],
   ) {}
 

@@ -19,7 +19,7 @@ const ENDINGS: Record<Outcome, string> = {
 
 /** Tells a person what a run is doing, a line at a time. */
 export class Progress {
-  /** Held back until more follows, because the last message is the answer. */
+  /** A message is held back until more follows, because the last one is the answer. */
   private lastText?: string;
   private lastRetry?: string;
 

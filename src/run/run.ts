@@ -16,7 +16,7 @@ export interface RunRequest {
   write: boolean;
   /** An agent's id. No other is tried. */
   provider?: string;
-  /** For the first agent that is tried: another would not know the name. */
+  /** Only the first agent that is tried gets it, since another would not know the name. */
   model?: string;
   /** Each agent gets this long. */
   timeoutSeconds?: number;

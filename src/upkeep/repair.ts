@@ -31,7 +31,7 @@ export interface PagePrompt {
   issues: number;
   prompt: string;
   tokens: number;
-  /** Set once an agent has had the prompt. */
+  /** The run, once an agent has had the prompt. */
   run?: Pick<RunResult, 'agent' | 'outcome' | 'usage'>;
 }
 
@@ -39,7 +39,7 @@ export interface RepairReport {
   dryRun: boolean;
   scoreBefore: number;
   scoreAfter: number;
-  /** Repaired with no model, or in a dry run, repairable so. */
+  /** The findings that were repaired with no model, or in a dry run would be. */
   fixed: Issue[];
   /** Instruction files whose copy of the pointer was out of date. */
   changes: Change[];

@@ -15,7 +15,7 @@ export interface RowLinks {
   firstRow?: number;
   /** The lines that were there when it was read; the agent may still be writing. */
   lineCount: number;
-  /** Set when the file opens with a compaction, as a fork of a compacted conversation does: that row's id. */
+  /** The id of the compaction with which the file opens, as a fork of a compacted conversation does. */
   openingCompaction?: string;
 }
 

@@ -83,7 +83,7 @@ export const claudeHooks: HookFormat = {
   rootVariable: 'CLAUDE_PROJECT_DIR',
 };
 
-/** For the agents that run Claude Code's hooks too. */
+/** Some other agents run Claude Code's hooks too. */
 export const borrowedHooks = SETTINGS.map((path) => ({ ...claudeHooks, path, isReadOnly: true }));
 
 export const guards: Guards = {

@@ -34,7 +34,7 @@ export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
   const { args, env, files } = write ? WRITING : readOnly(request);
   return {
     args: ['-p', '--output-format', 'stream-json', '--verbose', ...args, ...(model ? [`--model=${model}`] : [])],
-    // Inherited when Claude Code itself runs mixai, and some versions then refuse to start.
+    // This variable is inherited when Claude Code itself runs mixai, and some versions then refuse to start.
     env: { ...env, CLAUDECODE: undefined },
     files,
     input: prompt,

@@ -11,7 +11,7 @@ import { folderPrefix, projectsFolder, transcriptsIn } from './store.ts';
 import { asKnownRow, classifyUserRow, goalSetBy, toolResultsOf } from './user-rows.ts';
 
 export async function list(host: Host, folders: ProjectFolders): Promise<Conversation[]> {
-  // Lower case, because a drive letter and a macOS folder can be typed in either.
+  // Names are compared in lower case, because a drive letter and a macOS folder can be typed in either.
   const prefixes = folders.roots
     .flatMap((root) => [root, root.normalize('NFC')])
     .map((root) => folderPrefix(root).toLowerCase());

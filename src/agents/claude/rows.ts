@@ -25,7 +25,7 @@ export class RowReader {
   constructor(
     readonly emit: EmitEvent,
     lookUpTask?: (id: string) => string | undefined,
-    /** Called before the plan with which a fresh conversation opens. */
+    /** The reader calls this before the plan with which a fresh conversation opens. */
     private readonly readPlanning?: (transcript: string, until?: string) => void,
   ) {
     this.tools = new ToolCalls(emit, lookUpTask);

@@ -17,11 +17,11 @@ export interface Rollout {
   firstOrdinal: number;
   /** The thread that it is a fork of. */
   forkedFrom?: string;
-  /** Set for a subagent: the thread that started it, and where its own records begin. */
+  /** Only a subagent has this: the thread that started it, and where its own records begin. */
   subagent?: { parentId?: string; startOrdinal: number };
   /** The thread that a subagent was spawned by, which is all that older releases record. */
   spawnedBy?: string;
-  /** Set after a rewind or fork: the earlier turns are another file's records below this ordinal. */
+  /** After a rewind or fork, the earlier turns are another file's records below this ordinal. */
   base?: { id: string; endOrdinal: number };
 }
 

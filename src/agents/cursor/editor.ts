@@ -21,7 +21,7 @@ const CHAT_HEADS = `
 export interface EditorChat {
   /** Undefined when the database does not say. */
   cwd?: string;
-  /** Left out unless the chat may be this project's, and the user said something in it. */
+  /** The title is left out unless the chat may be this project's, and the user said something in it. */
   title?: string;
   updatedAt?: Date;
 }

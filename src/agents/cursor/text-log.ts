@@ -35,6 +35,6 @@ function stepsOf({ kind, name = '', lines }: Block): Step[] {
 function argumentsIn(lines: string[]): Json {
   const body = lines.map((line) => line.trim());
   const pairs = body.map((line) => /^(\w+)(?:=|: )(.*)$/.exec(line)?.slice(1));
-  // Reversed, so that a line within a file's contents cannot replace an argument before it.
+  // The pairs are reversed, so that a line within a file's contents cannot replace an argument before it.
   return pairs[0] ? Object.fromEntries(pairs.filter((pair) => pair !== undefined).reverse()) : inputOf(body.join('\n'));
 }

@@ -81,7 +81,7 @@ function currentEntries(path: string): Map<string, Entry> {
     lineNumber++;
     const [, id, type] = (line.endsWith('}') && USUAL_START.exec(line)) || [];
     if (id && type) {
-      // Parsed, because a slice would keep its whole line in memory.
+      // The id and type are parsed, because a slice would keep its whole line in memory.
       timeline.add(JSON.parse(id), JSON.parse(type), lineNumber, false);
       continue;
     }

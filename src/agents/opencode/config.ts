@@ -35,7 +35,7 @@ function readConfig(file: string | undefined): Json {
   return parseSettings(file && readText(file));
 }
 
-/** By its text, since a repository can give any file that name. */
+/** The plugin is known by its text, since a repository can give any file that name. */
 function isOurPlugin(path: string): boolean {
   const { template, values } = pluginOf(OPENCODE);
   return lstatSync(path).isFile() && pluginCode(readText(path) ?? '') === pluginCode(renderTemplate(template, values));

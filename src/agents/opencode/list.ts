@@ -11,7 +11,7 @@ export const RUN_TITLE = 'mixai run';
 /** Until the model has named it, a session is a "New session". */
 const isNamed = (title: string): boolean => title !== '' && title !== RUN_TITLE && !title.startsWith('New session');
 
-/** By folder, because every clone of a repository has the same `project_id`. */
+/** Sessions are matched by folder, because every clone of a repository has the same `project_id`. */
 export async function list(variant: Variant, host: Host, folders: ProjectFolders): Promise<Conversation[]> {
   const [inUse = '', ...others] = locations(variant, host);
   const listIn = (query: SqlQuery, path: string): Conversation[] =>

@@ -11,7 +11,7 @@ export interface Session {
   directory: string;
   title: string;
   updatedMs: number;
-  /** Set on a subagent's. */
+  /** Only a subagent's session has a parent. */
   parentId?: string;
   /** The first message that `/undo` took back. It stays in the table until the next prompt. */
   undoneFrom?: unknown;

@@ -19,14 +19,14 @@ export interface Permission {
 export type Entry = { line: string } | { list: string[]; item: unknown } | { member: string[]; decision: Decision };
 
 export interface NamedPermission extends Permission {
-  /** As its agent spells it. */
+  /** The rule as its agent spells it. */
   name: string;
 }
 
 export interface StatedPermission extends NamedPermission {
   entry: Entry;
   isIgnore?: boolean;
-  /** Set when its agent enforces less than it says. */
+  /** This marks a rule that its agent enforces only in part, or not at all. */
   force?: 'partial' | 'none';
 }
 

@@ -15,7 +15,7 @@ export interface ToolResult {
   /** The tool itself failed or was refused. */
   failed?: boolean;
   exitCode?: number;
-  /** Still running, or cut off. */
+  /** The tool is still running, or was cut off. */
   isUnfinished?: boolean;
 }
 

@@ -13,7 +13,7 @@ export function allowanceAfter(
   return { lastCallAt, hasOpenLimit: cause === 'usage_limit' };
 }
 
-/** For a transcript that does not mark the end of a turn: one that ends on the agent's words was completed. */
+/** Adds the ends of turns to a transcript that marks none. A turn that ends on the agent's words was completed. */
 export class InferredEndings {
   private last?: ConversationEvent;
 

@@ -6,14 +6,14 @@ import { type Json, parseObject } from './json.ts';
 
 const NEWLINE = 0x0a;
 const FIRST_READ_BYTES = 32 * 1024;
-/** Few enough to be still in the processor's cache when they are decoded. */
+/** These bytes are few enough to be still in the processor's cache when they are decoded. */
 const READ_BYTES = 128 * 1024;
 // Compressed text can be hundreds of times smaller than what it unpacks to.
 const COMPRESSED_READ_BYTES = 4 * 1024;
 /** Short lines are decoded together, since each call costs as much as decoding a few kilobytes. */
 const DECODED_BYTES = 16 * 1024;
 const MAX_LINE_BYTES = 64 * MEBIBYTE;
-/** For a conversation that is stored as one JSON document, and so cannot be streamed. */
+/** This limits a conversation that is stored as one JSON document, and so cannot be streamed. */
 export const MAX_DOCUMENT_MEBIBYTES = 256;
 
 /** A file's bytes, piece by piece. A piece is valid only until the next is asked for. */

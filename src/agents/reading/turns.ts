@@ -5,7 +5,7 @@ import type { ConversationEvent, Ending, UserEvent } from '../conversation.ts';
 const GOAL_COMMAND = /^\/goal(?:\s+|$)/;
 const GOAL_CONTROL = /^(?:clear|stop|off|reset|none|cancel|pause|resume|status|edit)?$/i;
 
-/** Around a message that mixai sent in the user's place. */
+/** This tag wraps a message that mixai sent in the user's place. */
 export const MIXAI_REQUEST_TAG = 'mixai_request';
 
 /** What a prompt asks for. `/goal X` asks for X, and `/goal clear` for nothing. */

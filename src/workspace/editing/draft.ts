@@ -80,7 +80,7 @@ export class Draft {
     this.setOwnText(path, text);
   }
 
-  /** For a file that is all mixai's, such as a copy, which may have its source's "do not edit" header. */
+  /** Writes a file that is all mixai's, such as a copy, which may have its source's "do not edit" header. */
   setOwnText(path: string, text: string | undefined): void {
     if (text === this.text(path)) return;
     const edit = this.open(path);

@@ -35,7 +35,7 @@ export interface WantedCopy {
   source: Item;
   reader: Reader;
   copy: Copy;
-  /** For its record, if it is made only because the user named it, now or before. */
+  /** The record's `named`, if the copy is made only because the user named it, now or before. */
   named?: string;
 }
 

@@ -58,7 +58,7 @@ export interface Item {
   name: string;
   target: Target;
   readers: Reader[];
-  /** Equal for two items that say the same in different formats. */
+  /** This is equal for two items that say the same in different formats. */
   meaning: string;
   rule?: Rule;
   decision?: Decision;
@@ -121,7 +121,7 @@ export function withSuffix(name: string, suffix?: string): string {
   return `${start.replace(/-$/, '')}-${suffix}`;
 }
 
-/** For names that must be ASCII. Accents are dropped, and a hash stands for letters that have no such form. */
+/** A name in ASCII. Accents are dropped, and a hash stands for letters that have no such form. */
 export function asciiName(name: string): string {
   const plain = name.normalize('NFKD').replace(/\p{M}/gu, '');
   const words = (plain.match(/[\w-]+/g) ?? []).join('-').slice(0, 64);

@@ -19,7 +19,7 @@ export class Omissions {
     this.found.set(key, { ...known, agents: unique([...known.agents, ...(reader ? [reader.agent.id] : [])]) });
   }
 
-  /** For a copy that was planned and could not be written, of which nothing else is true any more. */
+  /** Drops what was noted of a copy that was planned and then could not be written, and gives this reason instead. */
   replace(source: Item, reason: string, reader: Reader): void {
     for (const [key, known] of this.found) {
       if (!key.startsWith(keyOf(source, '')) || !known.agents.includes(reader.agent.id)) continue;
