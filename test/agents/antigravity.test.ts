@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { endingOfError } from '../../src/agents/antigravity/steps.ts';
 import { addAgent, starts } from '../run/support.ts';
 import { createDatabase } from '../support/database.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -198,4 +199,13 @@ test('a task that may write runs in the project with no blanket approval, and a 
   expect(workspace.json(['run', '--write', GOAL]).attempts).toMatchObject([
     { outcome: 'usage_limit', resetsAt: expect.any(String) },
   ]);
+});
+
+test.each([
+  ['Resets in 0s.', 0],
+  ['Resets in 2 hours.', 7_200_000],
+  ['Retry in 1 minute and 30 seconds.', 90_000],
+])('a wait in words gives the time of the reset: %s', (wait, waitMs) => {
+  const { resetsAt } = endingOfError(`RESOURCE_EXHAUSTED (code 429): Quota reached. ${wait}`, new Date(0));
+  expect(resetsAt).toEqual(new Date(waitMs));
 });

@@ -2,6 +2,7 @@ import type { Ending } from '../conversation.ts';
 import { endingOfFailure } from '../failures.ts';
 import type { ToolCall, ToolPatterns, ToolResult } from '../reading/calls.ts';
 import { asDate, asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
+import { resetInMessage } from '../reading/reset-time.ts';
 import { withoutBlocks, wrappedIn } from '../reading/tags.ts';
 
 export const TOOLS: ToolPatterns = {
@@ -14,7 +15,7 @@ const TIMES = /^(?:(?:Created|Completed) At: .*\n?)+/;
 const EXIT =
   /^(?:The command|Command) (?:completed successfully|(?:failed with exit code:|exited with code) (-?\d+))\.?/m;
 const OUTPUT_LABEL = /^\s*(?:Command output|Output|Stdout):/;
-const RESET = /(?:resets? (?:in|after)|retry in) (?=\d)(?:(\d+)h)?(?:(\d+)m(?!s))?(?:(\d+)(?:\.\d+)?s)?/i;
+const NO_WAIT = /\b(?:in|after) 0s\b/;
 
 /** What the user typed, if the step is that. A subagent's task comes from another source. */
 export function promptOf({ source, type = 'USER_INPUT', content }: Json): string | undefined {
@@ -47,9 +48,7 @@ export function resultOf(call: ToolCall, content: string, status: unknown): Tool
 }
 
 export function endingOfError(message: string, when: Date | undefined): Ending {
-  const [wait, hours = 0, minutes = 0, seconds = 0] = RESET.exec(message) ?? [];
-  const waitMs = ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000;
-  const resetsAt = wait && when ? asDate(when.getTime() + waitMs) : undefined;
+  const resetsAt = NO_WAIT.test(message) ? when : resetInMessage(message, when);
   return endingOfFailure(message, /RESOURCE_EXHAUSTED|exhausted your/.test(message) ? 429 : undefined, resetsAt);
 }
 
