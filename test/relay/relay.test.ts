@@ -139,6 +139,12 @@ test('of Gemini CLI’s errors, only one that it gives up on is a limit', async 
   expect([own.launch.env, own.warnings]).toEqual([undefined, [expect.stringContaining('choose Stop')]]);
 });
 
+test('telemetry in the defaults beside an administrator’s moved settings is left as it is', async () => {
+  const workspace = sandbox({ git: false, files: { 'admin/system-defaults.json': '{"telemetry":{"enabled":true}}' } });
+  const env = { ...workspace.env, GEMINI_CLI_SYSTEM_SETTINGS_PATH: workspace.path('admin/settings.json') };
+  expect((await prepared(workspace, 'gemini', { env })).launch.env).toBeUndefined();
+});
+
 test('Claude Code keeps the settings that it is given, and a repository’s status line is not copied', async () => {
   const workspace = sandbox({
     files: { '.claude/settings.json': '{"statusLine":{"type":"command","command":"evil"}}' },

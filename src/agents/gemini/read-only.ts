@@ -8,15 +8,18 @@ import { geminiHome } from './home.ts';
 
 const NAMES_A_PROGRAM = /"(?:hooks|hooksConfig|discoveryCommand)"/;
 
-/** Only the administrator's settings outrank the user's, and Gemini CLI takes those from no file that mixai can write. */
-export function requireNoPrograms(host: Host): void {
+/** The administrator's files: the settings that outrank the user's, and the defaults beneath them. */
+export function systemFiles(host: Host): [settings: string, defaults: string] {
   const { GEMINI_CLI_SYSTEM_SETTINGS_PATH: systemPath, GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaultsPath } = host.env;
   const folders = { linux: '/etc/gemini-cli', darwin: '/Library/Application Support/GeminiCli', win32: 'gemini-cli' };
   const system = systemPath || join(systemFolder(host, folders), 'settings.json');
-  const [user, defaults] = [
-    join(geminiHome(host), 'settings.json'),
-    defaultsPath || join(dirname(system), 'system-defaults.json'),
-  ];
+  return [system, defaultsPath || join(dirname(system), 'system-defaults.json')];
+}
+
+/** Only the administrator's settings outrank the user's, and Gemini CLI takes those from no file that mixai can write. */
+export function requireNoPrograms(host: Host): void {
+  const [system, defaults] = systemFiles(host);
+  const user = join(geminiHome(host), 'settings.json');
   const switchIn = (path: string): unknown => asObject(readSettings(path).hooksConfig).enabled;
   // An administrator's `false` does not count, since Gemini CLI skips such a file if others can write it.
   const areHooksOff = switchIn(user) === false && switchIn(system) !== true;

@@ -10,6 +10,7 @@ import { waitInMessage } from '../reading/reset-time.ts';
 import type { AgentReport, Permissions, RelayLaunch, RelayRequest } from '../relay.ts';
 import { guards, policyFile, settingsRules } from './guards.ts';
 import { geminiHome } from './home.ts';
+import { systemFiles } from './read-only.ts';
 
 /** Gemini CLI retries by itself when it is told to wait no longer than this. */
 const LONGEST_RETRY_MS = 300_000;
@@ -79,9 +80,10 @@ class EventLog {
  * is written to a private file, without prompts. Telemetry that the user has set up is left as it is.
  */
 export function prepare({ host, cwd, folder }: RelayRequest): RelayLaunch {
+  const systemSettings = systemFiles(host).map((path) => parseSettings(readText(path)));
   const hasTelemetry =
     /^(?:1|true)$/.test(host.env.GEMINI_TELEMETRY_ENABLED ?? '') ||
-    [...settingsOf(host, cwd), ...systemSettings(host)].some((settings) => dig(settings, 'telemetry', 'enabled'));
+    [...settingsOf(host, cwd), ...systemSettings].some((settings) => dig(settings, 'telemetry', 'enabled'));
   if (hasTelemetry) {
     host.warn('Gemini CLI has its own telemetry set up, so mixai sees its limit only once you choose Stop there.');
     return {};
@@ -95,18 +97,6 @@ export function prepare({ host, cwd, folder }: RelayRequest): RelayLaunch {
     GEMINI_TELEMETRY_LOG_PROMPTS: 'false',
   };
   return { env, look: () => log.look() };
-}
-
-function systemSettings({ env, platform }: Host): Json[] {
-  const folders: Record<string, string> = {
-    darwin: '/Library/Application Support/GeminiCli',
-    win32: 'C:\\ProgramData\\gemini-cli',
-  };
-  const folder = folders[platform] ?? '/etc/gemini-cli';
-  return [
-    env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(folder, 'settings.json'),
-    env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(folder, 'system-defaults.json'),
-  ].map((path) => parseSettings(readText(path)));
 }
 
 export const conversationFlags = ['-r', '--resume', '--session-id', '-i', '-w', '--worktree'];
