@@ -255,6 +255,12 @@ test("only mixai's own text passes for its plugin in a read-only run of OpenCode
   expect(projectPlugin(workspace.root)).toBe(workspace.path('.opencode/plugins'));
 });
 
+test('a configuration that is too deep to read may name a plugin of OpenCode', () => {
+  const config = `{"plugin": ["./lint.js"], "notes": ${'['.repeat(101)}${']'.repeat(101)}}`;
+  const workspace = sandbox({ git: false, files: { 'opencode.json': config } });
+  expect(projectPlugin(workspace.root)).toBe(workspace.path('opencode.json'));
+});
+
 test.each([
   [{}],
   [{ 'AGENTS.md': 'Use tabs.\n' }],

@@ -1,6 +1,14 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { ancestors, type Host, readText, realPath, renderTemplate, resolveInside } from '../../util/index.ts';
+import {
+  ancestors,
+  type Host,
+  nestingProblem,
+  readText,
+  realPath,
+  renderTemplate,
+  resolveInside,
+} from '../../util/index.ts';
 import { asObject, asString, type Json } from '../reading/json.ts';
 import { parseSettings } from '../reading/jsonc.ts';
 import { pathsIn } from '../reading/places.ts';
@@ -41,6 +49,12 @@ function isOurPlugin(path: string): boolean {
   return lstatSync(path).isFile() && pluginCode(readText(path) ?? '') === pluginCode(renderTemplate(template, values));
 }
 
+/** A file that is too deep for mixai to read may name any. */
+function mayNamePlugins(path: string): boolean {
+  const text = readText(path) ?? '';
+  return nestingProblem(text) !== undefined || namesPlugins(parseSettings(text));
+}
+
 /** A file or folder by which the repository gives OpenCode a plugin. A link out of it counts, as it is not followed. */
 export function projectPlugin(cwd: string): string | undefined {
   for (const folder of ancestors(cwd)) {
@@ -48,7 +62,7 @@ export function projectPlugin(cwd: string): string | undefined {
     const configs = configFiles(OPENCODE).map((name) => join(folder, name));
     const found =
       pluginFolders.find((path) => !pathsIn(path).every(isOurPlugin)) ??
-      configs.find((path) => existsSync(path) && (!resolveInside(folder, path) || namesPlugins(readConfig(path))));
+      configs.find((path) => existsSync(path) && (!resolveInside(folder, path) || mayNamePlugins(path)));
     if (found || existsSync(join(folder, '.git'))) return found;
   }
   return undefined;
