@@ -1,4 +1,4 @@
-import { asDate } from './reading/json.ts';
+import { asDate, asObjects, stringOf } from './reading/json.ts';
 
 export type EndedBy = 'completed' | 'usage_limit' | 'interrupted' | 'error';
 
@@ -97,4 +97,12 @@ export interface Conversation {
 export function branchNamed(name: unknown, time: unknown): Conversation['branch'] {
   const at = asDate(time);
   return typeof name === 'string' && name && name !== 'HEAD' && at ? { name, at } : undefined;
+}
+
+/** Keeps the open todos of an agent's list, whatever it calls their states. `textKey` is the field with their words. */
+export function openTodos(list: unknown, textKey = 'text'): Todo[] {
+  return asObjects(list).flatMap(({ [textKey]: text, status }): Todo[] => {
+    if (typeof text !== 'string' || /complete|done|cancel|delete/i.test(stringOf(status))) return [];
+    return [{ text, status: /progress/i.test(stringOf(status)) ? 'in_progress' : 'pending' }];
+  });
 }

@@ -1,5 +1,3 @@
-import type { Ending } from './conversation.ts';
-
 /**
  * Why an agent stopped. `usage_limit` covers quotas and rate limits, and `unavailable` a model that cannot be reached.
  * Only `error`, a task that simply failed, keeps the work from going to the next agent.
@@ -28,13 +26,4 @@ export function failureReason(message: string, httpStatus?: number): FailureReas
   if (httpStatus === 401) return 'signed_out';
   if (httpStatus !== undefined && httpStatus >= 500) return 'overloaded';
   return WORDINGS.find(([, wording]) => wording.test(message))?.[0] ?? 'error';
-}
-
-/** How a turn ends when its request fails. */
-export function endingAfter({ reason, message, resetsAt }: Failure): Ending {
-  return reason === 'usage_limit' ? { endedBy: reason, message, resetsAt } : { endedBy: 'error', message };
-}
-
-export function endingOfFailure(message: string, httpStatus?: number, resetsAt?: Date): Ending {
-  return endingAfter({ reason: failureReason(message, httpStatus), message, resetsAt });
 }

@@ -1,4 +1,5 @@
 import { appendJournal, type Project, readJournal } from '../project/index.ts';
+import { sum } from '../util/index.ts';
 
 const JOURNAL = 'ledger/savings.jsonl';
 
@@ -39,8 +40,8 @@ export function recordSaving(project: Project, { kind, deliveredTokens, sourceTo
 }
 
 function totalOf(savings: Saving[]): SavingsTotal {
-  const deliveredTokens = savings.reduce((sum, saving) => sum + saving.deliveredTokens, 0);
-  const sourceTokens = savings.reduce((sum, saving) => sum + saving.sourceTokens, 0);
+  const deliveredTokens = sum(savings.map((saving) => saving.deliveredTokens));
+  const sourceTokens = sum(savings.map((saving) => saving.sourceTokens));
   return { count: savings.length, deliveredTokens, sourceTokens, savedTokens: sourceTokens - deliveredTokens };
 }
 

@@ -12,6 +12,7 @@ import {
 } from '../agents/index.ts';
 import { findHandoffPrompt } from '../handoff/index.ts';
 import { type Project, projectFolders } from '../project/index.ts';
+import { withoutWarnings } from '../util/index.ts';
 import type { RunningAgent } from './processes.ts';
 
 /** So much is read again, because an ending can depend on the records before it. */
@@ -132,7 +133,7 @@ export class Follower {
 
   /** A warning would be drawn over the agent. */
   private get quietHost(): Project['host'] {
-    return { ...this.project.host, warn(): void {} };
+    return withoutWarnings(this.project.host);
   }
 
   /** The way that needs only `transcripts`. `session` is the conversation, if the agent has named it. */

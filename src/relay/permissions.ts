@@ -1,6 +1,6 @@
 import { FREEDOMS, includes, type NamedPermission, type Permissions } from '../agents/index.ts';
 import type { Project } from '../project/index.ts';
-import { clip, oneLine, unique, unlessFailed } from '../util/index.ts';
+import { clip, limitList, oneLine, unique, unlessFailed } from '../util/index.ts';
 import type { Member } from './roster.ts';
 
 const DOES: Record<Permissions['freedom'], string> = {
@@ -43,8 +43,8 @@ export function looserAgents(project: Project, [first, ...others]: Member[]): st
     const lacking = unique(
       strict.denied.filter((rule) => !own?.denied.some((other) => covers(other, rule))).map(describe),
     );
-    const more = lacking.length > MAX_RULES ? `, and ${lacking.length - MAX_RULES} more` : '';
-    const rules = `${first.agent.name}'s rules against ${lacking.slice(0, MAX_RULES).join(', ')}${more}`;
+    const listed = limitList(lacking, MAX_RULES, (count) => `and ${count} more`);
+    const rules = `${first.agent.name}'s rules against ${listed.join(', ')}`;
     if (!own)
       return `mixai does not know what ${name} does without asking${lacking[0] ? `, or if it has ${rules}` : ''}.`;
     const isLooser = FREEDOMS.indexOf(own.freedom) > FREEDOMS.indexOf(strict.freedom);

@@ -2,7 +2,7 @@ import { type Agent, findAgent, type Relay, requireAgent } from '../agents/index
 import { findProgram, type Limit, limitOf, probeAgent } from '../handoff/index.ts';
 import type { Project } from '../project/index.ts';
 import { readMachineSettings } from '../settings/index.ts';
-import { UserError, unique } from '../util/index.ts';
+import { UserError, unique, withoutWarnings } from '../util/index.ts';
 import type { Limited } from './follow.ts';
 
 const MINUTE_MS = 60_000;
@@ -108,7 +108,7 @@ export class Roster {
     const met = this.met.get(member);
     const now = this.project.host.now().getTime();
     const holds = met && met.until + RESET_MARGIN_MS > now;
-    const quiet = { ...this.project, host: { ...this.project.host, warn(): void {} } };
+    const quiet = { ...this.project, host: withoutWarnings(this.project.host) };
     const { limitedUntil, limitIsEstimate } = holds
       ? { limitedUntil: new Date(met.until).toISOString(), limitIsEstimate: met.isEstimate || undefined }
       : await limitOf(quiet, member.agent);

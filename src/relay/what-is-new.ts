@@ -1,4 +1,5 @@
 import { HANDOFF_SECTIONS, type HandoffSection, handoffSections, listItems } from '../memory/index.ts';
+import { bulletList } from '../util/index.ts';
 
 /** These say how things stand now. A file or a test that both handoffs list may have changed in between. */
 const STATE: HandoffSection[] = ['ownNote', 'stop', 'next', 'files', 'checks', 'git'];
@@ -18,7 +19,7 @@ function newIn(section: string, earlier: string, name: string): string {
   const blocks = blocksOf(section).map((block) => {
     if (!isList(block)) return isNew(block) ? block : '';
     const items = listItems(block).filter((item) => !known.has(item) && !earlier.includes(`> ${item}`));
-    return items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n');
+    return bulletList(items);
   });
   // An introduction goes with what it introduces.
   const introduces = (index: number): boolean => /^[^>*-].*:$/.test(blocksOf(section)[index] ?? '');

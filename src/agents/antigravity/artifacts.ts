@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { readText } from '../../util/index.ts';
-import type { Todo } from '../conversation.ts';
-import { openTodos } from '../reading/calls.ts';
+import { openTodos, type Todo } from '../conversation.ts';
 
 export const PLAN_FILE = 'implementation_plan.md';
 export const TASK_FILE = 'task.md';

@@ -1,5 +1,5 @@
-import { endingOfFailure } from '../failures.ts';
 import type { HookPayload, Hooks, TranscriptFollower } from '../hooks.ts';
+import { endingOfFailure } from '../reading/endings.ts';
 import { commonFields, promptSteps } from '../reading/hook-payload.ts';
 import { asString } from '../reading/json.ts';
 import { replySteps } from '../reading/turns.ts';

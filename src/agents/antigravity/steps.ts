@@ -1,6 +1,6 @@
 import type { Ending } from '../conversation.ts';
-import { endingOfFailure } from '../failures.ts';
 import type { ToolCall, ToolPatterns, ToolResult } from '../reading/calls.ts';
+import { endingOfFailure } from '../reading/endings.ts';
 import { asDate, asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { resetInMessage } from '../reading/reset-time.ts';
 import { withoutBlocks, wrappedIn } from '../reading/tags.ts';

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import type { Host } from '../../util/index.ts';
-import type { ConversationEvent, Todo } from '../conversation.ts';
+import { type ConversationEvent, openTodos, type Todo } from '../conversation.ts';
 import type { Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
-import { openTodos } from '../reading/calls.ts';
 import { CLOSING_EVENTS, commonFields, nestedAnswer, toolCall } from '../reading/hook-payload.ts';
 import { asObject, asString, type Json, readObject, stringOf } from '../reading/json.ts';
 import { pathsIn } from '../reading/places.ts';

@@ -1,18 +1,9 @@
-import type { EmitEvent, Ending } from '../conversation.ts';
-import { asObject, asObjects, asString, fromEpochSeconds, type Json, stringOf, textOf } from '../reading/json.ts';
+import type { EmitEvent } from '../conversation.ts';
+import { asObject, asObjects, asString, type Json, stringOf } from '../reading/json.ts';
 import { clearsGoal, requestOf } from '../reading/turns.ts';
+import { endingOfError } from './limits.ts';
 import { ToolCalls } from './tools.ts';
 import { classifyUserRow, goalSetBy, ownWords, toolResultsOf } from './user-rows.ts';
-
-/** How an `isApiErrorMessage` row ended the turn. The wording changes between versions; the fields do not. */
-export function endingOfError(row: Json): Ending {
-  const isLimit = row.error === 'rate_limit' || row.error === 'billing_error' || row.apiErrorStatus === 429;
-  return {
-    endedBy: isLimit ? 'usage_limit' : 'error',
-    message: textOf(asObject(row.message).content),
-    resetsAt: isLimit ? fromEpochSeconds(asObject(row.quotaLimits).resetsAt) : undefined,
-  };
-}
 
 /** Turns the rows of one thread, in order, into events. */
 export class RowReader {

@@ -1,5 +1,5 @@
-import type { ConversationEvent, EmitEvent } from '../conversation.ts';
-import { editOf, openTodos } from '../reading/calls.ts';
+import { type ConversationEvent, type EmitEvent, openTodos } from '../conversation.ts';
+import { editOf } from '../reading/calls.ts';
 import { asObject, asString, describeInput, type Json, stringOf, textOf } from '../reading/json.ts';
 import { acceptedPlan, assistantWords } from '../reading/turns.ts';
 import { ownWords, remark } from './user-rows.ts';

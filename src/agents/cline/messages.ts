@@ -1,6 +1,6 @@
 import type { ConversationEvent, Ending } from '../conversation.ts';
-import { endingOfFailure } from '../failures.ts';
 import { eventsOfCall, type ToolPatterns, type ToolResult, UNFINISHED } from '../reading/calls.ts';
+import { endingOfFailure } from '../reading/endings.ts';
 import { asDate, asObject, asObjects, asString, type Json, parseObject, stringOf, textOf } from '../reading/json.ts';
 import { resetInMessage } from '../reading/reset-time.ts';
 import { withoutBlocks } from '../reading/tags.ts';

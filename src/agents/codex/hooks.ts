@@ -1,6 +1,6 @@
-import type { ConversationEvent } from '../conversation.ts';
+import { type ConversationEvent, openTodos } from '../conversation.ts';
 import type { Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
-import { openTodos, patchedFiles } from '../reading/calls.ts';
+import { patchedFiles } from '../reading/calls.ts';
 import { CLOSING_EVENTS, commonFields, nestedAnswer, toolCall, turnEvents } from '../reading/hook-payload.ts';
 import { asString, type Json } from '../reading/json.ts';
 import { replySteps } from '../reading/turns.ts';

@@ -1,6 +1,5 @@
 import { MEBIBYTE } from '../../util/index.ts';
-import type { Todo } from '../conversation.ts';
-import { openTodos } from '../reading/calls.ts';
+import { openTodos, type Todo } from '../conversation.ts';
 
 const STRING = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\x60(?:[^\x60\\]|\\[\s\S])*\x60`;
 const TOKEN = new RegExp(String.raw`//.*|/\*[\s\S]*?(?:\*/|$)|${STRING}|[\w$]+|\S`, 'g');

@@ -1,5 +1,5 @@
-import type { ConversationEvent } from '../conversation.ts';
-import { addedByPatch, editOf, openTodos, patchedFiles } from '../reading/calls.ts';
+import { type ConversationEvent, openTodos } from '../conversation.ts';
+import { addedByPatch, editOf, patchedFiles } from '../reading/calls.ts';
 import {
   asNumber,
   asObject,

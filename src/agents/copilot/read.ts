@@ -1,7 +1,7 @@
 import type { Host } from '../../util/index.ts';
 import type { Conversation, ConversationEvent, EmitEvent } from '../conversation.ts';
-import { endingAfter } from '../failures.ts';
 import { subagentEdits } from '../reading/calls.ts';
+import { endingAfter } from '../reading/endings.ts';
 import { asObject, asObjects, asString, type Json, stringOf } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';
 import { SkippedRecords } from '../reading/skipped.ts';

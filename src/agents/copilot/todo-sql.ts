@@ -1,5 +1,4 @@
-import type { Todo } from '../conversation.ts';
-import { openTodos } from '../reading/calls.ts';
+import { openTodos, type Todo } from '../conversation.ts';
 
 const TOKEN = /'[^']*'(?:'[^']*')*|\w+|\S/g;
 const MAX_SQL_CHARS = 100_000;

@@ -1,7 +1,6 @@
 import { dirname, join } from 'node:path';
 import type { Host } from '../../util/index.ts';
-import type { Todo } from '../conversation.ts';
-import { openTodos } from '../reading/calls.ts';
+import { openTodos, type Todo } from '../conversation.ts';
 import { hasTable, tryDatabase } from '../reading/database.ts';
 import { asObject, asString, parseObject } from '../reading/json.ts';
 import { readLines } from '../reading/lines.ts';

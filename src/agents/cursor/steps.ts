@@ -1,6 +1,6 @@
-import type { ConversationEvent, EmitEvent, Ending } from '../conversation.ts';
-import { endingOfFailure } from '../failures.ts';
-import { eventsOfCall, openTodos, type ToolCall, type ToolPatterns } from '../reading/calls.ts';
+import { type ConversationEvent, type EmitEvent, type Ending, openTodos } from '../conversation.ts';
+import { eventsOfCall, type ToolCall, type ToolPatterns } from '../reading/calls.ts';
+import { endingOfFailure } from '../reading/endings.ts';
 import { asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { withoutBlocks, wrappedIn } from '../reading/tags.ts';
 import { acceptedPlan } from '../reading/turns.ts';

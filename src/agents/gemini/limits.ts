@@ -1,8 +1,8 @@
 import type { Host } from '../../util/index.ts';
 import type { Allowance } from '../agent.ts';
 import type { Ending } from '../conversation.ts';
-import { endingAfter, type Failure, failureReason } from '../failures.ts';
-import { allowanceAfter } from '../reading/endings.ts';
+import { type Failure, failureReason } from '../failures.ts';
+import { allowanceAfter, endingAfter } from '../reading/endings.ts';
 import { asDate, asString, type Json, textOf } from '../reading/json.ts';
 import { chatsIn } from '../reading/listing.ts';
 import { latestRecord } from '../reading/newest.ts';

@@ -1,6 +1,6 @@
 import { dig, type Host } from '../../util/index.ts';
-import type { ConversationEvent } from '../conversation.ts';
-import { describeCall, editOf, openTodos } from '../reading/calls.ts';
+import { type ConversationEvent, openTodos } from '../conversation.ts';
+import { describeCall, editOf } from '../reading/calls.ts';
 import { asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { acceptedPlanIn } from '../reading/turns.ts';
 import { geminiHome } from './home.ts';

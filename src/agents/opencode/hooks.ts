@@ -1,8 +1,8 @@
 import { isObject } from '../../util/index.ts';
 import type { ConversationEvent, Ending } from '../conversation.ts';
-import { endingAfter } from '../failures.ts';
 import type { Hooks, WantedHook } from '../hooks.ts';
 import { eventsOfCall } from '../reading/calls.ts';
+import { endingAfter } from '../reading/endings.ts';
 import { commonFields, promptSteps, toolCall, turnEvents } from '../reading/hook-payload.ts';
 import type { Json } from '../reading/json.ts';
 import { replySteps } from '../reading/turns.ts';

@@ -1,6 +1,7 @@
 import type { ConversationEvent, Ending, UserEvent } from '../conversation.ts';
-import { endingAfter, type Failure, failureReason } from '../failures.ts';
+import { type Failure, failureReason } from '../failures.ts';
 import { eventsOfCall, type ToolPatterns } from '../reading/calls.ts';
+import { endingAfter } from '../reading/endings.ts';
 import { asDate, asObject, asObjects, asString, type Json, stringOf, textOf } from '../reading/json.ts';
 import { resetInMessage } from '../reading/reset-time.ts';
 import { withoutBlocks } from '../reading/tags.ts';

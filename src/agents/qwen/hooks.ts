@@ -1,6 +1,6 @@
 import type { ConversationEvent } from '../conversation.ts';
-import { endingOfFailure } from '../failures.ts';
 import type { HookPayload, Hooks, TranscriptFollower, WantedHook } from '../hooks.ts';
+import { endingOfFailure } from '../reading/endings.ts';
 import { CLOSING_EVENTS, commonFields, nestedAnswer, promptSteps, turnEvents } from '../reading/hook-payload.ts';
 import { asObject, type Json, stringOf, textOf } from '../reading/json.ts';
 import { replySteps } from '../reading/turns.ts';

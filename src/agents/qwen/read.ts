@@ -1,6 +1,6 @@
 import type { Host } from '../../util/index.ts';
 import type { Conversation, ConversationEvent, EmitEvent, UserEvent } from '../conversation.ts';
-import { endingAfter } from '../failures.ts';
+import { endingAfter } from '../reading/endings.ts';
 import { asObject, asObjects, asString, type Json, stringOf, textOf } from '../reading/json.ts';
 import { readBranch } from '../reading/records.ts';
 import { withoutBlocks } from '../reading/tags.ts';

@@ -1,6 +1,6 @@
 import { toPosix } from '../../util/index.ts';
-import type { ConversationEvent, EditEvent, Todo } from '../conversation.ts';
-import { asObjects, asString, describeInput, type Json, stringOf } from './json.ts';
+import { type ConversationEvent, type EditEvent, openTodos } from '../conversation.ts';
+import { asObjects, asString, describeInput, type Json } from './json.ts';
 
 /** Matches an agent's names for the tools that matter to a handoff. */
 export interface ToolPatterns {
@@ -80,14 +80,6 @@ export function commandOfInput(input: Json): string | undefined {
 /** The argument that says most about a call. */
 export function describeCall(input: Json): string {
   return commandOfInput(input) ?? (pathsOfInput(input).join(', ') || describeInput(input));
-}
-
-/** Keeps the open todos of an agent's list, whatever it calls their states. `textKey` is the field with their words. */
-export function openTodos(list: unknown, textKey = 'text'): Todo[] {
-  return asObjects(list).flatMap(({ [textKey]: text, status }): Todo[] => {
-    if (typeof text !== 'string' || /complete|done|cancel|delete/i.test(stringOf(status))) return [];
-    return [{ text, status: /progress/i.test(stringOf(status)) ? 'in_progress' : 'pending' }];
-  });
 }
 
 export function eventsOfCall(names: ToolPatterns, { name, input, result, at }: ToolCall): ConversationEvent[] {

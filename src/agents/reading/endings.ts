@@ -1,6 +1,15 @@
 import type { Allowance } from '../agent.ts';
 import type { ConversationEvent, EmitEvent, Ending } from '../conversation.ts';
-import type { Failure } from '../failures.ts';
+import { type Failure, failureReason } from '../failures.ts';
+
+/** How a turn ends when its request fails. */
+export function endingAfter({ reason, message, resetsAt }: Failure): Ending {
+  return reason === 'usage_limit' ? { endedBy: reason, message, resetsAt } : { endedBy: 'error', message };
+}
+
+export function endingOfFailure(message: string, httpStatus?: number, resetsAt?: Date): Ending {
+  return endingAfter({ reason: failureReason(message, httpStatus), message, resetsAt });
+}
 
 /** What the agent's last model call tells. `failure` is how that call failed, if it did. */
 export function allowanceAfter(

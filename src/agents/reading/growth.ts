@@ -1,7 +1,7 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { withoutPrivateDeep } from '../../secrets/index.ts';
-import { type Host, MEBIBYTE } from '../../util/index.ts';
+import { type Host, MEBIBYTE, readRange } from '../../util/index.ts';
 import type { Agent } from '../agent.ts';
 import type { ConversationEvent } from '../conversation.ts';
 import type { Hooks, TranscriptFollower } from '../hooks.ts';
@@ -20,16 +20,6 @@ export interface Growth {
   usedPercent?: number;
   /** Steps from before `from`, or among these, have been taken back. */
   wasRewound?: boolean;
-}
-
-function readRange(path: string, start: number, end: number): Buffer {
-  const file = openSync(path, 'r');
-  try {
-    const buffer = Buffer.allocUnsafe(end - start);
-    return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, start));
-  } finally {
-    closeSync(file);
-  }
 }
 
 /** The agent may be in the middle of the last line. */
@@ -57,8 +47,8 @@ export async function readGrowth(
   if (!hooks.follow || !stats?.isFile() || stats.size === offset) return undefined;
   const from = stats.size < offset ? 0 : offset;
   const tailStart = stats.size - from > HEAD_BYTES + TAIL_BYTES ? stats.size - TAIL_BYTES : from;
-  const head = readRange(path, from, Math.min(tailStart, from + HEAD_BYTES));
-  const tail = readRange(path, tailStart, stats.size);
+  const head = readRange(path, from, Math.min(tailStart - from, HEAD_BYTES));
+  const tail = readRange(path, tailStart, stats.size - tailStart);
   const whole = wholeLinesIn(tail);
 
   const steps: ConversationEvent[] = [];
@@ -91,7 +81,7 @@ const STARTS_SUBAGENT = /^(?:task|agent|\w+_agent)$/i;
 
 /** Undefined unless a line ends at `offset`. */
 export function positionAt(path: string, offset: number): Position | undefined {
-  const before = readRange(path, Math.max(0, offset - CHECKED_BYTES), offset);
+  const before = readRange(path, Math.max(0, offset - CHECKED_BYTES), Math.min(offset, CHECKED_BYTES));
   return before.at(-1) === NEWLINE && path.endsWith('.jsonl') ? { offset, checksum: crc32(before) } : undefined;
 }
 
@@ -112,9 +102,9 @@ export async function readOn(
     steps.push(withoutPrivateDeep(step)),
   );
   if (!follower) return undefined;
-  feed(follower, readRange(path, start, offset));
+  feed(follower, readRange(path, start, offset - start));
   steps.length = 0;
-  const gained = readRange(path, offset, size);
+  const gained = readRange(path, offset, size - offset);
   const whole = wholeLinesIn(gained);
   feed(follower, gained.subarray(0, whole));
   if (follower.wasRewound?.() || steps.some((step) => step.kind === 'tool' && STARTS_SUBAGENT.test(step.name)))

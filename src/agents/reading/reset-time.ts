@@ -1,4 +1,4 @@
-import { DAY_MS } from '../../util/index.ts';
+import { DAY_MS, sum } from '../../util/index.ts';
 
 const WAIT = /\b(?:retry|try again|resets?) (?:after|in) ((?:\d{1,15}(?:\.\d{1,20})? ?[a-z]+(?:,? and |,? )?){1,4})/i;
 const AMOUNT = /([\d.]+) ?([a-z]+)/gi;
@@ -16,7 +16,7 @@ export function waitInMessage(message: string): number | undefined {
   const parts = amounts.map(
     ([, count, unit = '']) => Number(count) * (UNITS.find(([name]) => name.test(unit))?.[1] ?? 0),
   );
-  return parts.reduce((total, part) => total + part, 0) || undefined;
+  return sum(parts) || undefined;
 }
 
 /** When that wait ends, for an error that came at `at`. */

@@ -1,7 +1,6 @@
 import { dig, type Host, isObject } from '../../util/index.ts';
-import type { Conversation, ConversationEvent, EmitEvent, Ending } from '../conversation.ts';
-import { endingOfFailure } from '../failures.ts';
-import { openTodos } from '../reading/calls.ts';
+import { type Conversation, type ConversationEvent, type EmitEvent, type Ending, openTodos } from '../conversation.ts';
+import { endingOfFailure } from '../reading/endings.ts';
 import { asDate, asNumber, asObject, asObjects, asString, type Json, parseObject, stringOf } from '../reading/json.ts';
 import { pathOfUri } from '../reading/places.ts';
 import { SkippedRecords } from '../reading/skipped.ts';

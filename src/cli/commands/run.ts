@@ -1,7 +1,7 @@
 import { Command, Option } from 'clipanion';
 import { USER_PURPOSE } from '../../ledger/index.ts';
 import { runWithAgent } from '../../run/index.ts';
-import { normalizeNewlines } from '../../util/index.ts';
+import { normalizeNewlines, pick } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { wholeNumber } from '../options.ts';
 import { readPipedText } from '../stdin.ts';
@@ -28,19 +28,16 @@ export class RunCommand extends MixaiCommand {
   words = Option.Rest({ name: 'TASK' });
 
   async execute(): Promise<number> {
-    const { write, provider, model } = this;
     const timeoutSeconds = wholeNumber('--timeout', this.timeout);
     const result = await runWithAgent(this.project(), {
-      write,
-      provider,
-      model,
+      ...pick(this, 'write', 'provider', 'model'),
       timeoutSeconds,
       prompt: await this.readTask(),
       purpose: USER_PURPOSE,
       onProgress: (line) => this.say(line.startsWith(' ') ? paint('dim', line) : line),
     });
     this.print(result, ({ text }) => text);
-    this.say(paint('dim', renderRunSummary(result, write)));
+    this.say(paint('dim', renderRunSummary(result, this.write)));
     return exitCodeOf(result.outcome);
   }
 

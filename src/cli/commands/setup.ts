@@ -21,7 +21,7 @@ import {
   searchableConversations,
   undoSetup,
 } from '../../scaffold/index.ts';
-import { isInside, realPath, UserError } from '../../util/index.ts';
+import { isInside, pick, realPath, UserError } from '../../util/index.ts';
 import { planIntegration } from '../../workspace/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { namedAgents } from '../named-agents.ts';
@@ -85,18 +85,8 @@ export class SetupCommand extends MixaiCommand {
     if (this.undo && this.dryRun) throw new UserError('--undo cannot go with --dry-run.', 'Give one of them.');
     if (this.model !== undefined && !this.semantic)
       throw new UserError('--model names the folder that --semantic takes.', 'Add --semantic, or leave it out.');
-    const others = [
-      this.yes,
-      this.agents,
-      this.mode,
-      this.private,
-      this.here,
-      this.learn,
-      this.fill,
-      this.integrate,
-      this.ci,
-    ];
-    if (this.semantic && ![...others, this.dryRun, this.undo].some(Boolean)) {
+    const others = pick(this, 'yes', 'agents', 'mode', 'private', 'here', 'learn', 'fill', 'integrate', 'ci');
+    if (this.semantic && ![...Object.values(others), this.dryRun, this.undo].some(Boolean)) {
       this.print({ semantic: await setUpSemantic(project, this.model) }, ({ semantic }) => renderSemantic(semantic));
       return 0;
     }

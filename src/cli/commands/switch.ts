@@ -14,7 +14,7 @@ import {
   shellLine,
 } from '../../handoff/index.ts';
 import type { Project } from '../../project/index.ts';
-import { UserError } from '../../util/index.ts';
+import { pick, UserError } from '../../util/index.ts';
 import { oneOf } from '../options.ts';
 import { askOne } from '../prompts.ts';
 import { isInteractive, requireTerminalForRelay } from '../terminal.ts';
@@ -48,16 +48,13 @@ abstract class HandOverCommand extends CheckpointCommand {
     const project = this.project();
     const surface = oneOf('--surface', this.surface, SURFACES);
     const to = this.target ?? (await this.pickTarget(project));
-    const { toSession, startNew, native, isFork: fork, forwardedArguments: extraArgs } = this;
     const prepared = await prepareSwitch(project, {
       ...this.exportOptions(),
+      ...pick(this, 'toSession', 'startNew', 'native'),
       to,
-      toSession,
-      startNew,
-      native,
       surface,
-      fork,
-      extraArgs,
+      fork: this.isFork,
+      extraArgs: this.forwardedArguments,
     });
     const { target, plan } = prepared;
     const result = await this.withSharing(project, prepared.result, prepared.workplace);

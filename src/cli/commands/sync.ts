@@ -3,7 +3,7 @@ import { CHECKERS } from '../../../checkers/index.ts';
 import { requireAgent } from '../../agents/index.ts';
 import { summarize } from '../../drift/index.ts';
 import { type RepairReport, repairMemory } from '../../upkeep/index.ts';
-import { plural } from '../../util/index.ts';
+import { joinParagraphs, pick, plural } from '../../util/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { paint } from '../terminal.ts';
 
@@ -29,7 +29,7 @@ function renderSync(report: RepairReport, warnings: boolean): string {
       ? ' Add --warnings to mend those too.'
       : '';
   const score = isUntouched ? `Now: ${now}.` : `Before: ${scoreBefore}/100. After: ${now.replace('drift score ', '')}.`;
-  return [done.join('\n'), ...waiting, score + hint].filter(Boolean).join('\n\n');
+  return joinParagraphs([done.join('\n'), ...waiting, score + hint]);
 }
 
 export class SyncCommand extends MixaiCommand {
@@ -52,19 +52,12 @@ export class SyncCommand extends MixaiCommand {
   since = Option.String('--since', { description: 'Also ask about lines that cite code rewritten since this ref' });
 
   async execute(): Promise<number> {
-    const { dryRun, launch, warnings, since } = this;
+    const options = pick(this, 'dryRun', 'launch', 'warnings', 'since');
     const provider = this.provider && requireAgent(this.provider).id;
     const onProgress = (line: string): void => this.say(paint('dim', line));
-    const report = await repairMemory(this.project(), CHECKERS, {
-      dryRun,
-      launch,
-      warnings,
-      provider,
-      since,
-      onProgress,
-    });
-    this.print(report, () => renderSync(report, warnings));
+    const report = await repairMemory(this.project(), CHECKERS, { ...options, provider, onProgress });
+    this.print(report, () => renderSync(report, this.warnings));
     if (report.stopped) this.say(`mixai: ${report.stopped}\nThe prompts that are left can be pasted into any agent.`);
-    return report.passed || dryRun ? 0 : 1;
+    return report.passed || this.dryRun ? 0 : 1;
   }
 }

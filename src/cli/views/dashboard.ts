@@ -1,6 +1,6 @@
 import { summarize } from '../../drift/index.ts';
 import type { Overview } from '../../upkeep/index.ts';
-import { clip, oneLine, plural } from '../../util/index.ts';
+import { clip, oneLine, plural, sum } from '../../util/index.ts';
 import { paint, table } from '../terminal.ts';
 import { isPresent, paintedReadiness } from './agents.ts';
 import { timeAgo } from './time.ts';
@@ -29,7 +29,7 @@ export function renderDashboard(
   const fit = (text: string): string => clip(oneLine(text), Math.max(20, columns - LABEL_COLUMNS));
   const shown = agents.filter(isPresent);
   const agentLines = table(shown.map((status) => [status.name, paintedReadiness(status, now)])).split('\n');
-  const total = activity.reduce((sum, count) => sum + count, 0);
+  const total = sum(activity);
   const due = heartbeat?.ok ? 'ok' : 'something is stale or due: mixai heartbeat';
   const sections: [label: string, lines: string[]][] = [
     ['Drift', [drift ? gauge(drift) : 'nothing to check yet']],

@@ -4,7 +4,7 @@ import type { Change } from '../../edits/index.ts';
 import { renderEmbedding, type SemanticSetup } from '../../memory/index.ts';
 import type { RunResult } from '../../run/index.ts';
 import type { Conversations, Part } from '../../scaffold/index.ts';
-import { clip, joinLines, joinParagraphs, oneLine, plural } from '../../util/index.ts';
+import { clip, joinLines, joinParagraphs, limitList, oneLine, plural, uniqueBy } from '../../util/index.ts';
 import { paint, table } from '../terminal.ts';
 import { renderChanges } from './changes.ts';
 import { type IntegrationResult, renderApprovals, renderIntegration } from './integration.ts';
@@ -88,10 +88,10 @@ export function renderPreview({ agents, pages, integration, workflow, model, lac
 }
 
 function renderLearned({ dryRun, learned }: SetupResult): string {
+  const titles = learned.map(({ type, title }) => `  ${clip(`${type}: ${title}`, WIDTH - 2)}`);
   return joinLines([
     `${dryRun ? 'Would put' : 'Put'} ${plural(learned.length, 'proposal')} from past conversations in your private inbox:`,
-    ...learned.slice(0, LEARNED_SHOWN).map(({ type, title }) => `  ${clip(`${type}: ${title}`, WIDTH - 2)}`),
-    learned.length > LEARNED_SHOWN && `  and ${learned.length - LEARNED_SHOWN} more`,
+    ...limitList(titles, LEARNED_SHOWN, (count) => `  and ${count} more`),
   ]);
 }
 
@@ -120,8 +120,7 @@ function renderDrift({ drift, score }: SetupResult): string {
   const worst = ['error', 'warning'].flatMap((level) => drift.issues.filter(({ severity }) => severity === level));
   return joinLines([
     `Checked ${plural(drift.filesChecked, 'file')} against the code: ${summarize(drift)}.`,
-    ...worst
-      .filter(({ message }, index) => worst.findIndex((other) => other.message === message) === index)
+    ...uniqueBy(worst, ({ message }) => message)
       .slice(0, ISSUES_SHOWN)
       .map(({ file, line, message }) => `  ${file}:${line}  ${clip(oneLine(message), 2 * WIDTH)}`),
   ]);

@@ -1,7 +1,7 @@
 import type { Checker } from '../../drift/index.ts';
 import { locateProject, openProject, type Project } from '../../project/index.ts';
 import { NewerFormatError } from '../../settings/index.ts';
-import { asUserError, type Host } from '../../util/index.ts';
+import { asUserError, type Host, uniqueBy, withoutWarnings } from '../../util/index.ts';
 import { CONCERNS, type Concern, type Diagnosis } from './concerns.ts';
 
 export interface DoctorReport {
@@ -32,7 +32,7 @@ async function examine(concern: Concern, project: Project, checkers: Checker[]):
 /** Looks at everything, and changes nothing. */
 export async function diagnose(host: Host, checkers: Checker[]): Promise<DoctorReport> {
   // What would be a warning elsewhere is a line of the report here.
-  const { project, isNewer } = openLeniently({ ...host, warn: () => {} });
+  const { project, isNewer } = openLeniently(withoutWarnings(host));
   const asked = Object.entries(CONCERNS).filter(([id]) => !isNewer || id === 'settings');
   const found = await Promise.all(
     asked.map(async ([id, concern]) => {
@@ -41,8 +41,6 @@ export async function diagnose(host: Host, checkers: Checker[]): Promise<DoctorR
     }),
   );
   // One broken file stops several concerns, and is said once.
-  const concerns = found
-    .flat()
-    .filter((one, index, all) => all.findIndex(({ message }) => message === one.message) === index);
+  const concerns = uniqueBy(found.flat(), ({ message }) => message);
   return { ok: concerns.every(({ status }) => status !== 'fail'), concerns };
 }

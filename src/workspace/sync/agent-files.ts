@@ -11,6 +11,7 @@ import {
   normalizeNewlines,
   realPath,
   stateFolder,
+  sum,
   UserError,
   unlessFailed,
 } from '../../util/index.ts';
@@ -193,7 +194,7 @@ export class AgentFiles {
     }
     const kept = this.withoutIgnored(folder, files).map((name) => posix.join(folder, name));
     const onDisk = (file: string): string => join(this.project.root, this.realName(file));
-    if (kept.reduce((sum, file) => sum + statSync(onDisk(file)).size, 0) > MAX_FOLDER_BYTES) {
+    if (sum(kept.map((file) => statSync(onDisk(file)).size)) > MAX_FOLDER_BYTES) {
       throw new UserError(`${folder} is larger than 20 MiB, so it was left out.`, 'Have git ignore its large files.');
     }
     const found: Files = new Map();

@@ -1,6 +1,6 @@
 import { findAgent } from '../../agents/index.ts';
 import { redact } from '../../secrets/index.ts';
-import { groupBy, plural, unique } from '../../util/index.ts';
+import { groupBy, limitList, plural, unique, uniqueBy } from '../../util/index.ts';
 import { type Item, type LeftBehind, nounOf, type Reader, targetId } from './item.ts';
 
 export const NAME_IT = 'To copy it, name it with --only.';
@@ -40,16 +40,14 @@ export function describeLeftBehind(leftBehind: LeftBehind[], limit: number): str
     [kind, kind === 'subagent' || path, agents, reason].join('\0'),
   );
   // One entry can state a rule for each of several tools.
-  const distinct = (group: LeftBehind[]): LeftBehind[] => [
-    ...new Map(group.map((each) => [`${each.path} ${each.name}`, each])).values(),
-  ];
+  const distinct = (group: LeftBehind[]): LeftBehind[] => uniqueBy(group, ({ path, name }) => `${path} ${name}`);
   return [...groups.values()].map(distinct).flatMap((group) =>
     group.slice(0, 1).map(({ kind, path, agents, reason }) => {
       const where = group.every((each) => each.path === path) ? ` in ${path}` : '';
       const whom = agents.length > 0 ? `, for ${agents.map((id) => findAgent(id)?.name).join(', ')}` : '';
-      const names = group.slice(0, limit).map(({ name }) => name);
-      const rest = group.length > limit ? [`and ${group.length - limit} more`] : [];
-      return `${plural(group.length, nounOf(kind))}${where}${whom}: ${reason}\n    ${[...names, ...rest].join(', ')}`;
+      const names = group.map(({ name }) => name);
+      const shown = limitList(names, limit, (count) => `and ${count} more`);
+      return `${plural(group.length, nounOf(kind))}${where}${whom}: ${reason}\n    ${shown.join(', ')}`;
     }),
   );
 }

@@ -1,5 +1,5 @@
 import { STORE_FOLDER } from '../../project/index.ts';
-import { joinParagraphs, plural } from '../../util/index.ts';
+import { joinParagraphs, limitList, plural } from '../../util/index.ts';
 import { KINDS, nounOf } from './item.ts';
 import { describeLeftBehind } from './left-behind.ts';
 import type { ScannedItem, ScanResult } from './scan.ts';
@@ -8,8 +8,8 @@ import type { SyncResult } from './sync.ts';
 const ON_REQUEST = { described: 'when the model asks', manual: 'when the user asks' };
 
 function section(heading: string, lines: string[], limit: number): string[] {
-  const rest = lines.length > limit ? [`and ${lines.length - limit} more, which "mixai workspace" lists`] : [];
-  return lines.length > 0 ? [[heading, ...lines.slice(0, limit), ...rest].join('\n  ')] : [];
+  const shown = limitList(lines, limit, (count) => `and ${count} more, which "mixai workspace" lists`);
+  return lines.length > 0 ? [[heading, ...shown].join('\n  ')] : [];
 }
 
 function findings({ conflicts, leftBehind, warnings }: Omit<SyncResult, 'changes'>, limit: number): string[] {

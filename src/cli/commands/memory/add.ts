@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { Command, Option } from 'clipanion';
 import { compactWhenDue, RECORD_TYPES, renderSaved, saveRecord } from '../../../memory/index.ts';
 import { hasMemory } from '../../../project/index.ts';
-import { UserError } from '../../../util/index.ts';
+import { pick, UserError } from '../../../util/index.ts';
 import { MixaiCommand } from '../../command.ts';
 import { wholeNumber } from '../../options.ts';
 import { typedOrPiped } from '../../stdin.ts';
@@ -55,26 +55,13 @@ export class MemoryAddCommand extends MixaiCommand {
   words = Option.Rest({ name: 'TEXT' });
 
   async execute(): Promise<void> {
-    const { type, title, files, facts, questions, tags, supersedes, applies, except, forbid } = this;
     const project = this.project();
     const importance = wholeNumber('--importance', this.importance);
-    refuseExpandedGlob(project.host.cwd, [...(applies ?? []), ...(except ?? [])], this.words);
+    refuseExpandedGlob(project.host.cwd, [...(this.applies ?? []), ...(this.except ?? [])], this.words);
     const text = await typedOrPiped(this.words);
-    const record = {
-      text,
-      type,
-      title,
-      files,
-      facts,
-      questions,
-      tags,
-      importance,
-      supersedes,
-      applies,
-      except,
-      forbid,
-      by: this.agent,
-    };
+    const details = pick(this, 'type', 'title', 'files', 'facts', 'questions', 'tags', 'supersedes');
+    const rule = pick(this, 'applies', 'except', 'forbid');
+    const record = { text, ...details, ...rule, importance, by: this.agent };
     const place = this.personal ? 'personal' : this.local ? 'local' : 'shared';
     const isStray = !this.personal && !project.repository && !hasMemory(project);
     this.print(await saveRecord(project, { ...record, place }), renderSaved);

@@ -1,5 +1,6 @@
 import { Command, Option } from 'clipanion';
 import { editRecord } from '../../../memory/index.ts';
+import { pick } from '../../../util/index.ts';
 import { MixaiCommand } from '../../command.ts';
 import { wholeNumber } from '../../options.ts';
 import { readPipedText } from '../../stdin.ts';
@@ -32,24 +33,10 @@ export class MemoryEditCommand extends MixaiCommand {
   forbid = Option.Array('--forbid', { description: 'Add code that breaks the rule, or "import NAME"; repeatable' });
 
   async execute(): Promise<void> {
-    const { title, type, tags, removeTags, files, facts, supersedes, holdsWith, applies, except, forbid } = this;
     const importance = wholeNumber('--importance', this.importance);
     const text = this.text === '-' ? await readPipedText() : this.text;
-    const changes = {
-      title,
-      text,
-      type,
-      importance,
-      tags,
-      removeTags,
-      files,
-      facts,
-      supersedes,
-      holdsWith,
-      applies,
-      except,
-      forbid,
-    };
+    const additions = pick(this, 'tags', 'files', 'facts', 'supersedes', 'holdsWith', 'applies', 'except', 'forbid');
+    const changes = { ...pick(this, 'title', 'type', 'removeTags'), text, importance, ...additions };
     this.print(await editRecord(this.project(), this.id, changes), ({ path }) => `Updated ${path}`);
   }
 }
