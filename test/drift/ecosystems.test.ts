@@ -180,13 +180,14 @@ test('a version that a manifest bore out is reported wherever it stands, unless 
   const stale = ['PHP 8.1', 'Laravel 10', 'Rails 7.0', 'Java 17', 'Hibernate 5', '.NET 8', 'C++17', 'Python 3.11'];
   const lines = [
     'Shop is a store (v2.4.x).',
+    '> **Status**: stable\n> **Version**: 2.4.0',
     ...stale.map((name) => `Server: ${name}.`),
     'Server: Spring Boot 2.1.',
     '| Part | Version |\n| - | - |\n| Go | 1.21 |',
     '```\n[ PostgreSQL 15 ] <- [ API ]\n```',
     'Rails 7.0 added encryption. Coupons came in v2.4.0. The old server had Java 8.',
   ];
-  expect(await texts(lines, files)).toEqual(['v2.4.x', ...stale, 'Boot 2.1', 'Go | 1.21', 'PostgreSQL 15']);
+  expect(await texts(lines, files)).toEqual(['v2.4.x', '2.4.0', ...stale, 'Boot 2.1', 'Go | 1.21', 'PostgreSQL 15']);
 });
 
 test('a version is read as a file spells it, to the patch where it was exact, and as a least version', async () => {

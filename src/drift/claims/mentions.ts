@@ -7,7 +7,7 @@ import { claimIn } from './passages.ts';
 
 const VERSION = String.raw`v?\d+\.\d+(?:\.(?:\d+|x))?(?![\w+-]|\.\d)`;
 const LABELLED = new RegExp(
-  String.raw`(?<=(?:^|[|(] ?|\b(?:current|latest|project|package) )\**version\**(?: is|:| +\|)[\s*\x60]{1,9})${VERSION}`,
+  String.raw`(?<=(?:^|[|(>] ?|\b(?:current|latest|project|package) )\**version\**(?: is|:| +\|)[\s*\x60]{1,9})${VERSION}`,
   'gim',
 );
 /** As in "Shop is a web store (v2.1.0)", at the top of a page. */
