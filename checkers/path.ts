@@ -55,7 +55,7 @@ function isConvention({ path, stance, page, offset }: MissingPath['claim']): boo
 
 function isProven(missing: MissingPath, counts: TreeCounts): boolean {
   const { kind, claim, fix } = missing;
-  if (kind === 'case') return claim.path.includes('/') || claim.stance === 'asserted';
+  if (kind === 'case') return claim.stance === 'asserted' || (claim.path.includes('/') && claim.stance !== 'denied');
   if (isConvention(claim)) return false;
   // Such a name may stand for any file, although one had it.
   if (looksInvented(claim.path) && (!claim.path.includes('/') || claim.isUnmarked) && !claim.tree && fix === undefined)
@@ -152,6 +152,7 @@ export const path: Checker = {
       'Claude Code keeps an `agents.md` of its own.',
       'Give pages a plain prefix (e.g. `intro.md`).',
       'For the server, see `shop-server/rules/sync.md`.',
+      'Never name it `src/App.ts`. Before v2, sign-in lived in `src/login.ts`. See ~~`docs/intro.md`~~.',
       'Sketches go in `docs/sketches/`.',
       '```\nsrc/\n├── app.ts     # starts; see\n│              # also\n├── money.ts   ← prices, as in\n│                billing/\n└── load.ts\n```',
       { 'AGENTS.md': 'Each has a `src/vendor/api.ts`.', 'src/acme/api.ts': '', 'src/globex/api.ts': '' },

@@ -35,6 +35,8 @@ export const GONE_BEFORE = defineRules({
   described: String.raw`(?:${GONE}|${words('old | former | previous | (?:the|its|our) original | ex | remove | delete | rename | replace | retires?')})(?<!\b(?:for|of|[a-z]{3,}s) [a-z]+ed)(?!,)[*_:-]*(?: (?!(?:in|at|from|for)\b)${DESCRIBES}){0,3}${NAMES}$`,
   past: `(?:${FORMERLY}|${MISSING}|${words('there (?:is|are) no | (?:this|it|we) used')})[*_:,]*(?: ${DESCRIBES}){0,6}${NAMES}$`,
   was: String.raw`\bwas:?(?: (?:in|at|an?|the|called|named))?${NAMES}$`,
+  lived: String.raw`(?<!-)\blived (?:in|at|under) ${NAMES}$`,
+  struckOut: '^(?:[^~]|~~[^~]+~~)*~~(?! )[^~]*$',
   eastAsian: `(?:${CJK_GONE})[^，。]{0,8}$`,
 });
 export const GONE_AFTER = defineRules({
