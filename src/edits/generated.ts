@@ -12,7 +12,7 @@ import {
 } from '../util/index.ts';
 import { withoutBlocks } from './marked-block.ts';
 
-/** What writes a file, and so would undo an edit of it. */
+/** The tool that generates a file, and so would overwrite an edit of it. */
 export interface Generator {
   /** The tool's name in a sentence: "Ruler", or "another tool". */
   tool: string;

@@ -1,7 +1,7 @@
 import { escapeRegExp, newlineOf, normalizeNewlines, UserError } from '../util/index.ts';
 import { addedLines } from './added-lines.ts';
 
-/** The two whole lines between which a part of someone else's file is ours. */
+/** The two whole lines that enclose mixai's part of someone else's file. */
 export interface Markers {
   start: string;
   end: string;

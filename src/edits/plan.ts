@@ -21,12 +21,12 @@ import { resolveInProject } from './text-links.ts';
 
 /** One file's change. No `before` creates it, and no `after` deletes it. */
 export interface FileEdit {
-  /** A real, absolute path that has been confined. */
+  /** A real, absolute path that has passed `confine`. */
   path: string;
   before?: Buffer;
   after?: Buffer;
   mode?: number;
-  /** A note of mixai's own under `local/`: applied and undone with the rest, and never shown. */
+  /** True for a note of mixai's own under `local/`, which is applied and undone with the rest, but never shown. */
   hidden?: boolean;
 }
 
@@ -55,7 +55,7 @@ export function afterPlan(project: PlannedProject, plan: Plan): PlannedProject {
   return { ...project, planned: joinPlans(project.planned ?? [], plan) };
 }
 
-/** The edit that `afterPlan` takes to have been made to the file at a real path. */
+/** The edit that `afterPlan` assumes for the file at a real path. */
 export const plannedEdit = ({ planned }: PlannedProject, real: string): FileEdit | undefined =>
   planned?.find(({ path }) => path === real);
 
@@ -73,7 +73,7 @@ function bytesOf(project: Project, real: string): Buffer | undefined {
   return edit ? edit.after : readBytes(real);
 }
 
-/** Plans to give a file these bytes, or to delete it. Empty when it is so already. */
+/** Plans to give a file these bytes, or to delete it. The plan is empty when nothing would change. */
 export function planBytes(project: Project, path: string, after: Buffer | undefined): Plan {
   const real = editablePath(project, path);
   const before = bytesOf(project, real);
@@ -167,7 +167,7 @@ export function applyPlan(project: Project, plan: Plan): void {
   }
 }
 
-/** A run that was killed in the middle of a write has left a temporary file among the user's. */
+/** Removes the temporary files that a run which was killed during a write left among the user's files. */
 export function sweepAround(plan: Plan): void {
   for (const folder of new Set(plan.map(({ path }) => dirname(path)))) sweepTemporaries(folder);
 }

@@ -24,7 +24,7 @@ export interface Setting {
   key: string;
   /** Null when it has no default and is not set. */
   value: unknown;
-  /** The file that it belongs in. */
+  /** The file that the setting belongs in. */
   path: string;
   isSet: boolean;
   description?: string;
@@ -57,7 +57,7 @@ function withValue(text: string, keys: string[], value: unknown): string {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const eol = newlineOf(text);
   const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol };
-  // A wrong value on the way, such as a number where a group belongs, gives way to the new one.
+  // A wrong value on the path, such as a number where a group belongs, is replaced.
   const blocked = keys.findIndex((_, depth) => depth > 0 && !isObject(dig(parse(text), ...keys.slice(0, depth)) ?? {}));
   if (blocked > 0) return withValue(withValue(text, keys.slice(0, blocked), {}), keys, value);
   return applyEdits(text, modify(text, keys, value, { formattingOptions }));
@@ -128,7 +128,7 @@ function typedValue(text: string, { type }: JsonSchema): unknown {
   }
 }
 
-/** Sets a key in the file that it belongs in, or without `text` removes it. A wrong value elsewhere is no obstacle. */
+/** Sets a key in its settings file, or without `text` removes it. Invalid values of other keys are ignored. */
 export function changeSetting(project: Project, key: string, text?: string): Pick<Setting, 'key' | 'value' | 'path'> {
   const home = locateSetting(key);
   if (!home) throw new UserError(`There is no setting "${key}".`, 'Run "mixai config list" for the keys.');

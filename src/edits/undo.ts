@@ -73,7 +73,7 @@ function isCarriedOut({ path, after, mode }: FileEdit): boolean {
   return holds(path, after) && (!after || mode === undefined || modeOf(path) === mode);
 }
 
-/** What only a formatter changed since is no edit to keep, so the undo starts from the file as it is now. */
+/** Changes that only a formatter made since need not be kept, so the undo starts from the file as it is now. */
 function pastFormatting(edit: FileEdit): FileEdit {
   const [now, written] = [readBytes(edit.path), edit.before];
   if (!now || !written || now.includes(0) || sameBytes(now, written)) return edit;

@@ -1,7 +1,7 @@
 import { type Project, readJournal, rewriteJournal } from '../project/index.ts';
 
 const JOURNAL = 'hooks/arrival.jsonl';
-/** The user needs this long to sign in and trust the folder. */
+/** The user may need this long to sign in and trust the folder. */
 const EXPECTED_FOR_MS = 10 * 60_000;
 
 /**
@@ -12,7 +12,7 @@ export function expectArrival(project: Project, agent: string): void {
   rewriteJournal(project, JOURNAL, [{ agent, until: project.host.now().getTime() + EXPECTED_FOR_MS }]);
 }
 
-/** True once after `expectArrival`. */
+/** Returns true only for the first call after `expectArrival`. */
 export function takeArrival(project: Project, agent: string): boolean {
   const [arrival] = readJournal(project, JOURNAL);
   if (arrival?.agent !== agent) return false;

@@ -33,7 +33,7 @@ export interface BriefOptions {
   maxChars?: number;
   /** False when the reader has the objective already. */
   showObjective?: boolean;
-  /** To end with, unless it would take over half of the budget. */
+  /** A line to end the brief with, unless it would take over half of the budget. */
   lastLine?: string;
 }
 
@@ -47,21 +47,21 @@ export interface Brief {
 interface HookOptions {
   /** A cap in UTF-8 bytes, of which a Chinese character takes three. */
   maxBytes?: number;
-  /** The conversation whose own work it is to be of. */
+  /** The conversation whose own work the brief should describe. */
   own?: ConversationKey;
   /** False not to wait for a new transcript's index, which only shifts how rare a word seems. */
   withTranscripts?: boolean;
 }
 
-/** A brief's text, and the records that found room in it. */
+/** A brief's text, and the records that fit in it. */
 type Fitted = { text: string; shown: MemoryRecord[] };
 
-/** The most of a brief that quotes the conversation. */
+/** The largest share of a brief that may quote the conversation. */
 const FINDINGS_SHARE = 0.4;
 const NOTE_CHARS = 800;
 const MAX_LISTED_FILES = 10;
 const MAX_CHANGED_FILES = 200;
-/** A loosely chosen note does an agent harm, so records that bear on nothing in hand only make the memory up to this. */
+/** An irrelevant note misleads an agent, so unrelated records fill the memory section only up to this size. */
 const SHORT_MEMORY_CHARS = 1200;
 const MORE_CONSTRAINTS = 'Not all constraints fit here. The rest: `mixai memory list --type constraint`';
 const MORE = 'More: `mixai search WORDS`';
@@ -89,7 +89,7 @@ function describeOngoing({ agent, session }: OngoingWork, stop: string, own?: Co
   return `From the latest conversation in ${findAgent(agent)?.name ?? agent}, which left no handoff. ${stop}`;
 }
 
-/** Standing records give way only slowly, so that dozens of them still leave room for the work and what bears on it. */
+/** Standing records lose priority slowly, so that dozens of them still leave room for the work and relevant records. */
 function memoryItem(
   record: MemoryRecord,
   memory: Record<'standing' | 'relevant', MemoryRecord[]>,
@@ -167,7 +167,7 @@ export async function composeBrief(
     fromHandoff('checks', 1.5, 1),
     fromHandoff('decisions', 1, 0.2),
     { heading: HANDOFF_SECTIONS.findings, parts: findings },
-    // A handoff's file has these for whoever wants them. A rolling checkpoint has no file to read.
+    // A saved handoff lists the files, so the brief need not. A rolling checkpoint has no such page to read.
     ...(ongoing ? [fromHandoff('files', 1.6, 0.2)] : []),
     {
       heading: HANDOFF_SECTIONS.git,
@@ -192,7 +192,7 @@ export async function composeBrief(
     const terse = hasAllStanding(whole) ? whole : fitOnce(offered, true);
     return hasAllStanding(terse) ? terse : fitOnce(offered, true, MORE_CONSTRAINTS);
   };
-  // Only the records that fit are checked against the code. What that adds may push the last ones out.
+  // Only the records that fit are checked against the code. The drift warnings may then push the last ones out.
   const wanted = [...memory.standing, ...memory.relevant];
   const short = linesWithin([...wanted, ...memory.others].map(recordLine), SHORT_MEMORY_CHARS);
   const unchecked = fitWith([...wanted, ...memory.others].slice(0, Math.max(wanted.length, short.length)));

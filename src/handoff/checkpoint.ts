@@ -24,36 +24,36 @@ import { makePatch } from './workplace/patch.ts';
 import { LEFT_OUT } from './workplace/patch-file.ts';
 
 export interface CheckpointOptions {
-  /** The caller shares the handoff next. */
+  /** True when the caller will share the handoff next. */
   share?: boolean;
   /** A note for the next agent. */
   note?: string;
-  /** Instead of the one found in the conversation. */
+  /** An objective to use instead of the one found in the conversation. */
   objective?: string;
   /** Leave the branch's latest checkpoint as it is. */
   fork?: boolean;
   listen?: GatherContext['listen'];
 }
 
-/** What `export` answers. */
+/** The result of `export`. */
 export interface Exported extends Attachments {
   id: string;
   path: string;
   title: string;
   from: string;
   session?: string;
-  /** The task that it was made from, in place of a conversation. */
+  /** The task that the handoff was made from, if it was not made from a conversation. */
   task?: string;
   objective: string;
   userTurns: string[];
   filesTouched: string[];
   openTodos: Todo[];
   failingChecks: string[];
-  /** Set when there was no conversation to go by: why not. */
+  /** The reason why no conversation could be read, if none could. */
   unread?: string;
   endedBy: EndedBy;
   resetsAt?: string;
-  /** An estimate, of the HANDOFF.md. */
+  /** The estimated tokens of the HANDOFF.md. */
   tokens: number;
   /** False when nothing was new, and the existing checkpoint stands. */
   created: boolean;

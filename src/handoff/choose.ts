@@ -14,7 +14,7 @@ export interface ConversationChoice {
   from?: string;
   /** A conversation's id, or a unique start or end of it. */
   session?: string;
-  /** The agent that the work goes to. It is a source only when the user names it. */
+  /** The agent that receives the work. Its conversations are candidates only when the user names it. */
   except?: Agent;
 }
 
@@ -96,12 +96,12 @@ function describeOther(project: Project, conversation: Conversation): string {
   return `"${titleOf(project, conversation)}" (${requireAgent(conversation.agent).name}, ${where})`;
 }
 
-/** A conversation that was begun in a parent folder, or before this folder was renamed, is filed under another. */
+/** A conversation that began in a parent folder, or before this folder was renamed, is filed under another path. */
 async function findAnywhere(project: Project, agents: Agent[], selector: string): Promise<Conversation | undefined> {
   const wants = (id: string): boolean =>
     id === selector || (selector.trim().length >= MIN_FOREIGN_ID_CHARS && matchById([id], selector, String).length > 0);
   const folders = projectFolders(project);
-  // Other projects' damaged files are not this one's trouble.
+  // Damaged files of other projects should cause no warnings here.
   const quiet = { ...project, host: withoutWarnings(project.host) };
   const everywhere = await listConversations(quiet, agents, { roots: folders.roots, contains: () => true, wants });
   const wanted = everywhere.filter(({ id }) => wants(id));

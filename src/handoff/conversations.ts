@@ -21,15 +21,15 @@ export interface SessionListing {
   id: string;
   title: string;
   updatedAt: string;
-  /** Set when it ran in another worktree: the path to it. */
+  /** The path of the worktree in which the conversation ran, if that is another worktree. */
   worktree?: string;
-  /** Set when its work is on a branch that is not checked out there. */
+  /** The branch of the conversation's work, if another branch is checked out in its worktree. */
   branch?: string;
   /** Set when it is only a copy of another agent's conversation. */
   imported?: true;
 }
 
-/** This project's conversations in these agents, newest first. One agent's trouble does not hide the others'. */
+/** This project's conversations in these agents, newest first. An error in one agent does not hide the others. */
 export async function listConversations(
   project: Project,
   agents: Agent[] = AGENTS,
@@ -50,7 +50,7 @@ export async function listConversations(
   );
 }
 
-/** The ledger knows a call whose agent made up a title, and the mark one from another worktree or a deleted ledger. */
+/** Drops mixai's upkeep runs. The ledger finds retitled ones, and the prompt's mark finds those that it lacks. */
 function withoutUpkeep(project: Project, conversations: Conversation[]): Conversation[] {
   const upkeep = new Set(readCalls(project).map(({ purpose, session }) => purpose !== USER_PURPOSE && session));
   return conversations.filter(({ id, title }) => !upkeep.has(id) && !isUpkeepPrompt(title));
@@ -63,7 +63,7 @@ export function titleOf(project: Project, conversation: Conversation): string {
   return clip(oneLine(scrub(project, stripControls(title))), TITLE_CHARS);
 }
 
-/** The first `limit` conversations. Those whose prompts open with one line are named by what is their own. */
+/** The first `limit` conversations. Those whose prompts share a first line get titles from the part that differs. */
 async function toldApart(project: Project, conversations: Conversation[], limit?: number): Promise<Conversation[]> {
   const openingOf = ({ title }: Conversation): string => title.trimStart().slice(0, TITLE_CHARS).split('\n')[0] ?? '';
   const byOpening = groupBy(conversations, openingOf);
@@ -101,7 +101,7 @@ export async function listSessions(
   return { sessions, total: conversations.length };
 }
 
-/** The places that were searched, for a message. If some of the agents have run on this machine, only theirs. */
+/** The places that were searched, for a message. Only agents that have run on this machine count, if any has. */
 export async function searchedPlaces(project: Project, agents: Agent[] = AGENTS): Promise<string> {
   const used = agents.filter((agent) => mayHaveRun(project.host, agent));
   const stores = await Promise.all((used.length > 0 ? used : agents).map((agent) => agent.transcripts?.()));

@@ -47,7 +47,7 @@ async function succeeds(host: Host, command: string, args: string[], input = '')
   return path !== undefined && (await runBriefly(host, path, args, { input })).status === 0;
 }
 
-/** Gives an address to the desktop. Returns false when nothing took it. */
+/** Opens a URL with the desktop's handler. Returns false when nothing could open it. */
 export function openLink(host: Host, url: string): Promise<boolean> {
   if (host.platform !== 'win32') return succeeds(host, host.platform === 'darwin' ? 'open' : 'xdg-open', [url]);
   // cmd.exe would split the link at each `&`, and cut it at 8,191 characters.

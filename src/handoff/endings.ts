@@ -5,5 +5,5 @@ const ENDINGS = new Map([
   ['error', 'stopped on an error'],
 ]);
 
-/** What an agent did last, to follow its name. A handwritten handoff may have no ending, or one of its own. */
+/** A phrase for how an agent ended, to follow its name. A handwritten handoff may have no ending, or an unknown one. */
 export const describeEnding = (endedBy = ''): string | undefined => ENDINGS.get(endedBy);

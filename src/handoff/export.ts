@@ -64,7 +64,7 @@ async function findSource(project: Project, options: ExportOptions): Promise<Wor
       (troubles.length > 0 && `No conversation could be read. ${troubles[0]}`) ||
       agent?.unreadable ||
       (hasWords && 'No conversation was found for this project.');
-    // An id that fits nothing in a readable store is a slip, not a reason to go without.
+    // An id that matches nothing in a readable store is the user's mistake, so the export fails.
     if (options.session && troubles.length === 0) throw error;
     if (!unread)
       throw new UserError(error.problem, `${error.nextStep} To hand over without one, say what is next with --note.`);
@@ -110,7 +110,7 @@ function conversationSource(project: Project, conversation: Conversation & Pick<
         events++;
       });
     } catch (error) {
-      // A full disk is our trouble. A lock or damage is the transcript's, and what came before it still counts.
+      // Our own errors, such as a full disk, are thrown. With a locked or damaged transcript, the part read is kept.
       if (isEmitting || error instanceof TypeError) throw error;
       const cause = (asUserError(error)?.problem ?? errorMessage(error)).replace(/\.?$/, '.');
       if (events === 0) source.unread = `${agent.name}'s conversation could not be read: ${cause}`;

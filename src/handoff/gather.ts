@@ -18,7 +18,7 @@ import type { GitState } from './workplace/git-state.ts';
 export interface WorkSource {
   /** An agent's id. */
   by: string;
-  /** What the handoff calls it. */
+  /** The source's name in the handoff. */
   name: string;
   session?: string;
   /** The folder from which its relative paths start. */
@@ -31,7 +31,7 @@ export interface WorkSource {
   tracked?: TrackedWork;
   /** The body of a handoff for the work that the conversation was given at its start, which no stored handoff has. */
   inherited?: string;
-  /** Why there is no conversation to go by, if there is none. `read` may set it. */
+  /** The reason why no conversation could be read, if none could. `read` may set it. */
   unread?: string;
   read(emit: (event: ConversationEvent) => void): Promise<void>;
 }
@@ -43,7 +43,7 @@ export interface GatherContext {
   transcript: Pick<StoreFileWriter, 'write' | 'length'>;
   /** What the user told mixai itself, which may hold instructions too. */
   asides: string[];
-  /** Hears the conversation too, without what mixai itself put into it. */
+  /** A listener for the conversation's events, without the text that mixai itself added. */
   listen?: (event: ConversationEvent) => void;
 }
 

@@ -38,12 +38,12 @@ export interface KeptHeader {
     stamp: string;
     /** Where the next read can go on from. */
     position?: Position;
-    /** The transcript was damaged after this many steps had been kept, so they cannot be read from it again. */
+    /** The number of steps saved before the transcript was damaged. They cannot be read from it again. */
     savedSteps?: number;
   };
-  /** It is a fork that opened with a forgotten conversation's steps. Those and its title were taken out. */
+  /** True for a fork of a forgotten conversation, whose inherited steps and title were removed. */
   isTrimmed?: boolean;
-  /** The size limit, in MiB, to which the steps were given up. */
+  /** The size limit, in MiB, because of which the steps were dropped. */
   overLimit?: number;
 }
 
@@ -65,7 +65,7 @@ function asHeader(line: string): KeptHeader | undefined {
   return isWhole ? (header as unknown as KeptHeader) : undefined;
 }
 
-/** Undefined when the file is missing or has no header. A damaged line costs only its step. */
+/** Undefined when the file is missing or has no header. A damaged line loses only its own step. */
 export function readKept(path: string, { withSteps = true } = {}): KeptConversation | undefined {
   let kept: KeptConversation | undefined;
   try {

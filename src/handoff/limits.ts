@@ -22,7 +22,7 @@ export interface Limit {
   usedPercent?: number;
 }
 
-/** The fullest of the windows that have not reset. */
+/** The highest percentage used among the windows that have not reset. */
 export function usedPercentOf(windows: UsageWindow[], now: Date): number | undefined {
   const open = windows.filter(({ resetsAt }) => !resetsAt || resetsAt > now);
   return open.length > 0 ? Math.max(...open.map(({ usedPercent }) => usedPercent)) : undefined;
@@ -34,7 +34,7 @@ async function windowsFile(host: Host, agent: Agent): Promise<string> {
   return join(stateFolder(host), 'allowances', `${agent.id}-${shortHash(store, 8)}.json`);
 }
 
-/** Keeps the allowance of an agent that tells it only while it runs. Never throws. */
+/** Saves the usage windows of an agent that reports them only while it runs. Never throws. */
 export async function rememberWindows(host: Host, agent: Agent, windows: UsageWindow[]): Promise<void> {
   await windowsFile(host, agent)
     .then((path) => replaceFile(path, JSON.stringify({ windows }), OWNER_ONLY))
@@ -50,7 +50,7 @@ async function rememberedPercent(host: Host, agent: Agent): Promise<number | und
   return usedPercentOf(stored, host.now());
 }
 
-/** What the end of a turn tells, if that is the last step of a conversation. */
+/** The allowance that a conversation's last step shows, if that step ends a turn. */
 function allowanceAt(last: ConversationEvent | undefined, date: Date, now: Date): Allowance {
   if (last?.kind !== 'stop') return {};
   const lastCallAt = last.at ? new Date(last.at) : date;
@@ -101,7 +101,7 @@ export async function limitOf(project: Project, agent: Agent): Promise<Limit> {
   const usedPercent = read.usedPercent ?? (await rememberedPercent(host, agent).catch(() => undefined));
   const fromHooks = byHooks(project, agent, since);
   const timeOf = ({ lastCallAt }: Allowance): number => lastCallAt?.getTime() ?? 0;
-  // A transcript that shows the limit too knows more of it than the hook that came after.
+  // A transcript that also shows the limit has more detail than the later hook, so it wins.
   const last = !read.limitedUntil && timeOf(fromHooks) > timeOf(read) ? fromHooks : read;
   if (last.limitedUntil) return { limitedUntil: last.limitedUntil.toISOString(), usedPercent };
   const isCooling = last.hasOpenLimit && timeOf(last) > since;

@@ -19,7 +19,7 @@ export interface ConversationLocation {
   otherBranch?: string;
 }
 
-/** Tells where conversations stand to a project. It asks git once for each worktree, however many there are. */
+/** Returns a function that locates a conversation relative to the project. It asks git once for each worktree. */
 export function locator(project: Project): (conversation: Located) => ConversationLocation {
   const folders = projectFolders(project);
   const workplaceAt = memoize((cwd: string) => workplaceOf(project, cwd));

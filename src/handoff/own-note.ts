@@ -3,7 +3,7 @@ import type { WorkState } from './state.ts';
 
 /** The words with which the relay asks an agent to begin its note, in bold or as a heading too. */
 const OPENING = /^[#*_ ]*Handoff note[*_]*(?::[*_]*|$)/im;
-/** After so many more messages of the user's, the note is about other work. */
+/** After this many more messages from the user, the note is taken to be about other work. */
 const MAX_LATER_MESSAGES = 3;
 
 /** Finds the note that an agent wrote near its limit. */

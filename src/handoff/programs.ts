@@ -69,7 +69,7 @@ export async function programVersion(host: Host, path: string): Promise<string |
 export function runInTerminal(host: Host, path: string, args: string[], cwd: string): Promise<number> {
   return new Promise((resolve, reject) => {
     const child = startProgram(host, path, args, { cwd, env: { ...host.env, PWD: cwd }, stdio: 'inherit' });
-    // The terminal sends Ctrl-C to the agent too, and it is the agent's to interpret.
+    // The terminal sends Ctrl-C to the agent too, so the agent decides what it means.
     const ignore = (): void => {};
     // Windows cannot send a hang-up.
     const forward = (signal: NodeJS.Signals): boolean => child.kill(host.platform === 'win32' ? 'SIGTERM' : signal);

@@ -19,7 +19,7 @@ export function agentsInOrder({ host, settings }: Project, machine: MachineSetti
   return unique([...named, ...AGENTS]);
 }
 
-/** Every agent, the best to take the work first, and that one if it is ready. The work's source is never proposed. */
+/** Ranks the agents for the work, and proposes the first if it is ready. The work's source is never proposed. */
 export async function proposeTarget(
   project: Project,
   from?: string,
@@ -37,7 +37,7 @@ export async function proposeTarget(
     usedPercent >= NEARLY_SPENT_PERCENT,
     appOnly === true,
   ];
-  // The gravest drawback weighs more than all that follow it.
+  // Each drawback outweighs all the lesser ones together.
   const weight = (status: AgentStatus): number => drawbacks(status).reduce((sum, has) => sum * 2 + Number(has), 0);
   const ranked = agents.toSorted((a, b) => weight(a) - weight(b) || order.indexOf(a.id) - order.indexOf(b.id));
   return { agents: ranked, proposed: ranked.find(({ id, ready }) => ready && id !== source) };

@@ -5,7 +5,7 @@ import { MEBIBYTE, withoutWarnings } from '../util/index.ts';
 import { asksToResume, subjectTerms, substanceOf } from '../wording/index.ts';
 
 const MAX_SMALL_TALK_CHARS = 100;
-/** A log of this size holds more than small talk, and is not read an extra time to prove it. */
+/** A log of this size holds more than small talk, so it is not read just to check. */
 const MAX_READ_BYTES = 8 * MEBIBYTE;
 /** An agent may look around a little even when it is only greeted. */
 const MAX_IDLE_CALLS = 2;

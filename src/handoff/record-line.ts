@@ -4,7 +4,7 @@ import { clip, oneLine } from '../util/index.ts';
 
 const RECORD_CHARS = 320;
 
-/** A record as an item of a brief or a handoff. */
+/** Formats a record as a list item of a brief or a handoff. */
 export function recordLine(
   record: Partial<MemoryRecord> & Pick<MemoryRecord, 'id' | 'type' | 'title' | 'body'>,
 ): string {

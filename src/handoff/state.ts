@@ -26,21 +26,21 @@ export interface Choice {
 
 /** What one handoff passes to the next in a chain. */
 export interface CarriedWork {
-  /** The request in hand. */
+  /** The current request. */
   objective: string;
   /** The conversation, oldest first. */
   messages: Message[];
-  /** The user's sentences that plainly still bind. */
+  /** The user's instructions that clearly still apply. */
   instructions: string[];
   todos: Todo[];
-  /** These two are stated outright by the task that the work started as. */
+  /** The decisions and notes come from the task that the work started as. */
   decisions: string[];
   notes: string[];
   files: string[];
   checks: Check[];
 }
 
-/** What a task states outright, and a conversation leaves to be worked out. */
+/** The facts that a task states explicitly. For a conversation they have to be inferred. */
 export interface TrackedWork {
   id: string;
   title: string;
@@ -76,7 +76,7 @@ export interface WorkState extends CarriedWork {
   tracked?: TrackedWork;
 }
 
-/** The work with this as the request in hand, and the one that was found among the earlier requests. */
+/** Makes `objective` the current request, and moves the detected request to the earlier ones. */
 export function withObjective(work: WorkState, objective: string): WorkState {
   const request: Message = { speaker: USER, text: objective, role: 'request' };
   return { ...work, objective, messages: [...work.messages, request] };

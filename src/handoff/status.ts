@@ -9,7 +9,7 @@ export interface AgentStatus extends Limit {
   id: string;
   name: string;
   installed: boolean;
-  /** Its app is installed, but not its program: it can take a handoff, and cannot run a task. */
+  /** True when only the agent's app is installed. It can then take a handoff, but cannot run a task. */
   appOnly?: boolean;
   version?: string;
   auth: Auth;

@@ -72,7 +72,7 @@ function recentOnBranch(project: Project, workplace: Project, branch: string | u
   return recent;
 }
 
-/** The id for a new checkpoint. One of the same work and day that was cut short is taken up, so it leaves no twin. */
+/** The id for a new checkpoint. An interrupted one of the same work and day is reused, to avoid a duplicate. */
 function beginCheckpoint(project: Project, fingerprint: string, id: string): string {
   const key = `${id.slice(0, 10)} ${fingerprint}`;
   const [begun] = readJournal(project, BEGUN_JOURNAL);
@@ -93,7 +93,7 @@ export function storeCheckpoint(
   const same = recent.find(
     ({ data, isFork }) => textField(data, 'fingerprint') === fingerprint && (draft.isFork || !isFork),
   );
-  // Later than the last one even if a teammate's clock is ahead, or this would not become the latest.
+  // The date must follow the last one even if a teammate's clock is ahead, or this would not become the latest.
   const date = new Date(Math.max(project.host.now().getTime(), (recent[0]?.date.getTime() ?? 0) + 1));
   const id = same?.id ?? beginCheckpoint(project, fingerprint, newId(date, draft.rendered.title));
   // The HANDOFF.md comes last: once it exists, so does all that it mentions.
@@ -115,7 +115,7 @@ export function storeCheckpoint(
 
 const MAX_FOLDED_BYTES = 4 * MEBIBYTE;
 
-/** A later export of one conversation repeats the earlier transcript, which would then fill searches with twins. */
+/** A later export of a conversation repeats the earlier transcript, which would then fill searches with duplicates. */
 function foldTranscript(project: Project, earlierId: string, laterId: string): void {
   const paths = [earlierId, laterId].map((id) => privateHandoffPath(project, id, TRANSCRIPT_FILE));
   if (!paths.every((path) => existsSync(path) && statSync(path).size <= MAX_FOLDED_BYTES)) return;

@@ -66,7 +66,7 @@ export async function prepareSwitch(project: Project, options: SwitchOptions): P
     listen: replay?.add.bind(replay),
   });
   const { result, handoff, workplace } = checkpoint;
-  // Switching to the source's own agent is a way to get a fresh context, so only a fork goes on from the source.
+  // Switching to the source's own agent is a way to get a fresh context, so only a fork resumes the source.
   const wantsFresh = options.startNew || (!options.fork && handoff.by === target.id);
   const mayReturn = canResume && !wantsFresh && surface === 'interactive';
   const resumes =
@@ -86,7 +86,7 @@ export async function prepareSwitch(project: Project, options: SwitchOptions): P
   return replay ? goNative(project, prepared, { opening: prompts.opening, replay, extraArgs }) : prepared;
 }
 
-/** The same switch by native resume, or else as it was, with the reason. */
+/** Converts the switch to a native resume. If that fails, it returns the switch as it was, with the reason. */
 async function goNative(
   project: Project,
   prepared: PreparedSwitch,

@@ -12,7 +12,7 @@ const INPUT_CHARS = 300;
  * would leave a part that redaction no longer knows.
  */
 export function clipMiddle(whole: string, maxChars: number): string {
-  // The one secret that spans lines goes before the cut.
+  // A private key spans lines, so it is redacted before the text is cut.
   const text = whole.length > maxChars && whole.includes('PRIVATE KEY') ? redact(whole) : whole;
   if (text.length <= maxChars) return text;
   const [start, end] = [text.slice(0, maxChars / 2), text.slice(-maxChars / 2)];
@@ -71,11 +71,11 @@ const MAX_KEPT_OUTPUT_CHARS = 100_000;
 /** The event with a huge output cut down, since the last results of many commands are held in memory at once. */
 export function withBoundedOutput(event: ConversationEvent): ConversationEvent {
   if (!hasOutput(event) || event.output.length <= MAX_KEPT_OUTPUT_CHARS) return event;
-  // Copied, because a slice of a string keeps the whole string alive.
+  // The text is copied, because a slice of a string keeps the whole string alive.
   return { ...event, output: Buffer.from(clipMiddle(event.output, MAX_KEPT_OUTPUT_CHARS)).toString() };
 }
 
-/** Past this size a transcript only counts its tool calls, but for those that failed and the last ones. */
+/** Past this size a transcript only counts its tool calls, except the failed ones and the last ones. */
 const DETAILED_CHARS = 2_000_000;
 /** Past this size it only counts those that failed too. The handoff has the ones that still matter. */
 const WITH_FAILURES_CHARS = 4_000_000;
@@ -86,7 +86,7 @@ type Step = ConversationEvent | string;
 
 /** Writes TRANSCRIPT.md, so that it stays quick to write and to search however much the tools printed. */
 export class TranscriptLog {
-  /** A ring, whose oldest step is at `next`. */
+  /** A ring buffer, whose oldest step is at `next`. */
   private readonly lastSteps: Step[] = [];
   private next = 0;
   private callsLeftOut = 0;

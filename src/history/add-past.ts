@@ -11,13 +11,13 @@ export type LimitedRequest = SearchRequest & { limit: number };
 export interface SearchOptions {
   /** The agent that asks. */
   caller?: string;
-  /** How long new conversations may be read for. */
+  /** The time limit for reading new conversations. */
   seconds?: number;
   /** Only a person may ask for this: text in one repository must not make an agent read another's conversations. */
   allProjects?: boolean;
 }
 
-/** A conversation that shows less of the query than this may be about something else. */
+/** A conversation that matches less of the query than this may be about something else. */
 const WEAK_SHARE = 0.3;
 
 async function hitsOf(project: Project, matches: ConversationMatches): Promise<Hit[]> {

@@ -6,10 +6,10 @@ import type { EditingConversation } from './edits.ts';
 
 export type Edit = EditingConversation['edits'][number];
 
-/** `wrote` rests on the edit's text and its time. `likely` rests on its time, or on text that does not single it out. */
+/** `wrote` is based on the edit's text and time. `likely` is based on time alone, or on text that is not unique. */
 export type Certainty = 'wrote' | 'likely';
 
-/** An edit is logged a little after it is made, and an agent may commit in the same breath. */
+/** An edit is logged a little after it is made, and an agent may commit right after the edit. */
 const CLOCK_SLACK_MS = 5000;
 const NEIGHBOURS = [-1, 1, -2, 2];
 

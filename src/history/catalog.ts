@@ -28,7 +28,7 @@ const PASSAGES_VERSION = 3;
 const NAME_CHARS = 40;
 const OPENING_CHARS = 400;
 const MAX_NOTE_MEBIBYTES = 1;
-/** The importance that the store gives whatever is no record. */
+/** The importance that the store gives to anything that is not a record. */
 const IMPORTANCE = 5;
 
 export const NOTE_TYPE = 'agent-note';
@@ -71,7 +71,7 @@ function readNote(project: Project, { agent, path }: AgentNote, changedAt: numbe
 export class Past {
   readonly copies: KeptCopies;
   readonly forgotten: Set<string>;
-  /** Those that may have run on this machine. */
+  /** The agents that may have run on this machine. */
   readonly agents: Agent[];
   /** The `performance.now()` after which no more is read or indexed. */
   deadline = Infinity;
@@ -101,7 +101,7 @@ export class Past {
     return this.notes.has(key);
   }
 
-  /** The file that is read for it, as answers show it. */
+  /** The path of the copy or note with this key, as it is shown in output. */
   pathOf(key: string): string {
     const path = this.notes.get(key)?.note.path ?? this.copies.pathOf(key);
     return path === undefined ? '' : this.isNote(key) ? scrub(this.project, path) : projectPath(this.project, path);
@@ -112,12 +112,12 @@ export class Past {
     return found ? readNote(this.project, found.note, found.source.changedAt) : this.copies.read(key);
   }
 
-  /** Indexes what has changed, and asks. `question` may be called again, so it should change nothing. */
+  /** Indexes what has changed, then runs `question`. It may be called again, so it should have no side effects. */
   ask<T>(question: (catalog: Catalog) => T): T {
     return askCatalog(this.project.host, this.collection(), () => this.sources(), question);
   }
 
-  /** Takes the words of these conversations off the disk, where the index would hold them until its next rebuild. */
+  /** Deletes these conversations from the index on disk now, rather than at its next rebuild. */
   purge(keys: string[]): void {
     if (keys.length > 0) purgeSegments(this.collection(), new Set(keys));
   }
@@ -155,7 +155,7 @@ export class Past {
         ...{ session, transcript, overLimit },
         openTurn: isOpen ? passages.findIndex(({ step }) => step === lastRequest.step) : undefined,
       };
-      // The topic is there even for a copy with nothing to find, whose entry tells that its transcript has been read.
+      // Even a copy with no passages gets a topic, because its entry records that the transcript has been read.
       return { row, summary, texts: [...passages.map(({ text }) => text), topicOf(kept, passages)] };
     } catch (error) {
       return { row: { ...row, problem: problemOf(error) }, texts: [] };

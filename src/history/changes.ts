@@ -7,7 +7,7 @@ import { DAY_MS, MEBIBYTE, memoize, uniqueBy } from '../util/index.ts';
 import { type Past, summaryOf } from './catalog.ts';
 import { keyOf } from './copies.ts';
 
-/** Any other file is a database, whose size and time say nothing of one conversation. */
+/** Matches a file that holds one conversation. A database's size and time say nothing about any one of them. */
 const OWN_FILE = /\.jsonl?(?:\.zst)?$/;
 const USUAL_BYTES = MEBIBYTE / 4;
 /** A search with a deadline has time for about this many transcripts, and opening thousands would use it all. */

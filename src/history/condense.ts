@@ -7,14 +7,14 @@ import { findSecrets, KnownSecrets, redact, scrub, withoutPrivate } from '../sec
 import { isInside, type Place, relativePath, stripControls, sum, unique } from '../util/index.ts';
 
 const MAX_CHARS = { message: 24_000, command: 400, error: 800, toolError: 300 };
-/** Past this size a copy gives up its oldest tool calls, and then the messages of its middle. */
+/** Past this size a copy drops its oldest tool calls, and then the messages in its middle. */
 const MAX_COPY_CHARS = 4_000_000;
 const OPENING_STEPS = 20;
-/** So much of an output is searched for a secret that a later message may repeat bare. */
+/** How much of an output is searched for secrets, which a later message may repeat without a label. */
 const SEARCHED_CHARS = { usual: 1000, ofSecrets: 60_000 };
-/** A command or a path that is likely to give many secrets. */
+/** Matches a command or a path whose output is likely to hold many secrets. */
 const NAMES_SECRETS = /\.env(?:rc)?\b|\.dev\.vars|\b(?:secrets?|credentials)\b|^(?:print)?env\b/i;
-/** Agents make worktrees here. Git no longer names one that has been removed. */
+/** Agents make worktrees in these folders. The path is matched because git does not list a removed worktree. */
 const INNER_WORKTREE = /^\.(?:claude\/)?worktrees\/[^/]+\//;
 /** A pipe hides an exit code, so an error, and the count that ends a test run, are also known by their wording. */
 const RESULT_LINE =
@@ -57,7 +57,7 @@ type Texts = Partial<Record<(typeof TEXT_FIELDS)[number], string>>;
 const sizeOf = (step: KeptStep): number =>
   TEXT_FIELDS.reduce((sum, field) => sum + ((step as Texts)[field]?.length ?? 0), 80 + 10 * (step.lines?.length ?? 0));
 
-/** Tells a step from the others of its conversation, however its text was redacted. */
+/** Identifies a step within its conversation, however its text was redacted. */
 const momentOf = ({ kind, at }: KeptStep): string => `${kind} ${at}`;
 
 /** Turns events into the steps that are kept: what was said, the commands, the errors and the edited paths. */
@@ -67,7 +67,7 @@ export class Condenser {
   private readonly scrubbed: WeakSet<KeptStep>;
   private size: number;
 
-  /** `place` is the worktree in which it ran, with the roots of them all. `earlier` is what has been kept of it. */
+  /** `place` is the conversation's worktree, with the roots of all worktrees. `earlier` is what was already kept. */
   constructor(
     private readonly place: Place & { roots: string[] },
     private readonly cwd: string,
@@ -78,7 +78,7 @@ export class Condenser {
     this.size = sum(earlier.map(sizeOf));
   }
 
-  /** True when the events gave away a secret that could stand bare elsewhere in the conversation. */
+  /** True when the events revealed a secret that could appear without a label elsewhere in the conversation. */
   get hasSecrets(): boolean {
     return this.known.size > 0;
   }
@@ -159,7 +159,7 @@ export class Condenser {
       }
       case 'edit': {
         const { at, added, error, bySubagent } = event;
-        // An edit's error quotes the file.
+        // An edit's error message quotes the file, so it is not kept.
         const lines = added && !error ? lineHashes(added()) : undefined;
         return { kind: 'edit', at, path: this.pathOf(event.path), error: error && 'failed', bySubagent, lines };
       }

@@ -7,12 +7,12 @@ import { listFolder, OWNER_ONLY, replaceFile, shortHash, sweepTemporaries, unles
 
 const HASH_CHARS = 10;
 
-/** What search calls a conversation or a note. Agents' own ids are long, and some start alike. */
+/** The id of a conversation or a note in search results. Agents' own ids are long, and some start alike. */
 export const keyOf = (agent: string, name: string): string => `${agent}-${shortHash(name, HASH_CHARS)}`;
 
 /** The kept copies of a project's conversations. Each is replaced in one step, so processes share them without a lock. */
 export class KeptCopies {
-  /** The copies that could not be written, as in a sandbox where the git folder is read-only. They serve this search. */
+  /** Copies that could not be written, as in a sandbox with a read-only git folder. They are kept in memory. */
   readonly unsaved = new Map<string, { kept: KeptConversation; copy: Source }>();
   /** Undefined where the project has no private state yet. */
   folder: string | undefined;
@@ -86,7 +86,7 @@ export class KeptCopies {
     if (path) unlessRefused(() => rmSync(path, { force: true }));
   }
 
-  /** Removes what an interrupted search was writing. */
+  /** Removes the temporary files that an interrupted search left. */
   sweep(): void {
     const { folder } = this;
     if (folder) unlessRefused(() => sweepTemporaries(folder));

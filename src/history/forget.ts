@@ -24,7 +24,7 @@ export interface NamedConversation extends Pick<KeptHeader, 'agent' | 'session' 
   id: string;
 }
 
-/** Tells the conversations among the selectors, by a hit's id or by the agent's own, from the `rest`. */
+/** Splits the selectors into conversations, named by a hit's id or by the agent's own id, and the `rest`. */
 export async function selectConversations(
   project: Project,
   selectors: string[],
@@ -56,7 +56,7 @@ export async function selectConversations(
   return { conversations, rest };
 }
 
-/** The steps of its copy, and those that its transcript has now. A fork may have either. */
+/** The steps of a conversation's kept copy and of its current transcript. A fork may repeat either. */
 async function stepsOf(past: Past, { id, agent, session }: NamedConversation): Promise<KeptStep[]> {
   const { project } = past;
   const listed = (await listConversations(project, [requireAgent(agent)])).find((one) => one.id === session);

@@ -23,7 +23,7 @@ const LINE_LABEL = /^\s*(?:#+|\w+_\w+:) +/;
 const BYTES_PER_TOKEN = 4;
 /** A conversation that is in the middle of a turn, and spoke this recently, is taken for the one that is asking. */
 const ASKING_WITHIN_MS = 180_000;
-/** So many more are ranked than asked for, since forks that share a passage take one place. */
+/** This many extra conversations are ranked, since forks that share a passage count as one hit. */
 const SPARE = 5;
 
 /** A passage of a kept conversation, or of a note. */
@@ -32,14 +32,14 @@ export interface FoundPassage {
   key: string;
   kept: KeptConversation;
   passages: Passage[];
-  /** From 0. */
+  /** The passage's index, from 0. */
   number: number;
 }
 
 export interface ConversationMatches {
   found: FoundPassage[];
   terms: Query;
-  /** How much each term tells, by its rarity among the passages. */
+  /** Each term's weight, by its rarity among the passages. */
   rarities: Map<string, number>;
   fuzzy: boolean;
 }
@@ -77,7 +77,7 @@ export function findConversations(
     entry.source.changedAt > recent && (caller ?? entry.summary.by) === entry.summary.by
       ? summaryOf(entry).openTurn
       : undefined;
-  // The turn that is asking has the question's very words, and no answer yet. It comes after all else.
+  // The turn that runs this search has the query's exact words and no answer yet, so it is ranked last.
   const rank = (terms: Query): Ranked[] => {
     const rankUpTo = (upTo: (entry: Entry) => number): Ranked[] =>
       rankConversations(catalog, terms, (entry) => (passes(entry.summary) ? upTo(entry) : 0), limit + SPARE);
@@ -102,7 +102,7 @@ export function findConversations(
 const requestOf = ({ passages }: Pick<FoundPassage, 'passages'>): string =>
   passages.find(({ role }) => role === 'user')?.text ?? '';
 
-/** Its name, else the first sentence-like line of its request. A line that other hits have too is of a template. */
+/** The conversation's name, or else the first sentence-like line of its request that other hits do not share. */
 export function titleOf(found: Pick<FoundPassage, 'kept' | 'passages'>, others: FoundPassage[] = []): string {
   const request = requestOf(found);
   const rivals = others.map(requestOf).filter((other) => other !== request);
@@ -113,7 +113,7 @@ export function titleOf(found: Pick<FoundPassage, 'kept' | 'passages'>, others: 
   return clip(oneLine(title), TITLE_CHARS) || 'Work that was handed over';
 }
 
-/** What a hit and a shown passage both say of where it is from. */
+/** The fields that say where a passage is from, for both a hit and a shown passage. */
 export function originOf(found: FoundPassage): Omit<Hit, 'title' | 'preview' | 'tokens'> {
   const { past, key, kept, number } = found;
   const { agent, session, branch, updatedAt } = kept.header;

@@ -17,7 +17,7 @@ export interface ConversationBehind {
   session: string;
   date: string;
   branch?: string;
-  /** Set when a line or a definition was asked about. `file` means that no edit of its file matches it. */
+  /** Set when a line or a definition was asked about. `file` means that the file was edited, but not that part. */
   match?: Certainty | 'file';
   request?: string;
   explanation?: string;
@@ -35,7 +35,7 @@ const QUOTE_CHARS = 280;
 const WITH_LINE = /^(.+?)(?::|#L)(\d+)(?::\d+|-L?(\d+))?:?$/;
 const CERTAINTIES = ['wrote', 'likely', 'file'];
 
-/** The last thing that the user asked in words of their own: a "yes" does not say what for. */
+/** The user's last substantial request before the edit. A bare "yes" does not say what the edit was for. */
 function requestBefore({ passages }: EditingConversation, { passage }: Edit): string | undefined {
   const asked = passages.slice(0, passage + 1).filter(({ role }) => role === 'user');
   const { step } = asked.findLast(({ text }) => !substanceOf(text).isBare) ?? asked.at(-1) ?? {};

@@ -6,9 +6,9 @@ import { keyOf } from './copies.ts';
 import { forkTrimmer } from './marks.ts';
 import { readConversation } from './read.ts';
 
-/** A search with a deadline leaves a transcript with more than this to read, since one read cannot be cut short. */
+/** A search with a deadline skips a transcript with more than this to read, since one read cannot be interrupted. */
 const MAX_HURRIED_BYTES = 128 * MEBIBYTE;
-/** So much is read however late it is, so that a slow machine still gets on. */
+/** This much is read even past the deadline, so that a slow machine still makes progress. */
 const ALWAYS_READ = { count: 10, bytes: 4 * MEBIBYTE };
 const PROGRESS_FROM_BYTES = 16 * MEBIBYTE;
 /** A copy this small is not worth opening to empty it. */
@@ -22,7 +22,7 @@ function takesBack(earlier: KeptConversation, { steps }: KeptConversation): bool
   );
 }
 
-/** Keeps a header alone, which tells later searches not to read the transcript again under this limit. */
+/** Keeps only the header, which tells later searches not to read the transcript again under this limit. */
 function giveUp(past: Past, key: string, header: KeptHeader, overLimit: number): void {
   const transcript = { ...header.transcript, position: undefined, savedSteps: undefined };
   past.copies.write(key, { header: { ...header, title: '', transcript, overLimit }, steps: [] });
@@ -58,7 +58,7 @@ export async function keepConversations(past: Past, limits: Limits): Promise<str
   const report = (done: number): void => {
     if (total > PROGRESS_FROM_BYTES) host.progress?.('Reading past conversations', done / total);
   };
-  // Indexing takes about as long as reading, and has the other half of the time.
+  // Indexing takes about as long as reading, so reading gets half of the time.
   const stopAt = (performance.now() + past.deadline) / 2;
   const maxBytes = stopAt === Infinity ? Infinity : MAX_HURRIED_BYTES;
   const left = [...unlisted];

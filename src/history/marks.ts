@@ -2,11 +2,11 @@ import type { KeptConversation, KeptStep } from '../handoff/index.ts';
 import { listStoreFolder, type Project, readStoreFile, writeLocalFile } from '../project/index.ts';
 import { lazy, shortHash } from '../util/index.ts';
 
-/** A file in here keeps a conversation out. It is apart from the copies, so it outlasts turning history off. */
+/** A file here marks a conversation as forgotten. Unlike the copies, it survives turning history off. */
 const FOLDER = 'forgotten-conversations';
 const HASH_CHARS = 12;
 
-/** A fork repeats its origin's steps with their times. A step with no time could be anyone's. */
+/** A fork repeats its origin's steps with their times. A step with no time could come from any conversation. */
 const hashOf = (step: KeptStep | undefined): string => (step?.at ? shortHash(JSON.stringify(step), HASH_CHARS) : '');
 
 export function forgottenKeys(project: Project): Set<string> {
@@ -16,7 +16,7 @@ export function forgottenKeys(project: Project): Set<string> {
 const hashesIn = (project: Project, key: string): string[] =>
   readStoreFile(project, `local/${FOLDER}/${key}`)?.split('\n') ?? [];
 
-/** The mark holds a hash of each step, by which a fork is known. */
+/** The marker file holds a hash of each step, by which a fork is recognised. */
 export function markForgotten(project: Project, key: string, steps: KeptStep[]): void {
   const hashes = new Set([...hashesIn(project, key), ...steps.map(hashOf)].filter(Boolean));
   writeLocalFile(project, `${FOLDER}/${key}`, [...hashes].join('\n'));

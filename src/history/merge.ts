@@ -4,14 +4,14 @@ import { memoize, sum, unique, uniqueBy } from '../util/index.ts';
 import { keyOf } from './copies.ts';
 import { forgottenKeys } from './marks.ts';
 
-/** A conversation goes before what the store holds only when it has this much more of the query. */
+/** A conversation ranks above a hit from the store only when it covers this many times as much of the query. */
 const REVIEWED_LEAD = 1.25;
 /** Each conversation in the list makes the next count for less, so that many chats do not bury one record. */
 const CROWDING = 0.92;
-/** A hit that was found by meaning may share no word with the query. The first counts for at least this. */
+/** A hit that was found by meaning may share no word with the query, so the first one scores at least this. */
 const SEMANTIC_FLOOR = 0.6;
 
-/** The share of the query that a hit shows. Scores of two indexes cannot be compared, and this can. */
+/** The share of the query that a hit matches. Unlike a score, it can be compared across two indexes. */
 export function coverage(rarities: Map<string, number>): (hit: Hit) => number {
   const locate = locatorOf(rarities.keys());
   const rarityOf = (terms: Iterable<string>): number => sum(unique(terms).map((term) => rarities.get(term) ?? 0));
@@ -19,11 +19,11 @@ export function coverage(rarities: Map<string, number>): (hit: Hit) => number {
     rarityOf(locate(`${title}\n${section}\n${preview}`).map(({ term }) => term)) / (rarityOf(rarities.keys()) || 1);
 }
 
-/** One list from two, each of which keeps its order. */
+/** Merges two lists of hits, keeping the order within each. */
 export function interleave(stored: Hit[], chats: Hit[], covered: (hit: Hit) => number, semantic: boolean): Hit[] {
   const merged: Hit[] = [];
   let [nextStored, nextChat] = [0, 0];
-  // A list's order knows more than a preview shows, so a hit counts for as much as the best after it.
+  // A list's order is better evidence than a preview, so a hit scores at least as much as any hit after it.
   const worthOf = (hits: Hit[]): number[] => {
     const shares = hits.map(covered);
     return shares.map((_, index) => Math.max(...shares.slice(index)));
@@ -41,7 +41,7 @@ export function interleave(stored: Hit[], chats: Hit[], covered: (hit: Hit) => n
   return [...merged, ...stored.slice(nextStored), ...chats.slice(nextChat)];
 }
 
-/** Gives a handoff's hits the conversation that it was made from, and one place. A forgotten one's private hits go. */
+/** Keeps one handoff hit for each conversation, and drops the private hits of a forgotten conversation. */
 export function foldHandoffs(project: Project, stored: Hit[]): Hit[] {
   const forgotten = forgottenKeys(project);
   const handoffOf = memoize((id: string) => readHandoff(project, id));
@@ -54,7 +54,7 @@ export function foldHandoffs(project: Project, stored: Hit[]): Hit[] {
   return onePerConversation(hits);
 }
 
-/** Leaves each conversation its first place. */
+/** Keeps only the first hit of each conversation. */
 export function onePerConversation(hits: Hit[]): Hit[] {
   return uniqueBy(hits, (hit) => hit.session || hit);
 }

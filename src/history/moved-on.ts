@@ -13,7 +13,7 @@ const MAX_FILES = 6;
 interface CitedFile {
   path: string;
   since: number;
-  /** The conversation edited it, so the next commit is taken for its own. */
+  /** True when the conversation edited the file, so that the next commit is taken to be its own. */
   isEdited: boolean;
 }
 
@@ -54,7 +54,7 @@ function commitTimes(project: Project, files: CitedFile[]): Map<string, number[]
   return times;
 }
 
-/** For each passage, how the code that it is about has moved on since. */
+/** For each passage, how the code that it is about has changed since. */
 export async function movedOn(project: Project, all: FoundPassage[]): Promise<Drift[][]> {
   const named = all.map((found) => filesOf(project, found));
   const times = commitTimes(project, named.flat());

@@ -10,12 +10,12 @@ import { keepConversations } from './keep.ts';
 const TOLD_FILE = 'told';
 const MAX_TOLD_AT_ONCE = 5;
 
-/** Gives each message once on this machine, since every search would meet the same damaged transcript. */
+/** Shows each message once on this machine, since every search would meet the same damaged transcript. */
 function tellOnce(project: Project, folder: string | undefined, messages: string[]): void {
   if (messages.length === 0) return;
   const path = folder && join(folder, TOLD_FILE);
   const told = new Set(path ? readText(path)?.split('\n') : []);
-  // What a server says goes to a model, so a person is told apart. Counts and line numbers change as a file grows.
+  // A server's warnings go to a model, so a person gets them separately. Numbers are ignored, as they keep changing.
   const markOf = (message: string): string =>
     shortHash(`${project.host.isLongRunning === true}${message.replace(/ \d+/g, '')}`, 12);
   const fresh = new Map(messages.map((message) => [markOf(message), message]));

@@ -9,7 +9,7 @@ import {
 import { splitText } from '../memory/index.ts';
 
 const MAX_ACTIONS_CHARS = 1200;
-/** Such a command repeats the words that were searched for, and would be found by them. */
+/** Matches mixai's own search commands, which repeat a query's words and so would match that query. */
 const OWN_SEARCH = /\bmixai(?:\.js)?["']? (?:memory )?(?:search|show)\b/;
 
 /** The unit of search: a message, a part of a long one, or a run of commands and edits. */
@@ -19,7 +19,7 @@ export interface Passage {
   speaker: string;
   text: string;
   at?: string;
-  /** The place of its first step in the kept copy. */
+  /** The index of the passage's first step in the kept copy. */
   step: number;
   /** The paths that its steps edited. */
   edited: string[];

@@ -1,7 +1,7 @@
 import { type Catalog, type Entry, loadIndex, type Postings, type Query } from '../memory/index.ts';
 import { sum } from '../util/index.ts';
 
-/** Only so many conversations, beyond those asked for, have their passages scored. */
+/** Only this many conversations, beyond those asked for, have their passages scored. */
 const SHORTLIST = 40;
 /** The topic's words count in the whole conversation too. */
 const TOPIC_WEIGHT = 0.5;
@@ -22,7 +22,7 @@ function scoreTexts(
 ): Map<number, number> {
   const index = loadIndex(terms, wanted, totals);
   const scores = new Map<number, number>();
-  // MiniSearch multiplies a score by the number of terms matched, which a long text wins by chance. So each goes alone.
+  // MiniSearch multiplies a score by the number of terms matched, which favours long texts, so terms are scored singly.
   for (const [term, weight] of query) {
     for (const { id, score } of index.search(term, { bm25: { k: 1.2, b: 0.75, d: 0 } }))
       scores.set(id, (scores.get(id) ?? 0) + weight * score);

@@ -34,7 +34,7 @@ export async function readConversation(
   let savedSteps = earlier?.header.transcript.savedSteps;
   for (const event of growth?.steps ?? []) condenser.add(event);
   let steps = growth && condenser.finish();
-  // A secret is masked wherever the conversation repeats it. It is never stored, so that takes a whole read each time.
+  // Secrets are masked wherever they recur. They are never stored, so the whole transcript is read each time.
   if (!steps || condenser.hasSecrets) {
     if (bytes > maxBytes) return undefined;
     condenser = new Condenser(place, startedIn);
@@ -56,6 +56,6 @@ export async function readConversation(
     ...{ updatedAt: conversation.updatedAt.toISOString(), isNotResumable, isTrimmed },
     transcript: { path, stamp, position: canReadOn ? position : undefined, savedSteps },
   };
-  // A transcript that has been emptied or spoilt must not take the copy with it.
+  // If the transcript has been emptied or damaged, the earlier copy's steps are kept.
   return { header, steps: steps.length > 0 ? steps : (earlier?.steps ?? []) };
 }

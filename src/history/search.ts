@@ -4,7 +4,7 @@ import { listStoreFolder, type Project } from '../project/index.ts';
 import { splitLists } from '../util/index.ts';
 import type { LimitedRequest, SearchOptions } from './add-past.ts';
 
-/** A conversation that was exported can take this many of the store's hits. */
+/** An exported conversation can account for this many of the store's hits. */
 const HITS_PER_EXPORT = 4;
 
 /** False when a filter leaves out every conversation, so that none need be read. */
@@ -13,7 +13,7 @@ function wantsConversations({ type = [], tags = [] }: SearchRequest): boolean {
   return tags.length === 0 && (types.length === 0 || types.some((name) => /^transcripts?$/i.test(name)));
 }
 
-/** The store's hits, of which the handoffs of one conversation take one. */
+/** The store's hits, with at most one for the handoffs of each conversation. */
 async function searchStore(project: Project, request: LimitedRequest): Promise<SearchResult> {
   const result = await searchMemory(project, request);
   if (!result.hits.some(({ type }) => type === 'handoff' || type === 'transcript')) return result;

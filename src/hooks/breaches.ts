@@ -44,7 +44,7 @@ async function newBreaches(
     );
 }
 
-/** Tells of each breach that an edit made, and once of each rule for a file that the agent has opened. */
+/** Reports each breach that an edit made, and states once each rule for a file that the agent has opened. */
 export async function tellRules(
   project: Project,
   notes: ConversationNotes,

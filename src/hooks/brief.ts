@@ -10,7 +10,7 @@ async function openTaskLine(project: Project): Promise<string | undefined> {
   return (await import('./open-task.ts')).describeOpenTask(project);
 }
 
-/** The brief as a hook gives it: framed, and within what the agent takes. */
+/** The brief as a hook gives it: framed, and within the agent's size limit. */
 export async function briefFor(project: Project, event: HookEvent, hasOwnWork: boolean): Promise<string> {
   const key = { agent: event.agent.id, session: event.session };
   const framed = (brief: string): string => renderTemplate('hook-brief.md', { brief }).trim();
@@ -20,7 +20,7 @@ export async function briefFor(project: Project, event: HookEvent, hasOwnWork: b
     withTranscripts: false,
     lastLine: await openTaskLine(project),
   });
-  // If the user then says only "continue", this is what they mean.
+  // If the user then says only "continue", they mean this work.
   if (ongoing && ongoing.session !== key.session) appendEntries(project, key, [{ inherited: ongoing.body }]);
   return framed(text);
 }

@@ -23,7 +23,7 @@ function liveClaims(project: Project): Claim[] {
   );
 }
 
-/** Makes a claim, and returns who made the live ones on the same key before it. */
+/** Claims a key, and returns the owners of the earlier claims on it that have not expired. */
 function claim(project: Project, key: string, seconds: number, by = ''): string[] {
   if (journalBytes(project, JOURNAL) > MAX_JOURNAL_BYTES) rewriteJournal(project, JOURNAL, liveClaims(project));
   const mine: Claim = { key, by, until: project.host.now().getTime() + seconds * 1000, nonce: Math.random() };
@@ -40,7 +40,7 @@ export function startCooldown(project: Project, subject: string, seconds: number
   return !liveClaims(project).some((other) => other.key === key) && claim(project, key, seconds).length === 0;
 }
 
-/** Whether this event has already come by another route. The same event by the same route is a new one. */
+/** True when this event has already arrived on another channel. A repeat on the same channel is a new event. */
 export function isEcho(project: Project, event: string, channel: string): boolean {
   const channels = claim(project, keyOf(event), SAME_EVENT_SECONDS, channel);
   const countOf = (wanted: string): number => channels.filter((other) => other === wanted).length;

@@ -24,7 +24,7 @@ function hasRoomToWrite(project: Project): boolean {
   return true;
 }
 
-/** The same for one event by any route, though the routes spell its payload differently. */
+/** A key that is the same for one event on any channel, though the channels format its payload differently. */
 function describeEvent({ agent, session, hook, source }: HookEvent, steps: ConversationEvent[]): string {
   const gist = steps.map((step) => (step.kind === 'command' ? step.command : { ...step, at: undefined }));
   return JSON.stringify([agent.id, session, hook.name, source === 'compact', hook.kind === 'session-start' || gist]);
@@ -36,7 +36,7 @@ function forOwnRun(project: Project): Project {
   return { ...project, settings: { ...project.settings, hooks } };
 }
 
-/** The commonest event, so it only appends, unless a command has just succeeded. */
+/** Handles the most common event, so it only appends, unless a command has just succeeded. */
 async function noteWork(project: Project, key: ConversationKey, steps: ConversationEvent[]): Promise<void> {
   const { checkpoint, capture } = project.settings.hooks;
   if (!checkpoint) return;

@@ -7,7 +7,7 @@ import { linesWithin, renderTemplate, stripControls, unique } from '../util/inde
 
 const MAX_RECORDS = 5;
 
-/** What bears on files that an agent has just begun to change. Usually nothing. */
+/** The memory that relates to files which an agent has just begun to change. Usually there is none. */
 export async function impactOfEdits(project: Project, paths: string[]): Promise<string | undefined> {
   const atRoot = { ...project, host: { ...project.host, cwd: project.root } };
   const impacts = await Promise.all(

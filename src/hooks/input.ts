@@ -1,9 +1,9 @@
 import { parseObject } from '../agents/index.ts';
 import { decodeText, MAX_INPUT_MEBIBYTES, MEBIBYTE } from '../util/index.ts';
 
-/** An agent that keeps the pipe open must not keep itself waiting. */
+/** Reading stops after this much silence, since an agent that keeps the pipe open would otherwise wait forever. */
 const SILENCE_MS = 2000;
-/** After so many, the end of the input is awaited: each parse starts from the first byte. */
+/** After this many failed parses, it waits for the end of the input, since each parse starts from the first byte. */
 const MAX_FAILED_PARSES = 16;
 const CLOSES_OBJECT = /\}\s*$/;
 

@@ -16,7 +16,7 @@ async function standingLimit(
     const holds = (last.resetsAt?.getTime() ?? guessedEnd) > host.now().getTime();
     return last.endedBy === 'usage_limit' && holds ? last : undefined;
   }
-  // A turn that never reported its end may have met a limit, of which only the agent's own files tell.
+  // A turn that never reported its end may have hit a limit, which only the agent's own files would show.
   if (!last || hooks.follow) return undefined;
   const resetsAt = (await (await agent.transcripts?.())?.allowance?.(host))?.limitedUntil;
   return resetsAt && { resetsAt };

@@ -13,7 +13,7 @@ interface Note {
   kept?: Record<string, string>;
   isUpkeep?: boolean;
   hasEnded?: boolean;
-  /** Tells this note from an equal one that another process wrote. */
+  /** Distinguishes this note from an equal one that another process wrote. */
   nonce?: number;
 }
 

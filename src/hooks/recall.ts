@@ -12,7 +12,7 @@ const UNSPACED = /^[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]/;
 const termsOf = (text: string): string[] => topicTerms(text).filter((term) => term.length > 1);
 const pairsOf = (terms: string[]): string[][] => terms.slice(1).map((term, index) => [terms[index] ?? '', term]);
 
-/** One shared word is chance. A record needs a phrase of its title, two of its words, or most of the prompt. */
+/** One shared word may be chance. The prompt must share a title phrase, two title words, or most of its own words. */
 function clearlyBears({ title }: MemoryRecord, shared: string[], prompt: string[]): boolean {
   const weigh = (terms: string[]): number => terms.reduce((sum, term) => sum + (UNSPACED.test(term) ? 0.67 : 1), 0);
   const titleTerms = termsOf(title);

@@ -10,7 +10,7 @@ export function withEarlierContext(opened: Project, event: HookEvent, reply: Hoo
   const earlier = readJournal(project, journal).flatMap(({ context }) => (typeof context === 'string' ? context : []));
   if (reply.context) appendJournal(project, journal, [{ context: reply.context }]);
   const parts = reply.context ? [...earlier, reply.context] : earlier;
-  // The first part has the brief, so the oldest records give way.
+  // The first part has the brief, so the oldest of the later parts are dropped.
   while (parts.length > 1 && Buffer.byteLength(parts.join('\n\n')) > MAX_CONTEXT_BYTES) parts.splice(1, 1);
   return { ...reply, context: parts.join('\n\n') || undefined };
 }

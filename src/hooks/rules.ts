@@ -4,7 +4,7 @@ import { type StandingRule, standingRules } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import type { ConversationNotes } from './notes.ts';
 
-/** It changes when a record is added, removed or replaced. */
+/** A stamp that changes when a record is added, removed or replaced. */
 function stampOfRecords({ store, privateFolder }: Project): string {
   const folders = [store, privateFolder].flatMap((root) => [join(root, 'decisions'), join(root, 'notes')]);
   return folders.map((folder) => statSync(folder, { throwIfNoEntry: false })?.mtimeMs).join();

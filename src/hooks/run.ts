@@ -17,14 +17,14 @@ import { readPayload } from './input.ts';
 
 const complaints = new Set<string>();
 
-/** Agents may show it to the user, and it may quote any file. */
+/** Writes a warning to stderr. Agents may show it to the user, and it may quote any file. */
 function complain(message: string): void {
   if (complaints.size === 0) process.stderr.on('error', () => {});
   if (!complaints.has(message)) process.stderr.write(`mixai hook: ${oneLine(stripControls(message))}\n`);
   complaints.add(message);
 }
 
-/** Flags that this release does not know are passed over: a teammate's newer one may have registered the hook. */
+/** Unknown flags are ignored, since a teammate's newer release may have registered the hook. */
 function parseArguments(args: string[]): { words: string[]; cwd?: string } {
   const spread = args.flatMap((arg) => (arg.startsWith('--cwd=') ? ['--cwd', arg.slice('--cwd='.length)] : arg));
   const flagAt = spread.indexOf('--cwd');

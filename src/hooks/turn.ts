@@ -6,7 +6,7 @@ import { limitNotice } from './limits.ts';
 import { type ConversationNotes, forgetOldConversations } from './notes.ts';
 import { restore } from './restore.ts';
 
-/** Handles any event but a tool's. A part that fails does not cost the others. */
+/** Handles any event but a tool's. A part that fails does not stop the others. */
 export async function handleTurn(project: Project, event: HookEvent, notes: ConversationNotes): Promise<HookReply> {
   const attempt = async <T>(part: () => Promise<T> | T): Promise<T | undefined> => {
     try {
@@ -19,7 +19,7 @@ export async function handleTurn(project: Project, event: HookEvent, notes: Conv
   const { capture, warnOfLimits } = project.settings.hooks;
   const hasEnded = event.hook.kind === 'session-end';
   if (hasEnded !== notes.hasEnded) notes.add({ hasEnded });
-  // A brief must not be of the prompt that it goes with. At a start, it needs all that the transcript has.
+  // A brief must not describe the prompt that it comes with. At a session's start, it needs the whole transcript.
   const isStart = event.hook.kind === 'session-start';
   const atPrompt = isStart ? undefined : await attempt(() => restore(project, event, notes));
   const progress = await attempt(() => advance(project, event, isStart ? [] : event.steps));

@@ -9,9 +9,9 @@ export interface Arguments {
   ignored: string[];
 }
 
-/** To ignore any of these would be to write to the wrong project. */
+/** Ignoring any of these arguments would send a write to the wrong project. */
 const ROOT_NAMES = ['projectRoot', 'project_path', 'project', 'project_dir', 'cwd', 'working_directory'];
-/** An empty one of these means something. Models fill any other optional argument with "" or null to leave it out. */
+/** For these arguments, an empty value has a meaning. Models send "" or null to omit any other optional argument. */
 const MAY_BE_EMPTY = ['current_step'];
 
 /** `nextSteps` and `next_steps` are one name. */
@@ -27,7 +27,7 @@ function parse(tool: Tool, shape: z.ZodRawShape, given: Record<string, unknown>)
   throw new UserError(`${problems.join('; ')}.`, `${tool.name} takes: ${Object.keys(shape).join(', ')}.`);
 }
 
-/** Checks a call's arguments, putting up with the ways in which models misspell them. */
+/** Validates a call's arguments, tolerating the ways in which models misspell them. */
 export function readArguments(tool: Tool, given: Record<string, unknown>): Arguments {
   if (tool.verbatim) return { input: parse(tool, tool.input, given), ignored: [] };
   const aliases = Object.entries(tool.aliases ?? {}).filter(([, name]) => name in tool.input);

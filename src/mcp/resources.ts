@@ -21,7 +21,7 @@ interface Resource {
 const PAGE_SIZE = 100;
 const ROUTER = { id: 'ROUTER', uri: 'mixai://router' };
 const HANDOFF_URI = 'mixai://handoff';
-/** Where the official memory server has it. */
+/** The official memory server uses this URI for the graph. */
 const GRAPH_URI = 'memory://knowledge-graph';
 const mimeType = 'text/markdown';
 

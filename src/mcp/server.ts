@@ -57,7 +57,7 @@ function clientOf(server: Server, host: Host): Client {
   };
 }
 
-/** Resources and prompts have no `isError`, so their failures are the protocol's. */
+/** Resources and prompts have no `isError`, so their failures become protocol errors. */
 async function orProtocolError<T>(code: number, answer: () => Promise<T>): Promise<T> {
   try {
     return await answer();

@@ -11,7 +11,7 @@ import type { Context } from './tool.ts';
 export interface ServerOptions {
   /** The tool sets to serve. */
   sets: string[];
-  /** `host.cwd` was chosen with `--cwd`, and so comes before the client's roots. */
+  /** True when `host.cwd` was chosen with `--cwd`, and so takes precedence over the client's roots. */
   isCwdChosen: boolean;
   /** Who the client is, for one that mixai does not know by its name. */
   agent?: string;

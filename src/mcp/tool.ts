@@ -4,7 +4,7 @@ import type { WorkScope } from '../tasks/index.ts';
 import type { Host } from '../util/index.ts';
 import { unlessFailed } from '../util/index.ts';
 
-/** What a request runs in. */
+/** The context in which a request runs. */
 export interface Context {
   host: Host;
   /** The client: an agent's id, or else the name that it gave. */
@@ -22,13 +22,13 @@ export type Effect = 'reads' | 'adds' | 'deletes' | 'starts';
 
 export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape, Result extends object = object> {
   name: string;
-  /** It must stand alone, since some clients drop the server's instructions. Every session pays for it. */
+  /** The description must stand alone, since some clients drop the server's instructions. Every session pays for it. */
   description: string;
   effect: Effect;
   input: Shape;
   /** Other names that clients give an argument. They are understood, and not listed. One of its own stands in for a missing one. */
   aliases?: Record<string, string>;
-  /** Stands in for another server's tool: it takes no `projectRoot`, and nothing is added to its answers. */
+  /** True for a drop-in for another server's tool: it takes no `projectRoot`, and nothing is added to its answers. */
   verbatim?: boolean;
   run(input: z.output<z.ZodObject<Shape>>, context: Context): Result | Promise<Result>;
   render(result: Result, context: Context): string;

@@ -25,7 +25,7 @@ export interface StoredHandoff {
   /** A fork's checkpoint never becomes its branch's latest. */
   isFork: boolean;
   isPrivate: boolean;
-  /** The copy of a private handoff that was shared in this checkout. Masking may have changed its id. */
+  /** The shared copy of this private handoff, if this checkout has one. Masking may have changed its id. */
   sharedCopy?: StoredHandoff;
   data: FrontMatter;
   body: string;
@@ -105,7 +105,7 @@ export function latestOfEachBranch(handoffs: StoredHandoff[]): Set<StoredHandoff
   return new Set(uniqueBy(withoutForks, ({ branch }) => branch));
 }
 
-/** Tells the handoffs of the checked-out branch. Worktrees on a detached HEAD each have private ones of their own. */
+/** Returns a test for handoffs of the checked-out branch. On a detached HEAD, private ones belong to one worktree. */
 export function isOfThisBranch(
   project: Project,
   history = new BranchHistory(project),

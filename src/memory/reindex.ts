@@ -10,7 +10,7 @@ export interface Reindexing {
   files: number;
   passages: number;
   damaged: number;
-  /** What checkpoints state and the store lacked, now in the inbox. */
+  /** The records that checkpoints state and the store lacked. They are now in the inbox. */
   derived: SavedRecord[];
   embeddings: EmbeddingReport;
 }

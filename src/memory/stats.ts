@@ -15,7 +15,7 @@ export interface MemoryStats {
   /** How many there are of each kind, archived ones aside. */
   kinds: Record<Kind, number>;
   archived: number;
-  /** Of all markdown, and of the part that is not under `local/`. */
+  /** The size of all markdown, and of the part that is not under `local/`. */
   bytes: number;
   sharedBytes: number;
   oldest?: string;

@@ -17,7 +17,7 @@ import {
 import type { Project } from './project.ts';
 import { ensureStore, inStoreFolder } from './store.ts';
 
-/** Adds the file to the repository's own ignore rules, which no stash, clean or checkout removes. False when it cannot. */
+/** Adds the file to `.git/info/exclude`, which no stash, clean or checkout removes. Returns false when it cannot. */
 function exclude({ root, commonDir }: Repository, path: string): boolean {
   const file = join(commonDir, 'info/exclude');
   const rule = `/${relativePath(root, path).replace(/[\\*?[]/g, '\\$&')}`;
@@ -30,7 +30,7 @@ function exclude({ root, commonDir }: Repository, path: string): boolean {
   }
 }
 
-/** A `!` rule above the store outranks that one, and shows as soon as a stash takes the store's own ignore file. */
+/** A `!` rule above the store outranks `info/exclude`, and applies once a stash removes the store's ignore file. */
 function isLetBackIn({ root }: Repository, store: string, path: string): boolean {
   const folders = [...ancestors(dirname(store))].filter((folder) => isInside(root, folder));
   return folders.some((folder) => {

@@ -17,7 +17,7 @@ import type { Project } from './project.ts';
 import { localPath } from './store.ts';
 
 const TOUCH_EVERY_MS = 2000;
-// This is longer than `isAbandoned` takes to give a ticket up, so an abandoned one costs at most a wait.
+// This is longer than the timeout of `isAbandoned`, so an abandoned ticket only delays the lock.
 const MAX_WAIT_MS = 90_000;
 const MAX_PAUSE_MS = 60;
 
@@ -37,7 +37,7 @@ function findRival(project: Project, folder: string, lock: string, own: string):
   return undefined;
 }
 
-/** Each process puts down a ticket and then looks for another. Of two that do so at once, at least one sees one. */
+/** Each process creates a ticket, then looks for another. If two do so at once, at least one sees the other's. */
 async function takeTicket(project: Project, lock: string): Promise<string> {
   const folder = localPath(project, 'locks');
   makeFolder(folder, OWNER_ONLY);

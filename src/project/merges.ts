@@ -24,10 +24,10 @@ export interface MergeableWork extends BranchWork {
   changedFiles(): string[];
 }
 
-/** What was seen of a branch. It is kept because git forgets a deleted branch, and then its commits. */
+/** A saved observation of a branch. It is kept because git forgets a deleted branch, and then its commits. */
 interface Sighting {
   branch: string;
-  /** A commit of it or, when none is known, the branch and the time of the work. */
+  /** A commit of the branch or, when none is known, the branch's name and the time of the work. */
   commit: string;
   /** The trunk's commit with which it was compared, and the result. */
   trunk?: string;
@@ -50,7 +50,7 @@ const literal = (file: string): string => `:(literal)${file}`;
 const readSightings = (project: Project): Sighting[] =>
   readJournal(project, JOURNAL).filter(({ commit }) => typeof commit === 'string') as unknown as Sighting[];
 
-/** Notes where the checked-out branch stands, since removing a worktree and its branch leaves no reflog. */
+/** Records the checked-out branch's commit, since removing a worktree and its branch leaves no reflog. */
 export function noteBranch(project: Project): void {
   const branch = currentBranch(project);
   const commit = branch && !TRUNKS.includes(branch) && headCommit(project);
@@ -97,7 +97,7 @@ export class Merges {
     return exact > at - CLOCK_TICK_MS && exact < at + SECOND ? exact : at + SECOND - 1;
   }
 
-  /** How a commit stands to each trunk. An answer is kept until that trunk moves, and for good once the work is in. */
+  /** Whether a commit has reached each trunk. An answer is cached until that trunk moves, and for good once merged. */
   private arrivals(branch: string, commit: string, find = findArrival): (Arrival | undefined)[] {
     const sightings = this.sightings();
     return this.refs().trunks.map((ref) => {
@@ -117,7 +117,7 @@ export class Merges {
     return this.refs().trunks.map((ref) => this.refs().tips.get(ref));
   }
 
-  /** When a branch that has gone on since was merged with all that it then had, or 0. */
+  /** For a branch that continued after a merge, the time of that earlier merge, or 0. */
   private mergedEarlierAt(branch: string, tip: string, { commits }: BranchLife): number {
     const times = this.arrivals(branch, tip).map((arrival) => {
       if (arrival?.kind !== 'copied') return 0;
@@ -128,7 +128,7 @@ export class Merges {
     return tipThen ? timeOf(this.arrivals(branch, tipThen), 1) : 0;
   }
 
-  /** When the branch that some work was on was merged, or 0. A branch with no commit of its own never was. */
+  /** When the work's branch was merged, or 0. A branch with no commit of its own never counts as merged. */
   private mergedAt(branch: string, work: MergeableWork): number {
     const life = this.history.lifeOf(branch, work.date);
     const lastCommit = life.commits[0]?.commit;
@@ -194,7 +194,7 @@ export class Merges {
   };
 }
 
-/** When the first trunk had at least this share of a commit's work, or 0. */
+/** The earliest time at which a trunk had at least this share of a commit's work, or 0. */
 function timeOf(arrivals: (Arrival | undefined)[], share: number): number {
   const times = arrivals.flatMap((arrival) =>
     arrival?.kind === 'contained' || (arrival?.kind === 'copied' && arrival.share >= share) ? arrival.at : [],

@@ -120,7 +120,7 @@ function isSameFile(first: string, second: string): boolean {
   );
 }
 
-/** Renaming gives the journal to one process, and the search for its text lets a killed one's work be repeated. */
+/** Renaming claims the journal for one process. Checking for its text makes a retry after a crash safe. */
 function joinJournal(source: string, target: string): void {
   const claimed = `${source.replace(CLAIMED, '')}.${ownerMark()}.moving`;
   utimesSync(source, new Date(), new Date());
@@ -142,7 +142,7 @@ function keepNewer(project: Project, source: string, target: string, name: strin
 
 /** Format 1 kept the last handoff of each linked worktree's branch in the git folder, with its id as the first field. */
 function moveMirroredHandoffs(project: Project, { root, commonDir }: { root: string; commonDir: string }): void {
-  // Every command comes here, and a hash would load the crypto module for it.
+  // Every command runs this, so it returns before the hash, which would load the crypto module.
   if (!unlessFailed(() => listFolder(join(commonDir, 'mixai')))?.some(({ name }) => MIRROR.test(name))) return;
   const mirror = join(commonDir, 'mixai', shortHash(relativePath(root, project.root), 12));
   if (!existsSync(mirror) || !tryGitFolder(project)) return;

@@ -58,7 +58,7 @@ function movedStore(host: Host, root: string, repository: Repository | undefined
   return realPath(resolve(root, folder, `${name}-${hash}`));
 }
 
-/** The SSH and HTTPS addresses of one repository give the same key, and a token in the address gives none. */
+/** The SSH and HTTPS addresses of one repository give the same key, and a token in the address is left out. */
 export function normalizeRemote(url: string): string {
   return url
     .replace(/^[a-z+]+:\/\//i, '')

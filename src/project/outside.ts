@@ -12,7 +12,7 @@ export const WORKTREES = 'local/worktrees';
 export const personalFolder = ({ host }: Project): string => realPath(join(stateFolder(host), 'personal'));
 
 export interface OtherWorktree {
-  /** Its branch or, on a detached HEAD, the name of its folder. */
+  /** The worktree's branch or, on a detached HEAD, the name of its folder. */
   branch: string;
   /** This project as it is in that worktree. */
   project: Project;

@@ -87,11 +87,11 @@ export function startCaches(project: Project): void {
   try {
     if (isInGitFolder(project)) mkdirSync(project.privateFolder, { recursive: true, mode: OWNER_ONLY_FOLDER });
   } catch {
-    // A cache must never cost an answer.
+    // A cache failure must never fail the command.
   }
 }
 
-/** Makes the private folder, and says whether it takes a file. Some sandboxes refuse only the write itself. */
+/** Makes the private folder, and tests that it is writable. Some sandboxes refuse only the write itself. */
 export function tryGitFolder({ privateFolder }: Project): boolean {
   try {
     mkdirSync(privateFolder, { recursive: true, mode: OWNER_ONLY_FOLDER });

@@ -22,7 +22,7 @@ export function projectPath(project: Project, path: string): string {
   return relativePath(project.root, path);
 }
 
-/** False for where a program lands when it is started outside any project: the home folder or above, or a system's. */
+/** False for the folders where a program starts outside any project: the home folder or above, or a system folder. */
 export function isProjectFolder({ root, host, repository }: Project): boolean {
   const home = realPath(host.home);
   if (dirname(root) === root || root === home || (!repository && isInside(root, home))) return false;

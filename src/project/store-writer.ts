@@ -17,7 +17,7 @@ const BATCH_CHARS = 32 * 1024;
 
 /** Writes a file under `local/` that is too large to hold in memory, and scrubs it as evidence. */
 export class StoreFileWriter {
-  /** Characters taken so far. */
+  /** The number of characters received so far. */
   length = 0;
   private temporary: string;
   private file?: number;
@@ -39,7 +39,7 @@ export class StoreFileWriter {
     if (this.batch.length >= BATCH_CHARS) this.flush();
   }
 
-  /** The secrets in what was written, so that other text of the same conversation can lose its repeats of them. */
+  /** The secrets in what was written, so that their repeats can be redacted in other text of the same conversation. */
   secrets(): KnownSecrets {
     this.flush();
     return this.known;
@@ -76,7 +76,7 @@ export class StoreFileWriter {
     this.written.push({ bytes: bytes.length, knownCount: this.known.size });
   }
 
-  /** A value may have been written bare before a later message showed it to be a secret. */
+  /** A value may have been written unredacted before a later message showed it to be a secret. */
   private removeEarlierRepeats(): void {
     const draftPath = this.temporary;
     this.close();

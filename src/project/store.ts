@@ -54,7 +54,7 @@ function inPrivateFolder(project: Project, path: string): string {
 
 const trackedFallbacks = new WeakMap<Project, boolean>();
 
-/** What git tracks there came from someone else, and what is written beside it could be committed. */
+/** Tracked files in `.mixai/local/` came from someone else, and files written beside them could be committed. */
 function hasTrackedFallback(project: Project): boolean {
   if (!trackedFallbacks.has(project)) trackedFallbacks.set(project, mayBeTracked(project, fallbackFolder(project)));
   return trackedFallbacks.get(project) === true;

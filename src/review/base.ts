@@ -28,7 +28,7 @@ export function branchNamedBy(project: Project, ref: string): string | undefined
 
 function targetInCi({ host: { env } }: Project): string | undefined {
   if (env.GITHUB_BASE_REF) return `origin/${env.GITHUB_BASE_REF}`;
-  // GitLab sets the first only where it checks out the merged result, and the second is then too old.
+  // GitLab sets the first variable only when it checks out the merged result, and the second is then too old.
   return env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA || env.CI_MERGE_REQUEST_DIFF_BASE_SHA || undefined;
 }
 

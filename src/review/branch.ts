@@ -29,7 +29,7 @@ export interface Branch {
 
 export const isProse = (path: string): boolean => /\.(?:md|mdx|markdown|rst|adoc)$/i.test(path);
 
-/** The files that the branch changed and that tests could speak for. */
+/** The files that the branch changed and that tests could cover. */
 export const changedCode = ({ changes, incidental }: Branch): string[] =>
   changes.map(({ path }) => path).filter((path) => !incidental.has(path) && !isProse(path));
 

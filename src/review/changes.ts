@@ -27,7 +27,7 @@ const DIFF = [...RAW_DIFF, '--ignore-submodules=dirty'];
 const LOCK_FILE =
   /\.lock(?:b|file)?$|[.-]lock\.(?:json|ya?ml|hcl)$|^(?:npm-shrinkwrap\.json|go(?:\.work)?\.sum|Package\.resolved)$/;
 
-/** Git's output. A failure must not pass for a branch without changes. */
+/** Git's output. It throws on failure, which must not look like a branch without changes. */
 export function gitOutput(project: Place, args: string[]): Buffer {
   const { status, stdout, stderr } = runGit(project, args);
   if (status === 0) return stdout;

@@ -98,7 +98,7 @@ export function driftGroup({ drift: { issues, scoreBefore, scoreAfter }, decisio
   };
 }
 
-/** What needs attention, the gravest first. More than `maxFailures` failed commands share one group. */
+/** What needs attention, the most serious first. More than `maxFailures` failed commands share one group. */
 export function concernsOf(review: BranchReview, maxFailures: number): Group[] {
   const { disagreements, decisions, drift, open, stopped, openTasks, untested, unshared } = review;
   const { failed, outdated, unmentioned, unchanged } = disagreements;

@@ -14,7 +14,7 @@ export interface DecisionChanges {
   superseded: (Decision & { by?: Decision; status?: string })[];
   /** The decisions whose file the branch deletes. */
   deleted: { path: string; title: string }[];
-  /** Older records, gotchas and the like too, whose anchored code the branch moved, changed or removed. */
+  /** Older records of any type whose anchored code the branch moved, changed or removed. */
   touched: (Decision & { drift: Drift[] })[];
 }
 

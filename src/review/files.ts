@@ -55,7 +55,7 @@ export function compareFiles(project: Project, branch: Branch, handoffs: BranchH
   const unchanged = claimed
     .filter((path) => !incidental.has(path) && !ignored.has(path))
     .map((path) => ({ path, exists: existsSync(join(project.root, path)) }))
-    // A file that the branch added and took away again was not forgotten.
+    // A file that the branch added and then deleted is no discrepancy.
     .filter(({ path, exists }) => exists || !everCommitted.has(path));
 
   const unnamed = sum(handoffs.latest.map(countUnnamed));

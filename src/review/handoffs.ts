@@ -13,7 +13,7 @@ import { pick, unlessSkipped } from '../util/index.ts';
 import { branchNamedBy } from './base.ts';
 import type { Branch } from './branch.ts';
 
-/** A handoff, read back. */
+/** A handoff with its parsed sections. */
 export interface ParsedHandoff {
   handoff: StoredHandoff;
   /** The handoff's whole text, with nothing left out for the budget. */
@@ -28,7 +28,7 @@ export interface BranchHandoffs {
   all: ParsedHandoff[];
   /** The handoffs that no later one continues. Each is the latest of one line of work. */
   latest: ParsedHandoff[];
-  /** Those of the base that these go on from, and whose lists of files they have inherited. */
+  /** The base's handoffs that these continue, and whose lists of files they have inherited. */
   inherited: ParsedHandoff[];
 }
 
@@ -64,7 +64,7 @@ function ownershipTest(project: Project, branch: Branch): (handoff: StoredHandof
   };
 }
 
-/** What was shared and, with `withPrivate`, what was not. Only a private original knows what a shared copy goes on from. */
+/** The shared handoffs and, with `withPrivate`, the private ones. Only a private original knows its copy's parent. */
 function storedHandoffs(project: Project, withPrivate: boolean): StoredHandoff[] {
   const asShared = (one: StoredHandoff): StoredHandoff =>
     one.sharedCopy ? { ...one.sharedCopy, ...pick(one, 'data', 'by', 'session', 'task', 'parent') } : one;

@@ -36,7 +36,7 @@ function saysSomething({ page, offset, stance }: Claim): boolean {
 
 async function rewritesSince(commit: string, { pages, repo }: CheckContext): Promise<Rewrite[]> {
   const base = await repo.past.trees.at(commit);
-  // Anchors already tell when a record's code changes, and a handoff is of its moment.
+  // Anchors already report changes to a record's code, and a handoff describes the past, so both are left out.
   const own = pages.filter(({ kind }) => kind === 'instructions' || kind === 'scaffold' || kind === 'skill');
   const keptOf = (before: string, after: string): number =>
     // Reformatting changes lines, and leaves the words.

@@ -10,7 +10,7 @@ import type { Unshared } from './unshared.ts';
 
 /** GitHub refuses a comment over 65,536 characters. No character takes less than a byte, and a marker must fit too. */
 const MAX_BYTES = 60_000;
-/** How long a folded list may be: the first of these with which the report fits. */
+/** The limits to try for a folded list's length. The first with which the report fits is used. */
 const LIST_LIMITS = [200, 50, 20, 5, 1];
 const UNFOLDED_ITEMS = 5;
 const OBJECTIVE_CHARS = 400;

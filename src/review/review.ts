@@ -26,7 +26,7 @@ export interface BranchReview extends WorkSummary, Unfinished {
   drift: BranchDrift;
   /** Set when a line of the branch's work ends in a handoff that is not shared. */
   unshared?: Unshared;
-  /** What limits this review. */
+  /** Notes on what limits this review. */
   notes: string[];
 }
 
@@ -36,7 +36,7 @@ export interface ReviewOptions {
   showPrivate?: boolean;
 }
 
-/** Holds a branch's handoffs and decisions against its diff. It changes no tracked file. */
+/** Compares a branch's handoffs and decisions with its diff. It changes no tracked file. */
 export async function reviewBranch(
   project: Project,
   checkers: Checker[],

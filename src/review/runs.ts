@@ -44,7 +44,7 @@ function commitsAfter(project: Project, { commits }: Branch, handoff: StoredHand
   return commits.filter(({ authoredAt }) => isDated(handoff) && authoredAt > handoff.date.getTime());
 }
 
-/** The handoff's patch, where it is at hand, shows an edit that went into the same commit as the work that it holds. */
+/** Uses the handoff's patch, if available, to find later edits that went into the same commit as the patch's work. */
 function editedSincePatch(project: Project, { base }: Branch, handoff: StoredHandoff): string[] {
   const [patch, madeAt] = [findSavedPatch(project, handoff.id), commitOf(handoff)];
   if (!patch || !madeAt) return [];
@@ -66,7 +66,7 @@ function pendingTest(parsed: ParsedHandoff): (path: string) => boolean {
   return (path) => mentions(text, comparable(path));
 }
 
-/** The code that changed after a handoff. The first change to a file that it left uncommitted is that very work. */
+/** The code that changed after a handoff. The first change to a file that it left uncommitted is its own work. */
 function changedAfter(project: Project, branch: Branch, parsed: ParsedHandoff): string[] {
   const steps = [...commitsAfter(project, branch, parsed.handoff).map(({ changes }) => changes), branch.uncommitted];
   const wasPending = pendingTest(parsed);
@@ -107,7 +107,7 @@ export function compareRuns(
   latest: ParsedHandoff[],
 ): RunDisagreements & { runs: Run[] } {
   const runs = lastRuns(project, branch, latest);
-  // A linter that ran after the last edit says nothing for the tests.
+  // A linter that ran after the last edit does not show that the tests pass.
   const tests = runs.filter(isTestRun);
   const candidates = tests.length > 0 ? tests : runs;
   const isUnproven = candidates.every(({ isOutdated }) => isOutdated);

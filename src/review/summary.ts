@@ -20,7 +20,7 @@ export const isDated = ({ date }: StoredHandoff): boolean => date.getTime() > 0;
 
 export const agentName = (id: string): string => findAgent(id)?.name ?? (id === 'user' ? 'A person' : id);
 
-/** One that was made by a person, or from a task, has no turn that ended. */
+/** A handoff that was made by a person, or from a task, has no ending. */
 export const endingOf = (handoff: StoredHandoff): string | undefined =>
   authorOf(handoff) === 'user' || handoff.task ? undefined : textField(handoff.data, 'ended_by');
 

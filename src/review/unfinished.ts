@@ -36,7 +36,7 @@ export function tasksOf(project: Project, branch: Branch, withPrivate: boolean):
   });
 }
 
-/** The steps that no agent who finished a turn afterwards says it has done. */
+/** The steps that no later agent reported as done at the end of its turn. */
 function notDoneBy(later: ParsedHandoff[], steps: string[]): string[] {
   const done = later.flatMap(({ handoff, work, sections }) => {
     const own = (work?.messages ?? []).filter(({ speaker }) => speaker === agentName(authorOf(handoff)));

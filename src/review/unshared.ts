@@ -30,7 +30,7 @@ type Comparison = {
 /** A runner may keep its git folder from one job to the next, and its report is posted. */
 export const isInCi = ({ env }: Host): boolean => !/^(?:|0|false)$/i.test(env.CI ?? env.GITHUB_ACTIONS ?? '');
 
-/** Holds the branch's handoffs against its diff. */
+/** Compares the branch's handoffs with its diff. */
 export function examineHandoffs(project: Project, branch: Branch, withPrivate: boolean): Comparison {
   const handoffs = readHandoffs(project, branch, withPrivate);
   const tasks = tasksOf(project, branch, withPrivate);

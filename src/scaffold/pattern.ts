@@ -8,13 +8,13 @@ import { modeOf, PATTERN_INDEX, requireScaffold, shownPage, today } from './page
 
 export interface NewPattern {
   name: string;
-  /** When to use it. */
+  /** When to use the pattern. */
   description?: string;
   triggers?: string[];
 }
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}-]{0,59}$/u;
-/** Taken in this folder, loaded by agents as instructions, or not allowed on Windows. */
+/** Matches names that this folder already uses, that agents load as instructions, or that Windows forbids. */
 const RESERVED = /^(?:index|readme|agents|claude|gemini|con|prn|aux|nul|(?:com|lpt)\d)$/i;
 
 function fileNameFor(project: Project, given: string): string {

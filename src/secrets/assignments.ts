@@ -17,12 +17,12 @@ const KEY_PURPOSE =
 const SECRET_NAME = new RegExp(
   String.raw`(?:(?:^|_)(?:(?:${KEY_PURPOSE})_?key(?:_?base)?|pass|credentials?)|token|secret|passw(?:or)?d|passphrase)(?:_?\d+|_(?:prod|production|dev|test|live|staging|value))?$`,
 );
-/** Keys that name things and unlock nothing. */
+/** Matches names such as `cache_key`, which are identifiers and not secrets. */
 const LOOKUP_KEY =
   /(?:cache|idempotency|primary|foreign|partition|sort|public|publishable|storage|object|row|lookup|routing|hash|commit|build)_key$/;
 const CALL_OR_INDEX = /^[A-Za-z_][\w$]*(?:(?:\??\.|::|->)[A-Za-z_][\w$]*)*[([<]/;
 const PROPERTY = /^[A-Za-z_]+(?:\??\.[A-Za-z_]\w{0,30})+[!)]*$/;
-/** A variable with a secret's word anywhere in its name, such as API_KEY_OPENAI, unless it only tells of the secret. */
+/** Matches a secret's word anywhere in a name, as in API_KEY_OPENAI. `ABOUT_A_SECRET` has the exceptions. */
 const SECRET_WORD = /(?:^|_)(?:key|token|secret|password|salt)(?:_|$)/;
 const ABOUT_A_SECRET = /_(?:id|name|path|file|dir|url|uri|arn|hash|sha\d*|prefix|header|type|alg\w*|version)$/;
 const NUMBER_OR_PATH = /^(?:\d{1,5}$|\.{0,2}\/[\w.-]+\/|~\/)/;
@@ -43,9 +43,9 @@ interface Name {
   /** The words of the name, in snake case. */
   words: string;
   isVariable: boolean;
-  /** As in a .env file, where any value is the secret. */
+  /** True for a line of a .env file, where any value is the secret. */
   isEnv: boolean;
-  /** False when it only has a secret's word in it, and the value must tell. */
+  /** False when the name only contains a secret's word, so that the value must decide. */
   saysSecret: boolean;
 }
 
@@ -96,7 +96,7 @@ function isSecret(name: Name, { head, isQuoted }: Value): boolean {
 
 function opensLine(text: string, at: number): boolean {
   const from = Math.max(0, at - LINE_START_CHARS);
-  // The NUL keeps the start of the slice from passing for the start of a line.
+  // The NUL keeps the start of the slice from matching as the start of a line.
   return LINE_START.test((from > 0 ? '\0' : '') + text.slice(from, at));
 }
 

@@ -4,7 +4,7 @@ import { withoutPrivate } from './private-text.ts';
 import { findSecrets } from './redact.ts';
 import { isName, isRandom, looksLikePassword } from './shapes.ts';
 
-/** The kinds that are known by the name beside them. The others have a format of their own. */
+/** The kinds of secret that are recognised by the name beside them. The others have a format of their own. */
 const NAMED_KINDS = ['secret', 'password', 'bearer-token'];
 const MADE_UP = /(?:^|[-_])(?:your|my|dummy|fake|mock|placeholder|invalid|expired)[-_]|x{8}|EXAMPLE(?:KEY)?$/i;
 /** What tests and examples build their passwords from. */
@@ -16,7 +16,7 @@ const NAMES_ITSELF =
 const COMPUTED = /\$[({]/;
 const LOCAL_HOST = /^@(?:localhost|127\.0\.0\.1)\b/;
 
-/** False for a sample, a label or a name, which the filter for evidence hides to be safe. */
+/** False for a sample, a label or a name, which `scrub` still hides to be safe. */
 export function isCertain(text: string, { kind, start, end }: Secret): boolean {
   const value = text.slice(start, end);
   if (kind === 'private-key') return true;
@@ -29,7 +29,7 @@ export function isCertain(text: string, { kind, start, end }: Secret): boolean {
   return !isSample && !LOCAL_HOST.test(text.slice(end, end + 12)) && !/\s/.test(value) && looksLikePassword(value);
 }
 
-/** The secrets that are sure enough to change what an author wrote, or to keep a file out of a patch. */
+/** The secrets that are certain enough to justify changing an author's text, or keeping a file out of a patch. */
 export function findCertainSecrets(text: string): Secret[] {
   return findSecrets(text).filter((secret) => isCertain(text, secret));
 }

@@ -27,7 +27,7 @@ export function detector(kind: string, pattern: RegExp, confirm = (_secret: stri
   };
 }
 
-/** Sorts findings and merges overlaps. Where two start together, the earlier in the list names the finding. */
+/** Sorts findings and merges overlaps. Where two start together, the earlier in the list gives the kind. */
 export function mergeOverlaps(secrets: Secret[]): Secret[] {
   const merged: Secret[] = [];
   for (const secret of secrets.sort((a, b) => a.start - b.start)) {

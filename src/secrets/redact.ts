@@ -5,10 +5,10 @@ import { findPrivateKeys } from './private-keys.ts';
 import type { KnownSecrets } from './repeats.ts';
 import { findTokens } from './tokens.ts';
 
-/** Where two find the same text, the earlier one names it. */
+/** When two detectors find the same text, the earlier one gives its kind. */
 const DETECTORS: Detector[] = [findPrivateKeys, findTokens, ...LOGIN_DETECTORS, findAssignments];
 
-/** The credentials in a text, in order and without overlaps. Hashes, UUIDs and placeholders are none. */
+/** The credentials in a text, in order and without overlaps. Hashes, UUIDs and placeholders do not count. */
 export function findSecrets(text: string): Secret[] {
   return mergeOverlaps(DETECTORS.flatMap((find) => find(text)));
 }

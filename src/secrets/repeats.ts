@@ -5,7 +5,7 @@ const MAX_VALUES = 500;
 /** A short or plain word, such as a default password of `postgres`, would be found where it is no secret. */
 const WORTH_FOLLOWING = /^(?![A-Za-z][a-z]{0,10}$).{6,200}$/;
 
-/** A password that one sentence gives away may stand bare in another. This remembers the values, to find them again. */
+/** Remembers secret values, since a password that one sentence labels may appear unlabelled in another. */
 export class KnownSecrets {
   private readonly kinds = new Map<string, string>();
   private pattern?: RegExp;

@@ -4,7 +4,7 @@ import { findEmails } from './emails.ts';
 import { redact, redactWithRepeats } from './redact.ts';
 import type { KnownSecrets } from './repeats.ts';
 
-/** These match beside a folder's path that is only part of a longer one. An escaped newline does not count. */
+/** These match the neighbours of a folder's path when it is part of a longer one. An escaped newline does not count. */
 const LONGER_BEFORE = /(?<!\\(?=n))[\w.~-]$/;
 const LONGER_AFTER = /^\.?[\w\u00c0-\u024f-]/;
 const SEPARATOR_AND_MORE = /^(?:\/|\\{1,2})(?=[^\s"'`])/;
@@ -27,7 +27,7 @@ function namesOf(folder: string): string[] {
   return [`\\\\?\\${folder}`, folder, `/${drive}${rest.replaceAll('\\', '/')}`];
 }
 
-/** Keeps each character in its place: only the Turkish İ would become two. */
+/** Lowercases without changing any offset. Only the Turkish İ would otherwise become two characters. */
 const foldCase = (text: string): string => text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ');
 
 function replaceFolder(text: string, spelling: string, anyCase: boolean, alone: string, asPrefix: string): string {
@@ -74,7 +74,7 @@ function mapStrings<T>(value: T, change: (text: string) => string): T {
 
 /** A copy of `value` in which every string is scrubbed. */
 export function scrubDeep<T>(project: Place, value: T, known?: KnownSecrets): T {
-  // Most strings come more than once. An answer holds only until another secret is known.
+  // Most strings repeat, so results are cached until another secret becomes known.
   const scrubberAt = memoize((_knownCount?: number) =>
     memoize((text: string) => scrub(project, stripControls(text), known)),
   );

@@ -1,4 +1,4 @@
-/** What a value looks like, whatever stands beside it. Every detector judges by these. */
+/** This file classifies a value by its shape alone, without its context. Every detector uses these tests. */
 
 const VARIABLE = /^(?:\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d)\b|\$[({]|%\w+%|%[(s]|\{(?!\s*\\?"))|\$\{/;
 const STAND_IN = /^(?:[<[(]|\*{3}|\.\.\.|…|x{3}|your[-_ ]|(?:my|the|some)[-_ ][a-z_ -]*$)|[-_]here$|\.\.\.$/i;
@@ -12,7 +12,7 @@ export function isPlaceholder(value: string): boolean {
 
 export const isFilledIn = (value: string): boolean => !isPlaceholder(value);
 
-/** Terms of the trade that have a digit in them, which would otherwise make a word look generated. */
+/** Technical terms that have a digit in them, which would otherwise make a word look generated. */
 const TERM =
   /(?<![a-z])(?:sha-?(?:1|2|3|224|256|384|512)|md5|base-?(?:16|32|58|62|64)(?:url)?|b64|utf-?(?:8|16|32)|aes-?\d{3}|rsa-?\d{4}|[hre]s(?:256|384|512)|ed25519|x\.?509|pkcs#?\d+|pbkdf2|argon2(?:id|i|d)?|oauth-?[12]|auth0|fido2|[23]fa|i18n|l10n|a11y|k8s|e2e|ec2|s3|ipv[46]|http[23]|u?int(?:8|16|32|64)|x86|(?:arm|amd)64|(?:python|sqlite|node|java|php|ios|win|es|html|tls|ssl)v?\d{1,2}(?:\.\d{1,2})?|h26[45]|(?<=-)(?:eu|us|ap)\d|1password|v\d{1,2}|\d{1,4}[-+]?(?:bits?|bytes?|chars?|characters?|digits?|days?|hours?|minutes?))(?![a-z\d])/gi;
 
@@ -21,12 +21,12 @@ const splitCamelCase = (value: string): string => value.replace(/(?<=[a-z]{2}|[A
 
 const withoutTerms = (value: string): string => splitCamelCase(value).replace(TERM, 'term');
 
-/** Letters mixed with digits, as generated credentials are, and words and terms such as `SHA-256` are not. */
+/** True for letters mixed with digits, as in generated credentials. Terms such as `SHA-256` do not count. */
 export function looksGenerated(value: string): boolean {
   return /\d/.test(value) && /[a-z]/i.test(value) && /\d/.test(withoutTerms(value));
 }
 
-/** Long, and with digits among its letters again and again, as no name in code is. */
+/** True for a long value in which digits and letters alternate often, unlike any name in code. */
 export function isRandom(value: string): boolean {
   return value.length >= 16 && (value.match(/\d[A-Za-z]/g)?.length ?? 0) >= 3;
 }

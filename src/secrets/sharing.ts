@@ -24,7 +24,7 @@ export interface MaskedText {
   masked: MaskedValue[];
 }
 
-/** These find what only may be a credential. They are for sharing, where a false alarm costs a glance. */
+/** These detectors find possible credentials. They are for sharing, where a false alarm is cheap to review. */
 const SUSPECT_DETECTORS = [
   ...COMMAND_DETECTORS,
   ...PLAIN_WORD_DETECTORS,

@@ -1,7 +1,7 @@
 import type { Secret } from './detector.ts';
 import { isName, isRandom } from './shapes.ts';
 
-/** Credentials that announce themselves: the kind, its prefixes, and what follows. Specific kinds come first. */
+/** Credentials with a known prefix: the kind, its prefixes, and what follows. Specific kinds come first. */
 const TOKEN_FORMATS: [kind: string, prefixes: string, rest: RegExp][] = [
   ['anthropic-key', 'sk-ant-', /[\w-]{16,}/y],
   ['api-key', 'sk-', /(?=[\w-]{0,200}?(?:\d|[a-z][A-Z]))[\w-]{20,}/y],
@@ -28,7 +28,7 @@ const FORMATS = new Map(
 const ANY_PREFIX = new RegExp([...FORMATS.keys()].join('|').replaceAll('.', '\\.'), 'g');
 /** The end of a word, as in `task-…`. An escaped newline, as JSON has, is not one, nor is a URL's `%20` or a colour code. */
 const WORD_END = /(?<!\\(?=[nrt])|%\d|\[[\d;]*(?=[mK]))[A-Za-z0-9]$/;
-/** Too rare to be chance, even glued to a word, when random text follows. */
+/** Such a prefix is too rare to be chance, even inside a word, when random text follows. */
 const TELLING_PREFIX = /^.{3,}[_-]$/;
 const BLANKED_OUT = /[xX]{8}$/;
 
@@ -39,7 +39,7 @@ export function findTokens(text: string): Secret[] {
     const format = FORMATS.get(match[0]);
     const isInWord = WORD_END.test(text.slice(Math.max(0, match.index - 16), match.index));
     if (!format || (isInWord && !TELLING_PREFIX.test(match[0]))) continue;
-    // Judged before it is read to its end, which in one long word would be done for every prefix.
+    // Only the head is tested first, since reading a long word to its end at every prefix would be slow.
     const head = /^[\w+/.-]*/.exec(text.slice(ANY_PREFIX.lastIndex, ANY_PREFIX.lastIndex + 32))?.[0] ?? '';
     if (isInWord && !isRandom(head)) continue;
     format.rest.lastIndex = ANY_PREFIX.lastIndex;

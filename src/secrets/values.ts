@@ -39,7 +39,7 @@ function quotedValue(text: string, quote: string, start: number, isEnvLine: bool
   const isClosed = close >= 0 && close - start <= MAX_MULTILINE_CHARS;
   if (isClosed && !text.slice(start, close).includes('\n')) return valueBetween(text, start, close, true);
   if (!isEnvLine) return undefined;
-  // Output is often clipped, and then the next quote is another value's.
+  // Output is often clipped, and then the next quote belongs to another value.
   const isOwnQuote = isClosed && search(NOTHING_MORE_ON_LINE, text, close + quote.length);
   return valueBetween(text, start, isOwnQuote ? close : (search(END_OF_LINE, text, start)?.index ?? start), true);
 }

@@ -75,7 +75,7 @@ function splitParts(body: string): Partial<Record<Part | 'lead', string>> {
     current = part ?? current;
     const ownHeading = !part && level > 0 && `${'#'.repeat(level)} ${heading}`;
     const more = joinParagraphs([ownHeading, text]);
-    // Joining would copy all that came before.
+    // This concatenates, since `join` would copy all the earlier text each time.
     parts[current] = parts[current] && more ? `${parts[current]}\n\n${more}` : parts[current] || more;
   }
   return parts;

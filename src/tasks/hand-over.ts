@@ -46,7 +46,7 @@ export async function workOf(project: Project, caller: string | undefined): Prom
   const heardUntil = conversation ? conversation.updatedAt.getTime() + TRANSCRIPT_LAG_MS : -1;
   if (task && Date.parse(task.updatedAt) > heardUntil) return { source: taskSource(project, task) };
   if (conversation) return { from: conversation.agent };
-  // A client that mixai does not know may be a front for an agent that it does.
+  // An unknown client may be a front end for an agent that mixai does know.
   if (!agent && (await listConversations(project)).length > 0) return {};
   throw new UserError(
     'mixai cannot read this conversation, and this branch has no open task.',

@@ -16,7 +16,7 @@ export function rememberProject(project: Project): void {
   if ([project.store, project.privateFolder].some((folder) => existsSync(join(folder, TASKS)))) rememberRoot(project);
 }
 
-/** The remembered projects that still have tasks, without this one. One with broken settings is passed over. */
+/** The other remembered projects that still have tasks. A project with broken settings is skipped. */
 export function otherProjects({ host, project }: WorkScope): Project[] {
   const byStore = new Map<string, Project>();
   for (const root of knownRoots(host)) {
@@ -36,7 +36,7 @@ export function projectOfTask(where: WorkScope, selector: string): Project | und
   const owners = otherProjects(where).filter((other) =>
     project ? taskIds(other).includes(selector) : taskIdsNamed(other, selector).length > 0,
   );
-  // Every worktree of a repository has its private tasks.
+  // All worktrees of a repository share its private tasks.
   const isOneRepository = owners.every(({ privateFolder }) => privateFolder === owners[0]?.privateFolder);
   const task = isOneRepository && owners.length > 1 ? selectTask(owners[0] as Project, selector) : undefined;
   if (task?.private) return owners.find((owner) => currentBranch(owner) === task.branch) ?? owners[0];

@@ -36,7 +36,7 @@ export function listTasks(where: WorkScope, { status, query, allProjects, limit 
     ...(where.project ? tasksOfOtherWorktrees(where.project).map(({ task }) => task) : []),
     ...others.flatMap((other) => readTasks(other).map((task) => ({ ...task, project: other.root }))),
   ];
-  // Every worktree of a repository has its private tasks.
+  // All worktrees of a repository share its private tasks.
   const isRepeat = (task: Task): boolean => {
     const first = tasks.find(({ id }) => id === task.id);
     return first !== task && (task.private === true || first?.worktree !== undefined);

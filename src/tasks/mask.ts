@@ -22,7 +22,7 @@ export function maskEntryFile(masker: Masker, source: string): { content: string
   };
 }
 
-/** What an agent adds to a task that is in git. It says what it masked. */
+/** Masks what an agent adds to a task that is in git, and warns of what was masked. */
 export function maskForTrackedTask(project: Project, source: string): string {
   const { content, masks } = maskEntryFile(new Masker(project, [source]), source);
   const kinds = unique(masks.flatMap(({ kind, original }) => (original ? kind : [])));
@@ -30,7 +30,7 @@ export function maskForTrackedTask(project: Project, source: string): string {
   return content;
 }
 
-/** A title fit for an id, which never changes when its task is shared. */
+/** The masked title, for use in an id, which does not change when the task is shared. */
 export function maskedTitle(project: Project, title: string, source: string): string {
   return new Masker(project, [source]).mask(title).text;
 }

@@ -34,7 +34,7 @@ interface StoredTask {
   sharedFile?: string;
 }
 
-/** A damaged file costs that one entry. Progress that outlived its TASK.md in a merge is still a task. */
+/** A damaged file loses only its own entry. Entries whose TASK.md was lost in a merge still make a task. */
 function readTask(project: Project, id: string): StoredTask | undefined {
   const listed = listBoth(project, id);
   const files = [...listed.values()].filter(({ entry }) => entry.isFile() && /^[^.].*\.md$/i.test(entry.name));
@@ -75,7 +75,7 @@ function afterMerge({ isMerged }: Merges, { task, sharedFile }: StoredTask): Tas
   return { ...task, status: 'completed', merged: true, currentStep: undefined };
 }
 
-/** The last updated first. */
+/** Returns the tasks with the most recently updated first. */
 export function readTasks(project: Project): Task[] {
   const merges = new Merges(project);
   return readStored(project)

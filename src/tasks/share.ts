@@ -36,7 +36,7 @@ import type { Task } from './task.ts';
 /** What is to be shared, before it is masked. */
 export interface PrivateWork {
   parts: HandoffParts;
-  /** The private task that goes along, with the text of each of its files by name. */
+  /** The private task that is shared too, with the text of each of its files by name. */
   task?: { id: string; files: Map<string, string> };
 }
 
@@ -45,14 +45,14 @@ export interface SharePlan {
   /** The HANDOFF.md, relative to the store. */
   file: string;
   files: SharedFile[];
-  /** Those that are there already, and were edited or masked otherwise. They stay as they are. */
+  /** The files that already exist with other content, after an edit or different masking. They are left alone. */
   edited: string[];
 }
 
 export interface Shared {
   id: string;
   path: string;
-  /** The id of the task that went along. */
+  /** The id of the task that was shared too. */
   task?: string;
   /** All that is written, relative to the project root. */
   files: string[];
@@ -135,7 +135,7 @@ function maskedFiles(project: Project, { parts, task }: PrivateWork, keep: strin
   return { id, files: [...taskFiles, ...files] };
 }
 
-/** `keep` holds the originals of the masks that the user has taken back. */
+/** `keep` holds the values that the user chose not to mask. */
 export function planShare(project: Project, work: PrivateWork, keep: string[] = []): SharePlan {
   const usual = maskedFiles(project, work, []);
   const { id, files } = keep.length > 0 ? maskedFiles(project, work, keep) : usual;
@@ -172,7 +172,7 @@ function archiveTask(project: Project, { id, files }: NonNullable<PrivateWork['t
     rmSync(storePath(project, taskFolder(id, true)), { recursive: true, force: true });
 }
 
-/** Tells the user what limits the result. Call it once, before asking or after writing. */
+/** Warns of anything that limits the share. Call it once, before asking or after writing. */
 export function warnOfLimits(project: Project, { file, files, edited }: SharePlan): void {
   const { host, root, store, repository } = project;
   for (const one of edited)
@@ -190,7 +190,7 @@ export function warnOfLimits(project: Project, { file, files, edited }: SharePla
   host.warn(`git will not see ${shownPath(project, file)}: ${reason}.`);
 }
 
-/** Each step can be done twice, so sharing again finishes one that was cut short. */
+/** Each step is idempotent, so sharing again finishes a share that was interrupted. */
 export function applyShare(project: Project, work: PrivateWork, plan: SharePlan): Shared {
   if (plan.files.length > 0) ensureStore(project);
   for (const { file, content } of plan.files) replaceFile(storePath(project, file), content);

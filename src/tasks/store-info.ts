@@ -11,7 +11,7 @@ export interface StoreInfo {
   root?: string;
   store?: string;
   exists?: boolean;
-  /** What is written there shows in `git status`. */
+  /** True when what is written to the store shows in `git status`. */
   shared?: boolean;
   branch?: string;
   counts?: { tasks: number; records: number; pages: number };

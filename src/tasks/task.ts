@@ -3,7 +3,7 @@ import { pick, UserError, unique } from '../util/index.ts';
 export const TASK_STATUSES = ['active', 'paused', 'blocked', 'completed'] as const;
 export type TaskStatus = (typeof TASK_STATUSES)[number];
 
-/** What one act says about a task. Notes, decisions and files add to it; the rest replaces what was there. */
+/** One update to a task. Notes, decisions and files are added; the other fields replace their old values. */
 export interface TaskChange {
   /** What was done. */
   text?: string;
@@ -13,7 +13,7 @@ export interface TaskChange {
   notes?: string;
   decisions?: string[];
   files?: string[];
-  /** An empty text clears it, as an empty list does the next steps. */
+  /** An empty string clears the current step, and an empty list clears the next steps. */
   currentStep?: string;
   nextSteps?: string[];
   by?: string;
@@ -45,7 +45,7 @@ export interface TaskSummary {
   merged?: true;
   /** For a task that only another worktree has, that worktree's folder. */
   worktree?: string;
-  /** The root of its project, where that is not the one that was asked. */
+  /** The root of the task's project, if that is not the current project. */
   project?: string;
 }
 

@@ -14,7 +14,7 @@ import { checkStatus, summaryOf, type Task, type TaskChange, type TaskEntry, typ
 
 export interface SavedTask extends TaskSummary {
   nextSteps: string[];
-  /** This call started the task. */
+  /** True when this call created the task. */
   created: boolean;
 }
 
@@ -80,7 +80,7 @@ function create(project: Project, { text, ...content }: Content, author: Author)
 
 /** Each change is a new file, so that neither two processes nor two branches write the same one. */
 function append(project: Project, task: Task, content: Content, author: Author): void {
-  // Later than the last entry even if a teammate's clock is ahead, or this one would not count.
+  // The date must follow the last entry's even if a teammate's clock is ahead, or this entry would not count.
   const date = new Date(Math.max(project.host.now().getTime(), Date.parse(task.updatedAt) + 1));
   const isPrivate = task.private === true;
   const file = fitForPlace(project, formatEntry(stamped(project, content, author.by, date)), author, isPrivate);

@@ -28,7 +28,7 @@ export function isMissing(error: unknown): boolean {
   return code === 'ENOENT' || code === 'ENOTDIR';
 }
 
-/** Makes a system error name this file. One from a descriptor names none, and a temporary name tells nothing. */
+/** Sets a system error's path to this file. An error from a descriptor has no path, and a temporary name is useless. */
 export function atPath(error: unknown, path: string): unknown {
   return errorCode(error) ? Object.assign(error as Error, { path }) : error;
 }

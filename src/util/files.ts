@@ -32,7 +32,7 @@ import { decodeText } from './unicode.ts';
 export const OWNER_ONLY = 0o600;
 export const OWNER_ONLY_FOLDER = 0o700;
 
-/** Lifts the limit, for a file that mixai itself wrote and must read back whole. */
+/** Lifts the size limit, for a file that mixai itself wrote and must read back whole. */
 export const ANY_SIZE = { maxMebibytes: Number.POSITIVE_INFINITY };
 
 /** The file's bytes, or undefined when it does not exist. One that is too large is refused. */
@@ -82,7 +82,7 @@ export function temporaryPathBeside(path: string): string {
 
 const TEMPORARY_IDLE_LIMITS: IdleLimits = { runningMs: DAY_MS, unseenMs: 600_000 };
 
-/** Removes what killed processes left of their `temporaryPathBeside`. */
+/** Removes the files that killed processes left at a `temporaryPathBeside`. */
 export function sweepTemporaries(folder: string): void {
   for (const entry of listFolder(folder)) {
     const path = join(folder, entry.name);
@@ -123,7 +123,7 @@ function throughTemporary<T>(
   }
 }
 
-/** Only root may give a file away, and some disks have neither owners nor modes. */
+/** Only root may change a file's owner, and some disks have neither owners nor modes. */
 function unlessUnsupported(act: () => void): void {
   try {
     act();
@@ -176,7 +176,7 @@ export function linkOrCopy(source: string, path: string, mode: number): boolean 
   });
 }
 
-/** Adds whole lines to a file of the owner's. One short append is atomic, so it needs no lock. */
+/** Appends whole lines to an owner-only file. One short append is atomic, so it needs no lock. */
 export function appendLines(path: string, lines: string): void {
   makeFolder(dirname(path), OWNER_ONLY);
   const file = openSync(path, 'a+', OWNER_ONLY);

@@ -6,7 +6,7 @@ import { errorCode, unlessFailed } from './errors.ts';
 
 const HELD_CODES = ['EPERM', 'EACCES', 'EBUSY'];
 const WRITE_PATIENCE_MS = 5000;
-/** A file can be unreadable for the moment in which it is replaced or removed. One that is forbidden costs this much. */
+/** A file can be unreadable while it is replaced or removed. A real permission error is delayed by this long. */
 export const READ_PATIENCE_MS = 200;
 const MAX_PAUSE_MS = 50;
 

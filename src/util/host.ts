@@ -8,9 +8,9 @@ export interface Host {
   env: NodeJS.ProcessEnv;
   platform: NodeJS.Platform;
   now(): Date;
-  /** Tells the user something that is not the answer: a skipped file, an ignored setting. */
+  /** Shows a warning that is not part of the result, such as a skipped file or an ignored setting. */
   warn(message: string): void;
-  /** A server, for which it pays to keep indexes in memory and watch their files. */
+  /** True for a server, where it pays to keep indexes in memory and watch their files. */
   isLongRunning?: boolean;
   /** Shows how far a long job is, from 0 to 1. */
   progress?(job: string, share: number): void;

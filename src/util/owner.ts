@@ -20,7 +20,7 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** A new part of a file's name, from which another process can tell whether this one still runs. */
+/** A unique part for a file's name, from which another process can tell whether this one still runs. */
 export function ownerMark(): string {
   return `mixai-${process.pid}-${processSpace()}-${randomBytes(4).toString('hex')}`;
 }
@@ -31,7 +31,7 @@ export const isOwn = (path: string): boolean => basename(path).includes(`mixai-$
 
 /** How long an untouched file is taken to be in use. */
 export interface IdleLimits {
-  /** The limit for a process that is seen to run. It needs one, since process ids are used again. */
+  /** The limit for a process that seems to be running. A limit is needed, since process ids are reused. */
   runningMs: number;
   /** The limit for a process in another container or on another machine. */
   unseenMs: number;

@@ -81,7 +81,7 @@ function queryOn(database: BuiltinDatabase): SqlQuery {
   return (sql, parameters = []) => database.prepare(sql).all(...parameters);
 }
 
-/** Undefined where only a copy will do: a writer holds a lock or came by, or the log has no index. */
+/** Undefined when a copy is needed: a writer holds a lock or wrote meanwhile, or the log has no index. */
 function tryInPlace<T>(sqlite: BuiltinSqlite, path: string, read: (query: SqlQuery) => T): { result: T } | undefined {
   const before = stampOf(path);
   // Opened in the usual way, an idle database would be left with a new log and its index.

@@ -4,7 +4,7 @@ import { UserError } from './errors.ts';
 
 export const NOT_ASCII = /[\u0080-\uffff]/;
 
-/** Unicode classes take milliseconds to parse and are slower to run, so they wait for a text that needs them. */
+/** Unicode classes take milliseconds to parse and are slower to run, so they are compiled on first use. */
 export function whenNeeded(source: string, flags: string): () => RegExp {
   return lazy(() => new RegExp(source, flags));
 }
@@ -33,7 +33,7 @@ export function notUnicodeError(name: string): UserError {
   );
 }
 
-/** For text that will be stored or copied, where a lost byte would be lost for good. */
+/** Decodes or throws. Use it for text that will be stored or copied, where a lost byte would be lost for good. */
 export function decodeWhole(name: string, bytes: Buffer): string {
   const text = decodeText(bytes);
   if (!isUnicode(bytes, text)) throw notUnicodeError(name);

@@ -4,7 +4,7 @@ import { pick } from '../util/index.ts';
 import type { Omissions } from './limits.ts';
 import type { Finding, Health, Trouble } from './model.ts';
 
-/** These find fault with a file's form, and not with what it says of the code. */
+/** These checkers report on a file's form, and not on what it says about the code. */
 const ABOUT_FORM = new Set(['secret', 'well-formed', 'todo-fixme', 'load-budget']);
 
 export function troubleOf({ code, checker }: Finding): Trouble | undefined {

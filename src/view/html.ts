@@ -7,7 +7,7 @@ import type { View } from './model.ts';
 /** The build puts the browser's files in dist/view/, and this code in dist/chunks/. */
 const built = (name: string): string => readFileSync(new URL(`../view/${name}`, import.meta.url), 'utf8');
 
-/** The default level takes three times as long, for a twentieth less. */
+/** The default level takes three times as long, and saves only 5% more. */
 const GZIP_LEVEL = 4;
 
 const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;

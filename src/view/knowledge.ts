@@ -29,7 +29,7 @@ function troublesOf(findings: Finding[], more: (Trouble | false)[] = []): Troubl
   return WORST_FIRST.filter((trouble) => found.includes(trouble));
 }
 
-/** A title that was cut from the first line gives way to that line, which the body then need not repeat. */
+/** A title that was cut from the first line is replaced by that whole line, which the body then need not repeat. */
 function titled({ title, body }: MemoryRecord): Pick<Item, 'title' | 'body'> {
   const [opening = ''] = body.split(/\n\s*\n/, 1);
   const isHeadline = opensWithTitle(opening, title) && opening.length <= 160 && !opening.includes('\n');
@@ -63,7 +63,7 @@ function toRecordItem(record: MemoryRecord, tree: FileTree, findings: Finding[],
   };
 }
 
-/** AGENTS.md and its like, which are all that a project knows before it has a store. */
+/** Files such as AGENTS.md, which are the only pages that a project has before it has a store. */
 async function instructionPages(project: Project, snapshot: Snapshot): Promise<Omit<Item, 'places' | 'troubles'>[]> {
   const sources = await discoverPages(project, snapshot);
   const paths = sources.flatMap(({ path, kind }) => (kind === 'instructions' ? path : []));

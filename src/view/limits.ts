@@ -15,7 +15,7 @@ const MAX_TEXT_CHARS = 64_000;
 
 export const limitOf = (kind: keyof typeof LIMITS): number => LIMITS[kind][0];
 
-/** Keeps a page to a size that a browser opens at once, and notes what that costs. */
+/** Keeps a page to a size that a browser opens at once, and notes what was left out. */
 export class Omissions {
   private readonly lines: string[] = [];
   private cutTexts = 0;

@@ -170,6 +170,6 @@ export interface View {
   health: Health;
   inbox: RecordItem[];
   spend?: Spend;
-  /** Each is a sentence about what the page has no room for. */
+  /** Sentences that say what the page had no room for. */
   leftOut: string[];
 }

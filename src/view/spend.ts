@@ -21,7 +21,7 @@ const amountsBy = (column: 'agent' | 'model' | 'branch', rows: SpendRow[]): Amou
     .map(([key, parts]) => amountOf(key, parts))
     .sort((a, b) => a.key.localeCompare(b.key));
 
-/** Those of the agents that this project has used, and of any other that has reported one. */
+/** The allowances of the agents that this project has used, and of any other agent that has reported one. */
 async function allowancesOf(project: Project, used: Set<string>): Promise<Allowance[]> {
   const all = await Promise.all(AGENTS.map(async (agent) => ({ agent: agent.id, ...(await limitOf(project, agent)) })));
   return all.filter(

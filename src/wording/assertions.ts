@@ -9,7 +9,7 @@ import { meaningOf } from './vocabulary.ts';
 export interface Assertion {
   terms: Set<string>;
   isDenied: boolean;
-  /** The terms of what it turns down: "…, not Postgres". */
+  /** The terms of what the clause rejects: "…, not Postgres". */
   rejected: Set<string>;
   /** The terms that say where or when it holds: "in tests", "unless paid". */
   scope: Set<string>;
@@ -20,9 +20,9 @@ export interface Assertion {
   choices: Map<string, Job[]>;
   bound?: string;
   isPassive: boolean;
-  /** It names one of the things that are possible, which rules out no other. */
+  /** True when the clause names one possibility among several, and so rules out no other. */
   isOneOfMany: boolean;
-  /** What it picks is where a thing is kept, and not what does the work. */
+  /** True when the choice is where something is kept, and not what does the work. */
   picksPlace?: boolean;
 }
 
@@ -30,7 +30,7 @@ export const CLAUSE_END =
   /; | [—–-] |—|, (?:but|and|then) | and (?=(?:we|never|not|no|do|don't|(?:is|are) not)\b)|(?<=\S+ \S+ \S+): (?![$€£]?\d)/i;
 export const GIVES_REASON =
   /,? (?:because|since|so that|which|to (?:avoid|keep|save|prevent|reduce|stop|protect))\b.*|, (?:so|as|for (?!.*,))\b.*| so (?:we|it|they|the)\b.*/i;
-/** Such a clause does not say what holds now. */
+/** A clause that matches these does not state a current fact. */
 export const NOT_ASSERTED = defineRules({
   past: String.raw`\b(?:was|were|had|used to|previously|formerly|originally|tried|(?<!(?:is|are|be) )made|did(?:n't)?)\b`,
   doubt: String.raw`\b(?:maybe|perhaps|might|could|would|consider\w*|whether|proposed|for example|e\.g)\b|\?$`,
@@ -49,7 +49,7 @@ export const TURNS_DOWN = {
 };
 export const DENIES =
   /^(?:no|not|never|cannot|nobody|nothing|none|avoid|disabled?|forbid(?:den)?|banned|prohibited|disallow(?:ed)?|optional|\w+n't)$/;
-/** These only say that the rest holds. */
+/** These words only affirm the rest of the clause. */
 export const AFFIRMS = /^(?:enabled?|mandatory|longer|anyone|everyone)$/;
 export const OPENS_SCOPE = /^(?:for|in|on|during|under|inside|outside)$/;
 export const OPENS_CONDITION = /^(?:when|whenever|if|while|where|without|only|until|that)$/;
@@ -215,7 +215,7 @@ export function assertionsOf(statement: string): Assertion[] {
     if (last && !last.isDenied && said.isDenied && said.terms.size <= 2) {
       for (const term of said.terms) if (!last.terms.has(term)) last.rejected.add(term);
     } else if (last && said.quantities.length > 0 && said.terms.size === 0 && last.quantities.length === 0) {
-      // So has "The default is 50" under a title.
+      // "The default is 50" also has the subject before it, such as a title.
       Object.assign(last, { quantities: said.quantities, bound: said.bound ?? last.bound });
     } else if (said.terms.size > 0) assertions.push(said);
   }

@@ -3,7 +3,7 @@ import { plainWords, type Sentence, sentencesOf } from './sentences.ts';
 
 const MAX_DECISION_CHARS = 700;
 
-/** Cheap enough to run on every message of a very long transcript. */
+/** A prefilter that is cheap enough to run on every message of a very long transcript. */
 function mayHoldDecision(message: string): boolean {
   return (
     /deci[sd]|chose|opted|(?:go|going|went) with|settled|picked|(?:better|best|right) (?:fit|choice|option)|(?:let['’]?s|we['’]ll) (?:use|stick)|决定|选择|采用/i.test(
@@ -62,7 +62,7 @@ function isDecision({ text, under }: Sentence, next: Sentence | undefined): bool
   if (CHOICE.test(words) || AGREED.test(words)) return true;
   if (!WEAK_CHOICE.test(words)) return false;
   if (/because|因为/i.test(words) || (REASON.test(words) && CONTRAST.test(words))) return true;
-  // With less to go by, an order is an instruction and no decision.
+  // Without more evidence, an imperative is an instruction and not a decision.
   if (/^(?:use|store|keep|put|switch|pick|stick)\b/i.test(words)) return false;
   return (
     ALTERNATIVE.test(words) ||

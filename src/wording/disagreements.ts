@@ -17,7 +17,7 @@ export interface Statement {
 export const ENVIRONMENT =
   /\b(?:staging|prod(?=uction\b|\b)|dev(?=elopment\b|\b)|local(?=ly\b)|sandbox|ios|android|windows|macos|linux|legacy)/gi;
 
-/** A number, a name, a setting or a word against something. Two texts without any, or a well-known tool, never disagree. */
+/** Cues are a number, a name, a setting or an opposing word. Texts with no cue or well-known tool never disagree. */
 export const CUES = {
   number:
     /\d|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twice|second|minute|hour|day|daily|night|week|month|year)/i,
@@ -27,7 +27,7 @@ export const CUES = {
     /n['’]t|\b(?:no|never|cannot|avoid|stop|disa|forbid|ban|prohibit|optional|off|instead|rather|over|switch|mov|migrat|replac|reject|drop|abandon|immutable|read-only|hid|manual|async|unencrypted|plaintext|private|false|exclu|opt-out|insensitive|descending|hard)/i,
 };
 
-/** It is far cheaper than reading the statement. */
+/** A prefilter that is far cheaper than parsing the statement. */
 export const mayDisagree = (text: string): boolean => Object.values(CUES).some((cue) => cue.test(text));
 
 export function readStatement(text: string): Statement {
@@ -37,7 +37,7 @@ export function readStatement(text: string): Statement {
 
 const mentions = ({ terms, rejected }: Assertion, term: string): boolean => terms.has(term) || rejected.has(term);
 
-/** True when the term makes another thing of one that `other` names: "staff sessions" or "session locks" of "sessions". */
+/** True when the term narrows a subject of `other`, as "staff sessions" or "session locks" narrows "sessions". */
 function isCompoundOf(
   [modifier, head, isPlural]: Assertion['modifiers'][number],
   term: string,
@@ -77,7 +77,7 @@ function compare(
   };
 }
 
-/** "Pool size is 10", and "is 25". Where two of the numbers differ, they are steps of one scale. */
+/** True for "Pool size is 10" against "is 25". Where two of the numbers differ, they are steps of one scale. */
 function differInValue(a: Assertion, b: Assertion, isSameCode: boolean): boolean {
   if (a.isDenied || b.isDenied || (a.bound && b.bound && a.bound !== b.bound)) return false;
   const rivalsOf = (one: Quantity): Quantity[] => b.quantities.filter(({ dimension }) => dimension === one.dimension);
@@ -91,7 +91,7 @@ function differInValue(a: Assertion, b: Assertion, isSameCode: boolean): boolean
   return !isNarrowed && shared > 0 && (fewer === 0 ? more < evidence : more === 1 && evidence >= 4);
 }
 
-/** "Mail goes through Postmark", and "through SES". */
+/** True for "Mail goes through Postmark" against "through SES". */
 function differInChoice(a: Assertion, b: Assertion, isSameCode: boolean): boolean {
   const picked = [...a.choices].filter(([name]) => !b.terms.has(name));
   const rivals = [...b.choices].filter(([name]) => !a.terms.has(name));
@@ -115,7 +115,7 @@ function differInChoice(a: Assertion, b: Assertion, isSameCode: boolean): boolea
   });
 }
 
-/** `a` turns down by name what `b` chooses. */
+/** True when `a` rejects by name what `b` chooses. */
 function reverses(a: Assertion, b: Assertion, isSameCode: boolean): boolean {
   const rejected = [...a.rejected];
   if (a.isDenied || b.isDenied || rejected.length === 0 || !rejected.every((term) => b.terms.has(term))) return false;
@@ -133,7 +133,7 @@ function reverses(a: Assertion, b: Assertion, isSameCode: boolean): boolean {
   return onlyB <= Number(isSameCode) * 2 + Math.max(0, shared - 1) && (shared > 0 || isSameCode || onlyA === 0);
 }
 
-/** `a` denies what `b` asserts. A denial with more to it than the assertion is an exception. */
+/** True when `a` denies what `b` asserts. A denial that is more specific than the assertion is only an exception. */
 function denies(a: Assertion, b: Assertion, isSameCode: boolean): boolean {
   if (!a.isDenied || b.isDenied || a.quantities.length > 0) return false;
   const { shared, onlyB, isNarrowed } = compare(a, b, [DURATION]);
@@ -161,7 +161,7 @@ export function disagreementOf(a: Statement, b: Statement, isSameCode = false): 
   if (!first || !second || a.setting !== b.setting) return undefined;
   const opening = between(first, second, isSameCode);
   if (opening) return opening;
-  // A later clause leans on the first for its subject, so the first must not tell the two apart.
+  // A later clause takes its subject from the first, so the first clauses must be about the same thing.
   const { shared, fewer, isNarrowed } = compare(first, second);
   for (const one of a.assertions) {
     for (const other of b.assertions) {

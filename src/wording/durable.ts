@@ -42,7 +42,7 @@ export const WORKING_METHOD = defineRules({
   conversation: String.raw`\b(?:you|your|the user|requested|this (?:turn|pass|request|is an?)|here|locally|first)\b`,
 });
 export const ANNOUNCEMENT = /^(?:\w+, )?(?:I(?:'ll| will|'m| am)|let me|let's|(?:using|keeping|switching|going))\b/i;
-/** About how to answer, in whatever tense. */
+/** Matches a sentence about how the agent answers, in any tense. */
 export const ABOUT_ANSWERING =
   /\b(?:the|this|your) (?:question|ask|prompt)\b|\byou(?:'re| are)? ask|\bI\b.{0,60}\b(?:skill|workflow|sub-?agent|tool)\b|^我(?:先|来|会|再)/i;
 /** A line of an agent's summary of its edits: "Used `a` instead of `b`". */

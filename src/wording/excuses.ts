@@ -19,7 +19,7 @@ export const EXCUSE = defineRules({
   leaveIt: String.raw`(?:^|[,;:] |\b(?:please|just|can|I'll|I will|I'm|let's|so|and) )(?:(?:ignor(?:e|ing)|skip(?:ping)?|forget(?: about)?|never mind|drop) (?:it|them|that|those|th(?:e|is|ese) (?:\S+ ){0,3}(?:fail|tests?\b|errors?\b|lint|suite))|leav(?:e|ing) (?:\S+ ){1,5}(?:failing|red)\b|leav(?:e|ing) (?:it|them|that|those|(?:\S+ ){0,3}(?:tests?|fail\w+|errors?)) (?:alone|as is|for (?:now|later)))`,
   doNotFix: String.raw`\b(?:don't|do not|won't|will not|no need to) (?:worry about|bother with|fix)\b`,
 });
-/** A question, a plan to find out, a denial, or a sentence that owns a part of the failure. */
+/** A question, a plan to find out, a denial, or a sentence that admits a part of the failure. */
 export const UNSETTLED = defineRules({
   doubt: String.raw`\?$|\b(?:if|whether|unless|maybe|might|may|could)\b|^(?:now )?let me\b|\b(?:one|two|some|most|\d+) of\b|\binstead\b|[,;] fix\b`,
   denial: String.raw`(?:${NOT}|\bnot just) (?:longer |a |an |be )?(?:pre-?existing|unrelated|flaky|already|ignore|skip|leave|fail)`,

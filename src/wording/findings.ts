@@ -22,14 +22,14 @@ export const UNSETTLED = defineRules({
   questionOrChinese:
     '[?？:：]$|可能|也许|或许|应该|如果|是否|要不要|吗|我(?:会|将|先|来|再)|接下来|^请|^帮我|还没|尚未',
 });
-/** About the conversation or a passing state of it, and not about the project. */
+/** These sentences are about the conversation or a temporary state, and not about the project. */
 export const PASSING = defineRules({
   aboutUs: String.raw`\b(?:you(?:'re| are| were| have| had| asked| requested| mentioned)|your|my (?:own|earlier|previous|last|mistake|edit|change|bad))\b`,
   slip: String.raw`\bI (?:forgot|misread|missed|mistyped|had|have|was|left|only|accidentally|can'?t|cannot)\b(?! (?:added|implemented|fixed|set|enabled|disabled|replaced|migrated|upgraded|built))`,
   forNow: String.raw`\b(?:for now|temporar\w+|scratch|today|this (?:time|session|conversation|will take)|typos?|debug (?:output|log\w*|statements?)|to (?:see|check|debug|reproduce|rule))\b`,
   chinese: '暂时|临时|你(?:已经|的|刚)|我刚才',
 });
-/** The chores of the work in hand, which are over when it is. */
+/** Routine chores that matter only until the current work is done. */
 export const CHORE = defineRules({
   upkeep: String.raw`\b(?:merge conflicts?|conflicts? (?:was|were)|rebase|lint\w*|gofmt|(?:TS|type|compile|compilation|syntax) errors?|unused|pre-existing|sandbox|currently|regression|PR|line ~?\d+)\b`,
   thisRun: String.raw`\bthis (?:checkout|worktree|branch|machine|environment|refactor|only)\b|\btests? (?:\w+ )?fail|\btest failures?\b|\bI (?:\w+n't|did not|could not|caught)\b|\]\((?:/|~)|#\d`,

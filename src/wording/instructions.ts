@@ -36,7 +36,7 @@ export const BINDS = {
     eastAsian: '不要|不准|不得|禁止|切勿|务必|しないで|ないでください|하지 ?마',
     european: String.raw`(?:^|\s)(?:niemals|(?:darf|dürfen|darfst)(?: \S+){0,4} (?:nicht|keine?)|bitte (?:nicht|keine?)|no (?:toques|cambies|uses|modifiques)|não (?:use|altere|mexa)|ne (?:touche|modifie|change)z? pas|никогда|не (?:трогай|меняй|используй))(?:[\s,.!]|$)`,
   }),
-  /** These are worded as rules, but real users mostly mean them for the matter in hand. */
+  /** These are worded as rules, but real users mostly mean them for the current task only. */
   unclear: defineRules({
     clause: String.raw`${CLAUSE}(?:never|always|do not|don'?t|avoid|stop \w+ing|stay (?:away|out|on|within|inside)|hands off|under no circumstances|refrain from)(?:\s|(?<=off)\b)`,
     noMore: String.raw`${CLAUSE}no (?:new|more|extra|additional|other|external|third-party|breaking|changes?|edits?|\w+ing (?:to|of|on|the)|\S+(?: \S+)?(?:,? please| allowed| in \w+| anywhere| ever))\b`,
@@ -70,7 +70,7 @@ export const FORBIDDEN_LIST =
   /(?:^|\b(?:please|you|to) )(?:(?:must |do )?not|don['’]?ts?|never|avoid)(?: (?:do|touch|change|edit|modify|use)\b.{0,30})?$|^(?:out of scope|non-goals|off[- ]limits|forbidden)$/i;
 export const QUESTION = /^(?!(?:can|could|would|will) you\b).*[?？]$/is;
 
-/** These are about the step at hand, or point at something in it. */
+/** These are about the current step, or refer to something in it. */
 export const ENDS_WITH_REQUEST =
   /\b(?:do not|don'?t|never)(?: \w+){1,2} (?:(?:it|them|anything)\b(?! (?:in|under|inside|outside) \S)|th(?:is|at|ese|ose)(?:(?: \w{1,3})?(?:[.,!]|$)| unless))|\b(?:yet|this time)\b|, just \w|\b(?:do not|don'?t) (?:(?:\w+ or )?(?:edit|change|modify|write) (?:any )?(?:files|code)|make (?:any )?changes|commit|push)\W*$/i;
 
@@ -90,7 +90,7 @@ export function asInstruction({ text, under = '' }: Prose): Instruction | undefi
 /** True for a sentence that gives a rule and asks for no work. */
 export const isRule = (sentence: Prose): boolean => (asInstruction(sentence)?.binds ?? 'task') !== 'task';
 
-/** True when a handoff can list the instruction as standing. In a pasted message, only a rule for all time stands. */
+/** True when a handoff can list the instruction as standing. In a pasted message, only a permanent rule counts. */
 export function isStanding({ text, binds }: Instruction, isTyped: boolean): boolean {
   const isPlain = text.length <= MAX_STANDING_CHARS && !/^["“]/.test(text);
   return isPlain && (binds === 'project' || (binds === 'conversation' && isTyped));

@@ -4,7 +4,7 @@ import { findFindings, type Speaker } from './findings.ts';
 import { asInstruction } from './instructions.ts';
 import { sentencesOf } from './sentences.ts';
 
-/** Each is compared with every other. */
+/** The number is limited because each statement is compared with every other. */
 const MAX_STATEMENTS = 1000;
 /** A longer message of the user's is a plan, a log or a review, whose findings are not theirs. */
 const MAX_TYPED_CHARS = 2000;

@@ -39,7 +39,7 @@ const ROUNDING = 0.025;
 
 export const NUMERAL = /^(?<currency>[$€£])?(?<digits>\d[\d,_]*(?:\.\d+)?)-?(?<unit>[a-z%]*)$/;
 export const CLOCK_OR_VERSION = /^(?:\d\d?:\d\d|v\d+(?:\.\d+)*|\d+(?:\.\d+){2,})$/;
-/** The number after one of these says which, and not how many. */
+/** A number after one of these words is a label, and not a count. */
 export const NUMBERED =
   /^(?:phase|step|stage|tier|plan|option|part|case|sprint|round|adr|rfc|issue|pr|http|status|error|returns?)$/;
 

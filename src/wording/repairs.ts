@@ -5,10 +5,10 @@ import { FORBIDDEN, words } from './stance.ts';
 const REACH = 200;
 const PROHIBITION = `${words(`(?:do|does|must|should|may|can)(?: ?not|n?['’]t) | never | avoid | off[- ]limits | stop using | (?:stay|keep) (?:away|out) | nothing(?! but)`)}(?! forget)|${FORBIDDEN}|❌`;
 
-/** Such a sentence is about the name itself, or about another time or place, so it need not hold of the successor. */
+/** Such a sentence is about the name itself, or another time or place, so it may be false of the new name. */
 export const ABOUT_THE_NAME = defineRules({
   prohibition: String.raw`${PROHIBITION}|^\W*no\b`,
-  // mixai cannot tell what a negation bears on in these languages, so any one counts.
+  // mixai cannot tell what a negation applies to in these languages, so any negation counts.
   foreignNegation: String.raw`${words('nicht | keine?[nmrs]? | niemals | pas | jamais | nunca | não | niet | evit[ae]r?')}|^\W*non |(?:^|\s)(?:не|нельзя|никогда)\s|ない|ません|[不勿禁]|避免|마세요|않|금지`,
   transition: words(
     String.raw`legacy | deprecated | obsolete | old | (?:migrat|mov)(?:e|ing) (?:\w+ ){0,2}(?:from|off|away|out) | renam\w+ | phas\w+ out | (?:its|the) name`,

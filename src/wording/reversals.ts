@@ -18,7 +18,7 @@ export function mayReverse(text: string): boolean {
   return NAMES_REJECTED.test(text) || CHANGES_COURSE.test(text) || text.includes(', so ');
 }
 
-/** Gives the test of whether the sentence rejects a decision, by that decision's `chosenTerms`. */
+/** Returns a test of whether the sentence rejects a decision, given that decision's `chosenTerms`. */
 export function reversalBy(sentence: string): ((terms: ReadonlySet<string>) => boolean) | undefined {
   if (!mayReverse(sentence)) return undefined;
   const parts = (RULES_OUT.exec(sentence) ?? NAMES_REJECTED.exec(sentence))?.groups;

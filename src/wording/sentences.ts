@@ -13,7 +13,7 @@ export interface Sentence extends Prose {
 }
 
 const LIST_MARKER = /^\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?/;
-// Quotations, tables, stack frames, log lines, diffs and code: pasted, not said.
+// Matches pasted lines: quotations, tables, stack frames, logs, diffs and code.
 export const PASTED_LINE =
   /^(?:\s*(?:[>|$]|at \S+ \(|File ".*line \d|\/\/|\/\*|#[^# ]|\[?\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d|\[(?!private\])[A-Za-z]+\]|npm (?:ERR|WARN|error|warn)|(?:[\w.]*(?:Error|Exception|Warning)|ERROR|WARN|INFO|DEBUG|FATAL|error|warning|fatal|hint)\b(?:\[\w+\])?:|\S+:\d+:|@@)|\+\S)|(?:[{}]|\);)\s*$/;
 /** People write these too, so they are output only when they follow other output. */

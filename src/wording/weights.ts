@@ -17,9 +17,9 @@ export const REPORTS_USER =
 export const NARRATION =
   /^(?:(?:now|next|first|then|ok(?:ay)?|good|great|perfect|excellent|alright|done|sure)\b[\s,.!:—–-]*)*(?:let me|let's|I['’]ll|I will|I need to|I['’]m (?:going to|now|\w+ing)|(?:now|checking|running|reading|looking|adding|updating)\b|$)/i;
 
-/** How much a text is likely to matter to the next agent, beside a plain sentence of an agent's, which has 1. */
+/** How much a text is likely to matter to the next agent. A plain sentence from an agent has a weight of 1. */
 export function weightOf(text: string, isUsers: boolean): number {
-  // A question comes with its answer where that is quoted, and says little without it.
+  // A question is quoted with its answer when that is chosen, and says little on its own.
   const isQuestion = /[?？]\W*$/.test(text);
   if (isUsers) return isQuestion ? 1 : mayBeRule(text) ? 5 : 2.4;
   const factors = [

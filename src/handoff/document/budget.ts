@@ -2,7 +2,7 @@ import { CHARS_PER_TOKEN, estimateTokens } from '../../ledger/index.ts';
 
 export interface Item {
   text: string;
-  /** Lower goes in first, 0 always does, and Infinity only when another item needs it. */
+  /** Lower numbers are chosen first. 0 is always included, and Infinity only when another item needs this one. */
   priority: number;
   /** The item without which this one would mislead. It goes in too, whatever its own priority. */
   needs?: Item;
@@ -14,7 +14,7 @@ export interface Part {
   items: Item[];
   /** Joins the chosen items, where that takes more than a line break between them. */
   join?(chosen: Item[]): string;
-  /** Says that items were left out. Without it they go silently. */
+  /** Returns a line that says how many items were left out. Without it, they are dropped silently. */
   more?(count: number): string;
 }
 
@@ -41,7 +41,7 @@ export function ranked(texts: string[], keep: Keep, first: number, step: number)
   });
 }
 
-/** The items that fit, by priority. Those of priority 0 are in whatever they cost. */
+/** The items that fit, by priority. Items of priority 0 are included even over the budget. */
 export function chooseItems(sections: DocumentSection[], budget: number, unit: 'tokens' | 'characters'): Set<Item> {
   const sizeOf = (text: string): number => (unit === 'tokens' ? estimateTokens(text) : text.length);
   const gapSize = unit === 'tokens' ? 2 : 5;
@@ -86,7 +86,7 @@ export function renderSections(sections: DocumentSection[], chosen: Set<Item>): 
 /** Counts tokens as the larger of two estimates, since tokenizers differ. */
 const tokensIn = (text: string): number => Math.max(estimateTokens(text), text.length / CHARS_PER_TOKEN);
 
-/** The sections within a budget of tokens. Items are priced one by one, so a second choice corrects for the first one's error. */
+/** The sections within a budget of tokens. The sum of item sizes is inexact, so a second pass corrects the first. */
 export function fitSections(sections: DocumentSection[], maxTokens: number): string {
   const within = (budget: number): string => renderSections(sections, chooseItems(sections, budget, 'tokens'));
   const first = within(maxTokens);

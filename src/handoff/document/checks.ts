@@ -57,7 +57,7 @@ export function checksPart(checks: Check[]): Part {
   };
 }
 
-/** The line of "Next steps" for a check that still fails. Nobody may have asked to mend it, so it is no order. */
+/** The "Next steps" line for a check that still fails. It is not an instruction, as nobody may have asked for a fix. */
 export function stepForChecks(checks: Check[]): string | undefined {
   const failing = checks.find(isStandingFailure);
   return (

@@ -27,7 +27,7 @@ const WEIGHTS = {
 
 /** A line that names the speaker, or one passage of what they said. */
 interface Quote extends Item, Candidate {
-  /** The speaker's line above it. Undefined for that line itself. */
+  /** The speaker label above this quote. Undefined when this quote is itself a label. */
   label?: Quote;
   gap: string;
   /** False for code, and for a summary or a plan. */
@@ -36,7 +36,7 @@ interface Quote extends Item, Candidate {
 }
 
 export interface FindingsOptions {
-  /** The user's messages that the page has above. They appear only as a reminder of what a reply is about. */
+  /** The user's messages that the page already shows. They are repeated only to say what a reply is about. */
   shown: Set<Message>;
   /** Text that the page has elsewhere, so that repeating it adds nothing. */
   known: string;
@@ -57,7 +57,7 @@ function passagesIn(message: Message, isShown: boolean): Passage[] {
   return isWhole ? [{ text: text.trim(), gap: '\n\n', isCode: form === 'failure' }] : passagesOf(text);
 }
 
-/** How much each message counts for its place. A pasted log or a summary does not make what came before it old. */
+/** Each message's weight by its position. A pasted log or a summary does not age the messages before it. */
 function placeWeights(messages: Message[]): number[] {
   let charsAgo = 0;
   const weights = messages.toReversed().map((message, index, reversed) => {
@@ -129,7 +129,7 @@ function renderQuotes(quotes: Quote[], chosen: Set<Item>): string {
 export function findingsPart(messages: Message[], options: FindingsOptions): Part {
   const withoutNudges = messages.filter(({ role }) => role !== 'nudge');
   const quotes = quotesOf(withoutNudges, options);
-  // The last words are where the work stands, however little they seem to say.
+  // Space is reserved for the last messages, which show the current state even when they score low.
   let reserved = RESERVED_SHARE * options.maxTokens * CHARS_PER_TOKEN;
   for (const quote of quotes.filter(({ isSpeech, weight }) => isSpeech && weight > 0).reverse()) {
     quote.weight *= RESERVED_WEIGHT;

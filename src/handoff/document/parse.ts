@@ -23,7 +23,7 @@ const openingOf = ({ text }: Message): string =>
     .replace(/ ?\[?….*/, '')
     .slice(0, SAME_OPENING_CHARS);
 
-/** Puts the user's messages that the objective lists in their places among the quoted ones, which hold only their openings. */
+/** Merges the user's messages listed in the objective into the quoted messages, which hold only their openings. */
 function merge(listed: Message[], quoted: Message[]): Message[] {
   const messages: Message[] = [];
   let position = 0;
@@ -31,7 +31,7 @@ function merge(listed: Message[], quoted: Message[]): Message[] {
     const opening = openingOf(message);
     const index = quoted.findIndex((one, at) => at >= position && one.speaker === USER && openingOf(one) === opening);
     const twin = quoted[index];
-    // One that has no twin had no reply quoted, so it goes before the user's next message and takes nobody's answer.
+    // A listed message that is not quoted has no reply, so it goes just before the user's next message.
     const end = twin ? index : quoted.findIndex((one, at) => at >= position && one.speaker === USER);
     const upTo = end >= 0 ? end : messages.length > 0 ? quoted.length : position;
     messages.push(
@@ -43,7 +43,7 @@ function merge(listed: Message[], quoted: Message[]): Message[] {
   return [...messages, ...quoted.slice(position)];
 }
 
-/** Reads a handoff's body back, for the next one in a chain. Undefined when it is not one. */
+/** Parses a handoff's body for the next handoff in a chain. Undefined when the text is not a handoff. */
 export function parseCarriedWork(body: string): CarriedWork | undefined {
   const sections = handoffSections(body);
   if (!sections.objective && !sections.stop) return undefined;

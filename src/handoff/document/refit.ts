@@ -10,7 +10,7 @@ import { findingsPart, parseFindings } from './findings.ts';
 import { clipBetween } from './objective.ts';
 import { parseCarriedWork } from './parse.ts';
 
-// A written handoff is fitted again for a hook, a link or a reviewer, by the selection that made it.
+// This file shortens a saved handoff for a hook, a link or a reviewer, with the ranking that first produced it.
 
 const REVIEWERS_TOKENS = 1500;
 const SHORT_ORDER: HandoffSection[] = [
@@ -36,7 +36,7 @@ export function listsIn(section: string, first: number, step: number): Part[] {
   });
 }
 
-/** What a handoff quotes of its conversation, ranked for a smaller space. `objective` is as much of that as is shown. */
+/** A handoff's quotations, ranked again for a smaller space. `objective` is the part of the objective that is shown. */
 export function findingsIn(body: string, objective: string, maxChars: number): Part {
   const { instructions, next } = handoffSections(body);
   const messages = parseCarriedWork(body)?.messages ?? [];

@@ -12,7 +12,7 @@ export interface RenderedHandoff {
   body: string;
 }
 
-/** The title, the closing line and the front matter. */
+/** The tokens reserved for the title, the closing line and the front matter. */
 const WRAPPING_TOKENS = 140;
 /** However long the request, the other sections keep this share of the budget. */
 const SHARE_BESIDE_OBJECTIVE = 0.55;

@@ -11,15 +11,15 @@ import { checksPart, stepForChecks } from './checks.ts';
 import { findingsPart } from './findings.ts';
 import { draftObjective } from './objective.ts';
 
-/** Everything in it has been redacted: clipping a secret first could hide it from redaction. */
+/** All these facts are already redacted, because clipping a secret first could hide it from redaction. */
 export interface HandoffFacts {
   work: WorkState;
   agentName: string;
   note?: string;
-  /** Why there was no conversation to go by. Records then stand in for it, as list items. */
+  /** The reason why no conversation could be read. The handoff then lists records in its place. */
   unread?: string;
   memory?: string[];
-  /** The opening prompts of the project's other conversations, from which the title must tell this one. */
+  /** The opening prompts of the project's other conversations. The title must differ from them. */
   neighbours?: string[];
   git?: GitState;
   leftOutOfPatch: Patch['leftOut'];

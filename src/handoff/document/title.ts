@@ -8,7 +8,7 @@ const MAX_NEIGHBOURS = 60;
 const FIELD_NAME = /^[\w-]+:\s+(?=\S+ \S)/;
 const PLEASANTRY = /^(?:(?:thanks|thank you|great|good|nice|perfect|ok|okay|hi|hey|hello|so|\[image\])\W+)+/i;
 
-/** A long opening that another prompt has too would fill the title before it gets to what differs. */
+/** Drops a long opening that another prompt shares, since it would fill the title before the part that differs. */
 function withoutSharedOpening(sentence: string, others: string[]): string {
   if (sentence.length <= TITLE_CHARS) return sentence;
   const breaks = [...sentence.slice(0, 400).matchAll(/ /g)].map(({ index }) => index + 1);

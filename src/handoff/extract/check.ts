@@ -5,11 +5,11 @@ export interface Check {
   exitCode?: number;
   /** The lines of its output that tell what happened. */
   excerpt: string;
-  /** Files were edited after it ran. */
+  /** True when files were edited after the command ran. */
   isOutdated: boolean;
   /** The sentence that said that its failure was there before, or is to be left. */
   excuse?: string;
-  /** Why it may say nothing about the work as it stands. */
+  /** The reason why this result may not apply to the current code. */
   doubt?: 'unstarted' | 'rerun' | 'overtaken' | 'preexisting' | 'earlier';
 }
 

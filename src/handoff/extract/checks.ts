@@ -22,11 +22,11 @@ import { filesAtFault, resultOf } from './result.ts';
 import { simpleCommands } from './shell.ts';
 
 interface Run extends Omit<Check, 'excerpt' | 'excuse'>, Failure {
-  /** Its checks that have not been run again. */
+  /** The run's checks that have not been run again since. */
   parts: CheckCommand[];
-  /** What one of its parts ran in turn, if that is a script of the project's. */
+  /** The checks that a part ran in turn, if the part is one of the project's scripts. */
   behind(part: CheckCommand): CheckCommand[];
-  /** The number of requests before it. */
+  /** The number of user requests before this run. */
   request: number;
   /** The excerpt is made only when asked for, because most runs are replaced by a later one. */
   excerpt(): string;
@@ -60,7 +60,7 @@ export class CheckList {
   /** The agent's last message, if nothing has happened since. */
   private reply?: string;
   private hasCommitted = false;
-  /** While the work is stashed, a run tells of the code without it. */
+  /** While the work is stashed, a run tests the code without the work. */
   private isStashed = false;
 
   constructor(private readonly findScript?: ScriptFinder) {}
@@ -86,7 +86,7 @@ export class CheckList {
     if (!path) return;
     const name = posix.basename(path);
     const namesakes = this.edited.get(name) ?? new Set();
-    // A request whose first edit is to a file that none before it has touched is taken for another task.
+    // A request counts as a new task when its first edit is to a file that no earlier request touched.
     if ((this.lastEditingRequest ?? this.request) < this.request && !namesakes.has(path)) this.endTask();
     this.lastEditingRequest = this.request;
     this.edited.set(name, namesakes.add(path));
@@ -148,7 +148,7 @@ export class CheckList {
     this.runs = [...this.runs.filter(({ command }) => command !== check.command), run];
   }
 
-  /** What a run that happens now has besides its result. */
+  /** The fields of a new run, apart from its result. */
   private factsOf(parts: CheckCommand[], output: string): Omit<Run, keyof Check> {
     return {
       parts,
@@ -166,7 +166,7 @@ export class CheckList {
     this.runs = this.runs.filter((old) => {
       if (old.command === run.command || (old.doubt === 'unstarted' && old.isTest === run.isTest)) return false;
       if (old.parts.length === 0 || (!hasResult && old.outcome !== 'unknown')) return true;
-      // A script is judged by what it ran only to settle its failure, since that may mean reading a file.
+      // A script is expanded to its commands only when it has failed, since expanding it may read a file.
       const isSettled = (part: CheckCommand): boolean => {
         const inner = old.outcome === 'failed' && hasResult ? old.behind(part) : [];
         const failed = inner.length > 1 && old.failedTests().length > 0 ? inner.filter(({ isTest }) => isTest) : inner;
@@ -180,7 +180,7 @@ export class CheckList {
     this.runs = this.runs.filter((old) => old !== oldest);
   }
 
-  /** A run with no result hides the last one that had one only if that failed, and files were edited in between. */
+  /** A run with no result replaces the last known result only if that was a failure and files were edited since. */
   private addUnclear(run: Run, hasEnded: boolean): void {
     const earlier = this.runs.filter(
       ({ outcome, doubt, parts }) =>
@@ -196,7 +196,7 @@ export class CheckList {
     for (const run of this.failures) if (!run.doubt && applies(run)) run.doubt = reason;
   }
 
-  /** A pass of another command may include what failed, or take the place of a script that the agent wrote. */
+  /** True when a passing run may include the old failed one, or replaces a script that the agent wrote. */
   private overtakes({ command, parts }: Run, output: string, old: Run): boolean {
     const isScratch = ({ isScript, runner }: CheckCommand): boolean =>
       isScript && this.editedAs(runner).some((path) => !TEST_FOLDER.test(path));

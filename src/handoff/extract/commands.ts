@@ -31,7 +31,7 @@ const LOOKS_AROUND =
 const WRITES =
   /(?<![\d&])>>?(?! *(?:&|\/dev\/null))|\b(?:sed|perl) +(?:-\w+ +)*-\w*i|\b(?:mv|cp|rm|tee|touch|patch|apply_patch)\b|--(?:write|fix)\b|\bwrite/;
 
-/** A test or build command, without what differs between two spellings of it. */
+/** A test or build command, normalized so that two spellings of it are equal. */
 export interface CheckCommand {
   source: SimpleCommand;
   /** The runner, such as `pytest`, `go test` or `npm lint`. A script is named by its file name. */
@@ -95,7 +95,7 @@ export function checksIn(line: string): CheckCommand[] {
 
 const parsedChecks = rememberRecent((line): CheckCommand[] => simpleCommands(line).flatMap(asCheck));
 
-/** What tells one test or build command from another, or undefined for any other command. */
+/** A key that identifies a test or build command, or undefined for any other command. */
 export function checkKey(line: string): string | undefined {
   const keys = checksIn(line).map(({ runner, targets, filter, options }) => [runner, ...targets, filter, ...options]);
   return keys.length > 0 ? keys.flat().filter(Boolean).join(' ') : undefined;
@@ -174,7 +174,7 @@ export function checksBehind(task: CheckCommand, output: string, findScript?: Sc
   return checksIn(`cd ${JSON.stringify(task.folder)}\n${script}`).filter(({ runner }) => runner !== task.runner);
 }
 
-/** True for `ls`, `grep` and the like, whose failure is an answer and not a setback. */
+/** True for `ls`, `grep` and the like, whose non-zero exit code is a result and not an error. */
 export function onlyLooksAround(line: string): boolean {
   return simpleCommands(line).every(({ words }) => LOOKS_AROUND.test(words.join(' ')));
 }

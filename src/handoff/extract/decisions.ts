@@ -2,7 +2,7 @@ import { chosenTerms, reversalBy } from '../../wording/index.ts';
 
 const MAX_DECISIONS = 200;
 
-/** The decisions that stand, and those that a later sentence turned down. */
+/** The decisions that still hold, and those that a later sentence rejected. */
 export class DecisionList {
   readonly replaced: string[] = [];
   private readonly standing = new Map<string, ReadonlySet<string>>();

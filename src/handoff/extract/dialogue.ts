@@ -5,13 +5,13 @@ import { afterRetraction, weightOf } from '../../wording/index.ts';
 import { type Message, USER } from '../state.ts';
 import { roleOf } from './requests.ts';
 
-/** This is forty times what a handoff can quote. Past it, the messages least likely to be quoted are dropped. */
+/** This is forty times what a handoff can quote. Above it, the messages least likely to be quoted are dropped. */
 const MAX_CHARS = 640_000;
 const MAX_MESSAGES = 800;
 const KEPT_AT_EACH_END = 60;
 const SAME_OPENING_CHARS = 40;
 
-/** The messages of a conversation as it stands, in memory that does not grow with it. */
+/** The current messages of a conversation, kept in bounded memory. */
 export class Dialogue {
   messages: Message[] = [];
   private chars = 0;
@@ -43,7 +43,7 @@ export class Dialogue {
     for (const goal of this.messages.filter(({ form, isCarried }) => form === 'goal' && !isCarried)) {
       goal.text = `[Set a goal and later cleared it: ${inlineCode(clip(oneLine(redact(goal.text)), 200))}]`;
       goal.form = undefined;
-      // With no request at all, the conversation would take up that of an earlier handoff.
+      // The goal stays a request if there is no other, or an earlier handoff's request would be used.
       if (this.messages.some((other) => other !== goal && other.role === 'request')) goal.role = undefined;
     }
   }
@@ -65,7 +65,7 @@ export class Dialogue {
       .join('\n');
   }
 
-  /** Takes out the user's last message with its replies. One that led to edits stays, since they are still there. */
+  /** Removes the user's last message and its replies, unless it led to edits, which are still in the files. */
   private retract(): boolean {
     const index = this.messages.findLastIndex(({ speaker }) => speaker === USER);
     const message = this.messages[index];
@@ -75,7 +75,7 @@ export class Dialogue {
     return true;
   }
 
-  /** Halves the middle of the conversation. An agent's message never outlasts the user's message that it answers. */
+  /** Halves the middle of the conversation. A reply is never kept without the user's message that it answers. */
   private thin(): void {
     const middle = this.messages.slice(KEPT_AT_EACH_END, -KEPT_AT_EACH_END);
     const turns: { messages: Message[]; weight: number }[] = [];

@@ -6,7 +6,7 @@ const MAX_EXCUSES = 10;
 export interface Failure {
   command: string;
   isTest: boolean;
-  /** The number of edits before it. */
+  /** The number of edits before this failure. */
   edits: number;
   failedTests(): string[];
 }
@@ -25,7 +25,7 @@ function meantBy(sentence: string, failures: Failure[]): Failure[] {
   return isPlural ? fitting.filter(({ edits }) => edits === fitting.at(-1)?.edits) : fitting.slice(-1);
 }
 
-/** What the user and the agent have said to explain failures away. */
+/** What the user and the agent have said to dismiss failures. */
 export class Excuses {
   private said: { sentence: string; failures: Failure[] }[] = [];
 

@@ -24,7 +24,7 @@ export class Extractor {
   private readonly userTurns: string[] = [];
   /** Failures by command. Each is described late, because most are dropped when the command later succeeds. */
   private readonly failures = new Map<string, { message: Message; event: CommandEvent }>();
-  /** The instructions of each earlier handoff, by the last message that it brought. */
+  /** The instructions of each earlier handoff, keyed by the last message carried over from it. */
   private readonly carriedInstructions = new Map<Message, string[]>();
   private todos: Todo[] = [];
   private todoAge = { messages: 0, actions: 0, isCarried: false };
@@ -55,11 +55,11 @@ export class Extractor {
     for (const check of work.checks.toReversed()) this.checks.carry(check);
   }
 
-  /** Takes what was said in an earlier handoff, and leaves its progress, which this conversation has overtaken. */
+  /** Takes an earlier handoff's messages and decisions, but not its progress, which is out of date by now. */
   inherit(id: string | undefined, { objective, messages, instructions, decisions, notes }: CarriedWork, at = 0): void {
     this.parent = id;
     this.stated = { decisions, notes };
-    // Work that comes back to a conversation quotes that conversation, which has those messages whole.
+    // A handoff that returns to a conversation quotes messages which that conversation already has in full.
     const own = this.dialogue.messages.slice(0, at);
     const isNew = ({ speaker, text, role }: Message): boolean => {
       if (role === 'request' && text === objective) return requestInHand(own)?.text.trim() !== objective;
@@ -146,7 +146,7 @@ export class Extractor {
     const stands = (text: string): boolean => !replaced.includes(text);
     const request = requestInHand(messages);
     const summary = request?.role === 'request' ? undefined : messages.findLast(({ form }) => form === 'summary');
-    // With only a summary to go by, it holds the task.
+    // When there is only a summary, it serves as the request.
     if (summary) summary.role = 'request';
     return {
       objective: (summary ?? request)?.text.trim() ?? '',

@@ -17,7 +17,7 @@ const MAX_TYPED_CHARS = 1500;
 
 interface Rule {
   text: string;
-  /** How long it plainly binds. Undefined when that is in doubt. */
+  /** How long the rule clearly applies. Undefined when that is in doubt. */
   lasts?: 'request' | 'conversation';
   isContradictedBy?(sentence: string): boolean;
 }
@@ -35,7 +35,7 @@ export class InstructionList {
     return [...this.byKey.values()].map(({ text }) => text);
   }
 
-  /** The instructions that plainly still bind. The others are quoted among the user's messages. */
+  /** The instructions that clearly still apply. The others are quoted among the user's messages. */
   get standing(): string[] {
     return [...this.byKey.values()].flatMap(({ text, lasts }) => (lasts ? text : []));
   }
@@ -72,7 +72,7 @@ export class InstructionList {
 
   private add(rule: Rule): void {
     const key = bareWords(rule.text);
-    // The first rules set the terms and the last are current, so one from the middle makes room, a doubtful one if any.
+    // At the limit, a middle rule is dropped, preferably a doubtful one. The first and last rules matter most.
     if (!this.byKey.has(key) && this.byKey.size >= MAX_INSTRUCTIONS) {
       const later = [...this.byKey].slice(MAX_INSTRUCTIONS / 2);
       this.byKey.delete((later.find(([, { lasts }]) => !lasts) ?? later[0])?.[0] ?? '');

@@ -6,10 +6,10 @@ const MAX_LINE_CHARS = 200;
 const MAX_EXCERPT_LINES = 12;
 const MAX_SCANNED_CHARS = 400_000;
 
-/** Names a test that failed, or a place that does not compile. */
+/** Matches a line that names a failed test, or a place that does not compile. */
 const FAILURE =
   /^\s*(?:not ok\b|FAIL(?:ED|URE)?\b|--- FAIL|[✕✖✗×●❯] |\d+\) \S|test \S+ \.\.\. FAILED|ERROR\b|panic:|error(?:\[\w+\])?:)|\berror TS\d+|:\d+(?::\d+)?:? +(?:error|undefined)|panicked at/;
-/** Says what was wrong. */
+/** Matches a line that says what was wrong. */
 const DETAIL = anyOf(
   String.raw`\w*(?:Error|Exception)\b(?: \[\w+\])?:|^\s*(?:E {2,}|[-+] )?(?:expected|actual|received|got|want|left|right)\b`,
   String.raw`^E {2,}|\bassert(?:ion)?\b.*(?:fail|==)|!==|_test\.go:\d+|^\s*(?:-->|location:) `,
@@ -29,7 +29,7 @@ export function failedTests(output: string): string[] {
 function linesOf(output: string): string[] {
   const half = MAX_SCANNED_CHARS / 2;
   const scanned = output.length > MAX_SCANNED_CHARS ? `${output.slice(0, half)}\n${output.slice(-half)}` : output;
-  // Redacted before any cut, which could leave a part of a secret that no pattern knows.
+  // The text is redacted before it is cut, since no pattern would match a partial secret.
   return redact(stripControls(scanned))
     .split('\n')
     .map((line) => clip(line.trimEnd(), MAX_LINE_CHARS))

@@ -10,7 +10,7 @@ export interface Passage {
   isCode: boolean;
   /** True for a heading, or a few words that only introduce a list. */
   isHeading?: boolean;
-  /** The passage that it makes no sense without: the line that introduces its list, or the sentence that it goes on from. */
+  /** The passage that this one needs as context: the line that introduces its list, or the sentence before it. */
   context?: Passage;
 }
 
@@ -21,7 +21,7 @@ const MAX_CODE_LINE_CHARS = 160;
 const LIST_ITEM = /^\s*(?:[-*+•]|(?:\*\*|#+ )?\d{1,3}[.)])\s+/;
 const INTRODUCES = /^#{1,6} |^\*\*[^*]+\*\*:?$|[:：]\**$/;
 const GOES_ON = /^(?:it|they|this|that|these|those|so|but|because|otherwise|however)\b/i;
-/** Lines that only draw: a rule, or the row under a table's header. */
+/** Matches a decorative line: a horizontal rule, or the row under a table's header. */
 const DECORATION = /^[\s|:=*_─-]*$/;
 
 /** True for a line of a terminal or an editor, which is indented far or starts with one of their marks. */

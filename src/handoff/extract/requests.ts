@@ -36,7 +36,7 @@ export function roleOf(typed: string, previous?: Message, isMidTurn = false): Pi
   return { role: isBare || isAside || isOnlyRules(text) ? 'reply' : 'request' };
 }
 
-/** The user's latest substantial message. Without one, their first words of any kind have to do. */
+/** The user's latest substantial message, or else their first message of any kind. */
 export function requestInHand(messages: Message[]): Message | undefined {
   return (
     messages.findLast(({ role }) => role === 'request') ??

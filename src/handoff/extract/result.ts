@@ -5,7 +5,7 @@ import { type SimpleCommand, simpleCommands } from './shell.ts';
 
 export interface Result {
   outcome: 'passed' | 'failed' | 'unknown' | 'unstarted';
-  /** The line of the output that tells, where the exit code does not. */
+  /** The line of the output that shows the outcome, when the exit code does not. */
   evidence?: string;
 }
 
@@ -16,7 +16,7 @@ const FAILED =
   /(?<![\w.-])[1-9]\d* (?:errors?|issues?:)(?! \w+ing)\b|^[ \t]*FAIL(?:ED)?\b|\berror TS\d+|^npm (?:ERR!|error)|^error(?:\[\w+\])?:|ERROR task failed|^make.*\*\*\*|BUILD FAIL|ELIFECYCLE|^\S+\.go:\d+:\d+: /m;
 const PASSED =
   /^[#ℹ] fail 0|\b[1-9]\d* (?:passed|passing)\b|\b0 (?:fail|failures|issues|errors)\b|^OK(?: \(.*\))?$|^ok\s+\S+\s+[\d(]|BUILD SUCCESS|^All checks passed|^Success: no issues|Compiled successfully|✓ built in/m;
-/** The command, its folder, its arguments or its environment was wrong, which says nothing of the code. */
+/** Matches an error in the command, its folder, its arguments or its environment, which says nothing about the code. */
 const UNSTARTED = new RegExp(
   [
     /command not found|: not found$|is not recognized as|\bcd:.*(?:no such file|can't cd)|<tool_use_error>/,
@@ -32,7 +32,7 @@ const UNSTARTED = new RegExp(
   'im',
 );
 const TESTS_RAN = /\b[1-9]\d* (?:passed|passing)\b|^Ran (?:[2-9]|\d\d+) tests|\berror TS\d/m;
-/** A time limit or a signal ended the run. */
+/** The exit codes of a run that a time limit or a signal ended. */
 const KILLED = [124, 130, 137, 143];
 const CANNOT_FAIL = /^(?:cd|echo|export|set|source|\.|pwd|tail|head|tee|cat)$/;
 
@@ -85,7 +85,7 @@ const layoutOf = rememberRecent((line) => {
   return { checks: checks.length, masked, next, others, ownsExitCode };
 });
 
-/** How the checks of a shell line ended. An exit code counts only where it is theirs. */
+/** How the checks of a shell line ended. The exit code counts only when it comes from the checks. */
 export function resultOf({ command, output: whole, failed, exitCode = 0 }: CommandEvent): Result {
   const { checks, masked, next, others, ownsExitCode } = layoutOf(command);
   if (failed === false && masked === 0) return { outcome: 'passed' };

@@ -3,7 +3,7 @@ import { subjectTerms } from '../../wording/index.ts';
 
 export interface Candidate {
   text: string;
-  /** How much its kind and place count. One with 0 is taken only when another needs it. */
+  /** The weight of the candidate's kind and position. With 0, it is chosen only when another candidate needs it. */
   weight: number;
   /** The candidate that has to be quoted with this one. */
   needs?: Candidate;
@@ -11,9 +11,9 @@ export interface Candidate {
 
 /** The room that a passage takes besides its text, in characters. It keeps fragments from beating sentences. */
 const OVERHEAD = 60;
-/** What a word is still worth each time that it has been quoted. */
+/** The factor by which a word's value falls each time that it is quoted. */
 const REPEAT_WORTH = 0.7;
-/** The share of what it needs that a candidate pays for. Its neighbours will want the same. */
+/** The share of its context's size that is charged to a candidate, since its neighbours need the same context. */
 const CONTEXT_SHARE = 0.5;
 /** Each step weighs every candidate, so those with no chance are set aside first. */
 const MAX_CANDIDATES = 1200;
@@ -26,7 +26,7 @@ interface Word {
   count: number;
 }
 
-/** Yields first the candidate that says most for its length, in words that the ones before it lack. It skips what `known` has. */
+/** Yields candidates by the most new words for their length. It skips those that `known` already contains. */
 export function* rankByNovelty<T extends Candidate>(candidates: T[], known: string): Generator<T> {
   const vocabulary = new Map<string, Word>();
   const wordsOf = (text: string): Word[] =>
@@ -66,7 +66,7 @@ export function* rankByNovelty<T extends Candidate>(candidates: T[], known: stri
       taken.add(one);
       for (const word of wordsOf(one.text)) word.worth *= REPEAT_WORTH;
     }
-    // Saying the very same again is no use, even where there is room.
+    // An exact repeat is dropped, even when there is room for it.
     open = open.filter(({ candidate }) => !taken.has(candidate) && candidate.text !== best.text);
     yield best;
   }

@@ -4,9 +4,9 @@ import { forEachChild, parse, type SyntaxNode } from 'unbash';
 export interface SimpleCommand {
   /** The program without its folder, then its arguments. Wrappers such as `npx` and `timeout` are left out. */
   words: string[];
-  /** Where a `cd` earlier in the line has led. */
+  /** The working folder after any earlier `cd` in the line. */
   folder: string;
-  /** The line can end with exit code 0 although this command failed. */
+  /** True when the line can end with exit code 0 although this command failed. */
   isMasked: boolean;
   /** True when the command reads the output of the command before it. */
   isPiped: boolean;

@@ -18,7 +18,7 @@ export class ReplayMarks {
   private hasOpening = false;
   private isInReplay = false;
 
-  /** `own` for an event of this conversation. Else what it replays, without the marks, if anything. */
+  /** Returns `own` for an event of this conversation, or else the replayed event, if any, without its marks. */
   classify(event: ConversationEvent): 'own' | { replays?: ConversationEvent } {
     if (event.kind === 'user') return this.classifyMessage(event);
     if (!this.isInReplay) return 'own';

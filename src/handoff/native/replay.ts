@@ -8,7 +8,7 @@ import { ACKNOWLEDGEMENT, EARLIER, NO_REPLY } from './marks.ts';
 /** Of the budget, the share for folded turns, and the most for one message. */
 const SHARE = { folded: 1 / 4, message: 1 / 4 };
 const FOLDED_MESSAGE_CHARS = 600;
-/** Marks, separators and the note on what was left out. */
+/** The characters reserved for marks, separators and the note on what was left out. */
 const OVERHEAD_CHARS = { turn: 50, step: 2 };
 
 interface Step {
@@ -20,7 +20,7 @@ interface Turn {
   /** Undefined for work that began with a handoff. */
   request?: string;
   steps: Step[];
-  /** The step that outlasts the others. */
+  /** The step that is kept when the others are dropped. */
   lastReply?: Step;
   stepsLeftOut: number;
 }
@@ -28,13 +28,13 @@ interface Turn {
 export interface ReplaySize {
   /** The user's messages that are given, folded ones included. */
   turns: number;
-  /** Of those, the ones cut down to the request and the last reply. */
+  /** The number of those turns that were cut down to the request and the last reply. */
   folded: number;
-  /** The oldest, for which there was no room. */
+  /** The number of oldest turns that did not fit. */
   leftOut: number;
 }
 
-/** The text within `maxChars`. It is redacted before it is cut, as half a secret is no longer known for one. */
+/** The text within `maxChars`. It is redacted before it is cut, as half a secret would not be recognised. */
 function shorten(text: string, maxChars: number): string {
   return (text.length > maxChars ? clipMiddle(redact(text), maxChars) : text).trim();
 }
@@ -68,7 +68,7 @@ export class Replay {
   }
 
   add(event: ConversationEvent): void {
-    // How the source stopped is in the handoff, and is not the target's to repeat.
+    // The handoff already says how the source stopped, so the replay leaves that out.
     if (event.kind === 'stop') return;
     const text = shorten(stripControls(textOf(event)), this.maxChars * SHARE.message);
     if (!text) return;
@@ -106,7 +106,7 @@ export class Replay {
     return turn;
   }
 
-  /** Gives up the oldest step that is still whole. False when only the last request and step are left. */
+  /** Drops the oldest step that is still whole. False when only the last request and step are left. */
   private shedOldest(): boolean {
     const [turn, next] = this.recent;
     if (!turn) return false;

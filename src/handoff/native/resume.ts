@@ -25,7 +25,7 @@ export interface NativeLaunch {
   session?: string;
   /** The agent opens the conversation, but the user must type the next message. */
   waitsForUser: boolean;
-  /** Undoes the launch of an agent that failed to start. Returns false, and changes nothing, if it did get to work. */
+  /** Undoes the launch of an agent that failed to start. Returns false, and changes nothing, if it began to work. */
   withdraw(): Promise<boolean>;
 }
 

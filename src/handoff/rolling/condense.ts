@@ -5,7 +5,7 @@ import { findHandoffPrompt } from '../prompt.ts';
 const RECENT_STEPS = 12;
 const OPENING_STEPS = 3;
 
-/** Lower is kept longer. */
+/** A step with a lower number is kept longer. */
 const WORTH = { frame: 0, lasting: 1, work: 2, rest: 3 };
 
 /** Steps with the same subject replace one another. */

@@ -15,7 +15,7 @@ export function lastHeardAt({ steps }: RollingCheckpoint): Date {
   return new Date(steps.reduce((latest, { at }) => Math.max(latest, Date.parse(at ?? '') || 0), 0));
 }
 
-/** This branch's rolling checkpoint with the newest work, among those that `fits`, brought up to date. */
+/** This branch's rolling checkpoint with the newest work, among those that `fits` accepts, brought up to date. */
 export async function latestRolling(
   project: Project,
   fits: (checkpoint: RollingCheckpoint) => boolean,

@@ -35,7 +35,7 @@ export interface RollingCheckpoint extends ConversationKey {
 export interface Entry extends Partial<Omit<RollingCheckpoint, 'offset' | 'readSteps'>> {
   from?: number;
   to?: number;
-  /** The transcript was cut, and has been read again from its start. */
+  /** True when the transcript was truncated, and has been read again from its start. */
   restarts?: boolean;
 }
 
@@ -59,7 +59,7 @@ export function applyEntry(checkpoint: RollingCheckpoint, entry: Entry): void {
   if (from < checkpoint.offset && !restarts) return;
   checkpoint.offset = to;
   if (steps.length === 0) return;
-  // The transcript tells the same and more, but for a subagent's edits, which are in another file.
+  // The transcript replaces the hooks' steps, except for a subagent's edits, which are in another file.
   const edits = checkpoint.steps
     .slice(checkpoint.readSteps)
     .flatMap((step) => (step.kind === 'edit' && !step.error ? { ...step, bySubagent: true } : []));
@@ -92,7 +92,7 @@ export function readRolling(project: Project, { agent, session }: ConversationKe
   return { ...readRollingFile(project, fileNameOf({ agent, session })), agent, session };
 }
 
-/** What every entry that a conversation's own hook writes says of it. */
+/** The fields that identify a conversation in each entry that its own hook writes. */
 export function identityEntry(project: Project, { agent, session }: ConversationKey): Entry {
   return { agent, session, cwd: project.host.cwd, branch: currentBranch(project) };
 }

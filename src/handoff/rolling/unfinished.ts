@@ -25,12 +25,12 @@ export interface UnfinishedWork {
 const MAX_CONVERSATIONS = 8;
 const SESSION_CHARS = 8;
 
-/** A question that got its answer leaves nothing to continue. */
+/** True for a step that shows work to continue. A question that was answered is not such work. */
 function isWork(step: ConversationEvent): boolean {
   return step.kind === 'edit' || step.kind === 'todos' || (step.kind === 'stop' && step.endedBy !== 'completed');
 }
 
-/** The conversation that asks what to continue has that very request as its last turn. */
+/** Drops a last turn with no work in it, such as the turn in which the user asks what to continue. */
 function withoutIdleTurn(checkpoint: RollingCheckpoint): RollingCheckpoint {
   const turn = lastTurn(checkpoint.steps);
   const isIdle = !turn.some((step) => step.kind === 'edit' || step.kind === 'stop');

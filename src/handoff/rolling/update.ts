@@ -16,7 +16,7 @@ import { isNoise, lastTurn, stepInShort } from './steps.ts';
 
 /** Past this size a journal is condensed, so that no hook ever reads much more. */
 const MAX_JOURNAL_BYTES = 256 * 1024;
-/** A hook keeps the user waiting, so it reads no longer transcript than this again. */
+/** A hook keeps the user waiting, so a transcript larger than this is not read again from its start. */
 const MAX_REREAD_BYTES = 32 * MEBIBYTE;
 
 async function condensed(steps: ConversationEvent[]): Promise<ConversationEvent[]> {
@@ -40,7 +40,7 @@ const isGoal = (step: ConversationEvent): step is UserEvent => step.kind === 'us
 const goalAfter = (goal: string | undefined, step: ConversationEvent): string | undefined =>
   isGoal(step) ? step.text : step.kind === 'goal-cleared' ? undefined : goal;
 
-/** An entry for what the transcript has gained. One that cannot be read leaves what the hooks themselves tell. */
+/** An entry for the transcript's new part. If the transcript cannot be read, only the hooks' reports remain. */
 async function newInTranscript(
   { host }: Project,
   { agent, session, offset, transcript: known, steps: earlier, readSteps }: RollingCheckpoint,
@@ -56,7 +56,7 @@ async function newInTranscript(
     const isReread = growth.wasRewound && to <= MAX_REREAD_BYTES;
     const from = isReread ? 0 : growth.from;
     const events = isReread ? await standingEvents(host, { agent, session }, transcript) : growth.steps;
-    // Codex reports its goal again in every turn, and a stretch does not know of the one before.
+    // Codex reports its goal again in every turn, and each read sees only the new part of the transcript.
     let goal = from < start ? undefined : earlier.slice(0, readSteps).reduce(goalAfter, undefined);
     const steps = events
       .filter((step) => !isNoise(step))
@@ -74,7 +74,7 @@ async function newInTranscript(
   }
 }
 
-/** The transcript may already have what a hook tells, and it knows more of an error, such as when a limit resets. */
+/** True when the transcript already has a step that a hook reports, perhaps with more detail, such as a reset time. */
 function isKnown(step: ConversationEvent, { steps, readSteps }: RollingCheckpoint): boolean {
   const last = steps.at(-1);
   if (step.kind === 'stop')

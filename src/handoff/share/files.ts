@@ -25,7 +25,7 @@ export interface SharedFile {
   exposedAt?: number;
 }
 
-/** All that sharing a handoff draws on, before it is masked. */
+/** The inputs for sharing a handoff, before they are masked. */
 export interface HandoffParts {
   handoff: StoredHandoff;
   /** The page for a reviewer; undefined for a handoff that was never private. */
@@ -56,7 +56,7 @@ export function readParts(project: Project, handoff: StoredHandoff, withAttachme
   };
 }
 
-/** An id holds words of a title, so a handoff that is not shared gives way to the nearest one before it that is. */
+/** The nearest ancestor that is shared. A private parent is skipped, because its id holds words of its title. */
 function sharedParent(project: Project, handoff: StoredHandoff, { isTaskShared }: Sharing): string | undefined {
   const byId = new Map([...handoffsNewestFirst(project)].map((one) => [one.id, one]));
   for (let id = handoff.parent; id; ) {

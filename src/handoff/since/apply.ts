@@ -21,9 +21,9 @@ import { compareAcrossMoves } from './patch-state.ts';
 import { findSavedPatch, hasPlaceholder, hunkLines, type SavedPatch } from './saved-patch.ts';
 
 export interface AppliedPatch extends PatchGaps {
-  /** The handoff whose patch it is. */
+  /** The id of the handoff that the patch belongs to. */
   handoff: string;
-  /** None when the tree had the work already. */
+  /** Empty when the working tree already had the work. */
   changes: Change[];
 }
 
@@ -102,7 +102,7 @@ function findDanger(
   return undefined;
 }
 
-/** A file that comes out with the id that the patch names had such words all along. */
+/** Finds redaction placeholders. If the result has the blob id that the patch names, the text is original. */
 function placeholdersIn(patch: SavedPatch, path: string, blob: string, after?: Buffer): AppliedPatch['placeholders'] {
   const file = patch.files.find((one) => one.path === path);
   if (!after || (file?.after && blob.startsWith(file.after))) return [];

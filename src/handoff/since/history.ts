@@ -4,13 +4,13 @@ import type { StoredHandoff } from '../../memory/index.ts';
 import type { Project } from '../../project/index.ts';
 import { type GitState, projectPathspecs } from '../workplace/git-state.ts';
 
-/** What the commits say of the time since some work was left. Those that change only memory do not count. */
+/** The commits since some work was handed off. Commits that change only memory do not count. */
 export interface CommitsSince {
   /** Newest first. */
   added: Commit[];
-  /** Commits that the work stood on, and this checkout lacks. */
+  /** Commits that the work was based on, and that this checkout lacks. */
   lacking: Commit[];
-  /** Commits that the work stood on are here under other ids. */
+  /** True when commits that the work was based on are here under other ids. */
   isRebased: boolean;
   /** Relative to the project root. */
   files: string[];
@@ -43,7 +43,7 @@ function historySinceCommit(project: Project, git: GitState, commit: string): Co
   };
 }
 
-/** Goes by time, for work that names no commit. */
+/** Compares by time, for work that names no commit. */
 function historySinceDate(project: Project, git: GitState, date: Date): CommitsSince {
   if (!git.commit || git.commit.time <= date.getTime()) return NO_HISTORY;
   // The oldest commit of a shallow clone seems to add every file.
@@ -55,7 +55,7 @@ function historySinceDate(project: Project, git: GitState, date: Date): CommitsS
   return { ...NO_HISTORY, added, files: gitList(project, show, { input: added.map(({ id }) => id).join('\n') }) ?? [] };
 }
 
-/** The commit that a handoff was written at. Anyone may have edited it, and it is given to git. */
+/** The commit that a handoff was written at. It is validated, since anyone may edit it and it is passed to git. */
 export const commitOf = ({ data }: StoredHandoff): string | undefined =>
   /^[0-9a-f]{7,64}$/.exec(textField(data, 'commit') ?? '')?.[0];
 

@@ -13,9 +13,9 @@ export interface FileState {
   path: string;
   /** The patch's name for it, if it has been renamed since. */
   movedFrom?: string;
-  /** The patch's change to it is there. */
+  /** True when the file has the patch's change. */
   hasWork: boolean;
-  /** It is neither as the patch found it nor as the patch left it. */
+  /** True when the file matches neither the patch's old version nor its new one. */
   isEdited: boolean;
 }
 
@@ -29,7 +29,7 @@ function blobIds(project: Project, paths: string[]): Map<string, string | undefi
   return new Map(paths.map((path, index) => [path, ids?.[index]]));
 }
 
-/** A file that has moved on has the work if it has most of the lines that only the patch brings. */
+/** A file that has changed since counts as patched if it has at least half of the lines unique to the patch. */
 function judgeByLines(file: PatchedFile, content: string): Omit<FileState, 'path'> {
   const lines = new Set(content.split('\n').map((line) => line.trim()));
   const [added, removed, kept] = [hunkLines(file, '+'), hunkLines(file, '-'), hunkLines(file, ' ')];

@@ -8,14 +8,14 @@ import { PATCH_FILE, pathOfSection, sectionsOf } from '../workplace/patch-file.t
 export interface SavedPatch {
   /** Absolute. */
   path: string;
-  /** False on the machine that wrote it. */
+  /** False on the machine that wrote the patch. */
   isFromElsewhere: boolean;
   bytes: Buffer;
   files: PatchedFile[];
 }
 
 export interface PatchedFile {
-  /** Relative to the project root, which it may leave. */
+  /** Relative to the project root. It may point outside the root. */
   path: string;
   /** The starts of the blob ids before and after; zeros for no file. A change of mode alone has none. */
   before?: string;
@@ -24,7 +24,7 @@ export interface PatchedFile {
   section: string;
 }
 
-/** Twice what `makePatch` takes in, for git's encoding. */
+/** Twice the input limit of `makePatch`, to allow for git's encoding. */
 const MAX_PATCH_BYTES = 32 * MEBIBYTE;
 
 function parseFiles(project: Project, text: string): PatchedFile[] {

@@ -21,7 +21,7 @@ export interface Milestone {
 
 export interface CountedList<T> {
   count: number;
-  /** The first few. */
+  /** The first few items. */
   items: T[];
 }
 
@@ -36,7 +36,7 @@ export interface PatchStatus {
   restore?: string;
 }
 
-/** What has happened since some work was left. A field is there only when it has something to say. */
+/** What has happened since some work was handed off. Fields with nothing to report are left out. */
 export interface Since {
   /** `now` is missing on a detached HEAD. */
   branch?: { was: string; now?: string };
@@ -85,7 +85,7 @@ function lacksUnsharedWork({ body }: StoredHandoff, git: GitState, committed: st
   return closingLine.includes(PATCH_FILE) && !differing.some((path) => body.includes(inlineCode(path)));
 }
 
-/** Undefined when nothing has happened. With the work where it was, it calls git once for a patch, and else not at all. */
+/** Undefined when nothing has happened. If the checkout has not moved, it calls git only once, to compare a patch. */
 export async function whatHappenedSince(
   project: Project,
   git: GitState | undefined,
@@ -122,7 +122,7 @@ export async function whatHappenedSince(
   };
   if (handoff && states.length > 0) {
     const state = stateOfPatch(states, git);
-    // The id is a folder's name, and goes into a command.
+    // The id comes from a folder's name and goes into a shell command, so it is validated.
     const canRestore = state === 'missing' && git.uncommitted.length === 0 && /^[\p{L}\p{N}_-]+$/u.test(handoff.id);
     const isAsLeft = state === 'applied' && !saved?.isFromElsewhere && history === NO_HISTORY && !since.branch;
     if (!isAsLeft)

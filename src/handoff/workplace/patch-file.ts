@@ -30,7 +30,7 @@ function unquote(name: string): string {
 /** Each file's part of a patch, which is read as latin1 so that every byte stays as it is. */
 export const sectionsOf = (patch: string): string[] => patch.split(/(?<=\n)(?=diff --git )/);
 
-/** The file that a section changes, relative to the project root, which it may leave. */
+/** The file that a section changes, relative to the project root. It may point outside the root. */
 export function pathOfSection({ root, repository }: Project, section: string): string | undefined {
   const [, quote, name] = HEADER.exec(section.slice(0, 10_000)) ?? [];
   if (!name) return undefined;

@@ -36,7 +36,7 @@ function mayHoldSecrets(path: string): boolean {
   return KEY_EXTENSION.test(path) || KEY_NAME.test(path) || (ENV_FILE.test(path) && !ENV_SAMPLE.test(path));
 }
 
-/** Each file, with the reason why it stays out of the patch, if there is one. Tracked files have the first claim on its size. */
+/** Each file, with the reason, if any, why it stays out of the patch. Tracked files get the size budget first. */
 function withReasons(root: string, files: UncommittedFile[]): (UncommittedFile & { reason?: string })[] {
   let [totalBytes, untracked] = [0, 0];
   return files
@@ -54,7 +54,7 @@ function withReasons(root: string, files: UncommittedFile[]): (UncommittedFile &
     });
 }
 
-/** A copy of the index, in which untracked files can be announced without touching the user's. */
+/** Runs `use` with a copy of the index, so that `add --intent-to-add` leaves the user's index alone. */
 function withScratchIndex<T>(project: Project, workplace: Project, use: (env: NodeJS.ProcessEnv) => T): T {
   const index = join(workplace.repository?.gitDir ?? '', 'index');
   const scratch = temporaryPathBeside(localPath(project, 'index'));

@@ -9,7 +9,7 @@ import { anyOf } from '../../wording/index.ts';
 import { editedFiles } from './fixes.ts';
 import type { Capture } from './keep.ts';
 
-/** A larger change is a rewrite, which its commit tells better. */
+/** A larger change is a rewrite, which its commit describes better. */
 const MAX_CHANGED_LINES = 12;
 const MAX_FILES = 3;
 const REQUEST_CHARS = 200;
@@ -24,7 +24,7 @@ const CONFIGURATION_FILE = anyOf(
 function changedLines(project: Project, file: string): string[] {
   const flags = ['--unified=0', '--no-ext-diff', '--no-textconv'];
   const diff = git(project, ['diff', ...flags, 'HEAD', '--', `:(literal)${file}`]) ?? '';
-  // Redacted before it is clipped, which could leave a part of a secret that no pattern knows.
+  // The diff is redacted before it is clipped, since no pattern would match a partial secret.
   return redact(diff)
     .split('\n')
     .filter((line) => /^[-+](?!\+\+ |-- ).*\S/.test(line));

@@ -6,11 +6,11 @@ import { startCooldown } from '../claims.ts';
 export interface Capture extends NewRecord {
   /** What the cooldown applies to: a file, a command or a statement. */
   subject: string;
-  /** The user said it, and not the agent. */
+  /** True when the user said it, and not the agent. */
   isUsers?: boolean;
 }
 
-/** Puts captures in the inbox, but for those whose subject was captured a moment ago. */
+/** Puts captures in the inbox, except those whose subject is still in its cooldown. */
 export function keepCaptures(project: Project, { agent, session }: ConversationKey, captures: Capture[]): void {
   const { cooldownSeconds } = project.settings.hooks;
   const records = captures

@@ -16,7 +16,7 @@ import { defineTool, type Tool, type ToolSet, texts } from '../tool.ts';
 const MAX_LINES = 30;
 const MAX_DIFF_CHARS = 6000;
 const ACTIONS = ['scan', 'preview', 'apply', 'undo'] as const;
-/** Other servers' words for the same. */
+/** The names that other servers use for the same actions. */
 const SYNONYMS: Record<string, string> = { status: 'scan', generate: 'preview', migrate: 'preview' };
 
 interface Request {

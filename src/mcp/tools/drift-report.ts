@@ -9,7 +9,7 @@ const MAX_ISSUES = 40;
 interface BoundedReport extends DriftReport {
   /** The less severe issues that were left out. */
   omitted: number;
-  /** It comes with the report so that the renderer too is loaded late. JSON leaves it out. */
+  /** The report carries its renderer so that both are loaded lazily. JSON leaves the function out. */
   render(): string;
 }
 

@@ -18,7 +18,7 @@ import { mentionSyncOnce } from '../../workspace/index.ts';
 import { count, defineTool, lines, offset, text, texts } from '../tool.ts';
 
 const MAX_HITS = 50;
-/** A model waits for the answer, so a search reads new conversations for only so long. */
+/** A model waits for the answer, so a search reads new conversations only for this long. */
 export const READING_SECONDS = 3;
 
 const capped = (asked?: number): number | undefined => asked && Math.min(asked, MAX_HITS);

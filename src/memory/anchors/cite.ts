@@ -5,7 +5,7 @@ import { findMentions, isFile } from '../records/mentions.ts';
 import { unanchored } from './unanchored.ts';
 
 const MAX_TEXT_CHARS = 20_000;
-/** A text that cites more is about none of them in particular. */
+/** A text that cites more places than this is about none of them in particular. */
 const MAX_CITED = 12;
 const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]{0,99}`;
 const CODE_NAME = new RegExp(
@@ -49,7 +49,7 @@ export async function anchorsFor(project: Project, { text, files = [], inFilesOn
   return anchors.map(formatAnchor);
 }
 
-/** A slip in a name would otherwise leave the record unchecked, unnoticed. */
+/** A typo in a name would otherwise leave the record unchecked without anyone noticing. */
 export function warnOfUnknownSymbols(project: Project, files: string[], anchors: string[]): void {
   const view = new CodeView(project);
   for (const { path, symbol } of unanchored(files, anchors).map(parseAnchor)) {

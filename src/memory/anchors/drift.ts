@@ -11,7 +11,7 @@ import type { Alarm } from './false-alarms.ts';
 /** The code that one record or search hit cites. */
 export interface CitedCode {
   anchors: Anchor[];
-  /** Paths found in the words, which may be examples or another project's. */
+  /** Paths found in the text, which may be examples or belong to another project. */
   mentioned: string[];
   words: string;
   /** The values that it quotes from files that it is anchored to as a whole. */
@@ -33,7 +33,7 @@ export const citedIn = (data: FrontMatter): string[] => [...listField(data, 'anc
 /** This checkout's code says nothing about a personal record, or one of another branch. */
 const isFromElsewhere = ({ place }: { place: string }): boolean => place === 'personal' || place === 'worktree';
 
-/** By default the words are all of the document's. Of a long one, give the passage that is shown. */
+/** By default the whole document is used. For a long document, pass the passage that is shown. */
 export function codeCitedBy(document: MemoryDocument, passage?: string): CitedCode {
   const { data, summary } = document;
   if (summary.kind === 'transcript' || isFromElsewhere(summary)) return toCitedCode([], '');

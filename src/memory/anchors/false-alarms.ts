@@ -15,14 +15,14 @@ function stanceTowards(path: string, words: string): Stance {
 }
 
 function isMeant(view: CodeView, { path, verdict }: Alarm, words: string): boolean {
-  // Without history to vouch for it, it has to be source code in a folder that this project has.
+  // A path that git's history does not know must be source code in a folder that this project has.
   const isPlausible = path.includes('/') && view.holds(path.split('/')[0] ?? '') && languageOf(path, '')?.outline;
   if (!verdict.isKnown && (!isPlausible || looksInvented(path))) return false;
   const stance = stanceTowards(path, words);
   return verdict.isKnown ? stance !== 'absent' : stance === 'asserted';
 }
 
-/** Leaves out examples, what the words themselves say is gone, and files that git ignores. */
+/** Leaves out examples, code that the text itself says is gone, and files that git ignores. */
 export function withoutFalseAlarms(view: CodeView, alarms: Alarm[]): Alarm[] {
   const meant = alarms.filter((alarm) => !alarm.mentionedIn || isMeant(view, alarm, alarm.mentionedIn));
   const isSure = ({ verdict, hash }: Alarm): boolean => verdict.isKnown || hash !== undefined;

@@ -23,7 +23,7 @@ import type { MemoryDocument } from '../store/document.ts';
 import { codeCitedBy, driftLine, withDrift } from './drift.ts';
 
 export interface ImpactHit extends Listing {
-  /** The file, folder or definition by which it bears on the code. */
+  /** The cited file, folder or definition that links this record to the code. */
   cites: string;
   preview: string;
   drift?: Drift[];
@@ -81,7 +81,7 @@ function entriesWith(catalog: Catalog, words: string): Entry[] {
   return unique(rarest.flatMap((passage) => catalog.ownerOf(passage) ?? []));
 }
 
-/** `total` is also a word, so it counts only where it is written as code. */
+/** A name such as `total` is also an English word, so it counts only where it is written as code. */
 function namesInWords(document: MemoryDocument | undefined, name: string): boolean {
   const words = document ? textOfRecord(document) : '';
   if (/\p{Ll}\p{Lu}|_/u.test(name)) return countWord(words, name) > 0;
@@ -96,7 +96,7 @@ function nearest(entry: Entry, target: Partial<Anchor>, cited: Anchor[]): Match 
   return matches.sort((a, b) => a.distance - b.distance)[0];
 }
 
-/** Anchors that still give the place which the code has left. */
+/** The anchors that still name the old location of code that has moved to the target. */
 async function movedHere(view: CodeView, target: Partial<Anchor>, entries: Entry[]): Promise<Match[]> {
   const isNamedIn = (path: string, symbol: string): boolean => countWord(view.read(path) ?? '', bareName(symbol)) > 0;
   const found = entries.map(async (entry) => {
@@ -119,7 +119,7 @@ interface ImpactRequest {
   isQuick?: boolean;
 }
 
-/** The current records and pages that bear on a file, a folder or a definition: the closest and weightiest first. */
+/** The current records and pages that relate to a file, a folder or a definition: closest and most important first. */
 export async function findImpact(
   project: Project,
   { limit = DEFAULT_LIMIT, isQuick, ...request }: ImpactRequest,

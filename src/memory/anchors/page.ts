@@ -23,7 +23,7 @@ import { quotesFrom } from './quotes.ts';
 
 export interface AnchoredPage {
   path: string;
-  /** All that it has now, as written. */
+  /** All of the page's current anchors, as written. */
   anchors: string[];
   changes: { text: string; action: 'added' | 'confirmed' | 'moved' | 'removed'; now?: string }[];
 }

@@ -10,7 +10,7 @@ const SETTING =
 const VALUE = /(?<![\w.-])\d[\d_.]{0,20}\d(?![\w-]|\.\d)|(?<=\b(?:is|to|in|uses?) )[A-Z]{3,20}\b/g;
 /** `30s` or `eu-west-1`. The code may keep the number of `25MB` without its unit. */
 const MIXED_VALUE = /(?<![\w.-])(?:(\d{2,20})|\d)[a-z]{1,3}\b|(?<![\w./-])[a-z]{2,20}(?:-[a-z]{1,20}){0,3}-\d{1,4}\b/gi;
-/** The `symbol` checker and a definition's own anchor look after such a name. */
+/** Matches an identifier, which the `symbol` checker and the definition's own anchor already check. */
 const IDENTIFIER = /^(?=.*(?:[a-z][A-Z]|_|\(\)))[A-Za-z_$][\w$.]*(?:\(\))?$/;
 
 /** Only words and numbers count, so `port=80` is in `"port": 80`. */
@@ -56,7 +56,7 @@ export function quotesFrom(view: CodeView, anchors: Anchor[], text: string): str
   return found.filter((quote, index) => !isAnchored(quote) && !isInAnother(quote, index)).slice(0, MAX_QUOTES);
 }
 
-/** The quotes that those files no longer hold. Where one of them is missing, its anchor says so instead. */
+/** The quotes that those files no longer contain. If a file is missing, its anchor reports that instead. */
 export function lostQuotes(view: CodeView, anchors: Anchor[], quotes: string[]): { quote: string; path: string }[] {
   const files = quotes.length > 0 ? wholeFiles(view, anchors) : [];
   if (files.length === 0 || files.some(([, words]) => words === undefined)) return [];

@@ -11,7 +11,7 @@ export class Entry {
     readonly source: Source,
     private readonly segment: Segment,
     private readonly rowIndex: number,
-    /** The catalog's number for its first passage. */
+    /** The catalog's number for the entry's first passage. */
     readonly firstPassage: number,
   ) {}
 
@@ -45,10 +45,10 @@ export function byDate(a: Summary, b: Summary): number {
 /** True for a record that its author keeps out of git. */
 export const isKeptPrivate = ({ place }: Summary): boolean => place === 'local' || place === 'personal';
 
-/** What a shared file calls a private record, whose id holds words of its title. */
+/** The alias for a private record in a shared file, since the record's id holds words of its title. */
 export const aliasOf = (id: string): string => `private-${shortHash(foldCase(id), 8)}`;
 
-/** What the store holds at one moment. Nothing that it answers depends on how the files fall into segments. */
+/** A snapshot of the store. Its answers do not depend on how the files are divided into segments. */
 export class Catalog {
   readonly entries: Entry[] = [];
   /** The files that could not be read. */
@@ -161,7 +161,7 @@ export class Catalog {
   private postingsIn(segments: PlacedSegment[], term: string, keeps: ArrayLike<unknown> = this.owners): Postings {
     const parts = segments.map(({ segment, firstPassage }) => ({ own: segment.postings(term), firstPassage }));
     const size = parts.reduce((sum, { own }) => sum + own[0].length, 0);
-    // Arrays that grew as they were filled would leave several times their size as garbage.
+    // The arrays are preallocated, since growing them would leave several times their size as garbage.
     const [passages, counts] = [new Array<number>(size), new Array<number>(size)];
     let end = 0;
     for (const { own, firstPassage } of parts) {

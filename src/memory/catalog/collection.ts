@@ -7,16 +7,16 @@ import { buildSegment, type IndexedSource, Segment } from './segment.ts';
 // Sizes are in units of work: one for a file, and one for each KiB.
 /** This bounds the memory that indexing takes. */
 const MAX_SEGMENT_WORK = 2048;
-/** Segments of about one size are joined when there are this many. */
+/** Segments of similar size are merged when there are this many. */
 const MERGE_COUNT = 8;
 const MERGE_TIERS = [8, 64, 512];
 const CACHED_ATTEMPTS = 3;
 
 /** Files that are indexed together, such as those of the store. */
 export interface Collection {
-  /** Tells it from the other collections that this process opens. */
+  /** Distinguishes this collection from the others that this process opens. */
   key: string;
-  /** What a progress bar calls indexing it. */
+  /** The progress bar's label while the collection is indexed. */
   job: string;
   cache?: CacheFolder;
   read(source: Source): IndexedSource;

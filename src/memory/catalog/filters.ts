@@ -13,7 +13,7 @@ export interface Filters {
   type?: string | string[];
   /** A file must have all of these tags. */
   tags?: string[];
-  /** A file, the end of its path, or a folder above it. */
+  /** A file's path, the end of its path, or a folder that contains it. */
   file?: string;
   agent?: string;
   /** A date, or an age such as `7d`. Both ends are included. */
@@ -47,7 +47,7 @@ function moment(written: string, now: Date, edge: 'start' | 'end'): string {
   return new Date(date.getTime() + (edge === 'start' ? 0 : text.includes(':') ? 999 : DAY_MS - 1)).toISOString();
 }
 
-/** A path as it is pasted: in quotes, with a line number, or as a glob for all of a folder. */
+/** Strips a pasted path of quotes, a line number, or a glob for all of a folder. */
 const barePath = (text: string): string =>
   text
     .trim()
@@ -75,7 +75,7 @@ function typeNamed(name: string): string {
   return checkType(usual ?? name, [...RECORD_TYPES, ...KINDS]);
 }
 
-/** The test that a file must pass. Refuses a filter that makes no sense. */
+/** Returns the predicate for these filters. Throws when a filter is invalid. */
 export function filterBy(project: Project, catalog: Catalog, filters: Filters): (summary: Summary) => boolean {
   const types = splitLists([filters.type ?? []].flat(), /[,|]/).map(typeNamed);
   const tags = (filters.tags ?? []).map(tagKey);

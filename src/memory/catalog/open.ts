@@ -49,7 +49,7 @@ export function withCatalog<T>(
   return askCatalog(project.host, storeCollection(project, withTranscripts, withHandoffs), scan, answer);
 }
 
-/** `withCatalog` for a question that no transcript can bear on. */
+/** `withCatalog` for a query that does not need transcripts. */
 export const withRecords = <T>(project: Project, read: (catalog: Catalog) => T): T =>
   withCatalog(project, read, { withTranscripts: false });
 

@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { type BuiltinSqlite, builtinSqlite } from '../../util/index.ts';
 
-/** A part is known by its number, or by the term whose postings it holds. The latter has no tab or line break. */
+/** A part's key is its number, or the term whose postings it holds. A term has no tab or line break. */
 export type PartKey = number | string;
 
 /** A way to keep parts in one file, so that each can be read without the rest. */

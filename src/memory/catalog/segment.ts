@@ -19,7 +19,7 @@ export interface Row {
   lines?: number;
   /** This is kept outside the summary, which a search parses only for likely hits. */
   supersedes?: string[];
-  /** The record has a rule. A hook finds those without parsing every summary. */
+  /** True when the record has a rule, so that a hook finds rules without parsing every summary. */
   hasRule?: true;
   problem?: string;
   /** The file is not valid Unicode, so only part of it could be read. */
@@ -40,15 +40,15 @@ const VOCABULARY_PART = 3;
 
 const FEW_PASSAGES = 16;
 
-/** The index of some files. It never changes: a file that does is indexed again in a newer segment. */
+/** The index of some files. It is immutable: a file that changes is indexed again in a newer segment. */
 export class Segment {
   readonly rows: Row[];
   /** Summaries are decoded one at a time, since a search needs few of them. */
   private readonly summaries: Buffer;
   private readonly summaryEnds: number[];
-  /** They are kept here because a segment outlives the catalog, which each change to the store replaces. */
+  /** Decoded summaries are kept here, because a segment outlives the catalog, which is rebuilt on each change. */
   private readonly decoded: (Summary | undefined)[];
-  /** Each change to the store leaves a small segment. Reading its terms once is quicker than a look for each of a search's. */
+  /** Each change to the store leaves a small segment. Reading its terms once is quicker than one lookup per term. */
   private readonly fewTerms = lazy(() =>
     this.rows.length <= FEW_PASSAGES && this.rows.flatMap(({ lengths }) => lengths).length <= FEW_PASSAGES
       ? new Set(this.vocabulary())
@@ -111,7 +111,7 @@ function isSettled({ changedAt }: Source): boolean {
   return Math.abs(Date.now() - changedAt) > tickMs;
 }
 
-/** An empty file, or one of the graph's that holds only relations or its date. */
+/** True for an empty file, or a graph file that holds only relations or a date. */
 function hasNoContent({ summary, titled, title, body, facts }: MemoryDocument): boolean {
   if (summary.kind === 'entity' && isSideFile(summary)) return !body || title === 'Relations';
   return !titled && !body && facts.length === 0;

@@ -67,7 +67,7 @@ function carryOut(project: Project, { sources, writes, rolled }: CompactionPlan)
   });
 }
 
-/** The digests that compaction would write now, each with the texts that it would stand for, oldest first. */
+/** The digests that compaction would write now, each with the texts that it would replace, oldest first. */
 export function plannedDigests(project: Project): { file: string; sources: string[] }[] {
   const { writes } = withCatalog(project, (catalog) => planCompaction(project, catalog));
   return writes.map(({ file, sources }) => ({
@@ -125,7 +125,7 @@ export function renderCompaction(compaction: Compaction): string {
   return [...lines, `${dryRun ? 'Would roll up' : 'Rolled up'} ${outcome}`].join('\n');
 }
 
-/** The store is hidden from git, or lies outside the project. */
+/** True when the store is hidden from git, or lies outside the project. */
 function isPrivate(project: Project): boolean {
   const isHidden = project.repository ? !isStoreCommitted(project) : !isInside(project.root, project.store);
   return isHidden && !mayBeTracked(project, project.store);
@@ -134,7 +134,7 @@ function isPrivate(project: Project): boolean {
 const RECHECK_MS = 3_600_000;
 const checkedAt = new Map<string, number>();
 
-/** `compactWhenDue` for a server that has saved a record. Only time makes notes due, and asking rates every one of them. */
+/** Throttles `compactWhenDue` for a server. Notes become due only as time passes, and the check rates every note. */
 export async function compactNowAndThen(project: Project): Promise<void> {
   const now = project.host.now().getTime();
   if (now - (checkedAt.get(project.store) ?? 0) < RECHECK_MS) return;

@@ -17,7 +17,7 @@ import type { MemoryDocument } from '../store/document.ts';
 
 const GIST_CHARS = 200;
 const ITEMS_PER_SECTION = 2;
-/** The details that are never cut short, and that outlive their digest. */
+/** Matches the details that are never shortened, and that carry over into the project digest. */
 const WHOLE_DETAIL = /^ {2}- (?:Found|Failed|Left open): /;
 const DIGEST_ID = /^\d{4}-\d\d-\d\d-(digest|project)-[0-9a-f]{8}$/;
 
@@ -86,7 +86,7 @@ function digestFile(scope: string, sources: MemoryDocument[], covers: number, bo
   return { file: `digests/${dayOf(newest)}-${scope}-${hashOf(text)}.md`, text, sources };
 }
 
-/** Puts a model's summary above the entries. It is quoted, so it is never taken for one, and it changes the name. */
+/** Puts a model's summary above the entries, quoted so that it is not parsed as one. The digest's name changes. */
 export function withSummary(digest: DigestFile, summary: string): DigestFile {
   const text = digest.text.replace(/^# .*\n/m, (title) => `${title}\nA model's summary:\n\n${quoteBlock(summary)}\n`);
   return { ...digest, text, file: digest.file.replace(/\w+\.md$/, `${hashOf(text)}.md`) };

@@ -21,7 +21,7 @@ export interface CompactionJob {
   folders: string[];
 }
 
-/** Moves a file of the store. What a change of branch brought back replaces its archived copy. */
+/** Moves a file of the store to the archive. A file that a branch switch brought back replaces its archived copy. */
 function archive(project: Project, path: string): void {
   const to = localPath(project, `archive/${path.replace(/^local\//, '')}`);
   const from = listedPath(project, path);
@@ -38,7 +38,7 @@ function archiveFolder(project: Project, folder: string): void {
   rmSync(storePath(project, folder), { recursive: true, force: true });
 }
 
-/** Digests come first, so nothing is ever missing from the store. Every step can be done twice. */
+/** Digests are written first, so nothing is ever missing from the store. Every step is idempotent. */
 function carryOut(project: Project, { digests, files, folders }: CompactionJob): void {
   for (const { file, text } of digests) writeStoreFile(project, file, text);
   for (const file of files) if (existsSync(storePath(project, file))) archive(project, file);
@@ -48,7 +48,7 @@ function carryOut(project: Project, { digests, files, folders }: CompactionJob):
 
 /** The job is written down first: planning anew from half of its sources would digest them a second time. */
 export function runJob(project: Project, job: CompactionJob): void {
-  // Refuses an archive that cannot be used before anything is written.
+  // This call throws, before anything is written, if the archive cannot be used.
   localPath(project, 'archive');
   const digests = job.digests.map(({ file, text }) => ({ file, text: savedForm(text) }));
   writeLocalFile(project, JOB_FILE, JSON.stringify({ ...job, digests }));

@@ -5,7 +5,7 @@ import { handoffsNewestFirst, latestOfEachBranch } from '../handoffs.ts';
 import { retentionRater } from '../retention/score.ts';
 import { isSideFile } from '../store/layout.ts';
 
-/** A branch whose latest handoff is this far behind the newest was merged or dropped. Refs differ by clone; dates do not. */
+/** A branch counts as finished when its latest handoff is this far behind the newest. Refs would differ by clone. */
 const IDLE_BRANCH_MS = 30 * DAY_MS;
 
 const OPEN_TODO = /^[-*] \[ \] /m;
@@ -14,7 +14,7 @@ const OPEN_TODO = /^[-*] \[ \] /m;
 function oldHandoffs(project: Project, shared: Entry[]): Entry[] {
   const { keepHandoffs } = project.settings.memory;
   const now = project.host.now().getTime();
-  // One from a wrong clock stays, and is not counted: it would make all real work look old.
+  // A handoff dated in the future is kept and not counted, since it would make all real work look old.
   const handoffs = shared.filter(
     ({ summary }) => summary.kind === 'handoff' && !isSideFile(summary) && !(Date.parse(summary.date ?? '') > now),
   );

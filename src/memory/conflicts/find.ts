@@ -25,13 +25,13 @@ const MAX_COMPARED = 20;
 export const MIN_NEARNESS = 0.35;
 const OPENING = /^.{0,120}?(?=[.!?](?: |$)|$)|^.{120}/gm;
 
-/** A record as it is compared. */
+/** The features by which a record is compared with others. */
 interface Profile {
   /** The terms of its opening words, where its subject is. */
   terms: () => Set<string>;
   /** The terms of the well-known tools that it names, and of their alternatives. */
   rivals: () => string[];
-  /** False when its wording could disagree with nothing, which is far cheaper to tell than reading it. */
+  /** False when the wording cannot contradict anything. This is far cheaper to test than parsing the statement. */
   hasCue: () => boolean;
   statement: () => Statement;
 }
@@ -57,7 +57,7 @@ function profileOf(summary: Summary): Profile {
 
 const hasCue = (summary: Summary): boolean => profileOf(summary).hasCue();
 
-/** A plan, a risk or a piece of history does not say what holds. */
+/** False for a todo, a risk, a proposal or history, none of which states a current fact. */
 export const statesWhatHolds = ({ type, status }: Summary): boolean =>
   !isHistory(type) && type !== 'todo' && type !== 'risk' && !isProposed(status);
 
@@ -128,7 +128,7 @@ export function likelyRivals(summary: Summary, holdersOf: (term: string) => numb
 /** Every conflict among these records, but for those between two that are `known`. */
 export function findConflicts(summaries: Summary[], known = new Set<Summary>()): Conflict[] {
   const live = summaries.filter(statesWhatHolds);
-  // Of two records that disagree, one at least has a cue. Those without one go first, so that they need no search.
+  // In any conflict, at least one record has a cue. Records without one go first, so that they need no search.
   const cued = new Set(live.filter((record) => !known.has(record) && hasCue(record)).sort(byDate));
   const plain = live.filter((record) => !known.has(record) && !cued.has(record));
   const records = [...known, ...plain, ...cued].filter(statesWhatHolds);

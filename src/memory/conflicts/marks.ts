@@ -17,7 +17,7 @@ const MAX_RIVALS = 3;
 const MAX_NEAREST = 3;
 const RECORD_FILE = /^(?:local\/)?(?:decisions|notes)\//;
 
-/** A personal record gives way to the project's, and one of another worktree does not hold here yet. */
+/** Personal records yield to the project's, and another worktree's records do not apply here yet. */
 const isLive = (catalog: Catalog, summary: Summary): boolean =>
   summary.kind === 'record' && (summary.place === 'shared' || summary.place === 'local') && catalog.isCurrent(summary);
 
@@ -38,7 +38,7 @@ function neighboursOf(catalog: Catalog, record: Summary): Entry[] {
   return find(record);
 }
 
-/** What is said of a shared record may be committed, so it names no private one. */
+/** A shared record's conflicts may be committed, so they never include a private record. */
 function rivalEntries(catalog: Catalog, summary: Summary): Entry[] {
   if (!isLive(catalog, summary) || !statesWhatHolds(summary)) return [];
   return neighboursOf(catalog, summary)
@@ -81,7 +81,7 @@ export function nearestTo(catalog: Catalog, summary: Summary): Summary[] {
     .map(({ other }) => other);
 }
 
-/** Brings answers that contradict each other together, at the place of the best, the newer first. */
+/** Groups results that contradict each other at the position of the best one, with the newer first. */
 export function newerFirst<T extends { id: string; date?: string; conflicts?: Rival[] }>(answers: T[]): T[] {
   const names = (one: T, other: T): Rival | undefined => one.conflicts?.find(({ id }) => id === other.id);
   const order = (a: T, b: T): number => compareText(b.date ?? '', a.date ?? '') || compareText(b.id, a.id);

@@ -5,7 +5,7 @@ import { withRivals } from './marks.ts';
 
 const JOURNAL = 'cache/uncontradicted.jsonl';
 
-/** Changes with any record, and with the day, which bounds what an upgrade leaves. Undefined while a file is unsettled. */
+/** A cache key that changes with any record, and daily in case of an upgrade. Undefined if a file has just changed. */
 function stateOf(project: Project, catalog: Catalog): string | undefined {
   const stamps = catalog.entries.flatMap(({ row }) =>
     /(?:^|\/)(?:decisions|notes)\//.test(row.file) ? row.stamp : [],
@@ -14,7 +14,7 @@ function stateOf(project: Project, catalog: Catalog): string | undefined {
   return stamps.includes(0) ? undefined : [INDEX_VERSION, project.host.now().toDateString(), stamps.length, sum].join();
 }
 
-/** Those of the entries that have no rival. Looking takes a tenth of a session's start, so the answer is kept. */
+/** The entries that no record contradicts. Finding them takes a tenth of a session's start, so the result is cached. */
 export function uncontradicted(project: Project, catalog: Catalog, entries: Entry[]): Set<Entry> {
   if (entries.length === 0) return new Set();
   const state = stateOf(project, catalog);

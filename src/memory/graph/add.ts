@@ -58,7 +58,7 @@ export function createEntities(project: Project, input: { entities: Entity[] }):
 
 /** The hash keeps apart names that differ only in case or in what a file name cannot hold. */
 function createFolder(project: Project, entity: Entity, copy: number): string {
-  // The folder is taken only if its ENTITY.md is damaged, or was given another name by hand.
+  // The name is in use only if that folder's ENTITY.md is damaged, or names another entity after a hand edit.
   for (let attempt = 0; ; attempt++) {
     const hash = hashOfParts(entity.name, entity.entityType, copy, attempt);
     const folder = `${ENTITIES}/${slugify(entity.name) || 'entity'}-${hash}`;
@@ -74,7 +74,7 @@ export function addObservations(
   return changeGraph(project, (snapshot) => {
     const additions = input.observations.map(({ entityName, contents }) => {
       const entity = snapshot.byName.get(knownName(project, snapshot, entityName));
-      // The official server's message, to the letter.
+      // This is the official server's exact message.
       if (!entity) throw new UserError(`Entity with name ${entityName} not found`, '');
       const known = new Set(entity.observations);
       const added = contents.map((text) => prepareToSave(project, text)).filter((text) => !known.has(text));
@@ -114,7 +114,7 @@ interface RelationGroup {
   members: Relation[];
 }
 
-/** Only neighbours share a file, so that the files' dates keep the order of the call. */
+/** Only consecutive relations share a file, so that the files' dates keep the order of the call. */
 function groupNeighbours({ byName }: Snapshot, relations: Relation[]): RelationGroup[] {
   const groups: RelationGroup[] = [];
   const copyOf = copyCounter();

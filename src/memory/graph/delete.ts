@@ -8,7 +8,7 @@ import { nameSet } from './read.ts';
 import type { Snapshot } from './snapshot.ts';
 import { type Relation, relationKey } from './types.ts';
 
-/** What is not there is no error, so a deletion always succeeds. */
+/** Deleting something that does not exist is no error, so a deletion always succeeds. */
 export interface Deleted {
   success: true;
   message: string;

@@ -89,7 +89,7 @@ export function removeFile(project: Project, { path }: StoredFile): void {
   if (readdirSync(dirname(real)).length === 0) rmdirSync(dirname(real));
 }
 
-/** Takes items out of a file and leaves its other lines. A file with nothing left goes, unless it must `stay`. */
+/** Removes items from a file and leaves its other lines. A file left empty is deleted, unless `stay` is set. */
 export function removeItems(project: Project, file: StoredFile, items: Item<unknown>[], stay: boolean): void {
   if (items.length === 0) return;
   if (!stay && items.length === file.observations.length + file.relations.length) {

@@ -38,7 +38,7 @@ function encodeLine(value: string): string {
   return /\n|→|->/.test(value) ? quote(value) : encodeValue(value);
 }
 
-/** It holds nothing but what its folder is named after, so two branches that create it write the same bytes. */
+/** The file holds only what its folder is named after, so two branches that create it write the same bytes. */
 export function formatEntity({ name, entityType }: Entity, copy: number): string {
   const body = `# ${encodeLine(name)}\n\nType: ${encodeLine(entityType)}\n`;
   return stringifyFrontMatter({ copy: copy > 1 ? copy : undefined }, body);

@@ -14,7 +14,7 @@ const isSuspect = (...parts: string[]): boolean => looksLikeCredential(parts.map
 class HeldFacts {
   private readonly facts: string[] = [];
 
-  /** The subject can be what announces a password. One that is suspect by itself, such as an id, says nothing. */
+  /** The subject is checked with the text, as it may label a password, unless it looks secret alone, as an id does. */
   letsThrough(subject: string, text: string): boolean {
     const isHeld = isSuspect(text) || (!isSuspect(subject) && isSuspect(subject, text));
     if (isHeld) this.facts.push(`${subject}: ${text}`);

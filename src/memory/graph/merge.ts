@@ -20,7 +20,7 @@ interface MergeOptions {
   onDeleted(name: string, tombstone: string): void;
 }
 
-/** Adds what the graph lacks of another one. Unlike `createEntities`, it keeps the observations of a known name. */
+/** Adds what is missing here from another graph. Unlike `createEntities`, it keeps the observations of a known name. */
 export async function mergeGraph(
   project: Project,
   incoming: Graph,

@@ -5,9 +5,9 @@ import { type Folder, readFolders, type StoredFile } from './files.ts';
 import { copyCounter, type Entity, type Relation, relationKey } from './types.ts';
 
 export interface StoredEntity extends Entity {
-  /** Where additions go. */
+  /** The folder that new files are added to. */
   folder: string;
-  /** All that say what it is or what was observed of it, oldest first. */
+  /** The files that define the entity or hold its observations, oldest first. */
   files: StoredFile[];
 }
 
@@ -26,7 +26,7 @@ const UNKNOWN_TYPE = 'unknown';
 /** The sort is stable, so files without a date come first, in the order of their paths. */
 const byTime = (a: { time?: number }, b: { time?: number }): number => (a.time ?? 0) - (b.time ?? 0);
 
-/** Two branches can each add the same thing, which then counts once. Only one call can make copies. */
+/** Two branches can each add the same item, which then counts once. Copies are kept only if one call made them. */
 function withoutRepeats<T>(items: { value: T; key: string }[]): T[] {
   return uniqueBy(items, ({ key }) => key).map(({ value }) => value);
 }

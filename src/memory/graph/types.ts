@@ -21,7 +21,7 @@ export function relationKey({ from, to, relationType }: Relation): string {
   return JSON.stringify([from, to, relationType]);
 }
 
-/** Numbers the equal keys that it is given, from 1. */
+/** Returns a function that counts how often it has been given each key, from 1. */
 export function copyCounter(): (key: string) => number {
   const counts = new Map<string, number>();
   return (key) => {

@@ -2,7 +2,7 @@ import { escapeHtml } from '../../markdown/index.ts';
 import { savedForm } from '../../secrets/index.ts';
 import { shortHash, unlessFailed } from '../../util/index.ts';
 
-/** What an editor, git or a terminal would change or hide. */
+/** Matches characters that an editor, git or a terminal would change or hide. */
 const FRAGILE = /[^\P{C}\n\u200c\u200d]|[\u2028\u2029]|[^\S\n]$/mu;
 const UNSAFE_IN_QUOTES = /[<>→\u2028\u2029\p{Cc}\p{Cf}]/gu;
 

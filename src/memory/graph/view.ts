@@ -77,7 +77,7 @@ export function renderGraph(view: GraphView, { whole = false } = {}): string {
 /** An underscore is plain only inside a word, where it cannot start emphasis. */
 const NOT_PLAIN = /[^\p{L}\p{N}\p{M} .,/()'?!+_-]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
 
-/** Mermaid reads markup, directives and comments even inside quotes, so all but plain characters go as codes. */
+/** Mermaid reads markup, directives and comments even inside quotes, so special characters are written as codes. */
 function label(text: string): string {
   const plain = clip(oneLine(text), OBSERVATION_CHARS_IN_A_LIST) || '(empty)';
   return plain.replace(NOT_PLAIN, (character) => `#${character.codePointAt(0)};`);

@@ -4,7 +4,7 @@ import type { Graph } from '../graph/types.ts';
 import type { NewRecord } from '../records/draft.ts';
 
 export interface IncomingRecord extends Omit<NewRecord, 'source' | 'supersedes'> {
-  /** Names it within its source, the same on every run and every machine. It is stored. */
+  /** A stored key that identifies the record in its source. It is the same on every run and every machine. */
   key: string;
   /** The keys of the records that it supersedes. */
   replaces?: string[];
@@ -31,7 +31,7 @@ export interface ImportRequest {
   project: Project;
   /** Absolute, and it exists. Without one, the importer looks in the source's usual places. */
   path?: string;
-  /** What the source calls this project, where the user had to say. */
+  /** The source's ids for this project, if the user gave any. */
   projectIds: string[];
   skip: Skip;
 }

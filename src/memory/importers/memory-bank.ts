@@ -27,7 +27,7 @@ export function findMemoryBank(root: string): string | undefined {
   return USUAL_FOLDERS.map((name) => resolveInside(root, name)).find((folder) => folder && isFolder(folder));
 }
 
-/** Links between the pages hold, since the pages move together. The others are led back to their targets. */
+/** Links between the pages stay valid, since the pages move together. Other links are rewritten for the new folder. */
 function convertPage(project: Project, bank: string, name: string, saved: string): string {
   const move = (target: string): string => {
     const inBank = posix.join(posix.dirname(name), target);

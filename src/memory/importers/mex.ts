@@ -55,7 +55,7 @@ function pagesUnder(scaffold: string, folder: string): string[] {
   });
 }
 
-/** A page as it reads in its new home. */
+/** Converts a mex page for its new place in the store. */
 function convertPage(file: string, saved: string, ground: FindAnchors): string {
   const text = saved
     .replace(GRAPH_LINK, '$1')
@@ -85,7 +85,7 @@ function mergedIndex(ours: string, theirs: string): string {
   );
 }
 
-/** A page of ours is kept, unless it is one that `setup` started and nobody finished. That is set aside. */
+/** An existing page is kept, unless `setup` started it and nobody finished it. Such a page is set aside. */
 function readPages(project: Project, names: string[], read: Read, ground: FindAnchors, skip: Skip): Pages {
   const files = [{ path: DECISIONS, text: renderTemplate(`scaffold/common/${DECISIONS}`) }];
   const plan: Plan = [];
@@ -177,7 +177,7 @@ function readEvents(log: string, skip: Skip): IncomingRecord[] {
   });
 }
 
-/** What this project has set itself stays. */
+/** Settings that this project already has are kept. */
 function planSettings(project: Project, path: string | undefined, skip: Skip): Plan {
   let config: unknown;
   try {

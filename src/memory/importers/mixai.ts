@@ -114,7 +114,7 @@ function readCheckpoint(project: Project, folder: string, name: string, skip: Sk
   ];
 }
 
-/** Adds the rules of our own ignore file that the folder's lacks. A rule further up may be lifted to share memory. */
+/** Adds our ignore rules that the folder lacks. A rule in a parent folder could later be removed to share memory. */
 function planIgnoring(project: Project, folder: string): Plan {
   const template = renderTemplate('gitignore');
   const rules = template.split('\n').filter((line) => line.startsWith('/'));

@@ -50,7 +50,7 @@ export function readSourceText(path: string): string | undefined {
   return bytes && normalizeNewlines(decodeWhole(path, bytes));
 }
 
-/** One file of many: if it cannot be read, it is reported, and the others still are. */
+/** Reads one file of many. An unreadable file is reported and skipped, so that the import goes on. */
 export function readOrSkip(path: string, skip: Skip): string | undefined {
   try {
     return readSourceText(path);
@@ -74,7 +74,7 @@ export function readJson(path: string): unknown {
   }
 }
 
-/** The objects of a JSON list. `where` names the list, for anything else in it. */
+/** The objects of a JSON list. Any other item is skipped, and reported under the name `where`. */
 export function rowsOf(value: unknown, where: string, skip: Skip): Row[] {
   if (value === undefined || value === null) return [];
   const entries: unknown[] = Array.isArray(value) ? value : [undefined];

@@ -27,7 +27,7 @@ function inWaves(records: IncomingRecord[]): IncomingRecord[][] {
   for (let waiting = records; waiting.length > 0; ) {
     const unsaved = new Set(waiting.map(({ key }) => key));
     const ready = new Set(waiting.filter(({ replaces = [] }) => !replaces.some((key) => unsaved.has(key))));
-    // Records that supersede each other in a ring: the first goes alone.
+    // When records supersede each other in a cycle, the first is saved alone.
     if (ready.size === 0) ready.add(waiting[0] as IncomingRecord);
     waves.push([...ready]);
     waiting = waiting.filter((record) => !ready.has(record));

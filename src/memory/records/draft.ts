@@ -14,7 +14,7 @@ export interface NewRecord extends Partial<Rule> {
   type?: string;
   title?: string;
   files?: string[];
-  /** To the code that it cites, as that is now. */
+  /** Anchors to the current state of the code that the record cites. */
   anchors?: string[];
   /** The values that it quotes from that code. */
   quotes?: string[];
@@ -51,7 +51,7 @@ export interface Draft extends NewRecord {
   folder: string;
 }
 
-/** A record that mixai derived from a conversation is evidence, which nobody typed to be saved. */
+/** Scrubs a record that mixai derived from a conversation, since nobody wrote those words to be saved. */
 function scrubbedIfDerived(project: Project, input: NewRecord): NewRecord {
   if (input.place !== 'inbox' || !input.source) return input;
   const clean = (text: string): string => scrub(project, text);

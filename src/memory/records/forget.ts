@@ -27,7 +27,7 @@ function tombstonesFor({ fingerprints, source, place }: Summary): string[] {
   return fingerprints.filter((name) => /^[0-9a-f]{16}$/.test(name)).map((name) => `${folder}/${name}`);
 }
 
-/** The successor of a forgotten record takes over what that superseded, or an older text would be current again. */
+/** A forgotten record's successor inherits its `supersedes`, or an older record would become current again. */
 function planInheritance(project: Project, catalog: Catalog, chosen: Summary[]): Plan {
   const forgotten = new Map(chosen.map((summary) => [summary.id, summary]));
   return catalog.records().flatMap(({ summary }) => {
@@ -77,7 +77,7 @@ export function forgetRecords(
   return { forgotten: records, changes: describePlan(project, plan) };
 }
 
-/** Brings back, byte for byte, what the last `forgetRecords` took. Each call steps back one more. */
+/** Restores, byte for byte, what the last `forgetRecords` removed. Each further call undoes an earlier one. */
 export function undoForgetting(project: Project): { restored: string[]; changes: Change[] } {
   const plan = undoLastPlan(project, HISTORY);
   if (!plan)

@@ -39,7 +39,7 @@ export function conversationOf(source: string | undefined): { agent: string; ses
 /** A handoff's id starts with its day, and goes on with words of its request. */
 export const isHandoffId = (source: string | undefined): boolean => /^\d{4}-\d\d-\d\d-/.test(source ?? '');
 
-/** False for what was imported, saved on purpose or edited, of which the inbox may hold the only copy. */
+/** False for a proposal that was imported, saved on purpose or edited. The inbox may hold its only copy. */
 function isAsDerived({ source, fingerprints: [now, first] }: Summary): boolean {
   return now === first && (isHandoffId(source) || conversationOf(source) !== undefined);
 }
@@ -66,7 +66,7 @@ export function dropProposalsOf(project: Project, { agent, session }: { agent: s
   }
 }
 
-/** The same words have the same title, and so the same slug in their file's name. That spares opening the catalog. */
+/** Equal texts have the same slug in their file names, so this check need not open the catalog. */
 function isSaved(project: Project, { type, shownTitle, fingerprint }: Draft): boolean {
   const slug = slugify(shownTitle);
   const hasWords = (file: string): boolean =>

@@ -25,7 +25,7 @@ const spelling = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p
 function namedIn(text: string): (name: string) => boolean {
   const terms = new Set(tokenize(text));
   const letters = spelling(text);
-  // The terms show that whole words match, and the letters that they stand together.
+  // The terms check that whole words match, and the letters check that the words are adjacent.
   return (name) =>
     letters.includes(spelling(name)) &&
     tokenize(name.replace(/[_-]|(?<=[a-z])(?=[A-Z])/g, ' ')).every((term) => terms.has(term));

@@ -6,7 +6,7 @@ export interface Mentions {
   modules: string[];
   urls: string[];
   identifiers: string[];
-  /** The text gives a reason or a cause. */
+  /** True when the text gives a reason or a cause. */
   causal: boolean;
 }
 
@@ -19,7 +19,7 @@ const EXTENSIONS = [
   'sh|ps1|sql|prisma|graphql|proto|tf|html|s?css|jsonc?|jsonl|ya?ml|toml|ini|xml|csv|lock|mdx?|txt|gradle|conf|cfg',
 ].join('|');
 const FILE = new RegExp(String.raw`[^@$./\\-]\.(?:${EXTENSIONS})$|(?:^|/)(?:Dockerfile|Makefile|\.env)$`);
-/** `Node.js` and its kin are products, not files. */
+/** Names such as `Node.js` are products, not files. */
 const PRODUCT = /^[A-Z][A-Za-z0-9]*\.js$|^(?:node|next|vue|nuxt)\.js$/;
 const MODULE = /^@[\w.-]+\/[\w.-]+$|^[a-z_]\w+(?:\.[A-Za-z_]\w*){2,}$/;
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;

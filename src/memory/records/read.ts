@@ -81,7 +81,7 @@ export function readRecords(project: Project, catalog: Catalog, entries: Entry[]
   });
 }
 
-/** Records for a model that did not ask for them. One that is contradicted says so, and comes with its rival. */
+/** Reads records for a model that did not ask for them. A contradicted record is marked, and comes with the other. */
 export function readWithRivals(project: Project, catalog: Catalog, entries: Entry[]): MemoryRecord[] {
   const settled = uncontradicted(project, catalog, entries);
   const all = unique(entries.flatMap((entry) => (settled.has(entry) ? entry : withRivals(catalog, [entry]))));

@@ -17,7 +17,7 @@ import { folderOf } from './types.ts';
 export interface Review {
   accepted: Listing[];
   rejected: Listing[];
-  /** What still waits, oldest first. */
+  /** The proposals that are still waiting, oldest first. */
   inbox: MemoryRecord[];
 }
 
@@ -109,7 +109,7 @@ export function reviewInbox(project: Project, verdicts: Verdicts = {}): Review {
   };
 }
 
-/** Accepts a proposal in other words. The record is a new one, so that its name keeps none of the old words either. */
+/** Accepts a proposal with new wording. It makes a new record, so that the file name keeps none of the old words. */
 export async function rewordProposal(
   project: Project,
   selector: string,
@@ -123,7 +123,7 @@ export async function rewordProposal(
     throw new UserError(`${selector} has just left the inbox.`, 'Run "mixai memory review" for what is there.');
   const { type, tags, files, supersedes, importance, rule } = proposal;
   const { id } = await saveRecord(project, { text, type, tags, files, supersedes, importance, ...rule, place });
-  // Saving its very words has taken it out of the inbox already.
+  // If the same words were saved, saving has already removed the proposal from the inbox.
   if (withRecords(project, (catalog) => waiting(project, catalog)).some((one) => one.id === proposal.id))
     reject(project, [proposal.id]);
   return withRecords(project, (catalog) => toListing(project, catalog, selectRecord(project, catalog, id).summary));

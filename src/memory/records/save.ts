@@ -27,11 +27,11 @@ export interface SavedRecord {
   path: string;
   type: string;
   title: string;
-  /** Nothing was written: the other fields describe the record that has this text. */
+  /** True when nothing was written. The other fields then describe the existing record with this text. */
   duplicate: boolean;
-  /** That record has been superseded by this one. */
+  /** The id of the record that supersedes the existing one. */
   supersededBy?: string;
-  /** That record was forgotten. `path` is its tombstone. */
+  /** True when the existing record was forgotten. `path` is then its tombstone. */
   forgotten?: true;
 }
 
@@ -42,14 +42,14 @@ export interface EnrichedRecord extends SavedRecord {
   conflicts: Rival[];
   /** The other live records that are most nearly about the same thing. */
   nearest: { id: string; title: string }[];
-  /** The record was there already, and has gained what it supersedes, or its rule. */
+  /** True when the record already existed, and only gained `supersedes` or a rule. */
   amended?: true;
   mentions: Mentions;
   /** The relations from the record to known entities. */
   links: Relation[];
 }
 
-/** Saying a thing again on purpose is no duplicate when it replaces something, or shares what was only here. */
+/** A repeated text is no duplicate when it supersedes something, or shares a record that was private. */
 function repeats(draft: Draft, twin: Summary): boolean {
   if (twin.place === 'inbox' && draft.place !== 'inbox') return false;
   if (draft.place === 'personal' && twin.place !== 'personal') return false;
@@ -94,7 +94,7 @@ function saveDrafts(project: Project, catalog: Catalog, drafts: Draft[], dryRun:
 /** Only processes that save the same text have to wait for each other. */
 const lockFor = (draft: Draft | undefined): string => `save-${draft?.fingerprint}`;
 
-/** Saves many records, and answers in their order. All are checked before the first is written. */
+/** Saves many records, and returns the results in the same order. All are checked before the first is written. */
 export async function saveRecords(
   project: Project,
   inputs: NewRecord[],
@@ -106,7 +106,7 @@ export async function saveRecords(
   return dryRun || drafts.length === 0 ? save() : withLock(project, lockFor(drafts[0]), save);
 }
 
-/** What replaces a decision is a decision, and not a note that would expire. */
+/** A record that replaces a decision becomes a decision, and not a note that would expire. */
 function typeReplaced(project: Project, { supersedes = [] }: NewRecord): string | undefined {
   const [selector] = [supersedes].flat();
   if (selector === undefined) return undefined;
@@ -114,15 +114,15 @@ function typeReplaced(project: Project, { supersedes = [] }: NewRecord): string 
   return matchType(withRecords(project, typeOf), RECORD_TYPES);
 }
 
-/** The records that have the draft's very words, in the place that it is meant for. */
+/** The records with exactly the draft's words, in the place where the draft would be saved. */
 function copiesOf(catalog: Catalog, { fingerprint, place = 'shared' }: Draft): Summary[] {
   const summaries = catalog.records().map(({ summary }) => summary);
   return summaries.filter((summary) => summary.fingerprints[0] === fingerprint && summary.place === place);
 }
 
 /**
- * An agent that is shown a rival saves the same words again, with `supersedes`. The record that has them gains that,
- * as it gains a rule, where a second copy would stay live beside it.
+ * An agent that is shown a conflict saves the same words again, with `supersedes`. The existing record then gains that
+ * field, or a rule, so that no second copy is created.
  */
 async function amendTwin(project: Project, draft: Draft): Promise<boolean> {
   const { rule, place = 'shared', type, tags, files, importance } = draft;

@@ -42,7 +42,7 @@ function showPassage(project: Project, catalog: Catalog, transcript: Entry, numb
   };
 }
 
-/** The third layer: whole records, or whatever else search found. Each counts as an access. */
+/** Returns the full text of records, or of anything else that search found. Each counts as an access. */
 export function showRecords(project: Project, selectors: string[]): Promise<ShownRecord[]> {
   const shown = withCatalog(project, (catalog) =>
     selectors.map((selector) => {

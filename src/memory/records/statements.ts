@@ -10,7 +10,7 @@ import { proposeRecords } from './propose.ts';
 import type { SavedRecord } from './save.ts';
 
 interface Statements {
-  /** The user's. */
+  /** The user's instructions. */
   instructions: string[];
   /** `byUser` is left out where the speaker is not known. */
   decisions: { text: string; byUser?: boolean }[];

@@ -15,7 +15,7 @@ export interface Survey {
   pages: MemoryRecord[];
 }
 
-/** Reads the store whole, but for the records past `limit`. Old notes go first, and those that are wanted last. */
+/** Reads the whole store, up to `limit` records. Old notes are dropped first, and wanted records last. */
 export function surveyMemory(project: Project, limit: number, isWanted: (id: string) => boolean): Survey {
   const catalog = withCatalog(project, (opened) => opened, { withTranscripts: false, withHandoffs: false });
   const entries = catalog.entries

@@ -55,7 +55,7 @@ export function checkImportance(importance: number): number {
   throw new UserError(`The importance cannot be ${importance}.`, 'Give a whole number from 1 to 10.');
 }
 
-/** These tell of a moment, so it is no fault of theirs when the code moves on. */
+/** These types describe a past moment, so later changes to the code do not make them wrong. */
 export function isHistory(type: string): boolean {
   return type === 'what-changed' || type === 'session-request';
 }
@@ -65,7 +65,7 @@ export function isRetired(status: string | undefined): boolean {
   return /^(?:superseded|deprecated|rejected|archived)/i.test(status ?? '');
 }
 
-/** These stay true until someone says otherwise. Age makes a plain note or a piece of history less useful, but not them. */
+/** True for records that stay valid until someone withdraws them, unlike plain notes and history, which age. */
 export function outlastsAge(type: string, status: string | undefined): boolean {
   const isClosed =
     (type === 'todo' || type === 'risk') && /^(?:done|closed|resolved|complete|cancel)/i.test(status ?? '');

@@ -16,7 +16,7 @@ export interface Retention {
   /** The score runs from 0 to 2. */
   score: number;
   zone: Zone;
-  /** Why it never expires. */
+  /** The reason why the record never expires. */
   immune?: 'durable' | 'pinned' | 'much-used';
   accesses: number;
   ageDays: number;

@@ -12,7 +12,7 @@ const MAX_MATCHED_PAGES = 3;
 const MAX_FOLLOWED_EDGES = 2;
 /** A page is kept when it scores this share of the best one. */
 const KEPT_SHARE = 0.5;
-/** Weights of the evidence: a trigger is the author's word, a description a hint, and the text may mention anything. */
+/** A trigger is the author's explicit choice, a description is a hint, and the text may mention anything. */
 const WEIGHTS = { trigger: 1, purpose: 0.5, text: 1 };
 
 function informativeTerms(text: string): string[] {

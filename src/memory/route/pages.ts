@@ -14,7 +14,7 @@ const PAGE_IN_ROW = /(?<=`|\]\()[^`()\s]{1,200}\.md(?=[`)#])/g;
 export interface Edge {
   /** A file of the store. */
   target: string;
-  /** When to follow it. */
+  /** When to follow this link. */
   condition: string;
 }
 

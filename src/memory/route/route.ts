@@ -20,7 +20,7 @@ export interface Route {
   /** The router first. */
   pages: RoutedPage[];
   records: { id: string; path: string; type: string; title: string; tokens: number }[];
-  /** Estimates: of all that is listed, and of every page and current record. */
+  /** The estimated tokens of all that is listed, and of every page and current record. */
   tokens: number;
   totalTokens: number;
   savedPercent: number;
@@ -41,7 +41,7 @@ function bestByFile(matches: Match[]): Map<string, number> {
 }
 
 function pagesFor(project: Project, catalog: Catalog, all: RoutablePage[], task: string, query: Query): RoutedPage[] {
-  // The index only leads to patterns, which is done here.
+  // The pattern index is left out, since it only points to patterns, and routing does that itself.
   const candidates = all.filter(({ file }) => file !== ROUTER && file !== PATTERN_INDEX);
   const files = new Set(candidates.map(({ file }) => file));
   const textScores = bestByFile(matchPassages(catalog, query, ({ file }) => Number(files.has(file))));
@@ -53,7 +53,7 @@ function pagesFor(project: Project, catalog: Catalog, all: RoutablePage[], task:
   );
 }
 
-/** Only the pages, which is quicker where there are many records. */
+/** Routes to pages only, which is quicker when there are many records. */
 export function routePages(project: Project, catalog: Catalog, task: string): RoutedPage[] {
   const all = routablePages(project, catalog);
   return all.length > 0 ? pagesFor(project, catalog, all, task, parseQuery(task)) : [];

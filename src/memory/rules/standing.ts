@@ -32,7 +32,7 @@ export function standingRules(project: Project): StandingRule[] {
   });
 }
 
-/** A slip in a glob or a pattern would otherwise leave the rule unenforced, unnoticed. */
+/** A typo in a glob or a pattern would otherwise leave the rule unenforced without anyone noticing. */
 export async function warnOfIdleRule(project: Project, { applies, forbid }: Rule): Promise<void> {
   const files = applies.length > 0 ? await listSources(project) : [];
   for (const glob of applies.filter((one) => !one.startsWith('!'))) {

@@ -6,7 +6,7 @@ import { locatorOf } from './locate.ts';
 import { byScore, type Match, type Prior, worthOf } from './match.ts';
 import type { Query } from './query.ts';
 
-/** What a word of the cited code is worth, beside one of the record's own. */
+/** The weight of a word in the cited code, relative to a word in the record itself. */
 const CODE_WEIGHT = 0.4;
 const MAX_MATCHES = 30;
 const MAX_SYMBOLS = 2;
@@ -25,7 +25,7 @@ function definitionOf(view: CodeView, cited: string): string {
   return comment + definition.slice(0, DEFINITION_CHARS);
 }
 
-/** Lifts the records whose cited code has words of the query that they lack. The code is read now, so no index can lag. */
+/** Boosts records whose cited code has query words that they lack. The code is read now, so it is never stale. */
 export function withCitedCode(
   project: Project,
   catalog: Catalog,

@@ -12,7 +12,7 @@ export const STOP_WORDS = new Set(
   `),
 );
 
-/** Forms that a stemmer cannot join, each after the word that stands for it. */
+/** Irregular forms that a stemmer cannot match, each after its base form. */
 const FORMS = `
   begin:began,begun break:broke,broken bring:brought build:built buy:bought catch:caught child:children
   choose:chose,chosen,choice,choices come:came draw:drew,drawn drive:drove,driven eat:ate,eaten fall:fell,fallen
@@ -35,7 +35,7 @@ export const BASE_FORMS = new Map(
   }),
 );
 
-/** What developers write for one another. A query's word also finds the rest of its group, at a lower weight. `_` is a space. */
+/** Developers' abbreviations. A query's word also finds the rest of its group, at a lower weight. `_` is a space. */
 export const ABBREVIATIONS = words(`
   app,application arg,argument auth,authentication auth,authorization config,configuration db,database
   dep,dependency deps,dependency dev,development dir,directory,folder doc,documentation env,environment err,error

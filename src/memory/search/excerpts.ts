@@ -9,7 +9,7 @@ import { byScore, type Match, type Ranked } from './match.ts';
 import { topicTerms } from './tokenize.ts';
 
 const PASSAGES_PER_TRANSCRIPT = 3;
-/** The matches past the limit that are read, in case a phrase lifts them. */
+/** This many matches past the limit are read too, in case a phrase match boosts them. */
 const EXTRA_CANDIDATES = 10;
 const PHRASE_BONUS = 0.15;
 const MAX_PHRASES = 4;
@@ -44,7 +44,7 @@ function neighbours(text: string, locate: Locate): Set<string> {
   return pairs;
 }
 
-/** Reads the best matches, and lifts those in which the query's words stand side by side. */
+/** Reads the best matches, and boosts those in which the query's words are adjacent. */
 export function readExcerpts(project: Project, matches: Match[], query: string, limit: number): Excerpt[] {
   const locate = locatorOf(topicTerms(query));
   const phrases = [...neighbours(query, locate)];

@@ -29,13 +29,13 @@ export interface Hit extends Listing {
   /** The heading above the passage, which in a transcript is the speaker. */
   section?: string;
   line: number;
-  /** It has little of the query's words or meaning, so it may be about something else. */
+  /** True when the hit matches little of the query's words or meaning, so it may be about something else. */
   weak?: true;
   drift?: Drift[];
   /** These are set for a hit from a conversation. */
   agent?: string;
   session?: string;
-  /** The root of its project, when that is another. */
+  /** The root of the hit's project, when that is not this project. */
   project?: string;
 }
 
@@ -60,7 +60,7 @@ function bestOffset(text: string, locate: Locate, reach: number): number {
   return best.offset;
 }
 
-/** On one line, the marks of quotations, headings, fences and bold text only take the room of words. */
+/** Strips the markdown of quotations, headings, fences and bold text, which only wastes space in a preview. */
 function withoutMarks(passage: string): string {
   return passage
     .replace(FILL_COMMENT, '')

@@ -28,7 +28,7 @@ function prefilterFor(terms: Set<string>): RegExp {
 export function locatorOf(wanted: Iterable<string>): Locate {
   const terms = new Set(wanted);
   const prefilter = prefilterFor(terms);
-  // A start of two or three letters is somewhere inside a great many words.
+  // A prefix of two or three letters occurs inside a great many words.
   const atStart = new RegExp(`^(?:${prefilter.source})`);
   const mayGiveTerm = (word: string, lower: string): boolean =>
     PLAIN_WORD.test(word)

@@ -18,14 +18,14 @@ export interface Ranked {
 export interface Match extends Ranked {
   /** The sum of its terms' BM25 scores, without the prior and the reward for matching several. */
   bm25: number;
-  /** About `bm25` over that of a passage which has each of the query's own words once. */
+  /** Roughly `bm25` divided by the score of a passage that has each of the query's own words once. */
   coverage: number;
 }
 
 const MIN_SHORTLIST = 100;
-/** What is left of a related word's worth in a passage that has the asked word too. */
+/** The share of its weight that a related word keeps in a passage that also has the query's word. */
 const REDUNDANT_SHARE = 0.3;
-/** A related word may be meant in another sense, so it does less to make a match close than to rank it. */
+/** A related word may be meant in another sense, so it counts less towards coverage than towards the rank. */
 const RELATED_COVERAGE = 0.65;
 
 /** Sorts the best first. Equal scores go by date and name, never by the order of the cache. */
@@ -66,7 +66,7 @@ export function matchPassages(
   /** Adds a group of terms to the matches. With a `subject`, they are the words related to it. */
   function add(group: string[], subject?: string): void {
     const hasSubject = new Set(subject ? postingsOf(subject).passages.filter((one) => priors.has(one)) : []);
-    // A rare word that stands for a common one says no more than that one would.
+    // A rare synonym of a common word must not score more than that word would.
     const boostTerm = (term: string): number =>
       (query.get(term) ?? 1) * (subject ? Math.min(1, worth(subject) / worth(term)) : 1);
     for (const { id, score, queryTerms } of index.search(group.join(' '), { boostTerm })) {

@@ -19,7 +19,7 @@ import { isStopTerm } from './tokenize.ts';
 const RELEVANCE_FLOOR = 0.2;
 const MAX_RELEVANT = 10;
 
-/** Each group is ranked apart, so that a thousand notes on a topic cannot crowd out its one rule. */
+/** Each group is ranked separately, so that a thousand notes on a topic cannot crowd out its one rule. */
 const GROUPS: ((type: string) => boolean)[] = [
   (type) => type === 'constraint',
   (type) => isDurable(type) && type !== 'constraint',
@@ -33,7 +33,7 @@ interface RecallRequest {
   objective?: string;
   /** The files that the work has changed. */
   files?: string[];
-  /** The room that there is. No more standing records are read than could fit it. */
+  /** The space available. No more standing records are read than could fit in it. */
   maxChars: number;
   withTranscripts?: boolean;
   /** Leaves personal records out, for a text that may be committed. */
@@ -45,9 +45,9 @@ interface BriefRecall {
   standing: MemoryRecord[];
   /** How many of those there are, read or not. */
   standingTotal: number;
-  /** What bears on the objective or cites a changed file. */
+  /** The records that relate to the objective or cite a changed file. */
   relevant: MemoryRecord[];
-  /** The best kept of the rest. */
+  /** The remaining records with the highest retention scores. */
   others: MemoryRecord[];
   /** How many current records there are, read or not. */
   total: number;
@@ -89,7 +89,7 @@ function standingRank(summary: Summary): number {
   return summary.type === 'preference' ? 2 : -1;
 }
 
-/** What both the words and the files point to, then the two kinds in turn. */
+/** The entries in both lists come first, then the rest alternate between the lists. */
 function interleave(byWords: Entry[], byFiles: Entry[]): Entry[] {
   const cited = new Set(byFiles);
   const places = [byWords, byFiles].flatMap((list) => list.map((entry, place) => ({ entry, place })));

@@ -7,7 +7,7 @@ export function isRecallable(catalog: Catalog, summary: Summary): boolean {
   return summary.kind === 'record' && isReviewed && catalog.isCurrent(summary);
 }
 
-/** Another worktree's record binds nobody here yet, so it is given only where it bears on the work. */
+/** Another worktree's record does not apply here yet, so it is given only when it is relevant to the work. */
 export function isRecallableIfRelevant(catalog: Catalog, summary: Summary): boolean {
   return isRecallable(catalog, summary) || (summary.place === 'worktree' && catalog.isCurrent(summary));
 }

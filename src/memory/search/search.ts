@@ -27,9 +27,9 @@ export interface SearchResult {
   hits: Hit[];
   /** The hits that did not fit `maxTokens`. */
   omitted: number;
-  /** No word matched as it was written, so these are near spellings. */
+  /** True when no word matched as it was written, so the hits are near spellings. */
   fuzzy: boolean;
-  /** An embedding model took part. */
+  /** True when an embedding model took part. */
   semantic: boolean;
 }
 
@@ -75,7 +75,7 @@ export async function searchMemory(project: Project, request: SearchRequest): Pr
   return { hits, omitted: 0, fuzzy: fuzzy && Boolean(matches[0]?.bm25), semantic: blended !== undefined };
 }
 
-/** The result within its budget. What it saves the reader goes into the ledger. */
+/** Fits the result to its budget, and records the saved tokens in the ledger. */
 export function deliverSearch(project: Project, whole: SearchResult, maxTokens?: number): SearchResult {
   const result = maxTokens ? fit(whole, maxTokens) : whole;
   if (result.hits.length > 0) {

@@ -8,7 +8,7 @@ import { isRecallableIfRelevant } from './recallable.ts';
 
 const RECORD_FILE = /^(?:local\/(?:personal\/|worktrees\/[^/]+\/)?)?(?:decisions|notes)\//;
 const CANDIDATES = 8;
-/** A term in more records than both of these is the project's everyday language. */
+/** A term is too common to count when the records that have it exceed both of these limits. */
 const COMMON = { records: 10, share: 0.1 };
 
 /** The current records that have the most, and the rarest, of these terms, each with those that it has. */

@@ -8,7 +8,7 @@ import type { Query } from './query.ts';
 /** How much a file's relevance counts, around 1. Zero leaves the file out. */
 export type Prior = (summary: Summary) => number;
 
-/** A passage whose estimate is this share of the last one needed is kept too, since its score or prior may lift it. */
+/** A passage that reaches this share of the cut-off estimate is kept too, since its score or prior may raise it. */
 const MARGIN = 0.85;
 /** Thousands of passages can be within the margin. Once their priors are known, this many times the number needed stay. */
 const MAX_SURPLUS = 3;

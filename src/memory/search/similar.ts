@@ -15,7 +15,7 @@ function overlap(a: Set<string>, b: Set<string>): number {
   return shared / (a.size + b.size - shared);
 }
 
-/** The current records that say nearly what a text says. A proposal is not one yet. */
+/** The current records that say nearly what a text says. Proposals are left out. */
 export function findSimilar(project: Project, catalog: Catalog, text: string): Listing[] {
   const terms = new Set(topicTerms(text));
   const prior = (summary: Summary): number =>

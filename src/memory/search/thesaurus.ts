@@ -154,7 +154,7 @@ const THESAURUS = `
   .split(/\s+/)
   .map((group) => group.split(','));
 
-/** These carry a question more than they name its subject, however rare they are in a small store. */
+/** These words frame a question and do not name its subject, however rare they are in a small store. */
 const EVERYDAY = `
   actually already always another anybody anyone anything anywhere around away back best better come currently either
   else enough even ever every everybody everyone everything far fine get give go good happen help implement instead
@@ -183,7 +183,7 @@ function phrasesOf(text: string): string[] {
   return terms.flatMap((term, at) => (isStopTerm(term) || !bare[at + 1] ? [] : topicTerms(term + bare[at + 1])));
 }
 
-/** The query as someone who searches means it: its everyday words count less, and related words count too. */
+/** Expands the query: its everyday words count less, and related words are added. */
 export function widen(query: Query, text: string): { terms: Query; related: Related } {
   const asked = [...query.keys()].filter((term) => query.get(term) === 1);
   const everyday = asked.filter((term) => hasTerm(EVERYDAY, term));

@@ -27,7 +27,7 @@ const NUMBERED_NAME = /^([a-z]{2,})(\d+)([a-z]{0,2})$/i;
 /** The commonest Russian and Ukrainian endings, as they are once folded, after a stem of four letters or more. */
 const CYRILLIC_ENDING = /(?<=[а-яіє]{4})и?(?:[аяыиі]ми|[ое]го|[ое]му|[аяыи][хм]|[ое][вм]|[аеиоуыьюяіє]{1,2})$/;
 const ACRONYM_PLURAL = /(?<=^[A-Z]{2,5})s$/;
-/** Such a word gives one term, which starts as the word or its base form does. */
+/** Matches a word that gives a single term, which starts as the word or its base form does. */
 export const PLAIN_WORD = /^[A-Za-z]?[a-z]*$/;
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
 const MAX_TERM_CHARS = 80;

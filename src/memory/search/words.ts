@@ -12,7 +12,7 @@ import { topicTerms } from './tokenize.ts';
 /** A match with less coverage than this has only a stray word of the query, or words related to it. */
 const CLOSE_COVERAGE = 0.45;
 const MAX_MISSPELT_WORDS = 2;
-/** What each phrasing but the one that fits a passage best adds to its score. */
+/** The weight of each other phrasing's score, when it is added to that of a passage's best phrasing. */
 const AGREEMENT_WEIGHT = 0.25;
 
 /** What one phrasing finds by its words. */

@@ -4,7 +4,7 @@ import type { Vectors } from './vectors.ts';
 
 /** What a point of BM25 adds to a similarity. Unlike a rank, BM25 is low when the best match has only a stray word. */
 const WORD_WEIGHT = 0.036;
-/** A text that is like all others is like most queries too, so this share of its likeness to them is taken off. */
+/** A text that is similar to all others is similar to most queries too, so this share of that is subtracted. */
 const TYPICALITY_WEIGHT = 0.6;
 // Every model's cosines are scaled so that its `minSimilarity` is RELATED.
 const STRAY = 0.2;
@@ -70,7 +70,7 @@ export function blend(
     const { point, similarity = ASSUMED * Math.min(1, match.coverage) } = nearest.get(id) ?? {};
     const meaning = Math.max(0, similarity - TYPICALITY_WEIGHT * scale * (point?.typicality ?? 0));
     const weight = prior(match.entry.summary);
-    // The lead that a decision has over a note only orders equal words: similarities differ by less than it.
+    // A decision's extra weight applies only to the word score, since it would swamp the small gaps in similarity.
     const score = Math.min(1, weight) * meaning + weight * WORD_WEIGHT * match.bm25;
     const isWeak = match.isWeak && similarity < CLOSE;
     return weight > 0 ? { ...match, score, isWeak, isStray: isWeak && point && similarity < STRAY } : [];

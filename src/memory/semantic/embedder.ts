@@ -9,7 +9,7 @@ import type { Embedder, EmbeddingSettings } from './types.ts';
 function chosenSettings(project: Project): EmbeddingSettings | undefined {
   if (/^(?:off|0|false|no)$/i.test(project.host.env.MIXAI_EMBEDDINGS ?? '')) return undefined;
   const settings = readMachineSettings(project).memory.embeddings;
-  // A machine that names an Ollama, or a model of one, keeps it.
+  // Settings that name an Ollama address or model select Ollama.
   const namesOllama = settings.provider === 'auto' && (settings.ollamaUrl || settings.model);
   return settings.provider === 'off' ? undefined : namesOllama ? { ...settings, provider: 'ollama' } : settings;
 }
@@ -44,7 +44,7 @@ async function openBuiltIn(host: Host): Promise<Embedder> {
   }
 }
 
-/** Throws, with the cause, when there is none. */
+/** Throws, with the cause, when no embedder is available. */
 export async function openEmbedder(project: Project, settings: EmbeddingSettings, patience = 1): Promise<Embedder> {
   if (settings.provider === 'builtin') return openBuiltIn(project.host);
   const { connectOllama } = await import('./ollama.ts');

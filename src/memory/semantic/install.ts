@@ -42,7 +42,7 @@ const sha256 = (bytes: Buffer): string => hash('sha256', bytes);
 
 export const hubAddress = ({ env }: Host): string => (env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
 
-/** A file that this machine has whole is not downloaded again. */
+/** A file that is already complete on this machine is not downloaded again. */
 async function pinnedFile(host: Host, { path, size, sha256: pinned }: typeof DEFAULT_MODEL.weights): Promise<Buffer> {
   const kept = readBytes(join(modelFolder(host), pinned));
   if (kept && sha256(kept) === pinned) return kept;
@@ -72,7 +72,7 @@ function fromFolder(folder: string): ModelFiles {
       `Name a folder with tokenizer.json and one of: ${WEIGHT_FILES.join(', ')}.`,
     );
   }
-  // The name tells the model's family, and the folder may have been given any.
+  // The model's name gives its family. It is looked up, since the folder could have any name.
   const isDefault = sha256(weights) === DEFAULT_MODEL.weights.sha256;
   const [, origin = folder] = /"_name_or_path":\s*"([^"]+)"/.exec(readText(join(folder, 'config.json')) ?? '') ?? [];
   const isCls = /"pooling_mode_cls_token":\s*true/.test(readText(join(folder, '1_Pooling/config.json')) ?? '');
@@ -84,7 +84,7 @@ function fromFolder(folder: string): ModelFiles {
   };
 }
 
-/** Makes the default model, or the one in `folder`, this machine's. One that does not run changes nothing. */
+/** Installs the default model, or the one in `folder`, on this machine. A model that does not run changes nothing. */
 async function installModel(host: Host, folder?: string): Promise<{ model: string; path: string }> {
   const { weights, tokenizer, ...about } =
     folder === undefined ? await fromHub(host) : fromFolder(resolve(host.cwd, expandHome(folder, host.home)));

@@ -23,7 +23,7 @@ export function ollamaAddress({ ollamaUrl }: Pick<EmbeddingSettings, 'ollamaUrl'
   return `http://${host === '[::1]' ? host : '127.0.0.1'}:${port}`;
 }
 
-/** Most machines have no Ollama, and a refused connection says so for less than loading `node:http` costs. */
+/** Most machines have no Ollama, and trying a TCP connection is cheaper than loading `node:http` to find that out. */
 async function knock(address: string, signal: AbortSignal): Promise<void> {
   const { hostname, port, protocol } = new URL(address);
   const socket = connect(Number(port || (protocol === 'https:' ? 443 : 80)), hostname.replace(/^\[|\]$/g, ''));

@@ -15,7 +15,7 @@ import type { Embedder } from './types.ts';
 const CATCH_UP_MS = 20_000;
 /** With more new files than this, too many searches in a row would be slow. */
 const CATCH_UP_FILES = 2000;
-/** Where nobody waits for an answer, a server gets this many times `timeoutMs`. */
+/** When nobody waits for the answer, the server's timeout is this many times `timeoutMs`. */
 const PATIENCE = 10;
 
 const problemOf = (error: unknown): string =>
@@ -48,7 +48,7 @@ export async function addMeaning(
     const { minSimilarity = familyOf(embedder.model).minSimilarity } = settings;
     return found.map(({ matches }, index) => blend(matches, queries[index] as Int8Array, points, prior, minSimilarity));
   } catch (error) {
-    // Most machines have no Ollama, so its absence is no news.
+    // Most machines have no Ollama, so its absence causes no warning.
     if (settings.provider === 'builtin') project.host.warn(`Searching by words only: ${problemOf(error)}`);
     else if (errorCode(error) === 'ABORT_ERR' || errorCode(error) === 'ECONNRESET') {
       setPaused(project, true);

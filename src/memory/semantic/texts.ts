@@ -2,7 +2,7 @@ import type { Entry } from '../catalog/catalog.ts';
 import { ownPassages } from '../store/boilerplate.ts';
 import type { MemoryDocument } from '../store/document.ts';
 
-/** A handoff opens with what matters, and there are many of them. */
+/** Few passages of a handoff are embedded, since handoffs are many and put what matters first. */
 const MAX_PASSAGES = { handoff: 8, other: 48 };
 const MAX_QUESTIONS = 8;
 const MAX_NAMES = 4;

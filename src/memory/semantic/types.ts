@@ -4,9 +4,9 @@ export type EmbeddingSettings = MachineSettings['memory']['embeddings'];
 
 export interface Embedder {
   model: string;
-  /** Tells apart two models of one name. */
+  /** Distinguishes two models with the same name. */
   version: string;
   embed(texts: string[], signal: AbortSignal): Promise<number[][]>;
-  /** Has a server load the model, without waiting for it. */
+  /** Asks the server to load the model, without waiting for it. */
   wake?(): void;
 }

@@ -16,7 +16,7 @@ const EMBEDDED_CHARS = 2000;
 const MAX_FILES = 16;
 /** An interrupted run loses no more work than this. */
 const STORE_EVERY_MS = 5000;
-/** Shorter work shows no progress. */
+/** No progress bar is shown for so few files. */
 const QUIET_FILES = 20;
 
 export interface PassageVector {

@@ -12,7 +12,7 @@ const stockLines = lazy(
   () => new Set(['', ...readTemplates('scaffold').flatMap((page) => page.split('\n').map(wordsOf))]),
 );
 
-/** The passages that have something to find, by their places. A page's stock text and prompts to fill in have nothing. */
+/** The searchable passages, by position. Stock text and prompts to fill in are replaced with undefined. */
 export function ownPassages(document: MemoryDocument): (Passage | undefined)[] {
   const passages = splitPassages(document);
   if (document.summary.kind !== 'page' || !document.body) return passages;

@@ -11,7 +11,7 @@ import { type Location, locate } from './layout.ts';
 import { SLICE_BYTES, type Source } from './scan.ts';
 
 const MAX_FILE_BYTES = 16 * MEBIBYTE;
-/** How far a slice reaches on to finish its last line. */
+/** How far past its end a slice is read, to complete its last line. */
 const LINE_REACH_BYTES = 4096;
 
 /** What is known of a file without its text. The catalog keeps one for each. */
@@ -39,7 +39,7 @@ export interface Summary extends Location {
   statement?: string;
   /** The questions that a record answers, by which it is also found. */
   questions?: string[];
-  /** Of the text as it is and, if it came from a source, as it first was. */
+  /** The fingerprint of the current text and, if the record came from a source, of the original text. */
   fingerprints: string[];
 }
 
@@ -53,7 +53,7 @@ export interface MemoryDocument extends TitledText {
   hasLostBytes?: boolean;
 }
 
-/** A file whose content cannot be memory. Unlike a failure to read it, this holds until the file changes. */
+/** The error for a file whose content is invalid. Unlike a read error, it persists until the file changes. */
 export class DamagedFile extends Error {}
 
 export function countLines(text: string): number {

@@ -20,7 +20,7 @@ export interface Location {
 export const ARCHIVE = 'local/archive';
 export const TOMBSTONES = 'forgotten';
 
-/** What the original Mixai CLI keeps here is not redacted, and HANDOFF.md is a copy. */
+/** The original Mixai CLI keeps unredacted data under these names, and HANDOFF.md is a copy. */
 const NOT_MEMORY = new Set(['checkpoints', 'current', 'CURRENT.md', 'HANDOFF.md', TOMBSTONES]);
 const LOCAL_MEMORY = new Set(['decisions', 'notes', 'inbox', 'handoffs', 'tasks', 'archive']);
 

@@ -30,7 +30,7 @@ export function warnSkipped(project: Project, file: string, cause: string): void
 
 const mix = (hash: number, value: number): number => Math.imul(hash ^ (hash >>> 15) ^ value, 0x9e3779b1);
 
-/** The change time in microseconds, moved by a hash of the rest. Text would take longer to make than the file to stat. */
+/** The change time in microseconds, plus a hash of the other fields. Building a string would be slower than `stat`. */
 export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): number {
   return Math.round(ctimeMs * 1000) + mix(mix(mix(mix(0, size), ino), mtimeMs), (mtimeMs % 1) * 1e6);
 }

@@ -36,7 +36,7 @@ export class StoreWatch {
     await nextTurn();
   }
 
-  /** What `scanStore` would give after `catchUp`; the very same array while nothing changes. */
+  /** What `scanStore` would return after `catchUp`. It returns the same array while nothing changes. */
   scan(project: Project): Source[] {
     const inodes = topFolders(project)
       .map((folder) => `${folder} ${lstatSync(folder).ino}`)

@@ -84,7 +84,7 @@ function packageLine({ folder, name, description }: ScannedPackage): string {
 
 function architecture({ entryPoints, folders, packages, workspaces }: Scan): string {
   const nested = [...packages, ...workspaces].filter(({ folder }) => folder !== '');
-  // A member's library is found from its folder.
+  // A workspace member's library is left out, since its folder is enough to find it.
   const entries = entryPoints
     .filter(({ path, type }) => type === 'program' || !nested.some(({ folder }) => path.startsWith(`${folder}/`)))
     .map(

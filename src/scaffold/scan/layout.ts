@@ -4,7 +4,7 @@ import { groupBy } from '../../util/index.ts';
 export interface FolderSummary {
   path: string;
   fileCount: number;
-  /** What its name usually means. */
+  /** What the folder's name usually means. */
   role?: string;
   /** Commonest first. */
   languages: string[];
@@ -42,7 +42,7 @@ const ROLES: [string, RegExp][] = [
   ['scripts', /^scripts$/],
   ['third-party code', /^(?:vendor|third[_-]party)$/],
 ];
-/** Their subfolders say more than they do. */
+/** The subfolders of these folders say more about the project than their own names do. */
 const HOLDS_MODULES = /^(?:src|lib|app|internal|pkg|cmd)$/;
 const MIN_LANGUAGE_SHARE = 0.1;
 

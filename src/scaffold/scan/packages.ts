@@ -34,7 +34,7 @@ const MAX_FILE_BYTES = MEBIBYTE;
 const MAX_TOP_DEPTH = 2;
 /** This leaves out `workspace:^`, `*` and addresses. */
 const VERSION_RANGE = /^[v^~<>=! ]{0,4}\d[\w.*+^~<>=!|, -]{0,80}$/;
-/** A manifest here serves the project, and does not describe it. */
+/** A manifest in one of these folders is auxiliary, and does not describe the project. */
 const SIDE_FOLDER = /(?:^|\/)(?:\.[^/]+|examples?|samples?|docs?|tests?|e2e|bench\w*|fuzz|templates?)(?:\/|$)/i;
 
 export function folderViews({ root, repository }: Project, snapshot: Snapshot): (path: string) => Folder {

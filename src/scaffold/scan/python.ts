@@ -93,7 +93,7 @@ export const python: EcosystemReader = {
     const commands: ProjectCommand[] = [
       ...installs.map((command): ProjectCommand => ({ command, purpose: 'install' })),
       ...used.map(([tool, command, purpose]) => {
-        // An argument would override the files that its settings name.
+        // An argument would override the files that the tool's settings name.
         const line = dig(toml, 'tool', tool, 'files') ? tool : command;
         return { command: manager ? `${manager.name} run ${line}` : line, purpose };
       }),

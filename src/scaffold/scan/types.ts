@@ -7,7 +7,7 @@ export type Purpose = 'install' | 'run' | 'build' | 'test' | 'lint' | 'typecheck
 export interface ProjectCommand {
   command: string;
   purpose?: Purpose;
-  /** The instructions or the CI file that gives it. */
+  /** The instruction file or the CI file that gives the command. */
   source?: string;
 }
 
@@ -48,7 +48,7 @@ export type PackageFacts = Omit<Package, 'manifest' | 'folder'>;
 /** The project's files, as a reader of one folder sees them. */
 export interface Folder {
   path: string;
-  /** Everything under it, relative to it. */
+  /** Every file under the folder, relative to it. */
   files(): string[];
   has(file: string): boolean;
   /** True when the file is in this folder or any above it. */

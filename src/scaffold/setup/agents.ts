@@ -9,7 +9,7 @@ import { agentsWithInstruction, integratedAgents } from '../../workspace/index.t
 
 export interface DetectedAgent {
   agent: Agent;
-  /** What shows that it is in use; undefined when nothing does. */
+  /** The evidence that the agent is in use; undefined when there is none. */
   evidence?: string;
 }
 
@@ -26,7 +26,7 @@ export function detectAgents(project: Project, agents = WITH_INSTRUCTIONS): Dete
   });
 }
 
-/** The agents that setup proposes. An AGENTS.md that an earlier run wrote for others is no sign of one more. */
+/** The agents that setup proposes. An AGENTS.md that an earlier run wrote does not count as a sign of another agent. */
 export function agentsToSetUp(project: Project): Agent[] {
   const found = detectAgents(project).filter(({ evidence }) => evidence);
   const isOurs = !withoutBlocks(diskReader(project)('AGENTS.md') ?? '').trim();

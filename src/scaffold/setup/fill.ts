@@ -17,7 +17,7 @@ async function whereToStart(project: Project): Promise<string> {
   return `${first} a few central source files and one test. Do not read everything.`;
 }
 
-/** Asks for what is still missing, and only that. Undefined when nothing is. */
+/** The prompt that asks an agent to fill in what is still missing. Undefined when nothing is missing. */
 export async function fillPrompt(project: Project): Promise<string | undefined> {
   const unfilled = unfilledPages(project);
   if (unfilled.length === 0) return undefined;

@@ -10,7 +10,7 @@ import { type Scan, scanProject } from '../scan/scan.ts';
 
 const COMMON_PAGES = ['context/decisions.md', PATTERN_INDEX];
 const MAX_NAME_CHARS = 60;
-/** The pointer is paid for in every session, and must leave room for the project's own rules. */
+/** The pointer costs tokens in every session, and must leave room for the project's own rules. */
 const POINTER_FACT_TOKENS = 45;
 
 /** An agent would take a bare `@scope/name` for a file to import. */
@@ -34,7 +34,7 @@ function scannedValues(scan: Scan): Record<string, string> {
   };
 }
 
-/** The first text of each of these pages. */
+/** The initial text of each of these pages. */
 export async function renderPages(project: Project, mode: Mode, pages: string[]): Promise<Map<string, string>> {
   if (pages.length === 0) return new Map();
   const values =

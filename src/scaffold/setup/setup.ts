@@ -29,7 +29,7 @@ const IGNORE_ALL = '# This memory is private: nothing here goes to git.\n*\n';
 
 export interface SetupOptions {
   agents: Agent[];
-  /** By default, that of the scaffold which is there. */
+  /** The default is the mode of the existing scaffold. */
   mode?: Mode;
   private?: boolean;
   /** Also write the GitHub Actions workflow. `install` is the package from which it gets mixai. */
@@ -38,7 +38,7 @@ export interface SetupOptions {
 
 export interface SetupPlan {
   mode: Mode;
-  /** There was no router before. */
+  /** True when there was no router before. */
   isNew: boolean;
   edits: Plan;
 }
@@ -79,7 +79,7 @@ export async function planSetup(project: Project, options: SetupOptions): Promis
     ...planPointer(project, block, agents),
     ...(options.ci ? await planWorkflow(project, options.ci.install) : []),
   ];
-  // A clone lacks the schemas, which is no reason for a run that has nothing else to do to ask or write.
+  // A fresh clone lacks the schemas, but that alone is no reason for setup to ask or write anything.
   if (edits.length > 0) edits.push(...planSchemaFiles(project));
   return { mode, isNew: missing.includes(ROUTER), edits };
 }

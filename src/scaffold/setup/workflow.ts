@@ -21,7 +21,7 @@ import { scanProject } from '../scan/scan.ts';
 
 export const WORKFLOW = '.github/workflows/mixai.yml';
 const PACKAGE_LINE = /(?<=^ +MIXAI_PACKAGE: ).*/m;
-// Never `npx`, which would fetch whatever has this name on the registry.
+// The workflow avoids `npx`, which would fetch whatever has this name on the registry.
 const LOCAL_PROGRAM = 'node_modules/.bin/mixai';
 const INSTALL_BUN = 'npm install --global --allow-scripts=bun bun';
 /** What differs between the workflows that releases have written, or that Dependabot has updated since. */
@@ -124,7 +124,7 @@ async function fromDependencies(project: Project): Promise<Steps> {
   return dependencySteps(manager, isLocked, range);
 }
 
-/** A workflow that is there is the user's. Only its package changes, and an install line that npm 12 would refuse. */
+/** An existing workflow is the user's. Only its package changes, and an install line that npm 12 would refuse. */
 function planUpdate(project: Project, spec: string | undefined): Plan {
   const install = /npm install .*/.exec(packageSteps('').install)?.[0] ?? '';
   return planText(project, WORKFLOW, (saved = '') => {

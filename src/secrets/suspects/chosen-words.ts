@@ -20,7 +20,7 @@ const ORDINARY_WORDS = new Set(
   incorreta errada obrigatória errata sbagliata obbligatoria onjuist verplicht`.split(/\s+/),
 );
 const ENGLISH_ENDING = /(?:[^e]ed|ing|[^fi]ly|able|ible|[st]ion|ive|less|ful|ous|crypt)$/;
-/** A variable or a label has the thing's name in it, in any language. */
+/** A variable or a label contains a word such as "password", in any language. */
 const THE_THING = new RegExp(
   `${PASSWORD_WORD}|(?<![a-z])(?:pass|secret|token|cred(?:ential)?s?|hash|env|config|field|input)(?![a-z])`,
   'i',
@@ -40,7 +40,7 @@ export function isChosenWord(value: string): boolean {
   return parts.length > 2 ? !isOrdinary(parts.at(-1) ?? '') : !parts.some(isOrdinary);
 }
 
-/** The same test for a place that says less, where a short word is more likely an ordinary one. */
+/** The same test for weaker context, where a short word is more likely an ordinary one. */
 export const isLongChosenWord = (value: string): boolean => value.length >= 6 && isChosenWord(value);
 
 const LONG_WORD_ENDING =

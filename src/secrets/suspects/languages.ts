@@ -8,7 +8,7 @@ const IS =
 const NOW = '(?: (?:jetzt|nun|maintenant|ahora|agora|ora|nu))?';
 const WORD = String.raw`["'\x60„“«]?(?<secret>[\p{L}\d][\p{L}\d_-]{4,60}[\p{L}\d])(?=["'\x60“”»]?(?:[.,;!)]?$|[.,;] ))`;
 const NOT_LATIN = String.raw`[^\n\w。，,.;；?？]`;
-/** What gives a value. Without one of these, a Latin word in such a sentence is usually a tool's name. */
+/** These introduce a value. Without one, a Latin word in such a sentence is usually a tool's name. */
 const GIVES = '(?:是|为|為|成|设置?|は|を|는|은|[—–:：=]| -| это| هي)';
 
 const password = (source: string, confirm = isChosenWord): Detector =>

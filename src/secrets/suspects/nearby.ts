@@ -18,7 +18,7 @@ const CLOSING_SIGNS = /(?:[.:?)\]}\\]|\*\*){1,8}$/;
 /** The value is on the next line after a colon or an open bracket, and in a list of names and values. */
 const NEXT_LINE = /(?:(?<=[:=(,]|\bis)\s{1,80}(?:[>\s]*```\w*\s+)?|[\s>+"<,-]{1,80}(?=value\b))/iy;
 const NAMED_AFTER = /^["'`]? (?:is|as) (?:the|my|our|your|an?) /;
-/** Elsewhere `Marigold-2291` is taken for a name. */
+/** Matches a value such as `Marigold-2291`, which other detectors take for a name. */
 const WORD_AND_NUMBER = /^[A-Z][a-z]{3,}[-_.]\d{2,}$/;
 /** The seed of an authenticator app. */
 const BASE32 = /^[A-Z2-7]{16,}$/;

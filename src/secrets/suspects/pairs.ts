@@ -10,7 +10,7 @@ const LITERAL = String.raw`["'](?<secret>[^\n"']{5,100})(?=["'] ?[,)\]])`;
 const isLiteralPassword = (value: string): boolean =>
   isChosenPhrase(value) && !isLocation(value) && !isPlaceholder(value) && !/@\w+\.\w|^[HRE]S\d{3}$|^sha\d/.test(value);
 
-/** Passwords that nothing names: they follow a user, in prose, a setting or a call. */
+/** Finds unlabelled passwords that follow a user name, in prose, a setting or a call. */
 export const PAIR_DETECTORS: Detector[] = [
   password(
     String.raw`(?:(?<![\w/.-])(?:admin(?:istrator)?|root|sa|postgres|guest|demo)|${EMAIL}) / ${BARE}${CLAUSE_END}`,
@@ -28,7 +28,7 @@ export const PAIR_DETECTORS: Detector[] = [
     String.raw`[(,] ?["'](?:root|admin|sa|postgres|[\w.+-]{1,60}${EMAIL})["'], ?${LITERAL}`,
     (value) => isLongChosenWord(value) && isLiteralPassword(value) && !value.includes(' '),
   ),
-  // The last text in the call, since the user and the host come before it.
+  // This takes the call's last string, since the user and the host come before the password.
   password(String.raw`${LOGIN_CALL}(?:[^\n(),]{1,100}, ?){1,3}${LITERAL}(?!["'], ?["'])`, isLiteralPassword),
   password(
     String.raw`(?:(?:bcrypt|argon2)\.\w{1,16}\(b?|password_hash\(|password["'\]/i]{1,4}\)\.(?:fill|type|send_?keys)\(|(?:secret|signing)_?key["']?\]? ?(?:=|:|\?\?|\|\|) ?b?|secret["']?\]? ?(?:=|\?\?|\|\|) ?)["'](?<secret>[^\n"']{5,100})(?=["'])`,

@@ -13,7 +13,7 @@ const NAME_OF_ID = /(?:(?:^|[\W_])(?:id|ID)|[a-z]I[dD])\W{0,4}$/;
 const COMMIT_CHARS = 40;
 const FILE_AFTER_CHECKSUM = /^ [ *]\S/;
 
-/** True when the word before a value says that it identifies something, and so unlocks nothing. */
+/** True when the word before a value says that it is an id or a hash, and so no secret. */
 export function followsNameOfHash(text: string, start: number): boolean {
   const before = text.slice(Math.max(0, start - 24), start);
   return NAME_OF_HASH.test(before) || NAME_OF_ID.test(before);
@@ -29,7 +29,7 @@ function isRandomPiece(piece: string): boolean {
   return choppiness(piece) >= (hasBothCases ? 0.26 : 0.2) && (hasBothCases || !/^[\da-f]+$/i.test(piece));
 }
 
-/** A token may have dashes and slashes of its own. Among names, as in a path, only its random pieces go. */
+/** A token may have dashes and slashes of its own. Among names, as in a path, only the random pieces are masked. */
 function randomPartsOf(run: string, start: number): Secret[] {
   const pieces = [...run.matchAll(/[A-Za-z\d]+/g)];
   const isWord = (piece: string): boolean =>

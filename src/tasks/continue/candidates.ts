@@ -9,7 +9,7 @@ import { type Words, wordsOfTask } from './rank.ts';
 
 const AIM_CHARS = 300;
 
-/** A task, a handoff or a conversation that left none, as a list shows it. */
+/** A list entry for a task, a handoff, or a conversation that left no handoff. */
 export interface WorkListing extends Omit<TaskSummary, 'status'> {
   kind: 'task' | 'handoff' | 'conversation';
   status?: TaskStatus;

@@ -19,7 +19,7 @@ import { type Resumption, resumptionOf } from './resume.ts';
 export type Continuation =
   ({ found: true } & WorkListing & Resumption) | { found: false; reason: string; candidates: WorkListing[] };
 
-/** Words that ask to go on, and say nothing of with what. */
+/** Words that ask to continue, without naming the work. */
 const ASKING = new RegExp(
   [
     String.raw`\b(?:continu(?:e|ing)|resum(?:e|ing)|carry on|go on|keep going|pick(?:ing)? (?:it |this )?up|take over|finish(?: up)?|(?:get|go) back to)\b`,
@@ -30,11 +30,11 @@ const ASKING = new RegExp(
   ].join('|'),
   'gi',
 );
-/** A runner-up with this share of the best score makes it a toss-up. */
+/** The choice is ambiguous when the runner-up has this share of the best score. */
 const TOSS_UP = 0.8;
-/** With less of the request than this, a better match in another project is taken. */
+/** A match that covers less of the request than this loses to a better match in another project. */
 const GOOD_COVERAGE = 0.5;
-/** With less than this, a match is only offered. */
+/** A match that covers less of the request than this is only offered, not chosen. */
 const ENOUGH_COVERAGE = 0.3;
 const FINISHED_WEIGHT = 0.6;
 const RECENT_ELSEWHERE = 50;
@@ -62,7 +62,7 @@ function idIn(request: string, candidates: Candidate[]): Candidate | undefined {
   );
 }
 
-/** An open task replaces a conversation on its branch and its subject: the agent keeps it up, and needs its id. */
+/** An open task hides a conversation on the same branch and subject, since the agent needs its id to update it. */
 function withoutTaskWork(candidates: Candidate[]): Candidate[] {
   const tasks = candidates.filter((candidate) => candidate.task && isOpen(candidate));
   const isOnTask = ({ listing, words }: Candidate, task: WorkListing): boolean =>

@@ -10,7 +10,7 @@ export interface Words {
 export interface Ranked<T> {
   item: T;
   score: number;
-  /** The share of the request's words that it has, from 0 to 1. One that is only in its detail counts less. */
+  /** The share of the request's words that the item has, from 0 to 1. A word found only in its detail counts less. */
   coverage: number;
 }
 

@@ -9,9 +9,9 @@ export interface Area {
   kind: 'folder' | 'file' | 'rest';
   files: number;
   children: Area[];
-  /** What is about it, or about anything in it. */
+  /** The items that are about this area, or about anything in it. */
   items: Set<Item>;
-  /** What is about it as a whole. */
+  /** The items that are about this area as a whole. */
   own: Item[];
 }
 
@@ -27,7 +27,7 @@ export const parentOf = (path: string): string => path.slice(0, Math.max(0, path
 /** The path and each folder above it, ending with the root. */
 export const pathsUpFrom = (path: string): string[] => (path ? [path, ...pathsUpFrom(parentOf(path))] : ['']);
 
-/** Every area by its path. The root's is empty. */
+/** Every area by its path. The root's path is empty. */
 export function areasOf(tree: View['tree'], items: Item[]): Map<string, Area> {
   const areas = new Map<string, Area>();
   const areaAt = (path: string, kind: Area['kind']): Area => {
@@ -100,7 +100,7 @@ function layOut(folder: Area, parts: Area[], { width, height }: Box, gap: number
   });
 }
 
-/** It is 1 or more when every tile has room for its name. */
+/** The result is 1 or more when every tile has room for its name. */
 const legibilityOf = (tiles: Tiles): number =>
   Math.min(
     ...tiles.map(([{ name, items }, { width, height }]) => {

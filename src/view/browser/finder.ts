@@ -9,7 +9,7 @@ export interface Entry {
   kind: string;
   title: string;
   text: string;
-  /** Below 1 for what is history, and not knowledge that holds. */
+  /** The weight is below 1 for history, as opposed to current knowledge. */
   weight: number;
 }
 

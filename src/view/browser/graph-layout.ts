@@ -18,7 +18,7 @@ export interface Point extends SimulationNodeDatum {
   y: number;
 }
 
-/** Each name with those that it is related to. The best connected come first. */
+/** Maps each name to its related names. The best connected come first. */
 export function neighboursIn({ entities, relations }: Graph): Map<string, string[]> {
   const neighbours = new Map(entities.map(({ name }): [string, string[]] => [name, []]));
   const add = (name: string, other: string): unknown =>
@@ -43,7 +43,7 @@ export function namesAround(neighbours: Map<string, string[]>, start: string, ro
   return [...names];
 }
 
-/** The same names in the same box always get the same places. */
+/** The layout is deterministic: the same names in the same box always get the same positions. */
 export function layOut(names: string[], relations: Relations, width: number, height: number): Map<string, Point> {
   const points = names.map((name): Point => ({ name, x: Number.NaN, y: Number.NaN }));
   const links = relations.map(({ from, to }) => ({ source: from, target: to }));
@@ -61,7 +61,7 @@ export function layOut(names: string[], relations: Relations, width: number, hei
     .force('y', forceY().strength(pull))
     .stop()
     .tick(300);
-  // The layout is wide, so a tall box gets it on its side.
+  // The layout is wide, so it is transposed for a tall box.
   if (height > width) for (const point of points) [point.x, point.y] = [point.y, point.x];
   const fit = (axis: 'x' | 'y', size: number, margin: number): ((value: number) => number) => {
     const values = points.map((point) => point[axis]);

@@ -62,7 +62,7 @@ export class ConfigDocument {
     for (let depth = path.length - 1; depth >= 0; depth--) {
       const parent = path.slice(0, depth);
       const value = this.get(parent);
-      // A table of TOML that has no header of its own goes with its last member.
+      // A TOML table with no header of its own disappears with its last member.
       if (value !== undefined && !(isEmpty(value) && this.dropEmpty(parent))) return;
     }
   }

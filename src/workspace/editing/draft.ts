@@ -34,7 +34,7 @@ export class Draft {
   private readonly decoded = new WeakMap<Buffer, string>();
   // Resolving a path is most of the cost of an edit, and a list of rules takes hundreds of edits of one file.
   private readonly notePath = memoize((name: string) => storePath(this.project, `local/edits/${name}.json`));
-  /** Only the very path that the caller named leads outside, never a link in the project that points there. */
+  /** Only an exact path in `globalFiles` may lead outside the project, and not a link that points to one. */
   private readonly locate = memoize((path: string) =>
     isAbsolute(path) && this.globalFiles.includes(path) ? realPath(path) : editablePath(this.project, path),
   );

@@ -87,7 +87,7 @@ export const json: Syntax = {
     const index = parent && step !== undefined ? indexOfChild(parent, step) : -1;
     if (!parent || index < 0) return text;
     const removed = removeEntry(text, bracketsOf(parent), index);
-    // An earlier member of the same name would come to light.
+    // Removing the member would expose an earlier one of the same name, so that is removed too.
     return typeof step === 'string' ? json.remove(removed, path) : removed;
   },
 

@@ -7,7 +7,7 @@ import { Draft } from '../editing/draft.ts';
 const NOTE = 'integrate';
 const factsSchema = z.record(z.string(), z.boolean());
 
-/** A draft in which a file that cannot be edited costs only that file. */
+/** A draft in which a file that cannot be edited is skipped, and the other files are still edited. */
 export class Editor {
   readonly draft: Draft;
   /** Files that were left alone, and why. */

@@ -33,7 +33,7 @@ function eventsIn(draft: Draft, file: HookFile): string[] {
   );
 }
 
-/** The item of the list that holds only this handler, else the handler. */
+/** The list item, if it holds only this handler, or else the handler itself. */
 function extentOf(draft: Draft, file: HookFile, place: KeyPath): KeyPath {
   const isInGroup = place.length > file.key.length + 2;
   const siblings = draft.value(file.path, place.slice(0, -1));
@@ -95,7 +95,7 @@ function holdsTheirs(draft: Draft, { path, key }: HookFile): boolean {
 const holdsOurs = (editor: Editor, file: HookFile): boolean | undefined =>
   editor.peek((draft) => eventsIn(draft, file).length > 0);
 
-/** Ours go beside the user's own hooks. They stay in a personal file only if the user has moved them there. */
+/** Our hooks go beside the user's own. They stay in a personal file only if the user has moved them there. */
 function fileForHooks(editor: Editor, usual: HookFile): HookFile {
   const [, other] = withAlternative(usual);
   if (!other) return usual;

@@ -18,7 +18,7 @@ export interface IntegrationOptions {
   hooksOnly?: boolean;
   /** Allows changes to the user's own files, which start mixai by this program and script. */
   global?: [node: string, script: string];
-  /** The plan is to be applied, so a run that was cut short is taken back first. */
+  /** True when the plan will be applied, so that an interrupted run is undone first. */
   toApply?: boolean;
 }
 
@@ -70,7 +70,7 @@ async function add(editor: Editor, { agents, hooksOnly }: IntegrationOptions): P
   }
 }
 
-/** What agents share stays for as long as one of them needs it. */
+/** Files that agents share stay for as long as one of the agents needs them. */
 async function remove(editor: Editor, { agents, hooksOnly }: IntegrationOptions): Promise<void> {
   const { project } = editor;
   if (!hooksOnly) {
@@ -101,7 +101,7 @@ async function approvalsOf(
   return approvals;
 }
 
-/** What would keep the result from working on this machine. */
+/** Warns of anything that would keep the integration from working on this machine. */
 async function warnOfGaps(editor: Editor, { agents, hooksOnly, global }: IntegrationOptions): Promise<void> {
   const { project, warnings } = editor;
   if (!findExecutable(project.host, 'mixai'))
@@ -145,7 +145,7 @@ function warnOfIgnored(editor: Editor): void {
 
 /** Everything that would change. Nothing is written without `toApply`. */
 export async function planIntegration(project: Project, options: IntegrationOptions): Promise<Integration> {
-  // There, the files of a project would be the user's own.
+  // Outside a project, as in the home folder, the project's files would be the user's global ones.
   if (!isProjectFolder(project))
     throw new UserError(
       `${project.root} is a home or system folder, not a project.`,

@@ -19,7 +19,7 @@ export function removeOldServer(editor: Editor, { path, key }: McpFile): void {
   });
 }
 
-/** They would say the same as ours a second time, and import a handoff that is no longer kept up. */
+/** The old blocks would repeat ours, and import a handoff that is no longer updated. */
 export function removeOldBlocks(editor: Editor, path: string): void {
   const saved = editor.peekText(path);
   if (!BLOCKS.some(({ start }) => saved.includes(start))) return;

@@ -18,7 +18,7 @@ export async function integratedAgents(project: Project): Promise<Agent[]> {
   const editor = new Editor(project);
   const hooked: Agent[] = [];
   for (const agent of AGENTS) if ((await filesWithHooks(editor, agent)).length > 0) hooked.push(agent);
-  // An entry in a file that several agents load stands for the first of them, unless it is there for another.
+  // An entry in a file that several agents load counts for the first of them, unless another agent explains it.
   const explained = new Set<string>();
   const found = new Set(hooked);
   for (const agent of new Set([...hooked, ...AGENTS])) {

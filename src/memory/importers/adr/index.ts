@@ -10,7 +10,7 @@ import { type Adr, parseAdr } from './parse.ts';
 import { isUndecided } from './status.ts';
 
 interface FoundAdr extends Adr {
-  /** The path from the project's root or, for a file outside the project, from the folder above its own. */
+  /** The path from the project's root. For a file outside the project, it starts with the name of the file's folder. */
   key: string;
   isInProject: boolean;
 }
@@ -18,7 +18,7 @@ interface FoundAdr extends Adr {
 /** Architecture decision records become decisions. The originals stay, and each record cites its own. */
 export async function readAdrs({ project, path, skip }: ImportRequest): Promise<ImportContents> {
   const found = await findAdrFolders(path ?? project.root, (path ?? project.root) === project.root, skip);
-  // A repository can be nothing but ADRs.
+  // A repository may hold only ADRs, with no folder for them.
   const folders = found.length === 0 && path ? [path] : found;
   const adrs = new Map<string, FoundAdr>();
   for (const folder of folders) {

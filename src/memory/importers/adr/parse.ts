@@ -18,11 +18,11 @@ export interface Adr {
   body: string;
   /** In English, as one or two words in lower case. Undefined when none was read. */
   status?: string;
-  /** True when it has a status that was not understood, or is in a language in which one could have been missed. */
+  /** True when the status was not understood, or could have been missed because of the document's language. */
   mayHaveStatus: boolean;
   date?: Date;
   tags: string[];
-  /** Who took part, where only the front matter says. */
+  /** The people who took part, if only the front matter names them. */
   facts: string[];
   /** Other ADRs, each as a link's target or a number. */
   supersedes: string[];
@@ -64,7 +64,7 @@ const cellsOf = (row: string): string[] =>
     .split('|')
     .map((cell) => plain(cell).replace(/:$/, ''));
 
-/** A table whose heading row names the fields, as lines of `Label: value`. Of a history in several rows, the latest counts. */
+/** Turns a table with field names in its header into `Label: value` lines. Of several rows, the latest counts. */
 function fieldsOfTable(text: string): string[] {
   const rows = text.split('\n');
   const rule = rows.findIndex((row) => TABLE_RULE.test(row.slice(0, 1000)));
@@ -130,7 +130,7 @@ function readLinks(
   };
 }
 
-/** For an ADR with no status field: the words near its top that give a known status all the same. */
+/** For an ADR with no status field, finds a known status in the words near its top. */
 function looseStatus(title: string, body: string): string[] {
   const inTitle = STATUS_IN_TITLE.exec(title.replace(NUMBER_IN_TITLE, ''))?.slice(1).join('') ?? '';
   const top = body.slice(0, 1000).replace(/<[^<>]*>/g, ' ');

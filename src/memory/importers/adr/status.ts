@@ -22,7 +22,7 @@ export const STATUS_LABEL =
   /^(?:(?:adr|decision|current) )?(?:status|state|statut|etat|estado|estatus|stato|situacao|zustand|durum|stav|tila|allapot|статус|ステータス|状態|状况|状态|狀態|상태)$/;
 export const DATE_LABEL = /^(?:date|datum|dato|data|fecha|дата|日付|日期|날짜)$/;
 
-/** In lower case and without accents, which people leave out as often as not. */
+/** Lowercases the text and removes its accents, which people often leave out. */
 export const folded = (text: string): string =>
   text
     .toLowerCase()

@@ -38,7 +38,7 @@ export function fromObservation(row: Row): IncomingRecord {
       ...listOf(row.relatedEntities),
       ...listOf(row.concepts),
     ],
-    // Memorix leaves both out of its searches.
+    // Memorix leaves resolved and archived records out of its searches.
     status: status === 'resolved' || status === 'archived' ? 'archived' : undefined,
     date: dateOf(row.updatedAt) ?? dateOf(row.createdAt),
     place: placeOf(row),
