@@ -153,6 +153,7 @@ export const path: Checker = {
       'Give pages a plain prefix (e.g. `intro.md`).',
       'For the server, see `shop-server/rules/sync.md`.',
       'Never name it `src/App.ts`. Before v2, sign-in lived in `src/login.ts`. See ~~`docs/intro.md`~~.',
+      'The site is built from `docs/site.md` on the `pages` branch.',
       'Sketches go in `docs/sketches/`.',
       '```\nsrc/\n├── app.ts     # starts; see\n│              # also\n├── money.ts   ← prices, as in\n│                billing/\n└── load.ts\n```',
       { 'AGENTS.md': 'Each has a `src/vendor/api.ts`.', 'src/acme/api.ts': '', 'src/globex/api.ts': '' },

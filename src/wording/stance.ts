@@ -101,6 +101,9 @@ export const TENTATIVE_AFTER = defineRules({
   otherRepository: words(
     '(?:in|from|of) (?:the |your |a |another |that )?(?:[\\w`*./-]{1,40} ){0,2}(?:repo|repository)',
   ),
+  otherBranch: words(
+    '(?:on|in|from) (?:the|a|another) (?!main |master |default |current )(?:[\\w`*./-]{1,40} )?branch',
+  ),
   marked: String.raw`\((?:new|create|todo)\b|^[\s*_]*(?:→|->)`,
 });
 

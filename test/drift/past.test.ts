@@ -360,3 +360,29 @@ test('with --since, a line that the branch adds needs no history to be wrong', a
   expect(textsOf(await check(workspace))).toEqual([]);
   expect(textsOf(await check(workspace, { since: 'HEAD~1' }))).toEqual(['sumLines', 'totals.ts']);
 });
+
+test("a crate's features are names of the project's own, and its other settings are not", async () => {
+  const crate = (offered, used, setting) =>
+    `[package]\nname = "shop"\n${setting} = "shop"\n\n[features]\n${offered} = []\n\n[dependencies]\n` +
+    `db = { version = "1", features = [\n  "${used}",\n  "with-time",\n] }\n`;
+  const page = 'The `fast-cart` feature needs `old-tls` and `with-time` of the driver. We set `default-run`.\n';
+  const workspace = history(
+    { 'AGENTS.md': page, 'Cargo.toml': crate('fast-cart', 'old-tls', 'default-run') },
+    { 'Cargo.toml': crate('full', 'new-tls', 'description') },
+  );
+  expect(textsOf(await check(workspace))).toEqual(['fast-cart', 'old-tls']);
+});
+
+test('with --since, git is started no more often for many cited files than for one', () => {
+  const gitStartsWith = (count) => {
+    const names = Array.from({ length: count }, (_, index) => `loadPart${index}`);
+    const files = Object.fromEntries(names.map((name) => [`src/${name}Job.ts`, fn(name)]));
+    const page = paragraphs(...names.map((name) => `\`${name}\` in \`src/${name}Job.ts\` loads it.`));
+    const workspace = history({ ...files, 'AGENTS.md': page }, { 'src/loadPart0Job.ts': '' });
+    const env = { GIT_TRACE: `${workspace.root}/.git/trace` };
+    expect(workspace.json(['check', '--since', 'HEAD~1'], { env }).issues).toMatchObject([{ text: 'loadPart0' }]);
+    return workspace.read('.git/trace').match(/built-in: git/g).length;
+  };
+  // Whether two questions share a process depends on which answer comes first.
+  expect(gitStartsWith(30)).toBeLessThan(gitStartsWith(1) + 10);
+});

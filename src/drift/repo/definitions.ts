@@ -1,12 +1,12 @@
 import { countWord, declares, languageOf } from '../../code/index.ts';
 import { memoize } from '../../util/index.ts';
 import { isEnvironmentVariable } from '../claims/names.ts';
-import { isForeign } from '../paths.ts';
+import { isForeign, nameOf } from '../paths.ts';
 import { isTest, type SourceFile } from './code-search.ts';
 
 /**
  * How a project makes a name its own. It `declares` a function or a type, has a `field` or a local variable, or
- * `registers` a string: a variable that it reads, a flag, a tool or an event.
+ * `registers` a string: a variable that it reads, a flag, a tool, an event or a crate's feature.
  */
 export type Definition = 'declares' | 'field' | 'registers';
 
@@ -110,8 +110,21 @@ function definitionIn(code: string, name: string): Definition | undefined {
   return someLine(code, name, isRegistered) ? 'registers' : undefined;
 }
 
+const isCargoManifest = (path: string): boolean => nameOf(path) === 'Cargo.toml' && !isForeign(path);
+
+/** The files for which `definitionOf` can have an answer. */
+export const mayHoldDefinitions = (path: string): boolean => mayDefineNames(path) || isCargoManifest(path);
+
+/** True for a feature that the crate offers, or turns on in a dependency. */
+function isCargoFeature(manifest: string, name: string): boolean {
+  const offered = /^\[features\]$(?:\n(?!\[).*)*/m.exec(manifest)?.[0].match(/^[\w-]+/gm) ?? [];
+  const lists = manifest.match(/\bfeatures ?= ?\[[^\]]*/g) ?? [];
+  return offered.some((feature) => feature === name) || lists.some((list) => list.includes(`"${name}"`));
+}
+
 /** How this file defines the name, by the look of its lines. A test defines only its own helpers and cases. */
 export function definitionOf(file: SourceFile, name: string): Definition | undefined {
+  if (isCargoManifest(file.path)) return isCargoFeature(file.code, name) ? 'registers' : undefined;
   // Comments are blanked only where the text gives hope, since that costs more.
   if (!mayDefineNames(file.path) || COMMON_VARIABLE.test(name) || !definitionIn(file.text, name)) return undefined;
   const definition = definitionIn(file.code, name);

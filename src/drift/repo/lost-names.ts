@@ -14,7 +14,7 @@ import type { NameClaim } from '../claims/claim.ts';
 import { isEnvironmentVariable } from '../claims/names.ts';
 import { blockAt } from '../pages/blocks.ts';
 import { isTest, type WordTest } from './code-search.ts';
-import { type Definition, definitionOf, mayDefineNames, usesName } from './definitions.ts';
+import { type Definition, definitionOf, mayDefineNames, mayHoldDefinitions, usesName } from './definitions.ts';
 import { isHook } from './hooks.ts';
 import { narrations } from './narration.ts';
 import type { Question, Written } from './past.ts';
@@ -63,7 +63,7 @@ const homeOfName = (withUses: boolean): Question<NameClaim, Home> => ({
     isUnmarked ? page.text[offset + text.length] === '(' : stance === 'asserted' && !inSample && page.kind !== 'skill',
   key: ({ text }) => ['name', text, withUses],
   async ask(tree, { text }): Promise<Home | undefined> {
-    const files = (await tree.changedFilesWith(text, withUses ? undefined : mayDefineNames)).toSorted(
+    const files = (await tree.changedFilesWith(text, withUses ? undefined : mayHoldDefinitions)).toSorted(
       (a, b) => Number(isTest(a.path)) - Number(isTest(b.path)),
     );
     const homeIn = (some: typeof files, definition?: Definition): Home | undefined =>
