@@ -38,7 +38,7 @@ export interface Transcripts {
   usage?(host: Host, conversation: Conversation, cache?: Map<string, unknown>): Promise<UsageRecord[]>;
 }
 
-/** What shows that an agent may have left conversations on a machine. A test holds this to its reader's `locations`. */
+/** The signs that an agent may have left conversations on a machine. A test checks them against its `locations`. */
 interface Traces {
   /** Matches the variables that can move its data anywhere. */
   variables?: RegExp;
@@ -53,7 +53,7 @@ export interface App {
   dataFolders(host: Host): string[];
   /** Names of a program that opens the app on the folder that it is given, and returns. The newest is first. */
   commands?: string[];
-  /** A chat, which cannot be sent to a file of the project. */
+  /** True for a chat app, which cannot be told to read a file of the project. */
   cannotReadFiles?: boolean;
 }
 
@@ -75,7 +75,7 @@ export interface Instructions {
   signs: string[];
 }
 
-/** An agent describes and parses; callers start processes. It leaves out what it cannot do. */
+/** An agent only describes and parses; callers start processes. It omits the members that it does not support. */
 export interface Agent {
   id: string;
   name: string;
@@ -83,9 +83,9 @@ export interface Agent {
   aliases?: string[];
   /** Names of its program, the most certain first. */
   commands: string[];
-  /** Matches the name that it gives an MCP server. */
+  /** Matches the client name that the agent gives to an MCP server. */
   mcpClient?: RegExp;
-  /** How to get it. */
+  /** How to install the agent. */
   install: string;
   /** A command that tells whether the user is signed in, and spends nothing. */
   auth?: { args: string[]; read(result: { status: number | null; output: string }, host: Host): Auth };
@@ -104,7 +104,7 @@ export interface Agent {
   /** What the user should know when they leave it at a usage limit. */
   limitWarning?: string;
   instructions?: Instructions;
-  /** How much of these instruction files the agent loads. `check` reports what lies beyond. */
+  /** How much of these instruction files the agent loads. `check` reports any excess. */
   loadLimit?: { files: RegExp; size: number; unit: 'bytes' | 'characters' };
   /** Where and how it keeps MCP servers, rules, skills and commands. */
   layout(): Promise<AgentLayout>;

@@ -18,9 +18,9 @@ export interface Ending {
 export interface UserEvent {
   kind: 'user';
   text: string;
-  /** The user typed it while the agent was working. */
+  /** True when the user typed it while the agent was working. */
   midTurn?: boolean;
-  /** The user's wish, but no prompt: a custom slash command, or the reason for refusing a tool. */
+  /** True for user input that is not a prompt: a custom slash command, or the reason for refusing a tool. */
   indirect?: boolean;
   /** This marks a goal that the user set, or a plan that they accepted. `text` is then the goal or the plan alone. */
   form?: 'goal' | 'plan';
@@ -43,7 +43,7 @@ export interface EditEvent {
   /** Why the edit did not happen, if it did not. */
   error?: string;
   bySubagent?: boolean;
-  /** The lines that it wrote, where the transcript has them. As a function, they never reach a journal by accident. */
+  /** The lines that the edit wrote, if known. This is a function, so that they never reach a journal by accident. */
   added?: () => string[];
 }
 
@@ -76,9 +76,9 @@ export interface Conversation {
   id: string;
   /** The name that the user gave it, else its first prompt. Not redacted. */
   title: string;
-  /** Where it is now. */
+  /** The conversation's current folder. */
   cwd: string;
-  /** Where the agent was started, where the transcript tells that apart. */
+  /** The folder where the agent was started, if the transcript records it separately. */
   startedIn?: string;
   /** The last branch that the transcript names, and when it did. */
   branch?: { name: string; at: Date };
@@ -87,9 +87,9 @@ export interface Conversation {
   /** A copy of another agent's conversation, in which nothing has happened since. */
   isImport?: boolean;
   path: string;
-  /** Its subagents' transcripts, where finding them takes a look at every other. */
+  /** The subagents' transcripts, for an agent where finding them means opening every other transcript. */
   subagentFiles?: string[];
-  /** `launch` cannot go on in it, as with one that began in the agent's app. */
+  /** True when `launch` cannot resume it, as for a conversation that began in the agent's app. */
   isNotResumable?: boolean;
 }
 

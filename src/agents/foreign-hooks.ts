@@ -6,7 +6,7 @@ import { pathsIn } from './reading/places.ts';
 import { callsOnlyMixai } from './registration.ts';
 
 const COMMAND_FIELDS = ['command', 'bash', 'powershell', 'windows'];
-/** Any other, such as `env` or `url`, could make even mixai's call do something else. */
+/** Any other field, such as `env` or `url`, could make even mixai's call do something else. */
 const HARMLESS_FIELDS = ['type', 'name', 'description', 'matcher', 'timeout', 'timeoutSec'];
 
 function isForeign(item: unknown): boolean {

@@ -11,19 +11,19 @@ export type ToolNames = Partial<Record<Tool, string>>;
 
 /** What a subagent may use. */
 export interface SubagentLimits {
-  /** Undefined for all that the main agent has. */
+  /** Undefined means every tool that the main agent has. */
   tools?: Tool[];
   /** True when a switch keeps it from writing, rather than a list of tools. */
   isReadOnly?: boolean;
   /** Tools that it has, and that only its own agent knows. */
   ownTools?: string[];
-  /** Restrictions that only its own agent can say. */
+  /** Restrictions that only the subagent's own agent can express. */
   ownLimits?: string[];
 }
 
 export interface WrittenLimits {
   fields: Json;
-  /** What the fields leave it; undefined when they cannot hold it to its limits. */
+  /** The tools that the written fields allow; undefined when the fields cannot enforce the limits. */
   granted?: Tool[];
 }
 
@@ -38,7 +38,7 @@ export interface SubagentFolder extends Folder {
   reserved?: string[];
   /** What the user should know of a new one. */
   note?: string;
-  /** Says why a file is no subagent that is in use. */
+  /** Says why a file is not an active subagent. */
   whyInactive?(data: Json): string | undefined;
   limits?: {
     /** The fields that `read` understands, in lower case. */
@@ -72,18 +72,18 @@ export interface HookFormat {
   note?: string;
 }
 
-/** Something of an agent's that no other can take: a member of a settings file, or each file of a folder. */
+/** A setting that no other agent can use: a member of a settings file, or each file of a folder. */
 export interface OwnSetting {
   kind: 'subagent' | 'permission' | 'hook';
   path: string;
   key?: string[];
 }
 
-/** An agent's subagents, permissions, ignore files and hooks. Of each list it loads all, and a copy goes to the first fit. */
+/** An agent's subagents, permissions, ignores and hooks. It loads every entry; a copy goes to the first that fits. */
 export interface Guards {
   subagents?: SubagentFolder[];
   permissions?(root: string): PermissionFile[];
-  /** What to do about a rule that none of its files can say. */
+  /** What to do about a rule that none of the agent's files can express. */
   permissionHint?: string;
   hooks?(root: string): HookFormat[];
   ownSettings?: OwnSetting[];

@@ -11,7 +11,7 @@ export interface HeadlessRequest {
   /** The project's root, where the agent starts. */
   cwd: string;
   prompt: string;
-  /** Edits and commands are allowed. If not, nothing may change, whatever the user's or project's settings allow. */
+  /** True allows edits and commands. Otherwise nothing may change, whatever the user's or project's settings allow. */
   write: boolean;
   model?: string;
   /** A new UUID, for an agent that lets its caller name the conversation. */
@@ -29,7 +29,7 @@ export type HeadlessEvent =
   | { kind: 'text'; text: string }
   /** A tool call, with the argument that says most: a path or a command. */
   | { kind: 'tool'; name: string; input: string }
-  /** A request failed and the agent will repeat it. The caller decides how long to bear that, and may end the agent. */
+  /** A request failed and the agent will retry it. The caller decides how long to wait, and may end the agent. */
   | { kind: 'retry'; failure: Failure; delayMs?: number };
 
 export interface HeadlessResult {
@@ -67,7 +67,7 @@ export interface HeadlessRun extends OutputReader {
 }
 
 export interface Headless {
-  /** Whether the agent's own means can hold it to read-only. If not, it only gets runs that may write. */
+  /** Whether the agent itself can enforce a read-only run. If not, it only gets runs that may write. */
   canBeReadOnly: boolean;
   /** This never uses a flag that turns all permissions off. A `UserError` skips the agent, and says why. */
   prepare(request: HeadlessRequest): Promise<HeadlessRun>;

@@ -6,7 +6,7 @@ import { asString, type Json } from './reading/json.ts';
 import { AGENTS } from './registry.ts';
 
 export interface HookEvent extends HookPayload {
-  /** The one that sent it. */
+  /** The agent that sent the event. */
   agent: Agent;
   /** The agent under whose name the hook was registered. */
   channel: string;
@@ -15,7 +15,7 @@ export interface HookEvent extends HookPayload {
   hook: WantedHook;
 }
 
-/** So much context reaches any agent's model whole. Past it Claude Code gives only a preview, and Codex cuts the middle. */
+/** Every agent passes this much context whole. Past it Claude Code gives only a preview, and Codex cuts the middle. */
 export const MAX_CONTEXT_BYTES = 10_000;
 
 const lettersOf = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');

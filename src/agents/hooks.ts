@@ -12,9 +12,9 @@ export interface WantedHook {
   kind: HookKind;
   /** The agent's `matcher` gets this, so that no process starts for what mixai would ignore. */
   matcher?: string;
-  /** Text in the answer reaches the model. */
+  /** True when text in the hook's answer reaches the model. */
   takesContext?: boolean;
-  /** That text lasts for one call of the model, so it is given again at each. */
+  /** True when that text lasts for only one call of the model, so that it is given again at each. */
   contextExpires?: boolean;
 }
 
@@ -44,7 +44,7 @@ export interface TranscriptFollower {
   skips?(line: string): boolean;
   read(record: Json): void;
   finish?(): void;
-  /** Whether the records took earlier turns back. */
+  /** Whether the records rewound earlier turns. */
   wasRewound?(): boolean;
   /** How much of its allowance the agent has used, if the records said. */
   usedPercent?(): number | undefined;

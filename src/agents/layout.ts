@@ -7,11 +7,11 @@ export interface RemoteShape {
   url: string;
 }
 
-/** How a file spells an MCP server. It cannot say what is left out, except for the two keys that have a default. */
+/** How a file writes an MCP server. An omitted field is unsupported, except for the two keys that have a default. */
 export interface McpDialect {
   /** The `type` of a server that is started as a program, where one is needed. */
   localType?: string;
-  /** The program and its arguments are one list. */
+  /** True when the program and its arguments are one list. */
   commandIsList?: boolean;
   /** The key of the environment, by default `env`. */
   env?: string;
@@ -47,7 +47,7 @@ export type Header = [name: string, value: string | number];
 export interface McpFile {
   /** Relative to the project's root, or absolute for a file of the user's. */
   path: string;
-  /** Leads to the object that holds the servers by name. */
+  /** The key path of the object that holds the servers by name. */
   key: string[];
   dialect: McpDialect;
   header?: Header;
@@ -84,12 +84,12 @@ export type Activation = 'always' | 'files' | 'described' | 'manual';
 export interface Folder {
   path: string;
   extension: string;
-  /** The agent reads no more of one file. */
+  /** The most that the agent reads of one file. */
   maxChars?: number;
 }
 
 export interface RuleFolder extends Folder {
-  /** The front matter that gives each activation. What is left out, a rule here cannot have. */
+  /** The front matter for each activation. A rule here cannot have an activation that is not listed. */
   activations: Partial<Record<Activation, Record<string, string | boolean>>>;
   /** Where this folder exists, the agent may load no other, so it is the one to write to. */
   hidesOthers?: boolean;
@@ -100,7 +100,7 @@ export interface RuleFolder extends Folder {
 export interface CommandFolder extends Folder {
   /** True when the folder's files take no front matter. */
   isPlain?: boolean;
-  /** The format is retired, or is another agent's. */
+  /** True when the format is retired, or is another agent's. */
   isReadOnly?: boolean;
   /** Stands for what the user typed after the command. */
   argumentsMark?: string;
@@ -108,7 +108,7 @@ export interface CommandFolder extends Folder {
   shellSyntax?: RegExp;
 }
 
-/** Where and how an agent keeps its set-up. Of each list it loads all, and the first is the one to write to. */
+/** Where and how an agent keeps its set-up. It loads every entry of a list, and mixai writes to the first. */
 export interface AgentLayout {
   mcp: McpConfig;
   /** An agent with no folder for rules gets them in its instruction file. */

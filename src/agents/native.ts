@@ -14,7 +14,7 @@ export interface NativeRequest {
   /** Where the agent will be started. */
   cwd: string;
   title: string;
-  /** The user's first, the assistant's last, and strictly in turn. */
+  /** The messages strictly alternate, starting with the user's and ending with the assistant's. */
   messages: NativeMessage[];
   /** Asks the installed program, which takes a moment. */
   version(): Promise<string | undefined>;
@@ -36,7 +36,7 @@ export interface ImportedConversation extends NativeFile {
   by: 'command';
   fileName: string;
   args(file: string): string[];
-  /** The import runs there only if it must, since a project's own settings can make an agent run code. */
+  /** The import runs in the project only if it must, since a project's own settings can make an agent run code. */
   runsInProject?: boolean;
   /** The new conversation's id, from what the command printed. */
   readId(output: string): string | undefined;
@@ -54,7 +54,7 @@ export interface OpenedConversation extends NativeFile {
 export type NativeConversation = StoredConversation | ImportedConversation | OpenedConversation;
 
 export interface Native {
-  /** Words a conversation as a new one of this agent's. It writes nothing, and throws when in doubt. */
+  /** Formats a conversation as a new one for this agent. It writes nothing, and throws when in doubt. */
   describe(request: NativeRequest): NativeConversation | Promise<NativeConversation>;
 }
 

@@ -27,7 +27,7 @@ export function systemFolder(
 /** Where an administrator can give an agent settings that outrank every flag. */
 export interface ManagedSettings {
   files: string[];
-  /** Files of an unpublished shape, in which it keeps what an organisation sets on the vendor's server. */
+  /** Files of an unpublished format, in which the agent keeps what an organisation sets on the vendor's server. */
   copies?: string[];
   /** Its domain among the managed preferences of macOS. */
   domain?: string;

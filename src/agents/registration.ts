@@ -14,12 +14,12 @@ export interface HookCommand {
 /** A JSON or TOML file of the project with a list of hooks for each event. */
 export interface HookFile {
   path: string;
-  /** Leads to the object that holds the lists. */
+  /** The key path of the object that holds the lists. */
   key: string[];
   /** Another file from which the agent loads the same lists. `isPersonal` says that it is not committed. */
   alternative?: { path: string; key: string[]; isPersonal?: boolean };
   header?: Header;
-  /** Each item of a list is `{matcher, hooks: [handler]}`, and not a handler itself. */
+  /** True when each item of a list is `{matcher, hooks: [handler]}`, and not a handler itself. */
   isGrouped?: boolean;
   /** Which of the agent's events go here; by default all. */
   takes?(hook: WantedHook): boolean;
@@ -44,7 +44,7 @@ export interface Registration {
   userInstructions?(host: Host): string;
   /** Where the original Mixai CLI put its instruction: in marked blocks, or in a rule file of its own. */
   predecessor?: { blocksIn?: string; rule?: string };
-  /** What is left to the user, in a sentence each. */
+  /** What the user must still approve, in one sentence each. */
   approvals: { hooks?: string; server?: string };
 }
 
@@ -72,7 +72,7 @@ const earlierCommands = (call: string): string[] => [
 /** This pattern also matches the original Mixai CLI's `mixai hook stop --provider claude`. */
 const CALL = /mixai(?:\.cmd)? hook(?: [a-z-][\w-]{0,60}){1,3}/i;
 
-/** A command of the user's that does more than call mixai is theirs. */
+/** A command that does more than call mixai belongs to the user. */
 export function callsOnlyMixai(command: string): boolean {
   const call = CALL.exec(command)?.[0].replace('.cmd', '');
   return call !== undefined && [call, ...Object.values(hookCommand(call)), ...earlierCommands(call)].includes(command);
@@ -83,7 +83,7 @@ export function commandHandler({ posix }: HookCommand): Json {
   return { type: 'command', command: posix, timeout: HOOK_TIMEOUT_SECONDS };
 }
 
-/** The last line of a plugin. It tells a version that another mixai wrote from one that the user edited. */
+/** The last line of a plugin. It distinguishes a version that another mixai wrote from one that the user edited. */
 export const CHECKSUM_LINE = /(?<=\n)\/\/ mixai:checksum (\w+)\n?$/;
 /** The first line of a plugin, in each wording that a release has written. */
 export const PLUGIN_HEADER =

@@ -22,7 +22,7 @@ export interface RelayRequest {
   resume?: { session: string; prompt?: string };
   /** A private, empty folder that lasts as long as the agent runs. */
   folder: string;
-  /** The words that ask it for its note, unless that is turned off. */
+  /** The message that asks the agent for its handoff note, unless that is turned off. */
   noteRequest?: string;
   /** Runs the agent's program briefly, as for `--help`. `status` is null if it hung. */
   ask(args: string[]): Promise<{ status: number | null; output: string }>;
@@ -36,7 +36,7 @@ export interface AgentProcesses {
   openFiles(pattern: RegExp): string[];
 }
 
-/** What the running agent shows of itself. An empty one says that it has no conversation yet. */
+/** What the running agent reports about itself. An empty report means that it has no conversation yet. */
 export interface AgentReport {
   /** The conversation that is open in this terminal, as `transcripts.list` names it. */
   session?: string;
@@ -90,7 +90,7 @@ export const RELAY_VARIABLE = 'MIXAI_RELAY';
 /** A plugin that `sendsPrompt` finds the request's `resume` in this file, as JSON. Whichever process removes it sends it. */
 export const RESUME_FILE = 'resume.json';
 
-/** The relay puts this file in the `folder` when a conversation should write its note. Whoever renames it asks. */
+/** The relay puts this file in `folder` to request a note. The process that renames it passes the request on. */
 export const NOTE_REQUEST_FILE = 'note-request';
 
 /** The words that ask this conversation for its note, if they are due and nobody has taken them. */

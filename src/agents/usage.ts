@@ -2,7 +2,7 @@ import type { Usage } from '../ledger/index.ts';
 
 /** One model call in a transcript. */
 export interface UsageRecord extends Usage {
-  /** The same wherever the call is repeated, as in a fork. Callers count each of an agent's ids once: the last. */
+  /** The id is the same wherever the call is repeated, as in a fork. Callers count only the last record with an id. */
   id: string;
   /** An ISO time. */
   at?: string;

@@ -11,7 +11,7 @@ export interface DemoStep {
   title: string;
   command: string;
   output: string;
-  /** The step showed what it is there to show. */
+  /** True when the step gave the expected result. */
   passed: boolean;
 }
 

@@ -3,7 +3,7 @@ import { UserError } from '../util/index.ts';
 import { shortName } from './names.ts';
 import { nearest } from './suggest.ts';
 
-/** The words that people expect from other tools, by the commands that do that job here. */
+/** Command names from other tools, keyed by the mixai command that does the same job. */
 const EXPECTED: Record<string, string> = {
   setup: 'init initialize initialise install start new create configure bootstrap onboard',
   'switch AGENT': 'handoff handover hand-off transfer move swap use',

@@ -6,7 +6,7 @@ import { paint, table } from './terminal.ts';
 const TAGLINE = 'mixai: one memory for every coding agent, kept in git and checked against the code';
 const SHARED_FLAG = /^--(?:cwd|json)\b/;
 
-/** Clipanion shows the last arguments as bare dots. Their name is told only to the builder of its parser. */
+/** Clipanion shows rest arguments as bare dots, and gives their name only to the builder of its parser. */
 function restName(command: CommandClass): string | undefined {
   let name: string | undefined;
   const addRest = (rest: { name?: string }): void => {
@@ -89,7 +89,7 @@ export function renderCommandHelp(command: CommandClass): string {
   ]);
 }
 
-/** The parser's complaint. It speaks of "positional arguments", so for those the command's usage is shown. */
+/** The parser's error message. It says "positional arguments", so for those the command's usage is shown instead. */
 export function usageError(name: string, command: CommandClass | undefined, error: unknown): UserError {
   // An optional argument can be read in two ways, and the parser's own message is then "Command not found".
   const { candidates } = error as { candidates?: { reason: string | null }[] };

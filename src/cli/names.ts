@@ -1,4 +1,4 @@
-/** Second names, which help and hints prefer. */
+/** Short aliases, which help and hints prefer. */
 const SHORT_NAMES = new Map([
   ['search', 'memory search'],
   ['remember', 'memory add'],

@@ -18,7 +18,7 @@ function editDistance(a: string, b: string): number {
   return previous[b.length] ?? 0;
 }
 
-/** The choice that `word` is most likely a slip for. */
+/** The choice for which `word` is most likely a typo. */
 export function nearest(word: string, choices: string[]): string | undefined {
   const typed = word.toLowerCase().slice(0, 40);
   const [best] = choices

@@ -33,7 +33,7 @@ export function writeLine(stream: NodeJS.WriteStream, text: string, { isForRunne
   stream.write(shown.endsWith('\n') ? shown : `${shown}\n`);
 }
 
-/** What `JSON.stringify` leaves as it is, and a terminal or a runner would act on. */
+/** Matches characters that `JSON.stringify` leaves alone, and that a terminal or a CI runner would act on. */
 const ACTIVE_IN_JSON = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]|#(?=#(?:vso)?\[)/gi;
 
 /** Prints a value as JSON that is safe to show, and parses to the same value. */
@@ -64,7 +64,7 @@ export function isInteractive(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
 }
 
-/** A relay lends the terminal to its agents, so all three streams must be one. */
+/** A relay lends the terminal to its agents, so all three streams must be a terminal. */
 export function requireTerminalForRelay(wantsJson: boolean): void {
   if (isInteractive() && process.stdout.isTTY && !wantsJson) return;
   throw new UserError(

@@ -4,7 +4,7 @@ import type { GrammarName } from './outline/grammars/index.ts';
 export interface Language {
   name: string;
   syntax: keyof typeof SYNTAXES;
-  /** What finds its definitions. Data and prose have nothing. */
+  /** The parser that finds its definitions. Data and prose have none. */
   outline?: 'typescript' | 'component' | 'keywords' | GrammarName;
 }
 
@@ -88,7 +88,7 @@ const languageNamed = (name: string): Language | undefined => {
   const plain = LANGUAGES.get(name) ?? (last < 0 ? undefined : LANGUAGES.get(name.slice(last)));
   if (plain) return plain;
   const extensions = name.match(/\.[^.]+/g) ?? [];
-  // The inner extension and the stem place `.env.example`, `config.yml.dist` and `Dockerfile.dev`.
+  // The inner extension and the stem identify `.env.example`, `config.yml.dist` and `Dockerfile.dev`.
   const keys = [extensions.at(-1), extensions.at(-2), name.match(/^(?:dockerfile|makefile)\b/)?.[0]];
   return keys.map((key) => LANGUAGES.get(key ?? '')).find(Boolean);
 };

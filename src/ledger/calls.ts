@@ -35,7 +35,7 @@ export interface ModelCall {
   /** The model that was asked for, if any. */
   model?: string;
   branch?: string;
-  /** The rest is missing while the call runs, and for good if mixai was killed. */
+  /** The remaining fields are missing while the call runs, and for good if mixai was killed. */
   endedAt?: string;
   outcome?: string;
   resetsAt?: string;
@@ -43,7 +43,7 @@ export interface ModelCall {
   usage?: Usage[];
 }
 
-/** Records a call, or what has since been learned of it: the last line with an id stands. */
+/** Records a call, or an update to it. The last line with an id wins. */
 export function recordCall(project: Project, call: ModelCall): void {
   appendJournal(project, JOURNAL, [call]);
 }

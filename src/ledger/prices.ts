@@ -14,7 +14,7 @@ function plainName(model: string): string {
     .replace(/[.@]/g, '-');
 }
 
-/** A dated snapshot costs what its model does, unless it is listed itself. No other likeness counts. */
+/** A dated snapshot costs what its model does, unless it is listed itself. No other similar name is matched. */
 function lookUp<T>(prices: Map<string, T>, model: string): T | undefined {
   const name = plainName(model);
   return prices.get(name) ?? prices.get(name.replace(/-20\d\d-?\d\d-?\d\d$/, ''));

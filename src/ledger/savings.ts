@@ -3,7 +3,7 @@ import { sum } from '../util/index.ts';
 
 const JOURNAL = 'ledger/savings.jsonl';
 
-/** For each kind, what its source is taken to be. */
+/** For each kind of saving, the baseline that it is measured against. */
 const METHODS = {
   brief: 'against the whole records and checkpoint that it was drawn from',
   handoff: 'against the conversation that it sums up',
@@ -34,7 +34,7 @@ export interface SavingsReport {
   events: (Saving & { date: string })[];
 }
 
-/** Notes what an answer cost against what it stood for. Never throws. */
+/** Records the tokens of an answer and of the source that it replaced. Never throws. */
 export function recordSaving(project: Project, { kind, deliveredTokens, sourceTokens }: Saving): void {
   appendJournal(project, JOURNAL, [{ date: project.host.now().toISOString(), kind, deliveredTokens, sourceTokens }]);
 }

@@ -1,6 +1,6 @@
 import type { Usage } from './calls.ts';
 
-/** Sums of what is known. A field is null when nothing is. */
+/** Sums of the known values. A field is null when no value is known. */
 export interface UsageTotal {
   inputTokens: number | null;
   outputTokens: number | null;

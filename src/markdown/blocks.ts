@@ -92,7 +92,7 @@ class PageReader {
     const { blocks, comments } = this.page;
     if (range.end <= (comments.at(-1)?.end ?? 0)) return;
     if (node.type === 'html') {
-      // remark takes the rest of a comment's last line for HTML too.
+      // remark treats the rest of a comment's last line as HTML too.
       const start = this.skipComments(range);
       if (start < range.end) this.read({ start, end: range.end }, parent, opensItem);
     } else if (node.type === 'code') {

@@ -23,7 +23,7 @@ function hasMarkup(line: string): boolean {
   return /<[a-zA-Z/!?]|!\[/.test(line.replace(/(?<![`\\])(`{1,3})[^`]+\1(?!`)/g, ''));
 }
 
-/** Someone's words, letter for letter, as one line that cannot start a block or hold HTML. */
+/** Verbatim text, as one line that cannot start a block or hold HTML. */
 export function inlineText(text: string): string {
   const line = oneLine(text);
   return hasMarkup(line) || /^(?:#{1,6} |>|`{3}[^`]*$|~~~|[-=]{3})/.test(line) ? inlineCode(line) : line;
@@ -33,7 +33,7 @@ function needsFence(text: string): boolean {
   return [...markFencedLines(text)].some(({ line, fenced }) => !fenced && hasMarkup(line));
 }
 
-/** Someone's words, letter for letter, as a block that they cannot break out of. */
+/** Verbatim text, as a quotation that the text cannot break out of. */
 export function quoteBlock(text: string): string {
   const safe = needsFence(text) ? codeBlock(text, '') : text;
   return safe
@@ -84,7 +84,7 @@ const ACTIVE = /[@<`\\]|[#!&%$~][\w"]|\]\(|[a-z]-\d|:\/\/|www\.|:[\w+-]+:?/i;
 const PUNCTUATION = /[*_[\]|~&$>#]/g;
 
 function tidy(text: string, maxChars: number): string {
-  // The terminal's writer would take the private-use marks out, and so join what was judged apart.
+  // The terminal's writer would strip these private-use marks later, and so join text that was escaped separately.
   const line = oneLine(stripControls(text).replace(/[\u{F0000}\u{F0001}]/gu, ''));
   // GitHub's parser does not see a code span whose delimiters are very long.
   return clip(line.replace(/`{9,}/g, '```…'), maxChars);
@@ -121,7 +121,7 @@ function splitPieces(text: string): Piece[] {
     .filter((piece) => piece.text !== '');
 }
 
-/** Words on one line that can only be read: nothing in them notifies, links, loads, or starts a block. */
+/** Text as one inert line: nothing in it notifies, links, loads, or starts a block. */
 export function prose(text: string, maxChars = MAX_CHARS): string {
   const pieces = splitPieces(tidy(text, maxChars));
   const line = pieces

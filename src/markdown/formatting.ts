@@ -1,4 +1,4 @@
-// What a text says, apart from how a formatter such as Prettier lays it out. A miss only makes two texts differ.
+// This file normalizes text so that formatters such as Prettier do not change it. A miss only makes two texts differ.
 import { normalizeNewlines, unlessFailed } from '../util/index.ts';
 import { parseAgentFrontMatter } from './front-matter.ts';
 import { type MarkedLine, markFencedLines } from './lines.ts';
@@ -44,7 +44,7 @@ function plainCode(language: string, code: string): string {
   if (MARKDOWN.test(language)) return withoutFormatting('.md', code);
   if (SCRIPT.test(language)) return plainScript(code);
   if (STYLES.test(language)) return plainScript(code.toLowerCase().replace(/(?<![\w.])\.(?=\d)/g, '0.'));
-  // Where fences are out of step, what seems to be a block of no language is prose to a formatter.
+  // When fences are mismatched, what seems to be a block with no language is prose to a formatter.
   if (!language)
     return code
       .replace(TABLE_ROW, (row) => row.replace(/ +|(?<=-)-+/g, ''))
@@ -78,7 +78,7 @@ function plainWords(line: string): string {
 
 interface PlainLine {
   text: string;
-  /** True when it goes on with the paragraph of the line before. */
+  /** True when the line continues the paragraph of the line before. */
   isWrapped?: boolean;
 }
 
@@ -121,7 +121,7 @@ function* plainBlocks(markdown: string): Generator<PlainLine> {
   if (code) yield* closed(code);
 }
 
-/** The lines of markdown that say something, in one spelling. */
+/** The lines of markdown that have content, normalized. */
 export const plainLines = (markdown: string): string => [...plainBlocks(markdown)].map(({ text }) => text).join('\n');
 
 /** Equal for two texts of the file `name` that differ only as a formatter would make them. */

@@ -11,7 +11,7 @@ export interface MarkedLine {
 
 export const MAX_DEPTH = 24;
 
-/** An open container is a list item, given as the indentation of its content, or this for a quote. */
+/** An open container is stored as a list item's content indentation, or as this value for a quote. */
 const QUOTE = 0;
 const QUOTE_MARK = /^ {0,3}> ?/;
 const ITEM_MARK = /^ {0,3}(?:[-*+]|\d{1,9}[.)])(?: {1,4}(?=\S)| |$)/;
@@ -25,7 +25,7 @@ function expandTabs(line: string): string {
   return line.replace(/^[\s>*+\d.)-]{1,200}/, (marks) => marks.replace(/([^\t]*)\t/g, toTabStop));
 }
 
-/** The containers that a line goes on with, and what follows their marks. */
+/** The containers that a line continues, and the text after their marks. */
 function continued(containers: number[], line: string): [kept: number[], rest: string] {
   let rest = line.includes('\t') ? expandTabs(line) : line;
   for (const [index, indent] of containers.entries()) {

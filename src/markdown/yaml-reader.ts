@@ -9,9 +9,9 @@ const MAX_NESTING = 100;
 const ALIAS_ADVICE = 'put a value that starts with * in quotes';
 const NO_KEYS = 'expected "key: value" lines';
 const BEFORE_COLON = /[ \t]*:/y;
-/** gray-matter takes quadratic time over blank lines. */
+/** Matches a very long run of blank lines, over which gray-matter takes quadratic time. */
 const VAST_GAP = /^\s{1000,}$/gm;
-/** js-yaml would refuse a whole file for one of these. */
+/** js-yaml would refuse a whole file that has one of these characters. */
 const UNPRINTABLE = /[^\t\n -\ufffd]/g;
 
 function refuse(reason: string, { position }: State): never {
@@ -67,7 +67,7 @@ export function readFrontMatter(yaml: string): YamlReading {
   }
 }
 
-/** js-yaml words the commonest mistakes in terms of its grammar. */
+/** Rewords the most common errors, which js-yaml describes in terms of its grammar. */
 function explain(reason: string, yaml: string, offset: number): YamlReading {
   const word = /[^\s:"']+/.exec(yaml.slice(offset))?.[0].toLowerCase();
   if (/alias/.test(reason)) return { cause: ALIAS_ADVICE, offset };

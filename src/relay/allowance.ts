@@ -6,10 +6,10 @@ import { replaceFile } from '../util/index.ts';
 import type { ConversationState } from './follow.ts';
 import type { Member } from './roster.ts';
 
-/** From here on, the request itself would meet the limit. */
+/** At this usage, the request for a note would itself hit the limit. */
 const TOO_LATE_PERCENT = 99;
 
-/** Keeps what an agent reports of its allowance for `status`, and near the limit asks it, once, where it is. */
+/** Saves an agent's reported allowance for `status`, and near the limit asks the agent once for a handoff note. */
 export class AllowanceWatch {
   private remembered = '';
   private hasAsked = false;

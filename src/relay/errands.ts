@@ -12,7 +12,7 @@ import { resetScreen } from './terminal.ts';
 // Two jobs run in a second mixai process, in a session of its own, so that they finish whatever becomes of the relay.
 
 export const ERRAND_FLAG = '--errand';
-/** The guard is given the terminal here, since Node would reset the modes of a standard stream when it exits. */
+/** The guard gets the terminal on this descriptor, since Node resets the modes of a standard stream on exit. */
 const GUARDS_TERMINAL = 3;
 
 interface Orphans {
@@ -31,7 +31,7 @@ interface Answer {
 
 const errandCommand = (): string[] => [process.execPath, process.argv[1] ?? '', 'relay', ERRAND_FLAG];
 
-/** Writes the checkpoint and the next prompt. The memory that this takes is not the relay's to keep for hours. */
+/** Writes the checkpoint and the next prompt in a child, so the relay does not hold that memory for hours. */
 export async function handOverInChild({ host }: Project, request: HandOverRequest): Promise<Answer> {
   const [node = '', ...args] = errandCommand();
   const child = spawn(node, [...args, JSON.stringify({ handOver: request })], {

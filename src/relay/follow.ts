@@ -15,15 +15,15 @@ import { type Project, projectFolders } from '../project/index.ts';
 import { withoutWarnings } from '../util/index.ts';
 import type { RunningAgent } from './processes.ts';
 
-/** So much is read again, because an ending can depend on the records before it. */
+/** This many bytes are read again, because an ending can depend on the records before it. */
 const OVERLAP_BYTES = 128 * 1024;
-/** An agent that will try again sooner than this is at a passing rate limit. */
+/** An agent that will retry sooner than this has hit only a temporary rate limit. */
 const PASSING_MS = 2 * 60_000;
-/** Listing conversations can be slow, so it rests for this many times its cost. */
+/** Listing conversations can be slow, so the pause between listings is this many times the duration of one. */
 const REST_FACTOR = 200;
 const MAX_REST_MS = 20_000;
 
-/** How the relay's conversation stands. */
+/** The state of the relay's conversation. */
 export interface ConversationState {
   session?: string;
   /** How its last turn since the start ended, unless another has begun. */
@@ -45,12 +45,12 @@ export interface Followed {
   processes: RunningAgent;
   look?: RelayLaunch['look'];
   startedAt: Date;
-  /** The conversation that it was told to open, and the handoff that it was given. */
+  /** The conversation that the agent was told to open, and the handoff that it was given. */
   resumed?: string;
   handoff?: string;
 }
 
-/** Finds the conversation that is open in the relay's own agent, and reads how it stands. */
+/** Finds the conversation that is open in the relay's own agent, and reads its state. */
 export class Follower {
   private state: ConversationState = {};
   /** The transcript as it was last read. */
@@ -58,7 +58,7 @@ export class Follower {
   /** Whether each conversation that has changed since the start is ours, as decided when it first changed. */
   private readonly verdicts = new Map<string, boolean>();
   private listing = { nextAt: 0, costMs: 0 };
-  /** True until the agent has shown something of itself. */
+  /** True until the agent has reported on itself. */
   private isByListing = true;
   /** When the transcript last grew, by `performance.now`. */
   grewAt = 0;
@@ -70,7 +70,7 @@ export class Follower {
 
   async update(): Promise<ConversationState> {
     const report = this.followed.look?.(this.followed.processes);
-    // A report that is missing for a moment must not let another conversation in.
+    // A report that is missing for a moment must not make the relay follow another conversation.
     if (!report && this.isByListing) await this.byListing();
     if (report) {
       const { session, transcript, failure, windows } = report;
@@ -84,7 +84,7 @@ export class Follower {
     return this.state;
   }
 
-  /** Whether any conversation up to now was passed over, though it may have been ours. */
+  /** Whether any conversation so far was skipped, though it may have been ours. */
   async wasInDoubt(): Promise<boolean> {
     if (this.isByListing) {
       this.listing.nextAt = 0;
@@ -108,7 +108,7 @@ export class Follower {
   }
 
   private take(steps: ConversationEvent[]): void {
-    // A slow command's result can come after the end of its turn, so only words begin a new one.
+    // A slow command's result can come after the end of its turn, so only a message begins a new turn.
     const last = steps.findLast(({ kind }) => kind === 'stop' || kind === 'user' || kind === 'assistant');
     if (!last) return;
     const at = last.at ? new Date(last.at) : this.project.host.now();
@@ -136,7 +136,7 @@ export class Follower {
     return withoutWarnings(this.project.host);
   }
 
-  /** The way that needs only `transcripts`. `session` is the conversation, if the agent has named it. */
+  /** The fallback that needs only `transcripts`. `session` is the conversation, if the agent has named it. */
   private async byListing(session?: string): Promise<void> {
     if (performance.now() < this.listing.nextAt) return;
     const before = process.cpuUsage();
@@ -162,7 +162,7 @@ export class Follower {
     }
     const { user, system } = process.cpuUsage(before);
     const costMs = (user + system) / 1000;
-    // The lesser of two, since a single listing may have paid for loading code.
+    // This uses the lower of the last two costs, since one listing may have included loading code.
     const restMs = Math.min(REST_FACTOR * Math.min(costMs, this.listing.costMs), MAX_REST_MS);
     this.listing = { costMs, nextAt: performance.now() + restMs };
   }

@@ -12,7 +12,7 @@ import { type Project, workplaceOf } from '../project/index.ts';
 import { renderTemplate, toPosix, UserError } from '../util/index.ts';
 import { whatIsNew } from './what-is-new.ts';
 
-/** It crosses from one process to another as JSON. */
+/** This request is passed between processes as JSON. */
 export interface HandOverRequest {
   to: string;
   /** A stored handoff, in the worktree at `cwd`, or a conversation to checkpoint. */
@@ -30,7 +30,7 @@ export interface HandOver {
   handoff: string;
   path: string;
   cwd: string;
-  /** The conversation of the target's to go on in. */
+  /** The target's conversation to resume. */
   resume?: string;
   prompts: { whole: string; pointer: string };
 }
@@ -50,7 +50,7 @@ async function handoffOf(
   return { handoff, workplace: workplaceOf(project, from.cwd) };
 }
 
-/** Checkpoints the work, and words the prompt: the whole handoff, or for an agent that had the work, what is new. */
+/** Checkpoints the work, and writes the prompt: the whole handoff, or for an agent that had the work, what is new. */
 export async function handOver(project: Project, request: HandOverRequest): Promise<HandOver> {
   const target = requireAgent(request.to);
   const { handoff, workplace } = await handoffOf(project, request);

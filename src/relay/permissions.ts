@@ -33,7 +33,7 @@ function permissionsOf({ root, host }: Project, { relay, args }: Member): Permis
   return unlessFailed(() => relay.permissions?.(host, root, args));
 }
 
-/** A line for each agent that would do more than the first one may. */
+/** A warning line for each agent that has wider permissions than the first. */
 export function looserAgents(project: Project, [first, ...others]: Member[]): string[] {
   const strict = first && permissionsOf(project, first);
   if (!first || !strict) return [];

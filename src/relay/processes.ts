@@ -6,13 +6,13 @@ import { type AgentProcesses, type ProjectFolders, RELAY_VARIABLE } from '../age
 import { listProcesses, ProcessTree } from '../run/index.ts';
 import { findExecutable, type Host, unlessFailed } from '../util/index.ts';
 
-/** Time for an agent to save its conversation and end its children, then for all to end, and for the killed to go. */
+/** The waits for an agent to save and end its children, for all processes to end, and for killed ones to exit. */
 const GRACE_MS = { agent: 900, all: 600, killed: 500 };
 const GONE_POLL_MS = 50;
-/** `lsof` is too slow to ask at every look. */
+/** `lsof` is too slow to run at every poll. */
 const LSOF_EVERY_MS = 5000;
 
-/** Ends an agent and its children. It is asked alone at first, since its launcher passes the signal on. */
+/** Ends an agent and its children. At first only the agent is signalled, since its launcher forwards the signal. */
 export async function endTree(tree: ProcessTree): Promise<void> {
   const waitFor = async (ms: number, id?: number): Promise<void> => {
     const deadline = performance.now() + ms;

@@ -14,14 +14,14 @@ import { Terminal, type WaitResult } from './terminal.ts';
 
 const KILLED_BY_SIGNAL = 128;
 const INTERRUPTED = 130;
-/** An agent that fails later than this did take the work. */
+/** An agent that fails later than this is taken to have accepted the work. */
 const REFUSAL_MS = 15_000;
 /** An agent takes the whole screen, so a warning needs a moment to be read. */
 const READING_MS = 2000;
 const MESSAGE_CHARS = 300;
 
 export interface RelayOptions {
-  /** The preferred one first. */
+  /** The agents in order of preference. */
   agents: string[];
   /** The agent to begin with, if it is ready, and to which unlabelled `args` go. */
   first?: string;
@@ -34,7 +34,7 @@ export interface RelayOptions {
   say(message: string): void;
 }
 
-/** Work on its way to an agent. `answer` is there once its checkpoint has been begun. */
+/** Work that is being handed to an agent. `answer` is set once its checkpoint has started. */
 interface Transfer {
   turn?: Turn;
   from?: HandOverRequest['from'];
@@ -166,7 +166,7 @@ class RelayRun {
     return `mixai relay ${this.roster.members.map(({ agent }) => agent.id).join(' ')} --handoff`;
   }
 
-  /** A key stays with the agent that has just stopped. During a long wait only Enter does, or starts the next at once. */
+  /** A key press keeps the agent that just stopped. In a long wait only Enter does, or it starts the next at once. */
   private countDown(turn: Turn, previous: Member | undefined): Promise<WaitResult> {
     const { name } = turn.member.agent;
     if (turn.at === 0) {
@@ -183,7 +183,7 @@ class RelayRun {
     );
   }
 
-  /** What tells the user, once, that the preferred agent can work again. The one at work is left to it. */
+  /** Returns a function that tells the user once that the preferred agent is free again. The current agent goes on. */
   private async resetNotice(working: Member): Promise<() => void> {
     const [preferred = working] = this.roster.members;
     let { at, limitIsEstimate } =

@@ -6,9 +6,9 @@ import { UserError, unique, withoutWarnings } from '../util/index.ts';
 import type { Limited } from './follow.ts';
 
 const MINUTE_MS = 60_000;
-/** A limit that comes this soon after a start has let no work be done. */
+/** A start is futile when a limit comes this soon after it, since no work was done. */
 const FUTILE_MS = MINUTE_MS;
-/** So many futile starts in a row are taken at the agent's word. Later ones wait longer each time. */
+/** For this many futile starts in a row, the agent's reset time is trusted. Later ones wait longer each time. */
 const TRUSTED_TRIES = 2;
 const MAX_FUTILE_TRIES = 8;
 /** A vendor's clock and ours can differ. */
@@ -84,7 +84,7 @@ export class Roster {
     return new Roster(project, members);
   }
 
-  /** Notes a limit. An agent that keeps meeting it at once is tried ever more seldom, and then no more. */
+  /** Records a limit. An agent that keeps hitting it at once is retried less and less often, and then dropped. */
   noteLimit(member: Member, { limit }: Limited, startedAt: number): void {
     const now = this.project.host.now().getTime();
     const futileTries = now - startedAt < FUTILE_MS ? (this.met.get(member)?.futileTries ?? 0) + 1 : 0;
@@ -97,7 +97,7 @@ export class Roster {
     this.met.set(member, { until, isEstimate: until !== stated, futileTries });
   }
 
-  /** An agent that the user keeps to is theirs to try as often as they like. */
+  /** When the user chooses to stay with an agent, its count of futile starts is reset. */
   resetTries(member: Member): void {
     const met = this.met.get(member);
     if (met) met.futileTries = 0;

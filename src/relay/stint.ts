@@ -16,12 +16,12 @@ import type { Member } from './roster.ts';
 import type { Terminal } from './terminal.ts';
 
 const LOOK_EVERY_MS = 400;
-/** Listing every process is the dearest part of a look. The agent's children change while it starts and while it works. */
+/** Listing processes is the slowest part of a poll. The agent's children change while it starts and while it works. */
 const REFRESH_MS = { busy: 700, idle: 5000 };
 const BUSY_FOR_MS = 10_000;
 /** A plugin that has not sent the prompt by now was not loaded. */
 const UNSENT_MS = 60_000;
-/** Where processes are listed by `ps`, its own end is a SIGCHLD too. */
+/** When processes are listed with `ps`, the exit of `ps` raises a SIGCHLD too. */
 const OWN_SIGCHLD_MS = 100;
 
 /** How a stint begins: bare, on the user's prompt, on a handoff, or in a conversation with nothing sent. */
@@ -100,7 +100,7 @@ export async function runStint(
     };
     const killedBy = (signal: NodeJS.Signals): number => 128 + constants.signals[signal];
     child.on('exit', (status, signal) => (signal ? finish(killedBy(signal)) : finish(status ?? 0, true)));
-    // The terminal sends Ctrl-C to the agent too, and it is the agent's to interpret.
+    // The terminal sends Ctrl-C to the agent too, so the agent decides what it means.
     handlers.push(['SIGINT', (): void => {}], ['SIGQUIT', (): void => {}]);
     for (const signal of ['SIGHUP', 'SIGTERM'] as const) handlers.push([signal, (): void => finish(killedBy(signal))]);
     // An agent that answers Ctrl-Z by stopping only itself would leave the shell waiting for us.
@@ -136,15 +136,15 @@ export async function runStint(
         options.onTick();
         trouble = undefined;
       } catch (error) {
-        // A file may be half written, and the agent's work must not end for that.
+        // A file may be half written, which must not end the agent's work.
         trouble = error;
       }
     }
     if (limited && !end) await options.onLimit(limited);
-    // An agent may notice a closed terminal, and exit, before the signal reaches us. On Windows its id is then another's.
+    // An agent may see a closed terminal and exit before the signal reaches us. On Windows its id may be reused.
     if (!end?.isTidy || (!isatty(0) && host.platform !== 'win32')) {
       child.removeAllListeners('exit');
-      // At a limit a daemon that left the agent is spared, since other programs may be using it.
+      // At a limit, a daemon that detached from the agent is left running, since other programs may be using it.
       if (end) addOrphans(host, processes.tree, folder);
       await endTree(processes.tree);
       options.terminal.restore();

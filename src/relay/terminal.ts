@@ -20,10 +20,10 @@ const STALE_INPUT_MS = 300;
 const TICK_MS = 200;
 const CTRL_C = '\x03';
 
-/** The terminal may have been closed. */
+/** This ignores errors, since the terminal may have been closed. */
 const send = (descriptor: number, text: string): unknown => unlessFailed(() => writeSync(descriptor, text));
 
-/** Undoes what an agent that was killed may have left on. */
+/** Resets the terminal modes that a killed agent may have left on. */
 export function resetScreen(descriptor: number): void {
   send(descriptor, RESET);
 }

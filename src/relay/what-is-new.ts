@@ -1,7 +1,7 @@
 import { HANDOFF_SECTIONS, type HandoffSection, handoffSections, listItems } from '../memory/index.ts';
 import { bulletList } from '../util/index.ts';
 
-/** These say how things stand now. A file or a test that both handoffs list may have changed in between. */
+/** These sections give the current state. A file or a test that both handoffs list may have changed in between. */
 const STATE: HandoffSection[] = ['ownNote', 'stop', 'next', 'files', 'checks', 'git'];
 
 const isList = (block: string): boolean => /^[-*] /.test(block);

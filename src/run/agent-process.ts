@@ -19,7 +19,7 @@ export interface AgentProcess extends Pick<HeadlessRun, 'args' | 'env' | 'input'
 }
 
 export interface Exit {
-  /** Null when it was ended, or could not start. */
+  /** Null when the agent was killed, or could not start. */
   status: number | null;
   /** The end of its stderr. */
   lastErrors: string;

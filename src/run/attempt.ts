@@ -120,7 +120,7 @@ async function watchRun(
   return { ...result, text, outcome, message, resetsAt, usage, session: call.session, conversation, steps };
 }
 
-/** Returns the function that stops it. */
+/** Starts polling, and returns the function that stops it. */
 function poll(run: HeadlessRun, onAgentEvent: (event: HeadlessEvent) => void): () => void {
   let isOver = false;
   const timer = setInterval(async () => {
@@ -141,7 +141,7 @@ function reportedStop({ failure }: HeadlessResult, { status, lastErrors }: Exit)
   return { outcome: 'error', message: lastErrors || `It exited with code ${status}.` };
 }
 
-/** An agent that gives up before its conversation begins has not failed at the task, and says why only in words. */
+/** An agent that exits before its conversation begins has not failed at the task, and only its text says why. */
 function stopOf(result: HeadlessResult, exit: Exit, hasBegun: boolean): Stop {
   const stop = reportedStop(result, exit);
   if (stop.outcome !== 'error' || hasBegun) return stop;

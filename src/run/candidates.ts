@@ -94,7 +94,7 @@ export class Candidates {
     this.passedOver.push({ agent: agent.id, reason });
   }
 
-  /** Why nothing could be started. */
+  /** The error that says why no agent could be started. */
   noneReady(): UserError {
     if (this.passedOver.length > 0) {
       const reasons = this.passedOver.map(({ reason }) => `\n  ${reason}`).join('');

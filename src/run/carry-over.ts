@@ -16,7 +16,7 @@ export class CarryOver {
 
   constructor(
     private readonly project: Project,
-    /** A read-only run changes no tracked file, and upkeep is never handed off: their progress goes in the prompt alone. */
+    /** A read-only run changes no tracked file, and upkeep is never handed off, so they put progress in the prompt. */
     private readonly mayCheckpoint: boolean,
   ) {}
 
@@ -55,7 +55,7 @@ export class CarryOver {
     const read: WorkSource['read'] = async (emit) => {
       if (conversation) await (await agent.transcripts?.())?.read(this.project.host, conversation, emit);
       else for (const event of [{ kind: 'user', text: prompt } as const, ...steps.map(asEvent)]) emit(event);
-      // An agent that was ended, and some that hit a limit, leave no trace of it in their transcript.
+      // An agent that was killed, and some that hit a limit, do not record that in their transcript.
       emit({ kind: 'stop', endedBy, message, resetsAt });
     };
     return { by: agent.id, name: agent.name, session, cwd: this.project.root, read };

@@ -7,7 +7,7 @@ export interface ProcessEntry {
   parent: number;
   group: number;
   isStopped: boolean;
-  /** Tells it from a later process with the same id. */
+  /** The start time distinguishes the process from a later one with the same id. */
   started: string;
 }
 
@@ -55,7 +55,7 @@ export class ProcessTree {
     const processes = listProcesses(this.host);
     const byId = new Map(processes.map((entry) => [entry.id, entry]));
     const known = this.known.filter(([id, started]) => !started || (byId.get(id)?.started ?? started) === started);
-    // A leader that has ended still names its group.
+    // A process group keeps its leader's id even after the leader has ended.
     const leaders = known.filter(([id]) => !byId.has(id) && processes.some(({ group }) => group === id));
     const members = new Set([
       ...known.flatMap(([id]) => byId.get(id) ?? []),
@@ -77,7 +77,7 @@ export class ProcessTree {
     for (const target of new Set(members.map(({ id, group }) => (ids.has(group) ? -group : id)))) kill(target, signal);
   }
 
-  /** Windows has no gentle way. This acts once, since the id is soon given to another process. */
+  /** Windows has no graceful signal. This acts only once, since the id is soon given to another process. */
   private killOnWindows(): void {
     const [id] = this.known.splice(0)[0] ?? [];
     if (id === undefined) return;

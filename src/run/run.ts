@@ -16,7 +16,7 @@ export interface RunRequest {
   write: boolean;
   /** An agent's id. No other is tried. */
   provider?: string;
-  /** Only the first agent that is tried gets it, since another would not know the name. */
+  /** Only the first agent that is tried gets the model, since another agent would not know the name. */
   model?: string;
   /** Each agent gets this long. */
   timeoutSeconds?: number;
@@ -25,7 +25,7 @@ export interface RunRequest {
    * its conversation is never listed or handed off.
    */
   purpose: string;
-  /** Takes a line for a person. */
+  /** Receives each line of progress to show to a person. */
   onProgress?(line: string): void;
 }
 

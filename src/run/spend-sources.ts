@@ -10,7 +10,7 @@ import { withoutRepeats } from './transcript.ts';
 /** The purpose under which the user's own conversations are shown. */
 export const SESSION_PURPOSE = 'session';
 
-/** A start of an agent by mixai, a reply in a conversation, or a whole conversation that counts nothing. */
+/** A start of an agent by mixai, a reply in a conversation, or a whole conversation with no token counts. */
 export interface SpendEntry {
   agent: string;
   purpose: string;
@@ -40,13 +40,13 @@ function branchFinder(project: Project): (conversation: Conversation, at: Date) 
   };
 }
 
-/** Each model call of the conversations once, though a fork copies it, and none that the ledger has. */
+/** Counts each model call once, even if a fork copies it, and leaves out the calls that the ledger has. */
 async function conversationSpend(project: Project, calls: ModelCall[]): Promise<SpendEntry[]> {
   const { host } = project;
   const callOf = new Map(calls.filter(({ usage }) => usage).map((call) => [`${call.agent} ${call.session}`, call]));
   const conversations = (await listConversations(project))
     .map((conversation) => ({ conversation, call: callOf.get(`${conversation.agent} ${conversation.id}`) }))
-    // Runs first and then the oldest, so that a copied call counts where it was made.
+    // mixai's runs come first, then the oldest conversations, so that a copied call counts where it was made.
     .reverse()
     .sort((a, b) => Number(!a.call) - Number(!b.call));
   const branchAt = branchFinder(project);

@@ -12,7 +12,7 @@ const UNKNOWN = 'unknown';
 export interface SpendTotal extends UsageTotal {
   /** Starts of an agent by mixai, and the model's replies in conversations. */
   calls: number;
-  /** Conversations whose transcripts count nothing, so that not even their calls are known. */
+  /** Conversations whose transcripts have no usage data, so that not even their calls are known. */
   conversationsWithoutTokens: number;
   /** `costUsd` is only what agents reported. This adds the other calls, at their models' prices. */
   estimatedCostUsd: number | null;
@@ -23,7 +23,7 @@ export interface SpendTotal extends UsageTotal {
 export interface SpendReport {
   groupBy: SpendGrouping;
   sessions: boolean;
-  /** Days in order, anything else with the most tokens first. */
+  /** Days are in date order. Any other grouping has the most tokens first. */
   groups: (SpendTotal & { key: string })[];
   total: SpendTotal;
   prices: typeof PRICE_LIST;

@@ -3,12 +3,12 @@ import type { Stop } from './outcome.ts';
 
 export interface RunLimits {
   timeoutSeconds: number;
-  /** Another agent could take over, so this one's retries are not waited for. */
+  /** True when another agent could take over, so that this one's retries get less time. */
   hasSuccessor: boolean;
   interruption: AbortSignal;
 }
 
-// Vendors retry for minutes. A blip is over within the first waits, and a limit is not.
+// Agents retry for minutes. A brief fault is over within the first waits, and a limit is not.
 const RETRY_WAIT_MS = { withSuccessor: 3000, alone: 20_000 };
 const LEAST_DELAY_MS = 1000;
 /** An agent may give up by itself right after a failed request, and then tells more, such as the reset time. */
@@ -17,7 +17,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Decides when an agent has to be ended: on Ctrl-C, at the time-out, or when its retries have gone on too long. */
 export class Watchdog {
-  /** Why it was ended, if it was. */
+  /** The reason why the agent was ended, if it was. */
   verdict?: Stop;
   private readonly controller = new AbortController();
   private readonly timer: NodeJS.Timeout;

@@ -27,7 +27,7 @@ export function readMachineSettings(project: SettingsFolders): MachineSettings {
   return { ...settings, keep: merged.keep };
 }
 
-/** A file that arrived through git is someone else's choice of programs, and is ignored. */
+/** A settings file that git tracks could name someone else's programs, so it is ignored. */
 function readWorktreeSettings(project: SettingsFolders): MachineSettings {
   const { host, store } = project;
   const path = confine(store, MACHINE_SETTINGS_FILE);
@@ -44,7 +44,7 @@ function readWorktreeSettings(project: SettingsFolders): MachineSettings {
 
 /** True when git tracks `path` or anything under it, in any letter case, or cannot be asked. */
 export function mayBeTracked({ host }: { host: Host }, path: string): boolean {
-  // The nearest repository, which is a submodule's when the store is one.
+  // This asks the nearest repository, which is the submodule's when the store is a submodule.
   const repository = findRepository(dirname(path));
   if (!repository) return false;
   const pathspec = `:(icase,literal)${relativePath(repository.root, path)}`;

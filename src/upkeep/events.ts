@@ -28,7 +28,7 @@ export interface Timeline {
   total: number;
 }
 
-/** An event is an ordinary record. A record's own `source` is a key for importers, so this one goes to `by`. */
+/** An event is an ordinary record. A record's `source` is a key for importers, so an event's source goes in `by`. */
 export function logEvent(
   project: Project,
   { source, ...entry }: LogEntry,

@@ -40,7 +40,7 @@ function isCleanupDue(project: Project): boolean {
   const text = path && readText(path);
   if (!text) return false;
   const last = parseDate(/"lastCleanup"\s*:\s*"([^"]*)"/.exec(text)?.[1] ?? '');
-  // A mark that cannot be read shows no clean-up, and the next one writes it afresh.
+  // An unreadable marker file counts as no clean-up, and the next clean-up rewrites it.
   return !last || daysSince(project, last.getTime()) > project.settings.heartbeat.memoryCleanupDays;
 }
 

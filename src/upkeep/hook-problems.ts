@@ -13,7 +13,7 @@ export interface HookProblem {
   problem: string;
 }
 
-/** The last ones, oldest first, and the file that has them. */
+/** The latest hook problems, oldest first, and the file that has them. */
 export function hookProblems(project: Project): { path: string; problems: HookProblem[] } {
   const problems = readJournal(project, JOURNAL).map(({ date, agent, event, problem }) => ({
     date: String(date),
@@ -24,7 +24,7 @@ export function hookProblems(project: Project): { path: string; problems: HookPr
   return { path: projectPath(project, listedPath(project, `local/${JOURNAL}`)), problems };
 }
 
-/** Agents hide what a successful hook prints, so its troubles are also kept where a person can find them. */
+/** Agents hide what a successful hook prints, so its problems are also logged where a person can find them. */
 export function logHookProblem(project: Project, { agent, hook }: HookEvent, error: unknown): void {
   const problem = scrub(project, errorMessage(error));
   project.host.warn(problem);

@@ -14,11 +14,11 @@ import { groupBy, oneLine, readText, renderTemplate, resolveInside, stripControl
 const MAX_CLAIMS = 40;
 
 export interface RepairOptions {
-  /** Also take pages that have only warnings. */
+  /** True to also repair pages that have only warnings. */
   warnings?: boolean;
   /** Write nothing and start nothing. */
   dryRun?: boolean;
-  /** False applies the free fixes and only returns the prompts. */
+  /** False applies the fixes that need no model, and only returns the prompts. */
   launch?: boolean;
   provider?: string;
   /** Also ask about the lines that cite code which has been rewritten since the merge base with this ref. */
@@ -48,7 +48,7 @@ export interface RepairReport {
   stopped?: string;
   /** What the check still finds. */
   remaining: Issue[];
-  /** Nothing is left of what was asked for. */
+  /** True when none of the findings to be repaired remain. */
   passed: boolean;
 }
 
@@ -110,7 +110,7 @@ async function runPrompts(
   return undefined;
 }
 
-/** Applies the free fixes, has an agent mend each page that still has drift, and checks again. */
+/** Applies the fixes that need no model, has an agent repair each page that still has drift, and checks again. */
 export async function repairMemory(
   project: Project,
   checkers: Checker[],
@@ -118,7 +118,7 @@ export async function repairMemory(
 ): Promise<RepairReport> {
   const { warnings = false, dryRun = false, launch = true } = options;
   const store = projectPath(project, project.store);
-  // A handoff tells of its own moment, and is never edited.
+  // A handoff describes a past moment, and is never edited.
   const isWanted = ({ severity, file }: Issue): boolean =>
     (severity === 'error' || (warnings && severity === 'warning')) && !isUnder(`${store}/handoffs`, file);
   const changes = new Map<string, Change>();

@@ -17,7 +17,7 @@ const hookSet = (name: string): HookFormat => ({
   isGrouped: (event) => event !== 'Stop',
 });
 
-// No file of a project is known to deny it anything.
+// Antigravity has no known project file for deny rules.
 export const guards: Guards = {
   subagents: [{ path: '.agents/agents', extension: '.md' }],
   // Each key at the top of the file names a set of hooks.

@@ -7,7 +7,7 @@ import { asObject, asObjects, asString, type Json, stringOf } from '../reading/j
 import { endingOfError } from './steps.ts';
 import { usageOf } from './usage.ts';
 
-// A run refuses only what it would have asked about. No flag overrides what the user's settings allow.
+// A headless run refuses only what would have needed approval. No flag overrides what the user's settings allow.
 export const canBeReadOnly = false;
 
 export async function prepare({ host, cwd, prompt, model }: HeadlessRequest): Promise<HeadlessRun> {
@@ -16,7 +16,7 @@ export async function prepare({ host, cwd, prompt, model }: HeadlessRequest): Pr
       ...['--input-format', 'stream-json', '--output-format', 'stream-json', '--mode', 'accept-edits'],
       // Without this flag, Antigravity works in a scratch folder of its own.
       ...['--add-dir', cwd],
-      // The caller keeps the time. Its own limit is five minutes.
+      // The caller enforces the timeout. Antigravity's default is five minutes.
       ...['--print-timeout', '24h'],
       ...(model ? [`--model=${model}`] : []),
     ],

@@ -22,7 +22,7 @@ export const hooks: Hooks = {
         : replySteps('', error ? endingOfFailure(error) : undefined);
     return {
       ...commonFields(payload, steps),
-      // It runs before every call of the model, and only the first of a turn follows a prompt.
+      // This hook runs before every call of the model, and only the first of a turn follows a prompt.
       isMidTurn: kind === 'prompt' && Boolean(payload.invocationNum),
       session: asString(payload.conversationId),
       cwd: asString([payload.workspacePaths].flat()[0] ?? payload.cwd),

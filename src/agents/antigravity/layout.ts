@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { CommandFolder, McpConfig, McpFile } from '../layout.ts';
 import { windsurfRules } from '../windsurf/layout.ts';
 
-// Whether it expands variables is not documented, so none is written.
+// It is not documented whether Antigravity expands variables, so none is written.
 const file: McpFile = {
   path: '.agents/mcp_config.json',
   key: ['mcpServers'],

@@ -46,7 +46,7 @@ export async function list(host: Host, folders: ProjectFolders): Promise<Convers
   return [...new Map(conversations.map((conversation) => [conversation.id, conversation])).values()];
 }
 
-/** A transcript names no folder. Unless an index does, its tools tell: where it worked, or else what it read. */
+/** A transcript names no folder. Unless an index does, it is inferred from where its tools worked, or else read. */
 function byTranscript({ folders, root, stated }: Search, id: string, path: string): Found | undefined {
   let title: string | undefined;
   let [stepCount, workedElsewhere] = [0, false];

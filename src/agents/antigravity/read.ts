@@ -54,7 +54,7 @@ export class StepReader {
       else if (content.trim()) this.emit({ kind: 'assistant', text: content.trim(), at: this.at });
       this.waiting = callsOf(step, this.path);
     } else if (step.type === 'ERROR_MESSAGE') {
-      // With a call waiting it is that call's error, and the agent goes on.
+      // If a call is waiting, this is that call's error, and the agent goes on.
       if (this.waiting.length > 0) this.answerCall(asString(step.error) ?? content, 'ERROR');
       const ending = endingOfStep(step);
       if (ending.endedBy === 'usage_limit' || !/tool call/.test(ending.message ?? ''))

@@ -6,7 +6,7 @@ import { pathsIn } from '../reading/places.ts';
 
 export const CLI_ROOT = 'antigravity-cli';
 
-/** The CLI and each generation of the app have one. */
+/** The CLI and each generation of the app have a root folder of their own. */
 export function rootFolders({ home }: Host): string[] {
   return pathsIn(join(home, '.gemini'), /^antigravity/);
 }
@@ -20,7 +20,7 @@ export function brainFolders(root: string): string[] {
   return pathsIn(join(root, 'brain'));
 }
 
-/** Older conversations have none: their steps are encrypted. */
+/** Older conversations have no transcript, since their steps are encrypted. */
 export function transcriptIn(brain: string): string | undefined {
   return ['transcript_full.jsonl', 'transcript.jsonl']
     .map((name) => join(brain, '.system_generated', 'logs', name))

@@ -12,7 +12,7 @@ import { brainFolders, rootFolders, transcriptIn } from './store.ts';
 
 const TAIL_BYTES = 64 * 1024;
 
-/** Its input leaves the cache out, and its output has the thinking in it. */
+/** Antigravity's input count excludes the cache, and its output count includes the thinking. */
 export function usageOf(counts: Json, model?: string): Usage | undefined {
   const [inputTokens, outputTokens] = [asNumber(counts.input_tokens), asNumber(counts.output_tokens)];
   if (inputTokens === undefined || outputTokens === undefined) return undefined;

@@ -8,7 +8,7 @@ export const mcp: McpConfig = {
   project: () => [],
   user: (host) => {
     const folder = dataFolders(host).find((path) => existsSync(path)) ?? appFolder(host, 'Claude');
-    // It expands no variables, and an entry with an address can stop the app from starting.
+    // The app expands no variables, and an entry with a URL can stop it from starting.
     return { path: join(folder, 'claude_desktop_config.json'), key: ['mcpServers'], dialect: {} };
   },
   needsUserFile: 'Claude Desktop has no projects.',

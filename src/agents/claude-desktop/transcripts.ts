@@ -15,7 +15,7 @@ export { usage } from '../claude/usage.ts';
 
 export const onlyAppends = true;
 
-/** Where the virtual machine has a folder that the user shared. */
+/** Matches the virtual machine's mount point for a folder that the user shared. */
 const MOUNTED = /^\/sessions\/[^/]+\/mnt\/(?<folder>[^/]+)\/(?<rest>.+)$/;
 
 export function locations(host: Host): string[] {

@@ -6,7 +6,7 @@ const NO_PARENT = 0;
 const FOLLOWS_ON =
   /^\{"parentUuid":"[\w-]+","isSidechain":false,.{0,200}?(?:"role":"assistant"|"role":"user","content":\[\{"(?:tool_use_id"|type":"tool_result"))/;
 
-/** How the rows of a transcript's main thread hang together. A row is identified by its line number. */
+/** The parent links between the rows of a transcript's main thread. A row is identified by its line number. */
 export interface RowLinks {
   /** The parent of each row that does not follow on from the row before it. */
   jumps: Map<number, number>;

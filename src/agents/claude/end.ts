@@ -9,7 +9,7 @@ import { classifyUserRow, toolResultsOf } from './user-rows.ts';
 const LABEL_SEARCH_CHARS = 64 * 1024;
 const LABEL = /"(?:custom-title|worktree-state)"/;
 
-/** How a conversation stands, as the end of its transcript tells. */
+/** The state of a conversation, as read from the end of its transcript. */
 export interface End extends Pick<Conversation, 'updatedAt' | 'branch'> {
   cwd?: string;
   /** The folder from which Claude Code made the worktree that it is in. */

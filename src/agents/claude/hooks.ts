@@ -11,7 +11,7 @@ import { claudeHome } from './store.ts';
 import { ToolCalls } from './tools.ts';
 import { classifyUserRow } from './user-rows.ts';
 
-/** It must read a file before it edits it, which is the moment to tell it the file's rules. */
+/** Claude Code must read a file before it edits it, so a read is the moment to give it the file's rules. */
 const WORKING_TOOLS = 'Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit';
 
 function toolSteps(payload: Json): ConversationEvent[] {

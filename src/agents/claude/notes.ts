@@ -12,7 +12,7 @@ function startedIn(transcript: string): string | undefined {
   return undefined;
 }
 
-/** `shop-api` and `shop/api` get the same folder, so its conversations tell whose it is. */
+/** `shop-api` and `shop/api` get the same folder, so its conversations show which project it belongs to. */
 function isAnotherProjects(host: Host, folder: string, folders: ProjectFolders): boolean {
   let hasOthers = false;
   for (const path of transcriptsIn(folder)) {

@@ -10,7 +10,7 @@ import { claudeHome } from './store.ts';
 
 const SETTINGS_FILE = 'settings.json';
 
-/** `disableAllHooks` does not reach these. https://code.claude.com/docs/en/settings */
+/** `disableAllHooks` does not apply to these settings. https://code.claude.com/docs/en/settings */
 export function managedSettings(host: Host): ManagedSettings {
   const system = systemFolder(host, {
     linux: '/etc/claude-code',
@@ -23,7 +23,7 @@ export function managedSettings(host: Host): ManagedSettings {
     folder ? [join(folder, 'managed-settings.json'), ...jsonFilesIn(join(folder, 'managed-settings.d'))] : [],
   );
   return {
-    // The last is its copy of what an organisation sets on the vendor's server.
+    // The last file is Claude Code's copy of what an organisation sets on the vendor's server.
     files: [...files, join(claudeHome(host), 'remote-settings.json')],
     domain: 'com.anthropic.claudecode',
     registryKeys: ['HKLM', 'HKCU'].map((hive) => `${hive}\\SOFTWARE\\Policies\\ClaudeCode`),
@@ -45,7 +45,7 @@ export function readOnly({ host, cwd, folder }: HeadlessRequest): Pick<HeadlessR
     args: [
       ...['--permission-mode=dontAsk', '--tools=Read,Grep,Glob', '--strict-mcp-config'],
       ...[`--setting-sources=${hasOwnLocal ? 'user,local' : 'user'}`, '--settings', join(folder, SETTINGS_FILE)],
-      // The project's instructions go with its settings. These, and the variable below, bring them back.
+      // Skipping the project's settings also drops its instructions. These flags, and the variable below, restore them.
       ...[`--add-dir=${cwd}`, ...agentsMd.map((path) => `--append-system-prompt-file=${path}`)],
     ],
     env: { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' },

@@ -30,7 +30,7 @@ const MODES: Record<string, Permissions['freedom']> = {
   bypassPermissions: 'anything',
 };
 
-/** Those of `--settings`, the project's local and shared ones, and the user's. An earlier one outranks a later. */
+/** The settings from `--settings`, the project's local and shared files, and the user's, in order of precedence. */
 function settingsOf(host: Host, cwd: string, args: string[]): Json[] {
   const given = flagValues(args, '--settings').at(-1);
   return [
@@ -54,7 +54,7 @@ function statusLineOf({ host, cwd, args }: RelayRequest, settings: Json[]): Json
   return { ...own, type: 'command', command };
 }
 
-/** A hook in plain shell, since it runs after every tool call. A subagent's call is passed over. */
+/** This hook is plain shell, since it runs after every tool call. It ignores a subagent's calls. */
 function askingHook(event: string): Json {
   const request = `${FOLDER}/${NOTE_REQUEST_FILE}`;
   const steps = [`test -e ${request}`, `! grep -q '"agent_id":'`, `mv ${request} ${request}.taken`];
@@ -85,7 +85,7 @@ export function prepare(request: RelayRequest): RelayLaunch {
 
 /** Claude Code keeps a file for each of its processes, which names the conversation that is open in it. */
 function watcher(host: Host, folder: string): RelayLaunch['look'] {
-  // A process that crashed has left its file, and one of ours may have its id.
+  // A crashed process leaves its file behind, and one of ours may have the same process id.
   const since = Date.now() - CLOCK_SLACK_MS;
   const isCurrent = (path: string): boolean => changedAt(path) > since;
   let last: AgentReport | undefined;

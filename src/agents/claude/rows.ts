@@ -73,7 +73,7 @@ export class RowReader {
       this.tools.finish();
       if (user.planning && !this.hasRequest) this.readPlanning?.(user.planning, at);
       this.hasRequest = true;
-      // A key added after a spread would give each event a shape of its own, which slows all that reads events.
+      // A key added after a spread would give each event its own V8 shape, which slows all code that reads events.
       for (const request of user.requests) this.emit({ at, ...request });
     } else if (user.is === 'command-output') this.readCommandOutput(user.text, at);
     else if (user.is === 'summary') this.emit({ kind: 'summary', text: user.text, at });

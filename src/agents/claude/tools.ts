@@ -7,7 +7,7 @@ import { ownWords, remark } from './user-rows.ts';
 const EDIT_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit']);
 const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
 const REFUSAL = /^The user doesn't want to proceed[\s\S]*?(?:the user said:\s*(?<reason>[\s\S]+))?$/;
-/** Claude Code's own words, where the user's reason would be or after it. */
+/** Matches the text that Claude Code adds in place of the user's reason, or after it. */
 const ADDED_TO_REASON =
   /^The user wants to clarify these questions\.[\s\S]*|\n\nNote: The user's next message may[\s\S]*/;
 
@@ -42,7 +42,7 @@ export class ToolCalls {
   result(block: Json, row: Json): void {
     const call = this.waiting.get(block.tool_use_id);
     if (!call) return;
-    // Most calls wait alone, and deleting a map's last entry costs far more than a new map.
+    // Usually only one call is waiting, and deleting a map's last entry costs far more than a new map.
     if (this.waiting.size === 1) this.waiting = new Map();
     else this.waiting.delete(block.tool_use_id);
     const result = {

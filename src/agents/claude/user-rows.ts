@@ -20,7 +20,7 @@ const INJECTED_TAGS = [
   ...['ide_opened_file', 'ide_selection', 'ide_diagnostics', 'task-notification', 'bash-notification'],
   'teammate-message',
 ];
-/** Older versions do not mark these as their own. */
+/** Older versions do not mark these messages as injected. */
 const INJECTED_MESSAGE = new RegExp(
   `^(?:${[
     '<task-notification>',

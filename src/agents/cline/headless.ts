@@ -8,10 +8,10 @@ import { resetInMessage } from '../reading/reset-time.ts';
 import { withoutMentions } from './mentions.ts';
 import { manifestOf, transcriptFiles } from './store.ts';
 
-// No flag keeps it from running a project's hooks and plugins.
+// No flag keeps Cline from running a project's hooks and plugins.
 export const canBeReadOnly = false;
 
-/** Linux takes no longer argument. */
+/** Linux allows no longer argument than this. */
 const MAX_TASK_BYTES = 131_000;
 
 export async function prepare({ host, program, prompt, model }: HeadlessRequest): Promise<HeadlessRun> {
@@ -22,7 +22,7 @@ export async function prepare({ host, program, prompt, model }: HeadlessRequest)
   let isNamed = false;
   let failure: Failure | undefined;
 
-  /** Its output never names the session, so that is the new one with this task. */
+  /** Cline's output never names the session, so this looks for the new session that has this task. */
   function sessionEvents(): HeadlessEvent[] {
     if (isNamed) return [];
     const manifests = newestFirst(transcriptFiles(host).filter((path) => !earlier.has(path))).map(manifestOf);
@@ -48,7 +48,7 @@ export async function prepare({ host, program, prompt, model }: HeadlessRequest)
     // Without a mode it is in "yolo", with fewer tools and no end until the model submits. It takes a single word for a
     // mistyped command, and reads no prompt from the socket that Node gives it for stdin.
     args: ['--act', '--json', ...(model ? [`--model=${model}`] : []), '--', /\s/.test(task) ? task : `Task: ${task}`],
-    // Its hub, a daemon, would not end with us.
+    // Cline's hub is a daemon, and would not end with us.
     env: { CLINE_SESSION_BACKEND_MODE: 'local' },
     read,
     readError: (line) => read(parseObject(line) ?? {}),

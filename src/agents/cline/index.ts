@@ -1,7 +1,7 @@
 import type { Agent } from '../agent.ts';
 import { withoutMentions } from './mentions.ts';
 
-/** With one of these it runs the prompt and exits. */
+/** With one of these flags, Cline runs the prompt and exits. */
 const ONE_SHOT = ['--json', '--yolo', '-y'];
 
 // https://docs.cline.bot/cline-cli
@@ -20,7 +20,7 @@ export const cline: Agent = {
     '--',
     withoutMentions(prompt),
   ],
-  // It drops the prompt when it opens a session.
+  // Cline drops the prompt when it opens a session.
   cannot: ['resume', 'fork'],
   hooks: async () => (await import('./hooks.ts')).hooks,
   transcripts: () => import('./transcripts.ts'),

@@ -23,7 +23,7 @@ export const promptOf = ({ role, content, metadata }: Json): string =>
 export const endingOfError = (message: string, at: Date | undefined): Ending =>
   endingOfFailure(message, undefined, resetInMessage(message, at));
 
-/** It stores an error once it has given up on the request. */
+/** Cline stores an error once it has given up on the request. */
 export const failureIn = ({ metadata, content, ts }: Json): Ending | undefined =>
   asObject(metadata).displayRole === 'error' ? endingOfError(textOf(content), asDate(ts)) : undefined;
 

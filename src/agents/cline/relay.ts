@@ -8,7 +8,7 @@ import { type AgentReport, type Permissions, RESUME_FILE, type RelayLaunch, type
 import { withoutMentions } from './mentions.ts';
 import { clineHome, dataFolder, manifestOf, transcriptFiles } from './store.ts';
 
-/** A look takes the time of every transcript, which is too much work for twice a second. */
+/** Each poll stats every transcript, which is too much work to do twice a second. */
 const LOOK_EVERY_MS = 2000;
 const RECENT_SESSIONS = 20;
 
@@ -36,9 +36,9 @@ export function prepare(request: RelayRequest): RelayLaunch {
   return {
     ...promptByPlugin(request),
     env: {
-      // Its advertisements open a dialog at the start.
+      // Cline's advertisements open a dialog at the start.
       CLINE_DISABLE_CLINE_PASS_NOTICE: '1',
-      // It gives up on a plugin after four seconds, which a busy machine can take.
+      // Cline gives up on a plugin after four seconds, which a busy machine can need.
       CLINE_PLUGIN_IMPORT_TIMEOUT_MS: host.env.CLINE_PLUGIN_IMPORT_TIMEOUT_MS ?? '60000',
       ...(isInProcess && { CLINE_SANDBOX: '1', CLINE_SANDBOX_DATA_DIR: dataFolder(host) }),
     },
@@ -59,7 +59,7 @@ export const reopen = (session: string, args: string[]): string[] => [...args, '
 
 export const canResume = (): boolean => true;
 
-/** It approves every tool unless told not to, and has no deny rules. */
+/** Cline approves every tool unless told not to, and has no deny rules. */
 export function permissions(host: Host, _cwd: string, args: string[]): Permissions {
   const path = host.env.CLINE_GLOBAL_SETTINGS_PATH || join(dataFolder(host), 'settings', 'global-settings.json');
   const saved = readObject(path)?.toolAutoApprove;

@@ -65,7 +65,7 @@ function eventsOf(message: Json, results: Map<unknown, Json>): ConversationEvent
   return [...assistantWords(textOf(message.content).trim()), ...work];
 }
 
-/** The last reply in any project tells of the provider in use. */
+/** The last reply in any project shows the state of the provider in use. */
 export async function allowance(host: Host): Promise<Allowance> {
   const [path] = newestFirst(transcriptFiles(host));
   const messages = path ? skipIfUnreadable(host, path, () => messagesIn(path)) : [];
@@ -86,7 +86,7 @@ export async function usage(host: Host, { path }: Conversation): Promise<UsageRe
         id: `${stringOf(id)}:${stringOf(ts)}`,
         at: asDate(ts)?.toISOString(),
         model: asString(asObject(modelInfo).id),
-        // Its input includes the cache.
+        // Cline's input count includes the cache.
         inputTokens: Math.max(0, countOf('inputTokens') - cacheReadTokens - cacheWriteTokens),
         outputTokens: countOf('outputTokens'),
         cacheReadTokens,

@@ -11,7 +11,7 @@ const IDLE_MS = 7 * 24 * 3_600_000;
 const TURN_RECORD = /"(?:task_started|task_complete|turn_context)"/;
 const GLANCE_CHARS = 200;
 
-/** How a thread stands, as the end of its rollout tells. */
+/** The state of a thread, as read from the end of its rollout. */
 export interface End {
   updatedAt: Date;
   /** The folder of the last turn. A thread can be resumed in another folder. */

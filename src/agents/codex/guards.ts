@@ -62,7 +62,7 @@ export const rulesFile = (path: string): PermissionFile => ({
   allowNote: 'the command now runs outside the sandbox.',
   read: ({ text }) => readRules(text()),
   write({ kind, decision, pattern }): Spelling | undefined {
-    // Codex matches a program's arguments, after the shell has taken its own signs out.
+    // Codex matches a program's arguments after shell parsing, so a pattern cannot have shell syntax.
     if (kind !== 'command' || /["'|&;<>`$\\()]/.test(pattern)) return undefined;
     return mapSpelling(asPrefix(pattern), (words) => ({
       line: `prefix_rule(pattern = ["${words.split(/\s+/).join('", "')}"], decision = "${WORDS[decision]}")`,

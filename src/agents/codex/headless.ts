@@ -64,14 +64,14 @@ function failureOf(message: string): Failure {
   return { reason: failureReason(message, status ? Number(status) : undefined), message };
 }
 
-/** Retries that it counts, as in "2/5", follow quickly. Without a network it counts none, and waits ever longer. */
+/** Numbered retries, as in "2/5", follow quickly. Without a network Codex numbers none, and waits ever longer. */
 function retryOf(message: string): HeadlessEvent {
   const { reason } = failureOf(message);
   const delayMs = /^Reconnecting\W+\d+\/\d/.test(message) ? undefined : FIRST_NETWORK_WAIT_MS;
   return { kind: 'retry', failure: { reason: reason === 'error' ? 'unavailable' : reason, message }, delayMs };
 }
 
-/** It notes the run's failure and usage in `result`. */
+/** This also records the run's failure and usage in `result`. */
 function eventsOf(event: Json, result: HeadlessResult): HeadlessEvent[] {
   const item = asObject(event.item);
   const message = asString(event.message ?? asObject(event.error).message) ?? '';
@@ -79,7 +79,7 @@ function eventsOf(event: Json, result: HeadlessResult): HeadlessEvent[] {
   if (event.type === 'item.started') return toolsOf(item);
   if (event.type === 'error' && message.startsWith('Reconnecting')) return [retryOf(message)];
   if (event.type === 'turn.failed') result.failure = failureOf(message);
-  // It names no model and leaves out subagents, so the caller prefers the transcript's counts.
+  // This event names no model and leaves out subagents, so the caller prefers the transcript's counts.
   if (event.type === 'turn.completed' && isObject(event.usage)) result.usage = [usageOf(event.usage)];
   if (event.type !== 'item.completed' || item.type !== 'agent_message') return [];
   return [{ kind: 'text', text: asString(item.text) ?? '' }];

@@ -5,7 +5,7 @@ import { codexHome } from './home.ts';
 
 const KEY_VARIABLES = ['CODEX_API_KEY', 'OPENAI_API_KEY', 'OPENAI_BASE_URL'];
 
-/** A file that cannot be read may name one too. */
+/** A file that cannot be read may name a provider too. */
 const mayNameProvider = (path: string): boolean =>
   unlessFailed(() => /provider|base_url/.test(readText(path) ?? '')) ?? true;
 

@@ -42,7 +42,7 @@ export function goalOf(payload: Json): string | undefined {
   return payload.type === 'thread_goal_updated' ? asString(asObject(payload.goal).objective)?.trim() : undefined;
 }
 
-/** A message as the model saw it, for a thread that has no events to go by. */
+/** A message as the model saw it, for a thread that has no events. */
 export function plainWords(record: Json): PlainMessage | undefined {
   const message = record.type === 'compacted' ? undefined : plainMessage(record);
   return message?.kind === 'user' && WHOLLY_TAGGED.test(withoutBlocks(ADDED_TAGS, message.text)) ? undefined : message;

@@ -77,7 +77,7 @@ export class RecordReader {
     if (!request) return [];
     this.proposedPlan = undefined;
     if (request.form === 'goal') return this.readGoal(request.text);
-    // A key added after a spread would give each event a shape of its own, which slows all that reads events.
+    // A key added after a spread would give each event its own V8 shape, which slows all code that reads events.
     return this.unlessRepeated(payload, prompt, { midTurn: this.isMidTurn, ...request });
   }
 

@@ -1,6 +1,6 @@
 import { commandHandler, type Registration } from '../registration.ts';
 
-/** Codex allows no more at the end of a session. */
+/** Codex allows no longer timeout at the end of a session. */
 const LAST_TIMEOUT_SECONDS = 3;
 
 export const registration: Registration = {

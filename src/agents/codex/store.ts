@@ -12,7 +12,7 @@ export interface Rollout {
   path: string;
   threadId: string;
   cwd: string;
-  /** The one that it was started on. */
+  /** The branch that the thread was started on. */
   branch: Conversation['branch'];
   firstOrdinal: number;
   /** The thread that it is a fork of. */

@@ -51,7 +51,7 @@ export function editsOfItem(item: Json): ConversationEvent[] {
   return edits;
 }
 
-/** The plan that a call sets. It gets no item of its own. */
+/** The plan that a call sets. Codex writes no item for it. */
 export function planOfCall(call: Json): ConversationEvent | undefined {
   if (call.name === 'update_plan') {
     const plan = parseObject(asString(call.arguments) ?? '')?.plan;
@@ -74,7 +74,7 @@ export function eventsOfOutput(call: Json, rawOutput: unknown): ConversationEven
     return patchedFiles(patch).map((path) => editOf(path, { patch }, applied ? undefined : output || 'failed'));
   }
   if (!SHELL_TOOLS.has(name)) return [{ kind: 'tool', name, input: describeInput(input), output }];
-  // Without an exit code it is still running, and its item comes when it ends.
+  // Without an exit code the command is still running, and its item comes when it ends.
   if (exitCode === undefined) return [];
   return [
     { kind: 'command', command: commandLine(input.cmd ?? input.command), output, failed: exitCode !== 0, exitCode },

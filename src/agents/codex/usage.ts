@@ -27,7 +27,7 @@ export async function usage(
   { id, cwd, startedIn = cwd }: Conversation,
   cache = new Map<string, unknown>(),
 ): Promise<UsageRecord[]> {
-  // Finding a folder's rollouts takes a look at every project's.
+  // The rollouts are cached, since finding a folder's rollouts means opening those of every project.
   const key = `codex ${startedIn}`;
   const cached = cache.get(key) as Rollout[] | undefined;
   const rollouts = cached ?? rolloutsIn(host, rolloutFiles(host), (folder) => folder === startedIn);

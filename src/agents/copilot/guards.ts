@@ -26,7 +26,7 @@ const deniedUrls: PermissionFile = {
       : undefined,
 };
 
-// An event in PascalCase is given Claude Code's input and names of tools.
+// An event that is named in PascalCase gets Claude Code's input format and tool names.
 const hookFile = (path: string): HookFormat => ({
   path,
   key: ['hooks'],

@@ -39,7 +39,7 @@ export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
   };
 }
 
-/** Their tools are out of reach already. This keeps the servers from being started at all. */
+/** MCP tools are already blocked. This keeps the servers from being started at all. */
 async function withoutMcpServers(ask: HeadlessRequest['ask']): Promise<string[]> {
   const { output } = await ask(['mcp', 'list', '--json']);
   const names = Object.keys(asObject(parseObject(/^\{$[\s\S]*^\}/m.exec(output)?.[0] ?? '')?.mcpServers));

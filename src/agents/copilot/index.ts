@@ -15,7 +15,7 @@ export const copilot: Agent = {
   hasLogin: ({ env }) => Boolean(env.COPILOT_GITHUB_TOKEN || env.COPILOT_PROVIDER_BASE_URL),
   launch: ({ prompt, resume, extraArgs }) => [...(resume ? [`--resume=${resume.id}`] : []), '-i', prompt, ...extraArgs],
   cannot: ['fork'],
-  // The variable alone would also fit an agent that Copilot started, but Claude Code and Codex send no time.
+  // The variable alone would also match an agent that Copilot started, but Claude Code and Codex send no timestamp.
   sentHook: (payload, env) =>
     /session-state[\\/][^\\/]+[\\/]events\.jsonl$/.test(stringOf(payload.transcript_path)) ||
     typeof payload.timestamp === 'number' ||

@@ -32,5 +32,5 @@ export const copilotRules: RuleFolder = {
 export const rules = { folders: [copilotRules, claudeRules] };
 export const skills = ['.github/skills', '.agents/skills', '.claude/skills'];
 export const skillGrant = 'allowed-tools';
-// It has no commands of its own, but offers Claude Code's to its model.
+// Copilot has no commands of its own, but offers Claude Code's to its model.
 export const commands = [{ ...claudeCommands, isReadOnly: true }];

@@ -18,7 +18,7 @@ export async function list(host: Host, folders: ProjectFolders): Promise<Convers
   return describeEach(host, folders, eventFiles(host), describe);
 }
 
-/** A damaged file is passed over, since the first event names the folder too. */
+/** A damaged file is ignored, since the first event names the folder too. */
 function workspaceOf(path: string): Json {
   return asObject(unlessFailed(() => parseYamlFile(readText(join(dirname(path), 'workspace.yaml')) ?? '')));
 }

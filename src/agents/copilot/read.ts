@@ -35,7 +35,7 @@ export async function read(host: Host, { path }: Conversation, emit: EmitEvent):
 
 export class EventReader {
   private readonly runningCalls = new Map<unknown, Json>();
-  /** What was open at the time tells a follow-up from a new task. */
+  /** The todos that were open at the time distinguish a follow-up from a new task. */
   private readonly todoStatements = new TodoStatements();
 
   eventsOf(record: Json): ConversationEvent[] {

@@ -18,7 +18,7 @@ export async function readTodos(host: Host, eventsPath: string): Promise<{ todos
   return { todos: openTodos(rows, 'title'), line: lastWrite(eventsPath) };
 }
 
-/** The last line of all, if no event shows the change. */
+/** Returns the file's last line if no event shows the change. */
 function lastWrite(path: string): number {
   let [lineNumber, last] = [0, 0];
   let callId: string | undefined;

@@ -35,7 +35,7 @@ export async function editorChats(
   const size = statSync(editorDatabase(host), { throwIfNoEntry: false })?.size;
   if (size === undefined) return new Map();
   const workspaces = await projectWorkspaces(host, editorFolder(host), folders);
-  // It grows to gigabytes, and a project that the editor never opened has nothing in it.
+  // The database grows to gigabytes, and has nothing on a project that the editor never opened.
   if (size > ALWAYS_SEARCHED_BYTES && workspaces.length === 0 && logged.size === 0) return new Map();
   const listedIn = new Map<unknown, string>();
   for (const { storage, cwd } of workspaces) {

@@ -11,7 +11,7 @@ import { isLimit } from './steps.ts';
 // `--mode ask` is documented as read-only. But a run needs `--trust`, which lets the project's hooks run.
 export const canBeReadOnly = false;
 
-/** Without `--force`, it runs only the commands that the user's own settings allow. */
+/** Without `--force`, Cursor runs only the commands that the user's own settings allow. */
 export async function prepare({ prompt, model }: HeadlessRequest): Promise<HeadlessRun> {
   return {
     args: ['-p', '--output-format', 'stream-json', '--trust', ...(model ? [`--model=${model}`] : [])],
@@ -40,7 +40,7 @@ function outputReader(model: string | undefined): OutputReader {
     return subtype === 'started' ? [{ kind: 'tool', name, input }] : [];
   }
 
-  /** Its `result` is every message run together, so the last message is the better answer. */
+  /** Cursor's `result` is every message run together, so the last message is the better answer. */
   function readResult(event: Json): void {
     isError = event.is_error === true;
     if (isError) readError(asString(event.result) ?? '');

@@ -5,7 +5,7 @@ import { asObject, asObjects, asString, type Json, parseObject, stringOf } from 
 import { withoutBlocks, wrappedIn } from '../reading/tags.ts';
 import { acceptedPlan } from '../reading/turns.ts';
 
-/** Cursor keeps a chat in up to three stores. Each is read into these. */
+/** Cursor keeps a chat in up to three stores. Each is read into steps of this type. */
 export type Step = ConversationEvent | ({ kind: 'call' } & ToolCall);
 
 /** The transcripts and the editor's database each have names of their own. */

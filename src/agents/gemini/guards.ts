@@ -96,7 +96,7 @@ export const policyFile = (path: string, isLoaded = true): PermissionFile => ({
     ),
 });
 
-/** It has come to pass over a command in brackets here, which older versions denied. */
+/** Gemini CLI now ignores a command in brackets here, which older versions denied. */
 export const settingsRules = (path: string): PermissionFile => ({
   path,
   read: ({ data }) =>
@@ -113,7 +113,7 @@ export const settingsRules = (path: string): PermissionFile => ({
     ),
 });
 
-/** It loads a project's policy only if the settings name it, and then no longer the user's unless they name those too. */
+/** Gemini CLI loads a project's policy only if the settings list it, and then the user's only if they list it too. */
 function permissions(root: string): PermissionFile[] {
   const listed = textsIn(parseSettings(readInProject(root, SETTINGS)).policyPaths).map((path) => posix.join(path, '.'));
   const isLoaded = (path: string): boolean => listed.includes(path) || listed.includes(POLICIES);

@@ -32,7 +32,7 @@ const RETRY = /^Attempt \d+ failed(?: with status (?<status>\d+))?/;
 /** Gemini does not print how long it will wait before a retry. */
 const FIRST_BACKOFF_MS = 5000;
 const EXIT_FAILURES: Record<number, Failure> = {
-  // An error of the API ends it with the HTTP status, of which the low byte is left.
+  // After an API error, Gemini CLI's exit code is the low byte of the HTTP status.
   [401 % 256]: { reason: 'signed_out', message: "Gemini CLI's login was refused. Start it once, and sign in." },
   41: { reason: 'signed_out', message: 'Gemini CLI has no login. Start it once, and sign in.' },
   55: { reason: 'unavailable', message: 'Gemini CLI does not trust this folder. Start it here once, and trust it.' },
@@ -79,7 +79,7 @@ function retriesIn(line: string): HeadlessEvent[] {
   const message = line.replace(/\.{0,3} Retrying .*/, '.');
   const reason = failureReason(line, status);
   const delayMs = waitInMessage(line.replace('Retrying after', 'retry after')) ?? FIRST_BACKOFF_MS;
-  // Gemini CLI repeats only what it takes for a passing fault.
+  // Gemini CLI retries only what it considers a temporary fault.
   return [{ kind: 'retry', failure: { reason: reason === 'error' ? 'unavailable' : reason, message }, delayMs }];
 }
 

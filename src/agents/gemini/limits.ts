@@ -11,7 +11,7 @@ import { chatFolders } from './store.ts';
 
 const API_ERROR = '[API Error: ';
 
-/** An error as Gemini CLI words it. The advice after the bracket is the same for every 429, and tells that it was one. */
+/** Parses Gemini CLI's error text. The advice after the bracket is the same for every 429, and so identifies one. */
 export function failureOf(text: string, at: Date | string | undefined): Failure {
   const end = text.startsWith(API_ERROR) ? text.lastIndexOf(']') : -1;
   const message = end < 0 ? text : text.slice(API_ERROR.length, end);
@@ -25,7 +25,7 @@ export function endingOfError({ content, timestamp }: Json): Ending | undefined 
   return endingAfter(failureOf(textOf(content), asString(timestamp)));
 }
 
-/** A limit belongs to the account, so the last reply in any project tells. An imported reply has no model. */
+/** A limit belongs to the account, so the last reply in any project shows it. An imported reply has no model. */
 export async function allowance(host: Host): Promise<Allowance> {
   const paths = chatFolders(host).flatMap(({ folder }) => chatsIn(folder));
   const isReply = (record: Json): boolean =>

@@ -30,7 +30,7 @@ export function* rawRecords(path: string): Generator<Json> {
 interface Entry {
   id: string;
   type: unknown;
-  /** Where its last version is. */
+  /** The line of the message's last version. */
   line: number;
 }
 
@@ -73,7 +73,7 @@ class Timeline {
   }
 }
 
-/** The first of two passes. It parses a line only when it cannot see the id at a glance. */
+/** The first of two passes. It parses a line only when a pattern cannot find the id. */
 function currentEntries(path: string): Map<string, Entry> {
   const timeline = new Timeline();
   let lineNumber = 0;

@@ -45,7 +45,7 @@ export function withoutProjectPrograms(host: Host, cwd: string): Pick<HeadlessRu
     : { args: [] };
 }
 
-/** Errs towards no, which leaves the decision to Gemini CLI. */
+/** In doubt this returns false, which leaves the decision to Gemini CLI. */
 function isTrusted(host: Host, cwd: string): boolean {
   const { GEMINI_CLI_TRUST_WORKSPACE: trusted, GEMINI_RESTRICTED_MODE: restricted } = host.env;
   if (restricted === 'true') return false;

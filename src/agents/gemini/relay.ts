@@ -15,7 +15,7 @@ import { systemFiles } from './read-only.ts';
 /** Gemini CLI retries by itself when it is told to wait no longer than this. */
 const LONGEST_RETRY_MS = 300_000;
 const SPENT_QUOTA = /PerDay|Daily|QUOTA_EXHAUSTED|INSUFFICIENT_G1_CREDITS|limit:\s*0(?![\d.])|spend(?:ing)? cap/;
-/** It may fall back to another model, and its log is written once a second. */
+/** Gemini CLI may fall back to another model, and its log is written once a second. */
 const FALLBACK_MS = 1200;
 const MAX_LOG_BYTES = 256 * 1024;
 const MODES: Record<string, Permissions['freedom']> = { auto_edit: 'edits', yolo: 'anything' };
@@ -57,7 +57,7 @@ class EventLog {
     for (const record of bytes.toString('utf8', this.offset, end).split(/(?<=\n\})\n/))
       if (record.includes('"event.name"')) this.read(asObject(parseObject(record)?.attributes));
     this.offset = end;
-    // Its metrics would add megabytes an hour. They come seconds apart, so nothing is being written just after them.
+    // The metrics would add megabytes an hour. They come seconds apart, so truncating right after them is safe.
     if (end < MAX_LOG_BYTES || statSync(this.path).size !== end) return;
     truncateSync(this.path);
     this.offset = 0;

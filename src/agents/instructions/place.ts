@@ -19,7 +19,7 @@ import { diskReader, loadedFiles, type ReadFile, realName, soughtFiles } from '.
 
 /** Text that agents should load once each. */
 export interface InstructionBlock {
-  /** Names its markers, so that several blocks can share a file. */
+  /** The name goes into the block's markers, so that several blocks can share a file. */
   name: string;
   text: string;
   /** A file of the project that says the same, for agents that can import it. */
@@ -72,7 +72,7 @@ function readerWithout(project: Project, name: string): ReadFile {
   };
 }
 
-/** Another file of the owner's for an import, if an agent that may be in use would load the text again from `file`. */
+/** Finds another of the owner's files for the import, if another agent may load the text twice from `file`. */
 function otherFileForImport(project: Project, file: string, owner: Instructions, agents: Agent[]): string | undefined {
   const repeats = ({ instructions }: Agent): boolean => instructions?.repeatsImportsIn?.includes(file) ?? false;
   const other = AGENTS.some(repeats) ? owner.files.find((path) => path !== file) : undefined;

@@ -8,7 +8,7 @@ import { IN_PROCESS, KILO } from './variant.ts';
 
 export { conversationFlags, reopen } from '../opencode/relay.ts';
 
-/** Unlike OpenCode, it asks before most commands. */
+/** Unlike OpenCode, Kilo asks before most commands. */
 const DEFAULTS = { permission: { bash: 'ask' } };
 
 export function prepare(request: RelayRequest): RelayLaunch {

@@ -8,5 +8,5 @@ export const KILO: Variant = {
   schema: 'https://app.kilo.ai/config.json',
 };
 
-/** Its daemon, if one runs, would neither see our environment nor end with us. */
+/** Kilo's daemon, if one runs, would neither see our environment nor end with us. */
 export const IN_PROCESS = { KILO_NO_DAEMON: '1' };

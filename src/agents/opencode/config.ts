@@ -19,7 +19,7 @@ import { OPENCODE, type Variant } from './variant.ts';
 const configFiles = ({ folders, configNames }: Variant): string[] =>
   [...folders, '.'].flatMap((folder) => configNames.map((name) => join(folder, name)));
 
-/** The two versions share a command, and little else. */
+/** OpenCode's two major versions share a command name, and little else. */
 export function majorOf(versionOutput: string | undefined): number | undefined {
   const major = /(?<!\d)(\d+)\.\d+\.\d+/.exec(versionOutput ?? '')?.[1];
   return major === undefined ? undefined : Number(major);
@@ -49,7 +49,7 @@ function isOurPlugin(path: string): boolean {
   return lstatSync(path).isFile() && pluginCode(readText(path) ?? '') === pluginCode(renderTemplate(template, values));
 }
 
-/** A file that is too deep for mixai to read may name any. */
+/** A file that is nested too deeply for mixai to read may name a plugin. */
 function mayNamePlugins(path: string): boolean {
   const text = readText(path) ?? '';
   return nestingProblem(text) !== undefined || namesPlugins(parseSettings(text));
@@ -68,7 +68,7 @@ export function projectPlugin(cwd: string): string | undefined {
   return undefined;
 }
 
-/** The one that outranks the others first. */
+/** The user's configurations, highest precedence first. */
 function userConfigs({ id, prefix, configNames }: Variant, { env, home }: Host): Json[] {
   const folders = [env[`${prefix}_CONFIG_DIR`], join(env.XDG_CONFIG_HOME || join(home, '.config'), id)];
   const files = folders.flatMap((folder) =>
@@ -77,7 +77,7 @@ function userConfigs({ id, prefix, configNames }: Variant, { env, home }: Host):
   return [env[`${prefix}_CONFIG`], ...files].map(readConfig);
 }
 
-/** Version 2 may list them one level down. */
+/** Version 2 may list the servers one level down. */
 export function userMcpServers(host: Host): string[] {
   return [inlineConfig(OPENCODE, host), ...userConfigs(OPENCODE, host)].flatMap(({ mcp }) =>
     Object.entries({ ...asObject(mcp), ...asObject(asObject(mcp).servers) }).flatMap(([name, server]) =>
@@ -86,7 +86,7 @@ export function userMcpServers(host: Host): string[] {
   );
 }
 
-/** The configurations that OpenCode would go by in this folder, the one that outranks the others first. */
+/** The configurations that OpenCode would use in this folder, highest precedence first. */
 export function configsOf(variant: Variant, host: Host, cwd: string): Json[] {
   const projectConfigs = configFiles(variant).map((name) => readConfig(resolveInside(cwd, name)));
   return [inlineConfig(variant, host), ...projectConfigs, ...userConfigs(variant, host)];

@@ -46,7 +46,7 @@ function flatten(permission: unknown): { action: string; resource: string; effec
 const memberOf = (action: string, resource: string): string[] =>
   /^(?:bash|read|edit)$/.test(action) || resource !== '*' ? ['permission', action, resource] : ['permission', action];
 
-/** Its `*` also matches a slash. */
+/** OpenCode's `*` also matches a slash. */
 function globOf(resource: string): string {
   const glob = resource
     .replace(/^\.\//, '')
@@ -79,7 +79,7 @@ export function readRules({ tools: switches, permission, permissions: list }: Js
   });
 }
 
-/** It has no `**`, so a folder at any depth is spelled both with and without a slash before it. */
+/** OpenCode has no `**`, so a folder at any depth is written both with and without a slash before it. */
 function wildcardsOf(glob: string): string[] {
   const forms = glob
     .replace(/\[[^\]]*\]/g, '?')

@@ -27,7 +27,7 @@ export async function prepare(request: HeadlessRequest): Promise<HeadlessRun> {
 export function runOf({ host, prompt, model }: HeadlessRequest, session?: string): HeadlessRun {
   return {
     args: [
-      // With a title it does not ask the model for one, whose tokens it would report nowhere.
+      // Given a title, OpenCode does not ask the model for one, whose tokens it would report nowhere.
       ...['run', '--format', 'json', '--title', RUN_TITLE],
       // The background service would neither see our environment nor end with us.
       ...(session ? ['--standalone', '--session', session] : ['--print-logs', '--log-level', 'INFO']),
@@ -91,7 +91,7 @@ function outputReader(host: Host, chosenSession: string | undefined): OutputRead
   }
 
   function finish(status: number | null): HeadlessResult {
-    // The end of stderr would be lines of the log.
+    // The last error is used, since the end of stderr would only be log lines.
     if (status && lastError) result.failure ??= { reason: 'error', message: lastError };
     return result;
   }

@@ -28,7 +28,7 @@ export async function list(variant: Variant, host: Host, folders: ProjectFolders
       return [{ agent: variant.id, id, title, cwd, updatedAt: new Date(updatedMs), path, isNotResumable }];
     });
   const found = await readStore(inUse, (query) => listIn(query, inUse));
-  // A damaged database of another build costs only itself.
+  // A damaged database of another build is skipped.
   for (const path of others) found.push(...((await tryDatabase(host, path, (query) => listIn(query, path))) ?? []));
   // People copy the file to take their sessions to another build.
   return [...new Map(found.reverse().map((conversation) => [conversation.id, conversation])).values()].reverse();

@@ -78,7 +78,7 @@ export function lastReplyOf(query: SqlQuery, { id, version }: Session): Message 
   return row && (version === 2 ? messageOfRow(row) : olderMessageOfRow(query, row));
 }
 
-/** When it ended, or else began. */
+/** When the message ended, or else when it began. */
 export function timeOf({ data, createdMs }: Message): number | undefined {
   return asNumber(asObject(data.time).completed) ?? createdMs;
 }

@@ -75,7 +75,7 @@ async function forVersion1(request: NativeRequest): Promise<NativeConversation> 
   return {
     ...IMPORT,
     content: JSON.stringify({ info, messages }),
-    // The folder that it runs in becomes the session's. `--pure` keeps the project's plugins from running.
+    // The import's working folder becomes the session's. `--pure` keeps the project's plugins from running.
     args: (file: string) => ['import', '--pure', file],
     runsInProject: true,
     // The full interface drops a prompt when it opens a session.

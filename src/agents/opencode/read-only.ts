@@ -12,7 +12,7 @@ export const READER = 'mixai-read-only';
 // The reading tools (read, grep, glob, list) have four letters; those of MCP servers and plugins have more.
 const READER_RULES = { '?????*': 'deny', edit: 'deny', bash: 'deny', task: 'deny' };
 
-/** Version 2 checks this before it loads a plugin. It is not known which earlier release began to. */
+/** Version 2 checks this policy before it loads a plugin. The first release that did so is not known. */
 const NO_PLUGINS = { action: 'plugin.use', resource: '*', effect: 'deny' };
 const OBEYS_POLICY = '2.2.5';
 const SYSTEM_FOLDERS = { linux: '/etc/opencode', darwin: '/Library/Application Support/opencode', win32: 'opencode' };
@@ -29,7 +29,7 @@ const allowsPlugins = ({ policies, experimental }: Json): boolean =>
     ({ action, effect }) => effect === 'allow' && /^(?:plugin|integration)\./.test(stringOf(action)),
   );
 
-/** What OpenCode would run all the same, and where that is. */
+/** The programs that OpenCode would still run, and where they are configured. */
 function remainingPrograms(host: Host, cwd: string, version: string): string | undefined {
   const { env, home } = host;
   const system = systemFolder(host, SYSTEM_FOLDERS);

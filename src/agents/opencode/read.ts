@@ -91,7 +91,7 @@ function eventsOfPart({ type, text, synthetic, tool, name, state }: Json): Conve
   });
 }
 
-/** A command that failed is `completed`, with its exit code. */
+/** A failed command still has the status `completed`, with its exit code. */
 function resultOf({ status, output, content, error, metadata }: Json): ToolResult {
   if (status === 'error') return { output: asString(error) ?? asString(asObject(error).message) ?? '', failed: true };
   if (status !== 'completed') return UNFINISHED;

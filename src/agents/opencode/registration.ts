@@ -8,5 +8,5 @@ export const pluginOf = ({ id, folders }: Variant): Plugin => ({
   values: pluginValues(id),
 });
 
-// It loads a project's plugins and servers unasked.
+// OpenCode loads a project's plugins and servers without asking.
 export const registrationOf = (variant: Variant): Registration => ({ plugin: pluginOf(variant), approvals: {} });

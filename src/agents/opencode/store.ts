@@ -7,7 +7,7 @@ import { newestFirst } from '../reading/newest.ts';
 import { pathsIn, xdgDataFolder } from '../reading/places.ts';
 import type { Variant } from './variant.ts';
 
-/** The one that was written last comes first. OpenCode follows the XDG layout on macOS and Windows too. */
+/** The most recently written database comes first. OpenCode follows the XDG layout on macOS and Windows too. */
 export function locations({ id, prefix }: Variant, host: Host): string[] {
   const [folder, chosen] = [xdgDataFolder(host, id), host.env[`${prefix}_DB`]];
   // A build of another channel, such as Nix's, has a database of its own.

@@ -13,7 +13,7 @@ function lineOfGlob(glob: string): string {
   return glob === '*' || glob.startsWith('**/') ? glob : `/${glob}`;
 }
 
-/** `loss` says which of the agent's programs do not go by the file. */
+/** `loss` says which of the agent's programs ignore the file. */
 export function ignoreFile(path: string, loss?: string): PermissionFile {
   return {
     path,

@@ -32,7 +32,7 @@ export interface StatedPermission extends NamedPermission {
 
 export interface Spelling<T = Entry> {
   entries: T[];
-  /** How it stops less than the rule did, to follow "It is copied, but". */
+  /** How this is weaker than the original rule, worded to follow "It is copied, but". */
   loss?: string;
   /** True when it matches more than the rule did. */
   isBroader?: boolean;
@@ -42,7 +42,7 @@ export interface Spelling<T = Entry> {
 export interface PermissionFile {
   path: string;
   isIgnoreFile?: boolean;
-  /** The last rule that matches decides. Otherwise the strictest does. */
+  /** True when the last rule that matches decides. Otherwise the strictest does. */
   lastWins?: boolean;
   /** What the user should know of an allow rule there. */
   allowNote?: string;
@@ -51,7 +51,7 @@ export interface PermissionFile {
   /** The agent loads the file only if this list names it. A new list needs `others` too. */
   listedIn?: { path: string; key: string[]; others: string[] };
   read(content: { text(): string; data(): Json }): StatedPermission[];
-  /** Undefined when the file cannot say it. */
+  /** Undefined when the file cannot express the rule. */
   write?(rule: StatedPermission): Spelling | undefined;
 }
 
@@ -65,7 +65,7 @@ export const isStricter = (a: Permission, b: Permission): boolean =>
 const headOf = (pattern: string): string => pattern.replace(/ \*$|\/?[*?].*/s, '');
 const tailOf = (pattern: string): string => pattern.replace(/^.*[*?]\/?/s, '');
 
-/** Follows all places in the text at once, since a regular expression could take ages over a repository's pattern. */
+/** Tracks all positions at once, since a regular expression could backtrack badly on a repository's pattern. */
 function matches(glob: string, text: string): boolean {
   let places = [0];
   for (const token of glob.match(/\*\*\/|\*\*|./gs) ?? []) {
@@ -107,7 +107,7 @@ export function overlaps(a: Permission, b: Permission): boolean {
   return (headA.startsWith(headB) || headB.startsWith(headA)) && (tailA.endsWith(tailB) || tailB.endsWith(tailA));
 }
 
-/** A command for an agent that knows only its first words. */
+/** Converts a command pattern for an agent that matches only by prefix. */
 export function asPrefix(pattern: string): Spelling<string> | undefined {
   const [, words, end] = /^([^*]+?)( \*|\*)?$/.exec(pattern) ?? [];
   if (!words) return undefined;

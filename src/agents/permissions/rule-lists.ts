@@ -23,7 +23,7 @@ export type RuleDialect = Partial<Record<Exclude<Permission['kind'], 'other'>, R
 
 export const spelled = (...entries: string[]): Spelling<string> => ({ entries });
 
-/** Paths that count from the root unless they are absolute, and that do not take in what is below them. */
+/** Paths that are relative to the root unless absolute, and that do not cover what is below them. */
 export const plainPaths = (name: string, tool: RegExp): RuleSyntax => ({
   tool,
   read: (path) => path.replace(/^\.\//, '').replace(/\/$/, '/**'),
@@ -57,7 +57,7 @@ export function parseRule(dialect: RuleDialect, decision: Decision, text: string
 
 interface ListOptions {
   decisions?: readonly Decision[];
-  /** Which of the agent's programs do not go by the file. */
+  /** Which of the agent's programs ignore the file. */
   loss?: string;
   /** True for a rule that the agent enforces only in part. */
   isPartial?(text: string): boolean;
@@ -68,7 +68,7 @@ export function ruleLists(path: string, dialect: RuleDialect, options: ListOptio
   const { decisions = DECISIONS, loss, isPartial } = options;
   const stated = (decision: Decision, text: string): StatedPermission => ({
     ...parseRule(dialect, decision, text),
-    // This takes a path out of a list, as in an ignore file.
+    // A `!` excludes a path from a list, as in an ignore file.
     ...(/^\w+\(!/.test(text) && { decision: 'allow', kind: 'other', pattern: text }),
     entry: { list: ['permissions', decision], item: text },
     force: isPartial?.(text) ? 'partial' : undefined,

@@ -1,6 +1,6 @@
 import { type Guards, ownSettings } from '../guards.ts';
 
-// It has subagents, permissions and hooks only through extensions, which are code.
+// Pi has subagents, permissions and hooks only through extensions, which are code.
 export const guards: Guards = {
   ownSettings: [
     { kind: 'hook', path: '.pi/extensions' },

@@ -28,7 +28,7 @@ export function requestIn({ role, content }: Json): UserEvent | undefined {
 export function failureOf(error: unknown, at: Date | undefined): Failure {
   const message = asString(error) || 'The request failed.';
   const reason = failureReason(message, Number(/^\d{3}\b/.exec(message)?.[0]) || undefined);
-  // For a ChatGPT plan it writes "Try again in ~42 min".
+  // For a ChatGPT plan Pi writes "Try again in ~42 min".
   const resetsAt = reason === 'usage_limit' ? resetInMessage(message.replace('~', ''), at) : undefined;
   return { reason, message, resetsAt };
 }

@@ -5,7 +5,7 @@ import { readBranch } from '../reading/records.ts';
 import { replySteps } from '../reading/turns.ts';
 import { callsIn, endingOf, eventsOfResult, requestIn } from './messages.ts';
 
-/** `/tree` leaves the turns that it goes back over in the file, and a compaction the turns before it. */
+/** The file keeps both the turns that `/tree` went back over and the turns before a compaction. */
 export async function read(host: Host, { path }: Conversation, emit: EmitEvent): Promise<void> {
   const inputs = new Map<unknown, unknown>();
   for (const entry of readBranch(host, path, { id: 'id', parent: 'parentId' })) {

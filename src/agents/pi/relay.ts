@@ -8,7 +8,7 @@ const EXTENSION = 'mixai-relay.js';
 
 export const conversationFlags = ['-c', '--continue', '-r', '--resume', '--session', '--session-id', '--fork'];
 
-/** Pi holds no transcript open, and stores each error that it retries, so an extension for this start tells of both. */
+/** Pi holds no transcript open, and stores even errors that it retries, so a temporary extension reports both. */
 export function prepare({ args, folder }: RelayRequest): RelayLaunch {
   return {
     args: ['--extension', join(folder, EXTENSION), ...args],
@@ -25,5 +25,5 @@ export function prepare({ args, folder }: RelayRequest): RelayLaunch {
 
 export const reopen = (session: string, args: string[]): string[] => ['--session', session, ...args];
 
-/** Pi never asks. Only the choice of its tools, or an extension, holds it back. */
+/** Pi never asks for permission. Only the choice of its tools, or an extension, restricts it. */
 export const permissions = (): Permissions => ({ freedom: 'anything', denied: [] });

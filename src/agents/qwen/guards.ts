@@ -41,7 +41,7 @@ const dialect: RuleDialect = {
   edit: paths('Edit', /^(?:Edit|EditFile|edit|Write|WriteFile|write_file)$/),
 };
 
-// A path of its own does not take in what is below it.
+// In Qwen Code, a path does not cover what is below it.
 export const settingsRules = (path: string): PermissionFile =>
   ruleLists(path, dialect, { isPartial: (text) => /^(?:Read|Edit)\(.*(?<!\*\*)\)$|^(?:write|read_?file)/i.test(text) });
 

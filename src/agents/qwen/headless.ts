@@ -6,7 +6,7 @@ import { asObject, asObjects, asString, type Json, stringOf, textOf } from '../r
 import { lastFailures } from './limits.ts';
 import { chatsFolder } from './store.ts';
 
-/** It trusts every folder by default, and even in safe mode it loads a project's `.env` and rewrites its settings. */
+/** Qwen Code trusts every folder by default, and even in safe mode loads a project's `.env` and rewrites settings. */
 export const canBeReadOnly = false;
 
 /** Qwen Code does not say how long it will wait before a retry, and obeys a `Retry-After` of hours. */

@@ -23,7 +23,7 @@ export function requestIn({ type, subtype, message, systemPayload }: Json): User
   return text ? { kind: 'user', text, midTurn } : undefined;
 }
 
-/** A rewind leaves its turns in the file, and a compression the turns before it. */
+/** The file keeps both the turns that were rewound and the turns before a compression. */
 export async function read(host: Host, { path }: Conversation, emit: EmitEvent): Promise<void> {
   const readRecord = recordReader(emit);
   for (const record of readBranch(host, path, { id: 'uuid', parent: 'parentUuid' })) readRecord(record);

@@ -14,7 +14,7 @@ import { guards, settingsRules } from './guards.ts';
 import { lastFailures } from './limits.ts';
 import { chatsFolder, qwenHome } from './store.ts';
 
-/** Qwen Code gives up at once on these. Any other limit it retries, without a word of how long it waits. */
+/** Qwen Code gives up at once on these errors. It retries any other limit, without saying how long it waits. */
 const FINAL = /quota.*(?:exhausted|exceeded).*(?:will reset|reset at)|free allocated quota exceeded/is;
 const RETRYING_MS = 30_000;
 /** A retry that works leaves no trace until its reply is whole, so silence counts only when it is long. */

@@ -12,10 +12,10 @@ export interface ToolPatterns {
 
 export interface ToolResult {
   output: string;
-  /** The tool itself failed or was refused. */
+  /** True when the tool itself failed or was refused. */
   failed?: boolean;
   exitCode?: number;
-  /** The tool is still running, or was cut off. */
+  /** True when the tool is still running, or was cut off. */
   isUnfinished?: boolean;
 }
 

@@ -11,7 +11,7 @@ export function endingOfFailure(message: string, httpStatus?: number, resetsAt?:
   return endingAfter({ reason: failureReason(message, httpStatus), message, resetsAt });
 }
 
-/** What the agent's last model call tells. `failure` is how that call failed, if it did. */
+/** The allowance that the agent's last model call shows. `failure` is how that call failed, if it did. */
 export function allowanceAfter(
   lastCallAt: Date | undefined,
   failure: Ending | Failure | undefined,

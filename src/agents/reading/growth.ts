@@ -18,7 +18,7 @@ export interface Growth {
   to: number;
   steps: ConversationEvent[];
   usedPercent?: number;
-  /** Steps from before `from`, or among these, have been taken back. */
+  /** True when steps from before `from`, or among these, have been rewound. */
   wasRewound?: boolean;
 }
 
@@ -66,13 +66,13 @@ export async function readGrowth(
   };
 }
 
-/** The end of what has been read. The checksum of the bytes before it tells a file that grew from one that was rewritten. */
+/** The end of what was read. A checksum of the bytes before it distinguishes a grown file from a rewritten one. */
 export interface Position {
   offset: number;
   checksum: number;
 }
 
-/** So much is read again, for the calls whose results had not come yet. */
+/** This many bytes are read again, for the calls whose results had not come yet. */
 const OVERLAP_BYTES = MEBIBYTE / 4;
 const CHECKED_BYTES = 4096;
 const MAX_GROWTH_BYTES = 32 * MEBIBYTE;

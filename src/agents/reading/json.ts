@@ -22,7 +22,7 @@ export function stringOf(value: unknown): string {
   return typeof value === 'object' || value === undefined ? '' : String(value);
 }
 
-/** A table's entry for a word that an agent chose, which may be `constructor`. */
+/** Looks up a key that an agent chose. Only own keys count, since it may be `constructor`. */
 export function lookUp<T>(table: Record<string, T>, key: unknown): T | undefined {
   return typeof key === 'string' && Object.hasOwn(table, key) ? table[key] : undefined;
 }

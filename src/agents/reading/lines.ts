@@ -133,7 +133,7 @@ export function* readLinesBackwards(path: string, maxBytes: number, before = Inf
     for (let [end, step] = [size, FIRST_READ_BYTES]; end > 0 && size - end < maxBytes; step *= 2) {
       const chunk = Buffer.allocUnsafe(Math.min(end, step, maxBytes - (size - end)));
       end -= chunk.length;
-      // The file was cut meanwhile.
+      // The file was truncated during the read.
       if (readSync(file, chunk, 0, chunk.length, end) < chunk.length) return;
       partial = Buffer.concat([chunk, partial]);
       for (let at = partial.lastIndexOf(NEWLINE); at >= 0; at = partial.lastIndexOf(NEWLINE)) {

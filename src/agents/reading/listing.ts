@@ -4,7 +4,7 @@ import { type Host, listFolder } from '../../util/index.ts';
 import type { Conversation } from '../conversation.ts';
 import { skipIfUnreadable } from './skipped.ts';
 
-/** The conversation in each of these transcripts that has one. A transcript that cannot be read costs only itself. */
+/** The conversation in each of these transcripts that has one. An unreadable transcript is skipped. */
 export function describeEach(
   host: Host,
   folders: ProjectFolders,

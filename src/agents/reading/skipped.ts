@@ -4,7 +4,7 @@ import { type Json, jsonOf, parseObject } from './json.ts';
 
 const MAX_NAMED = 5;
 
-/** Collects what a reader passed over in one transcript, to tell the user once. */
+/** Collects what a reader skipped in one transcript, to warn the user once. */
 export class SkippedRecords {
   private damagedLines = 0;
   private firstDamagedLine = 0;

@@ -48,7 +48,7 @@ function apply(chat: Json, { kind, k: keys, v: value, i: keptLength }: Json): vo
   const holder = keys.slice(0, -1).reduce((node, key) => dig(node, key), chat);
   const key = keys.at(-1);
   if (typeof holder !== 'object' || holder === null) return;
-  // A far index would make a list of billions of holes.
+  // A huge index would make a list with billions of holes.
   if (Array.isArray(holder) && !(key <= holder.length)) return;
   if (kind === SET || kind === REMOVE) Reflect.set(holder, key, kind === SET ? value : undefined);
   if (kind !== APPEND) return;

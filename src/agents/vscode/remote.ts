@@ -31,7 +31,7 @@ function callsOf({ toolRequests }: Json): [unknown, ToolCall][] {
   ]);
 }
 
-/** Not every transcript names its folder. Then its tools tell: where it edited, or else what it read. */
+/** Not every transcript names its folder. It is then inferred from where the tools edited, or else read. */
 function describe(path: string, folders: ProjectFolders): Conversation | undefined {
   let [title, stated, count]: [string | undefined, string | undefined, number] = [undefined, undefined, 0];
   const calls: ToolCall[] = [];

@@ -27,7 +27,7 @@ export function listTranscripts(host: Host, folders: ProjectFolders): Conversati
   return describeEach(host, folders, pathsIn(transcriptsFolder(host), /\.jsonl$/), describe);
 }
 
-/** A transcript names no folder, so a path that its tools used must tell. */
+/** A transcript names no folder, so it is inferred from the paths that its tools used. */
 function describe(path: string, folders: ProjectFolders): Conversation | undefined {
   let title: string | undefined;
   for (const step of readObjects(path)) {

@@ -113,7 +113,7 @@ function callOf(call: Json): ToolCall {
   return { name: stringOf(name), input: objectInColumn(input) ?? asObject(input) };
 }
 
-/** Devin adds it after the command's own output, which may have such a line too. */
+/** Devin adds the exit code after the command's own output, which may have such a line too. */
 export function exitCodeIn(output: string): number | undefined {
   const stated = [...output.matchAll(/^Exit code: (-?\d+)$/gm)].at(-1)?.[1];
   return stated ? Number(stated) : undefined;

@@ -26,7 +26,7 @@ function devinSteps(payload: Json, { kind }: WantedHook): ConversationEvent[] {
 // https://docs.windsurf.com/windsurf/cascade/hooks and https://docs.devin.ai/cli
 export const hooks: Hooks = {
   events: [
-    // Cascade's, in snake case. None of them can add context.
+    // These events are Cascade's, in snake case. None of them can add context.
     { name: 'pre_user_prompt', kind: 'prompt' },
     { name: 'post_write_code', kind: 'tool' },
     { name: 'post_run_command', kind: 'tool' },

@@ -9,7 +9,7 @@ import { oneOf } from '../options.ts';
 const SHELLS = ['bash', 'zsh', 'fish'] as const;
 const AGENT_IDS = AGENTS.map(({ id }) => id);
 
-/** For each run of command words, the words that may follow it. The empty key is for the first word. */
+/** For each sequence of command words, the words that may follow it. The empty key is for the first word. */
 function followers(commands: CommandClass[]): Map<string, Set<string>> {
   const table = new Map<string, Set<string>>();
   const add = (words: string[], next: readonly string[]): void => {

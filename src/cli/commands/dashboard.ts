@@ -27,7 +27,7 @@ interface MenuContext {
 interface MenuEntry {
   label: string;
   run(context: MenuContext): Promise<unknown>;
-  /** What it does may change the overview. */
+  /** True when the entry's action may change the overview. */
   refreshes?: boolean;
   isOffered?(overview: Overview): boolean;
 }

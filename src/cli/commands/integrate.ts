@@ -78,7 +78,7 @@ export class IntegrateCommand extends EditingCommand {
     return this.undo ? this.takeBack(project) : this.integrate(project);
   }
 
-  /** Unlike the `hooks` commands, this one writes nothing unasked where there is no terminal. */
+  /** Unlike the `hooks` commands, this one needs `--yes` to write when there is no terminal. */
   protected override async isAgreed(project: Project, plan: Plan): Promise<boolean> {
     if (!this.yes && plan.length > 0) requireTerminalToAsk('Integrate');
     return super.isAgreed(project, plan);

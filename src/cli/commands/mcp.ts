@@ -20,7 +20,7 @@ export class McpCommand extends MixaiCommand {
   agent = Option.String('--agent', { description: 'Who the client is, if mixai does not know it by its name' });
 
   async execute(): Promise<void> {
-    // A folder that is wrong should fail now, where the client shows it, and not at the first call.
+    // A wrong folder should fail now, where the client shows the error, and not at the first call.
     if (this.cwd !== undefined) this.project();
     if (isInteractive()) this.say('This server is for an agent to start. It waits for MCP on stdin; Ctrl-D ends it.');
     const sets = splitLists(this.tools);

@@ -4,7 +4,7 @@ import { renderBranchReview, reviewBranch } from '../../review/index.ts';
 import { MixaiCommand } from '../command.ts';
 import { paint } from '../terminal.ts';
 
-/** A terminal cannot fold, so a long list ends early and any other fold becomes a heading. It is still markdown, to copy. */
+/** A terminal cannot fold, so a long list is cut and any other fold becomes a heading. The result is still markdown. */
 function unfolded(report: string): string {
   return report
     .replace(

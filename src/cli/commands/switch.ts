@@ -23,7 +23,7 @@ import { renderCheckpoint } from '../views/checkpoint.ts';
 import { CheckpointCommand } from './checkpoint-command.ts';
 
 const KILLED_BY_SIGNAL = 128;
-/** An agent that fails later than this did open the conversation. */
+/** An agent that fails later than this is taken to have opened the conversation. */
 const REFUSAL_MS = 15_000;
 
 abstract class HandOverCommand extends CheckpointCommand {

@@ -64,7 +64,7 @@ export class WatchCommand extends MixaiCommand {
       throw new UserError(`--interval cannot be "${given}".`, `Give minutes, above 0 and up to ${MAX_MINUTES}.`);
     const stop = new AbortController();
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort());
-    // With nobody left to read it, the loop would run for ever.
+    // The loop stops when stdout closes, or it would run for ever with no reader.
     process.stdout.once('error', () => stop.abort());
     for (let isFirst = true; !stop.signal.aborted; isFirst = false) {
       try {

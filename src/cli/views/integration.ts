@@ -6,7 +6,7 @@ import { paint, type Style, table } from '../terminal.ts';
 import { renderChanges } from './changes.ts';
 
 export interface IntegrationResult extends Omit<Integration, 'edits'> {
-  /** Nothing was written. */
+  /** True when nothing was written. */
   dryRun: boolean;
   agents: string[];
   changes: Change[];

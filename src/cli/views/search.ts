@@ -1,7 +1,7 @@
 import { renderSearch, type SearchResult } from '../../memory/index.ts';
 import { paint } from '../terminal.ts';
 
-/** Sets each hit's id and title apart, so that a list of wrapped lines can be skimmed. */
+/** Highlights each hit's id and title, so that a list of wrapped lines can be skimmed. */
 export function renderSearchInColour(result: SearchResult): string {
   return renderSearch(result).replace(
     /^(\S.*?) {2}(\(.*\))$(?:\n {2}(.+)(?=\n {2}))?/gm,

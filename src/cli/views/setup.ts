@@ -20,12 +20,12 @@ export interface SetupResult {
   /** A dry run gives the edits to files other than the new pages. */
   diff?: string;
   run?: Pick<RunResult, 'agent' | 'outcome' | 'usage'>;
-  /** Its own `dryRun` says that it was only offered. */
+  /** When the integration's own `dryRun` is set, it was only offered. */
   integration?: IntegrationResult;
   semantic?: SemanticSetup;
   /** The score of the scaffold's pages alone. */
   score?: number;
-  /** All of the project's memory. It is absent when the check would have taken long. */
+  /** The drift of all of the project's memory. It is absent when the check would have taken too long. */
   drift?: Pick<DriftReport, 'score' | 'filesChecked' | 'issues'>;
   conversations?: Conversations;
   /** The prompt that fills in what the pages still lack. */
@@ -40,7 +40,7 @@ export interface Preview {
   workflow: Change[];
   /** Where the model would come from. */
   model?: string;
-  /** The project is on GitHub, but no workflow can be offered until the user says where it gets mixai. */
+  /** True when the project is on GitHub, but a workflow cannot be offered until the user says where to get mixai. */
   lacksSource: boolean;
 }
 

@@ -2,10 +2,10 @@ import { oneLine, shortHash } from '../../util/index.ts';
 import { languageOf } from '../languages.ts';
 import type { SymbolKind } from '../outline/declaration.ts';
 
-/** Code that a text rests on, written `PATH#SYMBOL@HASH`. */
+/** A reference to the code that a text depends on, written `PATH#SYMBOL@HASH`. */
 export interface Anchor {
   path: string;
-  /** A name, after those that enclose it and joined by dots. Without one, only the file's place is tracked. */
+  /** A dotted name that includes the enclosing names. Without a symbol, only the file's location is tracked. */
   symbol?: string;
   /** The hash of the code as it was. Without one, a change goes unnoticed. */
   hash?: string;
@@ -30,7 +30,7 @@ export interface AnchoredSymbol {
   name: string;
   /** What its outline calls it, where that differs. */
   aliases: string[];
-  /** True when it only labels or passes on code, so that it is never taken for a definition of the same name. */
+  /** True for a label or a re-export, which is never taken for a definition of the same name. */
   isSecondary: boolean;
   kind: SymbolKind;
   hash: string;
@@ -59,7 +59,7 @@ export function parseAnchor(written: string): Anchor {
   const hasSymbol = mark > 0 && !endsInExtension;
   const path = (hasSymbol ? place.slice(0, mark) : place).replaceAll('\\', '/').replace(/^(?:\.\/)+|\/$/g, '');
   const symbol = hasSymbol ? place.slice(mark + 1) : '';
-  // A link to lines names nothing.
+  // A fragment such as `#L12` names lines, and no symbol.
   return { path, symbol: /^(?:L\d+(?:-L?\d+)?)?$/.test(symbol) ? undefined : tidySymbol(symbol) || undefined, hash };
 }
 

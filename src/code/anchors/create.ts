@@ -38,7 +38,7 @@ export async function anchorsAt(view: CodeView, { path, symbol }: Anchor): Promi
   return [{ path, hash: text === undefined ? undefined : hashFile(path, text) }];
 }
 
-/** A name that several things have is not anchored: which was meant is a guess. */
+/** A name with several definitions is not anchored, since the choice would be a guess. */
 async function soleDefinition(view: CodeView, name: string, paths: string[]): Promise<Anchor | undefined> {
   const found: Anchor[] = [];
   for (const path of paths) {

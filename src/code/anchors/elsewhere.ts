@@ -12,7 +12,7 @@ import type { CodeView } from './view.ts';
 export interface LastSeen {
   path: string;
   symbol: string;
-  /** The id of its file's content then. */
+  /** The blob id of its file at that time. */
   blob?: string;
 }
 
@@ -44,7 +44,7 @@ export async function findFileByHash(view: CodeView, { path, hash }: Anchor): Pr
 const holdsNames = (text: string | undefined, symbol: string): boolean =>
   symbol.split('.').every((name) => countWord(text ?? '', name) > 0);
 
-/** Every definition that has this very name now. */
+/** Every definition that has exactly this name now. */
 async function namesakesOf(view: CodeView, { path: home, symbol = '' }: Anchor): Promise<Located[]> {
   const committed = await view.history.cached(`words ${symbol}`, async (tip) =>
     view.history.grep(symbol.split('.'), tip),

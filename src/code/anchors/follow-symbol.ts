@@ -13,7 +13,7 @@ import type { CodeView } from './view.ts';
 export interface Move {
   /** True when git shows that it was there once. */
   isKnown: boolean;
-  /** The commit that took it away, unless that is still uncommitted. */
+  /** The commit that removed it, unless the change is still uncommitted. */
   commit?: Commit;
   now?: Anchor;
   /** Set for a definition that has no successor in the change that removed it. */
@@ -28,7 +28,7 @@ function linesNaming(text: string | undefined, symbol = ''): string {
   return (text?.split('\n') ?? []).filter((line) => names.some((name) => line.includes(name))).join('\n');
 }
 
-/** Finds the newest of these changes that removed a definition, and where it put it. */
+/** Finds the newest of these changes that removed a definition, and where that change moved the definition. */
 async function stepAmong(view: CodeView, anchor: Anchor, changes: FileChange[]): Promise<Move> {
   const { path, symbol } = anchor;
   for (const change of await view.history.withTexts(changesUnder(path, changes).slice(0, MAX_VERSIONS))) {
@@ -44,7 +44,7 @@ async function stepAmong(view: CodeView, anchor: Anchor, changes: FileChange[]):
   return UNKNOWN;
 }
 
-/** A branch may take code out and put it back, or pass it through a file that does not last, so its merge is tried next. */
+/** A branch may remove code and restore it, or move it through a temporary file, so its whole merge is tried next. */
 async function acrossMerge(view: CodeView, anchor: Anchor, step: Move): Promise<Move> {
   const merge = await view.history.graph.mergeOf(step);
   if (!merge || (step.now && (await isInCommit(view, step.now, merge)))) return step;
@@ -64,7 +64,7 @@ async function nextStep(view: CodeView, anchor: Anchor): Promise<Move> {
   return own.length > 0 ? stepAmong(view, anchor, own) : { isKnown: true, now: anchor };
 }
 
-/** Follows a definition through its moves and renames. A caller that knows the change that removed it spares a walk. */
+/** Follows a definition through its moves and renames. Passing the change that removed it saves a history walk. */
 export async function followSymbol(view: CodeView, anchor: Anchor, removal?: FileChange): Promise<Move> {
   const step = removal && (await stepAmong(view, anchor, [removal]));
   const first = await (step ? acrossMerge(view, anchor, step) : nextStep(view, anchor));

@@ -10,10 +10,10 @@ export interface Located {
   text: string;
 }
 
-/** Shorter definitions are alike by chance, as two getters are. */
+/** Shorter definitions than this are alike by chance, as two getters are. */
 export const MIN_COMPARED_TOKENS = 24;
 
-/** Puts each two tokens in a row on a line, so that what `similarity` compares does not depend on the layout. */
+/** Puts each pair of adjacent tokens on a line, so that what `similarity` compares does not depend on the layout. */
 export function tokenPairs(path: string, code: string, name: string): string {
   // A query or a prompt is one token, and most of its definition, so it is split into words.
   const tokens = tokensOfText(path, code).flatMap((token) => (token.text === name ? '_' : token.text.split(/\s+/)));
@@ -43,7 +43,7 @@ export function shareWithin(a: Located, b: Located): number {
   return small.symbol.size < MIN_COMPARED_TOKENS ? 0 : pairs.filter((pair) => known.has(pair)).length / pairs.length;
 }
 
-/** Two functions may share a name by chance. A type with a name of several words, or a member with its owner's, hardly does. */
+/** Two functions may share a name by chance. A multi-word type name, or a member with the same owner, rarely does. */
 export function isSameNamesake(a: Located, b: Located): boolean {
   if (likeness(a, b) >= ALIKE_NAMESAKE) return true;
   const { name, kind } = a.symbol;

@@ -17,12 +17,12 @@ const OWN_NAME = '\x01';
 const OPEN = '\x02';
 const CLOSE = '\x03';
 
-/** What formatters add and drop. The groups say all that these do. */
+/** Punctuation that formatters add and drop. The group marks already carry its meaning. */
 const PUNCTUATION = new Set([',', ';', '(', ')', '\n', '\0', '']);
 const SKIPPED = /comment$|^(?:line_continuation|visibility_modifier|empty_statement)$/;
-/** Formatters sort these, and those at the top of a file are no part of a definition either. */
+/** Formatters sort imports, and those at the top of a file are no part of a definition either. */
 const IMPORT = /^(?:use_declaration|import_(?:from_)?statement)$/;
-/** `(a,)` is not `(a)`. */
+/** Brackets and commas matter in these nodes, since `(a,)` is not `(a)`. */
 const TUPLE = /^(?:tuple|tuple_expression|expression_list|expression_statement)$/;
 /** Formatters quote and unquote the name that these start with. */
 const KEYED = /^(?:pair|property_signature|method_definition|method_signature|enum_assignment)$/;
@@ -55,7 +55,7 @@ function plainNumber(text: string, type: string): string {
   return type === 'number' ? short.replace(/\.(?!\d)/, '') : short;
 }
 
-/** A string's text and holes, whatever its quotes, and however a formatter has split or joined it. */
+/** A string's text and interpolations, whatever its quotes, and however a formatter has split or joined it. */
 function partsOf(whole: Node): (string | Node)[] {
   const pieces = whole.type === 'concatenated_string' ? whole.namedChildren.filter((one) => !one.isExtra) : [whole];
   const parts: (string | Node)[] = [];
@@ -63,7 +63,7 @@ function partsOf(whole: Node): (string | Node)[] {
   for (const { text, startIndex, namedChildren } of pieces) {
     const [opener = '', quote = ''] = /^[A-Za-z]{0,3}("""|'''|["'`])/.exec(text) ?? [];
     const prefix = opener.toLowerCase();
-    // Bytes and raw strings are other values.
+    // The prefix counts, since bytes and raw strings are different values.
     const kind = [...'br'].filter((letter) => prefix.includes(letter)).join('');
     if (kind !== lastKind) parts.push(`${kind}\x04`);
     lastKind = kind;
@@ -79,13 +79,13 @@ function partsOf(whole: Node): (string | Node)[] {
   return parts;
 }
 
-/** Nested nodes with one answer make one flat chain. */
+/** Nested nodes of the same chain kind are flattened into one chain. */
 function chainKind(node: Node): string | undefined {
   const { type } = node;
   // Formatters drop the brackets from `a && (b && c)`.
   if (type === 'binary_expression')
     return /^(?:&&|\|\||\?\?)$/.exec(node.childForFieldName('operator')?.type ?? '')?.[0];
-  // A grammar reads `await a as B`, and Python's `list[A]`, otherwise once they have brackets.
+  // Brackets change how a grammar parses `await a as B` and Python's `list[A]`, so both forms get one kind.
   if (/^(?:await|as|satisfies)_expression$/.test(type)) return 'cast';
   return type === 'generic_type' || type === 'type_parameter' ? 'generic' : undefined;
 }
@@ -133,7 +133,7 @@ class Shape {
     return texts.length;
   }
 
-  /** A group of one is no group, so that needless brackets leave no trace. */
+  /** A single item gets no group marks, so that redundant brackets do not change the hash. */
   private addGroup({ type, startIndex, endIndex }: Node, children: Node[], parent: string): number {
     const opening = { text: OPEN, at: startIndex };
     this.tokens.push(opening);
@@ -171,7 +171,7 @@ export function tokensOfTree(root: Node, text: string): Token[] {
   return shape.tokens.filter((token) => token.text);
 }
 
-/** The same for a language without a grammar, where brackets have to stay. */
+/** Like `tokensOfTree`, for a language without a grammar, where brackets have to stay. */
 export function tokensOfText(path: string, text: string): Token[] {
   const tokens: Token[] = [];
   let position = 0;
@@ -187,7 +187,7 @@ export function tokensOfText(path: string, text: string): Token[] {
 
 const LEADING = new Set([OPEN, 'export', 'default', 'declare']);
 
-/** The tokens of one definition. Its own name and its export are left out, so that it is known wherever it goes. */
+/** The tokens of one definition. Its name and `export` are left out, so that it is recognised after a move. */
 export function tokensBetween(tokens: Token[], start: number, end: number, name: string): string[] {
   let from = lastAtOrBefore(tokens, start - 1, ({ at }) => at) + 1;
   const texts: string[] = [];

@@ -6,9 +6,9 @@ import type { CodeView } from './view.ts';
 
 /** Drift, with the evidence for it. */
 export interface Verdict extends Drift {
-  /** False when git has never seen it there. */
+  /** False when git has never seen the code at this location. */
   isKnown: boolean;
-  /** What moved or removed it, unless that is still uncommitted. */
+  /** The commit that moved or removed the code, unless that change is still uncommitted. */
   commit?: Commit;
 }
 

@@ -19,7 +19,7 @@ import type { CodeView } from './view.ts';
 const MAX_FILES_READ = 2000;
 /** In a larger change, a definition under another name is looked for only in its own file. */
 const MAX_FILES_PARSED = 20;
-/** The less of its name a candidate keeps, the more like the old definition it must be. */
+/** The less of its name a candidate keeps, the more similar to the old definition it must be. */
 const ALIKE = { relatedOwner: 0.3, otherOwner: 0.6, otherName: 0.7, guessed: 0.55 };
 /** The best of two candidates with other names must lead by this much. */
 const CLEAR_LEAD = 0.1;
@@ -27,7 +27,7 @@ const CLEAR_LEAD = 0.1;
 const ownerOf = ({ name }: AnchoredSymbol): string => name.slice(0, Math.max(0, name.lastIndexOf('.'))).toLowerCase();
 const spelling = (name: string): string => name.toLowerCase().replaceAll('_', '');
 
-/** How surely `candidate` is `old` in another place; 0 when it is not. A kept name outweighs a like body. */
+/** The confidence that `candidate` is `old` after a move, or 0. The same name outweighs a similar body. */
 function scoreOf(old: Located, candidate: Located, isInSameFile: boolean): number {
   const [was, is] = [old.symbol, candidate.symbol];
   if (is.isSecondary && !was.isSecondary) return 0;
@@ -74,7 +74,7 @@ async function addedBy(view: CodeView, { path, commit, oldText, newText = '' }: 
   return after.filter(({ name }) => !before.has(name)).map((symbol) => ({ path, symbol, text: newText }));
 }
 
-/** The changes beside a removal, and those of them that are worth parsing. `home` is its file, under its next name. */
+/** The other changes made with a removal, and those worth parsing. `home` is the removal's file, after any rename. */
 async function changesBeside(
   { history }: CodeView,
   removal: FileChange,
@@ -109,7 +109,7 @@ function guessAdded({ path, oldText = '', newText = '' }: TextChange): { word: s
   });
 }
 
-/** One commit often removes many names, and each would have its files read again. */
+/** Guesses are cached, since one commit often removes many names, and its files would be read again for each. */
 const guesses = new WeakMap<CodeView, Map<string, ReturnType<typeof guessAdded>>>();
 
 /** Guesses, with no parser, whether the change that removed `code` declared something like it. Most do not. */
@@ -133,8 +133,8 @@ export async function mayHaveSuccessor(
 }
 
 /**
- * What a definition became in the change that removed it. Only what that change added can be it:
- * a namesake or a copy that was there before is something else.
+ * What a definition became in the change that removed it. Only code that this change added counts, and not an older
+ * copy or an older definition with the same name.
  */
 export async function findSuccessorSymbol(
   view: CodeView,

@@ -35,7 +35,7 @@ export async function hashSymbols(path: string, text: string): Promise<AnchoredS
     try {
       tokens = tokensOfTree(root, source);
     } catch (error) {
-      // Absurd nesting overflows the stack, and the plain tokens serve instead.
+      // Very deep nesting overflows the stack, and the plain tokens are used instead.
       if (!(error instanceof RangeError)) throw error;
     }
   });

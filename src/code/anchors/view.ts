@@ -6,7 +6,7 @@ import { memoize, resolveInside, unlessFailed } from '../../util/index.ts';
 import { languageOf } from '../languages.ts';
 import type { AnchoredSymbol } from './anchor.ts';
 
-/** The cache keeps the table of a file's present text, and of a few from the past. */
+/** The cache keeps the symbol table of a file's current text, and of a few past versions. */
 const TABLES_KEPT = { now: 1, past: 8 };
 type Slot = keyof typeof TABLES_KEPT;
 
@@ -64,7 +64,7 @@ export class CodeView {
     return table;
   }
 
-  /** True when the file's symbols cannot be had without a parser, which takes longer to load than a hook may. */
+  /** True when the file's symbols need a parser, which takes too long to load in a hook. */
   needsParser(path: string): boolean {
     const text = this.read(path);
     return text !== undefined && Boolean(languageOf(path, text)?.outline) && !this.cachedTable(path, text);

@@ -1,7 +1,7 @@
 import { escapeRegExp } from '../../util/index.ts';
 import type { Brackets, Rule, Span, Syntax } from './scan.ts';
 
-// What is opened and never closed counts as a string: misread text is then kept, and no stretch is searched twice.
+// An unclosed opener counts as a string, so misread text is kept and no stretch is searched twice.
 
 export function lineComment(open: RegExp): Rule {
   return { open, read: (scan, start) => scan.mark('comment', start, scan.lineEnd(start)) };
@@ -66,7 +66,7 @@ export function quoted(quote: string, options: QuoteOptions = {}): Rule {
       for (;;) {
         const match = scan.find(stop, position);
         if (!match && multiline) return scan.mark('string', partStart, scan.text.length);
-        // A quote that its line does not close was an apostrophe.
+        // A quote that is not closed on its line is taken for an apostrophe.
         if (!match || match[0] === '\n' || match[0] === '\r') return partStart;
         position = match.index + match[0].length;
         if (match[0] === quote) return scan.mark('string', partStart, position);

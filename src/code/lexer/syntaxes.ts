@@ -60,7 +60,7 @@ const php = [
 ];
 
 const ruby = [
-  // In a literal that no rule here knows, `#{` is still no comment.
+  // `#{` never starts a comment, even in a literal that no rule here recognises.
   lineComment(/#(?!\{)/),
   delimited('string', /^__END__$/, '\0'),
   delimited('comment', /^=begin\b/, '\n=end'),

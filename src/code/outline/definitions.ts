@@ -7,9 +7,9 @@ import { findByKeywords } from './keywords.ts';
 
 /** A declaration in its place among the others. */
 export interface Definition extends Declaration {
-  /** The names that enclose it, joined with dots. */
+  /** The enclosing names, joined with dots. */
   parent?: string;
-  /** The same without the secondary ones, as anchors write it. */
+  /** Like `parent`, but without the secondary names, as anchors write it. */
   namedParent?: string;
   depth: number;
 }
@@ -22,7 +22,7 @@ const CALLABLES: SymbolKind[] = ['function', 'method', 'test'];
 const VALUES: SymbolKind[] = ['constant', 'variable', 'field'];
 const MAX_PARENT_LENGTH = 200;
 
-/** What a file defines, in order, without local variables. Outlines, references and anchors all ask here. */
+/** What a file defines, in order, without local variables. Outlines, references and anchors all use this. */
 export async function findDefinitions(
   path: string,
   text: string,
@@ -35,7 +35,7 @@ export async function findDefinitions(
   if (parsed && !parsed.hasErrors) return { definitions: placeDeclarations(parsed.declarations), hasErrors: false };
   const guessed = findByKeywords(blankOut(source, findSpans(sourcePath, source)), syntax);
   if (!parsed) return { definitions: placeDeclarations(guessed), hasErrors: method !== 'keywords' };
-  // A parser skips text to recover from an error. Values are left to it: by keyword, a local looks like a global.
+  // Keyword guesses fill in what the parser skipped. Values are not guessed, since a local would look global.
   const known = new Set(parsed.declarations.map(({ nameStart }) => nameStart));
   const skipped = guessed.filter(
     ({ kind, nameStart, start, end }) =>
@@ -54,13 +54,13 @@ async function runParser(
   if (method === 'keywords') return undefined;
   if (method !== 'typescript' && method !== 'component')
     return (await import('./tree-sitter.ts')).parseWithGrammar(method, text, visit);
-  // Only TypeScript proper may write a cast like a tag.
+  // Only a `.ts` file may write a cast as `<T>value`, which TSX would read as a tag.
   const grammar = /\.[cm]?ts$/i.test(path) ? 'typescript' : 'tsx';
   if (visit) await (await import('./tree-sitter.ts')).withTree(grammar, text, (root) => visit(root, text));
   try {
     return (await import('./typescript.ts')).parseTypeScript(path, text);
   } catch (error) {
-    // Absurd nesting overflows the parser's stack.
+    // Very deep nesting overflows the parser's stack.
     if (error instanceof RangeError) return undefined;
     throw error;
   }

@@ -92,7 +92,7 @@ export async function outlineFile(project: Project, path: string, options: Outli
   }
   const outline = await outlineText(source.path, source.text);
   const wanted = outline.symbols.filter(({ kind }) => options.fields || kind !== 'field');
-  // Over the limit, outer symbols stay, so that the outline still spans the file.
+  // Over the limit, the outermost symbols are kept, so that the outline still spans the file.
   const kept = new Set(wanted.toSorted((a, b) => a.depth - b.depth).slice(0, options.limit ?? DEFAULT_LIMIT));
   const symbols = wanted.filter((symbol) => kept.has(symbol));
   return { path: source.path, ...outline, symbols, omitted: wanted.length - symbols.length };

@@ -28,7 +28,7 @@ const KINDS = new Map<SyntaxKind, SymbolKind>([
 
 const TEST_CALL = /^(?:describe|suite|test|it)(?:\.(?:only|skip|concurrent|serial|describe|each)\b|$)/;
 const EXPORT_OR_PROTOTYPE = /^(?:(?:module\.)?exports|([\w$.]+)\.prototype)$/;
-/** These wrappers return a function. `useMemo`, `setTimeout` and most other takers of a callback return a value. */
+/** These wrappers return a function. `useMemo`, `setTimeout` and most others that take a callback return a value. */
 const FUNCTION_WRAPPER = /(?:^|\.)(?:use\w*(?:Callback|Event)|memo|memoize|forwardRef|debounce|throttle|once|cache)$/;
 
 /** Only syntax is read: a type checker would need the project's dependencies, and seconds. */

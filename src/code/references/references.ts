@@ -14,7 +14,7 @@ interface Place {
   column: number;
   /** The line, cut to the part around the name. */
   text: string;
-  /** The symbol that holds it. */
+  /** The symbol that contains the occurrence. */
   parent?: string;
 }
 

@@ -25,18 +25,18 @@ import { hookProblems } from '../hook-problems.ts';
 import { isWatching } from '../watch/hook.ts';
 
 export interface Diagnosis {
-  /** `info` is a choice that is open, not a fault. Only `fail` makes the exit code 1. */
+  /** `info` marks an optional step, not a fault. Only `fail` makes the exit code 1. */
   status: 'ok' | 'info' | 'warn' | 'fail';
   message: string;
-  /** The command that mends it, or failing that the step. */
+  /** The command that fixes the problem or, if there is none, the step to take. */
   fix?: string;
 }
 
-/** Undefined when it does not apply. A `UserError` that it throws is its failure. */
+/** Returns undefined when the concern does not apply. A thrown `UserError` counts as a failure. */
 export type Concern = (project: Project, checkers: Checker[]) => Diagnosis | undefined | Promise<Diagnosis | undefined>;
 
 const MAX_POINTER_TOKENS = 250;
-/** The next search embeds this many files in passing. */
+/** The next search can embed up to this many files by itself. */
 const MANY_UNEMBEDDED = 100;
 const PROBLEM_CHARS = 200;
 const WEEK_MS = 7 * DAY_MS;
@@ -101,7 +101,7 @@ const drift: Concern = async (project, checkers) => {
   const severities = new Set(report.issues.map(({ severity }) => severity));
   if (severities.has('error')) return { status, message, fix: 'mixai sync' };
   if (severities.has('warning')) return { status, message, fix: 'mixai sync --warnings' };
-  // Sync leaves an info alone, so the step is to read it.
+  // `mixai sync` does not repair info findings, so the next step is to read them.
   return { status: report.passed ? 'info' : 'fail', message, fix: 'mixai check' };
 };
 

@@ -9,7 +9,7 @@ export interface DoctorReport {
   concerns: (Diagnosis & { id: string })[];
 }
 
-/** Broken settings are one concern among others, so the rest go by the defaults. A newer format is not read at all. */
+/** Broken settings are only one concern, so the others use the defaults. A newer format is not read at all. */
 function openLeniently(host: Host): { project: Project; isNewer?: boolean } {
   try {
     return { project: openProject(host) };
@@ -40,7 +40,7 @@ export async function diagnose(host: Host, checkers: Checker[]): Promise<DoctorR
       return diagnosis ? [{ id, ...diagnosis }] : [];
     }),
   );
-  // One broken file stops several concerns, and is said once.
+  // One broken file fails several concerns, and is reported once.
   const concerns = uniqueBy(found.flat(), ({ message }) => message);
   return { ok: concerns.every(({ status }) => status !== 'fail'), concerns };
 }

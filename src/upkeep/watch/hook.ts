@@ -31,7 +31,7 @@ export interface WatchResult {
 const NEW_HOOK = '#!/bin/sh\n';
 const SHELL_SCRIPT = /^#!.*\b(?:ba|da|k|z)?sh\b[^\n]*\n/;
 const EXECUTABLE = 0o755;
-/** What `blockFor` writes, with any paths. */
+/** Matches what `blockFor` writes, with any paths. */
 const OUR_STATEMENT =
   /^if .*command -v mixai >\/dev\/null 2>&1; then\n {2}mixai watch --once(?: --cwd '.*')? \|\| true\n(?:elif .*; then\n {2}'.*' watch --once(?: --cwd '.*')? \|\| true\n)?fi$/;
 const REGENERATED = /lefthook|simple.git.hooks/i;

@@ -11,7 +11,7 @@ export interface HookLocation {
   path: string;
   /** `tree` may be committed, `git` is this clone's own, and `global` runs for every repository of this user. */
   place: 'tree' | 'git' | 'global';
-  /** Husky hands the file to `sh`, so it needs no first line and no execute bit. */
+  /** True when Husky passes the file to `sh`, so that it needs no `#!` line and no execute bit. */
   isRunByManager: boolean;
 }
 

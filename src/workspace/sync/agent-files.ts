@@ -19,7 +19,7 @@ import { Draft } from '../editing/draft.ts';
 import type { Files, Item, Reader } from './item.ts';
 import { Visibility } from './visibility.ts';
 
-/** What tools leave in a folder. It is never copied, and is no edit of a copy. */
+/** Files that tools leave in a folder. They are never copied, and do not count as an edit of a copy. */
 const TOOL_LEFTOVERS = /^(?:\.git|node_modules|__pycache__|\.venv|\.env(?:\.local)?|\.DS_Store|Thumbs\.db)$/i;
 const MAX_FOLDER_BYTES = 20 * MEBIBYTE;
 const MAX_TEXT_BYTES = MEBIBYTE;
@@ -60,7 +60,7 @@ export class AgentFiles {
   private readonly notes = new Map<string, { subject: string; note: string; agents: Set<string> }>();
   private readonly answers = new Map<string, unknown>();
   readonly visibility: Visibility;
-  /** The rules that people wrote, once they are found. They share the room in an instruction file. */
+  /** The hand-written rules, once they are found. They share the space in an instruction file. */
   readonly sourceRules: Item[] = [];
 
   constructor(
@@ -89,7 +89,7 @@ export class AgentFiles {
     return this.once(`existence of ${path}`, () => existsSync(join(this.project.root, path)));
   }
 
-  /** A problem with one file costs only that file, and becomes a warning. */
+  /** A problem with one file becomes a warning, and only that file is skipped. */
   attempt<T>(path: string, work: () => T): T | undefined {
     try {
       return work();
@@ -137,7 +137,7 @@ export class AgentFiles {
     return [...places.values()];
   }
 
-  /** Who loads what is written to `path`, one of the places. */
+  /** The readers that load what is written to `path`, which is one of `places`. */
   readersOf(places: LoadedPath<unknown>[], path: string): Reader[] {
     const real = this.realName(path);
     return places.flatMap((place) => (place.path === real ? place.readers : []));
@@ -153,7 +153,7 @@ export class AgentFiles {
     return bytes && normalizeNewlines(decodeWhole(path, bytes));
   }
 
-  /** What `read` makes of each rule, command or subagent in these folders. One that cannot be read costs only itself. */
+  /** The result of `read` for each rule, command or subagent in these folders. An unreadable file is skipped. */
   readEach<T extends Folder>(
     places: LoadedPath<T>[],
     read: (path: string, name: string, place: LoadedPath<T>) => Item | undefined,
@@ -205,7 +205,7 @@ export class AgentFiles {
     return found;
   }
 
-  /** The files of a folder that git would commit. A folder that it ignores whole keeps them all. */
+  /** The files of a folder that git would commit. If git ignores the whole folder, all its files are kept. */
   withoutIgnored(folder: string, names: string[]): string[] {
     const ignored = new Set(this.visibility.ignoredAmong(names.map((name) => posix.join(folder, name))));
     return ignored.size === names.length ? names : names.filter((name) => !ignored.has(posix.join(folder, name)));

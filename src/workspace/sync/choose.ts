@@ -27,7 +27,7 @@ export interface Selection {
   /** Names, in any letter case. Those of permissions, ignores and hooks are exact. */
   only?: string[];
   kind?: Kind;
-  /** `only` comes from the user and not from a model, so it may name what widens an agent's rights. */
+  /** True when `only` comes from the user and not from a model, so that it may name what widens an agent's rights. */
   mayWiden?: boolean;
 }
 
@@ -45,7 +45,7 @@ export interface Choice {
   wanted: WantedCopy[];
   /** Records of copies that nobody needs any more. */
   obsolete: CopyRecord[];
-  /** Records of copies that cannot follow their sources. */
+  /** Records of copies that cannot be updated from their sources. */
   blocked: CopyRecord[];
 }
 
@@ -71,7 +71,7 @@ function checkNames({ sources, records }: Survey, { only = [] }: Selection): voi
   throw new UserError(`Nothing in the agents' set-up is called "${unknown}".`, '"mixai workspace scan" lists them.');
 }
 
-/** A project's things go to the project's files, and the user's to the user's. Some agents need the former there too. */
+/** Project items go to the project's files, and user items to the user's. Some agents need project items there too. */
 function receives({ isUser, layout }: Reader, source: Item): boolean {
   if (isUsers(source)) return isUser;
   if (source.kind !== 'server') return !isUser;
@@ -107,7 +107,7 @@ function disagreeingWith({ disagreements }: Survey, { only }: Selection, source:
     .flatMap(({ items }) => items.filter((item) => item !== source));
 }
 
-/** What the user named once goes on following its source. A hook keeps its name when its command's arguments change. */
+/** A source that the user named once stays synced. A hook keeps its name when its command's arguments change. */
 const wasNamed = (record: CopyRecord, { kind, name, target, decision }: Item, { agent }: Reader): boolean =>
   record.named === (decision ?? kind) &&
   record.agent === agent.id &&
@@ -160,7 +160,7 @@ export function chooseCopies(found: Survey, selection: Selection): Choice {
     agentFiles.readers.map((reader) => [reader, sources.filter(({ readers }) => readers.includes(reader))]),
   );
 
-  // Many agents load the instruction files, so a copy that must go there is decided first, and spares them their own.
+  // Many agents load the instruction files, so copies for those files come first and save the others a copy.
   const readers = agentFiles.readers.toSorted((a, b) => Number(hasRuleFolder(a)) - Number(hasRuleFolder(b)));
   for (const source of sources) {
     for (const reader of source.rule ? readers : agentFiles.readers) {
@@ -172,7 +172,7 @@ export function chooseCopies(found: Survey, selection: Selection): Choice {
       const held = holdings.get(reader) ?? [];
       if (held.some((item) => covers(item, source, reader))) continue;
       const rivals = disagreeingWith(found, selection, source);
-      // A copy that exists goes on following its source, whatever has come to disagree with it.
+      // An existing copy stays synced with its source, even if another source now disagrees.
       if (own.length === 0 && rivals.some((rival) => offered.includes(rival) || held.includes(rival))) continue;
       const isNamed = (): boolean =>
         Boolean(isAsked && selection.only && selection.mayWiden) ||

@@ -9,7 +9,7 @@ export type Kind = (typeof KINDS)[number];
 /** True for one of many entries of a list, whose name is its own text and must be given exactly. */
 export const isEntry = ({ kind }: { kind: Kind }): boolean => ENTRY_KINDS.some((each) => each === kind);
 
-/** True for a kind that says what an agent may do. What becomes of it is told at every sync. */
+/** True for a kind that says what an agent may do. Every sync reports what happens to these items. */
 export const isGuard = (item: { kind: Kind }): boolean => item.kind === 'subagent' || isEntry(item);
 
 /** An agent as it reads either a project's files or the user's own. */
@@ -22,12 +22,12 @@ export interface Reader {
 
 /** Where one thing is kept: a file, a folder, or an entry of a file. */
 export interface Target {
-  /** The path as answers show it, with links resolved. */
+  /** The path as it is shown in output, with links resolved. */
   path: string;
   entry?: string;
   /** The hash of what is there now, whatever its encoding and line endings; undefined when nothing is. */
   hash(): string | undefined;
-  /** Like `hash`, and the same after a formatter has run. An entry needs none, since its hash is of its value. */
+  /** Like `hash`, but unchanged by a formatter. An entry needs none, since its hash is of its value. */
   looseHash?(): string | undefined;
   clear(): void;
 }
@@ -44,15 +44,15 @@ export interface Copy {
   readers: Reader[];
   /** What did not carry over, or what the user must do. */
   notes: string[];
-  /** How it guards less than its source, or lacks a part of it. Each follows "It is copied, but". */
+  /** The ways in which the copy is weaker than its source, or incomplete. Each follows "It is copied, but". */
   losses?: string[];
-  /** Why it is made only if the user names its source. */
+  /** The reason why the copy is made only if the user names its source. */
   heldBack?: string;
-  /** The other entries that it takes to say the same. */
+  /** The further entries that are needed to express the same rule. */
   more?: Copy[];
 }
 
-/** Something of an agent's set-up that was found. */
+/** A part of an agent's set-up that a scan found. */
 export interface Item {
   kind: Kind;
   name: string;
@@ -66,13 +66,13 @@ export interface Item {
   heldBack?: string;
   /** Why it is never copied. */
   unportable?: string;
-  /** For a kind whose names say nothing: whether an agent that has this one has no use for `wanted`. */
+  /** For a kind with no meaningful names: whether this item makes `wanted` redundant. */
   covers?(wanted: Item, reader?: Reader): boolean;
   /** The folder or file that holds it. Two items in one place are two things, however alike their names. */
   place?: string;
-  /** The package that it belongs to, where its copies go too. */
+  /** The package that the item belongs to. Its copies go there too. */
   scope?: string;
-  /** It is turned off, so an agent that cannot be told so must have no copy. */
+  /** True when the item is disabled. An agent that cannot disable it must have no copy. */
   isOff?: boolean;
   /** Throws a `UserError` that says why there can be no copy. `suffix` sets the copy's name apart from another's. */
   copyFor(reader: Reader, suffix?: string): Copy;

@@ -11,7 +11,7 @@ const keyOf = ({ target }: Item, reason: string): string => `${targetId(target)}
 export class Omissions {
   private readonly found = new Map<string, LeftBehind>();
 
-  /** Without a reader, it holds for all. */
+  /** Without a reader, the reason applies to all agents. */
   add(source: Item, reason: string, reader?: Reader): void {
     const { kind, name, target } = source;
     const [key, path] = [keyOf(source, reason), target.path];

@@ -15,7 +15,7 @@ const REFERENCE = new RegExp(
 /** A path below a folder that only one agent has a variable for. */
 const UNDER_VARIABLE = /\$\{?(?:[A-Z]+_(SKILL|PROJECT)_DIR|workspaceFolder)\}?(?="?\/([\w./-]{0,300}\w))/g;
 const NOT_RELATIVE = /^(?:[a-z][a-z\d+.-]*:|[/#~$])/i;
-/** Cursor's editor writes links from the project's root so. */
+/** Cursor's editor uses this prefix for links from the project's root. */
 const FROM_ROOT = /^mdc:/;
 
 /** Where a text was written, and where its copy goes. Paths are from the project's root. */
@@ -24,7 +24,7 @@ export interface Move {
   to: string;
   /** The package that the source describes, whose folder its paths may start from. */
   scope?: string;
-  /** The reader takes `@path` for an import from the copy's own folder. Others look for it from the root. */
+  /** True when the reader resolves `@path` from the copy's own folder. Other readers resolve it from the root. */
   importsFromFile?: boolean;
   /** For a skill: its folder, its copy's, and whether a path is copied along. */
   skill?: { from: string; to: string; holds(path: string): boolean };
@@ -49,7 +49,7 @@ export function relink(
     const [, address = '', fragment = ''] = /^([^#?]*)(.*)$/.exec(written.replace(FROM_ROOT, '')) ?? [];
     if (!address || NOT_RELATIVE.test(address)) return written;
     const path = unlessFailed(() => decodeURIComponent(address)) ?? address;
-    // A link that climbs is meant for this project even where its file is not there, as one that is built may not be.
+    // A `../` link within the project is rewritten even if its file is missing, as a built file may be.
     const climbed =
       path.startsWith('../') && isInProject(posix.join(folder, path)) ? posix.join(folder, path) : undefined;
     const found = FROM_ROOT.test(written) ? locate(path, [scope ?? '.', '.']) : (locate(path, bases) ?? climbed);

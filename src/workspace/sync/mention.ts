@@ -14,7 +14,7 @@ export async function mentionSyncOnce(project: Project, caller: string | undefin
     const { describeOffer } = await import('./offer.ts');
     return await describeOffer(project, caller);
   } catch (error) {
-    // A read-only home or a damaged record must not cost the search its answer.
+    // A read-only home or a damaged record must not make the search fail.
     if (!asUserError(error)) throw error;
     return undefined;
   }

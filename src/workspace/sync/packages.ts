@@ -4,7 +4,7 @@ import { escapeRegExp, unique } from '../../util/index.ts';
 import type { AgentFiles, LoadedPath } from './agent-files.ts';
 import type { Reader } from './item.ts';
 
-/** Agents' files in these are someone else's, or examples. */
+/** Agents' files in these folders are third-party code or examples. */
 const FOREIGN_FOLDER = /(?:^|\/)(?:\.[^/]+|node_modules|vendor|third_party|fixtures|testdata|templates)\//;
 const SAMPLE_FOLDER = /(?:^|\/)_*(?:examples?|samples?|template|tests?|fixtures?)_*\//;
 

@@ -36,7 +36,7 @@ export function splitBlocks(text: string): { own: string; blocks: Map<string, st
   };
 }
 
-/** Stands in for the description that a format needs. It has no emphasis or escapes, which a formatter may respell. */
+/** The fallback for a description that a format needs. It has no emphasis or escapes, which a formatter may change. */
 export function firstLine(body: string): string {
   const line = oneLine(body.split('\n').find((each) => !each.startsWith('<!--') && /[\p{L}\p{N}]/u.test(each)) ?? '');
   const plain = line

@@ -26,12 +26,12 @@ const recordSchema = z.object({
   looseDigest: z.string().optional(),
   /** For a copy in a file of the user's: the root of the project that holds its source, if one does. */
   project: z.string().optional(),
-  /** What its source was when the user named it, without which it would have been left behind: a kind or a decision. */
+  /** The source's kind or decision when the user named it, if the copy would otherwise have been left behind. */
   named: z.string().optional(),
 });
 const recordsSchema = z.record(z.string(), recordSchema);
 
-/** Says that something is a copy. It never leads to a file: it counts only for a target that an agent loads. */
+/** Marks a target as a copy. Its path is never opened directly: it counts only for a target that an agent loads. */
 export type CopyRecord = z.infer<typeof recordSchema>;
 
 /**
@@ -80,7 +80,7 @@ export class Records {
     return this.byCopy.get(targetId(copy))?.scope === 'user';
   }
 
-  /** The file to delete, to make a copy a source. Only a shared record has one of its own. */
+  /** The file to delete to turn a copy into a source. Only a shared record has a file of its own. */
   shownFileOf(record: CopyRecord): string | undefined {
     const isShared = this.byCopy.get(targetId(record.copy))?.scope === 'shared';
     const part = isEntry(record) ? 'its line of ' : '';
@@ -146,7 +146,7 @@ export class Records {
     return `${fileFor(copy.entry ?? posix.basename(copy.path).replace(/\..*/, ''), targetId(copy))}.json`;
   }
 
-  /** Without its record a copy would pass for a source, so a damaged one stops the sync. */
+  /** Without its record a copy would look like a source, so a damaged record stops the sync. */
   private read<T>(path: string, schema: z.ZodType<T>, isList = false): T | undefined {
     const text = this.agentFiles.draft.text(path);
     try {

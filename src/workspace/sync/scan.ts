@@ -45,7 +45,7 @@ function describe({ records }: Survey, { kind, name, target, readers, rule, deci
   };
 }
 
-/** What the agents that have copies do not get, and what no agent gets unasked. */
+/** What the agents that have copies do not get, and what is copied only on request. */
 function findLeftBehind(found: Survey): LeftBehind[] {
   const { records, sources, omissions } = found;
   const to = records.agents();

@@ -27,13 +27,13 @@ import { filesHash, folderTarget, folderWrite, refuseSecrets } from './targets.t
 const MANIFEST = 'SKILL.md';
 const MAX_DESCRIPTION_CHARS = 1024;
 
-/** A rule or a workflow, for an agent that has nothing nearer to it than a skill. */
+/** A rule or a workflow, for an agent whose closest format for it is a skill. */
 export interface SkillText {
   name: string;
   description?: string;
   /** The text, for a copy at this path. */
   bodyAt(path: string): string;
-  /** Only the user calls it up. */
+  /** True when only the user can invoke it. */
   isManual: boolean;
   /** True for an agent with a closer format than a skill. It gets its own copy, even where it loads this skill. */
   hasNearer(reader: Reader): boolean;

@@ -11,13 +11,13 @@ import { findServers } from './servers/find.ts';
 import { findSkills } from './skills.ts';
 import { findWorkflows } from './workflows.ts';
 
-/** `integrate` looks after the servers of these names, for each agent in its own way. */
+/** `integrate` manages the servers with these names, in a different way for each agent. */
 const OUR_OWN = /^mixai(?:-memory)?$/;
 
 export interface Survey {
   agentFiles: AgentFiles;
   records: Records;
-  /** What people wrote. Of those that say the same, the widest comes first. */
+  /** The hand-written items. Among equivalent ones, the widest comes first. */
   sources: Item[];
   /** What a sync wrote, whether or not it was edited since. */
   copies: Item[];

@@ -23,7 +23,7 @@ const HISTORY = 'workspace';
 export interface SyncOptions extends Partial<Selection> {
   /** Also read and write the MCP servers in the user's own files. */
   global?: boolean;
-  /** The plan is to be applied, so a sync that was cut short is taken back first. */
+  /** True when the plan will be applied, so that an interrupted sync is undone first. */
   toApply?: boolean;
 }
 

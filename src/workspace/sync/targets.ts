@@ -37,7 +37,7 @@ export function isCurrent({ target, hash, looseHash }: Omit<TargetWrite, 'files'
   return present === hash || (present !== undefined && looseHash !== undefined && target.looseHash?.() === looseHash());
 }
 
-/** What teaching texts show as a key: a short count after its prefix, or the header that most JSON web tokens share. */
+/** Matches a sample key from documentation: a short sequence after a prefix, or the usual JSON web token header. */
 const TEXTBOOK_KEY =
   /^(?:[a-z]+\d{0,2}[-_]){1,3}(?:0?123(?:4|45|456|4567|45678|4567890?)?|abc(?:d|def?)?|def|ghi|xyz|456|789){1,4}\.*$|^eyJ[\w-]{0,40}\.*$/;
 

@@ -3,7 +3,7 @@ import { findRepository, gitIgnored } from '../../git/index.ts';
 import type { Project } from '../../project/index.ts';
 import { expandHome, groupBy, isInside, relativePath } from '../../util/index.ts';
 
-/** Knows which files git would commit. Each is asked of its own repository: a submodule, or a home folder under git. */
+/** Knows which files git would commit. It asks each file's own repository, such as a submodule or the home folder. */
 export class Visibility {
   private readonly ignored = new Map<string, boolean>();
 
@@ -28,7 +28,7 @@ export class Visibility {
     const unknown = files.filter((file) => !this.ignored.has(file));
     for (const [root, group] of groupBy(unknown, (file) => findRepository(dirname(file))?.root)) {
       if (root === undefined) continue;
-      // A repository inside the project's own is out of sight whole when its folder is ignored.
+      // A nested repository counts as wholly ignored when the project's repository ignores its folder.
       const isNested = repository !== undefined && root !== repository.root && isInside(repository.root, root);
       const isHidden = isNested && this.ignoredAmong([root]).length > 0;
       const nameOf = (file: string): string => relativePath(root, file);

@@ -18,7 +18,7 @@ type Review = ReturnType<typeof reviewInbox>;
 interface Decision {
   id: string;
   verdict: string;
-  /** Other words for it. */
+  /** The new wording, if the user reworded the proposal. */
   text?: string;
 }
 

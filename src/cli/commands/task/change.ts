@@ -24,7 +24,7 @@ abstract class AddingCommand extends MixaiCommand {
   }
 }
 
-/** Adds the flags that say where a task stands. */
+/** Adds the flags that set a task's current state. */
 abstract class SteeringCommand extends AddingCommand {
   title = Option.String('--title', { description: 'A short name; by default the first line of the goal' });
   status = Option.String('--status', { description: `One of: ${TASK_STATUSES.join(', ')}` });

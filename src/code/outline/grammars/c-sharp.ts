@@ -1,6 +1,6 @@
 import { blankMatches, childrenOfType, type Found, field, type Grammar, type Node } from './nodes.ts';
 
-/** The grammar allows these between members only, and people write them inside a declaration too. */
+/** The grammar allows these directives only between members, but people write them inside a declaration too. */
 const CONDITIONAL = /^[ \t]*#[ \t]*(?:if|elif|else|endif)\b.*/gm;
 
 function fields(node: Node): Found[] {

@@ -7,13 +7,13 @@ interface Declared {
   isFunction: boolean;
 }
 
-/** Digs the name out of `*(*name)(int)` or `Outer<T>::name(int)`. */
+/** Extracts the name from `*(*name)(int)` or `Outer<T>::name(int)`. */
 function unwrap(declarator: Node | null): Declared {
   const scopes: string[] = [];
   let node = declarator;
   let isFunction = false;
   while (node && /_declarator$|^qualified_identifier$|^template_/.test(node.type)) {
-    // The innermost decides: `(*name)(int)` is a pointer, and `*name(int)` a function.
+    // The innermost declarator decides: `(*name)(int)` is a pointer, and `*name(int)` a function.
     if (/^(?:function|pointer|array)_/.test(node.type)) isFunction = node.type === 'function_declarator';
     const scope = field(node, 'scope');
     if (scope) scopes.push((field(scope, 'name') ?? scope).text);

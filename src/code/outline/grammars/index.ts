@@ -7,7 +7,7 @@ import { python } from './python.ts';
 import { ruby } from './ruby.ts';
 import { rust } from './rust.ts';
 
-/** By the name of the grammar's .wasm file, which `.config/build.mjs` must copy. */
+/** Each key is the name of the grammar's .wasm file, which `.config/build.mjs` must copy. */
 export const GRAMMARS = { 'c-sharp': cSharp, cpp, go, java, php, python, ruby, rust };
 
 export type GrammarName = keyof typeof GRAMMARS;

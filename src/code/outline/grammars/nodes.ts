@@ -29,7 +29,7 @@ export function childrenOfType(node: Node | null | undefined, ...types: string[]
   return node?.namedChildren.filter((child) => types.includes(child.type)) ?? [];
 }
 
-/** In languages with no keyword for it, capitals mark a constant. */
+/** In languages with no keyword for constants, capitals mark a constant. */
 export function valueKind(name: Node | null | undefined): SymbolKind {
   return /^_*[A-Z][A-Z\d_]*$/.test(name?.text ?? '') ? 'constant' : 'variable';
 }

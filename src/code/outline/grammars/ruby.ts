@@ -1,7 +1,7 @@
 import type { SymbolKind } from '../declaration.ts';
 import { childrenOfType, type Found, field, type Grammar, type Node } from './nodes.ts';
 
-/** Calls that define what their symbols name. */
+/** Matches calls that define methods named by their symbol arguments. */
 const ATTRIBUTE_CALL = /^attr_(?:reader|writer|accessor)$/;
 const METHOD_CALL = /^(?:define_method|alias_method|scope)$/;
 const TEST_CALL = /^(?:describe|context|it|test|specify)$/;

@@ -6,7 +6,7 @@ import { insertMember } from '../../editing/json.ts';
 
 const NOTE = 'sync-originals';
 
-/** Notes how a file was before a copy went in, which its text will no longer tell. Returns what was noted before. */
+/** Records a file's state before a copy was added, which its text will no longer show. Returns the earlier record. */
 function note(draft: Draft, subject: string, holds: boolean): boolean {
   const { [subject]: held = false, ...rest } = draft.note(NOTE, z.record(z.string(), z.boolean())) ?? {};
   if (held !== holds) draft.setNote(NOTE, holds ? { ...rest, [subject]: true } : rest);
@@ -35,13 +35,13 @@ export function dropSeed(draft: Draft, { path, seed }: { path: string; seed?: Js
   if (seed && holdsOnly(draft, path, seed) && !note(draft, path, false)) draft.setText(path, undefined);
 }
 
-/** Has the agent's settings name the file, while it exists. */
+/** Lists the file in the agent's settings for as long as the file exists. */
 export function updateListing(draft: Draft, { path, listedIn }: PermissionFile): void {
   if (!listedIn) return;
   const { path: settings, key, others } = listedIn;
   const list = draft.value(settings, key);
   const index = Array.isArray(list) ? list.indexOf(path) : -1;
-  // Ours is first only in a list that was made for it.
+  // Our entry comes first only in a list that we created.
   const whole = [path, ...others];
   if (draft.text(path) === undefined) {
     if (index >= 0) draft.removeMember(settings, String(list) === String(whole) ? key : [...key, index]);
@@ -76,7 +76,7 @@ export function removeLine(draft: Draft, path: string, line: string): void {
 
 const parentsOf = (key: string[]): string[][] => key.slice(1).map((_, depth) => key.slice(0, depth + 1));
 
-/** Adds a member at the end, or before its sibling `before`. A word on the way, short for `{"*": word}`, is spelled out. */
+/** Adds a member at the end, or before its sibling `before`. A parent that is a bare word becomes `{"*": word}`. */
 export function addMember(draft: Draft, path: string, key: string[], value: string, before?: string): void {
   for (const parent of parentsOf(key)) {
     const word = draft.value(path, parent);

@@ -16,7 +16,7 @@ const REASONS: Record<OwnSetting['kind'], string> = {
 };
 const IN_SUBFOLDER = "Only those at the project's root are copied.";
 
-/** What is never copied is found all the same, so that it can be listed as left behind. */
+/** Items that are never copied are still found, so that they can be listed as left behind. */
 function neverCopied(
   agentFiles: AgentFiles,
   reader: Reader,

@@ -55,7 +55,7 @@ function idOf(format: HookFormat, handler: Handler): string {
   return `${[...format.key, handler.event].join('.')} ${shortHash(`${handler.matcher}\n${what}`, 8)}`;
 }
 
-/** `place` leads to what goes when the handler does: itself, or a group that holds nothing else. */
+/** `place` is the key path to remove with the handler: its own, or that of a group that holds nothing else. */
 function handlersIn({ draft }: AgentFiles, { path, key }: HookFormat): (Handler & { place: KeyPath })[] {
   return Object.entries(asObject(draft.value(path, key))).flatMap(([event, items]) =>
     (Array.isArray(items) ? items : []).map(asObject).flatMap((item, index) => {
@@ -90,13 +90,13 @@ function hookTarget(agentFiles: AgentFiles, format: HookFormat, id: string): Tar
   };
 }
 
-/** A hook in terms that fit every agent. */
+/** A hook in an agent-neutral form. */
 interface Hook extends Handler {
   format: HookFormat;
   /** Claude Code's name for the event. */
   moment?: string;
   tools: Tool[];
-  /** What it matches beside those tools. */
+  /** The other names that the hook's matcher has, besides those tools. */
   others: string[];
 }
 
@@ -183,7 +183,7 @@ function copyHook(agentFiles: AgentFiles, places: LoadedPath<HookFormat>[], hook
   };
 }
 
-/** The event, and the script or else the first telling words of the command. */
+/** A hook's name is its event, and its script or else the first distinctive words of its command. */
 function nameOf(hook: Hook): string {
   const command = commandOf(hook).replace(/\$\{?\w+|\w+=/g, '');
   const words = (command.match(/[\w./-]+/g) ?? [stringOf(hook.fields.type)])
@@ -196,7 +196,7 @@ function nameOf(hook: Hook): string {
 const formatsOf = (agentFiles: AgentFiles, { guards: { hooks }, agent }: Reader): HookFormat[] =>
   hooks ? agentFiles.once(`hooks of ${agent.id}`, () => hooks(agentFiles.project.root)) : [];
 
-/** Hooks that call mixai are `integrate`'s, and name their agent. */
+/** Hooks that call mixai are left out, since `integrate` manages them and they name their agent. */
 export function findHooks(agentFiles: AgentFiles): Item[] {
   // One file can hold several sets of hooks, which the extension tells apart.
   const places = agentFiles.places((reader) =>
@@ -209,7 +209,7 @@ export function findHooks(agentFiles: AgentFiles): Item[] {
     const names = hooks.map(nameOf);
     return hooks.map((hook, index): Item => {
       const id = idOf(format, hook);
-      // A number would pass, with the user's consent, from a hook that is deleted to the next.
+      // Hooks are not numbered, since a deleted hook's number, and the user's consent, would pass to the next.
       const isShared = names.some((name, other) => other !== index && name === names[index]);
       const meaning = canonicalJson([
         hook.moment ?? hook.event,

@@ -16,7 +16,7 @@ import { entryName, exceptionsTo, rulesIn, ruleTarget, ruleWrite } from './entri
 
 interface Found {
   rule: StatedPermission;
-  /** It loosens an earlier rule of a file in which the last match wins. */
+  /** True when the rule loosens an earlier one, in a file in which the last match wins. */
   isException: boolean;
   /** The later rules that loosen it. */
   exceptions: StatedPermission[];
@@ -33,7 +33,7 @@ function whyHeldBack(rule: StatedPermission, hasExceptions: boolean): string | u
   return rule.decision === 'ask' ? "It is a default, which would outrank an agent's own allow rules." : undefined;
 }
 
-/** The first of a reader's files that can say the rule. An ignore goes to an ignore file if there is one. */
+/** The first of a reader's files that can express the rule. An ignore goes to an ignore file if there is one. */
 function spell(files: PermissionFile[], { rule, isException }: Found): [PermissionFile, Spelling] | undefined {
   const preferred = rule.isIgnore ? files.filter(({ isIgnoreFile }) => isIgnoreFile) : [];
   for (const file of [...preferred, ...files]) {
@@ -79,7 +79,7 @@ function copyRule(agentFiles: AgentFiles, places: LoadedPath<PermissionFile>[], 
 /** A rule for a server's tools, under the name that the reader's copy of that server has. */
 function withServerName(rule: StatedPermission, servers: Item[], reader: Reader): StatedPermission {
   const given = rule.kind === 'mcp' ? rule.pattern.replace(/\/[^/]*$/, '') : undefined;
-  // In the name of a tool, an underscore stands for any other sign.
+  // In the name of a tool, an underscore stands for any other special character.
   const named = servers.filter(({ name }) => given === name || given === name.replace(/[^\w-]/g, '_'));
   if (!given || !named[0] || named.some(({ readers }) => readers.includes(reader))) return rule;
   return { ...rule, pattern: asciiName(named[0].name) + rule.pattern.slice(given.length) };

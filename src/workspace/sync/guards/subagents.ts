@@ -9,9 +9,9 @@ import { relink } from '../links.ts';
 import { firstLine, lostFields, readProse, tomlText } from '../prose.ts';
 import { fileTarget, fileWrite, refuseSecrets } from '../targets.ts';
 
-/** Fields by which some agent holds a subagent back. */
+/** The fields by which an agent restricts a subagent. */
 const LIMITING = /^(?:(?:allowed-|disallowed)?tools|permissions?|hooks|commandexecutionpolicy)$/;
-/** Fields that could let it do more than the main agent. */
+/** The fields that could let a subagent do more than the main agent. */
 const WIDENING = /^(?:(?:permission|approval|sandbox)_?(?:mode|policy)|mcp[_-]?servers)$/i;
 
 interface Subagent extends SubagentLimits {

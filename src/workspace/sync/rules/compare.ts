@@ -4,7 +4,7 @@ import { type Conflict, type Item, targetId } from '../item.ts';
 import type { Rule } from './format.ts';
 import { expandBraces, scopesOverlap } from './globs.ts';
 
-/** Rules that share this much of their lines began as copies. */
+/** Rules that share this fraction of their lines are taken to have begun as copies. */
 const SHARED_SHARE = 0.6;
 const MIN_SHARED_LINES = 3;
 

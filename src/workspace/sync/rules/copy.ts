@@ -21,14 +21,14 @@ export type RuleSource = Pick<Move, 'from' | 'scope'> & {
   rule: Rule;
 };
 
-/** Too long a copy would be cut off, so it sends its reader to the source. */
+/** A copy that is too long would be cut off, so it tells its reader to read the source instead. */
 const pointerTo = ({ from }: RuleSource): string => `Read \`${from}\` before you start, and follow it.`;
 const POINTER_NOTE = 'it would not be loaded whole there, so the copy says to read the source.';
 const POINTER_BYTES = 250;
 /** The share of a limit that rules may fill. The rest is for layout and for mixai's own blocks. */
 const USABLE_SHARE = 0.85;
 
-/** Whether a rule has room in an instruction file, where the shortest go first. A formatter changes no size here. */
+/** Whether a rule fits in an instruction file, where the shortest go first. Sizes here ignore formatting. */
 function hasRoom(loaders: Reader[], rule: Rule, peers: Item[]): boolean {
   const sizeOf = ({ meaning }: Item): number => Buffer.byteLength(meaning);
   const size = Buffer.byteLength(plainLines(rule.body));
@@ -65,7 +65,7 @@ const cachedReader =
 /** Who loads an instruction file, or would once it existed. */
 export function instructionReaders(agentFiles: AgentFiles, path: string): Reader[] {
   const [read, real] = [cachedReader(agentFiles), agentFiles.realName(path)];
-  // An import in a copy must not count, or the copies would take turns in making each other needless.
+  // An import in a copy must not count, or two copies would each make the other redundant in turn.
   const withFile = (name: string): string | undefined =>
     read(name)?.replace(COPIED_RULE, '') ?? (name === real ? '' : undefined);
   const loads = ({ agent: { instructions }, layout, isUser }: Reader): boolean => {

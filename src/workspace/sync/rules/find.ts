@@ -9,7 +9,7 @@ import { blockTarget, fileTarget, RULE_BLOCK, refuseSecrets } from '../targets.t
 import { canExpress, copyRule, instructionReaders, rulePlaces } from './copy.ts';
 import { parseBlock, parseRule, plainRule, type Rule, withinPackage } from './format.ts';
 
-/** A line with no other words than these around an import, such as "See @AGENTS.md for the rules", says nothing itself. */
+/** A line with only these words around an import, such as "See @AGENTS.md for the rules", has no content. */
 const POINTING_WORD =
   /^(?:please|first|also|read|see|follow|refer|to|the|for|all|and|in|this|file|project|agents?|rules|instructions|guidelines)$/i;
 
@@ -94,7 +94,7 @@ function instructionRules(agentFiles: AgentFiles, path: string, readers: () => R
   return [{ ...whole, place: '.' }, ...copied];
 }
 
-/** An AGENTS.md or its like in a subfolder is a rule for the files below it. */
+/** A file such as AGENTS.md in a subfolder is a rule for the files below it. */
 function nestedRules(agentFiles: AgentFiles): Item[] {
   const names = instructionFileNames(agentFiles).filter((name) => /^[A-Z]+\.md$/.test(name));
   return nestedFiles(agentFiles, names).flatMap((path) => {

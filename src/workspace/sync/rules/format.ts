@@ -19,7 +19,7 @@ const SCOPE_LEAD = 'Only for files that match ';
 
 function globsIn(value: unknown): string[] {
   const lists = [value].flat().filter((item): item is string => typeof item === 'string' && item !== 'null');
-  // A list in brackets is text where YAML refused it, as it does `[*.ts]`.
+  // A list in brackets arrives as text when it is not valid YAML, as `[*.ts]` is not.
   return lists.map((list) => oneLine(list).replace(/^\[([^\]]*\*[^\]]*)\]$/, '$1')).flatMap(splitGlobs);
 }
 
@@ -52,7 +52,7 @@ export function parseRule(path: string, text: string, format: RuleFolder): Rule 
   };
 }
 
-/** A package's rule as the root would say it. */
+/** Rewrites a package's rule so that it works from the project's root. */
 export function withinPackage(rule: Rule, scope: string): Rule {
   const { activation, globs, description, body } = rule;
   if (activation === 'described' || activation === 'manual') {
@@ -70,7 +70,7 @@ export function renderRule({ activation, globs, description, body }: Rule, forma
   const { key, form } = format.globs;
   const commas = globs.flatMap(expandBraces).join(',');
   const data = {
-    // In some formats a description alone lets the model call a rule up.
+    // In some formats a description alone lets the model request a rule.
     description: activation === 'manual' || !description ? undefined : oneLine(description),
     [key]: form === 'list' ? globs : commas || undefined,
     ...format.activations[activation],

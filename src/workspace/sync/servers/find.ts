@@ -43,7 +43,7 @@ function serverItem(
     return [];
   }
   const offIn = switchedOffIn(agentFiles, readers, name);
-  // One person's switch must not change the copies that a team shares.
+  // One person's choice to disable a server must not change the copies that a team shares.
   const isPersonal = (path: string): boolean => !readers[0]?.isUser && (isAbsolute(path) || path.includes('.local.'));
   const isOff = read.server.isOff || !offIn.every(isPersonal);
   const found = withFolders({ ...read.server, isOff }, agentFiles.project, false);

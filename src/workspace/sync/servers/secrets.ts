@@ -8,7 +8,7 @@ const SECRET_NAME =
 const HARMLESS_VALUE =
   /^(?:true|false|none|oauth|\d{1,3}|)$|^(?:\.{0,2}|~)\/[\w.-]+(?:\/|\.\w+$)|^\$\{(?:workspaceFolder|userHome)/i;
 const SCHEME = /^(?:bearer|basic|token) +/i;
-/** A long run of letters and digits, as in an address that is its own key. */
+/** Matches a long run of letters and digits, as in a URL with an embedded key. */
 const OPAQUE = /[\w=-]{24,}/g;
 /** The name in `--token=x`, `TOKEN=x`, `?key=x`, `X-Api-Key: x` and `"apiKey":"x"`, and ahead of it, the value. */
 const NAMED_VALUE =
@@ -97,7 +97,7 @@ export function withoutSecrets(serverName: string, original: Server): { server: 
   return { server: mapTexts(cleaned, (text) => withoutRepeats(text, names)), notes };
 }
 
-/** A secret that its name gave away in one place may occur in another with no name. */
+/** A secret that was recognised by its name in one place may occur in another with no name. */
 function withoutRepeats(text: string, secrets: Map<string, string>): string {
   return [...secrets]
     .filter(([, secret]) => secret.length >= MIN_REPEATED_CHARS)

@@ -7,7 +7,7 @@ export interface Server {
   env: Record<string, string>;
   headers: Record<string, string>;
   isOff: boolean;
-  /** The only tools of its that the agent may use, and those that it may not. */
+  /** The only tools of the server that the agent may use, and those that it may not. */
   tools: { only?: string[]; except?: string[] };
 }
 

@@ -83,7 +83,7 @@ function shapeOf({ transport, target: [first = '', ...args], env, headers, cwd }
 const saysSomething = ([, value]: [string, unknown]): boolean =>
   value !== undefined && (typeof value !== 'object' || Object.keys(value ?? {}).length > 0);
 
-/** Throws when the dialect cannot say what the server needs to work. */
+/** Throws when the dialect cannot express what the server needs to work. */
 export function writeServer(
   server: Server,
   dialect: McpDialect,
