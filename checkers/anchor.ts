@@ -67,7 +67,7 @@ function follow(group: AnchorFinding[], text: string): string {
     const anchored = replaceWord(mended, claim.text, verdict.now ?? claim.text, claim.hash && `@${claim.hash}`);
     const { kind } = claim.page;
     if (!now || (kind !== 'note' && kind !== 'record')) return anchored;
-    // No other checker reads a note's paths.
+    // No other checker reads a note's paths, so they are repaired here.
     const moved = fileIsGone && kind === 'note' ? replaceWord(anchored, claim.path, now.path) : anchored;
     return claim.page.text.includes(`\`${now.symbol}\``) ? moved : renameCode(moved, claim.symbol, now.symbol);
   }, text);

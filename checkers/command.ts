@@ -30,19 +30,19 @@ const NOUNS: Partial<Record<ManifestKind, string>> = {
   rake: 'task',
   gradle: 'task',
 };
-/** What these manifests do not declare does not exist. Elsewhere a plugin or a dependency may provide it. */
+/** For these manifests, what is not declared does not exist. Elsewhere a plugin or a dependency may provide it. */
 const DECLARED_IN_FULL = /^(?:(?:npm|make|just|task|mise) script|npm package|cargo (?:package|binary))$/;
-/** No dependency has a program of such a name. */
+/** These are script names, since no dependency has a program with such a name. */
 const USUAL_SCRIPT = /^(?:test|start|dev|build|lint|format|check|clean|type-?check|preview|e2e|coverage)$|:/;
 const STAND_IN = /^(?:script|command|target|task|crate|pkg|package|workspace|app|project|binary)$/;
 
-/** A version that cannot be parsed has lost nothing. */
+/** A manifest version that cannot be parsed is taken to have every script that it mentions. */
 const scriptHolder: Holder = (path, text) => {
   const manifest = lazy(() => parseManifest(path, text));
   return (name) => text.includes(name) && (manifest().scripts.has(name) || manifest().problem !== undefined);
 };
 
-/** The script that took the lost one's body in the same change, or else has it now, under a name that is new. */
+/** The new script name that got the lost script's body in the same change, or else has that body now. */
 function renamedTo(name: string, { path, oldText, newText }: Loss, now: Manifest | undefined): string | undefined {
   const { scripts } = parseManifest(path, oldText);
   const body = scripts.get(name)?.trim();
@@ -54,7 +54,7 @@ function renamedTo(name: string, { path, oldText, newText }: Loss, now: Manifest
   );
 }
 
-/** The file that provided the script, if possible where the page stands. */
+/** The file that provided the script, preferably in the page's own package. */
 const PROVIDER: Question<ScriptClaim, string> = {
   key: ({ runner, text, part, folders, workspace, page }) => [
     'script',
@@ -134,7 +134,7 @@ async function deadScripts(kind: ManifestKind, doubts: Doubt[], repo: Repo): Pro
     const home = manifests.find(({ path }) => path === loss?.path);
     const renamed = loss && renamedTo(text, loss, home);
     if (stance === 'denied' && !renamed) return [];
-    // A plugin that came as the task went may provide it now.
+    // A plugin that was added when the task was removed may provide it now.
     const countIn = (version = ''): number => parseManifest(loss?.path ?? '', version).dependencies.length;
     const isTakenOver = /gradle|rake/.test(kind) && countIn(loss?.newText) > countIn(loss?.oldText);
     const since = loss && `${renamed ? `renamed to ${renamed}` : 'removed'} ${repo.when(loss.commit)}`;

@@ -30,9 +30,9 @@ import { groupBy, lazy, only, unique } from '../src/util/index.ts';
 /** A smaller number matches some folder by chance, so the line must say which folder it means. */
 const TELLING_COUNT = 6;
 const MAX_SHOWN = 5;
-/** The place, among a folder's counts, of the highest number that starts a file's name. */
+/** The index, among a folder's counts, of the highest number that starts a file's name. */
 const BY_NUMBERING = 0;
-/** What an enumeration of any name may be said to have. */
+/** Generic nouns that can describe the members of any enumeration. */
 const MEMBER = /^(?:value|variant|member|case|entry|item|key|name|option|kind|type|state|mode|level)$/;
 
 type Measured = CountClaim & { collection: Collection; counts: number[] };
@@ -47,7 +47,7 @@ async function enumerationsFor({ names }: CountClaim | ListClaim, repo: Repo): P
   return (await Promise.all(found)).flat();
 }
 
-/** What a count may be of: what its line cites, or else a folder that has the noun for its name. */
+/** The collections that a count may refer to: what its line cites, or else a folder that is named after the noun. */
 async function countedBy(claim: CountClaim, repo: Repo): Promise<Collection[]> {
   const { noun, count, paths, page } = claim;
   const cited = paths.flatMap((path) => (path.path.includes('*') ? path.path : (repo.resolve(path) ?? [])));
@@ -181,7 +181,7 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
     const gone = items.filter(
       ({ text }) => isGone(memberKey(text)) && !text.includes('.') && keys.length * 2 >= before.length,
     );
-    // A class may outlive its file, in one beside it.
+    // A class may have moved from its own file to another in the same folder.
     const beside = gone.length > 0 ? repo.files.files.filter((path) => folderOf(path) === collection.path) : [];
     const alive = await repo.code.find(
       gone.map(({ text }) => text),
@@ -191,7 +191,7 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
       page,
       ...item,
       message: `${describe(collection)} no longer has ${item.text}`,
-      // A list that names no folder is of things, and one of them may live on in another file.
+      // A list that cites no folder names things rather than files, and one of them may now be in another file.
       suspicious: alive.has(item.text) || (!collection.name && !isCited && !isNamedFor(claim.label, collection.path)),
     }));
     const missing = members.filter((member) => !isWhole(keys, [member]));
@@ -205,7 +205,7 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
         offset: first,
         text,
         message: `the list was all of ${describe(collection)}, which now also has ${shown}`,
-        // Examples may have been all that a young folder held.
+        // A list of examples may, by chance, have been all that a new folder held.
         suspicious: !collection.name && !claim.saysAll && !isNamedFor(claim.label, collection.path),
       });
     }

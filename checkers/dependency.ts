@@ -35,7 +35,7 @@ import {
 import { findLosses } from '../src/git/index.ts';
 import { groupBy, unique } from '../src/util/index.ts';
 
-/** Listed in a stack, and rightly in no manifest. */
+/** Names that appear in a stack, and that no manifest is expected to have. */
 const NOT_PACKAGES = new Set(
   `typescript javascript deno java kotlin swift ruby php html css sql bash git github gitlab docker kubernetes terraform linux nginx cargo pip uv
   poetry make postgresql postgres mysql mariadb sqlite redis mongodb elasticsearch kafka rabbitmq aws s3 gcp azure vercel netlify cloudflare heroku
@@ -61,7 +61,7 @@ async function wrongVersions(claims: LibraryClaim[], repo: Repo): Promise<Findin
     const all = declaredFor(claim);
     const shown = all.find(({ manifest }) => manifest.path === was) ?? all.find(isBinding) ?? all[0];
     if (!shown) return [];
-    // A line that gives today's version too sets the other beside it on purpose.
+    // A line that also gives today's version mentions the other one on purpose.
     const today = /\d+\.[\d.]*\d/.exec(shown.range)?.[0];
     const line = textAround(claim.page, claim.offset);
     if (today && versionsIn(line, 0).some(({ name, version }) => version === today && name.endsWith(claim.name)))
@@ -81,7 +81,7 @@ async function wrongVersions(claims: LibraryClaim[], repo: Repo): Promise<Findin
   });
 }
 
-/** The project's own version, where a page gave it as it was. */
+/** Finds pages that still give an old version number for the project itself. */
 async function oldOwnVersions(pages: Page[], repo: Repo): Promise<Finding[]> {
   const nearest = (manifests: Manifest[], { page }: Claim): Manifest[] =>
     manifests.filter(({ version, folder }) => version && (isUnder(folder, page.scope) || isUnder(page.scope, folder)));
@@ -150,7 +150,7 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
     repo.files.endingWith(name).length === 0;
   const suspects = meant.filter((claim) => {
     const then = written.get(claim);
-    // Prose that came as a library went most often says why it went.
+    // Prose that was added when a library was removed usually says why it was removed.
     return then ? !(then.isEarlier && mentioned.has(claim) && !claim.isRequirement) : isListed(claim) && !isRole(claim);
   });
   // A table, or a list with several such entries, is one of services and tools too.
@@ -182,7 +182,7 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
     page.text[page.text.lastIndexOf('\n', offset) + 1] === '|' ||
     neverDeclared.get(page)?.length !== 1 ||
     !manifests.every(({ kind }) => USES_COMMON_NAMES.test(kind)) ||
-    // A dependency may bring it.
+    // The library may be a transitive dependency.
     [...LOCK_FILES.values(), ['Cargo.lock']].flat().some((lock) => repo.read(lock)?.includes(name.toLowerCase()));
   return suspects.map((claim) => {
     const was = written.get(claim)?.fact;

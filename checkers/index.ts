@@ -20,7 +20,7 @@ import { toolConfigSync } from './tool-config-sync.ts';
 import { value } from './value.ts';
 import { wellFormed } from './well-formed.ts';
 
-/** When two checkers find fault with the same words, the one listed first reports them. */
+/** When two checkers report the same words, the one listed first wins. */
 export const CHECKERS: Checker[] = [
   anchor,
   path,

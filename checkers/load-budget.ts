@@ -33,7 +33,7 @@ function overflow(
   // The files from the root down to this one share one budget.
   const above = nameOf(page.path) === 'AGENTS.md' ? foldersUpFrom(folderOf(page.path)).slice(1) : [];
   const spent = above.reduce((sum, folder) => sum + encoder.encode(repo.read(joinPath(folder, 'AGENTS.md'))).length, 0);
-  // The finding on the file above, which alone is too long, says this already.
+  // The parent file is too long by itself, and its own finding already says so.
   if (spent > size && isWhole) return undefined;
   const room = Math.max(0, size - spent);
   const offset = unit === 'bytes' ? encoder.encodeInto(page.text, new Uint8Array(room)).read : room;

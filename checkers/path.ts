@@ -21,7 +21,7 @@ import { isIndexEntry } from './index-sync.ts';
 
 /** The share of a drawn tree that must exist, or have existed, for it to be a picture of this project. */
 const REAL_TREE = 0.7;
-/** Fewer made-up entries than this may be slips in a picture of this project. */
+/** Fewer made-up entries than this may be typos in a drawing of this project. */
 const SKETCHED_ENTRIES = 4;
 
 /** For each drawn tree, how many of its entries are missing, and how many of those never existed. */
@@ -33,7 +33,7 @@ const byTree = (missing: Iterable<MissingPath>): Map<unknown, MissingPath[]> =>
 const isTopOfTree = ({ path, tree }: MissingPath['claim']): boolean =>
   tree?.every((entry) => isUnder(path, entry.path)) ?? false;
 
-/** True for an entry that names something lost by chance: much of its tree never existed, or it is the checkout's name. */
+/** True when an entry matches a lost path only by chance: much of its tree never existed, or it names the checkout. */
 function isChance({ claim }: MissingPath, counts: TreeCounts): boolean {
   const { missing = 0, invented = 0 } = counts.get(claim.tree) ?? {};
   const size = claim.tree?.length ?? Number.POSITIVE_INFINITY;
@@ -41,7 +41,7 @@ function isChance({ claim }: MissingPath, counts: TreeCounts): boolean {
   return isSketch || (missing * 2 <= size && isTopOfTree(claim));
 }
 
-/** False for a sketch of what never was, and for a picture of an earlier layout, of which most is gone. */
+/** False for a tree that is mostly made up, and for one that shows an earlier layout which is mostly gone. */
 function showsThisProject(tree: unknown[], counts: TreeCounts): boolean {
   const { missing = 0, invented = 0 } = counts.get(tree) ?? {};
   return tree.length - invented >= tree.length * REAL_TREE && missing * 2 < tree.length;
@@ -57,7 +57,7 @@ function isProven(missing: MissingPath, counts: TreeCounts): boolean {
   const { kind, claim, fix } = missing;
   if (kind === 'case') return claim.stance === 'asserted' || (claim.path.includes('/') && claim.stance !== 'denied');
   if (isConvention(claim)) return false;
-  // Such a name may stand for any file, although one had it.
+  // A placeholder name may stand for any file, even though a real file once had it.
   if (looksInvented(claim.path) && (!claim.path.includes('/') || claim.isUnmarked) && !claim.tree && fix === undefined)
     return false;
   return kind === 'lost' && (claim.stance !== 'denied' || fix !== undefined) && !isChance(missing, counts);
@@ -85,7 +85,7 @@ function hasStandIn({ readings }: MissingPath, repo: Repo): boolean {
   });
 }
 
-/** Whether a path that history cannot vouch for is wrong all the same. */
+/** Whether a path is clearly wrong even without evidence from history. */
 function isPlainlyWrong(missing: MissingPath, repo: Repo, counts: TreeCounts): boolean {
   const { claim, kind } = missing;
   if (claim.form === 'field') return true;
@@ -111,7 +111,7 @@ function isPlainlyWrong(missing: MissingPath, repo: Repo, counts: TreeCounts): b
   return startsInProject(missing, repo) && (hasFileName(claim.path) || claim.text.endsWith('/') || kind === 'older');
 }
 
-/** On a line that the branch adds, a source file or page that is nowhere needs no other proof. */
+/** On a line that the branch adds, a missing source file or page is reported with no other evidence. */
 function isOwedByAuthor({ claim, elsewhere }: MissingPath): boolean {
   const { path, stance, page, tree } = claim;
   if (stance !== 'asserted' || page.kind === 'skill' || tree || elsewhere.length > 0 || looksInvented(path))
@@ -186,7 +186,7 @@ export const path: Checker = {
     const added = await repo.past.addedByBranch(missing.filter(isOwedByAuthor).map(({ claim }) => claim));
     const proven = new Set(missing.filter((one) => isProven(one, counts) || isPlainlyWrong(one, repo, counts)));
     const wrong = new Set(missing.filter((one) => proven.has(one) || added.has(one.claim)));
-    // Code that names a path reads or writes it somewhere: at run time, or in its users' projects.
+    // A path that the code names may exist only at run time, or in its users' projects.
     const mayBeRunTime = [...wrong].filter(
       ({ kind, claim }) => claim.form !== 'field' && (kind === 'never' || !isSourceFile(claim.path)),
     );

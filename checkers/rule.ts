@@ -40,7 +40,7 @@ export const rule: Checker = {
         severity: 'warning',
         message: `${glob} matches no file, so the rule checks nothing there: ${path} ${fate}`,
         fix: move.now && glob.replace(path, () => `${move.now}`),
-        // The exceptions may have to move with it.
+        // The rule's exceptions may need the same change, so the fix is only suggested.
         isGuess: true,
       };
     }

@@ -3,7 +3,7 @@ import { findSecrets, isCertain } from '../src/secrets/index.ts';
 
 /** A shorter value, in no vendor's format and in a text for any project, only shows what a key looks like. */
 const SHORTEST_KEY = 20;
-/** A server on the reader's own machine, such as a mock, takes a key that opens nothing else. */
+/** Matches a server on the reader's own machine, such as a mock, whose key is of no use elsewhere. */
 const LOCAL_SERVER = /^@(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w@-]|\.\w)/;
 // These are written in two parts, so that no scanner takes this file for a leak.
 const TOKEN = ['ghp', 'R4nd0mV4lu3Th4tIsN0tR34lBut1sL0ngEn0'].join('_');
@@ -35,10 +35,10 @@ export const secret: Checker = {
       for (const found of findSecrets(page.text)) {
         const { kind, start, end } = found;
         const isTeachingSample = page.kind === 'skill' && kind === 'secret' && end - start < SHORTEST_KEY;
-        // A password is often used again elsewhere, and a vendor's token is one wherever it is sent.
+        // Only a key given as a URL's user is excused. A password may be reused, and a vendor's token works anywhere.
         const isMockKey =
           kind === 'password' && page.text.endsWith('://', start) && LOCAL_SERVER.test(page.text.slice(end, end + 20));
-        // Only what saving would have replaced fails a check.
+        // Only a secret that saving would have redacted fails a check.
         const suspicious = isTeachingSample || isMockKey || !isCertain(page.text, found);
         yield {
           page,

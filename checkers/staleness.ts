@@ -5,7 +5,7 @@ import { only, plural, unique } from '../src/util/index.ts';
 const DAY = 24 * 60 * 60 * 1000;
 const FILES_NAMED = 5;
 
-/** The files that a page cites. A folder always changes, and so do other pages. */
+/** The files that a page cites. Folders and other pages are left out, since they change all the time. */
 function citedFiles(page: Page, repo: Repo): string[] {
   const claims = [...page.claims.paths, ...page.claims.links].filter(({ stance }) => stance !== 'absent');
   const paths = claims.flatMap((claim) => repo.resolve(claim) ?? only(repo.files.endingWith(claim.path)) ?? []);

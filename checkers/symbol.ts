@@ -28,7 +28,7 @@ const isQualified = ({ page, offset }: NameClaim): boolean => /[.:#\\]/.test(pag
 const isWorthALook = ({ inSample, stance, text }: NameClaim): boolean =>
   !inSample && stance === 'asserted' && isCompound(text) && !looksInvented(text);
 
-/** A name that the project declared is an error. A field or a string is less sure, as is a name outside a code span. */
+/** A lost name that the project declared is an error. A field, a string or an unmarked name is less certain. */
 function severityOf({ claim, was, renamedTo }: LostName): Finding['severity'] {
   const { text, inSample, isUnmarked, stance } = claim;
   const { definition, paths = [] } = was?.fact ?? {};
@@ -95,7 +95,7 @@ export const symbol: Checker = {
     const added = await repo.past.addedByBranch(
       claims.filter((claim) => isCalled(claim) || isEnvironmentVariable(claim.text)),
     );
-    // With no history to go by, the page must say where the name is, or its author be there to answer.
+    // With no history, a name is reported only if the page says where it is, or this branch added the line.
     const isOwed = (claim: NameClaim): boolean =>
       (isPlaced(claim) || (added.has(claim) && claim.page.kind !== 'skill')) && isWorthALook(claim);
     const isWanted = (claim: NameClaim): boolean => (strict && isWorthALook(claim)) || isOwed(claim);
@@ -109,7 +109,7 @@ export const symbol: Checker = {
       const severity = severityOf(lost) ?? (isOwed(claim) ? 'warning' : undefined);
       if (!severity && !isWorthALook(claim)) continue;
       const message = `${claim.text} is ${was ? 'no longer' : 'not'} in the code${evidence}`;
-      // One string in the place of another may be a new value, and a word in prose a product.
+      // A replaced string may be a new value rather than a rename, and a word in prose may be a product.
       const isGuess =
         claim.isUnmarked ||
         mayBeUnrelated ||

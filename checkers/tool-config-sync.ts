@@ -8,7 +8,7 @@ const OUR_BLOCK = /<!-- mixai:(\S+) -->[\s\S]*?<!-- \/mixai:\1 -->/g;
 const NAMES = AGENTS.flatMap(({ id, name }) => [name, id].map(escapeRegExp));
 const AGENT_NAME = new RegExp(`\\b(?:agents?|${NAMES.join('|')})\\b`, 'gi');
 
-/** The lines that say something, without what each copy is expected to word in its own way. */
+/** The lines with content, without the parts that each copy is expected to word differently. */
 function linesOf({ blocks, visible, text }: Page): string[] {
   const ours = [...text.matchAll(OUR_BLOCK)];
   const body = blocks

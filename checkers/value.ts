@@ -11,7 +11,7 @@ import {
 } from '../src/drift/index.ts';
 import { listField } from '../src/markdown/index.ts';
 
-/** The flags with which a comment explains a script, as in `make test  # go test -count=3`, that the script has dropped. */
+/** Finds flags that a comment shows for a script, as in `make test  # go test -count=3`, and that it no longer has. */
 async function droppedFlags(pages: Page[], repo: Repo): Promise<Finding[]> {
   const claims = pages
     .flatMap((page) => page.claims.scripts)

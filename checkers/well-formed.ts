@@ -5,7 +5,7 @@ import { isIndex } from './index-sync.ts';
 
 const CONFLICT_START = /^<{7}(?= |$).*/gm;
 
-/** Such a value counts as missing, so a page may never turn stale and a record may expire. */
+/** An unreadable value counts as missing, so a page may never turn stale and a record may expire. */
 function* unreadableFields(page: Page): Iterable<Finding> {
   const finding = (text: string, message: string): Finding => ({
     page,
@@ -61,7 +61,7 @@ export const wellFormed: Checker = {
         continue;
       }
       if (problem) {
-        // Agents read their own rule files more kindly than YAML does: `globs: *.ts` is usual.
+        // Agents read their own rule files more leniently than YAML does: `globs: *.ts` is common.
         const suspicious =
           (page.kind === 'instructions' || page.kind === 'skill') && !problem.message.includes('no closing');
         yield { ...atTopOf(page), ...problem, code: 'BROKEN_FRONT_MATTER', suspicious };

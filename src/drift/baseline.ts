@@ -18,7 +18,7 @@ function parseBaseline(text: string): Identity[] | undefined {
 
 const keyOf = ({ file, code, text }: Identity): string => JSON.stringify({ file, code, text });
 
-/** A filter that drops one issue for each known one, so that a second copy of an old mistake is new. */
+/** A filter that drops one issue for each known one, so that a second copy of an old mistake counts as new. */
 export function isNewerThan(known: Identity[]): (issue: Identity) => boolean {
   const left = new Map<string, number>();
   for (const key of known.map(keyOf)) left.set(key, (left.get(key) ?? 0) + 1);

@@ -16,7 +16,7 @@ function isHeldInPlace(passage: string, start: number, name: string): boolean {
 export function isCertain({ page, offset, text, fix, mend, isGuess }: Finding): boolean {
   if (isGuess || fix === undefined || mend) return !isGuess && mend !== undefined;
   const block = blockAt(page, offset);
-  // No sentence is about the letter case of a link's target.
+  // A change of letter case in a link's target cannot change a sentence's meaning.
   if (!block || (fix.toLowerCase() === text.toLowerCase() && page.text.endsWith('](', offset))) return true;
   const { paths, names, scripts } = page.claims;
   if ([...paths, ...names, ...scripts].some((claim) => claim.offset === offset && claim.stance === 'denied'))
@@ -32,7 +32,7 @@ export function isCertain({ page, offset, text, fix, mend, isGuess }: Finding): 
   const passage = isCode ? (rest.split('\n', 1)[0] ?? '') : rest;
   if (isCode ? showsWhatToAvoid(page.text.slice(block.start, start)) : isHeldInPlace(passage, offset - start, text))
     return false;
-  // With the old name beside the new, the edit would lead from a thing to itself.
+  // If the sentence also has the new name, the edit would give something like "X was renamed to X".
   const successor = lastPart(fix) === lastPart(text) ? fix.replace(/\/$/, '') : lastPart(fix);
   const words = passage.replaceAll(text, ' ');
   const isNamed =

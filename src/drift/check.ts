@@ -86,7 +86,7 @@ async function findPages(
   if (files.length === 0) return { snapshot, sources: await discoverPages(project, snapshot, records) };
   const sources = await namedPages(project, snapshot, files);
   if (!sources.some(({ savedAt }) => savedAt)) return { snapshot, sources };
-  // A note links to others that were not named.
+  // A note may link to other notes that the user did not name.
   const notes = (await notePaths(project)).map((path) => projectPath(project, path));
   return { snapshot: withOutsideFiles(project, snapshot, notes), sources };
 }
@@ -118,7 +118,7 @@ async function measure(
     );
   const question = [commit, sources, checkers.map(({ id }) => id), options.strict, options.files, timeOfCheck(project)];
   const files = [...snapshot.files, ...(snapshot.outside ?? []), ...sources.map(({ path }) => path)];
-  // A store that git ignores has notes which are in neither list.
+  // When git ignores the store, its notes are in neither list.
   const listed = new Set(files);
   for (const path of options.records?.paths ?? []) if (!listed.has(path)) files.push(path);
   const isRepair = options.fix || options.dryRun;

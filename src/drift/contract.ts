@@ -15,15 +15,15 @@ export interface Finding {
   code: string;
   /** What is wrong, then the evidence. */
   message: string;
-  /** When it differs from the checker's own. */
+  /** Set when the finding's severity differs from the checker's default. */
   severity?: Severity;
-  /** The evidence is weak: it is shown only under `--strict`, as info. */
+  /** True when the evidence is weak. The finding is then shown only under `--strict`, as info. */
   suspicious?: boolean;
   /** What replaces `text`. */
   fix?: string;
-  /** The fix is only suggested, and `--fix` does not make it. */
+  /** True when the fix is only suggested, so that `--fix` does not apply it. */
   isGuess?: boolean;
-  /** Paths and names whose other findings on this page tell of the same change, and are folded into this one. */
+  /** Paths and names whose other findings on this page describe the same change, and are merged into this one. */
   standsFor?: string[];
   /** A repair that is more than one replacement. It gets the page with `\n` line endings, and must be repeatable. */
   mend?: (text: string) => string;

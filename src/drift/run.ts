@@ -32,7 +32,7 @@ const WITHHELD = {
   fixable: false,
 };
 
-/** Checkers count in days, so they are given the end of this hour, and a cached result holds until then. */
+/** Checkers count in days, so their time is rounded up to the end of the hour, and a cached result holds until then. */
 export const timeOfCheck = ({ host }: Project): Date => new Date(new Date(host.now()).setUTCMinutes(59, 59, 999));
 
 function placeOf(
@@ -51,7 +51,7 @@ function placeOf(
   return { line: number, column: offset - lineStart + 1, excerpt };
 }
 
-/** Such a page is checked as far as it can be read, and never repaired. */
+/** A page that is not valid Unicode is checked as far as it can be read, and never repaired. */
 function hasLostBytes(repo: Repo, { path, text }: Page): boolean {
   const [bytes] = text.includes('\uFFFD') ? repo.snapshot.readBytes([path], MAX_PAGE_BYTES) : [];
   return Buffer.isBuffer(bytes) && !isUnicode(bytes);
@@ -68,7 +68,7 @@ export async function runCheckers(
   const settings = project.settings.check;
   const paths = sources.map(({ path }) => path);
   const pages: Page[] = [];
-  // Git traces the pages while they are parsed.
+  // Git reads the pages' history while they are parsed.
   void repo.pageHistory.edits();
   for (const [index, text] of repo.snapshot.read(paths, MAX_PAGE_BYTES).entries()) {
     // Git works meanwhile only if the event loop gets to close its input and take its output.
@@ -139,7 +139,7 @@ export async function runCheckers(
 
 const SAYS_IT_IS_MISSING = /^(?:MISSING_PATH|MISSING_SYMBOL|MOVED_SYMBOL|BROKEN_LINK)$/;
 
-/** One change to the code costs a page one finding, however often the page cites that code. */
+/** Merges findings, so that one change to the code gives a page one finding, however often the page cites that code. */
 function fold(results: Result[]): Result[] {
   const standIns = groupBy(
     results.filter(({ finding }) => finding.standsFor?.length),
@@ -158,7 +158,7 @@ function fold(results: Result[]): Result[] {
   });
 }
 
-/** Two checkers may fault the same words, and a line may say them twice, as a link's text and target. Only the first is kept. */
+/** Keeps the first of equal findings. Two checkers may report the same words, and a link may repeat its target. */
 function withoutRepeats(results: Result[]): Result[] {
   const seen = new Set<string>();
   return results.filter(({ issue: { file, line, column, text, code, severity, fixable } }) => {

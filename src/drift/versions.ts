@@ -69,7 +69,7 @@ function isAboveCeiling(claimed: number[], range: string): boolean {
   return order > 0 || (order === 0 && operator === '<' && !finerParts.some(Number));
 }
 
-/** Whether a declared range bears the claim out. A range that names no version, such as `workspace:*`, does. */
+/** Whether a declared range agrees with the claim. A range that names no version, such as `workspace:*`, does. */
 export function agrees(
   { version = '', orLater, name }: Pick<LibraryClaim, 'version' | 'orLater' | 'name'>,
   range: string,

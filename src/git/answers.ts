@@ -12,13 +12,13 @@ export interface Answer {
   stamp: string;
   question: string;
   answer: unknown;
-  /** True when the clone lacked content, which a run that only repeats the answer must say too. */
+  /** True when the clone lacked some content. A later run that uses the cached answer must report that too. */
   isIncomplete: boolean;
 }
 
 const MAX_KEPT = 1000;
 
-/** The answers that hold under one of the current stamps. */
+/** The cached answers that are valid under one of the current stamps. */
 export class Answers {
   private readonly asked = new Map<string, Promise<Answer>>();
   private needsPruning = false;

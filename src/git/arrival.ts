@@ -9,14 +9,14 @@ export type Arrival =
   | { kind: 'contained'; at: number }
   /** The trunk made `share` of the same changes in commits of its own, as a squash or a rebase does. */
   | { kind: 'copied'; at: number; share: number; base: string }
-  /** The commit changes nothing that the trunk lacks. */
+  /** The commit has no changes of its own since the merge base. */
   | { kind: 'empty' };
 
 const PATCH = ['--patch', '--unified=0', '--full-index', '--no-prefix', ...PLAIN_DIFF];
-/** A command line is short on Windows, and this many files tell one branch from another. */
+/** A command line is short on Windows, and this many files are enough to distinguish two branches. */
 const MAX_FILES = 100;
 
-/** Each changed line with its file, and each file that has no such line by its new content. Line numbers play no part. */
+/** Each changed line with its file, without line numbers. A file with no such line is identified by its new blob. */
 function changesIn(patch: string): string[] {
   return patch
     .split(/^diff --git /m)
@@ -68,7 +68,7 @@ export function findArrival(place: Place, commit: string, trunk: string, notes: 
   return { kind: 'copied', at: best.at, share: best.count / (total || 1), base };
 }
 
-/** For a branch of which nothing is left: the trunk's first commit since `date` to name it or change all its files. */
+/** For a branch that is gone: the trunk's first commit since `date` that names it or changes all its files. */
 export function findTrace(
   place: Place,
   trunk: string,

@@ -1,6 +1,6 @@
 import { memoize } from '../util/index.ts';
 
-/** Starting git costs more than most answers, so the keys that are asked for in one turn share a call. */
+/** Starting git costs more than most queries, so the keys requested in one turn of the event loop share a call. */
 export function batched<K, T>(ask: (keys: K[]) => T | Promise<T>): (key: K) => Promise<T> {
   const keys: K[] = [];
   let answer: Promise<T>;

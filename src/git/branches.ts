@@ -10,9 +10,9 @@ export interface BranchWork {
 }
 
 export interface BranchLife {
-  /** The commits that were made on it here, newest first. */
+  /** The commits that were made on the branch in this clone, newest first. */
   commits: { commit: string; at: number }[];
-  /** True when the name is now another branch's. */
+  /** True when the name now belongs to a different branch. */
   isRecreated: boolean;
   wasSeen: boolean;
 }
@@ -60,7 +60,7 @@ function startOf(name: string, { at, message }: ReflogEntry, checkouts: Move[]):
   return checkouts.find((checkout) => checkout.to === name && checkout.at >= at && checkout.at <= at + 2 * SECOND);
 }
 
-/** What became of branches in one checkout, from git's reflogs. They are read only when a name alone does not tell. */
+/** What happened to branches in one checkout, from git's reflogs. They are read only when a name is not enough. */
 export class BranchHistory {
   readonly current: string | undefined;
   private readonly reflogs: () => Map<string, ReflogEntry[]>;
@@ -110,7 +110,7 @@ export class BranchHistory {
     return (seconds + 1) * SECOND > date.getTime();
   }
 
-  /** What was checked out next after the work's branch. Unlike `follow`, it knows of a branch that is deleted by now. */
+  /** What was checked out next after the work's branch. Unlike `follow`, it also finds a branch that is now deleted. */
   leftFor({ branch, date }: BranchWork): string[] {
     const next = this.checkouts().find(
       ({ from, to, at }) => from === branch && to !== from && at + SECOND > date.getTime(),

@@ -4,7 +4,7 @@ import { UserError } from '../util/index.ts';
 import type { Checkout } from './repository.ts';
 import { git, runGit } from './run.ts';
 
-/** Why git will not work in this checkout, in its own words. It distrusts one that another user owns, for example. */
+/** Git's own error if it refuses to work in this checkout, as it does when another user owns the folder. */
 export function gitRefusal(project: Checkout): UserError | undefined {
   const result = project.repository && runGit(project, ['rev-parse', '--git-dir']);
   if (!result || result.status === 0) return undefined;

@@ -4,7 +4,7 @@ import { type FileChange, parseChanges, RAW_DIFF } from './commit.ts';
 import type { CommitGraph } from './graph.ts';
 import type { Log } from './log.ts';
 
-/** A `History` is one. */
+/** The part of `History` that this file needs. */
 interface Commits {
   graph: CommitGraph;
   tip(): string | undefined;

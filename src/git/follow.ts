@@ -5,11 +5,11 @@ import { findSuccessor, isDoubtfulSuccessor } from './successor.ts';
 
 /** What became of a file or folder that is no longer at its path. */
 export interface PathMove {
-  /** The commit that took it from there. Undefined while the change is uncommitted. */
+  /** The commit that removed it from that path. Undefined while the change is uncommitted. */
   commit?: Commit;
   /** Where it is now, when that is certain. */
   now?: string;
-  /** Where it may be, when the likeness is in doubt. */
+  /** Where it may be now, when the match is uncertain. */
   guess?: string;
   /** True when it was moved more than once. */
   isChain?: boolean;
@@ -84,7 +84,7 @@ export async function followPath(
 ): Promise<PathMove | undefined> {
   const deletions = await deletionsOf(history, path);
   const moves = await Promise.all(deletions.map((deletion) => followFile(history, deletion, exists)));
-  // A folder has moved when most of its files went, and all to one place.
+  // A folder has moved when most of its files moved, and all to one place.
   const placeOf = (paths: (string | undefined)[]): string | undefined => {
     const places = paths.flatMap((now, index) => {
       const tail = deletions[index]?.path.slice(path.length) ?? '';

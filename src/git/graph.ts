@@ -2,7 +2,7 @@ import { lazy, only, type Place } from '../util/index.ts';
 import type { FileChange } from './commit.ts';
 import { runGitAsync } from './run.ts';
 
-/** A path that never existed would otherwise cost a walk through all history. */
+/** Without this limit, a path that never existed would cost a walk through all history. */
 export const MAX_COMMITS = '--max-count=5000';
 
 /** How the recent commits descend from each other. */

@@ -52,7 +52,7 @@ export class History {
   readonly linesOf = memoize(countLines);
   private readonly answers: Answers;
   readonly graph: CommitGraph;
-  /** Git takes the second commit of a pair for the first one's parent from then on, so each kind of pair has a process. */
+  /** Git treats a pair's second commit as the first one's parent from then on, so each kind of pair has a process. */
   private readonly pipes: Record<'blobs' | 'withParent' | 'withTip', GitPipe>;
 
   constructor(
@@ -76,11 +76,11 @@ export class History {
     for (const pipe of Object.values(this.pipes)) pipe.close();
   }
 
-  /** Once git has answered, it need not be asked whether it will. */
+  /** Once a git command has succeeded, there is no need to check for a refusal. */
   private hasAnswered = false;
   readonly refusal = lazy(() => (this.hasAnswered ? undefined : gitRefusal(this.project)));
 
-  /** What could not be used so far, for a report. */
+  /** Notes on the history that could not be used so far, for a report. */
   gaps(): string[] {
     if (this.refusal()) return [`Renames and removed symbols cannot be seen. ${this.refusal()?.message}`];
     if (!this.tip()) return ['There is no git history here, so renames and removed symbols cannot be seen.'];
@@ -92,10 +92,10 @@ export class History {
     ].filter((gap) => gap !== false);
   }
 
-  /** Changes whenever an answer about a given commit may. */
+  /** A stamp that changes whenever a cached answer about a fixed commit may change. */
   readonly lastingStamp = lazy(() => `${buildStamp()} ${cloneStamp(this.project)}`);
 
-  /** Changes whenever git's answers may. */
+  /** A stamp that changes whenever any of git's answers may change. */
   readonly stamp = (): string => `${this.tip()} ${this.lastingStamp()}`;
 
   /** Answers a question that depends on the commits alone, and keeps the answer until they change. */
@@ -110,7 +110,7 @@ export class History {
     return answer as T;
   }
 
-  /** Answers a question about one change and those beside it. Later commits do not alter that, so it stays cached. */
+  /** Answers a question about one change and the rest of its commit. The answer stays cached across later commits. */
   about<T>({ commit, path }: FileChange, question: string, ask: () => Promise<T>): Promise<T | undefined> {
     return commit ? this.cached(`${question} ${commit.id} ${path}`, ask, this.lastingStamp()) : ask();
   }
@@ -144,7 +144,7 @@ export class History {
     return changesUnder(path, await this.walk(path));
   }
 
-  /** The changes to these paths since a moment, newest first. With `words`, others than to such a line may be left out. */
+  /** The changes to these paths since a time, newest first. With `words`, changes that touch none may be left out. */
   async changesSince(time: number, paths: string[], words: string[] = []): Promise<FileChange[]> {
     if (paths.length === 0 || !Number.isFinite(time)) return [];
     const pattern = unique(words).map(escapeRegExp).join('|');
@@ -161,7 +161,7 @@ export class History {
     this.committedDeletions ??= listDeletions(this, cache);
   }
 
-  /** Every deletion there has been, newest first. */
+  /** Every deletion in the history, newest first. */
   readonly deletions = lazy(async (): Promise<FileChange[]> => {
     this.loadDeletions();
     return [...this.uncommitted().filter(({ deleted }) => deleted), ...((await this.committedDeletions) ?? [])];

@@ -39,7 +39,7 @@ export async function logPaths(
   };
 }
 
-/** The one of `wanted` that is this file or a folder above it; empty when none is. */
+/** The entry of `wanted` that is this file or a folder above it; empty when there is none. */
 function holderOf(path: string, wanted: Set<string>): string {
   return !path || wanted.has(path) ? path : holderOf(path.slice(0, Math.max(0, path.lastIndexOf('/'))), wanted);
 }
@@ -73,7 +73,7 @@ async function runLog(
 ): Promise<Log> {
   const input = [...commits, '--', ...paths.filter((path) => !path.includes('\n')), ''].join('\n');
   const command = ['--literal-pathspecs', 'log', '--root', COMMIT_FORMAT, ...args, '--stdin'];
-  // Git would write each commit by itself, and soon wait on a pipe that is not read while pages are parsed.
+  // Without buffering, git would write each commit separately, and soon block while pages are being parsed.
   const { stdout, status } = await runGitAsync(project, command, { input, signal, env: { GIT_FLUSH: '0' } });
   return { output: stdout, complete: status === 0 };
 }

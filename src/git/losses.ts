@@ -4,7 +4,7 @@ import type { History, TextChange } from './history.ts';
 /** The change with which a file stopped holding a name. A deleted file's new text is empty. */
 export type Loss = TextChange & { oldText: string; newText: string };
 
-/** Tells which names one version of a file holds. It is asked once for each version, so it may parse lazily. */
+/** Tells which names one version of a file has. It is called once for each version, so it may parse lazily. */
 export type Holder = (path: string, text: string) => (name: string) => boolean;
 
 /** For each name, the changes after which one of these files no longer held it, newest first. */
@@ -19,7 +19,7 @@ export async function findLosses(
   if (names.length === 0) return losses;
   const committed = await history.changesSince(since, paths, names);
   const changes = [...history.uncommitted().filter(({ path }) => paths.includes(path)), ...committed];
-  // One change's result is where the next starts.
+  // One change's new text is the next one's old text, so each version is parsed once.
   const holderOf = memoize((path: string) => memoize((text: string) => holder(path, text)));
   for (const change of await history.withTexts(changes)) {
     const { path, oldText, newText = change.deleted ? '' : undefined } = change;

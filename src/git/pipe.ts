@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 import type { Place } from '../util/index.ts';
 import { startGit } from './run.ts';
 
-/** A server goes on living after its last question, and must not keep a git process for each one. */
+/** A server keeps running after a request, so an idle git process is closed after this long. */
 const IDLE_MS = 2000;
 const TAIL_BYTES = 64;
 
@@ -40,7 +40,7 @@ export class GitPipe {
     this.child ??= this.start();
     const { child } = this;
     if (!child) return Buffer.alloc(0);
-    // No file's content can hold this.
+    // The end marker is random, so that no file's content can contain it.
     const end = `end-${randomUUID()}`;
     const chunks: Buffer[] = [];
     let tail = '';
@@ -65,7 +65,7 @@ export class GitPipe {
   private start(): ChildProcessWithoutNullStreams | undefined {
     const child = startGit(this.place, this.args);
     child?.stderr.resume();
-    // A process that cannot be started is closed too.
+    // A process that cannot be started also emits `close`.
     return child
       ?.on('error', () => {})
       .on('close', () => {

@@ -44,10 +44,10 @@ export function currentBranch(place: Checkout): string | undefined {
   return branch === '.invalid' ? git(place, ['branch', '--show-current']) || undefined : branch;
 }
 
-/** Git searches a longer list of packed refs faster than it is read here. */
+/** Above this size, git searches the packed refs faster than they can be read here. */
 const MAX_PACKED_REFS = { maxMebibytes: 1 };
 
-/** A branch's commit in the list to which `git gc` moves it. */
+/** A branch's commit in `packed-refs`, where `git gc` moves it. */
 function packedBranch(commonDir: string, branch: string): string | undefined {
   const refs = unlessFailed(() => readText(join(commonDir, 'packed-refs'), MAX_PACKED_REFS)) ?? '';
   const end = refs.indexOf(` refs/heads/${branch}\n`);

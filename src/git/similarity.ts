@@ -1,4 +1,4 @@
-/** How often each line stands in a text, without its indentation, and the length of them all. */
+/** How often each line occurs in a text, ignoring indentation, and the total length of the lines. */
 interface LineCounts {
   counts: Map<string, number>;
   size: number;

@@ -15,7 +15,7 @@ function stampAt(path: string, now = Number.POSITIVE_INFINITY): string | undefin
   return now - ctimeMs > SETTLED_MS ? `${ctimeMs} ${mtimeMs} ${size} ${ino}` : undefined;
 }
 
-/** A file that has only just changed has no stamp. */
+/** Returns a file's stamp, or undefined for a file that has only just changed. */
 export type FileStamps = (path: string) => string | undefined;
 
 export function fileStamps({ root }: Checkout): FileStamps {

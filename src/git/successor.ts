@@ -13,14 +13,14 @@ const CLEAR_LEAD = 0.15;
 const extensionOf = (path: string): string => /\.[^./]*$/.exec(path)?.[0].replace(/^\.[cm]?[jt]sx?$/, '.js') ?? '';
 const sameName = (a: FileChange, b: FileChange): boolean => posix.basename(a.path) === posix.basename(b.path);
 
-/** How many names two paths end in alike. */
+/** The number of trailing segments that two paths share. */
 function sharedEnding(a: string, b: string): number {
   const [ours, theirs] = [a.split('/').reverse(), b.split('/').reverse()];
   const differsAt = ours.findIndex((name, index) => name !== theirs[index]);
   return differsAt < 0 ? ours.length : differsAt;
 }
 
-/** Picks the candidate whose path ends most like `path`, in `atLeast` names, or else the only one in its folder. */
+/** Picks the candidate with the longest ending in common with `path`, of `atLeast` segments, or else its only sibling. */
 export function nearestTo<T extends { path: string }>(path: string, candidates: T[], atLeast = 0): T | undefined {
   const beside = candidates.filter((candidate) => posix.dirname(candidate.path) === posix.dirname(path));
   const most = Math.max(atLeast, ...candidates.map((candidate) => sharedEnding(path, candidate.path)));
@@ -38,7 +38,7 @@ function likelySuccessors(old: FileChange, added: FileChange[]): FileChange[] {
 }
 
 function likeness(history: History, { oldText, ...old }: TextChange, { newText, ...candidate }: TextChange): number {
-  // An empty file is like every other empty file.
+  // Content cannot distinguish empty files, so only the name counts.
   if (oldText?.trim() === '') return sameName(old, candidate) ? ALIKE : 0;
   if (old.before === candidate.after) return 1;
   return oldText !== undefined && newText !== undefined ? similarity(oldText, newText, history.linesOf) : 0;
@@ -59,14 +59,14 @@ export async function findSuccessor(
   });
   const best = Math.max(...scored.map(({ score }) => score));
   const rivals = best >= ALIKE ? scored.filter(({ score }) => best - score < CLEAR_LEAD) : [];
-  // Of near twins, the file's name alone does not tell which is the move. The folder's name does.
+  // Among nearly identical files, the name alone does not show which one moved. The folder's name must match too.
   return (only(rivals) ?? nearestTo(old.path, rivals, 2))?.path;
 }
 
 const IMPORT = /^\s*(?:import|from|use|using|require|package|#include|\/\/|\/?\*|#)\b.*$|^.*\brequire\(.*$/gm;
 /** A Go method has its receiver before its name. */
 const DEFINITION = /\b(?:function|class|def|fn|func(?: \([^()\n]*\))?|fun|struct|interface|enum|module) +(\w+)/g;
-/** Two files shorter than this can be alike by their frame alone. */
+/** Two files shorter than this can be alike by their boilerplate alone. */
 const SHORT_FILE_CHARS = 600;
 const MIN_DEFINITIONS_OF_SPLIT = 4;
 const MOST_DEFINITIONS = 0.75;
@@ -77,7 +77,7 @@ const subjectsOf = (path: string): string[] =>
     word.toLowerCase().replace(/(?<=...)(?:ies|e?s|[ye])$/, ''),
   );
 
-/** True when a successor may be only a part of the old file, or another from its template: `invoices.js` for `coupons.js`. */
+/** True when a successor may be only part of the old file, or just share a template: `invoices.js` for `coupons.js`. */
 export async function isDoubtfulSuccessor(history: History, deletion: FileChange, path: string): Promise<boolean> {
   const addition = (await history.changesIn(deletion.commit?.id)).find((change) => change.path === path);
   if (!addition || addition.after === deletion.before) return false;

@@ -15,7 +15,7 @@ export interface PageSource {
   kind: PageKind;
   /** The folder of the scaffold that it belongs to. */
   scaffold?: string;
-  /** Set for an agent's own note, which is private, outside the project, and never edited: when it was last saved. */
+  /** When an agent's own note was last saved. Such a note is private, outside the project, and never edited. */
   savedAt?: number;
 }
 
@@ -28,7 +28,7 @@ export interface Page extends PageSource, ParsedMarkdown {
   scope: string;
   data: FrontMatter;
   frontMatterProblem?: { offset: number; message: string };
-  /** Why none of the page was checked. */
+  /** The reason why none of the page could be checked. */
   unreadable?: { offset: number; message: string };
   claims: Claims;
 }
@@ -124,7 +124,7 @@ export const noClaims = (): Claims => ({
   passages: [],
 });
 
-/** What a claim takes from the text around it. */
+/** The context that a claim inherits from the text around it. */
 export interface ClaimContext {
   page: Page;
   stance: Stance;

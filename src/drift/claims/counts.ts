@@ -14,7 +14,7 @@ export interface CountClaim extends Claim, Cited {
   /** In the singular, and in lower case. */
   noun: string;
   saysAll: boolean;
-  /** True when a word such as "public" picks out some of the things, so that a new one need not count. */
+  /** True when a word such as "public" selects only some of the things, so that a new one need not count. */
   isPart: boolean;
   /** How many more the sentence accounts for, as in "plus one hidden". */
   rest: number;
@@ -63,7 +63,7 @@ export const singular = (word: string): string =>
     .replace(/ies$/, 'y')
     .replace(/(?:(?<=ch|ss|x)e)?s$/, '');
 
-/** What the line cites, or else the item that it stands under. */
+/** What the line cites, or else what its parent list item cites. */
 function citedAt(passage: Passage, offset: number): Cited {
   const { page, block } = passage;
   const isCode = block.kind === 'code';

@@ -45,7 +45,7 @@ export function readAnchors(page: Page, bodyStart: number): void {
   for (const written of listField(page.data, 'anchors')) {
     const anchor = parseAnchor(written);
     const text = anchor.hash ? written.slice(0, written.lastIndexOf('@')) : written;
-    // YAML may have escaped it.
+    // YAML may have escaped the text, so that it is not found.
     const offset = Math.max(position, frontMatter.indexOf(written, position));
     position = offset;
     if (anchor.path) page.claims.anchors.push({ ...anchor, page, offset, text, stance: 'asserted' });

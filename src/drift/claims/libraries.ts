@@ -19,7 +19,7 @@ const USES = /\bus(?:es?|ing)\W+$/i;
 /** "Use C++11 range-based loops" and "use Java 17 records" hold for every later version too. */
 const NAMES_A_FEATURE =
   /^[*`]*[ -](?!(?:a[st]|and|or|but|for|with|in|on|to|by|via|from|only|everywhere|throughout|locally|here|now|when|because|since|standard|toolchain|runtime)\b)[a-z`]/;
-/** What stands before a version that is another library's, someone else's, or deep in an explanation. */
+/** Matches the text before a version that belongs to another library or project, or is only an aside. */
 const ASIDE =
   /\b(?:framework|library|tool|package|client|server|driver|toolkit) (?:for|that|which)\b[^.\n]{0,100}$|\b(?:(?:[Aa]n?|[Tt]he) (?!project|repo|app)\w+['’]s|their|against) [*`]*$|\. +[A-Z`*].{150}/s;
 const BOLD = /\*\*(?=\S)([^*\n]{1,120})\*\*/g;
@@ -27,7 +27,7 @@ const ENTRY_NAME = new RegExp(`^${NAME}$`);
 
 type Mention = Omit<LibraryClaim, 'page' | 'stance' | 'inStack'>;
 
-/** Each name that stands with a version. */
+/** Each name that is followed by a version. */
 export function versionsIn(text: string, offset: number): Mention[] {
   return [...(/\d/.test(text) ? text.matchAll(VERSIONED) : [])].map(({ 0: whole, index, groups = {} }) => {
     const [before, after] = [

@@ -10,9 +10,9 @@ const LABELLED = new RegExp(
   String.raw`(?<=(?:^|[|(>] ?|\b(?:current|latest|project|package) )\**version\**(?: is|:| +\|)[\s*\x60]{1,9})${VERSION}`,
   'gim',
 );
-/** As in "Shop is a web store (v2.1.0)", at the top of a page. */
+/** Matches a version at the top of a page, as in "Shop is a web store (v2.1.0)". */
 const IN_OPENING = new RegExp(String.raw`(?<=\()(?=v)${VERSION}(?=\))|(?<=^[\w-]+ )(?=v)${VERSION}`, 'g');
-/** A word, with the next in case that the two are one name. */
+/** Matches a word, and looks ahead to the next in case the two are one name. */
 const WORD = /(?!vendor\/|bin\/)(?<!\w)@?\w+(?:[./-]+\w+)*(?:\/\*)?(?=( [A-Z]\w+)?)/g;
 /** A version as a manifest has it, an image's tag, and .NET's name for a target. */
 const QUOTED_VERSION =
@@ -41,7 +41,7 @@ export function versionsInCode(passage: Passage): LibraryClaim[] {
     .map((mention) => Object.assign(claimIn(passage, mention), mention, { inStack: false, isRequirement: false }));
 }
 
-/** The versions that a passage quotes from a file. A sample may quote anybody's, but a command must work here. */
+/** The versions that a passage quotes from a file. A sample may quote any project's, but a command must work here. */
 export function quotedVersions(passage: Passage): LibraryClaim[] {
   const { text, block } = passage;
   return [...text.matchAll(QUOTED_VERSION)].flatMap(

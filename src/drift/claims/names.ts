@@ -27,7 +27,7 @@ const claimOf = (context: ClaimContext, text: string, offset: number, inSample: 
   },
 });
 
-/** The names in a code span: each compound one, and a plain word when it is all there is or it is called. */
+/** The names in a code span: each compound one, and a plain word if it is the whole span or is called. */
 export function namesInSpan(code: string, offset: number, context: ClaimContext): NameClaim[] {
   if (NAMING_STYLE.test(code) || COMMIT_RANGE.test(code)) return [];
   const hyphenated = HYPHENATED.exec(code)?.[1];

@@ -24,7 +24,7 @@ export function claimIn({ page, block, words, stance: inherited }: Passage, { te
     const around = block.spans.find(({ markup }) => markup.start <= offset && offset < markup.end)?.markup;
     const [start, end] = [(around?.start ?? offset) - block.start, (around?.end ?? offset + text.length) - block.start];
     if (block.kind !== 'code') return weakest(inherited, stanceAt(words, start, end));
-    // In a code block, only the line and the one above it bear on a claim.
+    // In a code block, only the line and the one above it affect a claim's stance.
     const from = words.lastIndexOf('\n', words.lastIndexOf('\n', start) - 1) + 1;
     const lines = words.slice(from, `${words}\n`.indexOf('\n', end));
     return weakest(inherited, stanceAt(lines, start - from, end - from));

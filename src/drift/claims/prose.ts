@@ -48,7 +48,7 @@ function readLink(written: string, start: number, context: ClaimContext): LinkCl
   };
 }
 
-/** Ties a name to the file that the sentence puts it in. */
+/** Links a name to the file that the sentence says it is in. */
 function placeNames(names: NameClaim[], paths: PathClaim[], spans: InlineSpan[], text: string): void {
   const code = spans.filter(({ kind }) => kind === 'code');
   const nameAt = new Map(names.map((name) => [name.offset, name]));
@@ -110,7 +110,7 @@ export function readProse(block: Block, context: ClaimContext, inStack: boolean)
     const found = isCommand ? undefined : readPath(span.text, span.start, 'code', here);
     if (isCommand) new ShellSession().read(span.text, span.start, here);
     if (!found) names.push(...namesInSpan(span.text, span.start, here));
-    // After `~/.shop/`, a bare `logs/` is in there.
+    // After a mention of `~/.shop/`, a bare `logs/` is taken to be in that folder.
     else if (!speaksOfOutside || found.claim.path.includes('/')) {
       const { claim, symbol } = found;
       claim.isReferral = REFERRAL.test(

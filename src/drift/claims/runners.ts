@@ -6,7 +6,7 @@ export interface Runner {
   kind: ManifestKind;
   /** What each flag's value is. */
   flags?: Record<string, Part | 'folder'>;
-  /** It takes `run` before a script. Where that is optional, a name without it may also be a dependency's program. */
+  /** Whether `run` comes before a script. Where it is optional, a name without it may be a dependency's program. */
   run?: 'needed' | 'optional';
   /** The words that are the program's own commands, unless `run` comes first. */
   builtIns?: RegExp;
@@ -15,9 +15,9 @@ export interface Runner {
   hasNoScripts?: boolean;
   /** True when it runs each of several names in turn. */
   takesSeveral?: boolean;
-  /** Its commands that take the name of a service. */
+  /** The program's subcommands that take the name of a service. */
   services?: RegExp;
-  /** The arguments with which it works on this project. */
+  /** The program works on this project only when its arguments match this. */
   only?: RegExp;
 }
 

@@ -76,7 +76,7 @@ export function readScripts([program, ...words]: Word[], context: ClaimContext):
       script ??= word;
     }
   }
-  // A later word may be a placeholder or a remark, so only history can show it wrong.
+  // A later word may be a placeholder or a remark, so only history can prove it wrong.
   for (const word of further) claims.push({ ...common, ...word, folders, stance: weakest(stance, 'tentative') });
   if (runner.kind === 'gradle' && script?.text.includes(':')) {
     // `:app:test` is the task `test` of the project `app`.

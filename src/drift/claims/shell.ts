@@ -17,7 +17,7 @@ const WORD_OR_OPERATOR = /(?<comment>(?<!\S)#.*)|(?<operator>&&|\|\||[;|])|(?:"[
 const WRITES_NEXT =
   /^(?:\d?>>?|-o|--?(?:\w+-)?(?:out|dest|target|log|report|cache)\S*|init|new|create|add|install|clone)$/;
 
-/** A command that hides its errors only looks whether a file is there. */
+/** A command that hides its errors only tests whether a file exists. */
 const PROBE = /^(?:ls|cat|head|tail) .*2> ?\/dev\/null/;
 
 export function isCommandLine(line: string): boolean {
@@ -48,7 +48,7 @@ export function splitCommands(line: string, offset: number): Word[][] {
 export class ShellSession {
   /** Where an earlier `cd` may have led: blocks often list commands that each start from the root. */
   private folders: string[] = [];
-  /** Once the block makes or enters something of its own, later lines may be about that. */
+  /** True once the block creates or enters a folder of its own, since later lines may be about that folder. */
   private elsewhere = false;
 
   read(line: string, offset: number, context: ClaimContext): void {
@@ -84,7 +84,7 @@ export class ShellSession {
     for (const [index, { text, offset }] of words.entries()) {
       if (offset === scriptOffset || WRITES_NEXT.test(words[index - 1]?.text ?? '')) continue;
       const claim = readPath(text, offset, 'argument', context)?.claim;
-      // What follows a script's name is that script's business, and often an example.
+      // Arguments after a script's name belong to that script, and are often examples.
       const isPassedOn =
         scriptOffset !== undefined || words.slice(0, index).some((word) => /^\.\/|\.\w+$/.test(word.text));
       if (claim)

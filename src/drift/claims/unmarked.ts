@@ -12,11 +12,11 @@ const WORD = /(?<![\w$/\\@-])(?<!\w\.)[A-Za-z_]\w{4,99}(?![\w/{<-]|\*(?!\*)|\.\w
 const MODULE =
   /(?<=`|\b(?:from|import|uvicorn|gunicorn) | -m )[a-z]\w+(?:\.[a-z_][a-z\d_]*){1,9}(?=[`:;\s]|\.[A-Z*]|$)/g;
 const GLOBS_FIELD = /^(?:globs|applyTo|paths):.*(?:\n *- .*)*/m;
-/** These blocks quote other text, or show what was. */
+/** Blocks in these languages quote other text, or show a past state. */
 const QUOTED = /^(?:md|mdc|markdown|diff|patch|log|output|csv|http|gitignore)$/;
 const SHELL = /^(?:sh|bash|zsh|fish|shell|shellscript|console|powershell|pwsh|ps1)$/;
 const DIAGRAM = /^(?:|text|txt|plain|plaintext|mermaid|plantuml|dot)$/;
-/** What these programs are given need not exist, or is in another place. */
+/** The arguments of these programs need not exist, or are somewhere else. */
 const MAKES_FILES = /\b(?:mkdir|touch|cp|mv|rm|tee|curl|wget|ssh|scp|echo|git|find|grep|rg)\s|>|\s-o\s|--out/;
 
 /**
@@ -25,7 +25,7 @@ const MAKES_FILES = /\b(?:mkdir|touch|cp|mv|rm|tee|curl|wget|ssh|scp|echo|git|fi
  */
 export function readUnmarked(page: Page): void {
   readGlobs(page);
-  // A skill may be written for any project, in which a likeness of names is chance.
+  // A skill may be written for any project, so a matching name may be chance.
   if (page.kind === 'skill') return;
   const { paths, links, names, scripts, passages } = page.claims;
   const isTaken = new Uint8Array(page.text.length);
@@ -57,7 +57,7 @@ export function readUnmarked(page: Page): void {
     if (kind === 'code' && !SHELL.test(language) && !DIAGRAM.test(language)) continue;
     for (const { 0: word, index } of text.matchAll(WORD)) {
       if (isTaken[block.start + index] || !isCompound(word)) continue;
-      // A code span has had its names read, but for the arguments of a command.
+      // The names in a code span have already been read, except the arguments of a command.
       const span = block.spans.find(({ start, end }) => block.start + index >= start && block.start + index < end);
       if (span && !isCommandLine(page.text.slice(span.start, span.end))) continue;
       const fields = { offset: block.start + index, text: word, inSample: false, isUnmarked: true };
@@ -87,9 +87,9 @@ function looksLikePath(word: string, { block, text }: Passage, index: number): b
   const isFile = hasFileName(word);
   if (!isFile && !/\w\/./.test(word)) return false;
   const { language = '' } = block;
-  // After `~/.shop/`, a bare name is in there.
+  // After a mention of `~/.shop/`, a bare name is taken to be in that folder.
   if (!word.includes('/') && /~[\\/]|\$\{?HOME/.test(text)) return false;
-  // In sample code, `config.json` is as likely a call or a made-up file, and `./util.js` is relative to nothing known.
+  // In sample code, `config.json` may be a call or a made-up file, and `./util.js` is relative to an unknown folder.
   if (block.kind === 'code' && !SHELL.test(language) && !DIAGRAM.test(language))
     return isFile && /^\w.*\//.test(word) && !/["'`]/.test(text[index - 1] ?? '');
   if (

@@ -3,7 +3,7 @@ import { isCompound, isEnvironmentVariable } from './names.ts';
 import { claimIn, codeOf, passagesOf } from './passages.ts';
 import { hasFileName } from './path-text.ts';
 
-/** `text` is a value. It stands beside the names of settings, or is telling enough alone, as a port or a key is. */
+/** `text` is a value. It is next to the name of a setting, or is distinctive on its own, as a port or a key is. */
 export interface ValueClaim extends Claim {
   /** The setting as the page has it, and each way in which code may spell it. */
   setting?: { text: string; spellings: string[] };
@@ -41,7 +41,7 @@ const ASSIGNED = /^[`*]*(?:=|: | (?:to |= |`?\d))/;
 /** In "keep `MAX_ITEMS` under 50", the number is a bound on the setting. */
 const BOUND =
   /(?:\b(?:at least|(?:be|stay|stays|keep it) (?:under|below|above|over))|^\W*(?:under|below|above|over)|\s[<>]=?|[≤≥])[\s`*]*$/i;
-/** The text before a versioned name that the sentence is about, or compares with. */
+/** Matches the text before a versioned name that is the sentence's subject, or that it compares with. */
 const ABOUT_IT = /(?:^|[.!?] |\b(?:for|unlike|than|if|when|before|since|until|but|because|that|supports?) )[\s*]*`$/i;
 const REACH = 80;
 
@@ -86,7 +86,7 @@ function besideSettings(passage: Passage, line: string, start: number): ValueCla
       Object.assign(claimIn(passage, { text, offset: start + at }), { setting, forms });
     const near = numbers.filter((number) => number.index > index - REACH / 2 && number.index < end + REACH);
     const [whole = '', word] = WORD_VALUE.exec(line.slice(end)) ?? [];
-    // A switch is often shown in the position that is not its default.
+    // A boolean setting is often shown with the value that is not its default.
     const isSwitch = (value: string): boolean => /^(?:[01]|true|false|on|off)$/i.test(value) && !isDefault;
     return [
       ...near.flatMap(({ index: at, 1: digits = '', 2: unit }) => {

@@ -18,7 +18,7 @@ export function blockAt(page: Page, offset: number): Block | undefined {
   return block && offset < block.end ? block : undefined;
 }
 
-/** The text of that block, or in front matter of the line. */
+/** The text of the block at an offset or, in front matter, of the line. */
 export function textAround(page: Page, offset: number): string {
   const { start, end } = blockAt(page, offset) ?? {
     start: page.text.lastIndexOf('\n', offset) + 1,

@@ -27,7 +27,7 @@ function codePage(path: string, text: string): Page {
   };
 }
 
-/** The code from a match to the end of its line. It tells one breach from another, and survives edits around it. */
+/** The code from a match to the end of its line. It identifies a breach, and survives edits around it. */
 function codeFrom(code: string, offset: number): string {
   const [line = ''] = /^.*(?:(?<=[([{,] *)\n.*)?/.exec(code.slice(offset, offset + 1000)) ?? [];
   return oneLine(line).slice(0, MAX_STATEMENT_CHARS);
@@ -61,7 +61,7 @@ export async function newLines(old: string, text: string): Promise<Set<number>> 
   return new Set(isNew.flatMap((added, index) => (added ? index + 1 : [])));
 }
 
-/** Of two equal breaches in a file, the first counts as the known one. So those on lines added since the commit go last. */
+/** Of two equal breaches in a file, the first counts as known, so breaches on newly added lines are sorted last. */
 export async function oldCodeFirst<Issue extends { checker: string; file: string; line: number; text: string }>(
   project: Project,
   commit: string,

@@ -47,7 +47,7 @@ const agentsKinds = lazy(async (): Promise<Kinds> => {
 /** Instruction files here are shipped to other projects, and describe those. */
 const FOR_OTHER_PROJECTS = /(?:^|\/)(?:templates?|assets|examples?|starters?|boilerplates?|skills)\//i;
 
-/** What a project has put aside is history. Deeper down, `archive` may be a package. */
+/** Matches a project's archive folder, which is history. Deeper down, `archive` may be a package. */
 const ARCHIVED = /^(?:docs?\/|\.[^/]+\/)?[._]?archive[ds]?\//i;
 
 function classify(path: string, store: string, kinds: Kinds): PageSource | undefined {

@@ -8,7 +8,7 @@ export interface AnchorFinding {
   verdict: Verdict;
   now?: Anchor;
   fileIsGone: boolean;
-  /** When it happened, worded as the end of a message. It is empty where history does not say. */
+  /** When the change happened, worded as the end of a message. It is empty when history does not say. */
   evidence: string;
 }
 

@@ -42,7 +42,7 @@ function ownerOf(claim: NameClaim, types: NameClaim[]): string | undefined {
   return types.find((type) => type.offset >= start && type.offset < offset)?.text;
 }
 
-/** Members that their own type or package has lost, though a namesake lives on elsewhere. */
+/** Members that their own type or package no longer has, though the same name still exists elsewhere. */
 async function findLostMembers(repo: Repo, claims: NameClaim[]): Promise<ChangedName[]> {
   const members = [...groupBy(claims, ({ page }) => page).values()].flatMap((own) => {
     const types = own.filter(({ text }) => /^[A-Z][a-z]+[A-Z]\w+$/.test(text)).sort((a, b) => a.offset - b.offset);

@@ -11,7 +11,7 @@ import { WordFinder } from './word-finder.ts';
 const TEST =
   /(?:^|\/)(?:tests?|__\w+__|specs?|e2e|mocks?|fixtures?|test-?data)\/|[._-](?:test|spec)s?\.\w+$|(?:^|\/)test_[^/]*$|Tests?\.\w+$/;
 const NOT_CODE = /\.(?:md[cx]?|markdown|svg|min\.js|map|snap)$|(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml)$/i;
-/** A name with no extension. `LICENSE` and `Changelog` start with a capital. */
+/** Matches a script with no extension. A capital excludes files such as `LICENSE` and `Changelog`. */
 const SCRIPT = /(?:^|\/)[a-z][^./]*$/;
 const NOTHING = Buffer.alloc(0);
 /** Batches grow as a search goes on: most end early, and each batch of a past commit starts git. */
@@ -19,7 +19,7 @@ const BATCH_FILES = { first: 200, most: 2000 };
 const BYTES_BETWEEN_PAUSES = 512 * 1024;
 const MAX_REMEMBERED_BYTES = 64 * MEBIBYTE;
 
-/** What a file must do with a word, beyond holding it. Answers are kept under `name`, so `passes` reads nothing else. */
+/** An extra test for a file that has a word. Results are cached under `name`, so `passes` must read nothing else. */
 export interface WordTest {
   name: string;
   passes(file: SourceFile, word: string): boolean;
@@ -29,7 +29,7 @@ const MENTIONS: WordTest = { name: 'mentions', passes: ({ code }, word) => count
 
 export const isTest = (path: string): boolean => TEST.test(path);
 
-/** Source and configuration, where a name can be alive. Prose and lock files only repeat names. */
+/** True for source and configuration, where a name can be in use. Prose and lock files only repeat names. */
 export function isCode(path: string): boolean {
   return !NOT_CODE.test(path) && (languageOf(path, '') !== undefined || SCRIPT.test(path));
 }
@@ -127,7 +127,7 @@ export class CodeSearch {
       const { run, paths, keep } = cache.recall([scope, test?.name, word]);
       const unchanged = paths.filter((path) => cache.changedIn(path) <= run);
       found.set(word, unchanged);
-      // Where the one file that passed has changed, nothing is known of the others.
+      // If the one file that passed has changed, nothing is known about the other files.
       return {
         word,
         keep,

@@ -12,7 +12,7 @@ export interface Collection {
   name?: string;
 }
 
-/** What serves the members of a folder, and is not one of them. */
+/** Matches support files, which are not counted as members of their folder. */
 const SUPPORT =
   /^[._]|^(?:index|mod|lib|main|readme|agents|claude|tests?|types?|utils?|helpers?|base|common|shared|constants|registry|factory|errors?|conftest)(?:\.|$)|(?:[_.-]|[a-z](?=[A-Z]))(?:utils?|helpers?|base|types|test)\.\w+$/i;
 const MAX_BODY_CHARS = 8000;
@@ -58,7 +58,7 @@ function enumerated(code: string, name: string): string[] | undefined {
     if (/^[([{]$/.test(token)) depth++;
     else if (/^[)\]}]$/.test(token)) depth--;
     if (depth < 0 || (depth === 0 && token === ';')) return members.filter(Boolean);
-    // What is spread into a list cannot be counted here.
+    // The items of a spread cannot be counted here.
     if (depth === 0 && token === '...') return undefined;
     if (depth === 0 && token === ',') members.push('');
     else if (depth === 0 && /^[\w"']/.test(token) && !/^\w/.test(members.at(-1) ?? ''))

@@ -11,7 +11,7 @@ export interface Declaration {
   manifest: Manifest;
 }
 
-/** The versions that the manifests give for a library. A page in a package speaks of that package's, if it has one. */
+/** The versions that the manifests give for a library. A page in a package uses that package's version, if any. */
 export function declarationsFor({ name, longName, page, isImage }: LibraryClaim, manifests: Manifest[]): Declaration[] {
   const byKey = versionsByKey(manifests);
   const named = (longName && byKey.get(packageKey(longName))) || (byKey.get(packageKey(name)) ?? []);

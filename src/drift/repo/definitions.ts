@@ -12,7 +12,7 @@ export type Definition = 'declares' | 'field' | 'registers';
 
 /** Examples, pages and generated code use names, and do not define them. */
 const ONLY_USES_NAMES = /\.(?:html?|d\.ts)$|(?:^|\/)(?:\.mixai|examples?|docs|dist)\//;
-/** These files set the options of other people's tools. */
+/** These files set the options of third-party tools. */
 const TOOL_SETTINGS =
   /\.(?:gradle(?:\.kts)?|gemspec|podspec)$|[.-]config\.[cm]?[jt]s$|rc\.[cm]?js$|(?:^|\/)(?:\w+file|Package\.swift|setup\.py)$/;
 const CI = /^\.(?:github|gitlab|circleci|buildkite)/;
@@ -54,7 +54,7 @@ const READS_VARIABLE = new RegExp(
 );
 const OPENS_ENUMERATION = /\benum [^(]*(?:\(.*\))?[^(]*\{$|^const \($/;
 const MEMBER = new RegExp(`^${IT}(?:$|[,;(]| [{=])`);
-/** Words in a row, as in a message. SQL has those too. */
+/** Matches several words in a row, as in a message. SQL has such runs too. */
 const SENTENCE = new RegExp(`["'\`][^"'\`={}()]*(?:[a-z]+ [a-z]+ ${IT}|[a-z]+ ${IT} [a-z]+|${IT} [a-z]+ [a-z]+)\\b`);
 const QUERY = /\b(?:select|from|into|update|where|join|table|set|query|mutation)\b/i;
 const MAX_LINES = 40;
@@ -125,15 +125,15 @@ function isCargoFeature(manifest: string, name: string): boolean {
 /** How this file defines the name, by the look of its lines. A test defines only its own helpers and cases. */
 export function definitionOf(file: SourceFile, name: string): Definition | undefined {
   if (isCargoManifest(file.path)) return isCargoFeature(file.code, name) ? 'registers' : undefined;
-  // Comments are blanked only where the text gives hope, since that costs more.
+  // Blanking comments is slower, so it is done only when the raw text seems to define the name.
   if (!mayDefineNames(file.path) || COMMON_VARIABLE.test(name) || !definitionIn(file.text, name)) return undefined;
   const definition = definitionIn(file.code, name);
   return isTest(file.path) && definition !== 'declares' ? undefined : definition;
 }
 
-/** False where a name is only left over: in the words of a message, or in a workflow. */
+/** False when a name is only a leftover: in the text of a message, or in a workflow. */
 export function usesName(path: string, code: string, name: string): boolean {
-  // Nothing tells these from a use: configuration sets a variable, and a list of classes reads like a sentence.
+  // Any occurrence of these counts: configuration only sets a variable, and a list of classes looks like a sentence.
   if (isEnvironmentVariable(name) || name.includes('-')) return countWord(code, name) > 0;
   if (CI.test(path) && !isProgram(path)) return false;
   return someLine(code, name, (line, _, isLast) => isLast || !SENTENCE.test(line) || QUERY.test(line));

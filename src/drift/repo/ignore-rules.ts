@@ -19,7 +19,7 @@ export function ignoreRules(text: string): (path: string) => boolean {
     .map((rule) => ({ rule, literal: literalOf(rule) }));
   const compile = memoize((some: string) => ignore({ ignorecase: false }).add(some));
   return (path) => {
-    // `cache/*` ignores all that could make the folder exist.
+    // The test uses a file inside the path, since `cache/*` ignores everything that could make the folder exist.
     const inside = `${path}/_`;
     const likely = rules.filter(({ literal }) => inside.includes(literal)).map(({ rule }) => rule);
     if (likely.length === 0 || !ignore.isPathValid(path)) return false;

@@ -3,7 +3,7 @@ import { narrations } from './narration.ts';
 import type { Question, Written } from './past.ts';
 import type { Repo } from './repo.ts';
 
-/** Puts one question to today's code and then to the past: the claims that held when written, and do not now. */
+/** Runs one query on today's code and then on the past, to find the claims that held when written but do not now. */
 export async function findLapsed<C extends Claim, T>(
   repo: Repo,
   claims: C[],
@@ -16,7 +16,7 @@ export async function findLapsed<C extends Claim, T>(
   return whenClaimed(repo, inDoubt, question);
 }
 
-/** As `whenWritten`, without the lines that came with the change and describe it. */
+/** Like `whenWritten`, but without the lines that were added with a change and describe that change. */
 export async function whenClaimed<C extends Claim, T>(
   repo: Repo,
   claims: C[],

@@ -24,7 +24,7 @@ const MODULE_ENDINGS = ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.py', '.rs', '.go
 
 const checkoutTrees = new WeakMap<PathClaim[], boolean>();
 
-/** True when most of a tree exists only without its top, which may also be a package's name or an ignored program's. */
+/** True when most of a drawn tree exists only without its top folder, which then stands for the checkout. */
 function startsAtCheckout({ tree = [], page }: PathClaim, files: PathIndex): boolean {
   const has = (path: string): boolean => files.has(joinPath(page.scope, path));
   const fits = ({ path }: PathClaim): boolean => !has(path) && has(path.slice(path.indexOf('/') + 1));
@@ -97,7 +97,7 @@ export function rewrite(claim: PathClaim, reading: Reading, target: string): str
     const parent = reading.path.slice(0, reading.path.length - text.replace(/^\.?\/|\/$/g, '').length);
     return target.startsWith(parent) ? target.slice(parent.length) + slash : undefined;
   }
-  // A link that was counted from some folder on the way up never worked, and would not after the repair.
+  // A link that resolves only from a parent folder never worked, and would not work after the repair.
   if (
     form === 'link' &&
     reading.base !== '' &&

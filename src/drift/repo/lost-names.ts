@@ -28,14 +28,14 @@ interface Home {
 
 export interface LostName {
   claim: NameClaim;
-  /** Where it was when the line was written. Undefined if it was nowhere. */
+  /** Where the name was when the line was written. Undefined if the code did not have it. */
   was?: Written<Home>;
   /** What history says, worded as the end of a message. */
   evidence: string;
   renamedTo?: Rename;
   /** True when only boilerplate ties the new name to the old. */
   mayBeUnrelated?: boolean;
-  /** The commit that took it out of the code. */
+  /** The commit that removed the name from the code. */
   removal?: Commit;
 }
 
@@ -50,7 +50,7 @@ const STRONGEST_FIRST = ['declares', 'field', 'registers'] as const;
 const USED: WordTest = { name: 'uses', passes: ({ path, code }, name) => usesName(path, code, name) };
 export const DECLARED: WordTest = { name: 'declares', passes: ({ code }, name) => declares(code, name) };
 
-/** Holds a name when its code, without the comments, passes the test. */
+/** Builds a `Holder` that applies the test to a file's code, without its comments. */
 export const holderBy =
   (test: (code: string, name: string, path: string) => boolean): Holder =>
   (path, text) => {
@@ -94,7 +94,7 @@ function isOtherLanguage({ inSample, page, offset }: NameClaim, path: string): b
 
 const wordsOf = (name: string): string[] => name.split(/[_-]|(?<=[a-z\d])(?=[A-Z])/).map((word) => word.toLowerCase());
 
-/** The pieces from which code may put a name together, and its twins in the styles of other languages. */
+/** The pieces from which code may build a name, and its spellings in the styles of other languages. */
 function spellingsOf(name: string, definition?: Definition): string[] {
   if (!isEnvironmentVariable(name)) {
     // A serializer or a parser of flags derives the name of a key from a field's.
@@ -184,7 +184,7 @@ async function removalsOf(repo: Repo, lost: { name: string; was: Written<Home> }
       const own = losses.get(name) ?? [];
       const loss = own.find(({ path }) => currentPath(path) === currentPath(home)) ?? own[0];
       if (!loss) return [name, { evidence: `: it was in ${home}` }];
-      // One option of a library in the place of another is no rename.
+      // Replacing one option of a library with another is not a rename.
       const renamedTo =
         definition && (await followRename(repo.view, name, loss, repo.code.codeOf(currentPath(loss.path))));
       const what = renamedTo

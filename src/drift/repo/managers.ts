@@ -12,7 +12,7 @@ const WORKS_ON_PROJECT = /^(?:(?:install|i|ci|sync)(?: --(?!global)\S+)*$|(?:run
 const locksOf = (manager: string, files: PathIndex): string[] =>
   (LOCK_FILES.get(manager) ?? []).flatMap((name) => files.endingWith(name)).filter((path) => !isForeign(path));
 
-/** The commands of a package manager whose lock file has given way to another's, each with that other. */
+/** The commands of a package manager whose lock file was replaced by another's, each with the new manager. */
 export async function findWrongManagers(repo: Repo, pages: Page[]): Promise<[Claim, manager: string, lock: string][]> {
   const claims = commandsIn(pages, MANAGER).flatMap(({ passage, words: [program, ...rest] }) => {
     const isOwn =

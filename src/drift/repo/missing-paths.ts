@@ -34,7 +34,7 @@ const PUT_ASIDE =
 const MAX_FORMER_PATHS = 20;
 const BARE_DATA = /^[^/]*\.(?:json|ya?ml|toml|txt|csv|xml|sql|js|css)$/;
 
-/** A skill may be written for any project, so a bare `button.tsx` in it means ours only if it is the skill's own file. */
+/** A skill may be written for any project, so a bare `button.tsx` in it counts only if it is the skill's own file. */
 function couldHaveMeant(claim: PathClaim, former: string): boolean {
   const isGeneric = claim.page.kind === 'skill' && !claim.path.includes('/') && !isExact(claim);
   return !isGeneric || isUnder(skillFolderOf(claim.page), former);
@@ -48,7 +48,7 @@ function isMissingModule(path: string, files: PathIndex): boolean {
   return isOwn && ![path, `${path}.py`, `${folderOf(path)}.py`].some(has);
 }
 
-/** The claims that no reading makes true, each with what history knows. */
+/** The path claims that do not resolve in any reading, each with what history knows. */
 export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: T[]): Promise<MissingPath<T>[]> {
   const unresolved = claims
     .filter(({ form, path }) => form !== 'module' || isMissingModule(path, repo.files))
@@ -84,7 +84,7 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
       .filter((path) => !isForeign(path) && !repo.files.has(path));
     const isOwn = (path: string): boolean => isUnder(claim.page.scope, path);
     if (elsewhere.length > 0 && !isExact(claim)) {
-      // A bare name claims no place, and a path may be meant from a package.
+      // A bare name does not state a folder, and a path may be relative to a package.
       const isPlaced = direct && (direct.base === '' || isOwn(direct.base) || claim.folders.length > 0);
       const leftItsPlace = isPlaced && (claim.path.includes('/') || claim.form === 'tree' || claim.form === 'argument');
       const leftThePackage = !elsewhere.some(isOwn) && loose.some(isOwn);
@@ -92,7 +92,7 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
     }
     const former = (direct ? [direct.path] : loose).filter((path) => couldHaveMeant(claim, path));
     if (claim.isUnmarked && former.length === 0) return [];
-    // What git ignores there now may still be made there.
+    // A former path that git now ignores may still be generated there.
     if (!direct && former.some((path) => repo.isHiddenFromGit(path))) return [];
     return { claim, readings, elsewhere, former: former.slice(0, MAX_FORMER_PATHS), direct, namesake };
   });
@@ -177,13 +177,13 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
   });
 }
 
-/** True for a file that was put aside, and for a script in a command whose program may not run its new language. */
+/** True for a file that was archived, and for a script in a command whose program may not run its new language. */
 function changesRole({ form }: PathClaim, old: string, target: string): boolean {
   const isPutAside = PUT_ASIDE.test(target) && !PUT_ASIDE.test(old);
   return isPutAside || (form === 'argument' && isSourceFile(old) && posix.extname(old) !== posix.extname(target));
 }
 
-/** Such a commit may have moved a file into a folder that git ignores. */
+/** The commits that change a .gitignore, since they may have moved a file into a folder that git ignores. */
 async function commitsThatIgnore({ history }: Repo, commits: string[]): Promise<Set<string | undefined>> {
   const changes = (await Promise.all(unique(commits).map((id) => history.changesIn(id)))).flat();
   return new Set(changes.filter(({ path }) => nameOf(path) === '.gitignore').map(({ commit }) => commit?.id));
@@ -199,7 +199,7 @@ function leftNamesBehind(repo: Repo, claim: PathClaim, { blob }: PathMove, targe
   return names.some(({ text }) => declares(before, text) && !declares(repo.code.codeOf(target), text));
 }
 
-/** The glob in the folder to which one of its matches went, if only the folder before its wildcards changed. */
+/** Rewrites a glob for the folder to which one of its matches moved, if only the part before its wildcards changed. */
 function movedGlob(glob: string, match: string, { now }: PathMove): string | undefined {
   const folder = /^[^*{]*\//.exec(glob)?.[0];
   if (!folder || !match.startsWith(folder)) return undefined;

@@ -10,7 +10,7 @@ import { isTest } from './code-search.ts';
 import { DECLARED, holderBy } from './lost-names.ts';
 import type { Repo } from './repo.ts';
 
-/** A name with a file that the page puts it in. */
+/** A name, with the file that the page says it is in. */
 interface Placed extends NameClaim {
   named: PathClaim;
   /** The file that `named` leads to. */
@@ -49,7 +49,7 @@ export async function findMovedNames(repo: Repo, claims: NameClaim[]): Promise<M
       const from = repo.resolve(named) ?? only(repo.files.endingWith(named.path));
       return from ? { named, from } : [];
     });
-    // A file that is only named nearby need do no more than use the name, and one that it comes "from" may pass it on.
+    // A file that is only named nearby need only use the name, and a file that it comes "from" may re-export it.
     const between = claim.page.text.slice(claim.offset, claim.file?.offset ?? claim.offset);
     const mustDeclare = claim.file !== undefined && !/\bfrom\b/.test(between);
     const isThere = ({ from }: { from: string }): boolean =>
@@ -81,7 +81,7 @@ export async function findMovedNames(repo: Repo, claims: NameClaim[]): Promise<M
     const loss = losses.get(text)?.find(({ path }) => path === from);
     const others = (await repo.code.filesWith(text, DECLARED)).filter(({ path }) => isTest(from) || !isTest(path));
     if (!loss || others.length === 0) return [];
-    // Following a definition loads a parser, which only a repair is worth.
+    // Following a definition loads a parser, which is worth doing only for a repair.
     const { now, isKnown } = claim.file ? await follow(repo.view, { path: from, symbol: text }, loss) : NOT_FOLLOWED;
     // Where no parser lists the name, the one other file that declares it is all there is to go by.
     const to = isKnown ? others.find(({ path }) => path === now?.path) : only(others);

@@ -9,7 +9,7 @@ import type { PageHistory } from './page-history.ts';
 /** This many characters are about a paragraph. */
 const REACH = 500;
 
-/** A line that only moved, with its page or within it, says nothing new. */
+/** A line that only moved, with its page or within it, does not count as written. */
 function linesWrittenBy(edits: PageEdit[]): string[] {
   const moved = new Set(edits.flatMap(({ removed }) => removed.split('\n-')));
   return edits.flatMap(({ added }) => added.split('\n+')).filter((line) => line.trim() && !moved.has(line));

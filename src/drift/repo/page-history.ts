@@ -51,7 +51,7 @@ export class PageHistory {
     return new Map([...families].map(([path, family]) => [path, editsOf(family)]));
   });
 
-  /** The pages that were deleted as this one was created. Of many, those with its content or else its name. */
+  /** The pages that were deleted when this one was created. Of many, only those with its content, or else its name. */
   private async predecessorsOf(edits: PageEdit[]): Promise<string[]> {
     const found = edits
       .filter(({ created }) => created)

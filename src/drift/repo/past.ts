@@ -13,11 +13,11 @@ export const LOOK_BACK = { commits: 100, ms: 14 * 24 * 3600 * 1000 };
 export interface Question<C extends Claim, T> {
   /** Names the kind of fact, and all that `ask` reads of the claim. Answers are kept under it, for each commit. */
   key(claim: C): unknown[];
-  /** The fact in this tree, as plain JSON; undefined when the tree does not bear the claim out. */
+  /** The fact in this tree, as plain JSON; undefined when the tree does not support the claim. */
   ask(tree: Tree, claim: C): Promise<T | undefined> | T | undefined;
   /** Words that the line must hold beside the claim's text. A bare "3000" may have stood in the page for longer. */
   words?(claim: C): string[];
-  /** Also accept what held some days before. A branch's page is written from code that changes before it is merged. */
+  /** True to also accept what held some days before, since code can change before a branch's page is merged. */
   looksBack?(claim: C): boolean;
 }
 
@@ -35,7 +35,7 @@ export interface Written<T> {
 /** The fact, if any, and whether content was lacking. */
 type Answer = [fact: unknown, lacksContent: boolean];
 
-/** A claim is drift when the code bore it out as the line was written, and does not now. This tells the first half. */
+/** Tells whether a claim was true when its line was written. If so, and it is false now, it is drift. */
 export class Past {
   readonly trees: Trees;
   private readonly used = new Map<string, Answer>();
@@ -55,7 +55,7 @@ export class Past {
     this.trees = new Trees(repo);
   }
 
-  /** The claims that the code bore out when they were written, each with the fact. Ask only of those in doubt today. */
+  /** The claims that were true when they were written, each with the fact. Pass only those that are in doubt today. */
   async whenWritten<C extends Claim, T>(claims: C[], question: Question<C, T>): Promise<Map<C, Written<T>>> {
     const origins = await this.repo.pageHistory.origins(claims, question.words);
     const tip = this.repo.history.tip();
@@ -72,7 +72,7 @@ export class Past {
         commit && (() => trees.before(id)),
         commit && question.looksBack?.(claim) && daysBefore,
       ];
-      // All are asked at once, so that they share their reading.
+      // All the trees are queried at once, so that they share their reads.
       const facts = await Promise.all(
         moments.map((open, moment) =>
           open ? this.answer([id, moment, question.key(claim)], open, claim, question) : undefined,
@@ -87,7 +87,7 @@ export class Past {
     return new Map((await Promise.all(answers)).flat());
   }
 
-  /** Under `--since`, the claims that this branch added. Their author is there to answer, so less proof is needed. */
+  /** Under `--since`, the claims that this branch added. Their author can still fix them, so less proof is needed. */
   async addedByBranch<C extends Claim>(claims: C[], words?: (claim: C) => string[]): Promise<Set<C>> {
     if (!this.base || claims.length === 0) return new Set();
     const [origins, own] = [
@@ -105,7 +105,7 @@ export class Past {
     rewriteJournal(this.project, JOURNAL, [{ checksum: this.checksumOf(answers), answers }]);
   }
 
-  /** Hands over the trees that were opened in one turn when all are ready, so that their searches share a pass. */
+  /** Trees opened in one turn of the event loop resolve together, so that their searches share a pass. */
   private async together(open: () => Promise<Tree>): Promise<Tree> {
     const tree = open();
     await this.allReady(tree);

@@ -79,7 +79,7 @@ export class LiveRecords {
     }
   }
 
-  /** Each glob of a rule that covers no file since its folder or file was moved or deleted. One for code to come is fine. */
+  /** Each glob of a rule that matches no file since a move or a deletion. A glob for future code is not reported. */
   async lapsedGlobs(repo: Repo): Promise<{ page: Page; glob: string; path: string; move: PathMove }[]> {
     const isIdle = memoize(
       (glob: string) => !repo.snapshot.files.some((path) => appliesTo({ applies: [glob], except: [] }, path)),

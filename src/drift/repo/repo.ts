@@ -40,7 +40,7 @@ export class Repo {
   ) {
     this.view = new CodeView(project, { commit: snapshot.commit });
     this.history = this.view.history;
-    // Git starts at once, and works while the pages are parsed.
+    // Git starts now, so that it runs while the pages are parsed.
     if (pagePaths.length > 0)
       this.history.loadDeletions(snapshot.commit ? undefined : journalCache(project, 'cache/deletions.jsonl'));
     this.pageHistory = new PageHistory(this.history, pagePaths);

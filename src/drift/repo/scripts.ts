@@ -53,7 +53,7 @@ function hasScript({ scripts }: Manifest, name: string): boolean {
 
 function declares(manifest: Manifest, { text, part, kind }: ScriptClaim): boolean {
   const { name = '', folder, parts, dependencies } = manifest;
-  // Python's tools take `a_b` and `A-B` for one name.
+  // Python's tools treat `a_b` and `A-B` as the same name.
   const fold = (one: string): string => (kind === 'python' ? one.toLowerCase().replaceAll('_', '-') : one);
   const isAmong = (names: string[] = []): boolean => names.map(fold).includes(fold(text));
   const isDependency = (): boolean => isAmong(dependencies.map(([dependency]) => dependency));

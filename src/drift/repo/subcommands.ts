@@ -20,7 +20,7 @@ export interface ArgumentClaim extends Claim {
 const SUBCOMMAND = /^[a-z][a-z\d]+(?:[-:_][a-z\d]+)*$/;
 const FLAG = /^--(?!(?:help|version)$)([a-z][a-z\d]+(?:-[a-z\d]+)*)(?!\w)/;
 const MAX_DEPTH = 3;
-/** What starts the project's code, up to the first word that is the project's to read. */
+/** Matches the command that starts the project's code, up to the first argument that the project itself reads. */
 const LAUNCHER =
   /^(?:cargo run\b.*? --|(?:npm|pnpm|yarn|bun) (?:run )?[\w:-]+ --|go run \.\S*|php artisan|(?:(?:uv|poetry) run )?python3? -m (?<module>\w+)\S*|(?:(?:uv|poetry) run |npx )?(?:(?:python3?|node|tsx|bun|bash|sh|ruby|php) )?(?<file>\S+))(?= )/;
 const MAY_LAUNCH = String.raw`cargo run|go run|artisan| -m | -- |\./|(?:bin|scripts)/|\.(?:py|sh|[cm]?[jt]s) `;
@@ -87,7 +87,7 @@ function formsOf({ text, isFlag }: ArgumentClaim): { name: string; snake: string
   return { name, snake: name.replace(/[-:]/g, '_'), camel, pascal: camel.replace(/./, (first) => first.toUpperCase()) };
 }
 
-/** Each way in which code may still know the word. One is enough, so this errs towards silence. */
+/** Each form in which the code may still have the word. One match is enough, so this errs towards no finding. */
 function signsOfLife(claim: ArgumentClaim): string[] {
   const { name, snake, camel, pascal } = formsOf(claim);
   const quoted = ['"', "'", '`'].flatMap((quote) => [quote, ' '].map((end) => quote + name + end));
@@ -117,7 +117,7 @@ function registrationOf(claim: ArgumentClaim): RegExp {
   return new RegExp([compared, ...patterns].join('|'), 'm');
 }
 
-/** The subcommands and flags of the project's own programs that a file registered when the line was written, and none knows now. */
+/** The subcommands and flags of the project's own programs that existed when the line was written, and are now gone. */
 export async function findLostArguments(repo: Repo, pages: Page[]): Promise<Map<ArgumentClaim, Written<string>>> {
   const programs = programsOf(repo);
   const pattern = new RegExp([MAY_LAUNCH, ...programs.map((name) => `${escapeRegExp(name)} `)].join('|'));

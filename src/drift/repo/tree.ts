@@ -9,7 +9,7 @@ import { WordFinder } from './word-finder.ts';
 
 const BLOBS_AT_ONCE = 2000;
 
-/** What the trees are made from. A `Repo` is one. */
+/** The part of `Repo` that the trees are made from. */
 export interface Today {
   files: PathIndex;
   history: History;

@@ -17,7 +17,7 @@ interface Slot {
 export interface ChangedValue {
   claim: ValueClaim;
   path: string;
-  /** Undefined when it is gone, and nothing is known to stand in its place. */
+  /** The value now. Undefined when it is gone and no replacement is known. */
   now?: string;
 }
 
@@ -86,7 +86,7 @@ function slotsFor(claim: ValueClaim, code: string): Slot[] {
   );
 }
 
-/** The lines that are the same up to the value. Where that says little, as in `- "3000:80"`, the rest must be too. */
+/** The lines that are the same up to the value. If that part is short, as in `- "3000:80"`, the rest must match too. */
 function linesLike({ before, after }: Slot, code: string): string[] {
   const hasHead = /[a-z]{3}/i.test(before);
   const [word] = /\w+/.exec(hasHead ? before : after) ?? [];
@@ -146,7 +146,7 @@ export async function findChangedValues(repo: Repo, claims: ValueClaim[]): Promi
       return places.length > 0 ? places : undefined;
     },
   });
-  // A key is gone only while others of its kind are still spelled out. Code may else put it together from its parts.
+  // A key counts as gone only while its siblings are still written in full. Otherwise code may build it from parts.
   const siblingsOf = ({ text, setting }: ValueClaim): string[] =>
     !setting && /^[a-z_-]+\.\D+$/.test(text) ? ['"', "'"].map((quote) => `${quote}${text.split('.')[0]}.`) : [];
   const spelledOut = await repo.code.find([...written.keys()].flatMap(siblingsOf), 'source');

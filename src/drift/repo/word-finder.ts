@@ -15,7 +15,7 @@ const isWordByte = (byte = 0): boolean => KEEP[byte] !== 0;
 interface Wanted {
   word: string;
   bytes: Buffer;
-  /** Where its first identifier ends. */
+  /** The offset at which the word's first identifier ends. */
   headEnd: number;
 }
 
@@ -25,7 +25,7 @@ function headOf(bytes: Buffer): { hash: number; headEnd: number } {
   return { hash, headEnd };
 }
 
-/** The hash and the end of each identifier that passes the filter, which comes first: a branch at each word's end is slow. */
+/** The hash and end of each identifier that passes the filter. The filter is tested first, as that branches less. */
 function scan(text: Buffer, filter: Uint8Array): number[] {
   const hits: number[] = [];
   const [keep, length] = [KEEP, text.length];
@@ -49,7 +49,7 @@ function standsAt(text: Buffer, start: number, word: Buffer): boolean {
  * alternative; this hashes each identifier once, so a thousand words cost as much as one, and nothing is decoded.
  */
 export class WordFinder {
-  /** How many of the hashes end in these bits. A count that is full stays so. */
+  /** How many of the hashes end in these bits. A count that saturates is never decremented. */
   private readonly filter = new Uint8Array(FILTER_BITS + 1);
   /** Each word under the hash of its first identifier. */
   private readonly byHash = new Map<number, Wanted[]>();

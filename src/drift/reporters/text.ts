@@ -65,7 +65,7 @@ export function renderText(
     ({ file }) => file,
   );
   const summary = paint(score >= 80 ? 'green' : score >= 50 ? 'yellow' : 'red', summarize(report).replace(/^d/, 'D'));
-  // A score of 100 would read as a clean bill of health.
+  // With no file checked, a score of 100 would be misleading.
   const verdict =
     filesChecked === 0 && issues.length === 0
       ? 'No score: there were no instructions (such as AGENTS.md), pages or decisions to check.'

@@ -11,7 +11,7 @@ export interface Declarations {
   parts: Partial<Record<Part, string[]>>;
   /** Each script, target or recipe with its body. A `%` in a name stands for any text. */
   scripts: Map<string, string>;
-  /** It may have scripts that cannot be seen here: included from outside, or named by a variable. */
+  /** True when it may have scripts that cannot be seen here: included from outside, or named by a variable. */
   hasHiddenScripts: boolean;
   dependencies: Pairs;
   toolchains: Pairs;
