@@ -208,6 +208,13 @@ test("--since reports only this branch's drift, also in pages that it did not to
   expect(report.since).toMatchObject({ scoreBefore: 80, scoreAfter: 60 });
 });
 
+test.each(['--assume-unchanged', '--skip-worktree'])('--since sees an edit to a page marked %s', async (mark) => {
+  const workspace = sampleProject('See `src/load.ts`.\n');
+  workspace.git('update-index', mark, 'AGENTS.md');
+  workspace.write({ 'AGENTS.md': 'See `src/nowhere.ts`.\n' });
+  expect(textsOf(await check(workspace, { since: 'HEAD' }))).toEqual(['src/nowhere.ts']);
+});
+
 test('comments, settings and a baseline silence findings', () => {
   const lines = [
     '`src/a1.ts` <!-- mixai-ignore -->',

@@ -47,6 +47,15 @@ const readersOf = (readBytes: Snapshot['readBytes']): Pick<Snapshot, 'read' | 'r
     ),
 });
 
+/** Git does not look at a file that is marked assume-unchanged or skip-worktree, so such a file may have changed. */
+function unchangedSince(project: Project, commit: string): Set<string> {
+  const changed = gitList(project, ['diff-index', '-z', '--name-only', ...PLAIN_DIFF, commit, '--']);
+  const tagged = (changed && gitList(project, ['ls-files', '-z', '-v'])) ?? [];
+  const same = new Set(tagged.flatMap((entry) => (entry.startsWith('H ') ? entry.slice(2) : [])));
+  for (const path of changed ?? []) same.delete(path);
+  return same;
+}
+
 export function snapshotAt(project: Project, commit: string): Snapshot {
   const ids = new Map<string, string>();
   const opaque = new Set<string>();
@@ -55,9 +64,8 @@ export function snapshotAt(project: Project, commit: string): Snapshot {
     ids.set(entry.slice(tab + 1), entry.slice(0, tab).split(' ')[2] ?? '');
     if (OPAQUE_MODE.test(entry)) opaque.add(entry.slice(tab + 1));
   }
-  const changed = gitList(project, ['diff-index', '-z', '--name-only', ...PLAIN_DIFF, commit, '--']);
-  const same = new Set(changed && ids.keys());
-  for (const path of [...(changed ?? []), ...opaque]) same.delete(path);
+  const same = unchangedSince(project, commit);
+  for (const path of opaque) same.delete(path);
   const readDisk = diskReader(project);
   // Checkers read cited files one by one, and each would start git. So what has not changed is read from the disk.
   const readBytes: Snapshot['readBytes'] = (paths, maxBytes) => {
