@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { gitIgnored } from '../git/index.ts';
+import { rawFrontMatter } from '../markdown/index.ts';
 import { type Project, projectPath, storeFileOf } from '../project/index.ts';
 import {
   isInside,
@@ -22,7 +23,6 @@ export interface Generator {
   command?: string;
 }
 
-const FRONT_MATTER = /^---\n(?:.*\n)*?---[ \t]*\n/;
 const HEADER_LINES = 4;
 const MAX_HEADER_CHARS = 2000;
 const ROOT_INSTRUCTIONS = /^(?:(?:AGENTS|CLAUDE|GEMINI|QWEN)\.md|\.github\/copilot-instructions\.md)$/;
@@ -74,9 +74,9 @@ function byRulesync(project: Project, name: string, text: string | undefined): G
       ].filter((path) => path !== name);
   const source = candidates.find((path) => {
     const saved = readInside(project, path);
-    if (!saved || (isRoot && !/^root: *true\b/m.test(FRONT_MATTER.exec(saved)?.[0] ?? ''))) return false;
+    if (!saved || (isRoot && !/^root: *true\b/m.test(rawFrontMatter(saved)))) return false;
     if (text === undefined) return gitIgnored(project, [name]).length > 0;
-    const lines = withoutBlocks(saved.replace(FRONT_MATTER, '')).match(/\S.*\S/g) ?? [];
+    const lines = withoutBlocks(saved.slice(rawFrontMatter(saved).length)).match(/\S.*\S/g) ?? [];
     return lines.length > 0 && lines.filter((line) => text.includes(line)).length * 2 >= lines.length;
   });
   return source ? { tool: 'rulesync', source, command: 'rulesync generate' } : undefined;
@@ -85,10 +85,10 @@ function byRulesync(project: Project, name: string, text: string | undefined): G
 function byHeader(project: Project, name: string, text = ''): Generator | undefined {
   const isMarkdown = /\.mdc?$|rules$/i.test(name);
   const own = withoutBlocks(text).split('<!-- mixai:')[0] ?? '';
-  const front = FRONT_MATTER.exec(own)?.[0] ?? '';
+  const front = rawFrontMatter(own);
   if (/^(?:auto[-_]?)?generated: *true\b/im.test(front)) return { tool: 'another tool' };
   const notes = front.match(/^#.*/gm) ?? [];
-  const top = own.replace(FRONT_MATTER, '').trimStart().slice(0, MAX_HEADER_CHARS);
+  const top = own.slice(front.length).trimStart().slice(0, MAX_HEADER_CHARS);
   const lines = top.match(/<!--[\s\S]*?-->|\S.*/g)?.slice(0, HEADER_LINES) ?? [];
   const comment = isMarkdown ? /^<!--/ : /^(?:#|\/[/*]|"(?:\/\/|[_$]\w+)": *)/;
   const header = [...notes, ...lines].filter((line) => !/mixai/i.test(line) && !SECTION.test(line));

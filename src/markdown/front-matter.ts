@@ -14,8 +14,8 @@ export interface MarkdownFile {
 }
 
 const MAX_FRONT_MATTER_CHARS = 256 * 1024;
-const OPENING_FENCE = /^(?:\s*\n)?---(?:[ \t]*(?<language>[a-z]+))?[ \t]*\n/i;
-const CLOSING_FENCE = /^---[ \t]*(?:\n|$(?!\n))/m;
+const OPENING_FENCE = /^(?:\s*\n)?---(?:[ \t]*(?<language>[a-z]+))?[ \t]*\r?\n/i;
+const CLOSING_FENCE = /^---[ \t]*(?:\r?\n|$(?![\r\n]))/m;
 
 interface Fences {
   language: string;
@@ -36,6 +36,9 @@ function findFences(text: string): Fences | undefined {
   if (!closing) return { language, start };
   return { language, start, end: start + closing.index, bodyStart: start + closing.index + closing[0].length };
 }
+
+/** A text's front matter as written, with its fences, or '' if it has none. */
+export const rawFrontMatter = (text: string): string => text.slice(0, findFences(text)?.bodyStart ?? 0);
 
 /** Splits a file into front matter and body. It never throws and never runs anything. */
 export function parseFrontMatter(source: string): MarkdownFile {

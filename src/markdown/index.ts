@@ -20,6 +20,7 @@ export {
   mendFrontMatter,
   parseAgentFrontMatter,
   parseFrontMatter,
+  rawFrontMatter,
   stringifyFrontMatter,
   updateFrontMatter,
 } from './front-matter.ts';

@@ -12,6 +12,7 @@ import {
   withoutMarkedBlock,
 } from '../../edits/index.ts';
 import { gitIgnored } from '../../git/index.ts';
+import { rawFrontMatter } from '../../markdown/index.ts';
 import { type Project, projectPath } from '../../project/index.ts';
 import type { Agent, Instructions } from '../agent.ts';
 import { AGENTS } from '../registry.ts';
@@ -34,7 +35,6 @@ type Placement = Map<string, string | undefined>;
 /** The file that most agents read. It holds the text whenever more than one file is involved. */
 const SHARED = 'AGENTS.md';
 const BLOCK_START = /^<!-- mixai:([\w-]+) -->/gm;
-const FRONT_MATTER = /^---\r?\n(?:.*\r?\n)*?---[ \t]*\r?\n/;
 
 const importLine = (from: string, target: string): string => `@${posix.relative(posix.dirname(from), target)}`;
 
@@ -132,9 +132,10 @@ export function withInstructionBlock(
   ]);
   if (text !== saved)
     host.warn(`${file} has lines in the block mixai:${block.name} that are not mixai's. They are kept, outside it.`);
-  // The block goes at the top, because Codex cuts the end off a long file.
-  if (content) return withMarkedBlock(text, markers, file, content, FRONT_MATTER.exec(text)?.[0].length);
-  return withoutMarkedBlock(text, markers, file);
+  if (!content) return withoutMarkedBlock(text, markers, file);
+  const front = rawFrontMatter(text);
+  // The block goes at the top, because Codex cuts the end off a long file. It must start a line.
+  return withMarkedBlock(text, markers, file, content, front.endsWith('\n') ? front.length : 0);
 }
 
 function planBlock(project: Project, file: string, block: InstructionBlock, content: string | undefined): Plan {
