@@ -13,6 +13,7 @@ export { type Check, isStandingFailure } from './extract/check.ts';
 export { checkKey, checksIn, coversCheck, mayWriteFiles } from './extract/commands.ts';
 export { TouchedFiles } from './extract/files.ts';
 export { causeOf } from './extract/output.ts';
+export { forgottenKeys, forkTrimmer, isForgotten, keyOf, markForgotten } from './forgotten.ts';
 export type { WorkSource } from './gather.ts';
 export {
   KEPT_ENDING,
@@ -34,6 +35,7 @@ export { findProgram, runBriefly, runInTerminal, startProgram } from './programs
 export { findHandoffPrompt, handoffPrompts } from './prompt.ts';
 export { agentsInOrder, NEARLY_SPENT_PERCENT, proposeTarget } from './propose.ts';
 export { recordLine } from './record-line.ts';
+export { forgetInRolling } from './rolling/forget.ts';
 export {
   appendEntries,
   type ConversationKey,
@@ -43,7 +45,6 @@ export {
   type RollingCheckpoint,
   readRolling,
   readRollingFile,
-  removeRolling,
   rollingBytes,
 } from './rolling/journal.ts';
 export { isNoise, lastTurn, stepInShort } from './rolling/steps.ts';

@@ -1,7 +1,14 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { AGENTS, type Agent, type AgentNote, listAgentNotes, mayHaveRun } from '../agents/index.ts';
-import { KEPT_FOLDER, KEPT_FORMAT, type KeptConversation, type KeptHeader } from '../handoff/index.ts';
+import {
+  forgottenKeys,
+  KEPT_FOLDER,
+  KEPT_FORMAT,
+  type KeptConversation,
+  type KeptHeader,
+  keyOf,
+} from '../handoff/index.ts';
 import { parseAgentFrontMatter, textField } from '../markdown/index.ts';
 import {
   askCatalog,
@@ -19,8 +26,7 @@ import {
 import { type Project, projectFolders, projectPath } from '../project/index.ts';
 import { scrub, withoutPrivate } from '../secrets/index.ts';
 import { clip, joinParagraphs, problemOf, readText, stripControls, unique } from '../util/index.ts';
-import { KeptCopies, keyOf } from './copies.ts';
-import { forgottenKeys } from './marks.ts';
+import { KeptCopies } from './copies.ts';
 import { type Passage, passagesOf } from './passages.ts';
 
 /** Raise this whenever the same copies would give other passages or summaries. */

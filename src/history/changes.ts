@@ -1,11 +1,10 @@
 import { statSync } from 'node:fs';
 import type { Conversation } from '../agents/index.ts';
-import { type KeptHeader, listConversations } from '../handoff/index.ts';
+import { type KeptHeader, keyOf, listConversations } from '../handoff/index.ts';
 import { type Project, projectFolders } from '../project/index.ts';
 import type { MachineSettings } from '../settings/index.ts';
 import { DAY_MS, MEBIBYTE, memoize, uniqueBy } from '../util/index.ts';
 import { type Past, summaryOf } from './catalog.ts';
-import { keyOf } from './copies.ts';
 
 /** Matches a file that holds one conversation. A database's size and time say nothing about any one of them. */
 const OWN_FILE = /\.jsonl?(?:\.zst)?$/;

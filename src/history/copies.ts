@@ -7,9 +7,6 @@ import { listFolder, OWNER_ONLY, replaceFile, shortHash, sweepTemporaries, unles
 
 const HASH_CHARS = 10;
 
-/** The id of a conversation or a note in search results. Agents' own ids are long, and some start alike. */
-export const keyOf = (agent: string, name: string): string => `${agent}-${shortHash(name, HASH_CHARS)}`;
-
 /** The kept copies of a project's conversations. Each is replaced in one step, so processes share them without a lock. */
 export class KeptCopies {
   /** Copies that could not be written, as in a sandbox with a read-only git folder. They are kept in memory. */

@@ -1,18 +1,19 @@
 import { AGENTS, requireAgent } from '../agents/index.ts';
 import {
+  forgetInRolling,
+  forkTrimmer,
   type KeptHeader,
   type KeptStep,
+  keyOf,
   listConversations,
   titleOf as listedTitle,
-  removeRolling,
+  markForgotten,
 } from '../handoff/index.ts';
 import { dropProposalsOf, handoffsNewestFirst } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import { lazy, unlessFailed } from '../util/index.ts';
 import { Past } from './catalog.ts';
-import { keyOf } from './copies.ts';
 import { titleOf } from './hits.ts';
-import { forkTrimmer, markForgotten } from './marks.ts';
 import { passagesOf } from './passages.ts';
 import { readConversation } from './read.ts';
 import { PAST_ID, unknownConversation } from './show.ts';
@@ -80,9 +81,9 @@ export async function forgetConversations(
     // The mark comes first, so that a search which is running does not keep the conversation again.
     markForgotten(project, conversation.id, await stepsOf(past, conversation));
     copies.remove(conversation.id);
-    removeRolling(project, conversation);
     dropProposalsOf(project, conversation);
   }
+  forgetInRolling(project, conversations);
   const trim = forkTrimmer(project);
   const forks = copies.list().flatMap(({ file }) => {
     const kept = conversations.some(({ agent }) => file.startsWith(agent)) && unlessFailed(() => copies.read(file));

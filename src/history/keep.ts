@@ -1,9 +1,7 @@
-import type { KeptConversation, KeptHeader } from '../handoff/index.ts';
+import { forkTrimmer, type KeptConversation, type KeptHeader, keyOf } from '../handoff/index.ts';
 import { MEBIBYTE, problemOf, sum, unlessRefused } from '../util/index.ts';
 import type { Past } from './catalog.ts';
 import { changedConversations, fileState, isSameState, type Limits, oldestKept } from './changes.ts';
-import { keyOf } from './copies.ts';
-import { forkTrimmer } from './marks.ts';
 import { readConversation } from './read.ts';
 
 /** A search with a deadline skips a transcript with more than this to read, since one read cannot be interrupted. */

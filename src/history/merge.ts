@@ -1,8 +1,7 @@
+import { forgottenKeys, keyOf } from '../handoff/index.ts';
 import { type Hit, locatorOf, readHandoff } from '../memory/index.ts';
 import type { Project } from '../project/index.ts';
 import { memoize, sum, unique, uniqueBy } from '../util/index.ts';
-import { keyOf } from './copies.ts';
-import { forgottenKeys } from './marks.ts';
 
 /** A conversation ranks above a hit from the store only when it covers this many times as much of the query. */
 const REVIEWED_LEAD = 1.25;

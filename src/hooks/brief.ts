@@ -21,6 +21,7 @@ export async function briefFor(project: Project, event: HookEvent, hasOwnWork: b
     lastLine: await openTaskLine(project),
   });
   // If the user then says only "continue", they mean this work.
-  if (ongoing && ongoing.session !== key.session) appendEntries(project, key, [{ inherited: ongoing.body }]);
+  if (ongoing && ongoing.session !== key.session)
+    appendEntries(project, key, [{ inherited: ongoing.body, inheritedFrom: ongoing.sources }]);
   return framed(text);
 }

@@ -5,6 +5,7 @@ import {
   appendEntries,
   type ConversationKey,
   identityEntry,
+  isForgotten,
   isNoise,
   isUpkeepPrompt,
   stepInShort,
@@ -30,10 +31,17 @@ function describeEvent({ agent, session, hook, source }: HookEvent, steps: Conve
   return JSON.stringify([agent.id, session, hook.name, source === 'compact', hook.kind === 'session-start' || gist]);
 }
 
-/** `mixai run` briefs its agent and keeps its checkpoint itself, so only capture is left to do. */
-function forOwnRun(project: Project): Project {
-  const hooks = { ...project.settings.hooks, restore: false, recall: false, checkpoint: false, warnOfLimits: false };
-  return { ...project, settings: { ...project.settings, hooks } };
+function withHookSettings(project: Project, changed: Partial<Project['settings']['hooks']>): Project {
+  return { ...project, settings: { ...project.settings, hooks: { ...project.settings.hooks, ...changed } } };
+}
+
+/** The project, with whatever the hooks must not do for this conversation turned off. */
+function forConversation(owner: Project, key: ConversationKey): Project {
+  const project = isForgotten(owner, key) ? withHookSettings(owner, { checkpoint: false, capture: false }) : owner;
+  // `mixai run` briefs its agent and keeps its checkpoint itself, so only capture is left to do.
+  return owner.host.env.MIXAI_RUN
+    ? withHookSettings(project, { restore: false, recall: false, checkpoint: false, warnOfLimits: false })
+    : project;
 }
 
 /** Handles the most common event, so it only appends, unless a command has just succeeded. */
@@ -70,7 +78,7 @@ export async function handleHook(opened: Project, event: HookEvent): Promise<Hoo
   if (purpose && purpose !== USER_PURPOSE) return {};
   const key = { agent: event.agent.id, session: event.session };
   const owner = owningProject(opened, key);
-  const project = purpose ? forOwnRun(owner) : owner;
+  const project = forConversation(owner, key);
   const at = host.now().toISOString();
   const steps = event.steps.filter((step) => !isNoise(step)).map((step) => ({ ...stepInShort(step), at }));
   // An agent that `mixai run` started is held to the rules too.

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { AGENTS, mayHaveRun } from '../../src/agents/index.ts';
 import { conversationsEditing } from '../../src/history/edits.ts';
-import { lineHash, search } from '../../src/history/index.ts';
+import { forgetConversations, lineHash, search, selectConversations } from '../../src/history/index.ts';
 import { onFaultyDisk } from '../faults/support.ts';
-import { conversation } from '../hooks/support.ts';
+import { conversation, inboxOf } from '../hooks/support.ts';
 import { hostOf, projectOf, sandbox } from '../support/sandbox.ts';
 import { ClaudeTranscript, CodexTranscript, installCapture } from '../support/transcripts.mjs';
 
@@ -132,6 +132,52 @@ test('forget takes the hooks’ log of a conversation too, so that no brief quot
   expect(workspace.mixai(['brief']).stdout).toContain('okapi');
   workspace.json(['memory', 'forget', chat.id]);
   expect(workspace.mixai(['brief']).stdout).not.toContain('okapi');
+  expect(keptText(workspace)).not.toContain('okapi');
+});
+
+const forget = async (workspace, { id }) => {
+  const project = projectOf(workspace);
+  await forgetConversations(project, (await selectConversations(project, [id])).conversations);
+};
+
+test('hooks keep nothing of a forgotten conversation that goes on', async () => {
+  const workspace = sandbox({ files: FILES });
+  const chat = new ClaudeTranscript(workspace).user('Hide the okapi in the cart').says('It is hidden.').save();
+  const hooks = conversation(workspace, chat);
+  await hooks.reply('It is hidden.');
+  await forget(workspace, chat);
+  await hooks.prompt('From now on, always keep the okapi out of the logs.');
+  await hooks.fail('npm test', 'The okapi is loose');
+  await hooks.reply('The okapi stays out.');
+  expect(inboxOf(workspace)).toEqual([]);
+  expect(keptText(workspace)).not.toContain('okapi');
+});
+
+test('the hooks’ log of a fork, old or new, keeps only its own turns of a forgotten conversation', async () => {
+  const workspace = sandbox({ files: FILES });
+  const chat = new ClaudeTranscript(workspace).user('Hide the okapi').says('The okapi is hidden.').save();
+  const forkWith = (request) => {
+    const fork = Object.assign(new ClaudeTranscript(workspace), { rows: [...chat.rows], leaf: chat.leaf });
+    return conversation(workspace, fork.user(request).says('Done.').save()).reply('Done.');
+  };
+  await forkWith('Feed the bison');
+  await forget(workspace, chat);
+  expect(keptText(workspace)).not.toContain('okapi');
+  await forkWith('Feed the camel');
+  expect(keptText(workspace)).not.toContain('okapi');
+  expect(keptText(workspace)).toMatch(/(?=.*bison)(?=.*camel)/s);
+});
+
+test('a conversation that was briefed on a forgotten one does not pass its words on', async () => {
+  const workspace = sandbox({ files: FILES });
+  const chat = new ClaudeTranscript(workspace).user('Hide the okapi in the cart').says('It is hidden.').save();
+  await conversation(workspace, chat).reply('It is hidden.');
+  for (const id of ['second', 'third']) {
+    const next = conversation(workspace, { id });
+    expect(await next.start()).toContain('okapi');
+    await next.prompt('continue');
+  }
+  await forget(workspace, chat);
   expect(keptText(workspace)).not.toContain('okapi');
 });
 

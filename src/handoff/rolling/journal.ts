@@ -1,13 +1,6 @@
 import type { ConversationEvent } from '../../agents/index.ts';
 import { currentBranch } from '../../git/index.ts';
-import {
-  appendJournal,
-  journalBytes,
-  type Project,
-  readJournal,
-  removeJournal,
-  rewriteJournal,
-} from '../../project/index.ts';
+import { appendJournal, journalBytes, type Project, readJournal, rewriteJournal } from '../../project/index.ts';
 
 export const ROLLING_FOLDER = 'rolling';
 
@@ -29,6 +22,8 @@ export interface RollingCheckpoint extends ConversationKey {
   usedPercent?: number;
   /** The other conversation's work that this one was given at its start, as the body of a handoff. */
   inherited?: string;
+  /** That conversation, and those whose work it had inherited in turn. */
+  inheritedFrom?: ConversationKey[];
 }
 
 /** One line of the journal. With `to`, its steps are those of a stretch of the transcript. */
@@ -106,10 +101,6 @@ export function rewriteRolling(project: Project, checkpoint: RollingCheckpoint):
   const { steps, readSteps, offset, ...facts } = checkpoint;
   const read: Entry = { ...facts, to: offset, steps: steps.slice(0, readSteps) };
   rewriteJournal(project, journalOf(checkpoint), [read, { steps: steps.slice(readSteps) }]);
-}
-
-export function removeRolling(project: Project, key: ConversationKey): void {
-  removeJournal(project, journalOf(key));
 }
 
 export function rollingBytes(project: Project, key: ConversationKey): number {

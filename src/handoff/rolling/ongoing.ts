@@ -5,10 +5,15 @@ import type { GitState } from '../workplace/git-state.ts';
 import { isConversation, isOnThisBranch, lastHeardAt, latestRolling, rollingSource, workedAt } from './find.ts';
 import type { ConversationKey } from './journal.ts';
 
+/** Each conversation is briefed on the one before, so the chain would grow for ever. */
+const MAX_SOURCES = 50;
+
 /** Work that nobody has handed over, as the body that its handoff would have. */
 export interface OngoingWork extends ConversationKey {
   body: string;
   lastHeardAt: Date;
+  /** The conversations whose words the body may hold. */
+  sources: ConversationKey[];
 }
 
 /** The work of the conversation `own`, or else of this branch's latest, if that is newer than the handoff. */
@@ -29,7 +34,8 @@ export async function findOngoingWork(
       changedFiles: () => changedFilesIn(body),
     };
     if (!own && new Merges(project).isMerged(work)) return undefined;
-    return { agent, session, body, lastHeardAt: lastHeardAt(checkpoint) };
+    const sources = [{ agent, session }, ...(checkpoint.inheritedFrom ?? [])].slice(0, MAX_SOURCES);
+    return { agent, session, body, lastHeardAt: lastHeardAt(checkpoint), sources };
   } catch (error) {
     project.host.warn(`Skipped a damaged rolling checkpoint: ${errorMessage(error)}`);
     return undefined;

@@ -1,6 +1,7 @@
 import { type ConversationEvent, findAgent, type HookEvent, readGrowth, type UserEvent } from '../../agents/index.ts';
 import type { Project } from '../../project/index.ts';
 import { errorMessage, type Host, MEBIBYTE } from '../../util/index.ts';
+import { withoutForgottenTurns } from '../forgotten.ts';
 import {
   appendEntries,
   applyEntry,
@@ -42,10 +43,11 @@ const goalAfter = (goal: string | undefined, step: ConversationEvent): string | 
 
 /** An entry for the transcript's new part. If the transcript cannot be read, only the hooks' reports remain. */
 async function newInTranscript(
-  { host }: Project,
+  project: Project,
   { agent, session, offset, transcript: known, steps: earlier, readSteps }: RollingCheckpoint,
   transcript = known,
 ): Promise<Entry | undefined> {
+  const { host } = project;
   const hooks = await findAgent(agent)?.hooks?.();
   if (!hooks?.follow || !transcript) return undefined;
   const start = transcript === known ? offset : 0;
@@ -58,7 +60,7 @@ async function newInTranscript(
     const events = isReread ? await standingEvents(host, { agent, session }, transcript) : growth.steps;
     // Codex reports its goal again in every turn, and each read sees only the new part of the transcript.
     let goal = from < start ? undefined : earlier.slice(0, readSteps).reduce(goalAfter, undefined);
-    const steps = events
+    const steps = (from === 0 ? withoutForgottenTurns(project, agent, events) : events)
       .filter((step) => !isNoise(step))
       .map(stepInShort)
       .filter((step) => {
