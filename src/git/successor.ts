@@ -20,7 +20,7 @@ function sharedEnding(a: string, b: string): number {
   return differsAt < 0 ? ours.length : differsAt;
 }
 
-/** Picks the candidate with the longest ending in common with `path`, of `atLeast` segments, or else its only sibling. */
+/** Picks the candidate sharing the most last segments with `path` (`atLeast` or more), or else its only sibling. */
 export function nearestTo<T extends { path: string }>(path: string, candidates: T[], atLeast = 0): T | undefined {
   const beside = candidates.filter((candidate) => posix.dirname(candidate.path) === posix.dirname(path));
   const most = Math.max(atLeast, ...candidates.map((candidate) => sharedEnding(path, candidate.path)));

@@ -22,7 +22,7 @@ const PUNCTUATION = new Set([',', ';', '(', ')', '\n', '\0', '']);
 const SKIPPED = /comment$|^(?:line_continuation|visibility_modifier|empty_statement)$/;
 /** Formatters sort imports, and those at the top of a file are no part of a definition either. */
 const IMPORT = /^(?:use_declaration|import_(?:from_)?statement)$/;
-/** Brackets and commas matter in these nodes, since `(a,)` is not `(a)`. */
+/** A single item's comma matters in these nodes, since `(a,)` is not `(a)`. */
 const TUPLE = /^(?:tuple|tuple_expression|expression_list|expression_statement)$/;
 /** Formatters quote and unquote the name that these start with. */
 const KEYED = /^(?:pair|property_signature|method_definition|method_signature|enum_assignment)$/;

@@ -48,7 +48,7 @@ export function splitCommands(line: string, offset: number): Word[][] {
 export class ShellSession {
   /** Where an earlier `cd` may have led: blocks often list commands that each start from the root. */
   private folders: string[] = [];
-  /** True once the block creates or enters a folder of its own, since later lines may be about that folder. */
+  /** True once the block creates files or enters an outside folder, since later lines may be about those. */
   private elsewhere = false;
 
   read(line: string, offset: number, context: ClaimContext): void {
