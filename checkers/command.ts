@@ -5,7 +5,6 @@ import {
   findLostArguments,
   findWrongManagers,
   folderOf,
-  isAtHome,
   type Manifest,
   type ManifestKind,
   manifestKind,
@@ -16,6 +15,7 @@ import {
   providersOf,
   type Question,
   type Repo,
+  runsFromPageScope,
   type ScriptClaim,
 } from '../src/drift/index.ts';
 import { findLosses, type Holder, type Loss } from '../src/git/index.ts';
@@ -69,7 +69,7 @@ const PROVIDER: Question<ScriptClaim, string> = {
   async ask(tree, claim): Promise<string | undefined> {
     const manifests = manifestsFor(claim, await tree.manifests(), tree.files) ?? [];
     const providers = providersOf(claim, manifests, tree.files);
-    return providers.find((path) => isAtHome(claim, path)) ?? providers[0];
+    return providers.find((path) => runsFromPageScope(claim, path)) ?? providers[0];
   },
 };
 
@@ -88,7 +88,7 @@ function doubtsAbout(claim: ScriptClaim, repo: Repo): Doubt[] {
   // The text above a command may say in which package to run it.
   const isNamed = (path: string): boolean =>
     page.text.slice(Math.max(0, offset - 600), offset).includes(folderOf(path));
-  if (namesakes.some((path) => isAtHome(claim, path) || isNamed(path))) return [];
+  if (namesakes.some((path) => runsFromPageScope(claim, path) || isNamed(path))) return [];
   const isProgram =
     mayBeProgram && repo.manifests().some(({ dependencies }) => dependencies.some(([other]) => nameOf(other) === text));
   return isProgram ? [] : [{ claim, manifests, namesakes }];
@@ -103,7 +103,7 @@ async function deadScripts(kind: ManifestKind, doubts: Doubt[], repo: Repo): Pro
   const isInFull = ({ part }: ScriptClaim): boolean => DECLARED_IN_FULL.test(`${kind} ${part ?? 'script'}`);
   const dead = doubts.filter(({ claim, namesakes }) => {
     const was = written.get(claim)?.fact;
-    if (namesakes.length > 0) return was !== undefined && isAtHome(claim, was);
+    if (namesakes.length > 0) return was !== undefined && runsFromPageScope(claim, was);
     return was !== undefined || isInFull(claim);
   });
   const names = dead.flatMap(({ claim }) => (claim.part ? [] : claim.text));

@@ -28,7 +28,7 @@ import {
 import { groupBy, lazy, only, unique } from '../src/util/index.ts';
 
 /** A smaller number matches some folder by chance, so the line must say which folder it means. */
-const TELLING_COUNT = 6;
+const DISTINCTIVE_COUNT = 6;
 const MAX_SHOWN = 5;
 /** The index, among a folder's counts, of the highest number that starts a file's name. */
 const BY_NUMBERING = 0;
@@ -55,7 +55,7 @@ async function countedBy(claim: CountClaim, repo: Repo): Promise<Collection[]> {
     (path) =>
       /\.mdc?$/.test(path) ||
       ((path.includes('*') || repo.files.isFolder(path)) &&
-        (count >= TELLING_COUNT || noun === 'file' || isNamedFor(noun, path))),
+        (count >= DISTINCTIVE_COUNT || noun === 'file' || isNamedFor(noun, path))),
   );
   const plurals = [`${noun}s`, `${noun}es`, noun.replace(/y$/, 'ies')].filter((plural) => plural !== noun);
   const named = plurals
@@ -64,7 +64,7 @@ async function countedBy(claim: CountClaim, repo: Repo): Promise<Collection[]> {
     .filter(
       (path) => repo.files.isFolder(path) && isUnder(page.scope, path) && !isForeign(`${path}/`) && !isTest(`${path}/`),
     );
-  const folders = fitting.length === 0 && count >= TELLING_COUNT && named.length <= 3 ? named : fitting;
+  const folders = fitting.length === 0 && count >= DISTINCTIVE_COUNT && named.length <= 3 ? named : fitting;
   return [...unique(folders).flatMap((path) => (path ? { path } : [])), ...(await enumerationsFor(claim, repo))];
 }
 
@@ -80,7 +80,9 @@ function mayBeChance(claim: Measured, now: number, way: number | undefined, repo
   const { collection, noun, count, paths, context } = claim;
   if (claim.isPart) return true;
   if (collection.name)
-    return count < TELLING_COUNT && !MEMBER.test(noun) && !memberKey(collection.name).includes(noun.replace(/y$/, ''));
+    return (
+      count < DISTINCTIVE_COUNT && !MEMBER.test(noun) && !memberKey(collection.name).includes(noun.replace(/y$/, ''))
+    );
   if (!repo.files.isFolder(collection.path) || way === BY_NUMBERING) return false;
   if (!paths.some((path) => repo.resolve(path) === collection.path) || isMixed(claim)) return true;
   // A folder that has lost most of its files was more likely merged or generated than emptied.
@@ -101,7 +103,7 @@ async function wrongCounts(claims: CountClaim[], repo: Repo): Promise<Finding[]>
     const collections = await countedBy(claim, repo);
     const counts = await Promise.all(collections.map((one) => countsOf(repo.past.trees.today, one, claim.noun)));
     if (!counts.flat().some(Boolean) || holdsToday(claim, collections, counts.flat(), repo)) return [];
-    if (claim.stance !== 'asserted' && (claim.stance !== 'tentative' || claim.count < TELLING_COUNT)) return [];
+    if (claim.stance !== 'asserted' && (claim.stance !== 'tentative' || claim.count < DISTINCTIVE_COUNT)) return [];
     return collections.map((collection, index) => ({ ...claim, collection, counts: counts[index] ?? [] }));
   });
   const inDoubt = (await Promise.all(measured)).flat();

@@ -112,7 +112,7 @@ function isPlainlyWrong(missing: MissingPath, repo: Repo, counts: TreeCounts): b
 }
 
 /** On a line that the branch adds, a missing source file or page is reported with no other evidence. */
-function isOwedByAuthor({ claim, elsewhere }: MissingPath): boolean {
+function isWrongOnNewLine({ claim, elsewhere }: MissingPath): boolean {
   const { path, stance, page, tree } = claim;
   if (stance !== 'asserted' || page.kind === 'skill' || tree || elsewhere.length > 0 || looksInvented(path))
     return false;
@@ -183,7 +183,7 @@ export const path: Checker = {
     const counts: TreeCounts = new Map();
     for (const [tree, entries] of byTree(missing))
       counts.set(tree, { missing: entries.length, invented: entries.filter(({ kind }) => kind === 'never').length });
-    const added = await repo.past.addedByBranch(missing.filter(isOwedByAuthor).map(({ claim }) => claim));
+    const added = await repo.past.addedByBranch(missing.filter(isWrongOnNewLine).map(({ claim }) => claim));
     const proven = new Set(missing.filter((one) => isProven(one, counts) || isPlainlyWrong(one, repo, counts)));
     const wrong = new Set(missing.filter((one) => proven.has(one) || added.has(one.claim)));
     // A path that the code names may exist only at run time, or in its users' projects.

@@ -96,9 +96,9 @@ export const symbol: Checker = {
       claims.filter((claim) => isCalled(claim) || isEnvironmentVariable(claim.text)),
     );
     // With no history, a name is reported only if the page says where it is, or this branch added the line.
-    const isOwed = (claim: NameClaim): boolean =>
+    const needsNoHistory = (claim: NameClaim): boolean =>
       (isPlaced(claim) || (added.has(claim) && claim.page.kind !== 'skill')) && isWorthALook(claim);
-    const isWanted = (claim: NameClaim): boolean => (strict && isWorthALook(claim)) || isOwed(claim);
+    const isWanted = (claim: NameClaim): boolean => (strict && isWorthALook(claim)) || needsNoHistory(claim);
     const [lostNames, movedNames, changedNames] = await Promise.all([
       findLostNames(repo, claims, { withUses: strict, isWanted }),
       findMovedNames(repo, claims),
@@ -106,7 +106,7 @@ export const symbol: Checker = {
     ]);
     for (const lost of lostNames) {
       const { claim, was, evidence, renamedTo, mayBeUnrelated } = lost;
-      const severity = severityOf(lost) ?? (isOwed(claim) ? 'warning' : undefined);
+      const severity = severityOf(lost) ?? (needsNoHistory(claim) ? 'warning' : undefined);
       if (!severity && !isWorthALook(claim)) continue;
       const message = `${claim.text} is ${was ? 'no longer' : 'not'} in the code${evidence}`;
       // A replaced string may be a new value rather than a rename, and a word in prose may be a product.

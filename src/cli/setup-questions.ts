@@ -11,7 +11,7 @@ import {
   planOffer,
   type SetupOptions,
   WORKFLOW,
-  workflowProspect,
+  workflowReadiness,
 } from '../scaffold/index.ts';
 import { askMany, askOne, askText } from './prompts.ts';
 import { PARTS, type Preview, renderPreview } from './views/setup.ts';
@@ -49,7 +49,7 @@ function previewOf(project: Project, choice: Choice, { setup, integration }: Off
     integration: describePlan(project, integration?.edits ?? []).filter(({ path }) => !isListed(path)),
     workflow: changes.filter(({ path }) => path === WORKFLOW),
     model: choice.parts.includes('semantic') ? model : undefined,
-    lacksSource: !choice.parts.includes('ci') && workflowProspect(project) === 'needs source',
+    lacksSource: !choice.parts.includes('ci') && workflowReadiness(project) === 'needs source',
   };
 }
 
@@ -65,7 +65,7 @@ function askAgents(project: Project, chosen: Agent[]): Promise<Agent[]> {
 async function askAgain(project: Project, choice: Choice): Promise<Choice> {
   const agents = await askAgents(project, choice.agents);
   const available = availableParts(project, { agents });
-  const needsSource = choice.install === undefined && workflowProspect(project) === 'needs source';
+  const needsSource = choice.install === undefined && workflowReadiness(project) === 'needs source';
   const options = ALL_PARTS.filter(
     (part) =>
       available[part] || (part === 'ci' && needsSource) || (part !== 'integrate' && choice.parts.includes(part)),

@@ -41,7 +41,7 @@ export { findMovedNames } from './repo/moved-names.ts';
 export { narrations } from './repo/narration.ts';
 export type { Question, Written } from './repo/past.ts';
 export type { Repo } from './repo/repo.ts';
-export { isAtHome, manifestsFor, providersOf } from './repo/scripts.ts';
+export { manifestsFor, providersOf, runsFromPageScope } from './repo/scripts.ts';
 export { type Snapshot, workingTree } from './repo/snapshot.ts';
 export { findLostArguments } from './repo/subcommands.ts';
 export type { Tree } from './repo/tree.ts';

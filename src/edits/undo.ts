@@ -74,7 +74,7 @@ function isCarriedOut({ path, after, mode }: FileEdit): boolean {
 }
 
 /** Changes that only a formatter made since need not be kept, so the undo starts from the file as it is now. */
-function pastFormatting(edit: FileEdit): FileEdit {
+function ignoringFormatting(edit: FileEdit): FileEdit {
   const [now, written] = [readBytes(edit.path), edit.before];
   if (!now || !written || now.includes(0) || sameBytes(now, written)) return edit;
   const plain = (bytes: Buffer): string => withoutFormatting(edit.path, decodeText(bytes));
@@ -189,7 +189,7 @@ export function undoLastPlan(
   if (!file) return undefined;
   const { edits, files } = readBackup(project, file);
   // A file that is already as it was, because the plan was cut short or the user reverted it, needs nothing.
-  const plan = edits.filter((edit) => !isCarriedOut(edit)).map(pastFormatting);
+  const plan = edits.filter((edit) => !isCarriedOut(edit)).map(ignoringFormatting);
   const outside = plan.find(({ path }) => isGlobalPath(project, path));
   if (outside && !global) {
     throw new UserError(

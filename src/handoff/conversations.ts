@@ -64,7 +64,11 @@ export function titleOf(project: Project, conversation: Conversation): string {
 }
 
 /** The first `limit` conversations. Those whose prompts share a first line get titles from the part that differs. */
-async function toldApart(project: Project, conversations: Conversation[], limit?: number): Promise<Conversation[]> {
+async function withDistinctTitles(
+  project: Project,
+  conversations: Conversation[],
+  limit?: number,
+): Promise<Conversation[]> {
   const openingOf = ({ title }: Conversation): string => title.trimStart().slice(0, TITLE_CHARS).split('\n')[0] ?? '';
   const byOpening = groupBy(conversations, openingOf);
   const shown = conversations.slice(0, limit);
@@ -85,7 +89,7 @@ export async function listSessions(
 ): Promise<{ sessions: SessionListing[]; total: number }> {
   const conversations = await listConversations(project, agent ? [requireAgent(agent)] : AGENTS);
   const locate = locator(project);
-  const shown = await toldApart(project, conversations, limit);
+  const shown = await withDistinctTitles(project, conversations, limit);
   const sessions = shown.map((conversation) => {
     const { workplace, otherBranch } = locate(conversation);
     return {

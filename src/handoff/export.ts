@@ -7,9 +7,9 @@ import { asUserError, errorMessage, isInside, UserError } from '../util/index.ts
 import { type Checkpoint, type CheckpointOptions, createCheckpoint } from './checkpoint.ts';
 import { type ConversationChoice, chooseConversation, NoConversationError, OtherWorkError } from './choose.ts';
 import type { WorkSource } from './gather.ts';
-import { keptInstead } from './kept.ts';
+import { keptFallback } from './kept.ts';
 import { locator } from './locate.ts';
-import { rollingInstead } from './rolling/fallback.ts';
+import { rollingFallback } from './rolling/fallback.ts';
 import { readRolling } from './rolling/journal.ts';
 
 export interface ExportOptions extends ConversationChoice, CheckpointOptions {
@@ -47,11 +47,11 @@ async function findSource(project: Project, options: ExportOptions): Promise<Wor
   };
   try {
     const conversation = await chooseConversation({ ...project, host: { ...host, warn } }, options);
-    return (await rollingInstead(project, options, conversation)) ?? conversationSource(project, conversation);
+    return (await rollingFallback(project, options, conversation)) ?? conversationSource(project, conversation);
   } catch (error) {
     if (!(error instanceof NoConversationError)) throw error;
     const isOtherWork = error instanceof OtherWorkError;
-    const copy = (await rollingInstead(project, options)) ?? keptInstead(project, options);
+    const copy = (await rollingFallback(project, options)) ?? keptFallback(project, options);
     if (copy) return copy;
     if (isOtherWork && (await options.confirm?.(`${error.problem} Hand that one over?`)))
       return conversationSource(project, error.conversation);

@@ -96,7 +96,7 @@ function keptHeaders(project: Project): { path: string; header: KeptHeader }[] {
 }
 
 /** The kept copy of the conversation that was asked for, or else of this branch's latest, for when no agent has one. */
-export function keptInstead(project: Project, { from, session, except }: ConversationChoice): WorkSource | undefined {
+export function keptFallback(project: Project, { from, session, except }: ConversationChoice): WorkSource | undefined {
   const locate = locator(project);
   const placeOf = ({ cwd, branch, updatedAt }: KeptHeader): ReturnType<typeof locate> =>
     locate({ cwd, branch: branchNamed(branch, updatedAt), updatedAt: new Date(updatedAt) });

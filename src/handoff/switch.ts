@@ -83,11 +83,11 @@ export async function prepareSwitch(project: Project, options: SwitchOptions): P
   const limit = describeLimit(await limitOf(project, target), project.host.now());
   if (limit) project.host.warn(`${target.name} is ${limit}.`);
   const prepared = { ...checkpoint, target, plan, resumes };
-  return replay ? goNative(project, prepared, { opening: prompts.opening, replay, extraArgs }) : prepared;
+  return replay ? tryNativeResume(project, prepared, { opening: prompts.opening, replay, extraArgs }) : prepared;
 }
 
 /** Converts the switch to a native resume. If that fails, it returns the switch as it was, with the reason. */
-async function goNative(
+async function tryNativeResume(
   project: Project,
   prepared: PreparedSwitch,
   options: Omit<NativeOptions, 'target' | 'checkpoint'>,

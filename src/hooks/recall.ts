@@ -13,7 +13,7 @@ const termsOf = (text: string): string[] => topicTerms(text).filter((term) => te
 const pairsOf = (terms: string[]): string[][] => terms.slice(1).map((term, index) => [terms[index] ?? '', term]);
 
 /** One shared word may be chance. The prompt must share a title phrase, two title words, or most of its own words. */
-function clearlyBears({ title }: MemoryRecord, shared: string[], prompt: string[]): boolean {
+function isClearlyRelevant({ title }: MemoryRecord, shared: string[], prompt: string[]): boolean {
   const weigh = (terms: string[]): number => terms.reduce((sum, term) => sum + (UNSPACED.test(term) ? 0.67 : 1), 0);
   const titleTerms = termsOf(title);
   const inTitle = shared.filter((term) => titleTerms.includes(term));
@@ -38,7 +38,9 @@ export async function recallForPrompt(
   const informative = terms.filter((term) => subjects.has(term) || /[^a-z]/.test(term));
   const candidates =
     terms.length >= 2 && informative.length > 0 ? recordsSharingTerms(project, new Set(informative)) : [];
-  const bearing = candidates.filter(({ record, shared }) => clearlyBears(record, shared, terms)).slice(0, MAX_RECORDS);
+  const bearing = candidates
+    .filter(({ record, shared }) => isClearlyRelevant(record, shared, terms))
+    .slice(0, MAX_RECORDS);
 
   const unseen = bearing.map(({ record }) => record).filter(({ id }) => !given.has(id));
   return unseen.length > 0 ? (await import('./recalled.ts')).describeRecalled(project, unseen) : { text: '', ids: [] };

@@ -31,7 +31,7 @@ function exclude({ root, commonDir }: Repository, path: string): boolean {
 }
 
 /** A `!` rule above the store outranks `info/exclude`, and applies once a stash removes the store's ignore file. */
-function isLetBackIn({ root }: Repository, store: string, path: string): boolean {
+function isUnignored({ root }: Repository, store: string, path: string): boolean {
   const folders = [...ancestors(dirname(store))].filter((folder) => isInside(root, folder));
   return folders.some((folder) => {
     const rules = readText(join(folder, '.gitignore'))?.split('\n') ?? [];
@@ -42,7 +42,7 @@ function isLetBackIn({ root }: Repository, store: string, path: string): boolean
 }
 
 function staysIgnored(project: Project, repository: Repository, path: string): boolean {
-  if (!exclude(repository, path) || isLetBackIn(repository, project.store, path)) return false;
+  if (!exclude(repository, path) || isUnignored(repository, project.store, path)) return false;
   // Git reports no tracked file as ignored.
   return runGit(project, ['check-ignore', '--quiet', '--', `./${relativePath(project.root, path)}`]).status === 0;
 }

@@ -23,4 +23,4 @@ export { fillPrompt, fillWithAgent } from './setup/fill.ts';
 export { type Conversations, checkBriefly, searchableConversations } from './setup/findings.ts';
 export { applyOffer, availableParts, type Offer, type Part, planOffer } from './setup/offer.ts';
 export { applySetup, planSetup, type SetupOptions, undoSetup } from './setup/setup.ts';
-export { planWorkflowRemoval, WORKFLOW, workflowProspect } from './setup/workflow.ts';
+export { planWorkflowRemoval, WORKFLOW, workflowReadiness } from './setup/workflow.ts';

@@ -29,7 +29,7 @@ const ANY_PREFIX = new RegExp([...FORMATS.keys()].join('|').replaceAll('.', '\\.
 /** The end of a word, as in `task-…`. An escaped newline, as JSON has, is not one, nor is a URL's `%20` or a colour code. */
 const WORD_END = /(?<!\\(?=[nrt])|%\d|\[[\d;]*(?=[mK]))[A-Za-z0-9]$/;
 /** Such a prefix is too rare to be chance, even inside a word, when random text follows. */
-const TELLING_PREFIX = /^.{3,}[_-]$/;
+const DISTINCTIVE_PREFIX = /^.{3,}[_-]$/;
 const BLANKED_OUT = /[xX]{8}$/;
 
 export function findTokens(text: string): Secret[] {
@@ -38,7 +38,7 @@ export function findTokens(text: string): Secret[] {
   for (let match = ANY_PREFIX.exec(text); match; match = ANY_PREFIX.exec(text)) {
     const format = FORMATS.get(match[0]);
     const isInWord = WORD_END.test(text.slice(Math.max(0, match.index - 16), match.index));
-    if (!format || (isInWord && !TELLING_PREFIX.test(match[0]))) continue;
+    if (!format || (isInWord && !DISTINCTIVE_PREFIX.test(match[0]))) continue;
     // Only the head is tested first, since reading a long word to its end at every prefix would be slow.
     const head = /^[\w+/.-]*/.exec(text.slice(ANY_PREFIX.lastIndex, ANY_PREFIX.lastIndex + 32))?.[0] ?? '';
     if (isInWord && !isRandom(head)) continue;

@@ -22,7 +22,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { atPath, errorCode, isMissing } from './errors.ts';
-import { READ_PATIENCE_MS, removeFile, renameFile, retryWhileHeld } from './held.ts';
+import { READ_RETRY_MS, removeFile, renameFile, retryWhileHeld } from './held.ts';
 import { DAY_MS, MAX_INPUT_MEBIBYTES, MEBIBYTE, tooLarge } from './limits.ts';
 import { hasOwnerMark, type IdleLimits, isAbandoned, ownerMark } from './owner.ts';
 import { ancestors, realPath } from './paths.ts';
@@ -41,7 +41,7 @@ export function readBytes(path: string, { maxMebibytes = MAX_INPUT_MEBIBYTES } =
     return retryWhileHeld(() => {
       if (statSync(path).size > maxMebibytes * MEBIBYTE) throw tooLarge(path, maxMebibytes);
       return readFileSync(path);
-    }, READ_PATIENCE_MS);
+    }, READ_RETRY_MS);
   } catch (error) {
     if (isMissing(error)) return undefined;
     throw atPath(error, path);

@@ -5,23 +5,23 @@ import { errorCode, unlessFailed } from './errors.ts';
 // graceful-fs waits for that too, but only in its asynchronous `rename`.
 
 const HELD_CODES = ['EPERM', 'EACCES', 'EBUSY'];
-const WRITE_PATIENCE_MS = 5000;
+const WRITE_RETRY_MS = 5000;
 /** A file can be unreadable while it is replaced or removed. A real permission error is delayed by this long. */
-export const READ_PATIENCE_MS = 200;
+export const READ_RETRY_MS = 200;
 const MAX_PAUSE_MS = 50;
 
 const mayBeHeld = (error: unknown): boolean =>
   process.platform === 'win32' && HELD_CODES.includes(errorCode(error) ?? '');
 
 /** On Windows, repeats an action on a file while another program may be holding it. */
-export function retryWhileHeld<T>(action: () => T, patienceMs = WRITE_PATIENCE_MS): T {
+export function retryWhileHeld<T>(action: () => T, retryMs = WRITE_RETRY_MS): T {
   let deadline: number | undefined;
   for (let attempt = 1; ; attempt++) {
     try {
       return action();
     } catch (error) {
       if (!mayBeHeld(error)) throw error;
-      deadline ??= performance.now() + patienceMs;
+      deadline ??= performance.now() + retryMs;
       if (performance.now() > deadline) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.min(attempt * 5, MAX_PAUSE_MS));
     }

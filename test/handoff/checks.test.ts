@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { checksPart, parseCheck, stepForChecks } from '../../src/handoff/document/checks.ts';
 import { isStandingFailure } from '../../src/handoff/extract/check.ts';
 import { CheckList } from '../../src/handoff/extract/checks.ts';
-import { checkKey, onlyLooksAround } from '../../src/handoff/extract/commands.ts';
+import { checkKey, onlyInspects } from '../../src/handoff/extract/commands.ts';
 import { excerptOf } from '../../src/handoff/extract/output.ts';
 import { stepInShort } from '../../src/handoff/rolling/steps.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -70,7 +70,7 @@ describe('what counts as a check', () => {
   });
 
   test('a line only looks around when each of its commands does', () => {
-    expect(['grep -r a . | cut -d: -f1', 'ls test | xargs rm', 'cat a.sql | psql'].map(onlyLooksAround)).toEqual([
+    expect(['grep -r a . | cut -d: -f1', 'ls test | xargs rm', 'cat a.sql | psql'].map(onlyInspects)).toEqual([
       true,
       false,
       false,

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { AGENTS } from '../../src/agents/index.ts';
 import { findSpans, stripComments } from '../../src/code/lexer/index.ts';
 import { parsePage } from '../../src/drift/pages/page.ts';
-import { checkKey, mayWriteFiles, onlyLooksAround } from '../../src/handoff/extract/commands.ts';
+import { checkKey, mayWriteFiles, onlyInspects } from '../../src/handoff/extract/commands.ts';
 import { parseDate, parseFrontMatter, updateFrontMatter } from '../../src/markdown/index.ts';
 import { findSecrets, redact } from '../../src/secrets/index.ts';
 import { UserError } from '../../src/util/index.ts';
@@ -63,7 +63,7 @@ test('any command line is judged', () => {
     textOf([...SHELL, 'npm test', 'A=b ', 'sudo ', 'docker compose run ', '-e ', ' 2>&1', 'sed -i ']),
     (line) => {
       expect(checkKey(line) ?? '').toBeTypeOf('string');
-      expect([onlyLooksAround(line), mayWriteFiles(line)]).toEqual([expect.any(Boolean), expect.any(Boolean)]);
+      expect([onlyInspects(line), mayWriteFiles(line)]).toEqual([expect.any(Boolean), expect.any(Boolean)]);
     },
   );
 });

@@ -33,7 +33,7 @@ const WORD_VALUE =
   /^[`*]*(?:=["']?|: ["'`]|[^.;=]{0,60}?\b(?:defaults?(?: to| is)?|set to|currently)[:*\s]+["'`]*| \(`| is `| = ["'`]*|\s*\|\s*`)([A-Za-z][\w./-]*\w)/i;
 const PORT = /(?<=\b[Pp]ort[\s:*`(]{1,4}|(?:localhost|\.\d):|[\s(`]:)[1-9]\d{3,4}\b/g;
 /** A key such as `shop.cache.size`, or a name with a version in it, such as a model's. */
-const TELLING = /^(?:[a-z][a-z_-]+(?:\.[a-z][a-z_-]+)+(?=$|\.[{<*])|[a-z]+(?=.*\d)(?:[-/.][a-z\d]+)+$)/;
+const DISTINCTIVE = /^(?:[a-z][a-z_-]+(?:\.[a-z][a-z_-]+)+(?=$|\.[{<*])|[a-z]+(?=.*\d)(?:[-/.][a-z\d]+)+$)/;
 /** "Set `LOG_LEVEL=debug`" gives a value to use, which need not be the project's own. */
 const CHOSEN =
   /(?:(?:^|[.,:;(—] ?|\b(?:can|may|to|or) )[\s*]*(?:set|use|pass|export|try|raise|lower)|\b(?:setting|run with|if|when|e\.g\.|example|such as))[\s,:`*]+$/i;
@@ -107,9 +107,9 @@ function valuesIn(passage: Passage): ValueClaim[] {
     Object.assign(claimIn(passage, { text: port, offset: block.start + index }), { forms: [port], isPort: true }),
   );
   const spans = block.kind === 'code' ? [] : codeOf(passage);
-  const isCatalogue = spans.filter(({ text: code }) => /\d/.test(code) && TELLING.test(code)).length > 2;
+  const isCatalogue = spans.filter(({ text: code }) => /\d/.test(code) && DISTINCTIVE.test(code)).length > 2;
   const telling = spans.flatMap(({ text: code, offset }) => {
-    const key = TELLING.exec(code)?.[0];
+    const key = DISTINCTIVE.exec(code)?.[0];
     if (!key || hasFileName(code)) return [];
     const claim = Object.assign(claimIn(passage, { text: key, offset }), { forms: [key] });
     // A catalogue of models, or an example of one, does not say which the project uses.

@@ -76,7 +76,7 @@ export function providersOf(claim: ScriptClaim, manifests: Manifest[], files: Pa
 }
 
 /** True when a command that names no folder would find the script from the page's own. */
-export const isAtHome = ({ page, folders, workspace, part, kind }: ScriptClaim, provider: string): boolean =>
+export const runsFromPageScope = ({ page, folders, workspace, part, kind }: ScriptClaim, provider: string): boolean =>
   part !== undefined ||
   workspace !== undefined ||
   folders.length > 0 ||

@@ -88,7 +88,7 @@ function formsOf({ text, isFlag }: ArgumentClaim): { name: string; snake: string
 }
 
 /** Each form in which the code may still have the word. One match is enough, so this errs towards no finding. */
-function signsOfLife(claim: ArgumentClaim): string[] {
+function usageForms(claim: ArgumentClaim): string[] {
   const { name, snake, camel, pascal } = formsOf(claim);
   const quoted = ['"', "'", '`'].flatMap((quote) => [quote, ' '].map((end) => quote + name + end));
   const plain = [`::${pascal}`, `def ${name}`, `${name}:`, `${pascal}Command`, `${name}Command`];
@@ -129,9 +129,9 @@ export async function findLostArguments(repo: Repo, pages: Page[]): Promise<Map<
   const scripts = new Set(claims.map(({ script }) => script));
   const isOwn = (path: string): boolean => !isTest(path) && !isForeign(path) && !ONLY_USES.test(path) && isCode(path);
   const mayParse = memoize((path: string) => scripts.has(path) || (PARSES_ARGUMENTS.test(path) && isOwn(path)));
-  const alive = await repo.code.find(claims.flatMap(signsOfLife), repo.files.files.filter(mayParse));
+  const alive = await repo.code.find(claims.flatMap(usageForms), repo.files.files.filter(mayParse));
   const inDoubt = claims.filter(
-    (claim) => !signsOfLife(claim).some((sign) => alive.has(sign)) && /asserted|tentative/.test(claim.stance),
+    (claim) => !usageForms(claim).some((sign) => alive.has(sign)) && /asserted|tentative/.test(claim.stance),
   );
   const changedIn = memoize((tree: Tree) =>
     Promise.all(

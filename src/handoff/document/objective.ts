@@ -1,7 +1,7 @@
 import { inlineText, quoteBlock, unquoteBlock } from '../../markdown/index.ts';
 import { listItems } from '../../memory/index.ts';
 import { clip } from '../../util/index.ts';
-import { requestInHand, roleOf } from '../extract/requests.ts';
+import { currentRequest, roleOf } from '../extract/requests.ts';
 import { type Message, USER } from '../state.ts';
 import { type Part, single } from './budget.ts';
 
@@ -60,7 +60,7 @@ function mainRequests(requests: Message[]): Message[] {
 
 /** The request in hand with the replies that followed it, as one quotation of at most about `maxChars`, then earlier requests. */
 export function draftObjective(messages: Message[], maxChars: number): Objective {
-  const request = requestInHand(messages);
+  const request = currentRequest(messages);
   if (!request) return { parts: [], shown: new Set() };
   const position = messages.indexOf(request);
   const whole = request.text.trim();

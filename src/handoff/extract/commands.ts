@@ -26,7 +26,7 @@ const FILTER = /^(?:-[ktgm]|-run|--(?:grep|testNamePattern|test-name-pattern|tes
 const TAKES_VALUE =
   /^(?:-[ktgmpWC]|-run|-tags|--(?:grep|testNamePattern|test-name-pattern|tests|tb|reporter|filter|features|project|settings|config|ignore|deselect))$/;
 const FOLDER_OPTION = /^(?:--prefix|--cwd|--dir|-C)[= ]/;
-const LOOKS_AROUND =
+const INSPECTS =
   /^(?:ls|ll|cat|head|tail|less|grep|egrep|rg|ag|find|fd|wc|which|where|type|command|test|\[|echo|printf|pwd|cd|stat|file|tree|diff|sed -n|nl|awk|jq|sort|uniq|cut|tr|xargs (?:grep|ls|cat|wc)|true|sleep|ps|pgrep|git (?:status|diff|log|show|grep|branch|ls-files|rev-parse|blame))(?: |$)/;
 const WRITES =
   /(?<![\d&])>>?(?! *(?:&|\/dev\/null))|\b(?:sed|perl) +(?:-\w+ +)*-\w*i|\b(?:mv|cp|rm|tee|touch|patch|apply_patch)\b|--(?:write|fix)\b|\bwrite/;
@@ -90,7 +90,7 @@ function asCheck(source: SimpleCommand): CheckCommand[] {
 export function checksIn(line: string): CheckCommand[] {
   // Most lines are a search or a listing, and parsing them would take longer than reading the transcript.
   const rest = line.replace(/^cd \S+ && /, '');
-  return LOOKS_AROUND.test(rest) && !/[;\n]|&&|\|\||xargs/.test(rest) ? [] : parsedChecks(line);
+  return INSPECTS.test(rest) && !/[;\n]|&&|\|\||xargs/.test(rest) ? [] : parsedChecks(line);
 }
 
 const parsedChecks = rememberRecent((line): CheckCommand[] => simpleCommands(line).flatMap(asCheck));
@@ -175,8 +175,8 @@ export function checksBehind(task: CheckCommand, output: string, findScript?: Sc
 }
 
 /** True for `ls`, `grep` and the like, whose non-zero exit code is a result and not an error. */
-export function onlyLooksAround(line: string): boolean {
-  return simpleCommands(line).every(({ words }) => LOOKS_AROUND.test(words.join(' ')));
+export function onlyInspects(line: string): boolean {
+  return simpleCommands(line).every(({ words }) => INSPECTS.test(words.join(' ')));
 }
 
 export function commits(line: string): boolean {

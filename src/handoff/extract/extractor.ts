@@ -5,14 +5,14 @@ import { clip } from '../../util/index.ts';
 import { findDecisions, mayReverse, sentencesOf } from '../../wording/index.ts';
 import { type CarriedWork, type Choice, type Message, type TrackedWork, USER, type WorkState } from '../state.ts';
 import { CheckList } from './checks.ts';
-import { onlyLooksAround } from './commands.ts';
+import { onlyInspects } from './commands.ts';
 import { DecisionList } from './decisions.ts';
 import { Dialogue } from './dialogue.ts';
 import type { TouchedFiles } from './files.ts';
 import { InstructionList } from './instructions.ts';
 import { statedNextSteps } from './next-steps.ts';
 import { causeOf } from './output.ts';
-import { requestInHand } from './requests.ts';
+import { currentRequest } from './requests.ts';
 
 const MAX_FAILED_COMMANDS = 30;
 const SAME_MESSAGE_CHARS = 60;
@@ -62,7 +62,7 @@ export class Extractor {
     // A handoff that returns to a conversation quotes messages which that conversation already has in full.
     const own = this.dialogue.messages.slice(0, at);
     const isNew = ({ speaker, text, role }: Message): boolean => {
-      if (role === 'request' && text === objective) return requestInHand(own)?.text.trim() !== objective;
+      if (role === 'request' && text === objective) return currentRequest(own)?.text.trim() !== objective;
       const opening = text.replace(/^\[…\]\s*/, '').split(/\n|\[…\]|…/)[0] ?? '';
       return !own.some(
         (one) => one.speaker === speaker && one.text.includes(opening.slice(0, SAME_MESSAGE_CHARS).trim()),
@@ -144,7 +144,7 @@ export class Extractor {
     }
     for (const aside of [...(tracked?.notes ?? []), ...asides]) instructions.observe(sentencesOf(aside));
     const stands = (text: string): boolean => !replaced.includes(text);
-    const request = requestInHand(messages);
+    const request = currentRequest(messages);
     const summary = request?.role === 'request' ? undefined : messages.findLast(({ form }) => form === 'summary');
     // When there is only a summary, it serves as the request.
     if (summary) summary.role = 'request';
@@ -173,7 +173,7 @@ export class Extractor {
   private noteCommand(event: CommandEvent): void {
     if (this.files.noteCommand(event.command)) this.checks.noteEdit();
     if (this.checks.add(event)) return;
-    const isSetback = event.failed === true && !onlyLooksAround(event.command);
+    const isSetback = event.failed === true && !onlyInspects(event.command);
     this.forgetFailure(event.command);
     if (!isSetback) return;
     if (this.failures.size >= MAX_FAILED_COMMANDS) this.forgetFailure(this.failures.keys().next().value ?? '');

@@ -37,7 +37,7 @@ export function roleOf(typed: string, previous?: Message, isMidTurn = false): Pi
 }
 
 /** The user's latest substantial message, or else their first message of any kind. */
-export function requestInHand(messages: Message[]): Message | undefined {
+export function currentRequest(messages: Message[]): Message | undefined {
   return (
     messages.findLast(({ role }) => role === 'request') ??
     messages.find(({ role }) => role === 'reply') ??

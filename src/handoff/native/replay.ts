@@ -80,7 +80,7 @@ export class Replay {
       if (event.kind === 'assistant') turn.lastReply = step;
       this.recentChars += charsOfStep(step);
     }
-    while (this.recentChars + this.foldedChars > this.maxChars && this.shedOldest());
+    while (this.recentChars + this.foldedChars > this.maxChars && this.dropOldest());
   }
 
   /** The conversation after `opening`, with the user and the assistant strictly in turn. */
@@ -107,7 +107,7 @@ export class Replay {
   }
 
   /** Drops the oldest step that is still whole. False when only the last request and step are left. */
-  private shedOldest(): boolean {
+  private dropOldest(): boolean {
     const [turn, next] = this.recent;
     if (!turn) return false;
     const index = turn.steps[0] === turn.lastReply ? 1 : 0;

@@ -9,7 +9,7 @@ import { isOnThisBranch, latestRolling, rollingSource, workedAt } from './find.t
 import type { RollingCheckpoint } from './journal.ts';
 
 /** The rolling checkpoint of a conversation whose transcript is gone, if it fits the choice better than `found`. */
-export async function rollingInstead(
+export async function rollingFallback(
   project: Project,
   { from, session, except }: ConversationChoice,
   found?: Conversation,

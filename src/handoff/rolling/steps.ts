@@ -1,7 +1,7 @@
 import type { CommandEvent, ConversationEvent } from '../../agents/index.ts';
 import { redact } from '../../secrets/index.ts';
 import { stripControls, unique } from '../../util/index.ts';
-import { checkKey, mayWriteFiles, onlyLooksAround } from '../extract/commands.ts';
+import { checkKey, mayWriteFiles, onlyInspects } from '../extract/commands.ts';
 import { excerptOf } from '../extract/output.ts';
 import { resultOf } from '../extract/result.ts';
 import { clipMiddle } from '../transcript.ts';
@@ -12,12 +12,12 @@ const clean = (text: string, maxChars: number): string => redact(stripControls(c
 
 /** A step that says nothing about the state of the work, such as a read, a search or `ls`. */
 export function isNoise(step: ConversationEvent): boolean {
-  if (step.kind === 'command') return onlyLooksAround(step.command) && !mayWriteFiles(step.command);
+  if (step.kind === 'command') return onlyInspects(step.command) && !mayWriteFiles(step.command);
   return step.kind === 'tool';
 }
 
 /** Some agents give no exit code, and a pipe hides it. A test or a build then tells by its output. */
-function commandInShort(step: CommandEvent): CommandEvent {
+function condenseCommand(step: CommandEvent): CommandEvent {
   const command = clean(step.command, MAX_CHARS.detail);
   if (!checkKey(step.command)) return { ...step, command, output: step.failed ? excerptOf(step.output, true) : '' };
   const { outcome, evidence = '' } = resultOf(step);
@@ -37,7 +37,7 @@ export function stepInShort(step: ConversationEvent): ConversationEvent {
     case 'summary':
       return { ...step, text: clean(step.text, MAX_CHARS[step.kind]) };
     case 'command':
-      return commandInShort(step);
+      return condenseCommand(step);
     case 'edit':
       return { ...step, path: detail(step.path), error: step.error && detail(step.error) };
     case 'answer':

@@ -22,7 +22,7 @@ export interface ImportedRecord {
 }
 
 /** Groups to save in turn, so that a record has an id before its successor names it. */
-function inWaves(records: IncomingRecord[]): IncomingRecord[][] {
+function inSaveOrder(records: IncomingRecord[]): IncomingRecord[][] {
   const waves: IncomingRecord[][] = [];
   for (let waiting = records; waiting.length > 0; ) {
     const unsaved = new Set(waiting.map(({ key }) => key));
@@ -68,7 +68,7 @@ export async function saveIncoming(
     return { action, ...(exists || !dryRun ? { id, path } : {}), type, title, place, source };
   };
 
-  for (const wave of inWaves(records)) {
+  for (const wave of inSaveOrder(records)) {
     const inputs = wave.map((record) => {
       const source = sourceOf(record);
       const earlier = lastImport.get(source);

@@ -124,7 +124,7 @@ function copiesOf(catalog: Catalog, { fingerprint, place = 'shared' }: Draft): S
  * An agent that is shown a conflict saves the same words again, with `supersedes`. The existing record then gains that
  * field, or a rule, so that no second copy is created.
  */
-async function amendTwin(project: Project, draft: Draft): Promise<boolean> {
+async function amendDuplicate(project: Project, draft: Draft): Promise<boolean> {
   const { rule, place = 'shared', type, tags, files, importance } = draft;
   if (draft.source || place === 'inbox' || [...draft.supersedes, ...rule.applies, ...rule.forbid].length === 0)
     return false;
@@ -159,7 +159,7 @@ export async function saveRecord(project: Project, input: NewRecord): Promise<En
   warnOfUnknownSymbols(project, files, draft.anchors);
   draft.quotes = quotesFrom(new CodeView(project), draft.anchors.map(parseAnchor), text);
   if (!isPersonal) await warnOfIdleRule(project, draft.rule);
-  const amended = (await amendTwin(project, draft)) || undefined;
+  const amended = (await amendDuplicate(project, draft)) || undefined;
   const save = (): Promise<Omit<EnrichedRecord, 'links'>> =>
     withWatchedCatalog(project, (catalog) => {
       const near = findSimilar(project, catalog, words);

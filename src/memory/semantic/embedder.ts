@@ -45,8 +45,12 @@ async function openBuiltIn(host: Host): Promise<Embedder> {
 }
 
 /** Throws, with the cause, when no embedder is available. */
-export async function openEmbedder(project: Project, settings: EmbeddingSettings, patience = 1): Promise<Embedder> {
+export async function openEmbedder(
+  project: Project,
+  settings: EmbeddingSettings,
+  timeoutFactor = 1,
+): Promise<Embedder> {
   if (settings.provider === 'builtin') return openBuiltIn(project.host);
   const { connectOllama } = await import('./ollama.ts');
-  return connectOllama(project, settings, AbortSignal.timeout(settings.timeoutMs * patience));
+  return connectOllama(project, settings, AbortSignal.timeout(settings.timeoutMs * timeoutFactor));
 }

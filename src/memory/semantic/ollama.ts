@@ -24,7 +24,7 @@ export function ollamaAddress({ ollamaUrl }: Pick<EmbeddingSettings, 'ollamaUrl'
 }
 
 /** Most machines have no Ollama, and trying a TCP connection is cheaper than loading `node:http` to find that out. */
-async function knock(address: string, signal: AbortSignal): Promise<void> {
+async function probePort(address: string, signal: AbortSignal): Promise<void> {
   const { hostname, port, protocol } = new URL(address);
   const socket = connect(Number(port || (protocol === 'https:' ? 443 : 80)), hostname.replace(/^\[|\]$/g, ''));
   await once(socket, 'connect', { signal }).finally(() => socket.destroy());
@@ -58,7 +58,7 @@ export async function connectOllama(
   signal: AbortSignal,
 ): Promise<Embedder> {
   const address = ollamaAddress(settings, project.host.env);
-  await knock(address, signal);
+  await probePort(address, signal);
   const { models } = tagsSchema.parse(await requestJson(`${address}/api/tags`, signal));
   // Ollama sends the text for a cloud model on to another host, so such a one is used only when it is named.
   const isWanted = ({ name, remote_host }: z.infer<typeof modelSchema>): boolean =>

@@ -16,7 +16,7 @@ const CATCH_UP_MS = 20_000;
 /** With more new files than this, too many searches in a row would be slow. */
 const CATCH_UP_FILES = 2000;
 /** When nobody waits for the answer, the server's timeout is this many times `timeoutMs`. */
-const PATIENCE = 10;
+const TIMEOUT_FACTOR = 10;
 
 const problemOf = (error: unknown): string =>
   errorCode(error) === 'ECONNREFUSED' ? 'Ollama is not running' : errorMessage(error);
@@ -71,7 +71,7 @@ export async function embedAll(project: Project, { dryRun = false } = {}): Promi
   const settings = embeddingSettings(project);
   if (!settings) return { embedded: 0, problem: 'embeddings are turned off' };
   try {
-    const embedder = await openEmbedder(project, settings, PATIENCE);
+    const embedder = await openEmbedder(project, settings, TIMEOUT_FACTOR);
     const { entries } = withCatalog(project, (catalog) => catalog, { withTranscripts: false });
     const vectors = new (await import('./vectors.ts')).Vectors(project, embedder, entries);
     const embedded = vectors.missing().length;

@@ -3,7 +3,7 @@ import { lacksModel } from '../../memory/index.ts';
 import { isProjectFolder, type Project } from '../../project/index.ts';
 import { type Integration, planIntegration } from '../../workspace/index.ts';
 import { applySetup, planSetup, type SetupOptions, type SetupPlan } from './setup.ts';
-import { workflowProspect } from './workflow.ts';
+import { workflowReadiness } from './workflow.ts';
 
 /** What setup can do besides the pages. */
 export type Part = 'integrate' | 'semantic' | 'ci';
@@ -21,7 +21,7 @@ export function availableParts(project: Project, { agents }: SetupOptions): Reco
   return {
     integrate: agents.length > 0 && isProjectFolder(project),
     semantic: lacksModel(project),
-    ci: workflowProspect(project) === 'ready',
+    ci: workflowReadiness(project) === 'ready',
   };
 }
 

@@ -139,7 +139,7 @@ function planUpdate(project: Project, spec: string | undefined): Plan {
 }
 
 /** Whether setup can offer a workflow: only to a project on GitHub that has none of ours, or one that is out of date. */
-export function workflowProspect(project: Project): 'ready' | 'needs source' | undefined {
+export function workflowReadiness(project: Project): 'ready' | 'needs source' | undefined {
   const { root, repository } = project;
   if (repository?.root !== root) return undefined;
   if (existsSync(join(root, WORKFLOW)))

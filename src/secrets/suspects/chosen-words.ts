@@ -21,12 +21,12 @@ const ORDINARY_WORDS = new Set(
 );
 const ENGLISH_ENDING = /(?:[^e]ed|ing|[^fi]ly|able|ible|[st]ion|ive|less|ful|ous|crypt)$/;
 /** A variable or a label contains a word such as "password", in any language. */
-const THE_THING = new RegExp(
+const SECRET_NAME = new RegExp(
   `${PASSWORD_WORD}|(?<![a-z])(?:pass|secret|token|cred(?:ential)?s?|hash|env|config|field|input)(?![a-z])`,
   'i',
 );
 
-const namesTheThing = (value: string): boolean => THE_THING.test(value.replace(/(?<=[a-z])(?=[A-Z])/g, ' '));
+const namesSecret = (value: string): boolean => SECRET_NAME.test(value.replace(/(?<=[a-z])(?=[A-Z])/g, ' '));
 
 /** A word with no digit or sign in it is a password only when it could be nothing else. */
 export function isChosenWord(value: string): boolean {
@@ -34,7 +34,7 @@ export function isChosenWord(value: string): boolean {
   if (/^\d+$/.test(value)) return true;
   const parts = value.toLowerCase().split(/[-_]/);
   if (parts.length >= 4 && !value.includes('_')) return !parts.every((part) => ORDINARY_WORDS.has(part));
-  if (/^[A-Z\d]+(?:_[A-Z\d]+)+$|^[A-Z]+-?\d+$/.test(value) || namesTheThing(value)) return false;
+  if (/^[A-Z\d]+(?:_[A-Z\d]+)+$|^[A-Z]+-?\d+$/.test(value) || namesSecret(value)) return false;
   const isOrdinary = (part: string): boolean =>
     ORDINARY_WORDS.has(part) || (part.length < 14 && ENGLISH_ENDING.test(part));
   return parts.length > 2 ? !isOrdinary(parts.at(-1) ?? '') : !parts.some(isOrdinary);
@@ -48,7 +48,7 @@ const LONG_WORD_ENDING =
 
 /** Several words with no space between, which no dictionary has: `correcthorsebattery`. */
 export function isRunOfWords(value: string): boolean {
-  if (!/^[a-z]{13,}$/.test(value) || namesTheThing(value)) return false;
+  if (!/^[a-z]{13,}$/.test(value) || namesSecret(value)) return false;
   return value.length >= 18 || !LONG_WORD_ENDING.test(value);
 }
 
@@ -58,7 +58,7 @@ export function isChosenPhrase(value: string): boolean {
   if (words.length === 1) return isChosenWord(value) && !/[(<{$]/.test(value);
   return (
     !isPlaceholder(value) &&
-    !namesTheThing(value) &&
+    !namesSecret(value) &&
     words.filter((word) => ORDINARY_WORDS.has(word.toLowerCase())).length * 3 < words.length
   );
 }

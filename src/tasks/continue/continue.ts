@@ -31,7 +31,7 @@ const ASKING = new RegExp(
   'gi',
 );
 /** The choice is ambiguous when the runner-up has this share of the best score. */
-const TOSS_UP = 0.8;
+const AMBIGUOUS_SHARE = 0.8;
 /** A match that covers less of the request than this loses to a better match in another project. */
 const GOOD_COVERAGE = 0.5;
 /** A match that covers less of the request than this is only offered, not chosen. */
@@ -84,7 +84,7 @@ function byWords(subject: string, here: Candidate[], elsewhere: () => Candidate[
   const matches = coverage < GOOD_COVERAGE && (remote[0]?.coverage ?? 0) > coverage ? remote : local;
   const [best] = matches;
   if (!best) return { reason: 'No task or handoff has those words.', among: [...here, ...elsewhere()].filter(isOpen) };
-  const close = matches.filter(({ score }) => score >= best.score * TOSS_UP).map(({ item }) => item);
+  const close = matches.filter(({ score }) => score >= best.score * AMBIGUOUS_SHARE).map(({ item }) => item);
   const rivals = matches === local ? remote.filter((match) => match.coverage === 1 && isOpen(match.item)) : [];
   if (rivals.length > 0) {
     const among = [...close, ...rivals.map(({ item }) => item)];

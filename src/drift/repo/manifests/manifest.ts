@@ -46,13 +46,13 @@ export interface Manifest extends Declarations {
 /** One group for each reader, so that one test rules out nearly every file. */
 const ANY_NAME = new RegExp(`^(?:${READERS.map(([name]) => `(${name.source})`).join('|')})$`);
 /** Only in these folders does more than a file's name matter. */
-const TELLING_FOLDER = /(?<=^|\/)(?:\.github\/workflows|requirements|\.?mise)\/[^/]+$/;
+const MANIFEST_FOLDER = /(?<=^|\/)(?:\.github\/workflows|requirements|\.?mise)\/[^/]+$/;
 /** Most files are source, whose names need no closer look. */
 const SOURCE = /\.(?:[jt]sx?|py|go|rs|rb|java|cs|md|png|svg)$/;
 
 function readerOf(path: string): (typeof READERS)[number] | undefined {
   if (SOURCE.test(path.slice(-5))) return undefined;
-  const groups = ANY_NAME.exec(nameOf(path)) ?? ANY_NAME.exec(TELLING_FOLDER.exec(path)?.[0] ?? '');
+  const groups = ANY_NAME.exec(nameOf(path)) ?? ANY_NAME.exec(MANIFEST_FOLDER.exec(path)?.[0] ?? '');
   return groups ? READERS[groups.slice(1).findIndex(Boolean)] : undefined;
 }
 
