@@ -36,7 +36,7 @@ interface Section {
   name: string;
   icon: LucideIcon;
   size?: number;
-  /** The first is where its link leads. */
+  /** The link in the navigation leads to the first of these screens. */
   screens: Record<string, (props: Route & { route: Route }) => VNode>;
 }
 
@@ -104,7 +104,7 @@ function arrive({ screen, id }: Route, isFirst: boolean): void {
   const target = screen === 'health' && id ? document.getElementById(id) : null;
   document.querySelector('.targeted')?.classList.remove('targeted');
   target?.classList.add('targeted');
-  // An entry that has been seen before is scrolled by the browser, to where it was left.
+  // The browser itself restores the scroll position of a history entry that was visited before.
   if (target) target.scrollIntoView({ block: 'center' });
   else if (!history.state) scrollTo(0, 0);
   history.replaceState('seen', '');

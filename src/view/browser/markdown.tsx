@@ -31,7 +31,7 @@ interface Context {
   shift: number;
 }
 
-/** A link leads to the web, on a click, or to an item of this page. Any other is only its text. */
+/** Only links to the web or to an item of this page are clickable. Any other link is shown as its text. */
 function anchor(url: string, children: ComponentChildren, { path }: Context): VNode {
   if (/^(?:https?:\/\/|mailto:)/i.test(url))
     return (

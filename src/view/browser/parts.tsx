@@ -158,7 +158,7 @@ export const BranchName = ({ name }: { name: string }): VNode => (
   </span>
 );
 
-/** Its shape is the kind, and its colour the worst trouble, if there is one. */
+/** A mark's shape shows the item's kind, and its colour the worst trouble, if there is one. */
 export const Mark = ({ item }: { item: Item }): VNode => <i class={`mark ${kindOf(item)} ${item.troubles[0] ?? ''}`} />;
 
 export const TROUBLE_ICONS: Record<Trouble, LucideIcon> = { broken: OctagonX, contradicted: Split, stale: History };

@@ -26,7 +26,7 @@ function filterFor(show: string): (item: Item) => boolean {
   return (item) => isCurrent(item) && (!show || kindOf(item) === show || item.troubles.some((one) => one === show));
 }
 
-/** What is about an area, then the rules of the folders around it. */
+/** The items about an area, then the rules of the folders that contain it. */
 function itemsOf(path: string): Item[] {
   if (path === '') return everything;
   if (path === NOWHERE) return unplaced;

@@ -22,7 +22,7 @@ function rank(item: Item): number {
   return trouble ? TROUBLES.indexOf(trouble) - TROUBLES.length : KINDS.indexOf(kindOf(item));
 }
 
-/** When not all fit, the troubles are drawn, and then the kinds in their proportions. */
+/** When not all items fit, those with troubles are drawn first, then each kind in proportion. */
 function sample(items: Item[], room: number): Item[] {
   const ranked = items.toSorted((a, b) => rank(a) - rank(b));
   if (ranked.length <= room) return ranked;
@@ -68,7 +68,7 @@ function Tile({ area, box, depth, drawing }: { area: Area; box: Box; depth: numb
   const parts = isOpen ? tilesOf(area, inner, 4, false) : [];
   const sizeOf = (isRest: boolean): number =>
     parts.reduce((sum, [part]) => sum + ((part.kind === 'rest') === isRest ? part.items.size : 0), 0);
-  // A small tile is opened only if that tells where most of what is known of it sits.
+  // A small tile is subdivided only if that shows where most of its items belong.
   const isTelling = sizeOf(false) >= sizeOf(true) || parts.length > MANY_PARTS;
   if (parts.some(([part]) => part.kind !== 'rest') && isTelling) {
     const own = [...new Set(area.own)].filter(drawing.isShown);

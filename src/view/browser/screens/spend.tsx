@@ -17,7 +17,7 @@ const [LEFT, TOP, BOTTOM] = [52, 10, 26];
 const sumOf = (amounts: Amount[], unit: Unit): number => amounts.reduce((sum, amount) => sum + (amount[unit] ?? 0), 0);
 const tokensOf = ({ tokens }: Amount): string => (tokens === null ? 'unknown' : compact(tokens));
 
-/** A cost that lacks some calls is only the least that was spent. */
+/** A cost that lacks some calls is only a lower bound. */
 const costOf = ({ cost, isPartial }: Amount): string =>
   cost === null ? 'unknown' : `${money(cost)}${isPartial ? '+' : ''}`;
 
