@@ -6,8 +6,10 @@ import {
   type Claim,
   DECLARING,
   type Declaration,
+  datesAFeature,
   declarationsFor,
   declaredNames,
+  extractions,
   type Finding,
   findLapsed,
   formerPackages,
@@ -77,7 +79,7 @@ async function wrongVersions(claims: LibraryClaim[], repo: Repo): Promise<Findin
           (isOfProject || (added.has(claim) && !isOfRelease));
     const name = packageKey(shown.name) === packageKey(claim.name) ? claim.name : claim.longName;
     const message = `${shown.manifest.path} has ${name} ${shown.range}, not ${claim.version}${claim.orLater ? '+' : ''}`;
-    return { ...at(claim), code: 'VERSION_MISMATCH', message, suspicious: !isShown };
+    return { ...at(claim), code: 'VERSION_MISMATCH', message, suspicious: !isShown || datesAFeature(claim) };
   });
 }
 
@@ -168,7 +170,8 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
   };
   const dropped = [...written];
   const since = Math.min(...dropped.map(([, { commit }]) => (commit?.time ?? Number.POSITIVE_INFINITY) - 1000));
-  const [inCode, losses] = await Promise.all([
+  const [isExtracted, inCode, losses] = await Promise.all([
+    extractions(repo.pageHistory),
     repo.code.find(suspects.flatMap(signsOfUse), 'source'),
     findLosses(
       repo.history,
@@ -188,7 +191,9 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
     const was = written.get(claim)?.fact;
     const loss = losses.get(searched(claim.name))?.find(({ path }) => path === was);
     const evidence = was ? `: removed from ${was}${loss ? ` ${repo.when(loss.commit)}` : ''}` : '';
-    const suspicious = signsOfUse(claim).some((sign) => inCode.has(sign)) || (!was && isUnproven(claim));
+    const suspicious =
+      signsOfUse(claim).some((sign) => inCode.has(sign)) ||
+      (was ? isExtracted(claim.page, loss?.commit) : isUnproven(claim));
     return {
       ...at(claim),
       code: 'DEPENDENCY_MISSING',
@@ -217,6 +222,8 @@ export const dependency: Checker = {
       "## Dependencies\nA consumer's React 18 breaks it, as verified against express@4.0.0.",
       '## Stack\nUse Express 5.1.0. Express 4 is kept for one plugin.',
       'Use Node 18 top-level imports.',
+      '## Standard library\n- Call other services with `fetch` (Node 18+)',
+      '## Standard library\n- Timers are stable in Node 16\n- Workers came with Node 12\n\n### Node 18 test runner',
       'Use `Intl` for dates (Moment is being phased out).',
       '## Stack\n- **Fastify:** a framework for building APIs with Node 14+',
       '## Requirements\n1. **Configuration**\n   - Settings live in one file',
@@ -231,6 +238,8 @@ export const dependency: Checker = {
       '## Libraries\n- `moment` for dates, with locales from `npx -y cldr@2`',
       'It needs Node 18 or later.',
       '- **Runtime:** Node 18+',
+      '## Stack\n- Web server (Node 18)',
+      '## Stack\n- Server: Node 18\n\nTimers are stable in Node 16, and workers came with Node 12.',
       'Use Node 18 for the build.',
     ],
   },

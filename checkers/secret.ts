@@ -1,13 +1,21 @@
-import type { Checker, Finding } from '../src/drift/index.ts';
+import type { Checker, Finding, Repo } from '../src/drift/index.ts';
 import { findSecrets, isCertain } from '../src/secrets/index.ts';
 
 /** A shorter value, in no vendor's format and in a text for any project, only shows what a key looks like. */
 const SHORTEST_KEY = 20;
 /** Matches a server on the reader's own machine, such as a mock, whose key is of no use elsewhere. */
 const LOCAL_SERVER = /^@(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w@-]|\.\w)/;
+const COMPOSE_FILE = /(?:^|\/)(?:docker-)?compose[\w.-]*\.ya?ml$/;
 // These are written in two parts, so that no scanner takes this file for a leak.
 const TOKEN = ['ghp', 'R4nd0mV4lu3Th4tIsN0tR34lBut1sL0ngEn0'].join('_');
 const KEY = ['7c1e94b0d6a3', '4f58b2e7190ac53d86f4'].join('');
+
+/** True for a short password that the project's Compose file gives to a container, as for a database to test with. */
+function isOfContainer(password: string, repo: Repo): boolean {
+  const setsIt = (line: string): boolean => /PASSWORD["']?[:=] *["']?([^\s"']+)/.exec(line)?.[1] === password;
+  const files = repo.files.files.filter((path) => COMPOSE_FILE.test(path) && !/prod/i.test(path));
+  return password.length < SHORTEST_KEY && files.some((path) => repo.read(path)?.split('\n').some(setsIt));
+}
 
 export const secret: Checker = {
   id: 'secret',
@@ -22,15 +30,20 @@ export const secret: Checker = {
       '```sh\nPATH_SECRET="/private_$(openssl rand -hex 16)"\n```',
       `The mock listens at \`http://${KEY}@localhost:9000/1\`.`,
       { '.claude/skills/keys/SKILL.md': 'Never commit `MAIL_SECRET=k3Qz8LmPw2`.' },
+      {
+        'AGENTS.md': 'Tests use `DB_PASSWORD=k3Qz8LmPw2`.',
+        'compose.yml': 'services:\n  db:\n    environment:\n      DB_PASSWORD: k3Qz8LmPw2',
+      },
     ],
     fail: [
       `Use the token ${TOKEN}`,
+      { 'AGENTS.md': 'Log in with `DB_PASSWORD=k3Qz8LmPw2`.', 'compose.prod.yml': 'DB_PASSWORD: k3Qz8LmPw2' },
       `Clone http://${TOKEN}@localhost:9000/shop.git`,
       `Report to https://${KEY}@localhost.shop.dev/1`,
       `Connect to postgres://shop:${KEY}@localhost/shop`,
     ],
   },
-  *check({ pages }): Iterable<Finding> {
+  *check({ pages, repo }): Iterable<Finding> {
     for (const page of pages) {
       for (const found of findSecrets(page.text)) {
         const { kind, start, end } = found;
@@ -39,7 +52,11 @@ export const secret: Checker = {
         const isMockKey =
           kind === 'password' && page.text.endsWith('://', start) && LOCAL_SERVER.test(page.text.slice(end, end + 20));
         // Only a secret that saving would have redacted fails a check.
-        const suspicious = isTeachingSample || isMockKey || !isCertain(page.text, found);
+        const suspicious =
+          isTeachingSample ||
+          isMockKey ||
+          !isCertain(page.text, found) ||
+          isOfContainer(page.text.slice(start, end), repo);
         yield {
           page,
           offset: start,

@@ -20,6 +20,13 @@ function linesOf({ blocks, visible, text }: Page): string[] {
   return body.map((text) => text.replace(AGENT_NAME, 'agent').replace(/\s+/g, ' ').trim()).filter(Boolean);
 }
 
+/** The lines that the other copy lacks. Letter case counts only in code spans. */
+function onlyIn(lines: string[], others: string[]): string[] {
+  const fold = (line: string): string => line.replace(/(`[^`]*`)|[^`]+/g, (text, code) => code ?? text.toLowerCase());
+  const known = new Set(others.map(fold));
+  return lines.filter((line) => !known.has(fold(line)));
+}
+
 function overlap(a: string[], b: string[]): number {
   const pairsOf = (lines: string[]): Set<string> =>
     new Set(
@@ -41,8 +48,10 @@ export const toolConfigSync: Checker = {
     pass: [
       { 'AGENTS.md': 'Indent with tabs.', 'CLAUDE.md': '@AGENTS.md' },
       { 'AGENTS.md': '# Agents\nIndent with tabs.', '.cursorrules': '# Cursor\n\nIndent with tabs.' },
+      { 'AGENTS.md': 'Keep commits small. Push to Gitlab.', '.cursorrules': 'Keep commits small. Push to GitLab.' },
     ],
     fail: [
+      { 'AGENTS.md': 'Keep commits small. Push to `Main`.', '.cursorrules': 'Keep commits small. Push to `main`.' },
       {
         'AGENTS.md': 'Keep commits small. Indent with tabs.',
         '.cursorrules': 'Keep commits small. Indent with spaces.',
@@ -68,10 +77,7 @@ export const toolConfigSync: Checker = {
       const original = earlier.find((other) => overlap(other.lines, lines) >= COPY);
       const reference = original ?? earlier[0];
       if (!reference) continue;
-      const differing = [
-        ...lines.filter((line) => !reference.lines.includes(line)),
-        ...reference.lines.filter((line) => !lines.includes(line)),
-      ];
+      const differing = [...onlyIn(lines, reference.lines), ...onlyIn(reference.lines, lines)];
       if (differing.length === 0) continue;
       const message = `it differs from ${reference.page.path}, first at "${differing[0]?.slice(0, 60)}"`;
       yield { ...atTopOf(page), code: 'TOOL_CONFIG_DRIFT', message, suspicious: !original };

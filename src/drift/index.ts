@@ -2,7 +2,14 @@ export { type CheckOptions, checkDrift, runAlone, updateBaseline } from './check
 export type { Claim, LibraryClaim, LinkClaim, NameClaim, PathClaim, ScriptClaim } from './claims/claim.ts';
 export { type CountClaim, countsIn, type ListClaim, listsIn } from './claims/counts.ts';
 export { versionsIn } from './claims/libraries.ts';
-export { mentionsOf, ownVersionsIn, quotedVersions, tellsOfRelease, versionsInCode } from './claims/mentions.ts';
+export {
+  datesAFeature,
+  mentionsOf,
+  ownVersionsIn,
+  quotedVersions,
+  tellsOfRelease,
+  versionsInCode,
+} from './claims/mentions.ts';
 export { isCompound, isEnvironmentVariable } from './claims/names.ts';
 export { passagesOf } from './claims/passages.ts';
 export { hasFileName, isGlob, isSourceFile } from './claims/path-text.ts';
@@ -38,7 +45,7 @@ export { type Manifest, type ManifestKind, manifestKind, parseManifest } from '.
 export { entriesOf, keysOf, textOf, valuesOf } from './repo/manifests/values.ts';
 export { findMissingPaths, type MissingPath } from './repo/missing-paths.ts';
 export { findMovedNames } from './repo/moved-names.ts';
-export { narrations } from './repo/narration.ts';
+export { extractions, narrations } from './repo/narration.ts';
 export type { Question, Written } from './repo/past.ts';
 export type { Repo } from './repo/repo.ts';
 export { manifestsFor, providersOf, runsFromPageScope } from './repo/scripts.ts';

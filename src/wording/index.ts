@@ -29,10 +29,12 @@ export {
   looksInvented,
   reportsRemoval,
   type Stance,
+  setsRightBesideWrong,
   showsWhatToAvoid,
   stanceAt,
   stanceUnder,
   tellsOfChange,
+  tellsOfExtraction,
   weakest,
 } from './stance.ts';
 export { overlap, subjectTerms } from './terms.ts';

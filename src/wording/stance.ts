@@ -161,12 +161,26 @@ export const REMOVAL_REPORT = defineRules({
 /** True when a paragraph says outright that something was taken away. */
 export const reportsRemoval = (paragraph: string): boolean => REMOVAL_REPORT.test(paragraph.replace(/[\s*_]+/g, ' '));
 
+export const OTHER_REPOSITORY = defineRules({
+  moved: String.raw`${words('now | moved? | extract(?:ed)? | split | spun')}[^.]{0,60}?\b(?:in|into|to|at|from) (?:(?:its|their) own|another|(?:an?|the) (?:separate|stand-?alone|dedicated|external|sibling|new)) (?:\S+ ){0,2}repo(?:sitory|sitories|s)?\b`,
+});
+
+/** True when a text says that something has left for a repository of its own. */
+export const tellsOfExtraction = (text: string): boolean => OTHER_REPOSITORY.test(text.replace(/[\s*]+/g, ' '));
+
 export const COUNTER_EXAMPLE = defineRules({
   label: String.raw`❌|(?://|#|--) ?\W{0,3}${words(`bad | wrong | before | old | don['’]t | do not | never | avoid`)}`,
 });
 
 /** True for sample code that marks a part as what not to write. */
 export const showsWhatToAvoid = (code: string): boolean => COUNTER_EXAMPLE.test(code);
+
+export const MODEL_EXAMPLE = defineRules({
+  label: String.raw`✅|(?://|#|--) ?\W{0,3}${words('good | correct | right | preferred')}`,
+});
+
+/** True for sample code that shows both the right way and a wrong one. */
+export const setsRightBesideWrong = (code: string): boolean => MODEL_EXAMPLE.test(code) && showsWhatToAvoid(code);
 
 /** The stance that a heading, or a table's header, gives to what stands under it. */
 export function stanceUnder(heading: string): Stance {

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
 import { count } from '../../checkers/count.ts';
+import { dependency } from '../../checkers/dependency.ts';
+import { path } from '../../checkers/path.ts';
+import { symbol } from '../../checkers/symbol.ts';
 import { value } from '../../checkers/value.ts';
 import { check, sampleProject } from './sample-project.ts';
 
@@ -79,4 +82,42 @@ test("a value is reported only where the line gives it as the project's own", ()
     code('30s', '16', 'acme-5-mini'),
     code('2m', '16u32', 'acme-6-mini'),
   );
+});
+
+test('a page that says where code went describes that repository, but its old paths are still wrong', async () => {
+  const guide =
+    'Call `printLabel()` with `pdfkit`.\n\nIts tests are in `spec/labels/`.\n\nRun `printer/src/label.js` or `printer/spec/**/*.js`.\n\nSet `SHOP_API_HOST`.\n';
+  const printer = {
+    'printer/package.json': '{ "dependencies": { "pdfkit": "^1.0.0" } }\n',
+    'printer/src/label.js': 'export function printLabel(order) {\n  return order.address;\n}\n',
+    'printer/spec/labels/one.js': 'check();\n',
+  };
+  const workspace = sampleProject({ 'AGENTS.md': guide, 'GEMINI.md': guide, ...printer });
+  workspace.write({
+    'AGENTS.md': `The printer now lives in its own repository.\n\n## Labels\n\n${guide}`,
+    ...Object.fromEntries(Object.keys(printer).map((path) => [path, null])),
+  });
+  workspace.commit('Drop the printer', '2026-03-05T12:00:00Z');
+  const { issues } = await check(workspace, {}, [path, symbol, dependency]);
+  const textsIn = (page) => issues.filter(({ file }) => file === page).map(({ text }) => text);
+  expect(textsIn('AGENTS.md')).toEqual(['printer/src/label.js', 'printer/spec/**/*.js', 'SHOP_API_HOST']);
+  expect(textsIn('GEMINI.md')).toEqual([
+    'printLabel',
+    'pdfkit',
+    'spec/labels/',
+    'printer/src/label.js',
+    'printer/spec/**/*.js',
+    'SHOP_API_HOST',
+  ]);
+});
+
+test("any program's arguments are read from the folder that a `cd` entered", async () => {
+  const page = '```sh\ncd web\nrunner FILE=spec/cart.js\nrunner FILE=spec/pay.js\n```\n';
+  const [cart, pay] = ['checkCart(1, 2, 3);\n', 'export const paid = (order) => order.total === 0;\n'];
+  const workspace = sampleProject(
+    { 'AGENTS.md': page, 'spec/cart.js': cart, 'web/spec/pay.js': pay },
+    { 'spec/cart.js': null, 'web/spec/cart.js': cart, 'web/spec/pay.js': null, 'web/spec/paid.js': pay },
+  );
+  const { issues } = await check(workspace, {}, [path]);
+  expect(issues.map(({ text, fix }) => [text, fix])).toEqual([['spec/pay.js', 'spec/paid.js']]);
 });

@@ -1,10 +1,13 @@
-import { textAround } from '../pages/blocks.ts';
-import { packageKey } from '../versions.ts';
+import { blockAt, textAround } from '../pages/blocks.ts';
+import { isToolchain, packageKey } from '../versions.ts';
 import type { Claim, LibraryClaim, Passage } from './claim.ts';
 import { isShell, mayHoldCommands } from './code-block.ts';
 import { versionsIn } from './libraries.ts';
 import { claimIn } from './passages.ts';
 
+/** So few words name a part of the project, as in "Web server (Go 1.22)". */
+const LABEL_WORDS = 2;
+const SEVERAL_RELEASES = 3;
 const VERSION = String.raw`v?\d+\.\d+(?:\.(?:\d+|x))?(?![\w+-]|\.\d)`;
 const LABELLED = new RegExp(
   String.raw`(?<=(?:^|[|(>] ?|\b(?:current|latest|project|package) )\**version\**(?: is|:| +\|)[\s*\x60]{1,9})${VERSION}`,
@@ -68,6 +71,21 @@ export function tellsOfRelease({ page, offset, text, orLater, isImage }: Library
       after,
     )
   );
+}
+
+/**
+ * True for a language's version that says when a feature came, even among the project's libraries. It stands in
+ * brackets after some advice, or in the running text of a page that goes through several releases.
+ */
+export function datesAFeature({ page, offset, text, name, isRequirement, isImage }: LibraryClaim): boolean {
+  const key = packageKey(name);
+  if (isRequirement || isImage || !isToolchain(key)) return false;
+  const before = page.text.slice(page.text.lastIndexOf('\n', offset) + 1, offset);
+  const isBracketed = before.endsWith('(') && page.text[offset + text.length] === ')';
+  if (isBracketed && !/[:|]/.test(before) && (before.match(/\S*[a-z]\S*/gi)?.length ?? 0) > LABEL_WORDS) return true;
+  const isEntry = blockAt(page, offset)?.kind !== 'heading' && /(?:^|[:|,])[^a-z]*$/i.test(before);
+  const releases = page.claims.libraries.flatMap((other) => (packageKey(other.name) === key && other.version) || []);
+  return !isEntry && new Set(releases.map((version) => version.split('.', 2).join('.'))).size >= SEVERAL_RELEASES;
 }
 
 /** True when the text shows a word to be a name: by its spelling, by a capital inside a sentence, or as a label's whole value. */

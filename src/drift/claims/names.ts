@@ -1,4 +1,4 @@
-import type { Stance } from '../../wording/index.ts';
+import { type Stance, setsRightBesideWrong, weakest } from '../../wording/index.ts';
 import type { ClaimContext, NameClaim } from './claim.ts';
 
 const IDENTIFIER = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*/gu;
@@ -6,8 +6,9 @@ const HYPHENATED = /^(?:--|\.)?([a-z][a-z\d]*(?:-[a-z\d]+)+)$/;
 const NAMING_STYLE = /^(?:(?:upper|lower|screaming)[_-]?)?(?:camel|pascal|snake|kebab|title|constant)?[_-]?case$/i;
 const COMMIT_RANGE = /^[\w/-]+\.{2,3}[\w/-]+$/;
 const STRING_OR_COMMENT = /"[^"\n]{0,500}"|'[^'\n]{0,500}'|(?:\/\/|#\s|\/\*|^[ \t]*\*).*/gm;
+const IMPORT_LINE = /^(?:import|from|use|using) .*/gm;
 const DECLARED_IN_SAMPLE =
-  /\b(?:function|class|def|fn|func|const|let|var|type|interface|struct|enum|as)\s+(?:mut\s+)?(\w+)|\b(\w+)\s*:=/g;
+  /\b(?:function|class|def|fn|func|const|let|var|type|interface|struct|enum|as)\s+(?:mut\s+)?(\w+)|\b(\w+)\s*:=|^[ \t]*(?:private|protected|public|internal) [^=(\n]{0,200} (\w+)\(/gm;
 
 /** True for a name that no one would write as a word: `camelCase`, `snake_case`, `UPPER_CASE`, `TwoWords`. */
 export const isCompound = (name: string): boolean => /\p{Ll}\p{Lu}|[\p{L}\p{N}]_\p{L}|\p{Lu}{2}\p{Ll}{2}/u.test(name);
@@ -15,7 +16,7 @@ export const isCompound = (name: string): boolean => /\p{Ll}\p{Lu}|[\p{L}\p{N}]_
 export const isEnvironmentVariable = (name: string): boolean => /^[A-Z\d]+(?:_[A-Z\d]+)+$/.test(name);
 
 const declaredIn = (code: string): Set<string | undefined> =>
-  new Set([...code.matchAll(DECLARED_IN_SAMPLE)].map((match) => match[1] ?? match[2]));
+  new Set([...code.matchAll(DECLARED_IN_SAMPLE)].map((match) => match[1] ?? match[2] ?? match[3]));
 
 const claimOf = (context: ClaimContext, text: string, offset: number, inSample: boolean): NameClaim => ({
   page: context.page,
@@ -51,7 +52,12 @@ export function namesInSpan(code: string, offset: number, context: ClaimContext)
 export function namesInSample(code: string, offset: number, context: ClaimContext): NameClaim[] {
   const bare = code.replace(STRING_OR_COMMENT, (text) => ' '.repeat(text.length));
   const declared = declaredIn(bare);
+  // Such a sample teaches a technique, and outlives the names that it borrowed, unless it calls or imports them.
+  const borrowed = setsRightBesideWrong(code) ? { ...context, stance: weakest(context.stance, 'denied') } : context;
+  const imports = bare.match(IMPORT_LINE)?.join(' ') ?? '';
+  const contextOf = (name: string, index: number): ClaimContext =>
+    bare[index + name.length] === '(' || isEnvironmentVariable(name) || imports.includes(name) ? context : borrowed;
   return [...bare.matchAll(IDENTIFIER)]
     .filter(({ 0: name }) => name.length > 4 && name.length < 100 && isCompound(name) && !declared.has(name))
-    .map(({ 0: name, index }) => claimOf(context, name, offset + index, true));
+    .map(({ 0: name, index }) => claimOf(contextOf(name, index), name, offset + index, true));
 }

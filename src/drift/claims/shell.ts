@@ -44,6 +44,11 @@ export function splitCommands(line: string, offset: number): Word[][] {
   return commands;
 }
 
+/** Where a `cd` may lead: on from the last one, or from the root. */
+export function afterCd([current = '']: string[], folder: string): string[] {
+  return [joinPath(current.length > MAX_PATH_CHARS ? '' : current, folder), joinPath('', folder)];
+}
+
 /** Follows one block of shell lines, with its `cd`s, and adds the paths and scripts that it names to the page. */
 export class ShellSession {
   /** Where an earlier `cd` may have led: blocks often list commands that each start from the root. */
@@ -76,8 +81,7 @@ export class ShellSession {
 
   private enter(folder: string): void {
     if (/^[~/$<{-]/.test(folder)) this.elsewhere = true;
-    const [current = ''] = this.folders;
-    this.folders = [joinPath(current.length > MAX_PATH_CHARS ? '' : current, folder), joinPath('', folder)];
+    this.folders = afterCd(this.folders, folder);
   }
 
   private readArguments(words: Word[], context: ClaimContext, scriptOffset: number | undefined): void {

@@ -3,7 +3,7 @@ import { type Stance, showsWhatToAvoid, stanceAt, weakest } from '../../wording/
 import type { ClaimContext, Page, Passage } from './claim.ts';
 import { isCompound } from './names.ts';
 import { hasFileName, readPath } from './path-text.ts';
-import { isCommandLine } from './shell.ts';
+import { afterCd, isCommandLine } from './shell.ts';
 
 /** A run of the characters of a path. One that follows a colon, a tilde or a variable belongs to something longer. */
 const TOKEN = /(?<![^\s"'`(=,[|*“])[\w.][\w./-]{2,200}(?![\w/{<$-]|\*(?!\*(?!\/))|\]\()/g;
@@ -18,6 +18,8 @@ const SHELL = /^(?:sh|bash|zsh|fish|shell|shellscript|console|powershell|pwsh|ps
 const DIAGRAM = /^(?:|text|txt|plain|plaintext|mermaid|plantuml|dot)$/;
 /** The arguments of these programs need not exist, or are somewhere else. */
 const MAKES_FILES = /\b(?:mkdir|touch|cp|mv|rm|tee|curl|wget|ssh|scp|echo|git|find|grep|rg)\s|>|\s-o\s|--out/;
+
+const CD = /(?<![\w-])cd +([\w./-]+)/g;
 
 /**
  * Adds the paths and compound names that stand anywhere else: in plain prose, a diagram, or any program's arguments.
@@ -45,13 +47,15 @@ export function readUnmarked(page: Page): void {
     }
     const isTree =
       kind === 'code' && paths.some(({ tree, offset }) => tree && offset >= block.start && offset < block.end);
+    const cds = [...text.matchAll(CD)];
     for (const { 0: token, index } of isTree ? [] : text.matchAll(TOKEN)) {
       const word = token.replace(/\.+$/, '');
       if (isTaken[block.start + index] || !looksLikePath(word, passage, index)) continue;
       const form = SHELL.test(language) ? 'argument' : 'prose';
       const claim = readPath(word, block.start + index, form, contextAt(passage, index, word))?.claim;
       if (!claim) continue;
-      paths.push({ ...claim, isUnmarked: true });
+      const entered = cds.flatMap((cd) => (cd.index + cd[0].length < index ? (cd[1] ?? []) : [])).reduce(afterCd, []);
+      paths.push({ ...claim, folders: [...entered, ...claim.folders], isUnmarked: true });
       take(claim);
     }
     if (kind === 'code' && !SHELL.test(language) && !DIAGRAM.test(language)) continue;

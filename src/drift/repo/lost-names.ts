@@ -16,7 +16,7 @@ import { blockAt } from '../pages/blocks.ts';
 import { isTest, type WordTest } from './code-search.ts';
 import { type Definition, definitionOf, mayDefineNames, mayHoldDefinitions, usesName } from './definitions.ts';
 import { isHook } from './hooks.ts';
-import { narrations } from './narration.ts';
+import { extractions, narrations } from './narration.ts';
 import type { Question, Written } from './past.ts';
 import type { Repo } from './repo.ts';
 
@@ -147,13 +147,16 @@ export async function findLostNames(
       return was ? { name: claim.text, was } : [];
     }),
   );
-  const isNarrated = await narrations(repo.pageHistory);
+  const [isNarrated, isExtracted] = [await narrations(repo.pageHistory), await extractions(repo.pageHistory)];
   return lost
     .map((claim): LostName => {
       const was = written.get(claim);
       return { claim, was, evidence: '', ...(was && removals.get(claim.text)) };
     })
-    .filter(({ claim, removal }) => !isNarrated(claim, removal));
+    .filter(
+      ({ claim, removal, renamedTo }) =>
+        !isNarrated(claim, removal) && (renamedTo || !isExtracted(claim.page, removal)),
+    );
 }
 
 /** When each name left its files, and what it was renamed to. */

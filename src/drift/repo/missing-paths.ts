@@ -8,7 +8,7 @@ import { hasFileName, isGlob, isSourceFile } from '../claims/path-text.ts';
 import { blockAt, textAround } from '../pages/blocks.ts';
 import { folderOf, isForeign, isUnder, nameOf, skillFolderOf } from '../paths.ts';
 import { looseMatches, moduleSpellings, type Reading, readingsOf, rewrite } from './locate.ts';
-import { narrations } from './narration.ts';
+import { extractions, narrations } from './narration.ts';
 import { LOOK_BACK } from './past.ts';
 import { PathIndex } from './path-index.ts';
 import type { Repo } from './repo.ts';
@@ -109,6 +109,7 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
   // One call reads the files that `leftNamesBehind` asks for one by one.
   repo.history.objects([...moves].map(([path, move]) => (move?.now && isSourceFile(path) ? move.blob : undefined)));
   const isNarrated = onceThere.length > 0 ? await narrations(repo.pageHistory) : undefined;
+  const isExtracted = onceThere.length > 0 ? await extractions(repo.pageHistory) : undefined;
   return traced.flatMap(({ claim, readings, elsewhere, former, direct, namesake }): MissingPath<T> | [] => {
     const found = { claim, readings, elsewhere };
     for (const reading of namesake === undefined && !claim.isUnmarked ? readings : []) {
@@ -131,6 +132,9 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
     const [last] = followed;
     if (!last) return { ...found, kind: 'never', evidence: '' };
     if (!isExact(claim) && isNarrated?.(claim, last.move.commit)) return [];
+    // A path that led to the old place is still wrong, but its end may hold in the other repository.
+    const isOldPlace = direct || last.path.startsWith(claim.path.replace(/[*{].*/, ''));
+    if (!isOldPlace && !last.move.now && isExtracted?.(claim.page, last.move.commit)) return [];
     if (namesake !== undefined && (last.move.now ?? last.move.guess) === namesake) return [];
     if (!direct && !last.move.now && BARE_DATA.test(claim.path) && newlyIgnored.has(last.move.commit?.id)) return [];
     const isSquashed =

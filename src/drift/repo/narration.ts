@@ -1,7 +1,8 @@
 import { countWord } from '../../code/index.ts';
 import type { Commit } from '../../git/index.ts';
-import { reportsRemoval, tellsOfChange } from '../../wording/index.ts';
-import type { Claim } from '../claims/claim.ts';
+import { memoize } from '../../util/index.ts';
+import { reportsRemoval, tellsOfChange, tellsOfExtraction } from '../../wording/index.ts';
+import type { Claim, Page } from '../claims/claim.ts';
 import { textAround } from '../pages/blocks.ts';
 import type { PageEdit } from './page-edits.ts';
 import type { PageHistory } from './page-history.ts';
@@ -39,5 +40,25 @@ export async function narrations(
     if (holding.length === 0) return false;
     const passage = page.text.slice(Math.max(0, offset - REACH), offset + text.length + REACH);
     return [...holding, ...written.filter((line) => passage.includes(line))].some(tellsOfChange);
+  };
+}
+
+/**
+ * Returns a test for a commit that moved code to another repository, on a page that says so. That page now describes
+ * the other repository's names. Either the commit wrote those words, or its subject has them too.
+ */
+export async function extractions(history: PageHistory): Promise<(page: Page, removal: Commit | undefined) => boolean> {
+  const edits = await history.edits();
+  const announcing = memoize((page: Page): Set<string> | undefined => {
+    if (!tellsOfExtraction(page.visible)) return undefined;
+    const own = edits.get(page.path) ?? [];
+    return new Set(
+      own.filter((edit) => tellsOfExtraction(linesWrittenBy([edit]).join(' '))).map(({ commit }) => commit.id),
+    );
+  });
+  return (page, removal) => {
+    if (!removal) return false;
+    const commits = announcing(page);
+    return commits !== undefined && (commits.has(removal.id) || tellsOfExtraction(removal.subject));
   };
 }

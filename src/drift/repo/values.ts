@@ -4,6 +4,7 @@ import { formsOf, type ValueClaim } from '../claims/values.ts';
 import { isForeign } from '../paths.ts';
 import { isTest, type SourceFile } from './code-search.ts';
 import { whenClaimed } from './lapsed.ts';
+import { extractions } from './narration.ts';
 import type { Repo } from './repo.ts';
 import type { Tree } from './tree.ts';
 
@@ -156,7 +157,10 @@ export async function findChangedValues(repo: Repo, claims: ValueClaim[]): Promi
       (other) =>
         other.setting && other.setting === claim.setting && isValue({ before: '', value: now, after: '' }, other),
     );
+  const keyFiles = [...written].flatMap(([claim, { fact }]) => (siblingsOf(claim).length > 0 && fact[0]?.path) || []);
+  const [moves, isExtracted] = await Promise.all([repo.follow(keyFiles), extractions(repo.pageHistory)]);
   return [...written].flatMap(([claim, then]) => {
+    if (isExtracted(claim.page, moves.get(then.fact[0]?.path ?? '')?.commit)) return [];
     const places = then.fact.map(({ path, slot, siblings }) => ({
       claim,
       path,
