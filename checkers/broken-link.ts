@@ -1,5 +1,6 @@
 import {
   at,
+  borrowedPages,
   type Checker,
   type Finding,
   findMissingPaths,
@@ -61,6 +62,7 @@ export const brokenLink: Checker = {
       const finding = checkAnchor(link, repo);
       if (finding) yield finding;
     }
+    const isBorrowed = borrowedPages(repo);
     for (const { claim, kind, evidence, fix, isGuess } of await findMissingPaths(
       repo,
       links.filter((link) => link.path && !isIndexEntry(link)),
@@ -70,7 +72,12 @@ export const brokenLink: Checker = {
       const namesAFile = hasFileName(path) || (/^\w.*\/|^\.\//.test(claim.text) && page.kind !== 'skill');
       const isSample = looksInvented(path) && (stance !== 'asserted' || page.kind === 'skill' || /path\/to/.test(path));
       const lead = page.visible.slice(Math.max(0, claim.offset - 100), claim.offset);
-      const isGeneric = (page.kind === 'skill' && stance !== 'asserted') || EXAMPLE.test(lead);
+      // A skill needs its own files, wherever it came from.
+      const isOwnFile = page.kind === 'skill' && !/^(?:\.\.)?\//.test(path);
+      const isGeneric =
+        (page.kind === 'skill' && stance !== 'asserted') ||
+        EXAMPLE.test(lead) ||
+        (kind === 'never' && !isOwnFile && isBorrowed(page));
       const suspicious = kind === 'never' && (!namesAFile || isSample || isGeneric || SITE_PATH.test(path));
       const severity = page.scaffold && page.path.startsWith(`${page.scaffold}/patterns/`) ? 'warning' : undefined;
       const message = `the link to ${path} leads nowhere${evidence}`;

@@ -1,5 +1,6 @@
 import {
   at,
+  borrowedPages,
   type Checker,
   type Finding,
   findLostArguments,
@@ -111,6 +112,7 @@ async function deadScripts(kind: ManifestKind, doubts: Doubt[], repo: Repo): Pro
   const paths = [...repo.manifests().map(({ path }) => path), ...deleted].filter((path) => manifestKind(path) === kind);
   const losses = await findLosses(repo.history, names, paths, scriptHolder);
   const isNarrated = await narrations(repo.pageHistory);
+  const isBorrowed = borrowedPages(repo);
   return dead.flatMap(({ claim, manifests, namesakes }): Finding | [] => {
     const { text, part, mayBeProgram, stance, page } = claim;
     const was = written.get(claim)?.fact;
@@ -147,7 +149,7 @@ async function deadScripts(kind: ManifestKind, doubts: Doubt[], repo: Repo): Pro
       code: 'DEAD_COMMAND',
       message: [message, evidence.join('; ')].filter(Boolean).join(': '),
       fix: namesakes.length > 0 ? undefined : renamed,
-      suspicious: isTakenOver || (!was && !(isKnowable && isScript)),
+      suspicious: isTakenOver || (!was && (!(isKnowable && isScript) || isBorrowed(page))),
     };
   });
 }

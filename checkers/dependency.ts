@@ -183,6 +183,8 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
   ]);
   const isUnproven = ({ page, name, offset }: LibraryClaim): boolean =>
     page.text[page.text.lastIndexOf('\n', offset) + 1] === '|' ||
+    // A dotted name is more often a member or a file than a package.
+    /\.(?!js$)[^/]*$/.test(name) ||
     neverDeclared.get(page)?.length !== 1 ||
     !manifests.every(({ kind }) => USES_COMMON_NAMES.test(kind)) ||
     // The library may be a transitive dependency.
@@ -227,6 +229,7 @@ export const dependency: Checker = {
       'Use `Intl` for dates (Moment is being phased out).',
       '## Stack\n- **Fastify:** a framework for building APIs with Node 14+',
       '## Requirements\n1. **Configuration**\n   - Settings live in one file',
+      '## Libraries\n- `host.id` - the current process',
       '## Stack\n- **HKDF-SHA256** for keys',
       '## Libraries\nDo not format dates with `moment`.',
       '## Libraries\n- `moment` is run with `npx -y <pkg>@<version>`',

@@ -1,5 +1,6 @@
 import {
   at,
+  borrowedPages,
   type Checker,
   type Finding,
   findMissingPaths,
@@ -11,6 +12,7 @@ import {
   isUnder,
   joinPath,
   type MissingPath,
+  mayBeElsewhere,
   nameOf,
   type Repo,
   skillFolderOf,
@@ -47,9 +49,10 @@ function showsThisProject(tree: unknown[], counts: TreeCounts): boolean {
   return tree.length - invented >= tree.length * REAL_TREE && missing * 2 < tree.length;
 }
 
-/** True for the bare name in "create helpers in `helpers.go`", which any number of files may come to have. */
+/** True for a path that shows a form: "use relative links (`./intro.md`)", or "create helpers in `helpers.go`". */
 function isConvention({ path, stance, page, offset }: MissingPath['claim']): boolean {
   const before = page.text.slice(Math.max(0, offset - 100), offset);
+  if (/\b(?:relative|absolute) (?:path|link|import)s?\W{0,4}(?:\(|like |e\.g\.,? )`$/.test(before)) return true;
   return stance === 'tentative' && !path.includes('/') && /\b(?:create|named?|called)\b(?:(?![.;:] ).)*$/i.test(before);
 }
 
@@ -57,6 +60,8 @@ function isProven(missing: MissingPath, counts: TreeCounts): boolean {
   const { kind, claim, fix } = missing;
   if (kind === 'case') return claim.stance === 'asserted' || (claim.path.includes('/') && claim.stance !== 'denied');
   if (isConvention(claim)) return false;
+  // A skill's example of a document or of data stays good when the file that it was taken from is deleted.
+  if (claim.page.kind === 'skill' && claim.stance === 'tentative' && !isSourceFile(claim.path) && !fix) return false;
   // A placeholder name may stand for any file, even though a real file once had it.
   if (looksInvented(claim.path) && (!claim.path.includes('/') || claim.isUnmarked) && !claim.tree && fix === undefined)
     return false;
@@ -85,14 +90,22 @@ function hasStandIn({ readings }: MissingPath, repo: Repo): boolean {
   });
 }
 
+/** True for a path below three folders that are all missing, which is a made-up example rather than a slip. */
+const isFarFromAnything = ({ claim, readings }: MissingPath, repo: Repo): boolean =>
+  !claim.tree &&
+  readings.every(
+    ({ path }) => foldersUpFrom(folderOf(path)).findIndex((folder) => !folder || repo.files.isFolder(folder)) >= 3,
+  );
+
 /** Whether a path is clearly wrong even without evidence from history. */
 function isPlainlyWrong(missing: MissingPath, repo: Repo, counts: TreeCounts): boolean {
   const { claim, kind } = missing;
   if (claim.form === 'field') return true;
-  if (claim.stance !== 'asserted' || isGlob(claim.path)) return false;
+  if (claim.stance !== 'asserted' || isGlob(claim.path) || isConvention(claim)) return false;
   if (kind === 'never' && (looksInvented(claim.path) || hasStandIn(missing, repo))) return false;
   if (claim.form === 'import')
     return claim.page.kind !== 'skill' && (claim.path.endsWith('.md') || startsInProject(missing, repo));
+  if (kind === 'never' && (mayBeElsewhere(claim, repo) || isFarFromAnything(missing, repo))) return false;
   if (
     claim.isReferral &&
     claim.page.kind !== 'skill' &&
@@ -154,6 +167,11 @@ export const path: Checker = {
       'For the server, see `shop-server/rules/sync.md`.',
       'Never name it `src/App.ts`. Before v2, sign-in lived in `src/login.ts`. See ~~`docs/intro.md`~~.',
       'The site is built from `docs/site.md` on the `pages` branch.',
+      'The demos have a repo of their own; `docs/demos.md` lists them.',
+      'Run `src/grant.ts` in `shop-contracts/`.',
+      'A test mirrors its module: `src/shop/user/model/user.spec.ts`.',
+      'Write relative links (`./docs/intro.md`).',
+      { '.claude/skills/notes/SKILL.md': '## Example\n\n`docs/intro.md`:' },
       'Sketches go in `docs/sketches/`.',
       '```\nsrc/\n├── app.ts     # starts; see\n│              # also\n├── money.ts   ← prices, as in\n│                billing/\n└── load.ts\n```',
       { 'AGENTS.md': 'Each has a `src/vendor/api.ts`.', 'src/acme/api.ts': '', 'src/globex/api.ts': '' },
@@ -166,6 +184,7 @@ export const path: Checker = {
       'Tokens are checked in `src/auth.ts`.',
       'Start at `src/App.ts`.',
       'See `DEPLOY.md`.',
+      'This repo checks tokens in `src/auth.ts`.',
       'Prices are worked out in `src/money/`.',
       'A form is completed according to `docs/intro.md`.',
       '```\nsrc/\n├── app.ts\n├── load.ts\n├── settings.ts\n└── login.ts\n```',
@@ -184,7 +203,11 @@ export const path: Checker = {
     for (const [tree, entries] of byTree(missing))
       counts.set(tree, { missing: entries.length, invented: entries.filter(({ kind }) => kind === 'never').length });
     const added = await repo.past.addedByBranch(missing.filter(isWrongOnNewLine).map(({ claim }) => claim));
-    const proven = new Set(missing.filter((one) => isProven(one, counts) || isPlainlyWrong(one, repo, counts)));
+    const isBorrowed = borrowedPages(repo);
+    const needsHistory = ({ claim: { page, form } }: MissingPath): boolean => form !== 'field' && isBorrowed(page);
+    const proven = new Set(
+      missing.filter((one) => isProven(one, counts) || (isPlainlyWrong(one, repo, counts) && !needsHistory(one))),
+    );
     const wrong = new Set(missing.filter((one) => proven.has(one) || added.has(one.claim)));
     // A path that the code names may exist only at run time, or in its users' projects.
     const mayBeRunTime = [...wrong].filter(

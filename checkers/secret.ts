@@ -5,6 +5,10 @@ import { findSecrets, isCertain } from '../src/secrets/index.ts';
 const SHORTEST_KEY = 20;
 /** Matches a server on the reader's own machine, such as a mock, whose key is of no use elsewhere. */
 const LOCAL_SERVER = /^@(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w@-]|\.\w)/;
+/** Matches what a script puts after a key's name to find or replace it, as in `s|KEY=.*|KEY=$NEW|`. */
+const PATTERN = /^\.[*+]|=\$[A-Z_]/;
+/** Matches a JWT that has no signature, and so proves nothing. */
+const UNSIGNED = /^eyJ[\w-]+\.[\w-]+\.?$/;
 const COMPOSE_FILE = /(?:^|\/)(?:docker-)?compose[\w.-]*\.ya?ml$/;
 // These are written in two parts, so that no scanner takes this file for a leak.
 const TOKEN = ['ghp', 'R4nd0mV4lu3Th4tIsN0tR34lBut1sL0ngEn0'].join('_');
@@ -26,6 +30,8 @@ export const secret: Checker = {
     pass: [
       'Set `GITHUB_TOKEN=<your token>`.',
       'Set `SLACK_TOKEN=xoxb-your-bot-token`.',
+      'Run `sed -i "s|^PAYMENTS_API_KEY=.*|PAYMENTS_API_KEY=$KEY|" .env`.',
+      `The server must refuse ${['eyJhbGciOiJub25lIn0', 'eyJzdWIiOiJzaG9wLWFkbWluIiwicm9sZSI6Im93bmVyIn0'].join('.')}.`,
       'The tests run with `GATEWAY_TOKEN=e2e-test-token`.',
       '```sh\nPATH_SECRET="/private_$(openssl rand -hex 16)"\n```',
       `The mock listens at \`http://${KEY}@localhost:9000/1\`.`,
@@ -55,6 +61,7 @@ export const secret: Checker = {
         const suspicious =
           isTeachingSample ||
           isMockKey ||
+          [PATTERN, UNSIGNED].some((form) => form.test(page.text.slice(start, end))) ||
           !isCertain(page.text, found) ||
           isOfContainer(page.text.slice(start, end), repo);
         yield {

@@ -1,5 +1,6 @@
 import {
   at,
+  borrowedPages,
   type Checker,
   type Finding,
   findChangedNames,
@@ -109,9 +110,16 @@ export const symbol: Checker = {
       findMovedNames(repo, claims),
       findChangedNames(repo, claims),
     ]);
+    const isBorrowed = borrowedPages(repo);
+    // A text for any project names a vendor's fields and functions, which a client here may have had too.
+    const mayBeChance = ({ claim: { page, text }, was }: LostName): boolean =>
+      was?.fact.definition === 'declares'
+        ? isBorrowed(page) && (page.kind === 'skill' || !isCompound(text))
+        : isBorrowed(page) || (page.kind === 'skill' && !isEnvironmentVariable(text));
     for (const lost of lostNames) {
       const { claim, was, evidence, renamedTo, mayBeUnrelated } = lost;
-      const severity = severityOf(lost) ?? (needsNoHistory(claim) ? 'warning' : undefined);
+      const severity =
+        (mayBeChance(lost) ? undefined : severityOf(lost)) ?? (needsNoHistory(claim) ? 'warning' : undefined);
       if (!severity && !isWorthALook(claim)) continue;
       const message = `${claim.text} is ${was ? 'no longer' : 'not'} in the code${evidence}`;
       // A replaced string may be a new value rather than a rename, and a word in prose may be a product.

@@ -2,7 +2,7 @@ import type { Checker, Finding } from '../src/drift/index.ts';
 
 const MARKER =
   /(?<![\w`"'/.-])(?:TODO|FIXME)(?![\w`"'/-]|\.\w| (?:comments?|lists?|markers?|sections?|items?|and|or)\b)/g;
-const OPENS_A_NOTE = /(?:^|[\n>*([|#-])[ \t]*$/;
+const OPENS_A_NOTE = /(?:^|[\n>*([|-])[ \t]*$/;
 
 export const todoFixme: Checker = {
   id: 'todo-fixme',
@@ -15,6 +15,7 @@ export const todoFixme: Checker = {
       '```js\n// TODO: yours\n```',
       'Search for `FIXME`.',
       '- **TODO section** comes last.',
+      '## TODO backlog',
     ],
     fail: ['TODO: describe the deploy.', '<!-- FIXME this is wrong -->'],
   },

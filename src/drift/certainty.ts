@@ -8,7 +8,7 @@ const lastPart = (path: string): string => nameOf(path.replace(/\/$/, ''));
 
 /** True for a name that is struck out, or is the label of a link to an address that keeps the name. */
 function isHeldInPlace(passage: string, start: number, name: string): boolean {
-  const address = /^[^[\]]*\]\((\w+:[^()]*)/.exec(passage.slice(start))?.[1];
+  const address = /^[^[\]]*\]\((?!mdc:)(\w+:[^()]*)/.exec(passage.slice(start))?.[1];
   return passage.slice(0, start).split('~~').length % 2 === 0 || Boolean(address?.includes(lastPart(name)));
 }
 

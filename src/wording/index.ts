@@ -27,6 +27,7 @@ export { isPastedLine, type Sentence, sentencesOf, splitSentences } from './sent
 export {
   goneCells,
   looksInvented,
+  mentionsOtherProject,
   reportsRemoval,
   type Stance,
   setsRightBesideWrong,

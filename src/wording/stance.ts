@@ -168,6 +168,14 @@ export const OTHER_REPOSITORY = defineRules({
 /** True when a text says that something has left for a repository of its own. */
 export const tellsOfExtraction = (text: string): boolean => OTHER_REPOSITORY.test(text.replace(/[\s*]+/g, ' '));
 
+export const OTHER_PROJECT = defineRules({
+  repository: String.raw`\b(?:an?|another|other|separate|sibling|own|their|that) (?:[\w-]+ )?repos?\b|\b(?:another|other|separate|sibling|own) repositor|(?:\x60|\w-\w+)\** repo(?:s|sitory)?\b(?! root)`,
+  origin: String.raw`\bupstream\b|上游|上流`,
+});
+
+/** True when a paragraph speaks of another project, whose paths it may then give. */
+export const mentionsOtherProject = (paragraph: string): boolean => OTHER_PROJECT.test(paragraph);
+
 export const COUNTER_EXAMPLE = defineRules({
   label: String.raw`❌|(?://|#|--) ?\W{0,3}${words(`bad | wrong | before | old | don['’]t | do not | never | avoid`)}`,
 });

@@ -19,7 +19,7 @@ import {
   unique,
   unlessFailed,
 } from '../../util/index.ts';
-import { foldersUpFrom, isForeign, isUnder } from '../paths.ts';
+import { foldersUpFrom, isForeign, isUnder, nameOf, skillFolderOf } from '../paths.ts';
 import type { LiveRecords } from '../repo/records.ts';
 import type { Snapshot } from '../repo/snapshot.ts';
 import { notesAt } from './agent-notes.ts';
@@ -45,7 +45,8 @@ const agentsKinds = lazy(async (): Promise<Kinds> => {
 });
 
 /** Instruction files here are shipped to other projects, and describe those. */
-const FOR_OTHER_PROJECTS = /(?:^|\/)(?:templates?|assets|examples?|starters?|boilerplates?|skills)\//i;
+const FOR_OTHER_PROJECTS =
+  /(?:^|\/)(?:(?:\w+[_-])?templates|template|assets|examples?|starters?|boilerplates?|skills)\//i;
 
 /** Matches a project's archive folder, which is history. Deeper down, `archive` may be a package. */
 const ARCHIVED = /^(?:docs?\/|\.[^/]+\/)?[._]?archive[ds]?\//i;
@@ -127,6 +128,12 @@ function syncedCopies({ store }: Project): Set<unknown> {
   return new Set(copies.filter((copy) => dig(copy, 'entry') === undefined).map((copy) => dig(copy, 'path')));
 }
 
+/** The skills that an installer copied from elsewhere, by its lock file. An update would undo any repair. */
+function installedSkills({ root }: Project): Set<string> {
+  const skills = unlessFailed(() => dig(JSON.parse(readText(resolve(root, 'skills-lock.json')) ?? ''), 'skills'));
+  return new Set(Object.keys(skills ?? {}).filter((name) => dig(skills, name, 'sourceType') !== 'local'));
+}
+
 /** What a check reads when no file is named. */
 export async function discoverPages(
   project: Project,
@@ -143,9 +150,11 @@ export async function discoverPages(
   const handoff = latestHandoff(project, 'shared')?.path;
   const isExcluded = exclusionsOf(project);
   const copies = syncedCopies(project);
+  const installed = installedSkills(project);
   return unique([...stored, ...(handoff ? [handoff] : []), ...snapshot.files])
     .flatMap((path) => classify(path, store, kinds) ?? [])
     .filter(({ path }) => !isForeign(path) && !isExcluded(path) && !isAlias(project, snapshot, path, kinds))
+    .filter((page) => page.kind !== 'skill' || !installed.has(nameOf(skillFolderOf(page))))
     .filter(({ path }) => !foldersUpFrom(path).some((step) => copies.has(step)))
     .filter(({ path, kind }) => (kind === 'record' ? decisions.has(path) : kind !== 'handoff' || path === handoff))
     .concat(notes.filter(({ path }) => !isExcluded(path)));

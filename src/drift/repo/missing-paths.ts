@@ -170,7 +170,9 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
       (claim.isUnmarked && !direct) ||
       (!direct && !claim.path.includes('/') && (!hasFileName(claim.path) || claim.stance === 'tentative')) ||
       (target !== undefined &&
-        (changesRole(claim, last.path, target) || leftNamesBehind(repo, claim, last.move, target)));
+        (changesRole(claim, last.path, target) ||
+          movedWithPackage(repo, claim, last.path, target) ||
+          leftNamesBehind(repo, claim, last.move, target)));
     return {
       ...found,
       isGuess,
@@ -185,6 +187,13 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
 function changesRole({ form }: PathClaim, old: string, target: string): boolean {
   const isPutAside = PUT_ASIDE.test(target) && !PUT_ASIDE.test(old);
   return isPutAside || (form === 'argument' && isSourceFile(old) && posix.extname(old) !== posix.extname(target));
+}
+
+/** True for a command's file whose whole package moved down, since the command may now have to run in that folder. */
+function movedWithPackage(repo: Repo, { form }: PathClaim, old: string, target: string): boolean {
+  if (form !== 'argument' || !isSourceFile(old) || !target.endsWith(`/${old}`)) return false;
+  const folder = target.slice(0, -old.length - 1);
+  return repo.files.has(`${folder}/pubspec.yaml`) || repo.manifests().some((manifest) => manifest.folder === folder);
 }
 
 /** The commits that change a .gitignore, since they may have moved a file into a folder that git ignores. */
