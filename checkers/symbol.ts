@@ -74,6 +74,7 @@ export const symbol: Checker = {
       '```ts\nprivate async loadAll(ids) {}\n```',
       '```go\nrows := loadAll(ids)\n```',
       'Prices go through `formatPrice`, which `src/money.ts` has and `src/app.ts` needs.',
+      'Show prices with `formatPrice`; for a sample, see `startServer` in `src/app.ts`.',
       { 'AGENTS.md': 'Set `SHOP_API_HOST`.', 'Tools/release': '#!/bin/sh\ncurl "$SHOP_API_HOST"' },
     ],
     fail: [

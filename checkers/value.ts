@@ -68,6 +68,7 @@ export const value: Checker = {
       '`MAX_ITEMS` is 80.',
       '`MAX_ITEMS` was 50 before the redesign.',
       'Keep `MAX_ITEMS` under 200.',
+      '- `MAX_ITEMS`, e.g. `50`, caps a cart.',
       '`CART_TTL_MS` is 5 minutes.',
       '```sh\nMAX_ITEMS=50 pnpm test\n```',
     ],

@@ -41,6 +41,8 @@ const ASSIGNED = /^[`*]*(?:=|: | (?:to |= |`?\d))/;
 /** In "keep `MAX_ITEMS` under 50", the number is a bound on the setting. */
 const BOUND =
   /(?:\b(?:at least|(?:be|stay|stays|keep it) (?:under|below|above|over))|^\W*(?:under|below|above|over)|\s[<>]=?|[≤≥])[\s`*]*$/i;
+/** In "`DB_VERSION`, e.g. `16`", the value only shows the form. */
+const EXAMPLE = /\b(?:e\.g\.|for (?:example|instance)|such as|like|example)[\s,:`*"']*$/i;
 /** Matches the text before a versioned name that is the sentence's subject, or that it compares with. */
 const ABOUT_IT = /(?:^|[.!?] |\b(?:for|unlike|than|if|when|before|since|until|but|because|that|supports?) )[\s*]*`$/i;
 const REACH = 80;
@@ -88,12 +90,15 @@ function besideSettings(passage: Passage, line: string, start: number): ValueCla
     const [whole = '', word] = WORD_VALUE.exec(line.slice(end)) ?? [];
     // A boolean setting is often shown with the value that is not its default.
     const isSwitch = (value: string): boolean => /^(?:[01]|true|false|on|off)$/i.test(value) && !isDefault;
+    const isExample = (at: number): boolean => !isDefault && EXAMPLE.test(line.slice(end, at));
+    const wordAt = end + whole.length - (word?.length ?? 0);
     return [
       ...near.flatMap(({ index: at, 1: digits = '', 2: unit }) => {
         const text = /^[a-z]/i.test(line[at + digits.length] ?? '') ? digits + unit : digits;
-        return isSwitch(digits) || BOUND.test(line.slice(end, at)) ? [] : claim(text, at, formsOf(digits, unit));
+        const isOther = isSwitch(digits) || isExample(at) || BOUND.test(line.slice(end, at));
+        return isOther ? [] : claim(text, at, formsOf(digits, unit));
       }),
-      ...(word && !isSwitch(word) ? [claim(word, end + whole.length - word.length, [word])] : []),
+      ...(word && !isSwitch(word) && !isExample(wordAt) ? [claim(word, wordAt, [word])] : []),
     ];
   });
 }

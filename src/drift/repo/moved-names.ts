@@ -32,11 +32,15 @@ function filesAround(claims: NameClaim[]): Map<NameClaim, PathClaim[]> {
   for (const [page, own] of groupBy(claims, (claim) => claim.page)) {
     const files = [...page.claims.paths, ...page.claims.links].filter(({ path }) => isSourceFile(path));
     const filesIn = groupBy(files, ({ offset }) => blockAt(page, offset));
+    const taken = new Set(own.map(({ file }) => file));
     for (const claim of files.length > 0 ? own : []) {
       const block = blockAt(page, claim.offset);
       const isProse = block && block.kind !== 'code' && !claim.inSample && isCompound(claim.text);
       const near = isProse && (filesIn.get(block) ?? filesIn.get(introductionOf(page, block)));
-      around.set(claim, claim.file ? [claim.file] : near || []);
+      // A file that another sentence gives for another name says nothing of this one.
+      const isOthers = (file: PathClaim): boolean =>
+        taken.has(file) && file.offset > claim.offset && /[.;] /.test(page.text.slice(claim.offset, file.offset));
+      around.set(claim, claim.file ? [claim.file] : (near || []).filter((file) => !isOthers(file)));
     }
   }
   return around;
