@@ -159,8 +159,7 @@ async function issuesAt(
   options: RunOptions,
 ): Promise<Issue[]> {
   const snapshot = snapshotAt(project, commit);
-  const store = projectPath(project, project.store);
-  const candidates = await pagesAt(snapshot, store, sources);
+  const candidates = await pagesAt(project, snapshot, sources);
   const moves = await now.follow(candidates.map(({ path }) => path));
   const checked = new Set(sources.map(({ path }) => path));
   const currentName = (path: string): string => moves.get(path)?.now ?? path;

@@ -1,3 +1,5 @@
+import { symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { brokenLink } from '../../checkers/broken-link.ts';
 import { command } from '../../checkers/command.ts';
@@ -48,4 +50,24 @@ test("--fix mends the label of Cursor's link, and leaves a command whose package
   const { issues } = await check(workspace, { fix: true }, [path, brokenLink]);
   expect(workspace.read('AGENTS.md')).toBe(links('session.ts') + run);
   expect(issues.map(({ fix }) => fix)).toEqual(['web/spec/cart.js']);
+});
+
+const STALE_SKILL = { '.claude/skills/forms/SKILL.md': 'The form posts to `src/login.ts`.\n' };
+const LOCK = JSON.stringify({ skills: { forms: { sourceType: 'github' } } });
+
+test('with --since, pages that are left out do not lower the score of the base either', async () => {
+  const workspace = sampleProject({
+    ...STALE_SKILL,
+    'skills-lock.json': LOCK,
+    'web/AGENTS.md': 'Start at `src/login.ts`.\n',
+    '.mixai/config.json': JSON.stringify({ check: { exclude: ['web'] } }),
+  });
+  expect((await check(workspace, { since: 'HEAD' })).since).toMatchObject({ scoreBefore: 100, scoreAfter: 100 });
+});
+
+test('a lock file that links to a file outside the project is not read', async () => {
+  const workspace = sampleProject(STALE_SKILL);
+  writeFileSync(join(workspace.base, 'outside.json'), LOCK);
+  symlinkSync(join(workspace.base, 'outside.json'), join(workspace.root, 'skills-lock.json'));
+  expect((await check(workspace)).issues).toMatchObject([{ text: 'src/login.ts' }]);
 });

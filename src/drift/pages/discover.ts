@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { instructionPlaces } from '../../agents/index.ts';
 import { latestHandoff } from '../../memory/index.ts';
-import { type Project, projectPath, resolveInProject } from '../../project/index.ts';
+import { type Project, projectPath, readStoreFile, resolveInProject } from '../../project/index.ts';
 import {
   asUserError,
   dig,
@@ -12,7 +12,6 @@ import {
   hasTooManyWildcards,
   lazy,
   listFolder,
-  readText,
   realPath,
   resolveInside,
   UserError,
@@ -21,7 +20,7 @@ import {
 } from '../../util/index.ts';
 import { foldersUpFrom, isForeign, isUnder, nameOf, skillFolderOf } from '../paths.ts';
 import type { LiveRecords } from '../repo/records.ts';
-import type { Snapshot } from '../repo/snapshot.ts';
+import { MAX_SOURCE_BYTES, type Snapshot } from '../repo/snapshot.ts';
 import { notesAt } from './agent-notes.ts';
 import type { PageKind, PageSource } from './page.ts';
 
@@ -93,15 +92,14 @@ function isAlias(project: Project, snapshot: Snapshot, path: string, kinds: Kind
 }
 
 /** The files of a commit that could be pages, or that are pages now. */
-export async function pagesAt(snapshot: Snapshot, store: string, current: PageSource[]): Promise<PageSource[]> {
+export async function pagesAt(project: Project, snapshot: Snapshot, current: PageSource[]): Promise<PageSource[]> {
+  const [store, isLeftOut] = [projectPath(project, project.store), leftOutOf(project, snapshot)];
   const kinds = await agentsKinds();
   const known = new Map(current.map((source) => [source.path, source]));
   return snapshot.files
     .filter((path) => !snapshot.opaque.has(path))
-    .flatMap(
-      (path) =>
-        known.get(path) ?? (MARKDOWN.test(path) && !isForeign(path) ? classify(path, store, kinds) : undefined) ?? [],
-    );
+    .flatMap((path) => known.get(path) ?? (MARKDOWN.test(path) ? classify(path, store, kinds) : undefined) ?? [])
+    .filter((page) => known.has(page.path) || !isLeftOut(page));
 }
 
 function exclusionsOf({ settings }: Project): (path: string) => boolean {
@@ -121,17 +119,28 @@ export async function discoverRecords(project: Project): Promise<LiveRecords | u
 }
 
 /** The files and folders that a sync copied. Each is checked at its source, where a fix lasts. */
-function syncedCopies({ store }: Project): Set<unknown> {
+function syncedCopies(project: Project): Set<unknown> {
   const copyIn = (name: string): unknown =>
-    unlessFailed(() => dig(JSON.parse(readText(resolve(store, 'synced', name)) ?? ''), 'copy'));
-  const copies = listFolder(resolve(store, 'synced')).map(({ name }) => copyIn(name));
+    unlessFailed(() => dig(JSON.parse(readStoreFile(project, `synced/${name}`) ?? ''), 'copy'));
+  const copies = listFolder(resolve(project.store, 'synced')).map(({ name }) => copyIn(name));
   return new Set(copies.filter((copy) => dig(copy, 'entry') === undefined).map((copy) => dig(copy, 'path')));
 }
 
 /** The skills that an installer copied from elsewhere, by its lock file. An update would undo any repair. */
-function installedSkills({ root }: Project): Set<string> {
-  const skills = unlessFailed(() => dig(JSON.parse(readText(resolve(root, 'skills-lock.json')) ?? ''), 'skills'));
+function installedSkills(snapshot: Snapshot): Set<string> {
+  const [lock] = snapshot.read(['skills-lock.json'], MAX_SOURCE_BYTES);
+  const skills = typeof lock === 'string' ? unlessFailed(() => dig(JSON.parse(lock), 'skills')) : undefined;
   return new Set(Object.keys(skills ?? {}).filter((name) => dig(skills, name, 'sourceType') !== 'local'));
+}
+
+/** Returns a test for the pages that a check reads only when they are named. */
+function leftOutOf(project: Project, snapshot: Snapshot): (page: PageSource) => boolean {
+  const [isExcluded, copies, installed] = [exclusionsOf(project), syncedCopies(project), installedSkills(snapshot)];
+  return (page) =>
+    isForeign(page.path) ||
+    isExcluded(page.path) ||
+    (page.kind === 'skill' && installed.has(nameOf(skillFolderOf(page)))) ||
+    foldersUpFrom(page.path).some((step) => copies.has(step));
 }
 
 /** What a check reads when no file is named. */
@@ -149,13 +158,10 @@ export async function discoverPages(
   // A report is posted, and a baseline is committed, so neither may quote a private handoff.
   const handoff = latestHandoff(project, 'shared')?.path;
   const isExcluded = exclusionsOf(project);
-  const copies = syncedCopies(project);
-  const installed = installedSkills(project);
+  const isLeftOut = leftOutOf(project, snapshot);
   return unique([...stored, ...(handoff ? [handoff] : []), ...snapshot.files])
     .flatMap((path) => classify(path, store, kinds) ?? [])
-    .filter(({ path }) => !isForeign(path) && !isExcluded(path) && !isAlias(project, snapshot, path, kinds))
-    .filter((page) => page.kind !== 'skill' || !installed.has(nameOf(skillFolderOf(page))))
-    .filter(({ path }) => !foldersUpFrom(path).some((step) => copies.has(step)))
+    .filter((page) => !isLeftOut(page) && !isAlias(project, snapshot, page.path, kinds))
     .filter(({ path, kind }) => (kind === 'record' ? decisions.has(path) : kind !== 'handoff' || path === handoff))
     .concat(notes.filter(({ path }) => !isExcluded(path)));
 }
