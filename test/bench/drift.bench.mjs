@@ -13,9 +13,10 @@
 // Two figures in docs/benchmarks.md are not repeated here. Recall is on claims that maintainers later corrected,
 // selected by a model and checked at the commit before the correction. For precision, a model read every error, warning
 // and edit of `--fix` at the newest commit of 15 repositories that no rule was written for. The last draw was
-// jlowin/fastmcp, mark3labs/mcp-go, steipete/Peekaboo, crmne/ruby_llm, editor-code-assistant/eca,
-// benbjohnson/litestream, cyanheads/git-mcp-server, getsentry/sentry-java, ruby-git/ruby-git, j178/prek,
-// getsentry/sentry-cli, JasperFx/weasel, apify/apify-mcp-server, phel-lang/phel-lang and wled/WLED.
+// d4rken-org/bluemusic, getsentry/sentry-go, getsentry/sentry-react-native, mixpanel/mixpanel-swift,
+// modelcontextprotocol/ruby-sdk, nolabs-ai/nono, redis/jedis, redis/node-redis, redis/redis-py, Shopify/ruby-lsp,
+// StackExchange/StackExchange.Redis, supabase/supabase-flutter, supabase/supabase-swift, umputun/revdiff and wevm/frog.
+// Ten of them share an owner with a repository that was read earlier, and twelve had no finding.
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
