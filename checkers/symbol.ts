@@ -9,10 +9,10 @@ import {
   isCompound,
   isEnvironmentVariable,
   isTest,
-  type LostName,
   type NameClaim,
   readingsOf,
   rewrite,
+  type Suspect,
 } from '../src/drift/index.ts';
 import { looksInvented } from '../src/wording/index.ts';
 
@@ -30,7 +30,7 @@ const isWorthALook = ({ inSample, stance, text }: NameClaim): boolean =>
   !inSample && stance === 'asserted' && isCompound(text) && !looksInvented(text);
 
 /** A lost name that the project declared is an error. A field, a string or an unmarked name is less certain. */
-function severityOf({ claim, was, renamedTo }: LostName): Finding['severity'] {
+function severityOf({ claim, was, renamedTo }: Suspect): Finding['severity'] {
   const { text, inSample, isUnmarked, stance } = claim;
   const { definition, paths = [] } = was?.fact ?? {};
   if (!definition || (stance === 'denied' && !renamedTo) || KEYWORD.test(text) || VERSIONED.test(text))
@@ -106,21 +106,26 @@ export const symbol: Checker = {
     const needsNoHistory = (claim: NameClaim): boolean =>
       (isPlaced(claim) || (added.has(claim) && claim.page.kind !== 'skill')) && isWorthALook(claim);
     const isWanted = (claim: NameClaim): boolean => (strict && isWorthALook(claim)) || needsNoHistory(claim);
-    const [lostNames, movedNames, changedNames] = await Promise.all([
-      findLostNames(repo, claims, { withUses: strict, isWanted }),
-      findMovedNames(repo, claims),
-      findChangedNames(repo, claims),
-    ]);
     const isBorrowed = borrowedPages(repo);
     // A text for any project names a vendor's fields and functions, which a client here may have had too.
-    const mayBeChance = ({ claim: { page, text }, was }: LostName): boolean =>
+    const mayBeChance = ({ claim: { page, text }, was }: Suspect): boolean =>
       was?.fact.definition === 'declares'
         ? isBorrowed(page) && (page.kind === 'skill' || !isCompound(text))
         : isBorrowed(page) || (page.kind === 'skill' && !isEnvironmentVariable(text));
+    const gradeOf = (suspect: Suspect): Finding['severity'] =>
+      (mayBeChance(suspect) ? undefined : severityOf(suspect)) ??
+      (needsNoHistory(suspect.claim) ? 'warning' : undefined);
+    // Only a prohibition's grade depends on what became of the name.
+    const mayBeReported = (suspect: Suspect): boolean =>
+      strict || suspect.claim.stance === 'denied' || gradeOf(suspect) !== undefined;
+    const [lostNames, movedNames, changedNames] = await Promise.all([
+      findLostNames(repo, claims, { withUses: strict, isWanted, mayBeReported }),
+      findMovedNames(repo, claims),
+      findChangedNames(repo, claims),
+    ]);
     for (const lost of lostNames) {
       const { claim, was, evidence, renamedTo, mayBeUnrelated } = lost;
-      const severity =
-        (mayBeChance(lost) ? undefined : severityOf(lost)) ?? (needsNoHistory(claim) ? 'warning' : undefined);
+      const severity = gradeOf(lost);
       if (!severity && !isWorthALook(claim)) continue;
       const message = `${claim.text} is ${was ? 'no longer' : 'not'} in the code${evidence}`;
       // A replaced string may be a new value rather than a rename, and a word in prose may be a product.

@@ -40,7 +40,7 @@ export { DECLARING, declaredNames, formerPackages, packageHolder } from './repo/
 export { AGREEING, type Declaration, declarationsFor, isBinding } from './repo/declared-versions.ts';
 export { findLapsed, whenClaimed } from './repo/lapsed.ts';
 export { readingsOf, rewrite } from './repo/locate.ts';
-export { findLostNames, type LostName } from './repo/lost-names.ts';
+export { findLostNames, type Suspect } from './repo/lost-names.ts';
 export { findWrongManagers } from './repo/managers.ts';
 export { type Manifest, type ManifestKind, manifestKind, parseManifest } from './repo/manifests/manifest.ts';
 export { entriesOf, keysOf, textOf, valuesOf } from './repo/manifests/values.ts';

@@ -39,6 +39,17 @@ export interface LostName {
   removal?: Commit;
 }
 
+/** A lost name, perhaps before history was asked how it went. */
+export type Suspect = Pick<LostName, 'claim' | 'was' | 'renamedTo'>;
+
+interface Wishes {
+  withUses: boolean;
+  /** Asks for a name although the project never defined it. */
+  isWanted(claim: NameClaim): boolean;
+  /** False saves the search for a removal that would not be reported. */
+  mayBeReported(suspect: Suspect): boolean;
+}
+
 type Removal = Pick<LostName, 'evidence' | 'renamedTo' | 'mayBeUnrelated' | 'removal'>;
 
 const ENDINGS: Record<string, string> = { typescript: 'ts', javascript: 'js', python: 'py', rust: 'rs', ruby: 'rb' };
@@ -109,14 +120,11 @@ function spellingsOf(name: string, definition?: Definition): string[] {
   return [name.toLowerCase(), ...tails];
 }
 
-/**
- * The claims whose name the code no longer uses, each with what history knows. Those that the project never defined
- * are left out, unless `isWanted` asks for them.
- */
+/** The claims whose name the project defined and no longer uses, each with what history knows. */
 export async function findLostNames(
   repo: Repo,
   claims: NameClaim[],
-  { withUses, isWanted }: { withUses: boolean; isWanted: (claim: NameClaim) => boolean },
+  { withUses, isWanted, mayBeReported }: Wishes,
 ): Promise<LostName[]> {
   const namesOf = (some: NameClaim[]): string[] => unique(some.map(({ text }) => text));
   const inSource = await repo.code.find(namesOf(claims), 'source', USED);
@@ -124,7 +132,9 @@ export async function findLostNames(
     (claim) => !inSource.has(claim.text) && claim.stance !== 'absent' && !repo.files.hasStem(claim.text),
   );
   const written = await repo.past.whenWritten(missing, homeOfName(withUses));
-  const suspects = missing.filter((claim) => written.has(claim) || isWanted(claim));
+  const suspects = missing.filter(
+    (claim) => (written.has(claim) || isWanted(claim)) && mayBeReported({ claim, was: written.get(claim) }),
+  );
   if (suspects.length === 0) return [];
   const sought = namesOf(suspects);
   const inTests = await repo.code.find(sought, 'tests');
