@@ -63,7 +63,7 @@ function licenceNotices(inputs) {
 }
 
 const program = {
-  input: { 'bin/mixai': 'src/main.ts' },
+  input: { 'bin/mixai': 'src/main.ts', 'chunks/parser-worker': 'src/markdown/parser-worker.ts' },
   platform: 'node',
   transform: { target: 'node20.19' },
   resolve: { mainFields: ['module', 'main'] },

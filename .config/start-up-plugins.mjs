@@ -30,7 +30,8 @@ export function loadAtFirstCall(modules) {
   const ids = modules.map((module) => (isBuiltin(module) ? module : resolve(module)));
   const chunkOf = (id) => `${basename(id, '.ts')}.js`;
   const toStandIn = (source, importer) => {
-    if (!importer?.endsWith('.ts')) return undefined;
+    // A stand-in lies in a command's chunk, which a worker has no other use for.
+    if (!importer?.endsWith('.ts') || importer.endsWith('-worker.ts')) return undefined;
     const at = ids.indexOf(isBuiltin(source) ? source : resolve(importer, '..', source));
     return at < 0 ? undefined : STAND_IN + at;
   };

@@ -20,6 +20,15 @@ function optimiseLater(budget: number): void {
     process.getBuiltinModule('node:v8').setFlagsFromString(`--interrupt-budget=${budget} --no-regexp-tier-up`);
 }
 
+/** A changed flag voids the compiled code of Node's own modules, so `check` first loads them and starts its thread. */
+function optimiseCheckLater(): void {
+  const atFirstPause = setImmediate(optimiseLater, COMMAND_BUDGET).unref();
+  process.once('worker', (worker) => {
+    clearImmediate(atFirstPause);
+    worker.once('online', () => optimiseLater(COMMAND_BUDGET));
+  });
+}
+
 function run(): void {
   // Node 22 and later can keep compiled chunks between runs.
   (process.getBuiltinModule('node:module') as { enableCompileCache?(): void }).enableCompileCache?.();
@@ -27,7 +36,8 @@ function run(): void {
   if (isHook) void runHook(argv.slice(1));
   else {
     void import('./cli/index.ts').then(async ({ runCli }) => {
-      if (/^(?:check|(?:memory )?search)\b/.test(argv.join(' '))) optimiseLater(COMMAND_BUDGET);
+      if (argv[0] === 'check') optimiseCheckLater();
+      else if (/^(?:memory )?search\b/.test(argv.join(' '))) optimiseLater(COMMAND_BUDGET);
       process.exitCode = await runCli(argv, {
         serveMcp: async (host, options) => (await import('./mcp/index.ts')).serveMcp(host, options),
         runHook,

@@ -44,3 +44,30 @@ test('hooks, search and check load few files and little code', () => {
     expect.soft(sizeOf(files) / 1000, `${args} ${input}`).toBeLessThan(kilobytes);
   }
 });
+
+test('long pages are parsed in another thread, or with the same result in this one if that cannot run', () => {
+  const page = (name) => `${'- Keep `cart.js` small.\n'.repeat(400)}\nSee [the plan](docs/${name}.md).\n`;
+  const files = {
+    'cart.js': '',
+    'AGENTS.md': page('one'),
+    'web/AGENTS.md': `${'> - '.repeat(50)}a`,
+    'GEMINI.md': page('two'),
+  };
+  const checkWith = (inThread) => {
+    const workspace = sandbox({ files });
+    const probe = join(workspace.base, 'probe.cjs');
+    workspace.write({
+      [probe]: `if (!require('worker_threads').isMainThread) { ${inThread} }
+        else process.on('exit', () => console.error(Object.keys(require.cache).some((file) => file.endsWith('blocks.js'))));`,
+    });
+    const { stdout, stderr } = workspace.run(process.execPath, ['--require', probe, CLI, 'check', '--json']);
+    const found = JSON.parse(stdout).issues.filter(({ checker }) => checker !== 'tool-config-sync');
+    return {
+      found: found.map(({ file, line, code }) => `${file}:${line} ${code}`).sort(),
+      loadedRemark: stderr.trim(),
+    };
+  };
+  const found = ['AGENTS.md:402 BROKEN_LINK', 'GEMINI.md:402 BROKEN_LINK', 'web/AGENTS.md:1 UNREADABLE_PAGE'];
+  expect(checkWith('')).toEqual({ found, loadedRemark: 'false' });
+  expect(checkWith("throw new Error('no threads here');")).toEqual({ found, loadedRemark: 'true' });
+});

@@ -1,6 +1,7 @@
 import { fileStamps } from '../git/index.ts';
 import { openHistory, type Project, readJournal, rewriteJournal, startCaches } from '../project/index.ts';
 import { shortHash } from '../util/index.ts';
+import type { Snapshot } from './repo/snapshot.ts';
 
 const JOURNAL = 'cache/check.jsonl';
 
@@ -13,9 +14,9 @@ export async function cachedCheck<T extends { alsoRead: string[] }>(
   question: unknown,
   files: string[],
   run: (project: Project) => Promise<T>,
-  stampOf = fileStamps(project),
+  { stampOf = fileStamps(project), untracked }: Snapshot,
 ): Promise<T> {
-  const [stamps, history] = [files.map(stampOf), openHistory(project)];
+  const [stamps, history] = [files.map(stampOf), openHistory(project, { untracked })];
   const state = JSON.stringify([question, project.settings, history.stamp(), history.gaps(), files, stamps]);
   const checksumOf = (result: T): string =>
     shortHash(state + JSON.stringify([result, result.alsoRead.map(stampOf)]), 32);

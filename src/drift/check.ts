@@ -124,7 +124,7 @@ async function measure(
   const isRepair = options.fix || options.dryRun;
   const { found, foundBefore, gaps } = await (isRepair
     ? run(project)
-    : cachedCheck(project, question, files, run, snapshot.stampOf));
+    : cachedCheck(project, question, files, run, snapshot));
   const hasBreaches = commit && found.some(({ checker }) => checker === 'rule');
   const ordered = hasBreaches ? await (await import('./pages/code.ts')).oldCodeFirst(project, commit, found) : found;
   const current = ordered.filter(isNewerThan(baseline));

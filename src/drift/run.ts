@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { Lines } from '../code/index.ts';
 import { generatorOf } from '../edits/index.ts';
 import type { Project } from '../project/index.ts';
@@ -7,7 +6,8 @@ import { privateSpans, redact, withoutPrivate } from '../secrets/index.ts';
 import { groupBy, isUnicode, memoize, notUnicodeError } from '../util/index.ts';
 import { isCertain } from './certainty.ts';
 import type { Checker, Finding } from './contract.ts';
-import { MAX_PAGE_BYTES, type Page, type PageSource, parsePage } from './pages/page.ts';
+import { MAX_PAGE_BYTES, type Page, type PageSource } from './pages/page.ts';
+import { parsePages } from './pages/parse-all.ts';
 import type { LiveRecords } from './repo/records.ts';
 import type { Repo } from './repo/repo.ts';
 import type { Issue } from './report.ts';
@@ -67,15 +67,9 @@ export async function runCheckers(
 ): Promise<Result[]> {
   const settings = project.settings.check;
   const paths = sources.map(({ path }) => path);
-  const pages: Page[] = [];
   // Git reads the pages' history while they are parsed.
   void repo.pageHistory.edits();
-  for (const [index, text] of repo.snapshot.read(paths, MAX_PAGE_BYTES).entries()) {
-    // Git works meanwhile only if the event loop gets to close its input and take its output.
-    await setImmediate();
-    const source = sources[index];
-    if (source) pages.push(parsePage(source, text, repo.pageCache.parse));
-  }
+  const pages = await parsePages(repo, sources);
   const partlyRead = pages.filter((page) => hasLostBytes(repo, page));
   for (const { path } of partlyRead) project.host.warn(notUnicodeError(path).message);
   const linesOf = memoize((page: Page) => new Lines(page.text));

@@ -15,7 +15,7 @@ export class CommitGraph {
     private readonly tip: () => string | undefined,
   ) {}
 
-  private readonly commits = lazy(async () => {
+  readonly commits = lazy(async () => {
     const args = ['rev-list', '--timestamp', '--parents', MAX_COMMITS, `${this.tip()}`, '--'];
     const rows = `${(await runGitAsync(this.place, args)).stdout}`.split('\n').map((row) => row.split(' '));
     return new Map(rows.map(([seconds, id, ...parents]) => [id, { time: Number(seconds) * 1000, parents }]));

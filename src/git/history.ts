@@ -1,4 +1,4 @@
-import { escapeRegExp, groupBy, lazy, memoize, unique } from '../util/index.ts';
+import { escapeRegExp, groupBy, lazy, MEBIBYTE, memoize, unique } from '../util/index.ts';
 import { type AnswerCache, Answers } from './answers.ts';
 import { batched } from './batched.ts';
 import { gitRefusal, isShallow } from './checkout.ts';
@@ -26,8 +26,11 @@ export interface HistoryOptions {
   commit?: string;
   /** Use the caches, and add nothing to them. */
   readOnly?: boolean;
+  /** The files that git has just listed as untracked, which saves asking it again. */
+  untracked?: string[];
 }
 
+const MAX_KEPT_BYTES = 32 * MEBIBYTE;
 const DIFF_TREE = ['diff-tree', '--stdin', '-r', COMMIT_FORMAT, ...RAW_DIFF];
 
 /** Compares each commit with its parent, or a pair of commits with each other: `after` is the first one's content. */
@@ -70,6 +73,12 @@ export class History {
     };
   }
 
+  /** The steps with which most questions about the past begin, for a caller that has time to spare now. */
+  preparations(): (() => unknown)[] {
+    const opens = Object.values(this.pipes).map((pipe) => () => pipe.open());
+    return this.tip() ? [this.uncommitted, this.untracked, ...opens, this.graph.commits] : [];
+  }
+
   /** Ends the calls whose answers are no longer needed. */
   close(): void {
     this.stop().abort();
@@ -78,7 +87,7 @@ export class History {
 
   /** Once a git command has succeeded, there is no need to check for a refusal. */
   private hasAnswered = false;
-  readonly refusal = lazy(() => (this.hasAnswered ? undefined : gitRefusal(this.project)));
+  readonly refusal = lazy(() => (this.hasAnswered || this.options.untracked ? undefined : gitRefusal(this.project)));
 
   /** Notes on the history that could not be used so far, for a report. */
   gaps(): string[] {
@@ -203,7 +212,8 @@ export class History {
       '--exclude=node_modules',
       ...(this.tip() ? [] : ['--cached']),
     ];
-    return (gitList(this.project, ['ls-files', ...flags]) ?? []).map((path) => ({ path, deleted: false }));
+    const paths = (this.tip() && this.options.untracked) || gitList(this.project, ['ls-files', ...flags]);
+    return (paths ?? []).map((path) => ({ path, deleted: false }));
   });
 
   /** The files of a commit that hold all these words. */
@@ -230,9 +240,16 @@ export class History {
     return this.texts(commits.map(({ id }) => `${id}:./${path}`)).filter((text) => text !== undefined);
   }
 
-  /** Reads old files by their ids, and does not keep them. */
+  private keptBytes = 0;
+
+  /** Reads old files by their ids. The first are kept, since the next search of the past mostly reads the same. */
   async blobs(ids: string[]): Promise<(Buffer | undefined)[]> {
-    const blobs = ids.length > 0 ? splitObjects(await this.pipes.blobs.ask(ids), ids) : [];
+    const wanted = ids.filter((id) => !this.contents.get(id));
+    const output = wanted.length > 0 ? await this.pipes.blobs.ask(wanted) : Buffer.alloc(0);
+    const fresh = new Map(splitObjects(output, wanted).map((bytes, index) => [wanted[index] ?? '', bytes]));
+    this.keptBytes += output.length;
+    if (this.keptBytes < MAX_KEPT_BYTES) for (const [id, bytes] of fresh) this.contents.set(id, bytes);
+    const blobs = ids.map((id) => fresh.get(id) ?? this.contents.get(id));
     this.isIncomplete ||= blobs.includes(undefined);
     return blobs;
   }

@@ -73,8 +73,7 @@ async function runLog(
 ): Promise<Log> {
   const input = [...commits, '--', ...paths.filter((path) => !path.includes('\n')), ''].join('\n');
   const command = ['--literal-pathspecs', 'log', '--root', COMMIT_FORMAT, ...args, '--stdin'];
-  // Without buffering, git would write each commit separately, and soon block while pages are being parsed.
-  const { stdout, status } = await runGitAsync(project, command, { input, signal, env: { GIT_FLUSH: '0' } });
+  const { stdout, status } = await runGitAsync(project, command, { input, signal });
   return { output: stdout, complete: status === 0 };
 }
 

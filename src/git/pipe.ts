@@ -29,6 +29,11 @@ export class GitPipe {
     return answer;
   }
 
+  /** Starts git ahead of the first batch. */
+  open(): void {
+    void this.ask([]);
+  }
+
   /** Lets git end once it has answered. */
   close(): void {
     this.child?.stdin.end();

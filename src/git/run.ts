@@ -106,7 +106,8 @@ export function startGit(
 
 /** Like `runGit`, for calls that should overlap. */
 export function runGitAsync(place: Place, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const child = startGit(place, args, options);
+  // Without buffering, git would write each commit separately, and soon block while this thread is busy.
+  const child = startGit(place, args, { ...options, env: { GIT_FLUSH: '0', ...options.env } });
   if (!child) return Promise.resolve(NOT_INSTALLED);
   return new Promise((resolve) => {
     const stdout: Buffer[] = [];

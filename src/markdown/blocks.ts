@@ -5,7 +5,6 @@ import { gfmTableFromMarkdown } from 'mdast-util-gfm-table';
 import { gfmTable } from 'micromark-extension-gfm-table';
 import { remark } from 'remark';
 import type { Plugin } from 'unified';
-import { MAX_DEPTH, markFencedLines } from './lines.ts';
 import type { Block, InlineSpan, ParsedMarkdown, Range, Unparsed } from './parsed.ts';
 
 /** remark takes quadratic time over many things, such as unclosed brackets. An ordinary page of 1 MiB takes five seconds. */
@@ -143,22 +142,15 @@ class PageReader {
   }
 }
 
-/** The blocks of a page whose lines end in `\n`, from `bodyStart` on, or why it cannot be parsed. */
-export function parseBlocks(text: string, bodyStart = 0): ParsedMarkdown | Unparsed {
-  const tooDeep = 'its lists or quotes are nested too deeply';
-  let offset = bodyStart;
-  // remark's cost grows much faster than the depth of a list: 5 KB of nested items take seconds.
-  for (const { line, depth } of markFencedLines(text.slice(bodyStart))) {
-    if (depth > MAX_DEPTH) return { offset, message: tooDeep };
-    offset += line.length + 1;
-  }
+/** Call it only for a page that has no `depthProblem`. */
+export function readBlocks(text: string, bodyStart: number): ParsedMarkdown | Unparsed {
   const reader = new PageReader(text);
   try {
     const read = (): void => reader.read({ start: bodyStart, end: text.length });
     runInContext('read()', Object.assign(context, { read }), { timeout: MAX_SECONDS * 1000 });
     return reader.page;
   } catch (error) {
-    if (error instanceof RangeError) return { offset: 0, message: tooDeep };
+    if (error instanceof RangeError) return { offset: 0, message: 'its markup is nested too deeply' };
     if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
     return { offset: 0, message: `its markdown takes more than ${MAX_SECONDS} seconds to parse` };
   }

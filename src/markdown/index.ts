@@ -1,4 +1,3 @@
-export { parseBlocks } from './blocks.ts';
 export { formatDate, parseDate } from './dates.ts';
 export {
   clipProse,
@@ -25,6 +24,8 @@ export {
   updateFrontMatter,
 } from './front-matter.ts';
 export { markFencedLines } from './lines.ts';
-export type { Block, InlineSpan, ParsedMarkdown } from './parsed.ts';
+export { parseBlocks } from './parse.ts';
+export type { Block, InlineSpan, ParsedMarkdown, Unparsed } from './parsed.ts';
+export { ParserThread } from './parser-thread.ts';
 export { splitSections } from './sections.ts';
 export { parseYamlFile } from './yaml-reader.ts';

@@ -1,6 +1,6 @@
-import { type ParsedMarkdown, parseBlocks } from '../../markdown/index.ts';
+import { type ParsedMarkdown, parseBlocks, type Unparsed } from '../../markdown/index.ts';
 import { appendJournal, journalBytes, type Project, readJournal, rewriteJournal } from '../../project/index.ts';
-import { lazy, MEBIBYTE, shortHash } from '../../util/index.ts';
+import { lazy, MEBIBYTE, memoize, shortHash } from '../../util/index.ts';
 
 /** Raise the number whenever `parseBlocks` would give another result for the same text. */
 const JOURNAL = 'cache/pages-1.jsonl';
@@ -19,12 +19,22 @@ export class PageCache {
 
   constructor(private readonly project: Project) {}
 
-  readonly parse: typeof parseBlocks = (text, bodyStart) => {
-    const hash = shortHash(text, 32);
-    const parsed = this.used.get(hash) ?? this.stored().get(hash) ?? parseBlocks(text, bodyStart);
-    if ('blocks' in parsed) this.used.set(hash, parsed);
+  private readonly hashOf = memoize((text: string) => shortHash(text, 32));
+
+  get(text: string): ParsedMarkdown | undefined {
+    const hash = this.hashOf(text);
+    const parsed = this.used.get(hash) ?? this.stored().get(hash);
+    if (parsed) this.used.set(hash, parsed);
     return parsed;
-  };
+  }
+
+  keep(text: string, parsed: ParsedMarkdown | Unparsed): ParsedMarkdown | Unparsed {
+    if ('blocks' in parsed) this.used.set(this.hashOf(text), parsed);
+    return parsed;
+  }
+
+  readonly parse: typeof parseBlocks = (text, bodyStart) =>
+    this.get(text) ?? this.keep(text, parseBlocks(text, bodyStart));
 
   save(): void {
     const used = [...this.used].map(([hash, parsed]) => ({ hash, parsed, checksum: checksumOf(parsed) }));

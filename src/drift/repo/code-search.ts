@@ -108,6 +108,15 @@ export class CodeSearch {
     return paths.toSorted((a, b) => rankOf(a) - rankOf(b)).map((path) => this.fileAt(path));
   });
 
+  /** Reads the source files that a search would, and pauses after each. */
+  readAhead(): Iterable<unknown> {
+    return this.read(
+      this.paths()
+        .source.slice(0, BATCH_FILES.most)
+        .filter((path) => this.cache.isNew(path)),
+    );
+  }
+
   /** One file's code; empty when it cannot be read. */
   readonly codeOf = (path: string): string => this.fileAt(path).code;
 

@@ -38,7 +38,7 @@ export class Repo {
     pagePaths: string[],
     base?: string,
   ) {
-    this.view = new CodeView(project, { commit: snapshot.commit });
+    this.view = new CodeView(project, { commit: snapshot.commit, untracked: snapshot.untracked });
     this.history = this.view.history;
     // Git starts now, so that it runs while the pages are parsed.
     if (pagePaths.length > 0)
@@ -48,6 +48,13 @@ export class Repo {
     this.files = new PathIndex(unique([...snapshot.files, ...(snapshot.outside ?? []), ...pagePaths]));
     this.code = new CodeSearch(project, snapshot);
     this.past = new Past(project, this, base);
+  }
+
+  /** Does what nearly every first check needs, one short step at a time, in the time that it waits for its pages. */
+  *prepare(): Generator<unknown> {
+    for (const step of this.history.preparations()) yield step();
+    yield this.manifests();
+    yield* this.code.readAhead();
   }
 
   read(path: string): string | undefined {

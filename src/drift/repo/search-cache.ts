@@ -52,6 +52,10 @@ export class SearchCache {
     return changedIn.get(path) ?? run;
   }
 
+  isNew(path: string): boolean {
+    return !this.stored().changedIn.has(path);
+  }
+
   /** What was last found for a question, and how to keep what is found now. A new question has the answer of run 0. */
   recall(question: unknown[]): SearchAnswer & { keep(paths: string[]): void } {
     const { answers, run } = this.stored();

@@ -25,6 +25,8 @@ export interface Snapshot {
   files: string[];
   /** Files outside the project that pages may link to, and that can be read. */
   outside?: string[];
+  /** Those of the working tree that git does not track yet. It is missing where git could not list them. */
+  untracked?: string[];
   /** Links and submodules: git does not know what lies under them. */
   opaque: Set<string>;
   /** Only the working tree has stamps. */
@@ -97,7 +99,8 @@ export async function workingTree(project: Project): Promise<Snapshot> {
   const files = unique(listed ?? (await listSources(project))).filter(
     (path) => !deleted.has(path) && !isInstalled(path),
   );
-  return { files, opaque, stampOf: fileStamps(project), ...readersOf(diskReader(project)) };
+  const untracked = entries?.flatMap((entry) => (entry.startsWith('?') ? entry.slice(2) : []));
+  return { files, untracked, opaque, stampOf: fileStamps(project), ...readersOf(diskReader(project)) };
 }
 
 /** The working tree, with leave to read these files outside the project. */
