@@ -24,7 +24,7 @@ export function readJournal(project: Project, name: string): Record<string, unkn
 /** Replaces a journal in one step. What another process appends at that moment is lost. Never throws. */
 export function rewriteJournal(project: Project, name: string, entries: object[]): void {
   const path = unlinkedLocalPath(project, name);
-  if (path) unlessFailed(() => replaceFile(path, linesOf(entries), OWNER_ONLY));
+  if (path) unlessFailed(() => replaceFile(path, linesOf(entries), OWNER_ONLY, { flush: !name.startsWith('cache/') }));
 }
 
 export function removeJournal(project: Project, name: string): void {

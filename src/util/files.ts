@@ -108,11 +108,12 @@ function throughTemporary<T>(
   content: string | Buffer,
   mode: number | undefined,
   place: (temporary: string) => T,
+  flush = true,
 ): T {
   makeFolder(dirname(path), mode);
   const temporary = temporaryPathBeside(path);
   try {
-    writeFileSync(temporary, content, { flag: 'wx', mode, flush: true });
+    writeFileSync(temporary, content, { flag: 'wx', mode, flush });
     // The umask has taken bits from the new file's mode.
     if (mode !== undefined) unlessUnsupported(() => chmodSync(temporary, mode));
     return place(temporary);
@@ -132,14 +133,18 @@ function unlessUnsupported(act: () => void): void {
   }
 }
 
-/** Replaces or creates a file in one step, keeping its mode and owner. It follows links, so confine `path` first. */
-export function replaceFile(path: string, content: string | Buffer, mode?: number): void {
+/**
+ * Replaces or creates a file in one step, keeping its mode and owner. It follows links, so confine `path` first.
+ * Without `flush` it does not wait for the disk, and a power cut may leave the file empty.
+ */
+export function replaceFile(path: string, content: string | Buffer, mode?: number, { flush = true } = {}): void {
   const real = realPath(path);
   const old: Stats | undefined = existsSync(real) ? statSync(real) : undefined;
-  throughTemporary(real, content, mode ?? old?.mode, (temporary) => {
+  const place = (temporary: string): void => {
     if (old) unlessUnsupported(() => chownSync(temporary, old.uid, old.gid));
     renameFile(temporary, real);
-  });
+  };
+  throughTemporary(real, content, mode ?? old?.mode, place, flush);
 }
 
 /** Creates a file in one step. Returns false, and changes nothing, when the name is taken. */
