@@ -115,9 +115,9 @@ export const symbol: Checker = {
     const gradeOf = (suspect: Suspect): Finding['severity'] =>
       (mayBeChance(suspect) ? undefined : severityOf(suspect)) ??
       (needsNoHistory(suspect.claim) ? 'warning' : undefined);
-    // Only a prohibition's grade depends on what became of the name.
+    // It is not yet known what became of the name, and a rename would count the most.
     const mayBeReported = (suspect: Suspect): boolean =>
-      strict || suspect.claim.stance === 'denied' || gradeOf(suspect) !== undefined;
+      strict || gradeOf({ ...suspect, renamedTo: { name: '' } }) !== undefined;
     const [lostNames, movedNames, changedNames] = await Promise.all([
       findLostNames(repo, claims, { withUses: strict, isWanted, mayBeReported }),
       findMovedNames(repo, claims),

@@ -2,7 +2,7 @@ import { type FileChange, findSuccessor, nearestTo, similarity, type TextChange 
 import { escapeRegExp, lazy, only, unique } from '../../util/index.ts';
 import { isSameLanguage } from '../languages.ts';
 import { stripComments } from '../lexer/index.ts';
-import { declares, guessDefinition } from '../outline/guess.ts';
+import { declaredOn, declares, guessDefinition } from '../outline/guess.ts';
 import { countWord } from '../words.ts';
 import { type Anchor, type AnchoredSymbol, bareName } from './anchor.ts';
 import {
@@ -21,6 +21,8 @@ const MAX_FILES_READ = 2000;
 const MAX_FILES_PARSED = 20;
 /** The less of its name a candidate keeps, the more similar to the old definition it must be. */
 const ALIKE = { relatedOwner: 0.3, otherOwner: 0.6, otherName: 0.7, guessed: 0.55 };
+/** Definitions whose lengths differ by more than both of these together cannot be alike enough for a guess. */
+const SIZE_GAP = { share: 0.55, chars: 80 };
 /** The best of two candidates with other names must lead by this much. */
 const CLEAR_LEAD = 0.1;
 
@@ -95,17 +97,23 @@ async function changesBeside(
   return { home, changes, likely };
 }
 
+const sizeOf = (code: string): number => code.replace(/\s+/g, '').length;
+
 /** Each name that a change seems to declare anew, with its code. */
-function guessAdded({ path, oldText = '', newText = '' }: TextChange): { word: string; pairs: () => string }[] {
+function guessAdded({
+  path,
+  oldText = '',
+  newText = '',
+}: TextChange): { word: string; size: number; pairs: () => string }[] {
   const oldLines = new Set(oldText.split('\n'));
   const newLines = unique(newText.split('\n')).filter((line) => !oldLines.has(line));
-  const words = newLines.flatMap((line) =>
-    unique(line.match(/[\p{L}\d_$]+/gu)?.slice(0, 8) ?? []).filter((word) => declares(line, word)),
-  );
+  const words = newLines.flatMap(declaredOn);
   const after = words.length > 0 ? stripComments(path, newText) : '';
   return unique(words).flatMap((word) => {
     const added = guessDefinition(after, word);
-    return added && !declares(oldText, word) ? { word, pairs: lazy(() => tokenPairs(path, added, word)) } : [];
+    return added && !declares(oldText, word)
+      ? { word, size: sizeOf(added), pairs: lazy(() => tokenPairs(path, added, word)) }
+      : [];
   });
 }
 
@@ -119,16 +127,19 @@ export async function mayHaveSuccessor(
   name: string,
   code: string,
 ): Promise<boolean> {
-  const before = tokenPairs(removal.path, code, name);
+  const [before, ownSize] = [tokenPairs(removal.path, code, name), sizeOf(code)];
+  // Each text is compared with many others, and its lines are counted once.
+  const linesOf = view.history.linesOf;
+  const isAlike = ({ size, pairs }: ReturnType<typeof guessAdded>[number]): boolean =>
+    Math.abs(size - ownSize) <= Math.max(size, ownSize) * SIZE_GAP.share + SIZE_GAP.chars &&
+    similarity(before, pairs(), linesOf) >= ALIKE.guessed;
   const known = guesses.get(view) ?? new Map<string, ReturnType<typeof guessAdded>>();
   guesses.set(view, known);
   return (await changesBeside(view, removal, name, MAX_FILES_READ / 10)).likely.some((change) => {
     const key = `${change.commit?.id} ${change.before} ${change.path}`;
     const added = known.get(key) ?? guessAdded(change);
     known.set(key, added);
-    return added.some(
-      ({ word, pairs }) => spelling(word) === spelling(name) || similarity(before, pairs()) >= ALIKE.guessed,
-    );
+    return added.some((one) => spelling(one.word) === spelling(name) || isAlike(one));
   });
 }
 

@@ -1,5 +1,6 @@
 import type { Span } from './scan.ts';
 
+const BRACKET = /[()[\]{}]/g;
 const DOCSTRING_PREFIX = /[rRuU]/;
 const ENDS_ITS_LINE = /[ \t]*(?:[#\r\n]|$)/y;
 
@@ -8,11 +9,8 @@ export function markDocstrings(text: string, spans: Span[]): void {
   let openBrackets = 0;
   let position = 0;
   for (const span of spans) {
-    for (; position < span.start; position++) {
-      const character = text[position];
-      if (character === '(' || character === '[' || character === '{') openBrackets++;
-      if (character === ')' || character === ']' || character === '}') openBrackets = Math.max(0, openBrackets - 1);
-    }
+    for (const bracket of text.slice(position, span.start).match(BRACKET) ?? [])
+      openBrackets = '([{'.includes(bracket) ? openBrackets + 1 : Math.max(0, openBrackets - 1);
     position = span.end;
     if (span.kind !== 'string' || openBrackets > 0) continue;
     const start = DOCSTRING_PREFIX.test(text[span.start - 1] ?? '') ? span.start - 1 : span.start;

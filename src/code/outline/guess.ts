@@ -1,6 +1,6 @@
 // A parser takes a third of a second to load, and longer for hundreds of files. These guess from the look of a line,
 // to choose the files that are worth parsing and to sift old versions. `findDefinitions` has the last word.
-import { escapeRegExp } from '../../util/index.ts';
+import { escapeRegExp, unique } from '../../util/index.ts';
 
 const KEYWORDS =
   'function\\*?|class|defp?|defmodule|fn|func|fun|type|interface|struct|enum|trait|const|let|var|val|static|module|record|object|protocol|typealias|macro_rules!|define|message|model';
@@ -38,6 +38,17 @@ function findDeclaration(code: string, name: string): number {
     if (!mayBeLocal && ASSIGNMENT.test(line)) return index;
   }
   return -1;
+}
+
+/** Every line that `DECLARATION` or `ASSIGNMENT` takes has one of these, and most lines of code have none. */
+const MAY_DECLARE = new RegExp(
+  `(?:${KEYWORDS})\\s|\\{\\s*$|^\\s*(?:(?:public|private|protected|internal|async|static)\\s|\\S+\\s+[\\w.*[\\]]+\\s*$)|=|\\)\\s*\\{`,
+);
+
+/** The names that one line plainly declares. */
+export function declaredOn(line: string): string[] {
+  if (line.length < MAX_LINE_LENGTH && !MAY_DECLARE.test(line)) return [];
+  return unique(line.match(/[\p{L}\d_$]+/gu)?.slice(0, 8) ?? []).filter((word) => declares(line, word));
 }
 
 export const declares = (code: string, name: string): boolean => findDeclaration(code, name) >= 0;

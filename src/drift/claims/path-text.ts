@@ -40,6 +40,17 @@ export function readPath(
     return undefined;
   const isExtension = /^\*?\.[^/]*\.\w+$/.test(slashed) && isSourceFile(slashed) && !/rc\./.test(slashed);
   if (isExtension || (slashed.startsWith('/') ? !isFile : !isFile && !slashed.includes('/'))) return undefined;
-  const claim = { ...context, offset, text, path: slashed.replace(/\/$/, ''), form };
+  const claim = {
+    page: context.page,
+    folders: context.folders,
+    // Spreading the context would work out its stance, which few claims need.
+    get stance(): ClaimContext['stance'] {
+      return context.stance;
+    },
+    offset,
+    text,
+    path: slashed.replace(/\/$/, ''),
+    form,
+  };
   return { claim, symbol: location?.groups?.symbol };
 }

@@ -55,7 +55,7 @@ export function readUnmarked(page: Page): void {
       const claim = readPath(word, block.start + index, form, contextAt(passage, index, word))?.claim;
       if (!claim) continue;
       const entered = cds.flatMap((cd) => (cd.index + cd[0].length < index ? (cd[1] ?? []) : [])).reduce(afterCd, []);
-      paths.push({ ...claim, folders: [...entered, ...claim.folders], isUnmarked: true });
+      paths.push(Object.assign(claim, { folders: [...entered, ...claim.folders], isUnmarked: true }));
       take(claim);
     }
     if (kind === 'code' && !SHELL.test(language) && !DIAGRAM.test(language)) continue;

@@ -5,6 +5,8 @@ const MARK_STARTS = [0xef, 0xfe, 0xff];
 const HASH_BITS = 0x3fffffff;
 const FILTER_BITS = 0xffff;
 const FULL = 255;
+/** Looking for this many words one by one is faster than a scan. */
+const FEW_WORDS = 6;
 /** Keeps the hash for a byte of an identifier, and clears it for any other. */
 const KEEP = Int32Array.from({ length: 256 }, (_, byte) =>
   byte >= 128 || /\w/.test(String.fromCharCode(byte)) ? HASH_BITS : 0,
@@ -44,6 +46,12 @@ function standsAt(text: Buffer, start: number, word: Buffer): boolean {
   return !runsOn && !(isWordByte(word[0]) && isWordByte(text[start - 1]));
 }
 
+function holds(text: Buffer, word: Buffer): boolean {
+  let start = text.indexOf(word);
+  while (start >= 0 && !standsAt(text, start, word)) start = text.indexOf(word, start + 1);
+  return start >= 0;
+}
+
 /**
  * Finds any of many words in a file, but not inside a longer identifier. A regular expression slows with each
  * alternative; this hashes each identifier once, so a thousand words cost as much as one, and nothing is decoded.
@@ -78,6 +86,8 @@ export class WordFinder {
 
   findIn(content: Buffer): string[] {
     const text = MARK_STARTS.includes(content[0] ?? 0) ? Buffer.from(decodeText(content)) : content;
+    if (this.byHash.size <= FEW_WORDS)
+      return [...this.byHash.values()].flat().flatMap(({ word, bytes }) => (holds(text, bytes) ? word : []));
     const found = new Set<string>();
     const hits = scan(text, this.filter);
     for (let index = 0; index < hits.length; index += 2) {
