@@ -20,13 +20,15 @@ function optimiseLater(budget: number): void {
     process.getBuiltinModule('node:v8').setFlagsFromString(`--interrupt-budget=${budget} --no-regexp-tier-up`);
 }
 
-/** A changed flag voids the compiled code of Node's own modules, so `check` first loads them and starts its thread. */
-function optimiseCheckLater(): void {
+function hurryCheck(): void {
+  // A changed flag voids the compiled code of Node's own modules, so `check` first loads them and starts its thread.
   const atFirstPause = setImmediate(optimiseLater, COMMAND_BUDGET).unref();
   process.once('worker', (worker) => {
     clearImmediate(atFirstPause);
     worker.once('online', () => optimiseLater(COMMAND_BUDGET));
   });
+  // Once all is written, this spares Node the time to take a large heap apart.
+  process.once('beforeExit', () => process.exit());
 }
 
 function run(): void {
@@ -36,7 +38,7 @@ function run(): void {
   if (isHook) void runHook(argv.slice(1));
   else {
     void import('./cli/index.ts').then(async ({ runCli }) => {
-      if (argv[0] === 'check') optimiseCheckLater();
+      if (argv[0] === 'check') hurryCheck();
       else if (/^(?:memory )?search\b/.test(argv.join(' '))) optimiseLater(COMMAND_BUDGET);
       process.exitCode = await runCli(argv, {
         serveMcp: async (host, options) => (await import('./mcp/index.ts')).serveMcp(host, options),

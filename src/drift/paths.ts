@@ -12,6 +12,9 @@ export const isUnder = (folder: string, path: string): boolean =>
 export const leavesProject = (path: string): boolean => path === '..' || path.startsWith('../');
 
 export function joinPath(folder: string, path: string): string {
+  const joined = folder ? `${folder}/${path}` : path;
+  // Most paths have nothing to normalise, and a check joins thousands.
+  if (!/(?:^|\/)\.{0,2}(?:\/|$)/.test(joined)) return joined;
   return posix.join(folder || '.', path).replace(/^\.$|^\.\/$|\/$/, '');
 }
 

@@ -17,7 +17,9 @@ export class CommitGraph {
 
   readonly commits = lazy(async () => {
     const args = ['rev-list', '--timestamp', '--parents', MAX_COMMITS, `${this.tip()}`, '--'];
-    const rows = `${(await runGitAsync(this.place, args)).stdout}`.split('\n').map((row) => row.split(' '));
+    const rows = `${(await runGitAsync(this.place, args, { isBackground: true })).stdout}`
+      .split('\n')
+      .map((row) => row.split(' '));
     return new Map(rows.map(([seconds, id, ...parents]) => [id, { time: Number(seconds) * 1000, parents }]));
   });
 

@@ -73,7 +73,7 @@ async function runLog(
 ): Promise<Log> {
   const input = [...commits, '--', ...paths.filter((path) => !path.includes('\n')), ''].join('\n');
   const command = ['--literal-pathspecs', 'log', '--root', COMMIT_FORMAT, ...args, '--stdin'];
-  const { stdout, status } = await runGitAsync(project, command, { input, signal });
+  const { stdout, status } = await runGitAsync(project, command, { input, signal, isBackground: paths.length === 0 });
   return { output: stdout, complete: status === 0 };
 }
 

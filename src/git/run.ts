@@ -1,11 +1,14 @@
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
-import { findExecutable, type Host, type Place, UserError } from '../util/index.ts';
+import { getPriority, setPriority } from 'node:os';
+import { findExecutable, type Host, type Place, UserError, unlessFailed } from '../util/index.ts';
 
 export interface GitOptions {
   input?: string | Buffer;
   env?: NodeJS.ProcessEnv;
   /** Ends a `runGitAsync` whose answer is no longer needed. */
   signal?: AbortSignal;
+  /** True for a call that is started well ahead of need, and gives way to other work where cores are few. */
+  isBackground?: boolean;
 }
 
 export interface GitResult {
@@ -17,6 +20,7 @@ export interface GitResult {
 
 const NOT_INSTALLED: GitResult = { status: -1, stdout: Buffer.alloc(0), stderr: 'git is not installed' };
 const MAX_OUTPUT_BYTES = 1 << 30;
+const BACKGROUND_NICENESS = 6;
 
 // Git must start no monitor program, refresh no index, and fetch nothing that a partial clone lacks.
 // A committed folder can look like a bare repository, whose configuration would name programs.
@@ -99,6 +103,8 @@ export function startGit(
     signal: options.signal,
     windowsHide: true,
   });
+  const { pid } = child;
+  if (pid && options.isBackground) unlessFailed(() => setPriority(pid, getPriority() + BACKGROUND_NICENESS));
   // Git may exit without reading its input; its status says why.
   child.stdin.on('error', () => {});
   return child;

@@ -1,5 +1,6 @@
-import { type Stance, setsRightBesideWrong, weakest } from '../../wording/index.ts';
+import { setsRightBesideWrong, weakest } from '../../wording/index.ts';
 import type { ClaimContext, NameClaim } from './claim.ts';
+import { withStance } from './lazy-stance.ts';
 
 const IDENTIFIER = /(?<![\p{L}\p{N}_$])[\p{L}_$][\p{L}\p{N}_$]*/gu;
 const HYPHENATED = /^(?:--|\.)?([a-z][a-z\d]*(?:-[a-z\d]+)+)$/;
@@ -18,15 +19,8 @@ export const isEnvironmentVariable = (name: string): boolean => /^[A-Z\d]+(?:_[A
 const declaredIn = (code: string): Set<string | undefined> =>
   new Set([...code.matchAll(DECLARED_IN_SAMPLE)].map((match) => match[1] ?? match[2] ?? match[3]));
 
-const claimOf = (context: ClaimContext, text: string, offset: number, inSample: boolean): NameClaim => ({
-  page: context.page,
-  text,
-  offset,
-  inSample,
-  get stance(): Stance {
-    return context.stance;
-  },
-});
+const claimOf = (context: ClaimContext, text: string, offset: number, inSample: boolean): NameClaim =>
+  withStance({ page: context.page, text, offset, inSample }, () => context.stance);
 
 /** The names in a code span: each compound one, and a plain word if it is the whole span or is called. */
 export function namesInSpan(code: string, offset: number, context: ClaimContext): NameClaim[] {

@@ -1,7 +1,7 @@
-import { lazy } from '../../util/index.ts';
-import { type Stance, stanceAt, weakest } from '../../wording/index.ts';
+import { stanceAt, weakest } from '../../wording/index.ts';
 import type { Claim, Page, Passage } from './claim.ts';
 import { mayHoldCommands } from './code-block.ts';
+import { withStance } from './lazy-stance.ts';
 import type { Word } from './scripts.ts';
 import { splitCommands } from './shell.ts';
 
@@ -20,7 +20,7 @@ export const passagesOf = (pages: Page[]): Passage[] =>
 
 /** The claim that these words of a passage make. Its stance is worked out on demand. */
 export function claimIn({ page, block, words, stance: inherited }: Passage, { text, offset }: Word): Claim {
-  const stance = lazy(() => {
+  return withStance({ page, text, offset }, () => {
     const around = block.spans.find(({ markup }) => markup.start <= offset && offset < markup.end)?.markup;
     const [start, end] = [(around?.start ?? offset) - block.start, (around?.end ?? offset + text.length) - block.start];
     if (block.kind !== 'code') return weakest(inherited, stanceAt(words, start, end));
@@ -29,14 +29,6 @@ export function claimIn({ page, block, words, stance: inherited }: Passage, { te
     const lines = words.slice(from, `${words}\n`.indexOf('\n', end));
     return weakest(inherited, stanceAt(lines, start - from, end - from));
   });
-  return {
-    page,
-    text,
-    offset,
-    get stance(): Stance {
-      return stance();
-    },
-  };
 }
 
 /** A passage's code spans, or the lines of a code block. */

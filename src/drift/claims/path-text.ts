@@ -1,4 +1,5 @@
 import type { ClaimContext, PathClaim } from './claim.ts';
+import { withStance } from './lazy-stance.ts';
 
 const SOURCE_EXTENSIONS =
   '[cm]?[jt]sx?|pyi?|go|rs|java|kts?|scala|swift|dart|rb|php|cs|fs|[ch](?:pp|xx)?|cc|mm?|zig|lua|exs?|erl|hs|ml|clj|jl|sh|bash|ps1|vue|svelte|astro|s?css|less|proto|prisma|graphql|tf|nix';
@@ -40,17 +41,10 @@ export function readPath(
     return undefined;
   const isExtension = /^\*?\.[^/]*\.\w+$/.test(slashed) && isSourceFile(slashed) && !/rc\./.test(slashed);
   if (isExtension || (slashed.startsWith('/') ? !isFile : !isFile && !slashed.includes('/'))) return undefined;
-  const claim = {
-    page: context.page,
-    folders: context.folders,
-    // Spreading the context would work out its stance, which few claims need.
-    get stance(): ClaimContext['stance'] {
-      return context.stance;
-    },
-    offset,
-    text,
-    path: slashed.replace(/\/$/, ''),
-    form,
-  };
+  const { page, folders } = context;
+  const claim = withStance(
+    { page, folders, offset, text, path: slashed.replace(/\/$/, ''), form },
+    () => context.stance,
+  );
   return { claim, symbol: location?.groups?.symbol };
 }

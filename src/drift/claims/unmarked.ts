@@ -1,6 +1,6 @@
-import { lazy } from '../../util/index.ts';
-import { type Stance, showsWhatToAvoid, stanceAt, weakest } from '../../wording/index.ts';
+import { showsWhatToAvoid, stanceAt, weakest } from '../../wording/index.ts';
 import type { ClaimContext, Page, Passage } from './claim.ts';
+import { withStance } from './lazy-stance.ts';
 import { isCompound } from './names.ts';
 import { hasFileName, readPath } from './path-text.ts';
 import { afterCd, isCommandLine } from './shell.ts';
@@ -106,12 +106,5 @@ function looksLikePath(word: string, { block, text }: Passage, index: number): b
 }
 
 function contextAt({ page, folders, stance, words }: Passage, index: number, word: string): ClaimContext {
-  const own = lazy(() => weakest(stance, 'tentative', stanceAt(words, index, index + word.length)));
-  return {
-    page,
-    folders,
-    get stance(): Stance {
-      return own();
-    },
-  };
+  return withStance({ page, folders }, () => weakest(stance, 'tentative', stanceAt(words, index, index + word.length)));
 }

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { ParserThread } from '../../markdown/index.ts';
+import { memoize } from '../../util/index.ts';
 import type { Repo } from '../repo/repo.ts';
 import { MAX_PAGE_BYTES, openPage, ownText, type Page, type PageSource, parsePage, withClaims } from './page.ts';
 
@@ -26,13 +27,17 @@ export async function parsePages(repo: Repo, sources: PageSource[]): Promise<Pag
     return pages;
   }
   const thread = new ParserThread();
-  const pages = sources.map(async (source, index) => {
-    const [page, body] = openPage(source, texts[index] ?? '');
+  const pageAt = memoize(async (index: number): Promise<Page> => {
+    const [page, body] = openPage(sources[index] as PageSource, texts[index] ?? '');
     if (!body) return page;
     return withClaims(page, body, pageCache.get(body[0]) ?? pageCache.keep(body[0], await thread.parse(...body)));
   });
+  const indexes = [...sources.keys()];
+  const lengthAt = (index: number): number => `${texts[index]}`.length;
   try {
-    return await whileWaiting(Promise.all(pages), repo.prepare());
+    // The short pages go first, so that their claims are read while the long ones are parsed.
+    for (const index of indexes.toSorted((a, b) => lengthAt(a) - lengthAt(b))) void pageAt(index);
+    return await whileWaiting(Promise.all(indexes.map(pageAt)), repo.prepare());
   } finally {
     thread.close();
   }

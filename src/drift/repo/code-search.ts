@@ -108,13 +108,11 @@ export class CodeSearch {
     return paths.toSorted((a, b) => rankOf(a) - rankOf(b)).map((path) => this.fileAt(path));
   });
 
-  /** Reads the source files that a search would, and pauses after each. */
-  readAhead(): Iterable<unknown> {
-    return this.read(
-      this.paths()
-        .source.slice(0, BATCH_FILES.most)
-        .filter((path) => this.cache.isNew(path)),
-    );
+  /** Prepares the source files with which a search will begin, and pauses after each. */
+  *readAhead(): Generator<unknown> {
+    const first = this.paths().source.slice(0, BATCH_FILES.most);
+    for (const [path, bytes] of this.read(first.filter((path) => this.cache.isNew(path))))
+      yield this.fileAt(path, bytes).code;
   }
 
   /** One file's code; empty when it cannot be read. */
