@@ -67,8 +67,6 @@ export async function runCheckers(
 ): Promise<Result[]> {
   const settings = project.settings.check;
   const paths = sources.map(({ path }) => path);
-  // Git reads the pages' history while they are parsed.
-  void repo.pageHistory.edits();
   const pages = await parsePages(repo, sources);
   const partlyRead = pages.filter((page) => hasLostBytes(repo, page));
   for (const { path } of partlyRead) project.host.warn(notUnicodeError(path).message);

@@ -2,7 +2,14 @@ import { setImmediate } from 'node:timers/promises';
 import { ParserThread } from '../../markdown/index.ts';
 import { memoize } from '../../util/index.ts';
 import type { Repo } from '../repo/repo.ts';
+import type { Unreadable } from '../repo/snapshot.ts';
+import type { PageCache } from './cache.ts';
 import { MAX_PAGE_BYTES, openPage, ownText, type Page, type PageSource, parsePage, withClaims } from './page.ts';
+
+interface PageFile {
+  source: PageSource;
+  text: string | Unreadable;
+}
 
 /** This much text takes about as long to parse as a thread takes to start. */
 const MIN_CHARS_FOR_THREAD = 16_000;
@@ -14,33 +21,41 @@ export async function parsePages(repo: Repo, sources: PageSource[]): Promise<Pag
     sources.map(({ path }) => path),
     MAX_PAGE_BYTES,
   );
-  const unparsed = texts.filter(
-    (text, index) => typeof text === 'string' && sources[index]?.kind !== 'note' && !pageCache.get(ownText(text)),
+  const files = sources.map((source, index) => ({ source, text: texts[index] ?? '' }));
+  const newChars = files.reduce(
+    (sum, { source, text }) =>
+      typeof text === 'string' && source.kind !== 'note' && !pageCache.get(ownText(text)) ? sum + text.length : sum,
+    0,
   );
-  if (unparsed.join('').length < MIN_CHARS_FOR_THREAD) {
-    const pages: Page[] = [];
-    for (const [index, source] of sources.entries()) {
-      // Git works meanwhile only if the event loop gets to close its input and take its output.
-      await setImmediate();
-      pages.push(parsePage(source, texts[index] ?? '', pageCache.parse));
-    }
-    return pages;
-  }
-  const thread = new ParserThread();
-  const pageAt = memoize(async (index: number): Promise<Page> => {
-    const [page, body] = openPage(sources[index] as PageSource, texts[index] ?? '');
-    if (!body) return page;
-    return withClaims(page, body, pageCache.get(body[0]) ?? pageCache.keep(body[0], await thread.parse(...body)));
-  });
-  const indexes = [...sources.keys()];
-  const lengthAt = (index: number): number => `${texts[index]}`.length;
+  const thread = newChars >= MIN_CHARS_FOR_THREAD ? new ParserThread() : undefined;
   try {
-    // The short pages go first, so that their claims are read while the long ones are parsed.
-    for (const index of indexes.toSorted((a, b) => lengthAt(a) - lengthAt(b))) void pageAt(index);
-    return await whileWaiting(Promise.all(indexes.map(pageAt)), repo.prepare());
+    if (sources.length > 0) repo.startWalks();
+    return await (thread
+      ? whileWaiting(parseIn(thread, files, pageCache), repo.prepare())
+      : parseHere(files, pageCache));
   } finally {
-    thread.close();
+    thread?.close();
   }
+}
+
+async function parseHere(files: PageFile[], cache: PageCache): Promise<Page[]> {
+  const pages: Page[] = [];
+  for (const { source, text } of files) {
+    // Git works meanwhile only if the event loop gets to close its input and take its output.
+    await setImmediate();
+    pages.push(parsePage(source, text, cache.parse));
+  }
+  return pages;
+}
+
+function parseIn(thread: ParserThread, files: PageFile[], cache: PageCache): Promise<Page[]> {
+  const pageOf = memoize(async ({ source, text }: PageFile): Promise<Page> => {
+    const [page, body] = openPage(source, text);
+    return body ? withClaims(page, body, cache.get(body[0]) ?? cache.keep(body[0], await thread.parse(...body))) : page;
+  });
+  // The short pages go first, so that their claims are read while the long ones are parsed.
+  for (const file of files.toSorted((a, b) => `${a.text}`.length - `${b.text}`.length)) void pageOf(file);
+  return Promise.all(files.map(pageOf));
 }
 
 /** Takes one step in each turn of the event loop, until the result is there. */

@@ -22,19 +22,14 @@ const stemOf = (path: string): string => nameOf(path).replace(/\..*/, '');
 
 /** When the pages and their claims were written. */
 export class PageHistory {
-  private readonly ownEdits: Promise<PageEdit[]>;
-
-  /** Starts git at once, so that it works while the pages are parsed. */
   constructor(
     private readonly history: History,
     private readonly pagePaths: string[],
-  ) {
-    this.ownEdits = this.editsOf(pagePaths.flatMap(familyOf));
-  }
+  ) {}
 
   /** Each page's edits, oldest first, with those of the files that it was renamed from. */
   readonly edits = lazy(async (): Promise<Map<string, PageEdit[]>> => {
-    const byPath = groupBy(await this.ownEdits, ({ path }) => path);
+    const byPath = groupBy(await this.editsOf(this.pagePaths.flatMap(familyOf)), ({ path }) => path);
     const families = new Map(this.pagePaths.map((path) => [path, new Set(familyOf(path))]));
     const formerNames = new Map<string, string[]>();
     for (let pending = unique(this.pagePaths.flatMap(familyOf)); pending.length > 0; ) {

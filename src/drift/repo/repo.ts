@@ -40,14 +40,17 @@ export class Repo {
   ) {
     this.view = new CodeView(project, { commit: snapshot.commit, untracked: snapshot.untracked });
     this.history = this.view.history;
-    // Git starts now, so that it runs while the pages are parsed.
-    if (pagePaths.length > 0)
-      this.history.loadDeletions(snapshot.commit ? undefined : journalCache(project, 'cache/deletions.jsonl'));
     this.pageHistory = new PageHistory(this.history, pagePaths);
     this.pageCache = new PageCache(project);
     this.files = new PathIndex(unique([...snapshot.files, ...(snapshot.outside ?? []), ...pagePaths]));
     this.code = new CodeSearch(project, snapshot);
     this.past = new Past(project, this, base);
+  }
+
+  /** Starts git's long walks, so that they run while the pages are parsed. */
+  startWalks(): void {
+    this.history.loadDeletions(this.snapshot.commit ? undefined : journalCache(this.project, 'cache/deletions.jsonl'));
+    void this.pageHistory.edits();
   }
 
   /** Does what nearly every first check needs, one short step at a time, in the time that it waits for its pages. */
