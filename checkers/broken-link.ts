@@ -5,6 +5,7 @@ import {
   type Finding,
   findMissingPaths,
   hasFileName,
+  isMadeByPage,
   type LinkClaim,
   nameOf,
   type Repo,
@@ -71,18 +72,20 @@ export const brokenLink: Checker = {
       // `[text](url)` is a sample, and `/pricing` or `../../issues` a page of a site.
       const namesAFile = hasFileName(path) || (/^\w.*\/|^\.\//.test(claim.text) && page.kind !== 'skill');
       const isSample = looksInvented(path) && (stance !== 'asserted' || page.kind === 'skill' || /path\/to/.test(path));
-      const lead = page.visible.slice(Math.max(0, claim.offset - 100), claim.offset);
+      const lead = page.visible.slice(Math.max(0, claim.offset - 200), claim.offset);
       // A skill needs its own files, wherever it came from.
       const isOwnFile = page.kind === 'skill' && !/^(?:\.\.)?\//.test(path);
       const isGeneric =
         (page.kind === 'skill' && stance !== 'asserted') ||
         EXAMPLE.test(lead) ||
         (kind === 'never' && !isOwnFile && isBorrowed(page));
-      const suspicious = kind === 'never' && (!namesAFile || isSample || isGeneric || SITE_PATH.test(path));
+      const suspicious =
+        kind === 'never' && (!namesAFile || isSample || isGeneric || SITE_PATH.test(path) || isMadeByPage(claim));
       const severity = page.scaffold && page.path.startsWith(`${page.scaffold}/patterns/`) ? 'warning' : undefined;
       const message = `the link to ${path} leads nowhere${evidence}`;
       const finding = { ...at(claim), code: 'BROKEN_LINK', severity, message, fix, isGuess, suspicious } as const;
-      yield finding;
+      const labelled = lead.search(/\[[^[\]]*\]\((?:mdc:)?$/);
+      yield { ...finding, labelStart: labelled < 0 ? undefined : claim.offset - lead.length + labelled };
       // A label that is the file's old name would go on misleading.
       const [name, newName] = [nameOf(claim.text), nameOf(fix ?? claim.text)];
       const label = lead.search(new RegExp(String.raw`(?<=\[)${escapeRegExp(name)}\]\((?:mdc:)?$`));

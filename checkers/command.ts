@@ -149,6 +149,8 @@ async function deadScripts(kind: ManifestKind, doubts: Doubt[], repo: Repo): Pro
       code: 'DEAD_COMMAND',
       message: [message, evidence.join('; ')].filter(Boolean).join(': '),
       fix: namesakes.length > 0 ? undefined : renamed,
+      // The job of a script that was put aside has most likely gone to another.
+      isGuess: /legacy|deprecated|\bold\b/.test(renamed ?? ''),
       suspicious: isTakenOver || (!was && (!(isKnowable && isScript) || isBorrowed(page))),
     };
   });
@@ -170,6 +172,7 @@ export const command: Checker = {
       'Run `cd web && pnpm dev`.',
       'Run `pnpm --filter @shop/web dev`.',
       'Run `pnpm tsc`.',
+      { 'tests/init/CLAUDE.md': 'Run `npm run deploy`.' },
       { 'AGENTS.md': 'Run `make release`.', Makefile: 'ifdef CI\n    release: image\n\techo done\nendif\n' },
       { 'AGENTS.md': 'Run `./gradlew spotlessApply`.', 'build.gradle': 'tasks.register("docs")' },
     ],

@@ -165,7 +165,7 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
   const signsOfUse = (claim: LibraryClaim): string[] => {
     const name = searched(claim.name);
     if (USES_COMMON_NAMES.test(manifestKind(written.get(claim)?.fact ?? '') ?? '') && !mentioned.has(claim))
-      return [`import('${name}')`, `import("${name}")`];
+      return [`import('${name}')`, `import("${name}")`, `"${name}": "`];
     return [claim.text, name, name.toLowerCase(), name.toUpperCase(), name.replaceAll('-', '_')];
   };
   const dropped = [...written];
@@ -219,6 +219,9 @@ export const dependency: Checker = {
       '## Stack\n- `fastify`, not `moment`',
       'It needs Node 22 or later.',
       'Dates follow MOMENT v2.',
+      '## Shared Moment Pattern',
+      'It follows Express 016.',
+      { 'AGENTS.md': '## Libraries\n- `moment`', 'imports.json': '{ "moment": "npm:moment" }' },
       '## Stack\n- **Server**: fastify with hooks',
       '## Stack\n- **Linter/Formatter**: whichever you like',
       "## Dependencies\nA consumer's React 18 breaks it, as verified against express@4.0.0.",

@@ -27,9 +27,11 @@ const encoder = new TextEncoder();
 
 function overflow(
   page: Page,
-  { reader, size, unit }: (typeof LIMITS)[number],
+  { reader, size: usual, unit, setting }: (typeof LIMITS)[number],
   { repo, isWhole }: CheckContext,
 ): Finding | undefined {
+  const chosen = setting && new RegExp(`^${setting.key} *= *([\\d_]+)`, 'm').exec(repo.read(setting.file) ?? '')?.[1];
+  const size = chosen ? Number(chosen.replaceAll('_', '')) : usual;
   // The files from the root down to this one share one budget.
   const above = nameOf(page.path) === 'AGENTS.md' ? foldersUpFrom(folderOf(page.path)).slice(1) : [];
   const spent = above.reduce((sum, folder) => sum + encoder.encode(repo.read(joinPath(folder, 'AGENTS.md'))).length, 0);
@@ -92,6 +94,7 @@ export const loadBudget: Checker = {
   },
   samples: {
     pass: [
+      { 'AGENTS.md': 'Be brief. '.repeat(3400), '.codex/config.toml': 'project_doc_max_bytes = 65_536' },
       { 'AGENTS.md': 'Indent with tabs.', 'CLAUDE.md': '@AGENTS.md' },
       { 'AGENTS.md': `The guide is CLAUDE.md. ${'Be brief. '.repeat(200)}`, 'CLAUDE.md': 'Keep commits small.' },
       { 'AGENTS.md': 'Indent with tabs.', 'CLAUDE.md': 'Keep commits small. '.repeat(60) },

@@ -1,5 +1,6 @@
 import {
   at,
+  blockAt,
   borrowedPages,
   type Checker,
   type Finding,
@@ -8,6 +9,7 @@ import {
   foldersUpFrom,
   hasFileName,
   isGlob,
+  isMadeByPage,
   isSourceFile,
   isUnder,
   joinPath,
@@ -56,16 +58,42 @@ function isConvention({ path, stance, page, offset }: MissingPath['claim']): boo
   return stance === 'tentative' && !path.includes('/') && /\b(?:create|named?|called)\b(?:(?![.;:] ).)*$/i.test(before);
 }
 
+/** True for a path that only heads a block of code, which is then what to write there. */
+function headsSample({ page, offset, text }: MissingPath['claim']): boolean {
+  const block = blockAt(page, offset);
+  if (!block || page.blocks[page.blocks.indexOf(block) + 1]?.kind !== 'code') return false;
+  return !/[\p{L}]/u.test(
+    page.text
+      .slice(block.start, block.end)
+      .replace(text, '')
+      .replace(/\bfile\b/i, ''),
+  );
+}
+
+/** True for a folder that the text keeps documents in. Git drops a folder when it is empty. */
+const isEmptied = ({ claim, fix }: MissingPath): boolean =>
+  fix === undefined &&
+  claim.stance === 'tentative' &&
+  claim.text.endsWith('/') &&
+  /\b(?:stored?|saved?|writ\w+|put|placed?|go|goes|kept|created?)\b[^.`]{0,40}\b(?:in|into|to|under) \W*$/i.test(
+    claim.page.text.slice(Math.max(0, claim.offset - 80), claim.offset),
+  ) &&
+  !/(?:^|\/)(?:src|lib|app|internal|pkg|tests?)(?:\/|$)/.test(claim.path);
+
 function isProven(missing: MissingPath, counts: TreeCounts): boolean {
   const { kind, claim, fix } = missing;
   if (kind === 'case') return claim.stance === 'asserted' || (claim.path.includes('/') && claim.stance !== 'denied');
-  if (isConvention(claim)) return false;
+  if (isConvention(claim) || isEmptied(missing)) return false;
   // A skill's example of a document or of data stays good when the file that it was taken from is deleted.
   if (claim.page.kind === 'skill' && claim.stance === 'tentative' && !isSourceFile(claim.path) && !fix) return false;
   // A placeholder name may stand for any file, even though a real file once had it.
   if (looksInvented(claim.path) && (!claim.path.includes('/') || claim.isUnmarked) && !claim.tree && fix === undefined)
     return false;
-  return kind === 'lost' && (claim.stance !== 'denied' || fix !== undefined) && !isChance(missing, counts);
+  return (
+    kind === 'lost' &&
+    (claim.stance !== 'denied' || (fix !== undefined && !missing.isGuess)) &&
+    !isChance(missing, counts)
+  );
 }
 
 /** True when the path starts in a folder that this project has, so that it cannot be meant for another. */
@@ -97,15 +125,23 @@ const isFarFromAnything = ({ claim, readings }: MissingPath, repo: Repo): boolea
     ({ path }) => foldersUpFrom(folderOf(path)).findIndex((folder) => !folder || repo.files.isFolder(folder)) >= 3,
   );
 
+/** True for a folder that is not among source code. It may be waiting for its first file, and git lists no empty one. */
+function mayBeEmpty({ claim, readings }: MissingPath, repo: Repo): boolean {
+  const holdsCode = (folder: string): boolean =>
+    !/(?:^|\/)(?:docs?)?$/.test(folder) && repo.files.files.some((file) => isUnder(folder, file) && isSourceFile(file));
+  return claim.text.endsWith('/') && !claim.isReferral && !readings.some(({ path }) => holdsCode(folderOf(path)));
+}
+
 /** Whether a path is clearly wrong even without evidence from history. */
 function isPlainlyWrong(missing: MissingPath, repo: Repo, counts: TreeCounts): boolean {
   const { claim, kind } = missing;
   if (claim.form === 'field') return true;
   if (claim.stance !== 'asserted' || isGlob(claim.path) || isConvention(claim)) return false;
-  if (kind === 'never' && (looksInvented(claim.path) || hasStandIn(missing, repo))) return false;
+  if (kind === 'never' && (looksInvented(claim.path) || hasStandIn(missing, repo) || headsSample(claim))) return false;
   if (claim.form === 'import')
     return claim.page.kind !== 'skill' && (claim.path.endsWith('.md') || startsInProject(missing, repo));
   if (kind === 'never' && (mayBeElsewhere(claim, repo) || isFarFromAnything(missing, repo))) return false;
+  if (kind === 'never' && mayBeEmpty(missing, repo)) return false;
   if (
     claim.isReferral &&
     claim.page.kind !== 'skill' &&
@@ -172,6 +208,18 @@ export const path: Checker = {
       'A test mirrors its module: `src/shop/user/model/user.spec.ts`.',
       'Write relative links (`./docs/intro.md`).',
       { '.claude/skills/notes/SKILL.md': '## Example\n\n`docs/intro.md`:' },
+      '`docs/schemas/` has the forms.',
+      'Read `docs/intro.md` if it exists.',
+      'Conventions are installed under skills:\n- `docs/intro.md`',
+      '## File naming\n\n- `intro.md` opens a book',
+      '## Example output\n\n`src/login.ts` has 3 problems.',
+      '**`src/coupons.ts`**:\n```ts\nexport const coupons = [];\n```',
+      'Run `echo Hi > docs/intro.md`.\n\nThen read `docs/intro.md`.',
+      '```\nbook-name/\n├── intro.md\n└── guide.md\n```',
+      { 'vendors/ui/AGENTS.md': 'Start at `src/login.ts`.' },
+      { 'templates/AGENTS.md': 'Start at `src/login.ts`.' },
+      { '.claude/skills/forms/examples.md': 'The form posts to `src/login.ts`.' },
+      { '.claude/skills/add-intro/SKILL.md': 'Run `git merge origin/intro`. It has `docs/intro.md`.' },
       'Sketches go in `docs/sketches/`.',
       '```\nsrc/\n├── app.ts     # starts; see\n│              # also\n├── money.ts   ← prices, as in\n│                billing/\n└── load.ts\n```',
       { 'AGENTS.md': 'Each has a `src/vendor/api.ts`.', 'src/acme/api.ts': '', 'src/globex/api.ts': '' },
@@ -208,21 +256,25 @@ export const path: Checker = {
     const proven = new Set(
       missing.filter((one) => isProven(one, counts) || (isPlainlyWrong(one, repo, counts) && !needsHistory(one))),
     );
-    const wrong = new Set(missing.filter((one) => proven.has(one) || added.has(one.claim)));
+    const mayBeOutput = ({ claim, kind, fix }: MissingPath): boolean =>
+      claim.form !== 'field' && kind !== 'case' && (!fix || claim.page.kind === 'skill') && isMadeByPage(claim);
+    const wrong = new Set(missing.filter((one) => (proven.has(one) || added.has(one.claim)) && !mayBeOutput(one)));
     // A path that the code names may exist only at run time, or in its users' projects.
     const mayBeRunTime = [...wrong].filter(
       ({ kind, claim }) => claim.form !== 'field' && (kind === 'never' || !isSourceFile(claim.path)),
     );
     const named = await repo.code.find(mayBeRunTime.flatMap(spellingsInCode), 'source');
     for (const one of mayBeRunTime) {
-      if (one.kind !== 'case' && !one.fix && spellingsInCode(one).some((text) => named.has(text))) wrong.delete(one);
+      // Where the new path ends with the old, the code may be naming the new one.
+      const isFollowed = one.fix && (!one.isGuess || one.fix.includes(one.claim.path));
+      if (one.kind !== 'case' && !isFollowed && spellingsInCode(one).some((text) => named.has(text))) wrong.delete(one);
     }
 
     const wrongEntries = new Map(
       [...byTree(wrong)].map(([tree, entries]) => [tree, new Set(entries.map(({ claim }) => claim.path))]),
     );
     for (const one of missing) {
-      const { claim, evidence, fix, isGuess } = one;
+      const { claim, evidence, fix } = one;
       const isUnderMissingEntry =
         claim.tree && foldersUpFrom(folderOf(claim.path)).some((folder) => wrongEntries.get(claim.tree)?.has(folder));
       const isWorthALook =
@@ -232,6 +284,7 @@ export const path: Checker = {
       if (isUnderMissingEntry || !(wrong.has(one) || isWorthALook)) continue;
       const name = claim.form === 'module' ? claim.text : claim.path;
       const message = `${name} ${isGlob(claim.path) ? 'matches no file' : 'does not exist'}${evidence}`;
+      const isGuess = one.isGuess || (fix !== undefined && one.kind !== 'case' && needsHistory(one));
       const severity = claim.isUnmarked || !proven.has(one) ? 'warning' : undefined;
       yield { ...at(claim), code: 'MISSING_PATH', severity, message, fix, isGuess, suspicious: !wrong.has(one) };
     }

@@ -9,15 +9,19 @@ const LOCAL_SERVER = /^@(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w@-]|\
 const PATTERN = /^\.[*+]|=\$[A-Z_]/;
 /** Matches a JWT that has no signature, and so proves nothing. */
 const UNSIGNED = /^eyJ[\w-]+\.[\w-]+\.?$/;
-const COMPOSE_FILE = /(?:^|\/)(?:docker-)?compose[\w.-]*\.ya?ml$/;
+/** Matches a key that its vendor means to be shipped in a web page: PostHog's, Stripe's, Supabase's and Mapbox's. */
+const PUBLISHABLE = /^(?:phc_|pk_(?:live|test)_|sb_publishable_|pk\.eyJ)/;
+const SETS_UP_TESTS =
+  /(?:^|\/)(?:(?:docker-)?compose[\w.-]*\.ya?ml|\.env\.(?:example|sample|template|test)|\.github\/workflows\/.*)$/;
 // These are written in two parts, so that no scanner takes this file for a leak.
 const TOKEN = ['ghp', 'R4nd0mV4lu3Th4tIsN0tR34lBut1sL0ngEn0'].join('_');
 const KEY = ['7c1e94b0d6a3', '4f58b2e7190ac53d86f4'].join('');
 
-/** True for a short password that the project's Compose file gives to a container, as for a database to test with. */
-function isOfContainer(password: string, repo: Repo): boolean {
-  const setsIt = (line: string): boolean => /PASSWORD["']?[:=] *["']?([^\s"']+)/.exec(line)?.[1] === password;
-  const files = repo.files.files.filter((path) => COMPOSE_FILE.test(path) && !/prod/i.test(path));
+/** True for a short password that a Compose file, a workflow or a sample .env sets, as for a database to test with. */
+function isForTests(password: string, repo: Repo): boolean {
+  const setsIt = (line: string): boolean =>
+    /(?:PASSWORD|SECRET|KEY|TOKEN)["']?[:=] *["']?([^\s"']+)/.exec(line)?.[1] === password;
+  const files = repo.files.files.filter((path) => SETS_UP_TESTS.test(path) && !/prod/i.test(path));
   return password.length < SHORTEST_KEY && files.some((path) => repo.read(path)?.split('\n').some(setsIt));
 }
 
@@ -32,6 +36,7 @@ export const secret: Checker = {
       'Set `SLACK_TOKEN=xoxb-your-bot-token`.',
       'Run `sed -i "s|^PAYMENTS_API_KEY=.*|PAYMENTS_API_KEY=$KEY|" .env`.',
       `The server must refuse ${['eyJhbGciOiJub25lIn0', 'eyJzdWIiOiJzaG9wLWFkbWluIiwicm9sZSI6Im93bmVyIn0'].join('.')}.`,
+      `Events go out with \`POSTHOG_API_KEY=phc_${KEY}\`.`,
       'The tests run with `GATEWAY_TOKEN=e2e-test-token`.',
       '```sh\nPATH_SECRET="/private_$(openssl rand -hex 16)"\n```',
       `The mock listens at \`http://${KEY}@localhost:9000/1\`.`,
@@ -61,9 +66,9 @@ export const secret: Checker = {
         const suspicious =
           isTeachingSample ||
           isMockKey ||
-          [PATTERN, UNSIGNED].some((form) => form.test(page.text.slice(start, end))) ||
+          [PATTERN, UNSIGNED, PUBLISHABLE].some((form) => form.test(page.text.slice(start, end))) ||
           !isCertain(page.text, found) ||
-          isOfContainer(page.text.slice(start, end), repo);
+          isForTests(page.text.slice(start, end), repo);
         yield {
           page,
           offset: start,

@@ -10,9 +10,11 @@ import {
   isEnvironmentVariable,
   isTest,
   type NameClaim,
+  nameOf,
   readingsOf,
   rewrite,
   type Suspect,
+  textAround,
 } from '../src/drift/index.ts';
 import { looksInvented } from '../src/wording/index.ts';
 
@@ -29,6 +31,14 @@ const isQualified = ({ page, offset }: NameClaim): boolean => /[.:#\\]/.test(pag
 const isWorthALook = ({ inSample, stance, text }: NameClaim): boolean =>
   !inSample && stance === 'asserted' && isCompound(text) && !looksInvented(text);
 
+/** True when a skill shows that it means the project's name: it calls or qualifies it, or names the file that had it. */
+function isTiedToCode({ claim, was }: Suspect): boolean {
+  const isCited = (path: string): boolean => claim.page.text.includes(nameOf(path));
+  const isMarked = isCalled(claim) || isQualified(claim) || isEnvironmentVariable(claim.text);
+  const isExample = /\bexample\b|\be\.g\./i.test(textAround(claim.page, claim.offset));
+  return !isExample && (isMarked || (was?.fact.paths.some(isCited) ?? false));
+}
+
 /** A lost name that the project declared is an error. A field, a string or an unmarked name is less certain. */
 function severityOf({ claim, was, renamedTo }: Suspect): Finding['severity'] {
   const { text, inSample, isUnmarked, stance } = claim;
@@ -38,6 +48,8 @@ function severityOf({ claim, was, renamedTo }: Suspect): Finding['severity'] {
   const isOlderThanLine = was?.commit !== undefined && was.heldAt < was.commit.time;
   const isDistinctive = isCompound(text) || text.includes('-');
   if (!isDistinctive && (definition !== 'declares' || stance !== 'asserted' || was?.isEarlier)) return undefined;
+  // A plain word may be a term of any tool, such as `rebase`.
+  if (/^[a-z]+$/.test(text) && !isCalled(claim) && !isQualified(claim)) return undefined;
   // The helpers of tests have everyday names, which samples and other tools use too.
   const isTestHelper = paths.every(isTest) && !/test|bench/i.test(text);
   if (isTestHelper && (inSample || isUnmarked || !(isCalled(claim) || /[A-Z]/.test(text)))) return undefined;
@@ -70,6 +82,8 @@ export const symbol: Checker = {
       'Name files in `kebab-case`.',
       'Pair `onClick` with `onKeyUp`.',
       'Sort with `toSorted()`.',
+      'Put the unit in the name. Hosts: `SHOP_API_HOST`.',
+      { '.claude/skills/notes/SKILL.md': 'A clear name needs no module: `LegacyPage` does not.' },
       '```ts\n// Good: shared\nconst pages: LegacyPage[] = pool.take();\n// Bad: one for each request\nconst more = [];\n```',
       '```ts\nprivate async loadAll(ids) {}\n```',
       '```go\nrows := loadAll(ids)\n```',
@@ -113,8 +127,9 @@ export const symbol: Checker = {
         ? isBorrowed(page) && (page.kind === 'skill' || !isCompound(text))
         : isBorrowed(page) || (page.kind === 'skill' && !isEnvironmentVariable(text));
     const gradeOf = (suspect: Suspect): Finding['severity'] =>
-      (mayBeChance(suspect) ? undefined : severityOf(suspect)) ??
-      (needsNoHistory(suspect.claim) ? 'warning' : undefined);
+      (mayBeChance(suspect) || (suspect.claim.page.kind === 'skill' && !isTiedToCode(suspect))
+        ? undefined
+        : severityOf(suspect)) ?? (needsNoHistory(suspect.claim) ? 'warning' : undefined);
     // It is not yet known what became of the name, and a rename would count the most.
     const mayBeReported = (suspect: Suspect): boolean =>
       strict || gradeOf({ ...suspect, renamedTo: { name: '' } }) !== undefined;
@@ -129,8 +144,10 @@ export const symbol: Checker = {
       if (!severity && !isWorthALook(claim)) continue;
       const message = `${claim.text} is ${was ? 'no longer' : 'not'} in the code${evidence}`;
       // A replaced string may be a new value rather than a rename, and a word in prose may be a product.
+      // The call in a sample may need other arguments too, or no `await`.
       const isGuess =
         claim.isUnmarked ||
+        (claim.inSample && isCalled(claim)) ||
         mayBeUnrelated ||
         (was?.fact.definition !== 'declares' && !isEnvironmentVariable(claim.text)) ||
         renamedTo?.went === 'to another scope' ||

@@ -3,6 +3,9 @@ import type { Checker, Finding } from '../src/drift/index.ts';
 const MARKER =
   /(?<![\w`"'/.-])(?:TODO|FIXME)(?![\w`"'/-]|\.\w| (?:comments?|lists?|markers?|sections?|items?|and|or)\b)/g;
 const OPENS_A_NOTE = /(?:^|[\n>*([|-])[ \t]*$/;
+/** Matches a note that is empty or asks for more text. Any other is about the code, and the page may mean to keep it. */
+const ASKS_FOR_TEXT =
+  /^\W*$|^\W*(?:\(\w+\)\W*)?(?:describe|document|explain|fill|write|list|add (?:\w+ ){0,2}(?:here|details|description|examples?))\b|\bthis (?:section|page|file|is wrong)\b/i;
 
 export const todoFixme: Checker = {
   id: 'todo-fixme',
@@ -16,6 +19,8 @@ export const todoFixme: Checker = {
       'Search for `FIXME`.',
       '- **TODO section** comes last.',
       '## TODO backlog',
+      '## TODO: later work',
+      '- TODO: move the carts to Redis.',
     ],
     fail: ['TODO: describe the deploy.', '<!-- FIXME this is wrong -->'],
   },
@@ -33,10 +38,18 @@ export const todoFixme: Checker = {
           before.split('`').length % 2 === 0 ||
           page.blocks.some(({ kind, start, end }) => kind === 'code' && start <= index && index < end);
         // Other pages may well talk about such markers.
-        const isNote =
-          page.kind === 'scaffold' || OPENS_A_NOTE.test(before) || /[:(]/.test(page.text[index + text.length] ?? '');
+        const [after = ''] = page.text.slice(index + text.length, index + 200).split('\n', 1);
+        const isNote = page.kind === 'scaffold' || OPENS_A_NOTE.test(before) || /^[:(]/.test(after);
+        const suspicious = page.kind === 'instructions' && (before.startsWith('#') || !ASKS_FOR_TEXT.test(after));
         if (isNote && !inCode)
-          yield { page, offset: index, text, code: 'TODO_FIXME', message: `a ${text} was left in the page` };
+          yield {
+            page,
+            offset: index,
+            text,
+            code: 'TODO_FIXME',
+            message: `a ${text} was left in the page`,
+            suspicious,
+          };
       }
     }
   },

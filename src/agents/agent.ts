@@ -105,7 +105,7 @@ export interface Agent {
   limitWarning?: string;
   instructions?: Instructions;
   /** How much of these instruction files the agent loads. `check` reports any excess. */
-  loadLimit?: { files: RegExp; size: number; unit: 'bytes' | 'characters' };
+  loadLimit?: { files: RegExp; size: number; unit: 'bytes' | 'characters'; setting?: { file: string; key: string } };
   /** Where and how it keeps MCP servers, rules, skills and commands. */
   layout(): Promise<AgentLayout>;
   /** Where and how it keeps subagents, permissions, ignore files and hooks. */

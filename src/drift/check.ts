@@ -8,11 +8,12 @@ import { planFixes } from './fix.ts';
 import { notePaths } from './pages/agent-notes.ts';
 import { discoverPages, discoverRecords, namedPages, pagesAt } from './pages/discover.ts';
 import type { PageSource } from './pages/page.ts';
+import type { Result } from './repeats.ts';
 import type { LiveRecords } from './repo/records.ts';
 import { type Repo, withRepo } from './repo/repo.ts';
 import { type Snapshot, snapshotAt, withOutsideFiles, workingTree } from './repo/snapshot.ts';
 import { type DriftReport, type Issue, scoreOf } from './report.ts';
-import { type Result, runCheckers, timeOfCheck } from './run.ts';
+import { runCheckers, timeOfCheck } from './run.ts';
 
 export interface CheckOptions {
   /** Files or folders, from the working directory. Without them, all memory and instructions are checked. */

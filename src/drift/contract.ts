@@ -25,6 +25,8 @@ export interface Finding {
   isGuess?: boolean;
   /** Paths and names whose other findings on this page describe the same change, and are merged into this one. */
   standsFor?: string[];
+  /** Where the label of a broken link starts. A finding on a path in it is merged into this one. */
+  labelStart?: number;
   /** A repair that is more than one replacement. It gets the page with `\n` line endings, and must be repeatable. */
   mend?: (text: string) => string;
 }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { type Plan, planText } from '../edits/index.ts';
 import type { Project } from '../project/index.ts';
 import { groupBy, newlineOf, normalizeNewlines, UserError, unique } from '../util/index.ts';
-import type { Result } from './run.ts';
+import type { Result } from './repeats.ts';
 
 function replaceClaims(saved: string, results: Result[]): string {
   // Lines and their endings alternate, so each ending stays as it was saved.

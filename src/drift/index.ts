@@ -22,7 +22,7 @@ export { discoverPages } from './pages/discover.ts';
 export type { Page } from './pages/page.ts';
 export { folderOf, foldersUpFrom, isForeign, isUnder, joinPath, nameOf, skillFolderOf } from './paths.ts';
 export { type AnchorFinding, judgeAnchors } from './repo/anchors.ts';
-export { borrowedPages, mayBeElsewhere } from './repo/borrowed.ts';
+export { borrowedPages, isMadeByPage, mayBeElsewhere } from './repo/borrowed.ts';
 export { findChangedNames } from './repo/changed-names.ts';
 export { isTest, type SourceFile } from './repo/code-search.ts';
 export {

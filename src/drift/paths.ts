@@ -34,4 +34,6 @@ export const skillFolderOf = ({ path }: { path: string }): string =>
 
 /** Other people's code, and projects that exist only to be tested on. */
 export const isForeign = (path: string): boolean =>
-  /(?:^|\/)(?:node_modules|vendor|third[_-]party|_*fixtures?_*|test-?data|site-packages|\.venv)\//i.test(path);
+  /(?:^|\/)(?:node_modules|vendor(?:s|ed)?|(?:third|3rd)[_-]?party|_*fixtures?_*|test-?data|site-packages|\.venv)\//i.test(
+    path,
+  );

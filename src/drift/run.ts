@@ -3,23 +3,16 @@ import { Lines } from '../code/index.ts';
 import { generatorOf } from '../edits/index.ts';
 import type { Project } from '../project/index.ts';
 import { privateSpans, redact, withoutPrivate } from '../secrets/index.ts';
-import { groupBy, isUnicode, memoize, notUnicodeError } from '../util/index.ts';
+import { isUnicode, memoize, notUnicodeError } from '../util/index.ts';
 import { isCertain } from './certainty.ts';
 import type { Checker, Finding } from './contract.ts';
 import { MAX_PAGE_BYTES, type Page, type PageSource } from './pages/page.ts';
 import { parsePages } from './pages/parse-all.ts';
+import { merged, type Result } from './repeats.ts';
 import type { LiveRecords } from './repo/records.ts';
 import type { Repo } from './repo/repo.ts';
 import type { Issue } from './report.ts';
 import { silencer } from './silence.ts';
-
-/** An issue with the finding behind it, which knows how to repair it. */
-export interface Result {
-  issue: Issue;
-  finding: Finding;
-  /** The repeats that were folded into this result, which are repaired with it. */
-  folded?: Result[];
-}
 
 const EXCERPT_REACH = 70;
 
@@ -126,40 +119,5 @@ export async function runCheckers(
     ({ issue: a }, { issue: b }) =>
       (order.get(a.file) ?? 0) - (order.get(b.file) ?? 0) || a.line - b.line || a.column - b.column,
   );
-  return fold(withoutRepeats(results));
-}
-
-const SAYS_IT_IS_MISSING = /^(?:MISSING_PATH|MISSING_SYMBOL|MOVED_SYMBOL|BROKEN_LINK)$/;
-
-/** Merges findings, so that one change to the code gives a page one finding, however often the page cites that code. */
-function fold(results: Result[]): Result[] {
-  const standIns = groupBy(
-    results.filter(({ finding }) => finding.standsFor?.length),
-    ({ finding }) => finding.page,
-  );
-  return results.filter((result) => {
-    const { page, text, code } = result.finding;
-    const end = `/${text.replace(/^[./]*\/|\/$/g, '')}`;
-    const standIn = standIns
-      .get(page)
-      ?.find(({ finding }) => finding.standsFor?.some((one) => `/${one}`.endsWith(end)));
-    if (!standIn || !SAYS_IT_IS_MISSING.test(code) || (result.issue.fixable && !standIn.issue.fixable)) return true;
-    standIn.folded = [...(standIn.folded ?? []), result];
-    if (result.issue.severity === 'error' && standIn.issue.severity === 'warning') standIn.issue.severity = 'error';
-    return false;
-  });
-}
-
-/** Keeps the first of equal findings. Two checkers may report the same words, and a link may repeat its target. */
-function withoutRepeats(results: Result[]): Result[] {
-  const seen = new Set<string>();
-  return results.filter(({ issue: { file, line, column, text, code, severity, fixable } }) => {
-    const isOwnMatter = text === file || code === 'CROSS_FILE_CONFLICT';
-    const subject = [file, line, text, isOwnMatter && code, severity === 'info'];
-    const [anywhere, here] = [JSON.stringify(subject), JSON.stringify([...subject, column])];
-    // Each copy needs its own repair.
-    const isRepeat = seen.has(fixable ? here : anywhere);
-    seen.add(anywhere).add(here);
-    return !isRepeat;
-  });
+  return merged(results);
 }

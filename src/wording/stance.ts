@@ -65,9 +65,15 @@ export const DENIED_BEFORE = defineRules({
   style: String.raw`(?:(?:pascal|camel|snake|kebab)[-_ ]?case|\b(?:naming|suffix|prefix)\b)(?:[^.]{0,60}\b(?:e\.g\.|for example|like|such as)|(?<!fix)[^.:]{0,60}:)${NAMES}$`,
   // So does the account of finished work outlive its plan.
   finished: String.raw`\b(?:was|were|ha(?:s|ve) been) ${ADVERBS}(?:completed|finished|carried out) (?:based on|according to|following|(?:as )?per) (?:the )?${NAMES}$`,
+  installed: String.raw`\binstalled (?:in|into|under|at|to)\b[^.,;]{0,40}$`,
   forbidden: `${FORBIDDEN}(?: (?!in )${DESCRIBES}){0,2}${NAMES}$`,
 });
 export const DENIED_AFTER = defineRules({
+  // The sentence allows for its absence, so it holds after a deletion too.
+  optional: String.raw`^[^.]{0,40}\b(?:if|when|where) (?:it |they |one )?(?:exists?|(?:is )?present|applicable)\b`,
+  otherBranch: words(
+    '(?:on|in|from) (?:the|a|another) (?!main |master |default |current )(?:[\\w`*./-]{1,40} )?branch',
+  ),
   forbidden: String.raw`^[\s*_]*(?:is|are) (?:[a-z]+ly )?(?:(?:not|never) (?!yet)|${FORBIDDEN})`,
 });
 
@@ -92,17 +98,12 @@ export const TENTATIVE_BEFORE = defineRules({
   otherSigns: '例如|比如|创建|新建|生成|作成|例え|❌|✅',
 });
 export const TENTATIVE_AFTER = defineRules({
-  optional: words(
-    `if (?:it |they |one )?(?:exists?|is present|present|any|available|needed|missing|absent|not) | when present | optional | for example | ${ANY_ONE}`,
-  ),
+  optional: words(`if (?:any|available|needed|missing|absent|not) | optional | for example | ${ANY_ONE}`),
   made: words(
     'planned | not yet | to be (?:created|added|written) | will be | (?:is|are|gets?) (?:auto-?)?(?:created|written) | (?:is |are |gets? )auto-?generated | generated | git-?ignored',
   ),
   otherRepository: words(
     '(?:in|from|of) (?:the |your |a |another |that )?(?:[\\w`*./-]{1,40} ){0,2}(?:repo|repository)',
-  ),
-  otherBranch: words(
-    '(?:on|in|from) (?:the|a|another) (?!main |master |default |current )(?:[\\w`*./-]{1,40} )?branch',
   ),
   marked: String.raw`\((?:new|create|todo)\b|^[\s*_]*(?:→|->)`,
 });
@@ -110,12 +111,17 @@ export const TENTATIVE_AFTER = defineRules({
 /** "Removed commands" lists what is gone, and "Order history" or "How users are removed" does not. */
 export const GONE_HEADING = defineRules({
   removed: String.raw`${words('removed | deprecated | retired | superseded | excluded | rejected')}(?<!\b(?:how|when)\b.{0,80}|\b(?:handl|purg|restor)\w+ \w+)(?! (?:users|accounts|orders|payments|requests|items|rows)\b)`,
-  history: String.raw`(?:^[^a-z]*|\b(?:version|release|revision|change|project|decision|migration|update|and|of) |[&/] ?)history\b|${words('change ?log | migration notes | breaking changes | alternatives')}`,
+  history: String.raw`(?:^[^a-z]*|\b(?:version|release|revision|change|project|decision|migration|update|and|of) |[&/] ?)history\b|${words('change ?log | recent changes | migration notes | breaking changes | alternatives')}`,
+  transcript: String.raw`\b(?:example|sample) (?:output|report|session|conversation|transcript)s?\b|\boutput examples?\b`,
   unused: words(`not (?:exist|used?|using|built) | deliberately not | (?:don['’]t|never) use`),
 });
-export const DENIED_HEADING = defineRules({ forbidden: FORBIDDEN });
+export const DENIED_HEADING = defineRules({
+  forbidden: FORBIDDEN,
+  naming: String.raw`\bnaming\b|命名`,
+  past: String.raw`^\W*(?:fixed|completed|done|resolved)\b(?! [a-z]+s\b)|${words('post-?mortems? | incidents? | recent (?:updates|work|fixes)')}`,
+});
 export const TENTATIVE_HEADING =
-  /\b(?:examples?|templates?|planned|roadmap|future|propos\w+|todo|next steps|not yet|naming|tutorial|adding|creating|(?:add|create) an?)\b/i;
+  /\b(?:examples?|templates?|planned|roadmap|future|propos\w+|todo|next steps|not yet|tutorial|adding|creating|(?:add|create) an?)\b|示例|例子|使用例|예시/i;
 export const GONE_COLUMN =
   /^\W*(?:old|before|was|previous(?:ly)?|former(?:ly)?|legacy|wrong|bad|avoid|instead of|replaces)\b/i;
 
@@ -175,6 +181,21 @@ export const OTHER_PROJECT = defineRules({
 
 /** True when a paragraph speaks of another project, whose paths it may then give. */
 export const mentionsOtherProject = (paragraph: string): boolean => OTHER_PROJECT.test(paragraph);
+
+export const NAMING = defineRules({
+  style: String.raw`\bnaming\b|\bin (?:the|its|their) names?\b|\bnamed? (?:\w+ )?after\b|(?:pascal|camel|snake|kebab)[-_ ]?case|命名`,
+});
+
+/** True for a passage on how to name things, whose names are there for their form. */
+export const isAboutNaming = (passage: string): boolean => NAMING.test(passage);
+
+export const OTHER_LANGUAGE = defineRules({
+  script: '[\u0370-\u1dff\u3040-\ud7ff]{2}',
+  latin: String.raw`(?:^|\s)(?:der|und|nicht|wird|les|une|pour|dans|los|las|para|que|não|uma|della|che|het|een|och|không|và|yang|nie|się)\s`,
+});
+
+/** True for words in a language in which mixai cannot tell what they say of a name. */
+export const isOtherLanguage = (prose: string): boolean => OTHER_LANGUAGE.test(prose);
 
 export const COUNTER_EXAMPLE = defineRules({
   label: String.raw`❌|(?://|#|--) ?\W{0,3}${words(`bad | wrong | before | old | don['’]t | do not | never | avoid`)}`,

@@ -23,7 +23,12 @@ export const codex: Agent = {
     maxChars: 8000,
     url: ({ prompt, cwd }) => `codex://new?prompt=${encodeURIComponent(prompt)}&path=${encodeURIComponent(cwd)}`,
   },
-  loadLimit: { files: /(?:^|\/)AGENTS(?:\.override)?\.md$/, size: 32 * 1024, unit: 'bytes' },
+  loadLimit: {
+    files: /(?:^|\/)AGENTS(?:\.override)?\.md$/,
+    size: 32 * 1024,
+    unit: 'bytes',
+    setting: { file: '.codex/config.toml', key: 'project_doc_max_bytes' },
+  },
   instructions: { files: ['AGENTS.md'], override: 'AGENTS.override.md', signs: ['AGENTS.md', '.codex'] },
   hooks: async () => (await import('./hooks.ts')).hooks,
   transcripts: () => import('./transcripts.ts'),

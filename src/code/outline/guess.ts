@@ -10,15 +10,17 @@ const MAX_LINE_LENGTH = 400;
 const MAX_LINES_TRIED = 40;
 /** This character stands for the name, so that the patterns are compiled once. */
 const NAME = '§';
+/** What follows one of these is a type that is only used. */
+const BEFORE_A_TYPE = '[:|>] ?(?<![\\w\\]>]> )|<|(?:extends|implements|throws) ';
 const DECLARATION = new RegExp(
   [
-    `^(?!import\\b|use\\b|type ${NAME},?$)(?:.*[\\s#])?(?:${KEYWORDS}) +(?:mut +|self\\.|\\([^()]*\\) +)?${NAME}(?!-|\\s*=\\s*require\\()`,
+    `^(?!import\\b|use\\b|type ${NAME},?$)(?:.*[\\s#])?(?:${KEYWORDS}) +(?:mut +|self\\.|\\([^()]*\\) +)?${NAME}(?!-|(?<=static ${NAME})[ <][\\w*&]+[^=]|\\s*=\\s*require\\()`,
     `^${STATEMENT}(?:[\\w<>[\\],?*&:]+ ){0,6}\\*?${NAME} ?(?:<[^()]*>)?\\([^'"\`]*\\{$`,
-    `^(?:public|private|protected|internal|async|static) [^=(]*${NAME} ?[(<={;]`,
+    `^(?:public|private|protected|internal|async|static) [^=(]*(?<!${BEFORE_A_TYPE})${NAME} ?(?:[(={;]|<[^()<>]*> ?\\(|<[^>]*(?:$| extends ))`,
     `^${NAME}\\(\\) ?\\{`,
   ].join('|'),
 );
-const ASSIGNMENT = new RegExp(`^${NAME} ?(?::[^=]+|[\\w.*]+ )?=(?!=).*[^,]$|^${NAME} [\\w.*[\\]]+$`);
+const ASSIGNMENT = new RegExp(`^${NAME} ?(?::[^=]+|[\\w.*]+ (?!= new |.*;$))?=(?!=).*[^,]$|^${NAME} [\\w.*[\\]]+$`);
 /** When it is indented, such a line declares something that only its function can see. */
 const LOCAL_VARIABLE = /^(?:for ?\(?)?(?:const|let|var) /;
 

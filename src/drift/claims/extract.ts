@@ -15,6 +15,18 @@ interface Inherited {
 
 const SUPERSEDED = /^\W*status\W*(?:superseded|rejected|deprecated)/im;
 
+/** A skill's pages that show what its work looks like, or tell its own history. */
+const SHOWCASE =
+  /\/(?:examples?|samples?|changelog|history)\.md$|skills\/[^/]+\/(?:.*\/)?(?:examples?|samples?|evals?)\//i;
+/** A skill that runs this describes code which only another branch has. */
+const BRINGS_BRANCH =
+  /\bgit (?:merge|show|checkout) (?:origin|upstream)\/(?!main|master|dev|release|stag|trunk|HEAD)\w/;
+
+function stanceOfPage({ kind, path, text }: Page): Stance {
+  if (kind !== 'skill') return 'asserted';
+  return SHOWCASE.test(path) ? 'absent' : BRINGS_BRANCH.test(text) ? 'denied' : 'asserted';
+}
+
 /** The headings whose section says "Status: Superseded", as in a log of decisions. */
 function supersededSections({ blocks, visible }: Page): Set<Block | undefined> {
   const found = new Set<Block | undefined>();
@@ -34,6 +46,7 @@ function supersededSections({ blocks, visible }: Page): Set<Block | undefined> {
 export function extractClaims(page: Page, bodyStart: number): void {
   readFields(page, bodyStart);
   const superseded = supersededSections(page);
+  const ofPage = stanceOfPage(page);
   const passedOn = new Map<number | undefined, Inherited>();
   let headings: (Inherited & { level: number; isStack: boolean })[] = [];
   let leadIn: Inherited | undefined;
@@ -47,7 +60,7 @@ export function extractClaims(page: Page, bodyStart: number): void {
     );
     const context: ClaimContext = {
       page,
-      stance: superseded.has(block) ? 'absent' : weakest(...around.map(({ stance }) => stance)),
+      stance: superseded.has(block) ? 'absent' : weakest(ofPage, ...around.map(({ stance }) => stance)),
       folders: unique(around.flatMap(({ folders }) => folders)).slice(0, 6),
     };
     const text = page.visible.slice(block.start, block.end);

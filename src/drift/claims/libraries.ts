@@ -7,7 +7,7 @@ export const STACK_HEADING =
 const NAME = String.raw`@?[A-Za-z][\w-]{0,60}(?:[./][A-Za-z][\w-]{0,60}){0,4}`;
 /** A table's next cell, a colon, an `@` or a comparison may stand between a name and its version. */
 const BETWEEN = String.raw`[*\x60]{0,3}(?::?[* ]{1,3}(?:\(|version:?[* ]{1,3})?| {0,40}\| {1,40}[*\x60]{0,2}|@|==|(?=>=)|(?<=\+\+))`;
-const VERSION = String.raw`(?<least>>=? ?|≥ ?)?[v^~]?(?<version>\d{1,3}(?:\.\d{1,3}){0,2})(?:\.x)?(?<more>\+|(?= or (?:later|newer|higher|above)))?`;
+const VERSION = String.raw`(?<least>>=? ?|≥ ?)?[v^~]?(?<version>(?!0\d)\d{1,3}(?:\.\d{1,3}){0,2})(?:\.x)?(?<more>\+|(?= or (?:later|newer|higher|above)))?`;
 const VERSIONED = new RegExp(
   String.raw`(?<![\w@./-])(?<name>\.NET|C\+\+|${NAME})${BETWEEN}${VERSION}(?![\w%/–-]|\.\d| (?:and|or|to) \d|, \d)`,
   'g',

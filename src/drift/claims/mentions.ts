@@ -88,11 +88,13 @@ export function datesAFeature({ page, offset, text, name, isRequirement, isImage
   return !isEntry && new Set(releases.map((version) => version.split('.', 2).join('.'))).size >= SEVERAL_RELEASES;
 }
 
-/** True when the text shows a word to be a name: by its spelling, by a capital inside a sentence, or as a label's whole value. */
+/** True when the text shows a word to be a name: by its spelling, by a capital outside a title, or as a label's whole value. */
 const isWrittenAsName = (word: string, before: string, after: string): boolean =>
   /[@/ -]|\w[A-Z][a-z]/.test(word) ||
   (before.endsWith('`') && after.startsWith('`')) ||
-  (/^[A-Z][a-z]/.test(word) && /[a-z,+] \**$|\($/.test(before)) ||
+  (/^[A-Z][a-z]/.test(word) &&
+    /[a-z,+] \**$|\($/.test(before) &&
+    !(/\b[A-Z][a-z]+ $/.test(before) && /^ [A-Z]/.test(after))) ||
   (/:\** $/.test(before) && /^(?:$|\n| \(| \+| (?:for|with) )/.test(after));
 
 /** Where the passages name one of these packages, or run it. */

@@ -1,6 +1,6 @@
 import type { Block, InlineSpan } from '../../markdown/index.ts';
 import { lazy, unlessFailed } from '../../util/index.ts';
-import { goneCells, type Stance, stanceAt, weakest } from '../../wording/index.ts';
+import { goneCells, isAboutNaming, type Stance, stanceAt, weakest } from '../../wording/index.ts';
 import type { ClaimContext, LinkClaim, NameClaim, PathClaim } from './claim.ts';
 import { mentionedLibraries } from './libraries.ts';
 import { namesInSpan } from './names.ts';
@@ -15,6 +15,8 @@ const JOINS_A_LIST = /^[\s*,/+&]{0,9}(?:(?:and|or) \**)?$/;
 const REFERRAL = /\b(?:see(?: also)?|refer to|(?:documented|described|defined) in)\s+\**$/i;
 const OUTSIDE_FOLDER = /^(?:~|\$\{?[A-Z_]+\}?|%[A-Z]+%)[\\/]\S*[\\/]$/;
 const FILE_THEN_NAME = /^[*\s]*(?:exports|defines)\s+\**$/;
+/** A longer paragraph has several subjects. */
+const SHORT_PASSAGE = 300;
 
 /** The block with code spans and link destinations hidden, so that only the author's own words give cues. */
 function wordsOf(text: string, offset: number, spans: InlineSpan[]): string {
@@ -86,8 +88,14 @@ export function readProse(block: Block, context: ClaimContext, inStack: boolean)
   const ownStance = (start: number, end: number): Stance =>
     gone.some(([from, to]) => start >= from && start < to) ? 'absent' : stanceAt(words, start, end);
   let speaksOfOutside = false;
-  const contextAt = (start: number, end: number): ClaimContext => {
-    const stance = lazy(() => weakest(context.stance, ownStance(start - block.start, end - block.start)));
+  const contextAt = (start: number, end: number, isName = false): ClaimContext => {
+    const stance = lazy(() =>
+      weakest(
+        context.stance,
+        ownStance(start - block.start, end - block.start),
+        isName && words.length < SHORT_PASSAGE && isAboutNaming(words) ? 'denied' : 'asserted',
+      ),
+    );
     return {
       page,
       folders: [...folders.slice(0, 3), ...context.folders],
@@ -109,7 +117,7 @@ export function readProse(block: Block, context: ClaimContext, inStack: boolean)
     const isCommand = /\s/.test(span.text) && isCommandLine(span.text);
     const found = isCommand ? undefined : readPath(span.text, span.start, 'code', here);
     if (isCommand) new ShellSession().read(span.text, span.start, here);
-    if (!found) names.push(...namesInSpan(span.text, span.start, here));
+    if (!found) names.push(...namesInSpan(span.text, span.start, contextAt(span.markup.start, span.markup.end, true)));
     // After a mention of `~/.shop/`, a bare `logs/` is taken to be in that folder.
     else if (!speaksOfOutside || found.claim.path.includes('/')) {
       const { claim, symbol } = found;

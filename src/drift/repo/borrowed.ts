@@ -1,9 +1,10 @@
-import { memoize } from '../../util/index.ts';
+import { escapeRegExp, memoize } from '../../util/index.ts';
 import { mentionsOtherProject } from '../../wording/index.ts';
 import type { Claim, Page, PathClaim } from '../claims/claim.ts';
 import { isSourceFile } from '../claims/path-text.ts';
 import { textAround } from '../pages/blocks.ts';
-import { isUnder, skillFolderOf } from '../paths.ts';
+import { folderOf, isUnder, skillFolderOf } from '../paths.ts';
+import { isTest } from './code-search.ts';
 import type { Repo } from './repo.ts';
 
 /** A shorter page may have had no occasion to cite anything. */
@@ -22,6 +23,10 @@ export function borrowedPages(repo: Repo): (page: Page) => boolean {
     /[:_-]/.test(text) && repo.manifests().some(({ scripts }) => scripts.has(text));
   return memoize((page: Page): boolean => {
     const { kind, path, text, claims } = page;
+    // Among the tests, a folder with instructions and no code is a test's input or output.
+    const holdsCode = (): boolean =>
+      repo.files.files.some((file) => isUnder(page.scope, file) && isSourceFile(file) && !file.includes('/.'));
+    if (isTest(`${folderOf(page.scope)}/`) && !holdsCode()) return true;
     const isShareable = kind === 'skill' || (kind === 'instructions' && !MAIN_PAGE.test(path));
     if (!isShareable || text.length < SHORTEST_GUIDE || claims.scripts.some(isOwnScript)) return false;
     // Every project has a `src/`, and a pack of rules or skills brings its own files along.
@@ -33,6 +38,14 @@ export function borrowedPages(repo: Repo): (page: Page) => boolean {
       .filter((file) => file === undefined || !isPacked(file));
     return cited.filter(Boolean).length < Math.max(1, cited.length * OWN_PATHS);
   });
+}
+
+/** True when the page, anywhere, writes the file or asks whether it exists, so that it need not be there yet. */
+export function isMadeByPage({ page, text }: PathClaim): boolean {
+  const path = `(?:\\./)?${escapeRegExp(text.replace(/^(?:\.\.?\/)+|\/$/g, ''))}/?`;
+  const writes = String.raw` >>? ?|\b(?:touch|tee|mkdir(?: -p)?|cp \S+) |\b[Cc]reate:? (?:(?:an?|the|new|file|folder) )*\**\x60`;
+  const asks = String.raw`\b(?:[Ii]f|[Ww]hether|[Uu]nless) \x60${path}\x60 (?:already )?(?:exists|does not|is (?:missing|present))`;
+  return new RegExp(String.raw`(?:${writes})(?<!^\s*> )${path}(?![\w/-]|\.\w)|${asks}`, 'm').test(page.text);
 }
 
 /** True when the paragraph speaks of another project, or puts the path in a folder that this one lacks. */

@@ -72,9 +72,9 @@ export const holderBy =
 const homeOfName = (withUses: boolean): Question<NameClaim, Home> => ({
   looksBack: ({ stance, inSample, isUnmarked, page, offset, text }) =>
     isUnmarked ? page.text[offset + text.length] === '(' : stance === 'asserted' && !inSample && page.kind !== 'skill',
-  key: ({ text }) => ['name', text, withUses],
-  async ask(tree, { text }): Promise<Home | undefined> {
-    const files = (await tree.changedFilesWith(text, withUses ? undefined : mayHoldDefinitions)).toSorted(
+  key: ({ text, file }) => ['name', text, withUses, file !== undefined],
+  async ask(tree, { text, file: placed }): Promise<Home | undefined> {
+    const files = (await tree.changedFilesWith(text, withUses || placed ? undefined : mayHoldDefinitions)).toSorted(
       (a, b) => Number(isTest(a.path)) - Number(isTest(b.path)),
     );
     const homeIn = (some: typeof files, definition?: Definition): Home | undefined =>
@@ -90,7 +90,10 @@ const homeOfName = (withUses: boolean): Question<NameClaim, Home> => ({
       );
       if (home) return home;
     }
-    return withUses ? homeIn(files.filter((file) => !isTest(file.path) && USED.passes(file, text))) : undefined;
+    // A name that the page puts in a file is reported in any case, and a use tells when it went.
+    const isUse = (file: (typeof files)[number]): boolean =>
+      Boolean(placed || !isTest(file.path)) && USED.passes(file, text);
+    return withUses || placed ? homeIn(files.filter(isUse)) : undefined;
   },
 });
 

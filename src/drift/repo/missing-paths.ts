@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { declares } from '../../code/index.ts';
 import { type PathMove, timeOf } from '../../git/index.ts';
 import { only, unique } from '../../util/index.ts';
-import { tellsOfChange } from '../../wording/index.ts';
+import { looksInvented, tellsOfChange } from '../../wording/index.ts';
 import type { PathClaim } from '../claims/claim.ts';
 import { hasFileName, isGlob, isSourceFile } from '../claims/path-text.ts';
 import { blockAt, textAround } from '../pages/blocks.ts';
@@ -30,15 +30,21 @@ export interface MissingPath<T extends PathClaim = PathClaim> {
 const isExact = ({ form }: PathClaim): boolean => form === 'link' || form === 'import' || form === 'field';
 
 const PUT_ASIDE =
-  /(?:^|\/)[._]*(?:archived?|archives|attic|deprecated|legacy|obsolete|old|backups?|disabled|trash)(?:\/|$)|[._-](?:bak|old|orig|disabled|deprecated)(?:\.\w+)?$/i;
+  /(?:^|\/)[._]*(?:archived?|archives|attic|deprecated|legacy|obsolete|retired|old|backups?|disabled|trash|te?mp|scratch|templates|fixtures)(?:[/_-]|$)|[._-](?:bak|old|orig|disabled|deprecated|legacy)(?:\.\w+)?(?:\/|$)/i;
 const MAX_FORMER_PATHS = 20;
 const BARE_DATA = /^[^/]*\.(?:json|ya?ml|toml|txt|csv|xml|sql|js|css)$/;
 
 /** A skill may be written for any project, so a bare `button.tsx` in it counts only if it is the skill's own file. */
 function couldHaveMeant(claim: PathClaim, former: string): boolean {
-  const isGeneric = claim.page.kind === 'skill' && !claim.path.includes('/') && !isExact(claim);
+  // Outside an agent's own folder, it is a template that is shipped to other projects.
+  const isShipped = !/(?:^|\/)\./.test(claim.page.path);
+  const isGeneric = claim.page.kind === 'skill' && (isShipped || !claim.path.includes('/')) && !isExact(claim);
   return !isGeneric || isUnder(skillFolderOf(claim.page), former);
 }
+
+/** True when the page names the folder from which the claim leads to this path, and may thus count from there. */
+const givesFolderOf = ({ page, path: tail }: PathClaim, path: string): boolean =>
+  page.text.includes(`\`${path.slice(0, -tail.length)}\``);
 
 /** True for a dotted name that starts in one of the project's packages, and leads to no module or member of one. */
 function isMissingModule(path: string, files: PathIndex): boolean {
@@ -79,14 +85,17 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
       moduleSpellings(claim.path).some((path) => looseMatches({ ...claim, path }, repo.files).length > 0);
     if (isModule && !direct) return [];
     const spellings = claim.form === 'module' ? [claim.path, `${claim.path}.py`] : [claim.path];
-    const loose = (isExact(claim) ? [] : spellings)
+    // A tree that starts with `plugin-name/` shows any plugin.
+    const isPattern = claim.tree !== undefined && looksInvented(claim.path.split('/')[0] ?? '');
+    const loose = (isExact(claim) || isPattern ? [] : spellings)
       .flatMap((path) => looseMatches({ ...claim, path }, deleted))
       .filter((path) => !isForeign(path) && !repo.files.has(path));
     const isOwn = (path: string): boolean => isUnder(claim.page.scope, path);
     if (elsewhere.length > 0 && !isExact(claim)) {
       // A bare name does not state a folder, and a path may be relative to a package.
       const isPlaced = direct && (direct.base === '' || isOwn(direct.base) || claim.folders.length > 0);
-      const leftItsPlace = isPlaced && (claim.path.includes('/') || claim.form === 'tree' || claim.form === 'argument');
+      const isSpelledOut = claim.path.includes('/') && !elsewhere.some((path) => givesFolderOf(claim, path));
+      const leftItsPlace = isPlaced && (isSpelledOut || claim.form === 'tree' || claim.form === 'argument');
       const leftThePackage = !elsewhere.some(isOwn) && loose.some(isOwn);
       if (isGlob(claim.path) || !(leftItsPlace || leftThePackage)) return [];
     }
@@ -183,10 +192,16 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
   });
 }
 
-/** True for a file that was archived, and for a script in a command whose program may not run its new language. */
-function changesRole({ form }: PathClaim, old: string, target: string): boolean {
-  const isPutAside = PUT_ASIDE.test(target) && !PUT_ASIDE.test(old);
-  return isPutAside || (form === 'argument' && isSourceFile(old) && posix.extname(old) !== posix.extname(target));
+/**
+ * True for a file that was archived, or that entered or left a dot folder, whose place some tool fixes. True also for
+ * a script in a command whose program may not run its new language.
+ */
+function changesRole(claim: PathClaim, old: string, target: string): boolean {
+  const toolOf = (path: string): string | undefined => /(?:^|\/)(\.[^/]+)\//.exec(`${path}/`)?.[1];
+  const isPutAside =
+    target.split('/').some((part) => PUT_ASIDE.test(part) && !old.split('/').includes(part)) ||
+    (!isExact(claim) && toolOf(old) !== toolOf(target));
+  return isPutAside || (claim.form === 'argument' && isSourceFile(old) && posix.extname(old) !== posix.extname(target));
 }
 
 /** True for a command's file whose whole package moved down, since the command may now have to run in that folder. */
@@ -221,7 +236,14 @@ function movedGlob(glob: string, match: string, { now }: PathMove): string | und
 }
 
 function describe(repo: Repo, claim: PathClaim, { path, move }: { path: string; move: PathMove }): string {
-  const subject = isGlob(claim.path) ? `${path} was ` : '';
+  const top = isGlob(claim.path) ? /^[^*{]*\//.exec(claim.path)?.[0] : undefined;
+  const folder = top && path.includes(top) ? path.slice(0, path.indexOf(top) + top.length) : undefined;
+  if (folder && !move.now && !move.guess && !repo.files.has(folder.slice(0, -1)))
+    return `: the folder ${folder} is gone, and its last match was deleted ${repo.when(move.commit)}`;
+  const subject = isGlob(claim.path) ? `its last match, ${path}, was ` : '';
+  const stem = path.replace(/\.\w+$/, '');
+  if (!move.now && !move.guess && stem !== path && repo.files.isFolder(stem))
+    return `: ${subject}deleted ${repo.when(move.commit)}; see the folder ${stem}/`;
   if (move.guess) return `: ${subject}deleted ${repo.when(move.commit)}, and may have become ${move.guess}`;
   if (move.now && move.isChain) return `: ${subject}renamed ${repo.when(move.commit)}, and is now ${move.now}`;
   return `: ${subject}${move.now ? `renamed to ${move.now}` : 'deleted'} ${repo.when(move.commit)}`;

@@ -1,7 +1,7 @@
 import { countWord } from '../../code/index.ts';
 import type { Commit } from '../../git/index.ts';
-import { memoize } from '../../util/index.ts';
-import { reportsRemoval, tellsOfChange, tellsOfExtraction } from '../../wording/index.ts';
+import { groupBy, memoize } from '../../util/index.ts';
+import { isOtherLanguage, reportsRemoval, tellsOfChange, tellsOfExtraction } from '../../wording/index.ts';
 import type { Claim, Page } from '../claims/claim.ts';
 import { textAround } from '../pages/blocks.ts';
 import type { PageEdit } from './page-edits.ts';
@@ -12,14 +12,29 @@ const REACH = 500;
 
 /** A line that only moved, with its page or within it, does not count as written. */
 function linesWrittenBy(edits: PageEdit[]): string[] {
-  const moved = new Set(edits.flatMap(({ removed }) => removed.split('\n-')));
-  return edits.flatMap(({ added }) => added.split('\n+')).filter((line) => line.trim() && !moved.has(line));
+  const squeeze = (line: string): string => line.replace(/\s+/g, '');
+  const moved = new Set(edits.flatMap(({ removed }) => removed.split('\n-').map(squeeze)));
+  return edits.flatMap(({ added }) => added.split('\n+')).filter((line) => line.trim() && !moved.has(squeeze(line)));
+}
+
+/** The lines with these words that were written in a removal's commit, or later. */
+function linesWrittenSince(edits: PageEdit[], removal: Commit, text: string): string[] {
+  const later = edits.filter(
+    ({ commit, added, removed }) =>
+      (commit.time > removal.time || commit.id === removal.id) && (added.includes(text) || removed.includes(text)),
+  );
+  return [...groupBy(later, ({ commit }) => commit.id).values()]
+    .flatMap(linesWrittenBy)
+    .filter((line) => countWord(line, text) > 0);
 }
 
 /**
  * Returns a test for a line that describes a removal, and so is not stale. Either its paragraph reports one, in words
  * that were not there before it, or the commit that removed the thing also wrote the line, with words of change near it.
  * Without them it may be a squashed commit, whose page predates its code.
+ *
+ * A skill often makes the things that it names, and a line in another language may say that they are gone. So there,
+ * writing the name after its removal is enough.
  */
 export async function narrations(
   history: PageHistory,
@@ -28,6 +43,8 @@ export async function narrations(
   return ({ page, offset, text }, removal) => {
     const own = edits.get(page.path) ?? [];
     const paragraph = textAround(page, offset);
+    const since = removal ? linesWrittenSince(own, removal, text) : [];
+    if (since.some((line) => page.kind === 'skill' || isOtherLanguage(line))) return true;
     if (removal && reportsRemoval(paragraph)) {
       const earlier = own.filter(
         ({ commit }) => commit.time < removal.time || (commit.id !== removal.id && commit.time === removal.time),
