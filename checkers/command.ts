@@ -139,6 +139,12 @@ async function deadScripts(kind: ManifestKind, doubts: Doubt[], repo: Repo): Pro
     // A plugin that was added when the task was removed may provide it now.
     const countIn = (version = ''): number => parseManifest(loss?.path ?? '', version).dependencies.length;
     const isTakenOver = /gradle|rake/.test(kind) && countIn(loss?.newText) > countIn(loss?.oldText);
+    // So may an included file, or the program that the script only called.
+    const isStillThere =
+      !renamed &&
+      ((/make|just|task/.test(kind) &&
+        manifests.some(({ path, hasHiddenScripts }) => path === was && hasHiddenScripts)) ||
+        (mayBeProgram && loss && parseManifest(loss.path, loss.oldText).scripts.get(text)?.split(' ')[0] === text));
     const since = loss && `${renamed ? `renamed to ${renamed}` : 'removed'} ${repo.when(loss.commit)}`;
     const place = (namesakes.length > 0 ? was : only(manifests)?.path) ?? 'this project';
     const formerly = was && `it was ${was === place ? 'there' : `in ${was}`} when this was written`;
@@ -151,7 +157,7 @@ async function deadScripts(kind: ManifestKind, doubts: Doubt[], repo: Repo): Pro
       fix: namesakes.length > 0 ? undefined : renamed,
       // The job of a script that was put aside has most likely gone to another.
       isGuess: /legacy|deprecated|\bold\b/.test(renamed ?? ''),
-      suspicious: isTakenOver || (!was && (!(isKnowable && isScript) || isBorrowed(page))),
+      suspicious: isTakenOver || isStillThere || (!was && (!(isKnowable && isScript) || isBorrowed(page))),
     };
   });
 }

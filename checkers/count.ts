@@ -208,7 +208,12 @@ async function wrongLists(claims: ListClaim[], repo: Repo): Promise<Finding[]> {
         text,
         message: `the list was all of ${describe(collection)}, which now also has ${shown}`,
         // A list of examples may, by chance, have been all that a new folder held.
-        suspicious: !collection.name && !claim.saysAll && !isNamedFor(claim.label, collection.path),
+        // Source files multiply faster than a page means to follow.
+        suspicious:
+          !collection.name &&
+          !claim.saysAll &&
+          (!isNamedFor(claim.label, collection.path) ||
+            entriesIn(repo.past.trees.today, collection.path).some(isSourceFile)),
       });
     }
     return findings.map((finding) => ({ ...finding, code: 'CHANGED_LIST' }));

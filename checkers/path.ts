@@ -83,7 +83,8 @@ const isEmptied = ({ claim, fix }: MissingPath): boolean =>
 function isProven(missing: MissingPath, counts: TreeCounts): boolean {
   const { kind, claim, fix } = missing;
   if (kind === 'case') return claim.stance === 'asserted' || (claim.path.includes('/') && claim.stance !== 'denied');
-  if (isConvention(claim) || isEmptied(missing)) return false;
+  // Each user has a `settings.local.json`, which git often ignores by a rule of the user's own.
+  if (isConvention(claim) || isEmptied(missing) || /\.local\.\w+$/.test(claim.path)) return false;
   // A skill's example of a document or of data stays good when the file that it was taken from is deleted.
   if (claim.page.kind === 'skill' && claim.stance === 'tentative' && !isSourceFile(claim.path) && !fix) return false;
   // A placeholder name may stand for any file, even though a real file once had it.
@@ -204,6 +205,8 @@ export const path: Checker = {
       'Never name it `src/App.ts`. Before v2, sign-in lived in `src/login.ts`. See ~~`docs/intro.md`~~.',
       'The site is built from `docs/site.md` on the `pages` branch.',
       'The demos have a repo of their own; `docs/demos.md` lists them.',
+      'The site has its own repo, which starts at `intro.md`.',
+      '- Added `docs/intro.md` for new users.\n- 2026-02-01: reworded `docs/intro.md`',
       'Run `src/grant.ts` in `shop-contracts/`.',
       'A test mirrors its module: `src/shop/user/model/user.spec.ts`.',
       'Write relative links (`./docs/intro.md`).',

@@ -26,7 +26,8 @@ export { anyOf } from './rules.ts';
 export { isPastedLine, type Sentence, sentencesOf, splitSentences } from './sentences.ts';
 export {
   goneCells,
-  isAboutNaming,
+  isIllustration,
+  isLogEntry,
   isOtherLanguage,
   looksInvented,
   mentionsOtherProject,

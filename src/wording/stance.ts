@@ -112,7 +112,8 @@ export const TENTATIVE_AFTER = defineRules({
 export const GONE_HEADING = defineRules({
   removed: String.raw`${words('removed | deprecated | retired | superseded | excluded | rejected')}(?<!\b(?:how|when)\b.{0,80}|\b(?:handl|purg|restor)\w+ \w+)(?! (?:users|accounts|orders|payments|requests|items|rows)\b)`,
   history: String.raw`(?:^[^a-z]*|\b(?:version|release|revision|change|project|decision|migration|update|and|of) |[&/] ?)history\b|${words('change ?log | recent changes | migration notes | breaking changes | alternatives')}`,
-  transcript: String.raw`\b(?:example|sample) (?:output|report|session|conversation|transcript)s?\b|\boutput examples?\b`,
+  release: String.raw`^\W*(?:20\d\d-\d\d-\d\d|(?:v|version )\d+\.\d+\.\d)|变更记录|更新日志|更新记录|[更新]履歴|변경 이력`,
+  transcript: String.raw`\b(?:example|sample) (?:output|report|session|conversation|transcript)s?\b(?! \w)|\boutput examples?\b`,
   unused: words(`not (?:exist|used?|using|built) | deliberately not | (?:don['’]t|never) use`),
 });
 export const DENIED_HEADING = defineRules({
@@ -186,8 +187,25 @@ export const NAMING = defineRules({
   style: String.raw`\bnaming\b|\bin (?:the|its|their) names?\b|\bnamed? (?:\w+ )?after\b|(?:pascal|camel|snake|kebab)[-_ ]?case|命名`,
 });
 
-/** True for a passage on how to name things, whose names are there for their form. */
-export const isAboutNaming = (passage: string): boolean => NAMING.test(passage);
+export const EXAMPLE_BEFORE = defineRules({
+  cue: String.raw`\b(?:e\.g\.|for (?:example|instance)|such as|like)${NAMES}$`,
+});
+
+/** A longer paragraph has several subjects. */
+const SHORT_PASSAGE = 300;
+
+/** True for a name that only illustrates: it follows "e.g.", or its passage is on how to name things. */
+export const isIllustration = (prose: string, start: number): boolean =>
+  EXAMPLE_BEFORE.test(prose.slice(Math.max(0, start - REACH), start).replace(/`+/g, '`')) ||
+  (prose.length < SHORT_PASSAGE && NAMING.test(prose));
+
+export const LOG_ENTRY = defineRules({
+  dated: String.raw`^\W*20\d\d-\d\d-\d\d`,
+  done: String.raw`^\W*(?:added|fixed|implemented|created|refactored|introduced)\b(?!-|[ *_]+(?:in|by|via|with|as|at|on|to|from|when|using|for)\b|[*_]*:| \w+[*_]*:)`,
+});
+
+/** True for a paragraph that records what was once done, which stays true whatever became of it. */
+export const isLogEntry = (prose: string): boolean => LOG_ENTRY.test(prose.slice(0, REACH));
 
 export const OTHER_LANGUAGE = defineRules({
   script: '[\u0370-\u1dff\u3040-\ud7ff]{2}',

@@ -92,6 +92,25 @@ test('a message says what became of a folder, a file or a string, and when', asy
   ]);
 });
 
+test('what a file that git lacks may now provide is only suspicious', async () => {
+  const page = 'Run `make image` and `pnpm changeset`.\n\nEdit `settings.local.json`, and your `shop.yml`.\n';
+  const before = {
+    'AGENTS.md': page,
+    'package.json': '{ "scripts": { "changeset": "changeset" } }',
+    'settings.local.json': '{}',
+    'examples/small/shop.yml': 'items: 3\n',
+  };
+  const changes = {
+    Makefile: '-include vendor/tools/Makefile\n',
+    'settings.local.json': null,
+    'examples/small/shop.yml': null,
+  };
+  const { issues } = await check(sampleProject(before, changes), { strict: true }, [path, command]);
+  expect(issues.map(({ text, severity }) => `${text} ${severity}`)).toEqual(
+    ['image', 'changeset', 'settings.local.json'].map((text) => `${text} info`),
+  );
+});
+
 test('a type that is only used is not taken for declared', () => {
   const uses = [
     '    Gate ready = new Gate(false);',

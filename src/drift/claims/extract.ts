@@ -15,9 +15,9 @@ interface Inherited {
 
 const SUPERSEDED = /^\W*status\W*(?:superseded|rejected|deprecated)/im;
 
-/** A skill's pages that show what its work looks like, or tell its own history. */
+/** A skill's pages that show what its work should look like, or tell its own history. */
 const SHOWCASE =
-  /\/(?:examples?|samples?|changelog|history)\.md$|skills\/[^/]+\/(?:.*\/)?(?:examples?|samples?|evals?)\//i;
+  /\/(?:examples?|samples?|changelog|history|(?:[\w-]+[_-])?template)\.md$|skills\/[^/]+\/(?:.*\/)?(?:examples?|samples?|evals?|templates?|assets)\//i;
 /** A skill that runs this describes code which only another branch has. */
 const BRINGS_BRANCH =
   /\bgit (?:merge|show|checkout) (?:origin|upstream)\/(?!main|master|dev|release|stag|trunk|HEAD)\w/;

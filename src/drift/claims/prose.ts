@@ -1,7 +1,8 @@
 import type { Block, InlineSpan } from '../../markdown/index.ts';
-import { lazy, unlessFailed } from '../../util/index.ts';
-import { goneCells, isAboutNaming, type Stance, stanceAt, weakest } from '../../wording/index.ts';
+import { unlessFailed } from '../../util/index.ts';
+import { goneCells, isIllustration, isLogEntry, type Stance, stanceAt, weakest } from '../../wording/index.ts';
 import type { ClaimContext, LinkClaim, NameClaim, PathClaim } from './claim.ts';
+import { withStance } from './lazy-stance.ts';
 import { mentionedLibraries } from './libraries.ts';
 import { namesInSpan } from './names.ts';
 import { hasFileName, isSourceFile, readPath } from './path-text.ts';
@@ -15,9 +16,6 @@ const JOINS_A_LIST = /^[\s*,/+&]{0,9}(?:(?:and|or) \**)?$/;
 const REFERRAL = /\b(?:see(?: also)?|refer to|(?:documented|described|defined) in)\s+\**$/i;
 const OUTSIDE_FOLDER = /^(?:~|\$\{?[A-Z_]+\}?|%[A-Z]+%)[\\/]\S*[\\/]$/;
 const FILE_THEN_NAME = /^[*\s]*(?:exports|defines)\s+\**$/;
-/** A longer paragraph has several subjects. */
-const SHORT_PASSAGE = 300;
-
 /** The block with code spans and link destinations hidden, so that only the author's own words give cues. */
 function wordsOf(text: string, offset: number, spans: InlineSpan[]): string {
   let result = '';
@@ -88,23 +86,14 @@ export function readProse(block: Block, context: ClaimContext, inStack: boolean)
   const ownStance = (start: number, end: number): Stance =>
     gone.some(([from, to]) => start >= from && start < to) ? 'absent' : stanceAt(words, start, end);
   let speaksOfOutside = false;
-  const contextAt = (start: number, end: number, isName = false): ClaimContext => {
-    const stance = lazy(() =>
+  const contextAt = (start: number, end: number, isName = false): ClaimContext =>
+    withStance({ page, folders: [...folders.slice(0, 3), ...context.folders] }, () =>
       weakest(
         context.stance,
         ownStance(start - block.start, end - block.start),
-        isName && words.length < SHORT_PASSAGE && isAboutNaming(words) ? 'denied' : 'asserted',
+        isLogEntry(words) || (isName && isIllustration(words, start - block.start)) ? 'denied' : 'asserted',
       ),
     );
-    return {
-      page,
-      folders: [...folders.slice(0, 3), ...context.folders],
-      // The stance is worked out on demand, since it matters only for the few claims that are wrong.
-      get stance(): Stance {
-        return stance();
-      },
-    };
-  };
 
   for (const span of spans) {
     const here = contextAt(span.markup.start, span.markup.end);

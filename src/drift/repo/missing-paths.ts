@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import { declares } from '../../code/index.ts';
 import { type PathMove, timeOf } from '../../git/index.ts';
 import { only, unique } from '../../util/index.ts';
-import { looksInvented, tellsOfChange } from '../../wording/index.ts';
+import { looksInvented, mentionsOtherProject, tellsOfChange } from '../../wording/index.ts';
 import type { PathClaim } from '../claims/claim.ts';
 import { hasFileName, isGlob, isSourceFile } from '../claims/path-text.ts';
 import { blockAt, textAround } from '../pages/blocks.ts';
-import { folderOf, isForeign, isUnder, nameOf, skillFolderOf } from '../paths.ts';
+import { folderOf, isForeign, isUnder, nameOf, pathFrom, skillFolderOf } from '../paths.ts';
 import { looseMatches, moduleSpellings, type Reading, readingsOf, rewrite } from './locate.ts';
 import { extractions, narrations } from './narration.ts';
 import { LOOK_BACK } from './past.ts';
@@ -31,6 +31,7 @@ const isExact = ({ form }: PathClaim): boolean => form === 'link' || form === 'i
 
 const PUT_ASIDE =
   /(?:^|\/)[._]*(?:archived?|archives|attic|deprecated|legacy|obsolete|retired|old|backups?|disabled|trash|te?mp|scratch|templates|fixtures)(?:[/_-]|$)|[._-](?:bak|old|orig|disabled|deprecated|legacy)(?:\.\w+)?(?:\/|$)/i;
+const SAMPLES = /(?:^|\/)(?:examples?|samples?|demos?|playground)\/[^/]+\//;
 const MAX_FORMER_PATHS = 20;
 const BARE_DATA = /^[^/]*\.(?:json|ya?ml|toml|txt|csv|xml|sql|js|css)$/;
 
@@ -39,6 +40,8 @@ function couldHaveMeant(claim: PathClaim, former: string): boolean {
   // Outside an agent's own folder, it is a template that is shipped to other projects.
   const isShipped = !/(?:^|\/)\./.test(claim.page.path);
   const isGeneric = claim.page.kind === 'skill' && (isShipped || !claim.path.includes('/')) && !isExact(claim);
+  // A bare `config.json` is no sample project's file, unless the page is in that project.
+  if (!claim.path.includes('/') && !isExact(claim) && SAMPLES.test(pathFrom(claim.page.scope, former))) return false;
   return !isGeneric || isUnder(skillFolderOf(claim.page), former);
 }
 
@@ -143,7 +146,9 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
     if (!isExact(claim) && isNarrated?.(claim, last.move.commit)) return [];
     // A path that led to the old place is still wrong, but its end may hold in the other repository.
     const isOldPlace = direct || last.path.startsWith(claim.path.replace(/[*{].*/, ''));
-    if (!isOldPlace && !last.move.now && isExtracted?.(claim.page, last.move.commit)) return [];
+    const isElsewhere = (): boolean =>
+      isExtracted?.(claim.page, last.move.commit) || mentionsOtherProject(textAround(claim.page, claim.offset));
+    if (!isOldPlace && !last.move.now && isElsewhere()) return [];
     if (namesake !== undefined && (last.move.now ?? last.move.guess) === namesake) return [];
     if (!direct && !last.move.now && BARE_DATA.test(claim.path) && newlyIgnored.has(last.move.commit?.id)) return [];
     const isSquashed =
