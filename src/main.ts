@@ -12,12 +12,13 @@ const runHook = async (args: string[]): Promise<void> =>
 
 /**
  * On Node 20, a search, a check or a session's start spends a fifth of its CPU time on optimising functions that are
- * hardly called again, and on compiling each regular expression twice. This takes 5 ms, and would slow the reading of a
- * long transcript. Later versions have other flags, and a compile cache that a changed flag would void.
+ * hardly called again. This takes 5 ms, and would slow the reading of a long transcript. Later versions have other flags,
+ * and a compile cache that a changed flag would void. Only a number is safe to change in a running process: with
+ * `--no-regexp-tier-up`, a pattern that has already run can crash it.
  */
 function optimiseLater(budget: number): void {
   if (process.versions.node.startsWith('20.'))
-    process.getBuiltinModule('node:v8').setFlagsFromString(`--interrupt-budget=${budget} --no-regexp-tier-up`);
+    process.getBuiltinModule('node:v8').setFlagsFromString(`--interrupt-budget=${budget}`);
 }
 
 function hurryCheck(): void {
