@@ -204,7 +204,12 @@ export const command: Checker = {
       const message = `there is no ${claim.isFlag ? `flag --${claim.text}` : `subcommand "${claim.text}"`}: ${fact} had it ${repo.when(commit)}`;
       yield { ...at(claim), code: 'DEAD_ARGUMENT', message };
     }
-    for (const [claim, manager, lock] of wrongManagers) {
+    // One change of manager is one finding on a page, however many commands it has.
+    for (const [[claim, manager, lock] = []] of groupBy(
+      wrongManagers,
+      ([{ page, text }]) => `${page.path} ${text}`,
+    ).values()) {
+      if (!claim) continue;
       const message = `the project now uses ${manager}, not ${claim.text}: ${lock} has replaced its lock file`;
       yield { ...at(claim), code: 'WRONG_PACKAGE_MANAGER', severity: 'warning', message };
     }

@@ -51,8 +51,9 @@ function showsThisProject(tree: unknown[], counts: TreeCounts): boolean {
   return tree.length - invented >= tree.length * REAL_TREE && missing * 2 < tree.length;
 }
 
-/** True for a path that shows a form: "use relative links (`./intro.md`)", or "create helpers in `helpers.go`". */
+/** True for a path that shows a form: `*-plan.md`, "use relative links (`./intro.md`)", or "create helpers in `helpers.go`". */
 function isConvention({ path, stance, page, offset }: MissingPath['claim']): boolean {
+  if (/^\*[^/]*$/.test(path)) return true;
   const before = page.text.slice(Math.max(0, offset - 100), offset);
   if (/\b(?:relative|absolute) (?:path|link|import)s?\W{0,4}(?:\(|like |e\.g\.,? )`$/.test(before)) return true;
   return stance === 'tentative' && !path.includes('/') && /\b(?:create|named?|called)\b(?:(?![.;:] ).)*$/i.test(before);
@@ -207,6 +208,8 @@ export const path: Checker = {
       'The demos have a repo of their own; `docs/demos.md` lists them.',
       'The site has its own repo, which starts at `intro.md`.',
       '- Added `docs/intro.md` for new users.\n- 2026-02-01: reworded `docs/intro.md`',
+      'Keep `*ntro.md` short.\n\n### Dec 9, 2025\n\n| 6:40 PM | Reworded docs/intro.md |\n| - | - |',
+      'Hooks are in `src/useX.ts`.\n\n## Never\n\n- `docs/intro.md`',
       'Run `src/grant.ts` in `shop-contracts/`.',
       'A test mirrors its module: `src/shop/user/model/user.spec.ts`.',
       'Write relative links (`./docs/intro.md`).',

@@ -11,6 +11,7 @@ const PATTERN = /^\.[*+]|=\$[A-Z_]/;
 const UNSIGNED = /^eyJ[\w-]+\.[\w-]+\.?$/;
 /** Matches a key that its vendor means to be shipped in a web page: PostHog's, Stripe's, Supabase's and Mapbox's. */
 const PUBLISHABLE = /^(?:phc_|pk_(?:live|test)_|sb_publishable_|pk\.eyJ)/;
+const NAMED_PUBLIC = /(?:public|publishable|anon)[\w-]*\W{1,4}$/i;
 const SETS_UP_TESTS =
   /(?:^|\/)(?:(?:docker-)?compose[\w.-]*\.ya?ml|\.env\.(?:example|sample|template|test)|\.github\/workflows\/.*)$/;
 // These are written in two parts, so that no scanner takes this file for a leak.
@@ -37,6 +38,7 @@ export const secret: Checker = {
       'Run `sed -i "s|^PAYMENTS_API_KEY=.*|PAYMENTS_API_KEY=$KEY|" .env`.',
       `The server must refuse ${['eyJhbGciOiJub25lIn0', 'eyJzdWIiOiJzaG9wLWFkbWluIiwicm9sZSI6Im93bmVyIn0'].join('.')}.`,
       `Events go out with \`POSTHOG_API_KEY=phc_${KEY}\`.`,
+      'It fails to load `System.Text, PublicKeyToken=cc7b13ffcd2ddd51`.',
       'The tests run with `GATEWAY_TOKEN=e2e-test-token`.',
       '```sh\nPATH_SECRET="/private_$(openssl rand -hex 16)"\n```',
       `The mock listens at \`http://${KEY}@localhost:9000/1\`.`,
@@ -66,6 +68,7 @@ export const secret: Checker = {
         const suspicious =
           isTeachingSample ||
           isMockKey ||
+          (/secret|jwt/i.test(kind) && NAMED_PUBLIC.test(page.text.slice(Math.max(0, start - 60), start))) ||
           [PATTERN, UNSIGNED, PUBLISHABLE].some((form) => form.test(page.text.slice(start, end))) ||
           !isCertain(page.text, found) ||
           isForTests(page.text.slice(start, end), repo);

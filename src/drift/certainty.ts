@@ -4,6 +4,8 @@ import type { Finding } from './contract.ts';
 import { blockAt, introductionOf } from './pages/blocks.ts';
 import { nameOf } from './paths.ts';
 
+const NEARBY_CHARS = 600;
+
 const lastPart = (path: string): string => nameOf(path.replace(/\/$/, ''));
 
 /** True for a name that is struck out, or is the label of a link to an address that keeps the name. */
@@ -39,7 +41,15 @@ export function isCertain({ page, offset, text, fix, mend, isGuess }: Finding): 
     /[./]/.test(fix) && !successor.includes('.')
       ? words.includes(`${successor}/`) || words.includes(`${successor}\``)
       : countWord(words, successor) > 0;
+  // A list that has both the old path and the new one takes them for two things.
+  const isListedToo = paths.some(
+    (other) => other.text === fix && (block.opensItem || other.tree) && Math.abs(other.offset - offset) < NEARBY_CHARS,
+  );
   const next = page.blocks[page.blocks.indexOf(block) + 1];
   const note = next?.kind === 'paragraph' && page.blocks[next.parent ?? -1] === block ? next : undefined;
-  return !isNamed && !mayChangeMeaning(passage, offset - start, note && page.text.slice(note.start, note.end));
+  return (
+    !isNamed &&
+    !isListedToo &&
+    !mayChangeMeaning(passage, offset - start, note && page.text.slice(note.start, note.end))
+  );
 }

@@ -18,6 +18,8 @@ const GONE = `(?:${REMOVED}|${words('gone | obsolete | deprecated | legacy')})`;
 const FORMERLY = words('formerly | previously | originally | used to (?:be|live|have|exist)');
 const MISSING = words(`no longer | (?:does|do|did)(?: not|n['’]t) exist | never existed`);
 const CJK_GONE = '删除|移除|废弃|不再|削除|廃止';
+const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*';
+const DATE = String.raw`(?:20\d\d[-/.]\d\d[-/.]\d\d|(?:${MONTH} \d\d?,?|\d\d? ${MONTH}) 20\d\d)`;
 const ADVERBS = '(?:(?:now|since|later|then|also|all|both|long|already|[a-z]+ly) ){0,2}';
 const BE = `(?:is|are|was|were|got|(?:has|have|had)(?: ${ADVERBS}been)?|(?:will|to|should|can|must) be)(?: being)?`;
 /** Marks, and the other names of a list, each of which is one backtick. */
@@ -111,13 +113,14 @@ export const TENTATIVE_AFTER = defineRules({
 /** "Removed commands" lists what is gone, and "Order history" or "How users are removed" does not. */
 export const GONE_HEADING = defineRules({
   removed: String.raw`${words('removed | deprecated | retired | superseded | excluded | rejected')}(?<!\b(?:how|when)\b.{0,80}|\b(?:handl|purg|restor)\w+ \w+)(?! (?:users|accounts|orders|payments|requests|items|rows)\b)`,
-  history: String.raw`(?:^[^a-z]*|\b(?:version|release|revision|change|project|decision|migration|update|and|of) |[&/] ?)history\b|${words('change ?log | recent changes | migration notes | breaking changes | alternatives')}`,
-  release: String.raw`^\W*(?:20\d\d-\d\d-\d\d|(?:v|version )\d+\.\d+\.\d)|变更记录|更新日志|更新记录|[更新]履歴|변경 이력`,
+  history: String.raw`(?:^[^a-z]*|\b(?:version|release|revision|change|project|decision|migration|update|and|of) |[&/] ?)history\b|${words('change ?log | recent (?:changes|activity) | migration notes | breaking changes | alternatives')}`,
+  release: String.raw`^\W*(?:${DATE}|(?:v|version )\d+\.\d+\.\d)|变更记录|更新日志|更新记录|[更新]履歴|변경 이력`,
   transcript: String.raw`\b(?:example|sample) (?:output|report|session|conversation|transcript)s?\b(?! \w)|\boutput examples?\b`,
   unused: words(`not (?:exist|used?|using|built) | deliberately not | (?:don['’]t|never) use`),
 });
 export const DENIED_HEADING = defineRules({
   forbidden: FORBIDDEN,
+  never: String.raw`^\W*(?:never|(?:do not|don['’]ts?)(?: do(?: this)?)?|what not to do|(?:things|what) to avoid|avoid)\W*$`,
   naming: String.raw`\bnaming\b|命名`,
   past: String.raw`^\W*(?:fixed|completed|done|resolved)\b(?! [a-z]+s\b)|${words('post-?mortems? | incidents? | recent (?:updates|work|fixes)')}`,
 });
@@ -200,7 +203,7 @@ export const isIllustration = (prose: string, start: number): boolean =>
   (prose.length < SHORT_PASSAGE && NAMING.test(prose));
 
 export const LOG_ENTRY = defineRules({
-  dated: String.raw`^\W*20\d\d-\d\d-\d\d`,
+  dated: String.raw`^\W*${DATE}`,
   done: String.raw`^\W*(?:added|fixed|implemented|created|refactored|introduced)\b(?!-|[ *_]+(?:in|by|via|with|as|at|on|to|from|when|using|for)\b|[*_]*:| \w+[*_]*:)`,
 });
 
@@ -249,7 +252,7 @@ export function goneCells(header: string, row: string): [start: number, end: num
 export const PLACEHOLDER_WORD =
   /(?:^|[/_.-])(?:foo|bar|baz|qux|xxx+|xyz|abc|n{3,}|yyyy|your|my|some|example|sample|placeholder|name|new|[xyz])(?=$|[/_.\d-])|(?:^|\/)(?:path(?:\/to|$)|file(?:name)?\d?\.|[ab]\.)|[_-]0*[1-3]\.[a-z]+$|[a-z]-0\d-/i;
 export const PLACEHOLDER_CAMEL =
-  /(?:^|\/)(?:[Mm]y|[Yy]our|[Ss]ome|[Nn]ew|Foo|Example)[A-Z]|[a-z](?:Name\b|Your[A-Z]|Xxx|Foo\b)|[A-Z]+_NAME\b|\/[A-Z][A-Z_]+(?:\/|$)|\[|\{[^,]*\}/;
+  /(?:^|\/)(?:[Mm]y|[Yy]our|[Ss]ome|[Nn]ew|Foo|Example)[A-Z]|[a-z](?:X\b|Name\b|Your[A-Z]|Xxx|Foo\b)|[A-Z]+_NAME\b|\/[A-Z][A-Z_]+(?:\/|$)|\[|\{[^,]*\}/;
 
 /** True for a name that was probably made up for the sentence. */
 export const looksInvented = (path: string): boolean => PLACEHOLDER_WORD.test(path) || PLACEHOLDER_CAMEL.test(path);

@@ -11,6 +11,7 @@ test('--fix leaves a name where the sentence need not hold of its successor', as
     'No imports from `src/login.ts`.',
     '`src/login.ts` holds sign-in. Do not use it.',
     '- `src/login.ts`\n  - Never import this.',
+    '- `src/login.ts` checks the password\n- `src/session.ts` keeps the cookie',
     'Bitte `src/login.ts` nicht verwenden.',
     '~~`src/login.ts`~~ `src/app.ts`',
     'See [`src/login.ts`](https://example.com/shop/blob/v1/src/login.ts).',

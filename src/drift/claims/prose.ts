@@ -96,7 +96,9 @@ export function readProse(block: Block, context: ClaimContext, inStack: boolean)
     );
 
   for (const span of spans) {
-    const here = contextAt(span.markup.start, span.markup.end);
+    // A bare file name can illustrate as any other name can, but a path with folders points somewhere.
+    const isName = span.kind === 'code' && !span.text.includes('/') && !isSourceFile(span.text);
+    const here = contextAt(span.markup.start, span.markup.end, isName);
     if (span.kind === 'link') {
       const link = readLink(span.text, span.start, here);
       if (link) page.claims.links.push(link);
@@ -106,7 +108,7 @@ export function readProse(block: Block, context: ClaimContext, inStack: boolean)
     const isCommand = /\s/.test(span.text) && isCommandLine(span.text);
     const found = isCommand ? undefined : readPath(span.text, span.start, 'code', here);
     if (isCommand) new ShellSession().read(span.text, span.start, here);
-    if (!found) names.push(...namesInSpan(span.text, span.start, contextAt(span.markup.start, span.markup.end, true)));
+    if (!found) names.push(...namesInSpan(span.text, span.start, here));
     // After a mention of `~/.shop/`, a bare `logs/` is taken to be in that folder.
     else if (!speaksOfOutside || found.claim.path.includes('/')) {
       const { claim, symbol } = found;

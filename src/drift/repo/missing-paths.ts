@@ -178,9 +178,10 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
         ? undefined
         : target && rewrite(claim, isGlob(claim.path) ? { base: '', path: claim.path } : reading, target);
     // A bare `views/` is a convention as much as a place, and so is the name in "create them in `helpers.go`".
-    // A file that was split took some of its names elsewhere.
+    // A file that was split took some of its names elsewhere. A line written after the move may mean another file.
     const isGuess =
       meant.some(({ move }) => !move.now) ||
+      (lostSince.length === 0 && !isExact(claim)) ||
       (claim.isUnmarked && !direct) ||
       (!direct && !claim.path.includes('/') && (!hasFileName(claim.path) || claim.stance === 'tentative')) ||
       (target !== undefined &&
