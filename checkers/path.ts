@@ -53,7 +53,8 @@ function showsThisProject(tree: unknown[], counts: TreeCounts): boolean {
 
 /** True for a path that shows a form: `*-plan.md`, "use relative links (`./intro.md`)", or "create helpers in `helpers.go`". */
 function isConvention({ path, stance, page, offset }: MissingPath['claim']): boolean {
-  if (/^\*[^/]*$/.test(path)) return true;
+  // Each user has a `settings.local.json`, which git often ignores by a rule of the user's own.
+  if (/^\*[^/]*$|\.local\.\w+$/.test(path)) return true;
   const before = page.text.slice(Math.max(0, offset - 100), offset);
   if (/\b(?:relative|absolute) (?:path|link|import)s?\W{0,4}(?:\(|like |e\.g\.,? )`$/.test(before)) return true;
   return stance === 'tentative' && !path.includes('/') && /\b(?:create|named?|called)\b(?:(?![.;:] ).)*$/i.test(before);
@@ -84,8 +85,7 @@ const isEmptied = ({ claim, fix }: MissingPath): boolean =>
 function isProven(missing: MissingPath, counts: TreeCounts): boolean {
   const { kind, claim, fix } = missing;
   if (kind === 'case') return claim.stance === 'asserted' || (claim.path.includes('/') && claim.stance !== 'denied');
-  // Each user has a `settings.local.json`, which git often ignores by a rule of the user's own.
-  if (isConvention(claim) || isEmptied(missing) || /\.local\.\w+$/.test(claim.path)) return false;
+  if (isConvention(claim) || isEmptied(missing)) return false;
   // A skill's example of a document or of data stays good when the file that it was taken from is deleted.
   if (claim.page.kind === 'skill' && claim.stance === 'tentative' && !isSourceFile(claim.path) && !fix) return false;
   // A placeholder name may stand for any file, even though a real file once had it.
@@ -210,6 +210,7 @@ export const path: Checker = {
       '- Added `docs/intro.md` for new users.\n- 2026-02-01: reworded `docs/intro.md`',
       'Keep `*ntro.md` short.\n\n### Dec 9, 2025\n\n| 6:40 PM | Reworded docs/intro.md |\n| - | - |',
       'Hooks are in `src/useX.ts`.\n\n## Never\n\n- `docs/intro.md`',
+      'Overrides are in `src/settings.local.ts`.',
       'Run `src/grant.ts` in `shop-contracts/`.',
       'A test mirrors its module: `src/shop/user/model/user.spec.ts`.',
       'Write relative links (`./docs/intro.md`).',

@@ -39,6 +39,7 @@ export const secret: Checker = {
       `The server must refuse ${['eyJhbGciOiJub25lIn0', 'eyJzdWIiOiJzaG9wLWFkbWluIiwicm9sZSI6Im93bmVyIn0'].join('.')}.`,
       `Events go out with \`POSTHOG_API_KEY=phc_${KEY}\`.`,
       'It fails to load `System.Text, PublicKeyToken=cc7b13ffcd2ddd51`.',
+      `curl -H "Authorization: Bearer ${['eyJhbGciOiJIUzI1NiJ9', 'eyJzdWIiOiJzaG9wLWFkbWluIn0', KEY].join('.')}" http://localhost:3000`,
       'The tests run with `GATEWAY_TOKEN=e2e-test-token`.',
       '```sh\nPATH_SECRET="/private_$(openssl rand -hex 16)"\n```',
       `The mock listens at \`http://${KEY}@localhost:9000/1\`.`,
@@ -68,6 +69,7 @@ export const secret: Checker = {
         const suspicious =
           isTeachingSample ||
           isMockKey ||
+          (kind === 'jwt' && /^.{0,20} http:\/\/localhost[:/]/.test(page.text.slice(end, end + 40))) ||
           (/secret|jwt/i.test(kind) && NAMED_PUBLIC.test(page.text.slice(Math.max(0, start - 60), start))) ||
           [PATTERN, UNSIGNED, PUBLISHABLE].some((form) => form.test(page.text.slice(start, end))) ||
           !isCertain(page.text, found) ||

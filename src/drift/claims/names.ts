@@ -42,7 +42,7 @@ export function namesInSpan(code: string, offset: number, context: ClaimContext)
   });
 }
 
-/** The compound names that sample code uses without declaring them itself. */
+/** The compound names that sample code uses without declaring them itself. PHP's `$variables` are always its own. */
 export function namesInSample(code: string, offset: number, context: ClaimContext): NameClaim[] {
   const bare = code.replace(STRING_OR_COMMENT, (text) => ' '.repeat(text.length));
   const declared = declaredIn(bare);
@@ -52,6 +52,9 @@ export function namesInSample(code: string, offset: number, context: ClaimContex
   const contextOf = (name: string, index: number): ClaimContext =>
     bare[index + name.length] === '(' || isEnvironmentVariable(name) || imports.includes(name) ? context : borrowed;
   return [...bare.matchAll(IDENTIFIER)]
-    .filter(({ 0: name }) => name.length > 4 && name.length < 100 && isCompound(name) && !declared.has(name))
+    .filter(
+      ({ 0: name }) =>
+        name.length > 4 && name.length < 100 && isCompound(name) && !declared.has(name) && name[0] !== '$',
+    )
     .map(({ 0: name, index }) => claimOf(contextOf(name, index), name, offset + index, true));
 }
