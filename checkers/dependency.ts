@@ -219,6 +219,7 @@ export const dependency: Checker = {
       '## Stack\n- `fastify`, not `moment`',
       'It needs Node 22 or later.',
       'Dates follow MOMENT v2.',
+      'It builds the old importer, which requires Node 18.',
       '## Shared Moment Pattern',
       'It follows Express 016.',
       { 'AGENTS.md': '## Libraries\n- `moment`', 'imports.json': '{ "moment": "npm:moment" }' },

@@ -134,12 +134,34 @@ function mayBeEmpty({ claim, readings }: MissingPath, repo: Repo): boolean {
   return claim.text.endsWith('/') && !claim.isReferral && !readings.some(({ path }) => holdsCode(folderOf(path)));
 }
 
+/** True for a file that a step says to change, which must exist even where the steps add something new. */
+function isToBeEdited({ page, offset, path, stance }: MissingPath['claim']): boolean {
+  const before = page.text.slice(page.text.lastIndexOf('\n', offset) + 1, offset);
+  const edits =
+    /\b(?:(?:update|edit|modify)(?: [\w-]+){0,4}|register(?: [\w-]+){0,4} in|add(?: [\w-]+){1,4} to(?: [\w-]+){0,3}) \**`$/i;
+  const isExample = /\b(?:e\.g|examples?|like|such as|your|if|or|creat\w+|tests?)\b/i;
+  return (
+    stance === 'tentative' &&
+    page.kind !== 'skill' &&
+    hasFileName(path) &&
+    edits.test(before) &&
+    !isExample.test(before)
+  );
+}
+
+/** True when a part of the path looks made up. The name of a folder that exists, such as `[id]`, is not. */
+function hasPlaceholder({ claim: { path } }: MissingPath, repo: Repo): boolean {
+  const real = foldersUpFrom(folderOf(path)).find((folder) => repo.files.isFolder(folder)) ?? '';
+  return looksInvented(path.slice(real.length));
+}
+
 /** Whether a path is clearly wrong even without evidence from history. */
 function isPlainlyWrong(missing: MissingPath, repo: Repo, counts: TreeCounts): boolean {
   const { claim, kind } = missing;
   if (claim.form === 'field') return true;
-  if (claim.stance !== 'asserted' || isGlob(claim.path) || isConvention(claim)) return false;
-  if (kind === 'never' && (looksInvented(claim.path) || hasStandIn(missing, repo) || headsSample(claim))) return false;
+  if ((claim.stance !== 'asserted' && !isToBeEdited(claim)) || isGlob(claim.path) || isConvention(claim)) return false;
+  if (kind === 'never' && (hasPlaceholder(missing, repo) || hasStandIn(missing, repo) || headsSample(claim)))
+    return false;
   if (claim.form === 'import')
     return claim.page.kind !== 'skill' && (claim.path.endsWith('.md') || startsInProject(missing, repo));
   if (kind === 'never' && (mayBeElsewhere(claim, repo) || isFarFromAnything(missing, repo))) return false;
@@ -188,6 +210,7 @@ export const path: Checker = {
       'The build writes `dist/app.js`.',
       '`src/login.ts` was removed.',
       'Create `src/billing.ts` for payments.',
+      '## Adding a page\n1. Write it in `src/about.ts`\n2. Add a test to `src/about.test.ts`',
       'Create sign-in helpers in `signin.ts` or `login.ts`.',
       'Run a single test with `node --test src/one.test.ts`.',
       'The server writes `docs/routes.json`, and `docs/routes.json` lists every route.',
@@ -239,6 +262,10 @@ export const path: Checker = {
       'Tokens are checked in `src/auth.ts`.',
       'Start at `src/App.ts`.',
       'See `DEPLOY.md`.',
+      '## Adding a page\n1. Register it in `src/routes.ts`',
+      'Sign-in is split into small files: `login.ts` and others.',
+      '## Example output filters\nThey are in `src/login.ts`.',
+      { 'AGENTS.md': 'Forms are in `src/[shop]/form.ts`.', 'src/[shop]/page.ts': '' },
       'This repo checks tokens in `src/auth.ts`.',
       'Prices are worked out in `src/money/`.',
       'A form is completed according to `docs/intro.md`.',

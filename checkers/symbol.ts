@@ -53,7 +53,9 @@ function severityOf({ claim, was, renamedTo }: Suspect): Finding['severity'] {
   // The helpers of tests have everyday names, which samples and other tools use too.
   const isTestHelper = paths.every(isTest) && !/test|bench/i.test(text);
   if (isTestHelper && (inSample || isUnmarked || !(isCalled(claim) || /[A-Z]/.test(text)))) return undefined;
-  if (inSample) return definition === 'declares' || isEnvironmentVariable(text) ? 'warning' : undefined;
+  // A sample's own variables may share a name with the code's, but not what it reads from an object or calls.
+  const isProjects = definition === 'declares' || (definition === 'field' ? isQualified(claim) : isCalled(claim));
+  if (inSample) return isProjects || isEnvironmentVariable(text) ? 'warning' : undefined;
   return definition === 'declares' && !isUnmarked && !isOlderThanLine ? 'error' : 'warning';
 }
 

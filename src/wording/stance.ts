@@ -34,7 +34,7 @@ export const SUCCESSOR = /\b(?:by|with|to|into|now|use|in favou?r of|see)\b[\s*_
 /** A word such as "deleted" counts only where the grammar ties it to the name, and not in "purges deleted users". */
 export const GONE_BEFORE = defineRules({
   object: String.raw`(?:${REMOVED}|\b(?:replaces|supersedes))(?!,)[*_:]* (?:(?:the|an?|our|its|all|from) (?:${DESCRIBES},? ){0,6}|out of )?${NAMES}$`,
-  described: String.raw`(?:${GONE}|${words('old | former | previous | (?:the|its|our) original | ex | remove | delete | rename | replace | retires?')})(?<!\b(?:for|of|[a-z]{3,}s) [a-z]+ed)(?!,)[*_:-]*(?: (?!(?:in|at|from|for)\b)${DESCRIBES}){0,3}${NAMES}$`,
+  described: String.raw`(?:${GONE}|${words('old | former | previous | (?:the|its|our) original | ex | remove | delete | rename | replace | retires?')})(?<!\b(?:for|of|[a-z]{3,}s) [a-z]+ed)(?!,)[*_:-]*(?: (?!(?:in|into|at|from|for)\b)${DESCRIBES}){0,3}${NAMES}$`,
   past: `(?:${FORMERLY}|${MISSING}|${words('there (?:is|are) no | (?:this|it|we) used')})[*_:,]*(?: ${DESCRIBES}){0,6}${NAMES}$`,
   was: String.raw`\bwas:?(?: (?:in|at|an?|the|called|named))?${NAMES}$`,
   lived: String.raw`(?<!-)\blived (?:in|at|under) ${NAMES}$`,

@@ -210,9 +210,19 @@ test("members, and what a wrapped call registers, are the project's names; a cal
     in_review: ['c.ts', "export type Step = 'open' | '§';"],
     list_areas: ['d.ts', "server.registerTool(\n  '§',\n  {},\n);"],
     SHOP_DB_URL: ['b.py', 'url = os.getenv(\n    "§",\n)'],
+    fromCache: ['h.js', 'function load() {\n  return {\n    §: false,\n  };\n}'],
+    refresh_groups: ['i.js', "switch (job) {\n  case '§':\n}"],
+    price_check: ['c.py', 'JOBS = {\n    "§": PriceCheck,\n}'],
+    'header-height': ['a.css', ':root {\n  --§: 50px;\n}'],
+    SHOP_THEME: ['.env.example', '§=dark'],
+    SHOP_LIVE_TESTS: ['a_test.go', 'if os.Getenv("§") == "" {\n}'],
     SHOP_REGION: ['e.ts', 'const { §, HOME } = process.env;'],
   };
-  const used = { TraceLayer: ['f.ts', 'use(\n  §,\n);'], end_turn: ['g.ts', "stopOn(\n  '§',\n);"] };
+  const used = {
+    staleTime: ['j.js', 'useQuery({\n  §: 5,\n});'],
+    TraceLayer: ['f.ts', 'use(\n  §,\n);'],
+    end_turn: ['g.ts', "stopOn(\n  '§',\n);"],
+  };
   const all = Object.entries({ ...lost, ...used });
   const workspace = history(
     {
@@ -329,6 +339,72 @@ test('names and paths are found outside code spans, and where a namesake or a le
   // The second check takes the past from the cache.
   workspace.write({ 'src/later.ts': 'later' });
   expect(textsOf(await check(workspace)).sort()).toEqual(expected);
+});
+
+test("notes, a documentation site and a test's strings do not keep a name alive, but a setting does", async () => {
+  const lost = ['SHOP_ENDPOINT', 'DbHelper', 'note_create', 'add_group', 'pageSize'];
+  const workspace = history(
+    {
+      'AGENTS.md': paragraphs(
+        ...[...lost.slice(0, -1), 'SHOP_MODE', 'mail_queue'].map((name) => `Mind \`${name}\`.`),
+        '```js\nconst size = options.pageSize + rowCount;\n```',
+      ),
+      'app.js': `process.env.SHOP_ENDPOINT;\nprocess.env.SHOP_MODE;\nclass DbHelper {}\ntool('add_group');\ntool('mail_queue');\n`,
+      'list.ts': 'interface Options {\n  pageSize: number;\n  rowCount: number;\n}\n',
+      'notes.py': 'def note_create():\n    pass\n',
+    },
+    {
+      'app.js': '',
+      'list.ts': '',
+      'notes.py': 'HELP = """\n- note_create: Makes a new note\n"""\n',
+      'tasks.json': '{ "todo": "Read the \\"host\\" from SHOP_ENDPOINT" }\n',
+      'launch.json': '{ "env": { "SHOP_MODE": "dev" } }\n',
+      'docs/.vitepress/config.ts': "link({ text: 'DbHelper' });\n",
+      'app.test.js': "send('add_group');\nconst queue = 'mail_queue';\n",
+    },
+  );
+  expect(textsOf(await check(workspace))).toEqual(lost);
+});
+
+test('a deleted file declared its component, and a class that went long before the line is drift too', async () => {
+  const lines = ['Show a `PriceCard`.', 'Import `smart_search`.', 'Carts use `CartStore`.', 'CartStore is slow.'];
+  const fine = [
+    'We had a `MailQueue`.',
+    'Name it e.g. `UserPanel`.',
+    'Call `rate_limit`.',
+    'Wrap `OpenTelemetry`.',
+    'Send `OrderPaid`.',
+  ];
+  const workspace = history({ 'a.txt': 'a' });
+  const old = {
+    'cart_store.py': 'CartStore',
+    'MailQueue.py': 'MailQueue',
+    'UserPanel.py': 'UserPanel',
+    'rate_limit.py': 'A',
+    'OpenTelemetry.py': 'B',
+    'OrderPaid.py': 'OrderPaid',
+  };
+  for (const [index, files] of [
+    Object.fromEntries(Object.entries(old).map(([path, name]) => [path, `class ${name}:\n    pass\n`])),
+    Object.fromEntries(Object.keys(old).map((path) => [path, null])),
+    { 'AGENTS.md': paragraphs(...lines, ...fine), 'PriceCard.vue': '<template />', 'smart_search.py': 'x = 1\n' },
+    { 'PriceCard.vue': null, 'PriceTag.vue': '<template />', 'OrderPaidEvent.py': '', 'smart_search.py': null },
+  ].entries()) {
+    workspace.write(files);
+    workspace.commit('Step', `2026-0${index + 4}-01T12:00:00Z`);
+  }
+  const { issues } = await check(workspace);
+  expect(issues).toMatchObject([
+    {
+      text: 'PriceCard',
+      severity: 'error',
+      fixable: false,
+      message: expect.stringContaining('renamed to PriceTag.vue'),
+    },
+    { text: 'smart_search', severity: 'warning' },
+    { text: 'CartStore', severity: 'warning', message: expect.stringContaining('removed from cart_store.py') },
+    { text: 'CartStore', line: 7 },
+  ]);
 });
 
 test('a line is as old as it was in a page twice renamed, and a squash may have dropped its name just before', async () => {

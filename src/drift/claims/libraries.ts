@@ -21,7 +21,7 @@ const NAMES_A_FEATURE =
   /^[*`]*[ -](?!(?:a[st]|and|or|but|for|with|in|on|to|by|via|from|only|everywhere|throughout|locally|here|now|when|because|since|standard|toolchain|runtime)\b)[a-z`]/;
 /** Matches the text before a version that belongs to another library or project, or is only an aside. */
 const ASIDE =
-  /\b(?:framework|library|tool|package|client|server|driver|toolkit) (?:for|that|which)\b[^.\n]{0,100}$|\b(?:(?:[Aa]n?|[Tt]he) (?!project|repo|app)\w+['’]s|their|against) [*`]*$|\. +[A-Z`*].{150}/s;
+  /\b(?:framework|library|tool|package|client|server|driver|toolkit) (?:for|that|which)\b[^.\n]{0,100}$|\b(?:(?:[Aa]n?|[Tt]he) (?!project|repo|app)\w+['’]s|their|against|which (?:requires|needs)) [*`]*$|\. +[A-Z`*].{150}/s;
 const BOLD = /\*\*(?=\S)([^*\n]{1,120})\*\*/g;
 const ENTRY_NAME = new RegExp(`^${NAME}$`);
 

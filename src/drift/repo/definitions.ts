@@ -10,6 +10,14 @@ import { isTest, type SourceFile } from './code-search.ts';
  */
 export type Definition = 'declares' | 'field' | 'registers';
 
+/** Where the code had a name. With no `definition`, the project only used it. */
+export interface Home {
+  paths: string[];
+  definition?: Definition;
+  /** True when it was found by the name of a deleted file, and not in the code of the line's time. */
+  isByFileName?: boolean;
+}
+
 /** Examples, pages and generated code use names, and do not define them. */
 const ONLY_USES_NAMES = /\.(?:html?|d\.ts)$|(?:^|\/)(?:\.mixai|examples?|docs|dist)\//;
 /** These files set the options of third-party tools. */
@@ -34,18 +42,22 @@ const FIELD = new RegExp(
     `^(?!(?:return|await|new|throw|else|yield|case|export|echo|delete|typeof) )(?:\\w[\\w<>[\\]?*&:]*(?<!:) ){1,6}[*&]?${IT}\\((?:(?:\\w[\\w<>[\\]?*&:]* [^'"\`]*)?\\)[\\w =]*;|\\w[\\w<>?*&:]* [\\w *&]+,)$`,
     `^${IT}(?:\\??\\(.*\\): [^{=]+;|\\((?:\\w+ [\\w.*[\\]]+(?:, )?)*\\) [\\w(*[][^{=;]*)$`,
     `^\\.${IT} ?[{,]`,
+    `^--${IT}: `,
     `^self\\.${IT}(?:: [^=]+)? = `,
     // A field of a Go struct, with its tag.
     `^${IT} [\\w.*[\\]]+ \`\\w+:`,
   ].join('|'),
 );
+const READS_SWITCH = new RegExp(`\\b(?:[Gg]etenv|GetEnvironmentVariable|env::var|environ\\.get)\\(["']${IT}["']`);
 const REGISTRATION = new RegExp(
   [
     `(?:[Nn]ame|NAME|\\b[Ii]d|\\bUse|\\blong|\\brename|\\balias|\\bjson|\\byaml|\\btoml|mapstructure)["']? ?[:=] ?["'\`]${IT}["'\`,]`,
     `\\b(?:const|static|final|val|let) [^=]*= ?["'\`]${IT}["'\`]`,
     `^[A-Z]\\w* ?= ?["']${IT}["']`,
     `\\b(?:[Tt]ool|register\\w*|add_?[Aa]rgument|[Cc]ommand|[Oo]ption|handle|Flags\\(\\)\\.\\w+|flag\\.\\w+)\\([^()]{0,30}["' ]-{0,2}${IT}["' ]`,
-    `^["']${IT}["']: ?\\{`,
+    `^["']${IT}["']: ?(?:\\{|[A-Z][a-z]+[A-Z]\\w+,)`,
+    `^case ["']${IT}["']:`,
+    READS_SWITCH.source,
     `^(?:(?:export )?type \\w+ = [^{(<]*|\\| )["']${IT}["']`,
   ].join('|'),
 );
@@ -53,9 +65,16 @@ const READS_VARIABLE = new RegExp(
   `(?:[Ee]nv|ENV|Environment)\\w*(?:[.:]+\\w+)?[!([ .=:]+["']?${IT}|\\$\\{${IT}:[-?=]|${IT}[\\w, ]*\\} = process\\.env`,
 );
 const OPENS_ENUMERATION = /\benum [^(]*(?:\(.*\))?[^(]*\{$|^const \($/;
+/** The keys of a result or a type are the project's, where those of an argument may be a library's options. */
+const OPENS_RECORD = /^(?:return|(?:export )?(?:interface \w+.*|type \w+ =)|(?:pub\S* )?struct \w+.*) \{$/;
 const MEMBER = new RegExp(`^${IT}(?:$|[,;(]| [{=])`);
 /** Matches several words in a row, as in a message. SQL has such runs too. */
 const SENTENCE = new RegExp(`["'\`][^"'\`={}()]*(?:[a-z]+ [a-z]+ ${IT}|[a-z]+ ${IT} [a-z]+|${IT} [a-z]+ [a-z]+)\\b`);
+/** Matches an item of a list in a string of several lines. */
+const BULLET = /^[-•] .*\b[A-Za-z]+ [a-z]+ [a-z]+\b/;
+/** Matches running text in a JSON string, such as a task's description. */
+const NOTE = /\\n| (?:the|an?|that|with|for) /;
+const DOCUMENTS = /^docs?\/(?:.*\.html?$|\.vitepress\/config|.*sidebar)/;
 const QUERY = /\b(?:select|from|into|update|where|join|table|set|query|mutation)\b/i;
 const MAX_LINES = 40;
 const OPENER_REACH = 8000;
@@ -96,10 +115,12 @@ function someLine(
   return false;
 }
 
-function definitionIn(code: string, name: string): Definition | undefined {
+export function definitionIn(code: string, name: string): Definition | undefined {
   if (declares(code, name)) return 'declares';
   const isField = (line: string, index: number): boolean =>
-    FIELD.test(line) || (MEMBER.test(line) && OPENS_ENUMERATION.test(openerAt(code, index)));
+    FIELD.test(line) ||
+    (MEMBER.test(line) && OPENS_ENUMERATION.test(openerAt(code, index))) ||
+    (line.startsWith(`${IT}:`) && OPENS_RECORD.test(openerAt(code, index)));
   if (someLine(code, name, isField)) return 'field';
   const isRegistered = (line: string, index: number): boolean => {
     // A formatter gives each argument of a long call its own line.
@@ -112,8 +133,14 @@ function definitionIn(code: string, name: string): Definition | undefined {
 
 const isCargoManifest = (path: string): boolean => nameOf(path) === 'Cargo.toml' && !isForeign(path);
 
+const isEnvironmentFile = (path: string): boolean =>
+  /(?:^|\/)(?:\.env\.(?:example|sample|template|dist)|(?:example|sample)\.env)$/.test(path) &&
+  !isForeign(path) &&
+  !ONLY_USES_NAMES.test(path);
+
 /** The files for which `definitionOf` can have an answer. */
-export const mayHoldDefinitions = (path: string): boolean => mayDefineNames(path) || isCargoManifest(path);
+export const mayHoldDefinitions = (path: string): boolean =>
+  mayDefineNames(path) || isCargoManifest(path) || isEnvironmentFile(path);
 
 /** True for a feature that the crate offers, or turns on in a dependency. */
 function isCargoFeature(manifest: string, name: string): boolean {
@@ -122,19 +149,26 @@ function isCargoFeature(manifest: string, name: string): boolean {
   return offered.some((feature) => feature === name) || lists.some((list) => list.includes(`"${name}"`));
 }
 
-/** How this file defines the name, by the look of its lines. A test defines only its own helpers and cases. */
+/** How this file defines the name, by the look of its lines. A test defines only its helpers, cases and switches. */
 export function definitionOf(file: SourceFile, name: string): Definition | undefined {
   if (isCargoManifest(file.path)) return isCargoFeature(file.code, name) ? 'registers' : undefined;
+  if (COMMON_VARIABLE.test(name)) return undefined;
+  if (isEnvironmentFile(file.path)) return `\n${file.text}`.includes(`\n${name}=`) ? 'registers' : undefined;
   // Blanking comments is slower, so it is done only when the raw text seems to define the name.
-  if (!mayDefineNames(file.path) || COMMON_VARIABLE.test(name) || !definitionIn(file.text, name)) return undefined;
+  if (!mayDefineNames(file.path) || !definitionIn(file.text, name)) return undefined;
   const definition = definitionIn(file.code, name);
-  return isTest(file.path) && definition !== 'declares' ? undefined : definition;
+  if (!isTest(file.path) || definition === 'declares') return definition;
+  return someLine(file.code, name, (line) => READS_SWITCH.test(line)) ? 'registers' : undefined;
 }
 
-/** False when a name is only a leftover: in the text of a message, or in a workflow. */
+/** False when a name is only a leftover: in the text of a message, in notes or documents, or in a workflow. */
 export function usesName(path: string, code: string, name: string): boolean {
+  if (DOCUMENTS.test(path)) return definitionIn(code, name) !== undefined;
+  if (path.endsWith('.json')) return someLine(code, name, (line) => !NOTE.test(line));
   // Any occurrence of these counts: configuration only sets a variable, and a list of classes looks like a sentence.
   if (isEnvironmentVariable(name) || name.includes('-')) return countWord(code, name) > 0;
   if (CI.test(path) && !isProgram(path)) return false;
-  return someLine(code, name, (line, _, isLast) => isLast || !SENTENCE.test(line) || QUERY.test(line));
+  const isProse = (line: string): boolean =>
+    (SENTENCE.test(line) && !QUERY.test(line)) || (isProgram(path) && BULLET.test(line));
+  return someLine(code, name, (line, _, isLast) => isLast || !isProse(line));
 }

@@ -14,17 +14,20 @@ import type { NameClaim } from '../claims/claim.ts';
 import { isEnvironmentVariable } from '../claims/names.ts';
 import { blockAt } from '../pages/blocks.ts';
 import { isTest, type WordTest } from './code-search.ts';
-import { type Definition, definitionOf, mayDefineNames, mayHoldDefinitions, usesName } from './definitions.ts';
+import {
+  type Definition,
+  definitionIn,
+  definitionOf,
+  type Home,
+  mayDefineNames,
+  mayHoldDefinitions,
+  usesName,
+} from './definitions.ts';
+import { inDeletedFiles } from './deleted-names.ts';
 import { isHook } from './hooks.ts';
 import { extractions, narrations } from './narration.ts';
 import type { Question, Written } from './past.ts';
 import type { Repo } from './repo.ts';
-
-/** Where the code had a name. With no `definition`, the project only used it. */
-interface Home {
-  paths: string[];
-  definition?: Definition;
-}
 
 export interface LostName {
   claim: NameClaim;
@@ -33,7 +36,7 @@ export interface LostName {
   /** What history says, worded as the end of a message. */
   evidence: string;
   renamedTo?: Rename;
-  /** True when only boilerplate ties the new name to the old. */
+  /** True when only boilerplate, or a file's name, ties the new name to the old. */
   mayBeUnrelated?: boolean;
   /** The commit that removed the name from the code. */
   removal?: Commit;
@@ -59,6 +62,7 @@ const MAX_FILES_PER_NAME = 3;
 const STRONGEST_FIRST = ['declares', 'field', 'registers'] as const;
 
 const USED: WordTest = { name: 'uses', passes: ({ path, code }, name) => usesName(path, code, name) };
+const DEFINED: WordTest = { name: 'defines', passes: ({ code }, name) => definitionIn(code, name) !== undefined };
 export const DECLARED: WordTest = { name: 'declares', passes: ({ code }, name) => declares(code, name) };
 
 /** Builds a `Holder` that applies the test to a file's code, without its comments. */
@@ -135,6 +139,8 @@ export async function findLostNames(
     (claim) => !inSource.has(claim.text) && claim.stance !== 'absent' && !repo.files.hasStem(claim.text),
   );
   const written = await repo.past.whenWritten(missing, homeOfName(withUses));
+  const undeclared = missing.filter((claim) => !written.get(claim)?.fact.definition);
+  for (const [claim, was] of await inDeletedFiles(repo, undeclared)) written.set(claim, was);
   const suspects = missing.filter(
     (claim) => (written.has(claim) || isWanted(claim)) && mayBeReported({ claim, was: written.get(claim) }),
   );
@@ -142,6 +148,7 @@ export async function findLostNames(
   const sought = namesOf(suspects);
   const inTests = await repo.code.find(sought, 'tests');
   const ofTests = await repo.code.find(inTests, 'tests', DECLARED);
+  const setByTests = await repo.code.find(inTests, 'tests', DEFINED);
   const otherSpellings = (claim: NameClaim): string[] => spellingsOf(claim.text, written.get(claim)?.fact.definition);
   const spellings = await repo.code.find(suspects.flatMap(otherSpellings), 'source');
   const leftOver = await repo.code.find(namesOf(suspects.filter((claim) => !written.has(claim))), 'source');
@@ -149,7 +156,8 @@ export async function findLostNames(
     const { paths = [], definition } = written.get(claim)?.fact ?? {};
     if (definition === 'declares' && paths.every((path) => isOtherLanguage(claim, path))) return false;
     // A mock can outlive the code that it replaced.
-    const leftTheSource = definition === 'declares' && !paths.every(isTest) && !ofTests.has(claim.text);
+    const isKept = definition === 'declares' ? ofTests.has(claim.text) : setByTests.has(claim.text);
+    const leftTheSource = definition && !paths.every(isTest) && !isKept;
     if ((inTests.has(claim.text) && !leftTheSource) || (!definition && leftOver.has(claim.text))) return false;
     return !otherSpellings(claim).some((spelling) => spellings.has(spelling));
   });
@@ -195,11 +203,16 @@ async function removalsOf(repo: Repo, lost: { name: string; was: Written<Home> }
       {
         paths: [home = ''],
         definition,
+        isByFileName,
       },
     ]): Promise<[string, Removal]> => {
       const own = losses.get(name) ?? [];
       const loss = own.find(({ path }) => currentPath(path) === currentPath(home)) ?? own[0];
-      if (!loss) return [name, { evidence: `: it was in ${home}` }];
+      if (!loss) {
+        const { commit, now } = moves.get(home) ?? {};
+        const fate = commit ? `, which was ${now ? `renamed to ${now}` : 'deleted'} ${repo.when(commit)}` : '';
+        return [name, { removal: commit, evidence: `: it was in ${home}${fate}` }];
+      }
       // Replacing one option of a library with another is not a rename.
       const renamedTo =
         definition && (await followRename(repo.view, name, loss, repo.code.codeOf(currentPath(loss.path))));
@@ -208,8 +221,9 @@ async function removalsOf(repo: Repo, lost: { name: string; was: Written<Home> }
         : `removed from ${loss.path}`;
       const mayBeUnrelated =
         renamedTo &&
-        STUB.test(guessDefinition(loss.oldText ?? '', name) ?? '') &&
-        !wordsOf(name).some((word) => wordsOf(renamedTo.name).includes(word));
+        (isByFileName ||
+          (STUB.test(guessDefinition(loss.oldText ?? '', name) ?? '') &&
+            !wordsOf(name).some((word) => wordsOf(renamedTo.name).includes(word))));
       return [
         name,
         { renamedTo, mayBeUnrelated, removal: loss.commit, evidence: `: ${what} ${repo.when(loss.commit)}` },
