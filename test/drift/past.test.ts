@@ -366,6 +366,17 @@ test("notes, a documentation site and a test's strings do not keep a name alive,
   expect(textsOf(await check(workspace))).toEqual(lost);
 });
 
+test("an example's variable is only suggested for the one in its place, and lives on in a comment", async () => {
+  const workspace = history(
+    {
+      'AGENTS.md': 'Set `MAIL_KEY` and `SDK_REGION`.\n',
+      '.env.example': 'MAIL_KEY=your-key-goes-here\nSDK_REGION=eu\n',
+    },
+    { '.env.example': 'MAPS_KEY=your-key-goes-here\n# SDK_REGION=eu\n' },
+  );
+  expect((await check(workspace)).issues).toMatchObject([{ text: 'MAIL_KEY', fix: 'MAPS_KEY', fixable: false }]);
+});
+
 test('a deleted file declared its component, and a class that went long before the line is drift too', async () => {
   const lines = ['Show a `PriceCard`.', 'Import `smart_search`.', 'Carts use `CartStore`.', 'CartStore is slow.'];
   const fine = [

@@ -133,7 +133,7 @@ export function definitionIn(code: string, name: string): Definition | undefined
 
 const isCargoManifest = (path: string): boolean => nameOf(path) === 'Cargo.toml' && !isForeign(path);
 
-const isEnvironmentFile = (path: string): boolean =>
+export const isEnvironmentFile = (path: string): boolean =>
   /(?:^|\/)(?:\.env\.(?:example|sample|template|dist)|(?:example|sample)\.env)$/.test(path) &&
   !isForeign(path) &&
   !ONLY_USES_NAMES.test(path);

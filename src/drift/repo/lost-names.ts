@@ -19,6 +19,7 @@ import {
   definitionIn,
   definitionOf,
   type Home,
+  isEnvironmentFile,
   mayDefineNames,
   mayHoldDefinitions,
   usesName,
@@ -61,7 +62,11 @@ const STUB = /^(?:\s*def .*\n|.*\).*\{)(?:[\s;}]|\b(?:pass|end|return|true|false
 const MAX_FILES_PER_NAME = 3;
 const STRONGEST_FIRST = ['declares', 'field', 'registers'] as const;
 
-const USED: WordTest = { name: 'uses', passes: ({ path, code }, name) => usesName(path, code, name) };
+// An example of the environment offers its optional variables in comments.
+const USED: WordTest = {
+  name: 'uses',
+  passes: ({ path, code }, name) => isEnvironmentFile(path) || usesName(path, code, name),
+};
 const DEFINED: WordTest = { name: 'defines', passes: ({ code }, name) => definitionIn(code, name) !== undefined };
 export const DECLARED: WordTest = { name: 'declares', passes: ({ code }, name) => declares(code, name) };
 
@@ -222,6 +227,7 @@ async function removalsOf(repo: Repo, lost: { name: string; was: Written<Home> }
       const mayBeUnrelated =
         renamedTo &&
         (isByFileName ||
+          isEnvironmentFile(loss.path) ||
           (STUB.test(guessDefinition(loss.oldText ?? '', name) ?? '') &&
             !wordsOf(name).some((word) => wordsOf(renamedTo.name).includes(word))));
       return [
