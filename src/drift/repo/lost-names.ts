@@ -62,11 +62,7 @@ const STUB = /^(?:\s*def .*\n|.*\).*\{)(?:[\s;}]|\b(?:pass|end|return|true|false
 const MAX_FILES_PER_NAME = 3;
 const STRONGEST_FIRST = ['declares', 'field', 'registers'] as const;
 
-// An example of the environment offers its optional variables in comments.
-const USED: WordTest = {
-  name: 'uses',
-  passes: ({ path, code }, name) => isEnvironmentFile(path) || usesName(path, code, name),
-};
+const USED: WordTest = { name: 'uses', passes: ({ path, code }, name) => usesName(path, code, name) };
 const DEFINED: WordTest = { name: 'defines', passes: ({ code }, name) => definitionIn(code, name) !== undefined };
 export const DECLARED: WordTest = { name: 'declares', passes: ({ code }, name) => declares(code, name) };
 
@@ -160,6 +156,10 @@ export async function findLostNames(
   const lost = suspects.filter((claim) => {
     const { paths = [], definition } = written.get(claim)?.fact ?? {};
     if (definition === 'declares' && paths.every((path) => isOtherLanguage(claim, path))) return false;
+    // An example of the environment offers its optional variables in comments.
+    const isOffered = (path: string): boolean =>
+      isEnvironmentFile(path) && countWord(repo.read(path) ?? '', claim.text) > 0;
+    if (paths.length > 0 && paths.every(isOffered)) return false;
     // A mock can outlive the code that it replaced.
     const isKept = definition === 'declares' ? ofTests.has(claim.text) : setByTests.has(claim.text);
     const leftTheSource = definition && !paths.every(isTest) && !isKept;
