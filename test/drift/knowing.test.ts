@@ -111,6 +111,14 @@ test('what a file that git lacks may now provide is only suspicious', async () =
   );
 });
 
+test('a variable that no code read is not gone merely because its example file is', async () => {
+  const before = { 'AGENTS.md': 'Set `MAPS_API_TOKEN`.\n', '.env.example': 'MAPS_API_TOKEN=\nPORT=1\n' };
+  const found = async (example) =>
+    (await check(sampleProject(before, { '.env.example': example }), {}, [symbol])).issues;
+  expect(await found(null)).toEqual([]);
+  expect(await found('PORT=1\n')).toMatchObject([{ text: 'MAPS_API_TOKEN' }]);
+});
+
 test('a type that is only used is not taken for declared', () => {
   const uses = [
     '    Gate ready = new Gate(false);',

@@ -232,6 +232,7 @@ test("members, and what a wrapped call registers, are the project's names; a cal
     },
     {
       ...Object.fromEntries(all.map(([, [path]]) => [path, null])),
+      '.env.example': 'PORT=1\n',
       'user.ts': 'export function loadUser(context, id, options) {\n}\n',
     },
   );

@@ -156,9 +156,9 @@ export async function findLostNames(
   const lost = suspects.filter((claim) => {
     const { paths = [], definition } = written.get(claim)?.fact ?? {};
     if (definition === 'declares' && paths.every((path) => isOtherLanguage(claim, path))) return false;
-    // An example of the environment offers its optional variables in comments.
+    // An example of the environment offers its optional variables in comments. If it is gone, a library may still read them.
     const isOffered = (path: string): boolean =>
-      isEnvironmentFile(path) && countWord(repo.read(path) ?? '', claim.text) > 0;
+      isEnvironmentFile(path) && (!repo.files.has(path) || countWord(repo.read(path) ?? '', claim.text) > 0);
     if (paths.length > 0 && paths.every(isOffered)) return false;
     // A mock can outlive the code that it replaced.
     const isKept = definition === 'declares' ? ofTests.has(claim.text) : setByTests.has(claim.text);
