@@ -10,19 +10,24 @@ const isHook = argv[0] === 'hook' && argv[1] && !argv.includes('--help') && !arg
 const runHook = async (args: string[]): Promise<void> =>
   (await import('./hooks/index.ts')).runHook(args, () => optimiseLater(HOOK_BUDGET));
 
-/**
- * On Node 20, a search, a check or a session's start spends a fifth of its CPU time on optimising functions that are
- * hardly called again. This takes 5 ms, and would slow the reading of a long transcript. Later versions have other flags,
- * and a compile cache that a changed flag would void. Only a number is safe to change in a running process: with
- * `--no-regexp-tier-up`, a pattern that has already run can crash it.
- */
-function optimiseLater(budget: number): void {
-  if (process.versions.node.startsWith('20.'))
-    process.getBuiltinModule('node:v8').setFlagsFromString(`--interrupt-budget=${budget}`);
+/** Later versions have other flags, and a compile cache that a changed flag would void. */
+function setV8Flags(flags: string): void {
+  if (process.versions.node.startsWith('20.')) process.getBuiltinModule('node:v8').setFlagsFromString(flags);
 }
 
-function hurryCheck(): void {
-  // A changed flag voids the compiled code of Node's own modules, so `check` first loads them and starts its thread.
+/**
+ * On Node 20, a search, a check or a session's start spends a fifth of its CPU time on optimising functions that are
+ * hardly called again, and on compiling each regular expression twice. This takes 5 ms, and would slow the reading of a
+ * long transcript. It sets only numbers: after `--no-regexp-tier-up`, a pattern that has already run crashes the process.
+ */
+const optimiseLater = (budget: number): void => setV8Flags(`--interrupt-budget=${budget} --regexp-tier-up-ticks=0`);
+
+/** A changed flag voids the compiled code of Node's own modules, which `check` loads late, and again in its thread. */
+async function hurryCheck(): Promise<void> {
+  // A pattern takes its ticks when it is made.
+  setV8Flags('--regexp-tier-up-ticks=0');
+  await import('./cli/commands/check.ts');
+  setV8Flags('--regexp-tier-up-ticks=1');
   const atFirstPause = setImmediate(optimiseLater, COMMAND_BUDGET).unref();
   process.once('worker', (worker) => {
     clearImmediate(atFirstPause);
@@ -39,7 +44,7 @@ function run(): void {
   if (isHook) void runHook(argv.slice(1));
   else {
     void import('./cli/index.ts').then(async ({ runCli }) => {
-      if (argv[0] === 'check') hurryCheck();
+      if (argv[0] === 'check') await hurryCheck();
       else if (/^(?:memory )?search\b/.test(argv.join(' '))) optimiseLater(COMMAND_BUDGET);
       process.exitCode = await runCli(argv, {
         serveMcp: async (host, options) => (await import('./mcp/index.ts')).serveMcp(host, options),
