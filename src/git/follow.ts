@@ -35,7 +35,7 @@ async function deletionsOf(history: History, path: string): Promise<FileChange[]
   if (history.committedDeletions) return lastDeletions(path, await history.deletions());
   const committed = await history.cached(`deletions ${path}`, async (tip) => {
     const changes = await history.changesTo(path);
-    return history.objects([`${tip}:./${path}`])[0] ? 'at the tip' : lastDeletions(path, changes);
+    return history.contents.objects([`${tip}:./${path}`])[0] ? 'at the tip' : lastDeletions(path, changes);
   });
   return committed === 'at the tip' ? lastDeletions(path, history.uncommitted()) : (committed ?? []);
 }

@@ -1,25 +1,17 @@
-import { escapeRegExp, groupBy, lazy, MEBIBYTE, memoize, unique } from '../util/index.ts';
+import { escapeRegExp, groupBy, lazy, memoize, unique } from '../util/index.ts';
 import { type AnswerCache, Answers } from './answers.ts';
 import { batched } from './batched.ts';
 import { gitRefusal, isShallow } from './checkout.ts';
 import { COMMIT_FORMAT, type FileChange, parseChanges, RAW_DIFF } from './commit.ts';
+import { Contents } from './contents.ts';
 import { listDeletions } from './deletions.ts';
 import { CommitGraph, MAX_COMMITS } from './graph.ts';
 import { type Log, listCommits, logPaths } from './log.ts';
-import { CAT_FILE, readObjects, splitObjects } from './objects.ts';
 import { GitPipe } from './pipe.ts';
 import type { Checkout } from './repository.ts';
 import { headCommit } from './repository.ts';
 import { gitList, runGit } from './run.ts';
-import { countLines } from './similarity.ts';
-import { readSourceIfAny, sourceText } from './sources.ts';
 import { buildStamp, cloneStamp } from './stamps.ts';
-
-/** A change with the file's text on both sides, where that can be read. */
-export interface TextChange extends FileChange {
-  oldText?: string;
-  newText?: string;
-}
 
 export interface HistoryOptions {
   /** Look at the code of this commit, and not at the working tree. */
@@ -30,7 +22,6 @@ export interface HistoryOptions {
   untracked?: string[];
 }
 
-const MAX_KEPT_BYTES = 32 * MEBIBYTE;
 const DIFF_TREE = ['diff-tree', '--stdin', '-r', COMMIT_FORMAT, ...RAW_DIFF];
 
 /** Compares each commit with its parent, or a pair of commits with each other: `after` is the first one's content. */
@@ -48,15 +39,11 @@ export class History {
   /** True once git has failed, or has lacked an old file's content. */
   isIncomplete = false;
   private readonly stop = lazy(() => new AbortController());
-  private readonly contents = new Map<string, Buffer | undefined>();
-  /** Many trees share a blob, which is decoded once. */
-  readonly decode = memoize(sourceText);
-  /** A folder's move compares each of its files with the same candidates. */
-  readonly linesOf = memoize(countLines);
   private readonly answers: Answers;
   readonly graph: CommitGraph;
+  readonly contents: Contents;
   /** Git treats a pair's second commit as the first one's parent from then on, so each kind of pair has a process. */
-  private readonly pipes: Record<'blobs' | 'withParent' | 'withTip', GitPipe>;
+  private readonly pipes: Record<'withParent' | 'withTip', GitPipe>;
 
   constructor(
     readonly project: Checkout,
@@ -66,23 +53,29 @@ export class History {
     const mayWrite = (): boolean => !options.readOnly && !options.commit && !this.refusal();
     this.answers = new Answers(cache, () => [this.stamp(), this.lastingStamp()], mayWrite);
     this.graph = new CommitGraph(project, this.tip);
+    this.contents = new Contents(project, () => {
+      this.isIncomplete = true;
+    });
     this.pipes = {
-      blobs: new GitPipe(project, CAT_FILE),
       withParent: new GitPipe(project, DIFF_TREE),
       withTip: new GitPipe(project, DIFF_TREE),
     };
   }
 
+  private allPipes(): GitPipe[] {
+    return [this.contents.pipe, ...Object.values(this.pipes)];
+  }
+
   /** The steps with which most questions about the past begin, for a caller that has time to spare now. */
   preparations(): (() => unknown)[] {
-    const opens = Object.values(this.pipes).map((pipe) => () => pipe.open());
+    const opens = this.allPipes().map((pipe) => () => pipe.open());
     return this.tip() ? [this.uncommitted, this.untracked, ...opens, this.graph.commits] : [];
   }
 
   /** Ends the calls whose answers are no longer needed. */
   close(): void {
     this.stop().abort();
-    for (const pipe of Object.values(this.pipes)) pipe.close();
+    for (const pipe of this.allPipes()) pipe.close();
   }
 
   /** Once a git command has succeeded, there is no need to check for a refusal. */
@@ -144,7 +137,7 @@ export class History {
 
   // With --sparse, commits that touch none of the paths count towards the limit too.
   private readonly walk = batched(async (paths: string[]) => {
-    this.objects(paths.map((path) => `${this.tip()}:./${path}`));
+    this.contents.objects(paths.map((path) => `${this.tip()}:./${path}`));
     return parseChanges((await this.log(['--sparse', '--topo-order', MAX_COMMITS, ...RAW_DIFF], paths)).output);
   });
 
@@ -222,55 +215,9 @@ export class History {
     return gitList(this.project, [...search, commit])?.map((entry) => entry.slice(commit.length + 1)) ?? [];
   }
 
-  /** Each object's bytes, by its id or as `COMMIT:./PATH`. Git is started only for those that are not yet read. */
-  objects(names: (string | undefined)[]): (Buffer | undefined)[] {
-    const wanted = unique(names.flatMap((name) => (name && !this.contents.has(name) ? name : [])));
-    for (const [index, bytes] of readObjects(this.project, wanted).entries())
-      this.contents.set(wanted[index] ?? '', bytes);
-    return names.map((name) => this.contents.get(name ?? ''));
-  }
-
-  texts(names: (string | undefined)[]): (string | undefined)[] {
-    return this.objects(names).map((bytes) => bytes && this.decode(bytes));
-  }
-
   /** A file's latest committed texts, newest first, for a caller that cannot wait for `changesTo`. */
   versionsOf(path: string, limit: number): string[] {
     const commits = (this.tip() && listCommits(this.project, [`-${limit}`, `${this.tip()}`, '--', path])) || [];
-    return this.texts(commits.map(({ id }) => `${id}:./${path}`)).filter((text) => text !== undefined);
-  }
-
-  private keptBytes = 0;
-
-  /** Reads old files by their ids. The first are kept, since the next search of the past mostly reads the same. */
-  async blobs(ids: string[]): Promise<(Buffer | undefined)[]> {
-    const wanted = ids.filter((id) => !this.contents.get(id));
-    const output = wanted.length > 0 ? await this.pipes.blobs.ask(wanted) : Buffer.alloc(0);
-    const fresh = new Map(splitObjects(output, wanted).map((bytes, index) => [wanted[index] ?? '', bytes]));
-    this.keptBytes += output.length;
-    if (this.keptBytes < MAX_KEPT_BYTES) for (const [id, bytes] of fresh) this.contents.set(id, bytes);
-    const blobs = ids.map((id) => fresh.get(id) ?? this.contents.get(id));
-    this.isIncomplete ||= blobs.includes(undefined);
-    return blobs;
-  }
-
-  private readonly load = batched(async (ids: string[]) => {
-    for (const [index, bytes] of (await this.blobs(ids)).entries()) this.contents.set(ids[index] ?? '', bytes);
-  });
-
-  async blob(id: string): Promise<Buffer | undefined> {
-    await this.load(id);
-    return this.contents.get(id);
-  }
-
-  private readonly onDisk = memoize((path: string) => readSourceIfAny(this.project, path));
-
-  async withTexts(changes: FileChange[]): Promise<TextChange[]> {
-    const ids = changes.flatMap(({ before, after, commit }) => [before, commit && after].flatMap((id) => id ?? []));
-    await Promise.all(ids.map(this.load));
-    return changes.map((change) => {
-      const [oldText, newText] = this.texts([change.before, change.commit && change.after]);
-      return { ...change, oldText, newText: change.commit || change.deleted ? newText : this.onDisk(change.path) };
-    });
+    return this.contents.texts(commits.map(({ id }) => `${id}:./${path}`)).filter((text) => text !== undefined);
   }
 }

@@ -14,8 +14,9 @@ export {
   RAW_DIFF,
   timeOf,
 } from './commit.ts';
+export type { TextChange } from './contents.ts';
 export { followPath, MAX_MOVES, type PathMove } from './follow.ts';
-export { changesUnder, History, type HistoryOptions, type TextChange } from './history.ts';
+export { changesUnder, History, type HistoryOptions } from './history.ts';
 export { listCommits } from './log.ts';
 export { findLosses, type Holder, type Loss } from './losses.ts';
 export { readObjects } from './objects.ts';

@@ -1,5 +1,6 @@
 import { memoize } from '../util/index.ts';
-import type { History, TextChange } from './history.ts';
+import type { TextChange } from './contents.ts';
+import type { History } from './history.ts';
 
 /** The change with which a file stopped holding a name. A deleted file's new text is empty. */
 export type Loss = TextChange & { oldText: string; newText: string };
@@ -21,7 +22,7 @@ export async function findLosses(
   const changes = [...history.uncommitted().filter(({ path }) => paths.includes(path)), ...committed];
   // One change's new text is the next one's old text, so each version is parsed once.
   const holderOf = memoize((path: string) => memoize((text: string) => holder(path, text)));
-  for (const change of await history.withTexts(changes)) {
+  for (const change of await history.contents.withTexts(changes)) {
     const { path, oldText, newText = change.deleted ? '' : undefined } = change;
     if (oldText === undefined || newText === undefined) continue;
     const [held, holds] = [holderOf(path)(oldText), holderOf(path)(newText)];

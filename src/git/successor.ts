@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { only, unique } from '../util/index.ts';
 import type { FileChange } from './commit.ts';
-import type { History, TextChange } from './history.ts';
+import type { TextChange } from './contents.ts';
+import type { History } from './history.ts';
 import { similarity } from './similarity.ts';
 
 const MAX_CANDIDATES = 60;
@@ -41,7 +42,7 @@ function likeness(history: History, { oldText, ...old }: TextChange, { newText, 
   // Content cannot distinguish empty files, so only the name counts.
   if (oldText?.trim() === '') return sameName(old, candidate) ? ALIKE : 0;
   if (old.before === candidate.after) return 1;
-  return oldText !== undefined && newText !== undefined ? similarity(oldText, newText, history.linesOf) : 0;
+  return oldText !== undefined && newText !== undefined ? similarity(oldText, newText, history.contents.linesOf) : 0;
 }
 
 /** The file that took a deleted one's place in the same commit, or among `beside`, when that is clear. */
@@ -52,7 +53,10 @@ export async function findSuccessor(
 ): Promise<string | undefined> {
   const changes = beside ?? (await history.changesIn(deletion.commit?.id));
   const added = changes.filter(({ before, deleted }) => !before && !deleted);
-  const [old = deletion, ...candidates] = await history.withTexts([deletion, ...likelySuccessors(deletion, added)]);
+  const [old = deletion, ...candidates] = await history.contents.withTexts([
+    deletion,
+    ...likelySuccessors(deletion, added),
+  ]);
   const scored = candidates.map((candidate) => {
     const bonus = sameName(candidate, old) ? ALIKE - ALIKE_WITH_SAME_NAME : 0;
     return { path: candidate.path, score: likeness(history, old, candidate) + bonus };
@@ -81,7 +85,7 @@ const subjectsOf = (path: string): string[] =>
 export async function isDoubtfulSuccessor(history: History, deletion: FileChange, path: string): Promise<boolean> {
   const addition = (await history.changesIn(deletion.commit?.id)).find((change) => change.path === path);
   if (!addition || addition.after === deletion.before) return false;
-  const [old, added] = await history.withTexts([deletion, addition]);
+  const [old, added] = await history.contents.withTexts([deletion, addition]);
   const [before = '', after = ''] = [old?.oldText, added?.newText].map((text) => text?.replace(IMPORT, ''));
   if (before.trim() === after.trim()) return false;
   const isOnlyIn = (text: string, other: string) => (word: string) =>

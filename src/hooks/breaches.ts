@@ -24,7 +24,7 @@ async function newBreaches(
   const isSilenced = silencer();
   const found = breachesIn(path, text, forbidding).filter((breach) => !isSilenced(breach, 'rule', ignore));
   const committed =
-    found.length > 0 && project.repository ? openHistory(project).texts([`HEAD:./${path}`])[0] : undefined;
+    found.length > 0 && project.repository ? openHistory(project).contents.texts([`HEAD:./${path}`])[0] : undefined;
   const added = committed === undefined ? undefined : await newLines(committed, text);
   const lines = new Lines(text);
   const breaches = found

@@ -29,7 +29,7 @@ export async function compareDecisions(
   const byId = new Map(records.map((record) => [record.id, record]));
   const statuses = new Map(branch.changes.map(({ path, status }) => [path, status]));
   const atBase = (path: string): ReturnType<typeof parseFrontMatter> =>
-    parseFrontMatter(openHistory(project).texts([`${branch.base.commit}:./${path}`])[0] ?? '');
+    parseFrontMatter(openHistory(project).contents.texts([`${branch.base.commit}:./${path}`])[0] ?? '');
   // Of a store that is kept out of git, only the records that came from a handoff can be placed on a branch.
   const isNew = ({ path, source }: MemoryRecord): boolean =>
     statuses.get(path) === 'added' || (!branch.storeTracked.has(path) && handoffIds.includes(source ?? ''));

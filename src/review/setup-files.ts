@@ -29,7 +29,7 @@ export async function setupFiles(
   const { edits } = await planIntegration(project, { agents: AGENTS, remove: true });
   for (const { path, after } of edits)
     if (texts.has(projectPath(project, path))) texts.set(projectPath(project, path), after ? decodeText(after) : '');
-  const before = history.texts([...texts.keys()].map((path) => `${base}:./${path}`));
+  const before = history.contents.texts([...texts.keys()].map((path) => `${base}:./${path}`));
   return [...texts].flatMap(([path, text], index) =>
     NAMED_AFTER_US.test(path) || gist(text) === gist(before[index]) ? path : [],
   );

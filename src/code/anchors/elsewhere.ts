@@ -75,11 +75,13 @@ export async function findSymbolByHash(
 /** Whether no other file defined the name when this one first did. */
 function wasOnlyDefinition(view: CodeView, { path, symbol }: LastSeen): Promise<boolean | undefined> {
   return view.history.cached(`only ${path}#${symbol}`, async (tip) => {
-    const versions = await view.history.withTexts((await view.history.changesTo(path)).slice(0, MAX_VERSIONS));
+    const versions = await view.history.contents.withTexts((await view.history.changesTo(path)).slice(0, MAX_VERSIONS));
     const first = versions.findLast(({ newText = '' }) => countWord(newText, bareName(symbol)) > 0)?.commit?.id ?? tip;
     const others = view.history.grep(symbol.split('.'), first).filter((other) => other !== path);
     if (others.length > MAX_CANDIDATES) return false;
-    for (const [index, text = ''] of view.history.texts(others.map((other) => `${first}:./${other}`)).entries()) {
+    for (const [index, text = ''] of view.history.contents
+      .texts(others.map((other) => `${first}:./${other}`))
+      .entries()) {
       if ((await view.symbolsIn(others[index] ?? '', text)).some((one) => one.name === symbol && !one.isSecondary))
         return false;
     }
@@ -94,7 +96,7 @@ function wasOnlyDefinition(view: CodeView, { path, symbol }: LastSeen): Promise<
 export async function findLaterCopy(view: CodeView, seen: LastSeen): Promise<Anchor | undefined> {
   const copy = only(await namesakesOf(view, seen));
   if (!copy || !(await wasOnlyDefinition(view, seen))) return undefined;
-  const [text = ''] = view.history.texts([seen.blob]);
+  const [text = ''] = view.history.contents.texts([seen.blob]);
   const [symbol] = await definitionsAt(view, seen, text);
   const isAlike = symbol && likeness({ path: seen.path, symbol, text }, copy) >= ALIKE_NAMESAKE;
   return isAlike ? { path: copy.path, symbol: seen.symbol } : undefined;

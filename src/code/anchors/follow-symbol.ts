@@ -31,7 +31,7 @@ function linesNaming(text: string | undefined, symbol = ''): string {
 /** Finds the newest of these changes that removed a definition, and where that change moved the definition. */
 async function stepAmong(view: CodeView, anchor: Anchor, changes: FileChange[]): Promise<Move> {
   const { path, symbol } = anchor;
-  for (const change of await view.history.withTexts(changesUnder(path, changes).slice(0, MAX_VERSIONS))) {
+  for (const change of await view.history.contents.withTexts(changesUnder(path, changes).slice(0, MAX_VERSIONS))) {
     const { oldText, newText, commit } = change;
     if (oldText === undefined || linesNaming(oldText, symbol) === linesNaming(newText, symbol)) continue;
     const [lost] = await definitionsAt(view, anchor, oldText);

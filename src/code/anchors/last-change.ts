@@ -14,8 +14,8 @@ export async function whenChanged(view: CodeView, anchor: Anchor): Promise<Commi
   if (!tip) return undefined;
   const changes = (await view.history.changesTo(anchor.path)).slice(0, MAX_VERSIONS);
   const steps: { cause?: Commit | 'uncommitted'; oldText?: string }[] = [
-    { cause: 'uncommitted', oldText: view.history.texts([`${tip}:./${anchor.path}`])[0] },
-    ...(await view.history.withTexts(changes)).map(({ commit, oldText }) => ({ cause: commit, oldText })),
+    { cause: 'uncommitted', oldText: view.history.contents.texts([`${tip}:./${anchor.path}`])[0] },
+    ...(await view.history.contents.withTexts(changes)).map(({ commit, oldText }) => ({ cause: commit, oldText })),
   ];
   let [text = '', later] = [view.read(anchor.path), (await definitionsAt(view, anchor))[0]];
   let latest: Commit | 'uncommitted' | undefined;

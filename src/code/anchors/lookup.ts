@@ -22,7 +22,7 @@ export async function isThere(view: CodeView, anchor: Anchor): Promise<boolean> 
 
 export async function isInCommit(view: CodeView, anchor: Anchor, commit: string): Promise<boolean> {
   const name = `${commit}:./${anchor.path}`;
-  const text = anchor.symbol && view.history.texts([name])[0];
-  if (text === undefined) return view.history.objects([name])[0] !== undefined;
+  const text = anchor.symbol && view.history.contents.texts([name])[0];
+  if (text === undefined) return view.history.contents.objects([name])[0] !== undefined;
   return (await definitionsAt(view, anchor, text)).length > 0;
 }

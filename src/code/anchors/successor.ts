@@ -86,7 +86,9 @@ async function changesBeside(
   const home = removal.deleted ? await findSuccessor(history, removal) : removal.path;
   const all = await history.changesIn(removal.commit?.id);
   const sources = all.filter(({ path }) => path === home || isSameLanguage(path, removal.path));
-  const changes = await history.withTexts(sources.filter(({ path }, index) => path === home || index < maxFiles));
+  const changes = await history.contents.withTexts(
+    sources.filter(({ path }, index) => path === home || index < maxFiles),
+  );
   const anySpelling = new RegExp(`(?<![\\w$])_*${[...spelling(name)].map(escapeRegExp).join('_*')}_*(?![\\w$])`, 'i');
   const likely = changes.filter(
     ({ path, oldText, newText }) =>
@@ -129,7 +131,7 @@ export async function mayHaveSuccessor(
 ): Promise<boolean> {
   const [before, ownSize] = [tokenPairs(removal.path, code, name), sizeOf(code)];
   // Each text is compared with many others, and its lines are counted once.
-  const linesOf = view.history.linesOf;
+  const linesOf = view.history.contents.linesOf;
   const isAlike = ({ size, pairs }: ReturnType<typeof guessAdded>[number]): boolean =>
     Math.abs(size - ownSize) <= Math.max(size, ownSize) * SIZE_GAP.share + SIZE_GAP.chars &&
     similarity(before, pairs(), linesOf) >= ALIKE.guessed;

@@ -34,7 +34,7 @@ export class CodeView {
   /** Whether a file or folder exists. The result is undefined for a path that leads outside the project. */
   readonly holds = memoize((path: string): boolean | undefined => {
     const { commit } = this.options;
-    if (commit) return this.history.objects([`${commit}:./${path}`])[0] !== undefined;
+    if (commit) return this.history.contents.objects([`${commit}:./${path}`])[0] !== undefined;
     this.visited.add(path);
     const real = unlessFailed(() => resolveInside(this.project.root, path));
     return real ? existsSync(real) : undefined;
@@ -47,7 +47,7 @@ export class CodeView {
   /** A file's text. It is undefined for a file that is missing, binary or too large. */
   readonly read = memoize((path: string): string | undefined => {
     const { commit } = this.options;
-    if (commit) return this.history.texts([`${commit}:./${path}`])[0];
+    if (commit) return this.history.contents.texts([`${commit}:./${path}`])[0];
     return this.holds(path) ? readSourceIfAny(this.project, path) : undefined;
   });
 

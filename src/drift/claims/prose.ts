@@ -16,6 +16,7 @@ const JOINS_A_LIST = /^[\s*,/+&]{0,9}(?:(?:and|or) \**)?$/;
 const REFERRAL = /\b(?:see(?: also)?|refer to|(?:documented|described|defined) in)\s+\**$/i;
 const OUTSIDE_FOLDER = /^(?:~|\$\{?[A-Z_]+\}?|%[A-Z]+%)[\\/]\S*[\\/]$/;
 const FILE_THEN_NAME = /^[*\s]*(?:exports|defines)\s+\**$/;
+
 /** The block with code spans and link destinations hidden, so that only the author's own words give cues. */
 function wordsOf(text: string, offset: number, spans: InlineSpan[]): string {
   let result = '';

@@ -71,7 +71,7 @@ export async function oldCodeFirst<Issue extends { checker: string; file: string
   const files = unique(
     [...groupBy(breaches, ({ file, text }) => `${file}\0${text}`).values()].flatMap(([, second]) => second?.file ?? []),
   );
-  const oldTexts = openHistory(project).texts(files.map((file) => `${commit}:./${file}`));
+  const oldTexts = openHistory(project).contents.texts(files.map((file) => `${commit}:./${file}`));
   const added = new Map<string, Set<number>>();
   for (const [index, file] of files.entries())
     added.set(file, await newLines(oldTexts[index] ?? '', readSourceIfAny(project, file) ?? ''));

@@ -35,7 +35,7 @@ export async function inDeletedFiles(repo: Repo, claims: NameClaim[]): Promise<M
     const named = byKey.get(keyOf(stemOf(path)));
     if (!named || !before || !mayDefineNames(path) || isTest(path) || repo.files.has(path)) continue;
     byKey.delete(keyOf(stemOf(path)));
-    const [bytes, origins] = await Promise.all([repo.history.blob(before), repo.pageHistory.origins(named)]);
+    const [bytes, origins] = await Promise.all([repo.history.contents.blob(before), repo.pageHistory.origins(named)]);
     const file = new SourceFile(path, () => bytes ?? Buffer.alloc(0));
     for (const claim of named) {
       const { text, page } = claim;

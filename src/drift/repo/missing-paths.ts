@@ -119,7 +119,9 @@ export async function findMissingPaths<T extends PathClaim>(repo: Repo, claims: 
     [...moves.values()].flatMap((move) => move?.commit?.id ?? []),
   );
   // One call reads the files that `leftNamesBehind` asks for one by one.
-  repo.history.objects([...moves].map(([path, move]) => (move?.now && isSourceFile(path) ? move.blob : undefined)));
+  repo.history.contents.objects(
+    [...moves].map(([path, move]) => (move?.now && isSourceFile(path) ? move.blob : undefined)),
+  );
   const isNarrated = onceThere.length > 0 ? await narrations(repo.pageHistory) : undefined;
   const isExtracted = onceThere.length > 0 ? await extractions(repo.pageHistory) : undefined;
   return traced.flatMap(({ claim, readings, elsewhere, former, direct, namesake }): MissingPath<T> | [] => {
@@ -229,7 +231,7 @@ function leftNamesBehind(repo: Repo, claim: PathClaim, { blob }: PathMove, targe
   const { start = offset, end = offset } = blockAt(page, offset) ?? {};
   const names = page.claims.names.filter((name) => name.offset >= start && name.offset < end);
   if (names.length === 0 || !isSourceFile(target)) return false;
-  const [before = ''] = repo.history.texts([blob]);
+  const [before = ''] = repo.history.contents.texts([blob]);
   return names.some(({ text }) => declares(before, text) && !declares(repo.code.codeOf(target), text));
 }
 

@@ -97,7 +97,9 @@ export class PageHistory {
   /** Those of the pages that have changes which are not committed. */
   async beingEdited(pages: Page[]): Promise<Set<Page>> {
     const listed = this.history.uncommitted().filter(({ path }) => pages.some((page) => page.path === path));
-    const committed = new Map((await this.history.withTexts(listed)).map(({ path, oldText }) => [path, oldText]));
+    const committed = new Map(
+      (await this.history.contents.withTexts(listed)).map(({ path, oldText }) => [path, oldText]),
+    );
     return new Set(pages.filter(({ path, text }) => committed.has(path) && committed.get(path) !== text));
   }
 

@@ -53,9 +53,9 @@ export class Tree {
   async read(path: string): Promise<string | undefined> {
     if (!this.differences.has(path)) return this.trees.readToday(path);
     const id = this.differences.get(path);
-    const bytes = id ? await this.trees.repo.history.blob(id) : undefined;
+    const bytes = id ? await this.trees.repo.history.contents.blob(id) : undefined;
     this.lacksContent ||= id !== undefined && !bytes;
-    return bytes && bytes.length <= MAX_SOURCE_BYTES ? this.trees.repo.history.decode(bytes) : undefined;
+    return bytes && bytes.length <= MAX_SOURCE_BYTES ? this.trees.repo.history.contents.decode(bytes) : undefined;
   }
 
   readonly manifests = lazy(async (): Promise<Manifest[]> => {
@@ -140,7 +140,7 @@ const versionsBefore = (changes: FileChange[]): Differences =>
 /** Git unpacks the next batch while this one is searched. */
 async function* readAhead(history: History, ids: string[]): AsyncGenerator<[string, Buffer | undefined]> {
   const batchAt = (first: number): Promise<(Buffer | undefined)[]> =>
-    history.blobs(ids.slice(first, first + BLOBS_AT_ONCE));
+    history.contents.blobs(ids.slice(first, first + BLOBS_AT_ONCE));
   for (let first = 0, next = batchAt(0); first < ids.length; first += BLOBS_AT_ONCE) {
     const blobs = await next;
     next = batchAt(first + BLOBS_AT_ONCE);

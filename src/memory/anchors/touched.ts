@@ -43,7 +43,7 @@ export async function recordsTouchedSince(project: Project, commit: string): Pro
   );
   // The records are read as they were, since this branch may have mended or confirmed their anchors.
   const texts = isStoreCommitted(project)
-    ? base.history.texts(records.map(({ listing }) => `${commit}:./${listing.path}`))
+    ? base.history.contents.texts(records.map(({ listing }) => `${commit}:./${listing.path}`))
     : undefined;
   const found: TouchedRecord[] = [];
   for (const [index, { listing, anchors }] of records.entries()) {
