@@ -20,6 +20,7 @@ import {
   LOCK_FILES,
   type Manifest,
   manifestKind,
+  mayBeFeature,
   mentionsOf,
   ownVersionsIn,
   type Page,
@@ -153,7 +154,9 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
   const suspects = meant.filter((claim) => {
     const then = written.get(claim);
     // Prose that was added when a library was removed usually says why it was removed.
-    return then ? !(then.isEarlier && mentioned.has(claim) && !claim.isRequirement) : isListed(claim) && !isRole(claim);
+    return then
+      ? !(then.isEarlier && mentioned.has(claim) && !claim.isRequirement)
+      : isListed(claim) && !isRole(claim) && !mayBeFeature(claim);
   });
   // A table, or a list with several such entries, is one of services and tools too.
   const neverDeclared = groupBy(
@@ -221,6 +224,7 @@ export const dependency: Checker = {
       'Dates follow MOMENT v2.',
       'It builds the old importer, which requires Node 18.',
       '## Shared Moment Pattern',
+      '## Requirements\n### Accounts\n- **Login**: works',
       'It follows Express 016.',
       { 'AGENTS.md': '## Libraries\n- `moment`', 'imports.json': '{ "moment": "npm:moment" }' },
       '## Stack\n- **Server**: fastify with hooks',

@@ -11,7 +11,7 @@ const PATTERN = /^\.[*+]|=\$[A-Z_]/;
 const UNSIGNED = /^eyJ[\w-]+\.[\w-]+\.?$/;
 /** Matches a key that its vendor means to be shipped in a web page: PostHog's, Stripe's, Supabase's and Mapbox's. */
 const PUBLISHABLE = /^(?:phc_|pk_(?:live|test)_|sb_publishable_|pk\.eyJ)/;
-const NAMED_PUBLIC = /(?:public|publishable|anon)[\w-]*\W{1,4}$/i;
+const NAMED_PUBLIC = /(?<![a-z])(?:public|publishable|anon)[_-]?(?:api[_-]?)?key(?:token)?\W{1,4}$/i;
 const SETS_UP_TESTS =
   /(?:^|\/)(?:(?:docker-)?compose[\w.-]*\.ya?ml|\.env\.(?:example|sample|template|test)|\.github\/workflows\/.*)$/;
 // These are written in two parts, so that no scanner takes this file for a leak.
@@ -22,7 +22,9 @@ const KEY = ['7c1e94b0d6a3', '4f58b2e7190ac53d86f4'].join('');
 function isForTests(password: string, repo: Repo): boolean {
   const setsIt = (line: string): boolean =>
     /(?:PASSWORD|SECRET|KEY|TOKEN)["']?[:=] *["']?([^\s"']+)/.exec(line)?.[1] === password;
-  const files = repo.files.files.filter((path) => SETS_UP_TESTS.test(path) && !/prod/i.test(path));
+  const files = repo.files.files.filter(
+    (path) => SETS_UP_TESTS.test(path) && !/prod|deploy|release|publish|stag/i.test(path),
+  );
   return password.length < SHORTEST_KEY && files.some((path) => repo.read(path)?.split('\n').some(setsIt));
 }
 
@@ -50,6 +52,12 @@ export const secret: Checker = {
       },
     ],
     fail: [
+      `Set \`S3_PUBLIC_BUCKET_SECRET_KEY=${KEY}\`.`,
+      `Set \`CANON_API_SECRET=${KEY}\`.`,
+      {
+        'AGENTS.md': 'Set `DB_PASSWORD=k3Qz8LmPw2Xy`.',
+        '.github/workflows/deploy.yml': 'env:\n  DB_PASSWORD: k3Qz8LmPw2Xy',
+      },
       `Use the token ${TOKEN}`,
       { 'AGENTS.md': 'Log in with `DB_PASSWORD=k3Qz8LmPw2`.', 'compose.prod.yml': 'DB_PASSWORD: k3Qz8LmPw2' },
       `Clone http://${TOKEN}@localhost:9000/shop.git`,

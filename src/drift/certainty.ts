@@ -2,11 +2,9 @@ import { countWord } from '../code/index.ts';
 import { mayChangeMeaning, showsWhatToAvoid } from '../wording/index.ts';
 import type { Finding } from './contract.ts';
 import { blockAt, introductionOf } from './pages/blocks.ts';
-import { nameOf } from './paths.ts';
+import { lastPart } from './paths.ts';
 
 const NEARBY_CHARS = 600;
-
-const lastPart = (path: string): string => nameOf(path.replace(/\/$/, ''));
 
 /** True for a name that is struck out, or is the label of a link to an address that keeps the name. */
 function isHeldInPlace(passage: string, start: number, name: string): boolean {

@@ -1,7 +1,7 @@
 export { type CheckOptions, checkDrift, runAlone, updateBaseline } from './check.ts';
 export type { Claim, LibraryClaim, LinkClaim, NameClaim, PathClaim, ScriptClaim } from './claims/claim.ts';
 export { type CountClaim, countsIn, type ListClaim, listsIn } from './claims/counts.ts';
-export { versionsIn } from './claims/libraries.ts';
+export { mayBeFeature, versionsIn } from './claims/libraries.ts';
 export {
   datesAFeature,
   mentionsOf,

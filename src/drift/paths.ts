@@ -6,6 +6,9 @@ export const folderOf = (path: string): string => path.slice(0, Math.max(0, path
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
+/** Like `nameOf`, for a path as a page writes it, where a folder may end in a slash. */
+export const lastPart = (path: string): string => nameOf(path.replace(/\/$/, ''));
+
 export const isUnder = (folder: string, path: string): boolean =>
   folder === '' || path === folder || path.startsWith(`${folder}/`);
 

@@ -1,5 +1,6 @@
 import { groupBy } from '../util/index.ts';
 import type { Finding } from './contract.ts';
+import { lastPart } from './paths.ts';
 import type { Issue } from './report.ts';
 
 /** An issue with the finding behind it, which knows how to repair it. */
@@ -20,9 +21,9 @@ function withLabelsInLinks(results: Result[]): Result[] {
     ({ finding }) => finding.page,
   );
   return results.filter((result) => {
-    const { page, offset, code } = result.finding;
+    const { page, offset, code, text } = result.finding;
     const link = links.get(page)?.find(({ finding }) => offset >= (finding.labelStart ?? 0) && offset < finding.offset);
-    if (!link || !/PATH|LINK/.test(code)) return true;
+    if (!link || !/PATH|LINK/.test(code) || lastPart(text) !== lastPart(link.finding.text)) return true;
     const isRepaired = link.issue.fixable && !link.folded?.some(({ finding }) => finding.offset === offset);
     if (isRepaired) link.folded = [...(link.folded ?? []), result];
     return false;

@@ -10,6 +10,7 @@ export { asInstruction, endsWithRequest, isRule, isStanding, liftsInstruction } 
 export { contradicts } from './lapses.ts';
 export { findLasting } from './lasting.ts';
 export { nextStepsIn } from './next-steps.ts';
+export { mayChangeSense, wordsOfName } from './renames.ts';
 export { mayChangeMeaning } from './repairs.ts';
 export {
   afterRetraction,

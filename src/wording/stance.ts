@@ -67,14 +67,14 @@ export const DENIED_BEFORE = defineRules({
   style: String.raw`(?:(?:pascal|camel|snake|kebab)[-_ ]?case|\b(?:naming|suffix|prefix)\b)(?:[^.]{0,60}\b(?:e\.g\.|for example|like|such as)|(?<!fix)[^.:]{0,60}:)${NAMES}$`,
   // So does the account of finished work outlive its plan.
   finished: String.raw`\b(?:was|were|ha(?:s|ve) been) ${ADVERBS}(?:completed|finished|carried out) (?:based on|according to|following|(?:as )?per) (?:the )?${NAMES}$`,
-  installed: String.raw`\binstalled (?:in|into|under|at|to)\b[^.,;]{0,40}$`,
+  installed: String.raw`\binstalled (?:in|into|under|at|to)\b(?:(?!\b(?:by|with|via|using|from)\b)[^.,;]){0,40}$`,
   forbidden: `${FORBIDDEN}(?: (?!in )${DESCRIBES}){0,2}${NAMES}$`,
 });
 export const DENIED_AFTER = defineRules({
   // The sentence allows for its absence, so it holds after a deletion too.
-  optional: String.raw`^[^.]{0,40}\b(?:if|when|where) (?:it |they |one )?(?:exists?|(?:is )?present|applicable)\b`,
+  optional: String.raw`^[^.]{0,40}(?:\b(?:if|when|where) (?:it |they |one )?(?:exists?|(?:is )?present)\b|\(if applicable\))`,
   otherBranch: words(
-    '(?:on|in|from) (?:the|a|another) (?!main |master |default |current )(?:[\\w`*./-]{1,40} )?branch',
+    '(?:on|in|from) (?:the|a|another) (?!main |master |default |current |feature |new |separate |same |branch)(?:[\\w`*./-]{1,40} )?branch',
   ),
   forbidden: String.raw`^[\s*_]*(?:is|are) (?:[a-z]+ly )?(?:(?:not|never) (?!yet)|${FORBIDDEN})`,
 });
@@ -113,7 +113,7 @@ export const TENTATIVE_AFTER = defineRules({
 /** "Removed commands" lists what is gone, and "Order history" or "How users are removed" does not. */
 export const GONE_HEADING = defineRules({
   removed: String.raw`${words('removed | deprecated | retired | superseded | excluded | rejected')}(?<!\b(?:how|when)\b.{0,80}|\b(?:handl|purg|restor)\w+ \w+)(?! (?:users|accounts|orders|payments|requests|items|rows)\b)`,
-  history: String.raw`(?:^[^a-z]*|\b(?:version|release|revision|change|project|decision|migration|update|and|of) |[&/] ?)history\b|${words('change ?log | recent (?:changes|activity) | migration notes | breaking changes | alternatives')}`,
+  history: String.raw`(?:^[^a-z]*|\b(?:version|release|revision|change|project|decision|migration|update|and|of) |[&/] ?)history\b|${words('change ?log | recent (?:changes|activity(?! [a-z])) | migration notes | breaking changes | alternatives')}`,
   release: String.raw`^\W*(?:${DATE}|(?:v|version )\d+\.\d+\.\d)|变更记录|更新日志|更新记录|[更新]履歴|변경 이력`,
   transcript: String.raw`\b(?:example|sample) (?:output|report|session|conversation|transcript)s?\b(?! \w)|\boutput examples?\b`,
   unused: words(`not (?:exist|used?|using|built) | deliberately not | (?:don['’]t|never) use`),
@@ -121,11 +121,12 @@ export const GONE_HEADING = defineRules({
 export const DENIED_HEADING = defineRules({
   forbidden: FORBIDDEN,
   never: String.raw`^\W*(?:never|(?:do not|don['’]ts?)(?: do(?: this)?)?|what not to do|(?:things|what) to avoid|avoid)\W*$`,
-  naming: String.raw`\bnaming\b|命名`,
-  past: String.raw`^\W*(?:fixed|completed|done|resolved)\b(?! [a-z]+s\b)|${words('post-?mortems? | incidents? | recent (?:updates|work|fixes)')}`,
+  // "Architecture and naming" has other subjects too.
+  naming: String.raw`^(?!.*(?:\band\b|[&,/])).*(?:\bnaming\b|命名)`,
+  past: String.raw`^\W*(?:fixed|completed|done|resolved)(?:[^\w-]*$| ?[(:]| (?:in|issues|bugs|work|tasks|features|items|phases|milestones)\b)|${words('post-?mortems? | incidents?(?! (?!logs?|reports?|history)[a-z]) | recent (?:updates|work|fixes)')}`,
 });
 export const TENTATIVE_HEADING =
-  /\b(?:examples?|templates?|planned|roadmap|future|propos\w+|todo|next steps|not yet|tutorial|adding|creating|(?:add|create) an?)\b|示例|例子|使用例|예시/i;
+  /\b(?:examples?|templates?|planned|roadmap|future|propos\w+|todo|next steps|not yet|naming|tutorial|adding|creating|(?:add|create) an?)\b|示例|例子|使用例|예시/i;
 export const GONE_COLUMN =
   /^\W*(?:old|before|was|previous(?:ly)?|former(?:ly)?|legacy|wrong|bad|avoid|instead of|replaces)\b/i;
 
@@ -204,7 +205,7 @@ export const isIllustration = (prose: string, start: number): boolean =>
 
 export const LOG_ENTRY = defineRules({
   dated: String.raw`^\W*${DATE}`,
-  done: String.raw`^\W*(?:added|fixed|implemented|created|refactored|introduced)\b(?!-|[ *_]+(?:in|by|via|with|as|at|on|to|from|when|using|for)\b|[*_]*:| \w+[*_]*:)`,
+  done: String.raw`^\W*(?:added|fixed|implemented|created|refactored|introduced)\b(?!-|[ *_]+(?:in|by|via|with|as|at|on|to|from|when|using|for)\b|[*_]*:| \w+[*_]*:|(?: [\w-]+){1,3} (?:is|are|lives?|go|goes|uses?|must|should|gets?|ha(?:s|ve)|comes?|needs?)\b)`,
 });
 
 /** True for a paragraph that records what was once done, which stays true whatever became of it. */

@@ -474,3 +474,46 @@ test('with --since, git is started no more often for many cited files than for o
   // Whether two questions share a process depends on which answer comes first.
   expect(gitStartsWith(30)).toBeLessThan(gitStartsWith(1) + 10);
 });
+
+test('--fix only suggests a new name that may mean something else', async () => {
+  const code = (enabled, timeout, total, dsn, host) =>
+    `export function ${enabled}(user) {\n  const flags = readFlags(user.id, { fresh: true });\n  return flags.includes('beta');\n}\n` +
+    `export function ${timeout}(config) {\n  const given = Number(config.get('timeout') ?? 30);\n  return Math.min(given, config.limit);\n}\n` +
+    `export function ${total}(cart) {\n  const prices = cart.items.map((item) => item.price);\n  return prices.reduce((a, b) => a + b, 0);\n}\n` +
+    `reportErrorsTo(process.env.${dsn});\nconnectToServer(process.env.${host});\n`;
+  const page = (total, host) =>
+    paragraphs(
+      'Show the beta when `isEnabled(user)` is true.',
+      'Sleep for `timeoutSeconds(config)`.',
+      'Errors go to `SENTRY_DSN_URL`.',
+      `Charge \`${total}(cart)\`.`,
+      `Requests go to \`${host}\`.`,
+    );
+  const workspace = history(
+    {
+      'AGENTS.md': page('sumPrices', 'API_HOST'),
+      'app.js': code('isEnabled', 'timeoutSeconds', 'sumPrices', 'SENTRY_DSN_URL', 'API_HOST'),
+    },
+    { 'app.js': code('isDisabled', 'timeoutMs', 'cartTotal', 'DATADOG_API_KEY', 'SHOP_API_HOST') },
+  );
+  const { issues } = await check(workspace, { fix: true });
+  expect(issues.map(({ fix }) => fix)).toEqual(['isDisabled', 'timeoutMs', 'DATADOG_API_KEY']);
+  expect(workspace.read('AGENTS.md')).toBe(page('cartTotal', 'SHOP_API_HOST'));
+});
+
+test("a skill's dead path is still reported after its line is edited, and so is one in a dead link's label", async () => {
+  const skill = (cart) => ({
+    '.claude/skills/bill/SKILL.md': `Billing reads \`src/${cart}.js\` and \`src/tax.js\`.\n`,
+  });
+  const workspace = history(
+    {
+      ...skill('cart'),
+      'AGENTS.md': 'See [the notes on `src/tax.js`](ops.md).\n',
+      'src/tax.js': fn('tax'),
+      'ops.md': '# Ops\n',
+    },
+    { 'src/tax.js': null, 'ops.md': null, 'src/basket.js': numbers(0) },
+    skill('basket'),
+  );
+  expect(textsOf(await check(workspace)).sort()).toEqual(['ops.md', 'src/tax.js', 'src/tax.js']);
+});

@@ -20,7 +20,7 @@ const SHOWCASE =
   /\/(?:examples?|samples?|changelog|history|(?:[\w-]+[_-])?template)\.md$|skills\/[^/]+\/(?:.*\/)?(?:examples?|samples?|evals?|templates?|assets)\//i;
 /** A skill that runs this describes code which only another branch has. */
 const BRINGS_BRANCH =
-  /\bgit (?:merge|show|checkout) (?:origin|upstream)\/(?!main|master|dev|release|stag|trunk|HEAD)\w/;
+  /\bgit (?:merge|show|checkout) (?:origin|upstream)\/(?!main|master|dev|prod|release|stag|trunk|HEAD)\w/;
 
 function stanceOfPage({ kind, path, text }: Page): Stance {
   if (kind !== 'skill') return 'asserted';

@@ -25,6 +25,17 @@ const ASIDE =
 const BOLD = /\*\*(?=\S)([^*\n]{1,120})\*\*/g;
 const ENTRY_NAME = new RegExp(`^${NAME}$`);
 
+/** True for a bare word under "Requirements", which lists what a product must do as often as what it needs. */
+export function mayBeFeature({ page, offset, version }: LibraryClaim): boolean {
+  const headings = page.blocks.filter(({ kind, start }) => kind === 'heading' && start < offset);
+  const stack = headings
+    .map(({ start, end }) => page.text.slice(start, end))
+    .findLast((text) => STACK_HEADING.test(text));
+  return (
+    !version && page.text[offset - 1] !== '`' && !STACK_HEADING.test(stack?.replace(/requirements/gi, '') ?? 'stack')
+  );
+}
+
 type Mention = Omit<LibraryClaim, 'page' | 'stance' | 'inStack'>;
 
 /** Each name that is followed by a version. */

@@ -43,7 +43,8 @@ export function borrowedPages(repo: Repo): (page: Page) => boolean {
 /** True when the page, anywhere, writes the file or asks whether it exists, so that it need not be there yet. */
 export function isMadeByPage({ page, text }: PathClaim): boolean {
   const path = `(?:\\./)?${escapeRegExp(text.replace(/^(?:\.\.?\/)+|\/$/g, ''))}/?`;
-  const writes = String.raw` >>? ?|\b(?:touch|tee|mkdir(?: -p)?|cp \S+) |\b[Cc]reate:? (?:(?:an?|the|new|file|folder) )*\**\x60`;
+  // Only in a command is `>` a redirection.
+  const writes = String.raw` >(?<=(?:\x60|^[ \t]*(?:\$ )?)[a-z./}][^\x60\n]{0,300})>? ?|\b(?:touch|tee|mkdir(?: -p)?|cp \S+) |\b[Cc]reate:? (?:(?:an?|the|new|file|folder) )*\**\x60`;
   const asks = String.raw`\b(?:[Ii]f|[Ww]hether|[Uu]nless) \x60${path}\x60 (?:already )?(?:exists|does not|is (?:missing|present))`;
   return new RegExp(String.raw`(?:${writes})(?<!^\s*> )${path}(?![\w/-]|\.\w)|${asks}`, 'm').test(page.text);
 }

@@ -10,6 +10,7 @@ import {
 } from '../../code/index.ts';
 import { type Commit, findLosses, type Holder } from '../../git/index.ts';
 import { lazy, unique } from '../../util/index.ts';
+import { mayChangeSense, wordsOfName } from '../../wording/index.ts';
 import type { NameClaim } from '../claims/claim.ts';
 import { isEnvironmentVariable } from '../claims/names.ts';
 import { blockAt } from '../pages/blocks.ts';
@@ -37,7 +38,7 @@ export interface LostName {
   /** What history says, worded as the end of a message. */
   evidence: string;
   renamedTo?: Rename;
-  /** True when only boilerplate, or a file's name, ties the new name to the old. */
+  /** True when only boilerplate or a file's name ties the new name to the old, or when it may mean something else. */
   mayBeUnrelated?: boolean;
   /** The commit that removed the name from the code. */
   removal?: Commit;
@@ -111,14 +112,12 @@ function isOtherLanguage({ inSample, page, offset }: NameClaim, path: string): b
   );
 }
 
-const wordsOf = (name: string): string[] => name.split(/[_-]|(?<=[a-z\d])(?=[A-Z])/).map((word) => word.toLowerCase());
-
 /** The pieces from which code may build a name, and its spellings in the styles of other languages. */
 function spellingsOf(name: string, definition?: Definition): string[] {
   if (!isEnvironmentVariable(name)) {
     // A serializer or a parser of flags derives the name of a key from a field's.
     if (definition === 'declares') return [];
-    const words = wordsOf(name);
+    const words = wordsOfName(name);
     const pascal = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join('');
     const twins = [words.join('_'), pascal, pascal.charAt(0).toLowerCase() + pascal.slice(1)];
     return definition === 'field' || name.includes('-') ? twins.filter((twin) => twin !== name) : [];
@@ -185,6 +184,15 @@ export async function findLostNames(
     );
 }
 
+/** True when the name that took this one's place need not mean the same. */
+function isOtherThing(name: string, successor: string, definition = ''): boolean {
+  const [before, after] = [wordsOfName(name), wordsOfName(successor)];
+  const shared = before.filter((word) => after.includes(word)).length;
+  // One line reads any variable alike, so a word that was swapped may be another service.
+  if (isEnvironmentVariable(name) && shared < Math.min(before.length, after.length)) return true;
+  return (shared === 0 && STUB.test(definition)) || mayChangeSense(name, successor);
+}
+
 /** When each name left its files, and what it was renamed to. */
 async function removalsOf(repo: Repo, lost: { name: string; was: Written<Home> }[]): Promise<Map<string, Removal>> {
   const homes = new Map(lost.map(({ name, was }) => [name, was.fact]));
@@ -228,8 +236,7 @@ async function removalsOf(repo: Repo, lost: { name: string; was: Written<Home> }
         renamedTo &&
         (isByFileName ||
           isEnvironmentFile(loss.path) ||
-          (STUB.test(guessDefinition(loss.oldText ?? '', name) ?? '') &&
-            !wordsOf(name).some((word) => wordsOf(renamedTo.name).includes(word))));
+          isOtherThing(name, renamedTo.name, guessDefinition(loss.oldText, name)));
       return [
         name,
         { renamedTo, mayBeUnrelated, removal: loss.commit, evidence: `: ${what} ${repo.when(loss.commit)}` },

@@ -17,13 +17,14 @@ function linesWrittenBy(edits: PageEdit[]): string[] {
   return edits.flatMap(({ added }) => added.split('\n+')).filter((line) => line.trim() && !moved.has(squeeze(line)));
 }
 
-/** The lines with these words that were written in a removal's commit, or later. */
+/** The lines that brought these words to a page in a removal's commit, or later. One that was only reworded did not. */
 function linesWrittenSince(edits: PageEdit[], removal: Commit, text: string): string[] {
   const later = edits.filter(
     ({ commit, added, removed }) =>
       (commit.time > removal.time || commit.id === removal.id) && (added.includes(text) || removed.includes(text)),
   );
   return [...groupBy(later, ({ commit }) => commit.id).values()]
+    .filter((own) => own.every(({ removed }) => countWord(removed, text) === 0))
     .flatMap(linesWrittenBy)
     .filter((line) => countWord(line, text) > 0);
 }

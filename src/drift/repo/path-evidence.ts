@@ -47,7 +47,7 @@ function showsThisProject(tree: unknown[], counts: TreeCounts): boolean {
 /** True for a path that shows a form: `*-plan.md`, "use relative links (`./intro.md`)", or "create helpers in `helpers.go`". */
 function isConvention({ path, stance, page, offset }: MissingPath['claim']): boolean {
   // Each user has a `settings.local.json`, which git often ignores by a rule of the user's own.
-  if (/^\*[^/]*$|\.local\.\w+$/.test(path)) return true;
+  if (/^\*[^/]*$|\.local\.(?:json|md)$/.test(path)) return true;
   const before = page.text.slice(Math.max(0, offset - 100), offset);
   if (/\b(?:relative|absolute) (?:path|link|import)s?\W{0,4}(?:\(|like |e\.g\.,? )`$/.test(before)) return true;
   return stance === 'tentative' && !path.includes('/') && /\b(?:create|named?|called)\b(?:(?![.;:] ).)*$/i.test(before);
@@ -153,6 +153,7 @@ function hasPlaceholder({ claim: { path } }: MissingPath, repo: Repo): boolean {
 export function isPlainlyWrong(missing: MissingPath, repo: Repo, counts: TreeCounts): boolean {
   const { claim, kind } = missing;
   if (claim.form === 'field') return true;
+  if (/\.local\.\w+$/.test(claim.path)) return false;
   if ((claim.stance !== 'asserted' && !isToBeEdited(claim)) || isGlob(claim.path) || isConvention(claim)) return false;
   if (kind === 'never' && (hasPlaceholder(missing, repo) || hasStandIn(missing, repo) || headsSample(claim)))
     return false;
