@@ -77,7 +77,7 @@ export function agrees(
   const claimed = numbersIn(version);
   return range.split('||').some((alternative) => {
     if (isAboveCeiling(claimed, alternative)) return false;
-    const [, operator = '', lowest] = /(?:^|,)\s*(?:(\^|~=?|>=?|={1,2})\s*)?v?(\d[\d.]*)/.exec(alternative) ?? [];
+    const [, operator = '', lowest] = /(?:^|,)\s*(?:(\^|~[=>]?|>=?|={1,2})\s*)?v?(\d[\d.]*)/.exec(alternative) ?? [];
     if (!lowest) return true;
     const floor = numbersIn(lowest);
     const order = compare(claimed, floor);
@@ -85,6 +85,6 @@ export function agrees(
     // "React 18+" stays true on React 19, but "Node 18+" is false once the project needs 20.
     if (order < 0) return orLater && !(isToolchain(packageKey(name)) && operator !== '');
     if (operator.startsWith('>') || alternative.includes(' - ')) return true;
-    return (operator === '^' || operator === '~=') && claimed[0] === floor[0] && floor[0] !== 0;
+    return ['^', '~=', '~>'].includes(operator) && claimed[0] === floor[0] && floor[0] !== 0;
   });
 }

@@ -251,7 +251,7 @@ export function goneCells(header: string, row: string): [start: number, end: num
 }
 
 export const PLACEHOLDER_WORD =
-  /(?:^|[/_.-])(?:foo|bar|baz|qux|xxx+|xyz|abc|n{3,}|yyyy|your|my|some|example|sample|placeholder|name|new|[xyz])(?=$|[/_.\d-])|(?:^|\/)(?:path(?:\/to|$)|file(?:name)?\d?\.|[ab]\.)|[_-]0*[1-3]\.[a-z]+$|[a-z]-0\d-/i;
+  /(?:^|[/_.-])(?:foo|bar|baz|qux|xxx+|xyz|abc|n{3,}|yyyy|your|my|some|example|sample|placeholder|name|new|[xyz])(?=$|[/_.\d-])|(?:^|\/)(?:path(?:\/to|$)|(?:feature|sub(?:dir|folder)?|folder|dir)\/|test\.(?:spec|test)\.|file(?:name)?\d?\.|[ab]\.)|[_-]0*[1-3]\.[a-z]+$|[a-z]-0\d-/i;
 export const PLACEHOLDER_CAMEL =
   /(?:^|\/)(?:[Mm]y|[Yy]our|[Ss]ome|[Nn]ew|Foo|Example)[A-Z]|[a-z](?:X\b|Name\b|Your[A-Z]|Xxx|Foo\b)|[A-Z]+_NAME\b|\/[A-Z][A-Z_]+(?:\/|$)|\[|\{[^,]*\}/;
 

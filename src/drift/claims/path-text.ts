@@ -2,7 +2,7 @@ import type { ClaimContext, PathClaim } from './claim.ts';
 import { withStance } from './lazy-stance.ts';
 
 const SOURCE_EXTENSIONS =
-  '[cm]?[jt]sx?|pyi?|go|rs|java|kts?|scala|swift|dart|rb|php|cs|fs|[ch](?:pp|xx)?|cc|mm?|zig|lua|exs?|erl|hs|ml|clj|jl|sh|bash|ps1|vue|svelte|astro|s?css|less|proto|prisma|graphql|tf|nix';
+  '[cm]?[jt]sx?|pyi?|go|rs|java|kts?|scala|swift|dart|rb|php|cs|fs|[ch](?:pp|xx)?|cc|mm?|zig|nim|elm|groovy|lua|exs?|erl|hs|ml|clj|jl|sh|bash|ps1|vue|svelte|astro|s?css|less|proto|prisma|graphql|tf|nix';
 const OTHER_EXTENSIONS =
   'md[cx]?|rst|adoc|txt|json[c5l]?|ya?ml|toml|ini|cfg|conf|xml|html?|sql|csv|lock|mod|gradle|csproj|sln|mk|cmake|tpl|tmpl|j2|hbs|erb|png|jpe?g|gif|svg|ico|pdf|ipynb|example|bats|gemspec|plist|xaml|razor|cshtml|slnx';
 const SOURCE_FILE = new RegExp(`[^/]\\.(?:${SOURCE_EXTENSIONS})$`);

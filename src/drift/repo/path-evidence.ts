@@ -5,6 +5,7 @@ import { hasFileName, isGlob, isSourceFile } from '../claims/path-text.ts';
 import { blockAt } from '../pages/blocks.ts';
 import { folderOf, foldersUpFrom, isUnder, joinPath, skillFolderOf } from '../paths.ts';
 import { mayBeElsewhere } from './borrowed.ts';
+import { isTest } from './code-search.ts';
 import type { MissingPath } from './missing-paths.ts';
 import type { Repo } from './repo.ts';
 
@@ -50,7 +51,11 @@ function isConvention({ path, stance, page, offset }: MissingPath['claim']): boo
   if (/^\*[^/]*$|\.local\.(?:json|md)$/.test(path)) return true;
   const before = page.text.slice(Math.max(0, offset - 100), offset);
   if (/\b(?:relative|absolute) (?:path|link|import)s?\W{0,4}(?:\(|like |e\.g\.,? )`$/.test(before)) return true;
-  return stance === 'tentative' && !path.includes('/') && /\b(?:create|named?|called)\b(?:(?![.;:] ).)*$/i.test(before);
+  return (
+    stance === 'tentative' &&
+    !path.includes('/') &&
+    /\b(?:create|named?|called|generated)\b(?:(?![.;:] ).)*$/i.test(before)
+  );
 }
 
 /** True for a path that only heads a block of code, which is then what to write there. */
@@ -149,6 +154,10 @@ function hasPlaceholder({ claim: { path } }: MissingPath, repo: Repo): boolean {
   return looksInvented(path.slice(real.length));
 }
 
+/** True for a tree's entry among tests, data or documents, where one made-up name often stands for a whole folder. */
+const maySampleFolder = ({ claim: { path }, readings }: MissingPath): boolean =>
+  (hasFileName(path) && !isSourceFile(path)) || isTest(readings[0]?.path ?? path);
+
 /** Whether a path is clearly wrong even without evidence from history. */
 export function isPlainlyWrong(missing: MissingPath, repo: Repo, counts: TreeCounts): boolean {
   const { claim, kind } = missing;
@@ -172,6 +181,7 @@ export function isPlainlyWrong(missing: MissingPath, repo: Repo, counts: TreeCou
     return true;
   if (claim.tree) {
     if (claim.page.kind === 'skill' || !showsThisProject(claim.tree, counts)) return false;
+    if (kind === 'never' && maySampleFolder(missing)) return false;
     // The top of a tree may be the name of the checkout, or a stand-in for it.
     return !isTopOfTree(claim);
   }

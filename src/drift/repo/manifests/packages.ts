@@ -137,7 +137,7 @@ export function readComposer(text: string): Declared {
 export function readGemfile(text: string): Declared {
   const gems = pairsIn(text, /^[ \t]*(?:gem|\w+\.add_\w*dependency)[ (]+["']([\w.-]+)["']((?:, *["'][^"'\n]*["'])*)/gm);
   return {
-    dependencies: gems.map(([name, range]) => [name, range.replace(/^, *|["']/g, '').replace('~>', '~=')]),
+    dependencies: gems.map(([name, range]) => [name, range.replace(/^, *|["']/g, '')]),
     toolchains: versionsOf('ruby', text, /(?:^ruby|required_ruby_version *=) *["']([^"'\n]+)/gm),
   };
 }
