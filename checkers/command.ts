@@ -6,6 +6,8 @@ import {
   findLostArguments,
   findWrongManagers,
   folderOf,
+  foldersUpFrom,
+  joinPath,
   type Manifest,
   type ManifestKind,
   manifestKind,
@@ -35,6 +37,8 @@ const NOUNS: Partial<Record<ManifestKind, string>> = {
 const DECLARED_IN_FULL = /^(?:(?:npm|make|just|task|mise) script|npm package|cargo (?:package|binary))$/;
 /** These are script names, since no dependency has a program with such a name. */
 const USUAL_SCRIPT = /^(?:test|start|dev|build|lint|format|check|clean|type-?check|preview|e2e|coverage)$|:/;
+const MAKEFILES = ['Makefile', 'makefile', 'GNUmakefile'];
+const WRITE_MAKEFILES = ['Makefile.am', 'Makefile.in', 'Makefile.PL', 'configure', 'configure.ac', 'CMakeLists.txt'];
 const STAND_IN = /^(?:script|command|target|task|crate|pkg|package|workspace|app|project|binary)$/;
 
 /** A manifest version that cannot be parsed is taken to have every script that it mentions. */
@@ -81,10 +85,17 @@ interface Doubt {
   namesakes: string[];
 }
 
+/** True where a build system writes the Makefile that the command would read, with targets of its own. */
+function hasGeneratedMakefile({ page }: ScriptClaim, repo: Repo): boolean {
+  const folders = foldersUpFrom(page.scope);
+  const has = (name: string): boolean => folders.some((folder) => repo.files.has(joinPath(folder, name)));
+  return !MAKEFILES.some(has) && (WRITE_MAKEFILES.some(has) || repo.isHiddenFromGit('Makefile'));
+}
+
 function doubtsAbout(claim: ScriptClaim, repo: Repo): Doubt[] {
   const { page, offset, text, mayBeProgram, stance } = claim;
   const manifests = stance === 'absent' ? undefined : manifestsFor(claim, repo.manifests(), repo.files);
-  if (!manifests) return [];
+  if (!manifests || (claim.kind === 'make' && hasGeneratedMakefile(claim, repo))) return [];
   const namesakes = providersOf(claim, manifests, repo.files);
   // The text above a command may say in which package to run it.
   const isNamed = (path: string): boolean =>

@@ -71,7 +71,10 @@ async function wrongVersions(claims: LibraryClaim[], repo: Repo): Promise<Findin
       return [];
     // Outside a list of the stack, "Go 1.22 added…" tells of the language, not of the project.
     const isOfProject = (claim.inStack || claim.isRequirement) && !claim.isAside;
-    const isOfRelease = !isOfProject && tellsOfRelease(claim, shown.manifest.path);
+    const isSince = /\b(?:since|before|until|prior to) [*`]*$/i.test(
+      claim.page.text.slice(Math.max(0, claim.offset - 20), claim.offset),
+    );
+    const isOfRelease = isSince || (!isOfProject && tellsOfRelease(claim, shown.manifest.path));
     const isShown =
       was === shown.manifest.path
         ? !isOfRelease
@@ -126,8 +129,11 @@ async function missingPackages(claims: LibraryClaim[], pages: Page[], repo: Repo
     ({ inStack, name, version }) =>
       (inStack || name.startsWith('@') || (version && /^\p{Lu}.*\p{Ll}/u.test(name))) && isUndeclared(name),
   );
+  // An example or a sibling package may once have depended on the project's own package.
+  const isOwn = (name: string): boolean => repo.files.endingWith(`${name.replaceAll('-', '_')}/__init__.py`).length > 0;
+  const former = (await formerPackages(repo)).filter((name) => isUndeclared(name) && !isOwn(name));
   const mentioned = new Set(
-    mentionsOf((await formerPackages(repo)).filter(isUndeclared), passagesOf(pages)).filter(
+    mentionsOf(former, passagesOf(pages)).filter(
       ({ page, offset }) => !stated.some((one) => one.page === page && one.offset === offset),
     ),
   );

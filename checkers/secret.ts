@@ -42,6 +42,7 @@ export const secret: Checker = {
       `Events go out with \`POSTHOG_API_KEY=phc_${KEY}\`.`,
       'It fails to load `System.Text, PublicKeyToken=cc7b13ffcd2ddd51`.',
       `curl -H "Authorization: Bearer ${['eyJhbGciOiJIUzI1NiJ9', 'eyJzdWIiOiJzaG9wLWFkbWluIn0', KEY].join('.')}" http://localhost:3000`,
+      'It prints `VAPID_PRIVATE_KEY=#{vapid_key.private_key}`.',
       'The tests run with `GATEWAY_TOKEN=e2e-test-token`.',
       '```sh\nPATH_SECRET="/private_$(openssl rand -hex 16)"\n```',
       `The mock listens at \`http://${KEY}@localhost:9000/1\`.`,

@@ -8,7 +8,10 @@ const OUR_BLOCK = /<!-- mixai:(\S+) -->[\s\S]*?<!-- \/mixai:\1 -->/g;
 const NAMES = AGENTS.flatMap(({ id, name }) => [name, id].map(escapeRegExp));
 const AGENT_NAME = new RegExp(`\\b(?:agents?|${NAMES.join('|')})\\b`, 'gi');
 
-/** The lines with content, without the parts that each copy is expected to word differently. */
+/** A line without the parts that each copy is expected to word differently. */
+const neutral = (line: string): string => line.replace(' (claude.ai/code)', '').replace(AGENT_NAME, 'agent');
+
+/** The lines with content, but for the title and mixai's own blocks. */
 function linesOf({ blocks, visible, text }: Page): string[] {
   const ours = [...text.matchAll(OUR_BLOCK)];
   const body = blocks
@@ -17,12 +20,13 @@ function linesOf({ blocks, visible, text }: Page): string[] {
         level !== 1 && !ours.some(({ index, 0: block }) => start > index && start < index + block.length),
     )
     .map(({ start, end }) => visible.slice(start, end));
-  return body.map((text) => text.replace(AGENT_NAME, 'agent').replace(/\s+/g, ' ').trim()).filter(Boolean);
+  return body.map((text) => text.replace(/\s+/g, ' ').trim()).filter(Boolean);
 }
 
 /** The lines that the other copy lacks. Letter case counts only in code spans. */
 function onlyIn(lines: string[], others: string[]): string[] {
-  const fold = (line: string): string => line.replace(/(`[^`]*`)|[^`]+/g, (text, code) => code ?? text.toLowerCase());
+  const fold = (line: string): string =>
+    neutral(line).replace(/(`[^`]*`)|[^`]+/g, (text, code) => code ?? text.toLowerCase());
   const known = new Set(others.map(fold));
   return lines.filter((line) => !known.has(fold(line)));
 }
@@ -31,6 +35,7 @@ function overlap(a: string[], b: string[]): number {
   const pairsOf = (lines: string[]): Set<string> =>
     new Set(
       lines
+        .map(neutral)
         .join(' ')
         .split(' ')
         .map((word, index, words) => (words.length > 60 ? `${words[index - 1]} ${word}` : word)),
@@ -46,6 +51,7 @@ export const toolConfigSync: Checker = {
   codes: { TOOL_CONFIG_DRIFT: "Two agents' root instruction files are copies of each other, and differ" },
   samples: {
     pass: [
+      { 'CLAUDE.md': 'This guides Claude Code (claude.ai/code) here.', 'GEMINI.md': 'This guides Gemini here.' },
       { 'AGENTS.md': 'Indent with tabs.', 'CLAUDE.md': '@AGENTS.md' },
       { 'AGENTS.md': '# Agents\nIndent with tabs.', '.cursorrules': '# Cursor\n\nIndent with tabs.' },
       { 'AGENTS.md': 'Keep commits small. Push to Gitlab.', '.cursorrules': 'Keep commits small. Push to GitLab.' },

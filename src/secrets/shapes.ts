@@ -1,6 +1,6 @@
 /** This file classifies a value by its shape alone, without its context. Every detector uses these tests. */
 
-const VARIABLE = /^(?:\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d)\b|\$[({]|%\w+%|%[(s]|\{(?!\s*\\?"))|\$\{/;
+const VARIABLE = /^(?:\$(?:[A-Z_][A-Z\d_]*|[a-z_]+|\d)\b|\$[({]|#\{[\w.]+\}|%\w+%|%[(s]|\{(?!\s*\\?"))|\$\{/;
 const STAND_IN = /^(?:[<[(]|\*{3}|\.\.\.|…|x{3}|your[-_ ]|(?:my|the|some)[-_ ][a-z_ -]*$)|[-_]here$|\.\.\.$/i;
 const GENERIC_WORD =
   /^(?:true|false|null|nil|none|undefined|required|optional|string|number|boolean|password|secret|token|pass|changeme|placeholder|example)$/i;

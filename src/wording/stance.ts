@@ -100,7 +100,9 @@ export const TENTATIVE_BEFORE = defineRules({
   otherSigns: '例如|比如|创建|新建|生成|作成|例え|❌|✅',
 });
 export const TENTATIVE_AFTER = defineRules({
-  optional: words(`if (?:any|available|needed|missing|absent|not) | optional | for example | ${ANY_ONE}`),
+  optional: words(
+    `if (?:any|available|needed|missing|absent|not) | optional | for example | or (?:similar|equivalent|the like) | ${ANY_ONE}`,
+  ),
   made: words(
     'planned | not yet | to be (?:created|added|written) | will be | (?:is|are|gets?) (?:auto-?)?(?:created|written) | (?:is |are |gets? )auto-?generated | generated | git-?ignored',
   ),

@@ -517,3 +517,42 @@ test("a skill's dead path is still reported after its line is edited, and so is 
   );
   expect(textsOf(await check(workspace)).sort()).toEqual(['ops.md', 'src/tax.js', 'src/tax.js']);
 });
+
+test("a branch's prefix, a scratch folder, an own package, a feature's release and a generated target are not drift", async () => {
+  const lines = [
+    '| `feat/` | A feature |\n| - | - |\n| `ci/` | The workflows |',
+    'Drafts (`notes/scratch/`) are temporary.',
+    'This is the `shop_client` library.',
+    'Since `fastify` 4.2.0 the server retries.',
+    'Run `make check`.',
+    'Follow [the style](.editorconfig).',
+  ];
+  const manifest = (version) => JSON.stringify({ dependencies: { fastify: version } });
+  const workspace = history(
+    {
+      'AGENTS.md': paragraphs(...lines),
+      'ci/run.sh': 'true\n',
+      Makefile: 'check:\n\ttrue\n',
+      'Makefile.am': '',
+      'demo/Makefile': 'all:\n\ttrue\n',
+      'notes/scratch/one.md': '# One\n',
+      'notes/plan.md': '# Plan\n',
+      'shop_client/__init__.py': '',
+      'demo/requirements.txt': 'shop_client\n',
+      'package.json': manifest('4.2.0'),
+      '.editorconfig': 'root = true\n',
+    },
+    {
+      'ci/run.sh': null,
+      Makefile: null,
+      'notes/scratch/one.md': null,
+      'demo/requirements.txt': 'six\n',
+      'package.json': manifest('5.0.0'),
+      '.editorconfig': null,
+    },
+  );
+  const { issues } = await check(workspace);
+  expect(issues.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^the link to .editorconfig .* 2 March(?: 2026)?$/),
+  ]);
+});

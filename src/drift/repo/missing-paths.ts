@@ -249,7 +249,7 @@ function describe(repo: Repo, claim: PathClaim, { path, move }: { path: string; 
   if (folder && !move.now && !move.guess && !repo.files.has(folder.slice(0, -1)))
     return `: the folder ${folder} is gone, and its last match was deleted ${repo.when(move.commit)}`;
   const subject = isGlob(claim.path) ? `its last match, ${path}, was ` : '';
-  const stem = path.replace(/\.\w+$/, '');
+  const stem = path.replace(/(?<=[^/])\.\w+$/, '');
   if (!move.now && !move.guess && stem !== path && repo.files.isFolder(stem))
     return `: ${subject}deleted ${repo.when(move.commit)}; see the folder ${stem}/`;
   if (move.guess) return `: ${subject}deleted ${repo.when(move.commit)}, and may have become ${move.guess}`;

@@ -14,6 +14,9 @@ const REAL_TREE = 0.7;
 /** Fewer made-up entries than this may be typos in a drawing of this project. */
 const SKETCHED_ENTRIES = 4;
 
+/** Such a folder comes and goes with its files. */
+const SCRATCH = /(?:^|\/)\.?(?:scratch|te?mp|drafts)$/;
+
 /** For each drawn tree, how many of its entries are missing, and how many of those never existed. */
 type TreeCounts = Map<unknown, { missing: number; invented: number }>;
 
@@ -48,7 +51,13 @@ function showsThisProject(tree: unknown[], counts: TreeCounts): boolean {
 /** True for a path that shows a form: `*-plan.md`, "use relative links (`./intro.md`)", or "create helpers in `helpers.go`". */
 function isConvention({ path, stance, page, offset }: MissingPath['claim']): boolean {
   // Each user has a `settings.local.json`, which git often ignores by a rule of the user's own.
-  if (/^\*[^/]*$|\.local\.(?:json|md)$/.test(path)) return true;
+  if (/^\*[^/]*$|\.local\.(?:json|md)$/.test(path) || SCRATCH.test(path)) return true;
+  // Beside `feat/` or `fix/`, such a word starts the name of a branch.
+  if (
+    /^(?:ci|docs|tests?|build|release)$/.test(path) &&
+    /`(?:feat|feature|fix)\/`/.test(page.text.slice(Math.max(0, offset - 600), offset + 600))
+  )
+    return true;
   const before = page.text.slice(Math.max(0, offset - 100), offset);
   if (/\b(?:relative|absolute) (?:path|link|import)s?\W{0,4}(?:\(|like |e\.g\.,? )`$/.test(before)) return true;
   return (
