@@ -1,14 +1,14 @@
 #!/usr/bin/env node
 const SUPPORTED = '20.19+, 22.13+ or 24+';
 
-// V8 considers optimising a function after it has run this much bytecode, 67,584 by default. A command may run long.
-const HOOK_BUDGET = 1_000_000;
-const COMMAND_BUDGET = 350_000;
+// V8 considers optimising a function after it has run this much bytecode, 67,584 by default. A search may have to index.
+const BUDGET = 1_000_000;
+const SEARCH_BUDGET = 350_000;
 
 const argv = process.argv.slice(2);
 const isHook = argv[0] === 'hook' && argv[1] && !argv.includes('--help') && !argv.includes('-h');
 const runHook = async (args: string[]): Promise<void> =>
-  (await import('./hooks/index.ts')).runHook(args, () => optimiseLater(HOOK_BUDGET));
+  (await import('./hooks/index.ts')).runHook(args, () => optimiseLater(BUDGET));
 
 /** Later versions have other flags, and a compile cache that a changed flag would void. */
 function setV8Flags(flags: string): void {
@@ -28,10 +28,10 @@ async function hurryCheck(): Promise<void> {
   setV8Flags('--regexp-tier-up-ticks=0');
   await import('./cli/commands/check.ts');
   setV8Flags('--regexp-tier-up-ticks=1');
-  const atFirstPause = setImmediate(optimiseLater, COMMAND_BUDGET).unref();
+  const atFirstPause = setImmediate(optimiseLater, BUDGET).unref();
   process.once('worker', (worker) => {
     clearImmediate(atFirstPause);
-    worker.once('online', () => optimiseLater(COMMAND_BUDGET));
+    worker.once('online', () => optimiseLater(BUDGET));
   });
   // Once all is written, this spares Node the time to take a large heap apart.
   process.once('beforeExit', () => process.exit());
@@ -45,7 +45,7 @@ function run(): void {
   else {
     void import('./cli/index.ts').then(async ({ runCli }) => {
       if (argv[0] === 'check') await hurryCheck();
-      else if (/^(?:memory )?search\b/.test(argv.join(' '))) optimiseLater(COMMAND_BUDGET);
+      else if (/^(?:memory )?search\b/.test(argv.join(' '))) optimiseLater(SEARCH_BUDGET);
       process.exitCode = await runCli(argv, {
         serveMcp: async (host, options) => (await import('./mcp/index.ts')).serveMcp(host, options),
         runHook,

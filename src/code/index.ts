@@ -14,4 +14,4 @@ export { declares, guessDefinition } from './outline/guess.ts';
 export { outlineFile, outlineText, renderOutline } from './outline/outline.ts';
 export { findReferences } from './references/references.ts';
 export { renderReferences } from './references/render.ts';
-export { countWord, replaceWord } from './words.ts';
+export { countWord, indexOfWord, replaceWord } from './words.ts';

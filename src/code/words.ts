@@ -1,11 +1,18 @@
 import { escapeRegExp, only, unique } from '../util/index.ts';
 
+const joins = (inner = '', outer = ''): boolean => /\w/.test(outer) && /\w/.test(inner);
+
+/** Where a word next stands whole, or -1. */
+export function indexOfWord(text: string, word: string, from = 0): number {
+  let index = word ? text.indexOf(word, from) : -1;
+  while (index >= 0 && (joins(word[0], text[index - 1]) || joins(word.at(-1), text[index + word.length])))
+    index = text.indexOf(word, index + word.length);
+  return index;
+}
+
 export function countWord(text: string, word: string): number {
-  const joins = (inner = '', outer = ''): boolean => /\w/.test(inner) && /\w/.test(outer);
   let count = 0;
-  for (let index = word ? text.indexOf(word) : -1; index >= 0; index = text.indexOf(word, index + word.length)) {
-    if (!joins(word[0], text[index - 1]) && !joins(word.at(-1), text[index + word.length])) count++;
-  }
+  for (let index = indexOfWord(text, word); index >= 0; index = indexOfWord(text, word, index + word.length)) count++;
   return count;
 }
 

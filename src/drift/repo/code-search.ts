@@ -16,7 +16,8 @@ const SCRIPT = /(?:^|\/)[a-z][^./]*$/;
 const NOTHING = Buffer.alloc(0);
 /** Batches grow as a search goes on: most end early, and each batch of a past commit starts git. */
 const BATCH_FILES = { first: 200, most: 2000 };
-const BYTES_BETWEEN_PAUSES = 512 * 1024;
+const BYTES_BETWEEN_PAUSES = 64 * 1024;
+const DECODED_AHEAD_BYTES = 512 * 1024;
 const MAX_REMEMBERED_BYTES = 64 * MEBIBYTE;
 
 /** An extra test for a file that has a word. Results are cached under `name`, so `passes` must read nothing else. */
@@ -108,11 +109,14 @@ export class CodeSearch {
     return paths.toSorted((a, b) => rankOf(a) - rankOf(b)).map((path) => this.fileAt(path));
   });
 
-  /** Prepares the source files with which a search will begin, and pauses after each. */
+  /** Reads the files with which a search will begin, and pauses after each. Nearly all of the first will be decoded. */
   *readAhead(): Generator<unknown> {
-    const first = this.paths().source.slice(0, BATCH_FILES.most);
-    for (const [path, bytes] of this.read(first.filter((path) => this.cache.isNew(path))))
-      yield this.fileAt(path, bytes).code;
+    const first = this.paths().all.slice(0, BATCH_FILES.most);
+    let bytesSoFar = 0;
+    for (const [path, bytes] of this.read(first.filter((path) => this.cache.isNew(path)))) {
+      bytesSoFar += bytes.length;
+      yield bytesSoFar < DECODED_AHEAD_BYTES && this.fileAt(path, bytes).code;
+    }
   }
 
   /** One file's code; empty when it cannot be read. */

@@ -1,4 +1,4 @@
-import { countWord } from '../../code/index.ts';
+import { countWord, indexOfWord } from '../../code/index.ts';
 import { memoize, only, unique } from '../../util/index.ts';
 import { formsOf, type ValueClaim } from '../claims/values.ts';
 import { isForeign } from '../paths.ts';
@@ -29,6 +29,7 @@ const SUFFIXED = /^(\d[\d_]*(?:\.\d+)?)([a-z]{1,5}|[fiu]\d+)$/i;
 /** Blanking every comment of a file would cost more than all the rest, and one line is enough to judge. */
 const COMMENT = /^(?:\/?\*|--\s|\/\/|#(?!define|\[)).*|\s(?:\/\/|#\s).*/;
 const DEFAULT_BELOW = /^(?:\n[^\n{}()]*){0,3}?\n\s*(["']?default(?:_?value)?["']? ?[=:].*)/i;
+const MAY_HOLD_VALUE = /[\d"'`]|\S=|: /;
 const MAX_LINE_CHARS = 300;
 /** A name that more files hold is too common to be one setting. */
 const MAX_FILES = 30;
@@ -38,17 +39,17 @@ const isOwnCode = ({ path }: SourceFile): boolean =>
 
 const withoutComment = (line: string): string => line.trim().replace(COMMENT, '').trimEnd();
 
-function slotsIn(line: string): Slot[] {
-  return [...line.matchAll(VALUE)].map(({ 0: value, index }) => ({
-    before: line.slice(0, index),
-    value,
-    after: line.slice(index + value.length),
-  }));
+/** The slots that start at `from` or later. */
+function slotsIn(line: string, from = 0): Slot[] {
+  const slots: Slot[] = [];
+  for (const { 0: value, index } of line.matchAll(VALUE))
+    if (index >= from) slots.push({ before: line.slice(0, index), value, after: line.slice(index + value.length) });
+  return slots;
 }
 
 function linesWith(code: string, word: string): string[] {
   const lines: string[] = [];
-  for (let at = code.indexOf(word); at >= 0; ) {
+  for (let at = indexOfWord(code, word); at >= 0; ) {
     const found = code.indexOf('\n', at);
     const end = found < 0 ? code.length : found;
     const line = withoutComment(code.slice(code.lastIndexOf('\n', at) + 1, end));
@@ -56,7 +57,7 @@ function linesWith(code: string, word: string): string[] {
     const below = /[,({]$/.test(line) ? (DEFAULT_BELOW.exec(code.slice(end, end + MAX_LINE_CHARS))?.[1] ?? '') : '';
     if (line.length < MAX_LINE_CHARS && countWord(line, word) > 0)
       lines.push(`${line} ${withoutComment(below)}`.trimEnd());
-    at = code.indexOf(word, end);
+    at = indexOfWord(code, word, end);
   }
   return lines;
 }
@@ -78,8 +79,8 @@ const wordsFor = ({ setting, text }: ValueClaim): string[] => setting?.spellings
 function slotsFor(claim: ValueClaim, code: string): Slot[] {
   return wordsFor(claim).flatMap((word) =>
     linesWith(code, word)
-      .flatMap(slotsIn)
-      .filter(({ before }) => !claim.setting || before.includes(word))
+      .filter((line) => MAY_HOLD_VALUE.test(line))
+      .flatMap((line) => slotsIn(line, claim.setting ? line.indexOf(word) + word.length : 0))
       // A word is a value where it is quoted or assigned. Elsewhere it is a name.
       .filter(
         ({ before, value }) => /^\d/.test(value) || (claim.setting ? /(?:["'`]|\S=|: )$/ : /["'`]$/).test(before),
