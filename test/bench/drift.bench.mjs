@@ -13,10 +13,10 @@
 // Two figures in docs/benchmarks.md are not repeated here. Recall is on claims that maintainers later corrected,
 // selected by a model and checked at the commit before the correction. For precision, a model read every error, warning
 // and edit of `--fix` at the newest commit of 15 repositories that no rule was written for. The last draw was
-// d4rken-org/bluemusic, getsentry/sentry-go, getsentry/sentry-react-native, mixpanel/mixpanel-swift,
-// modelcontextprotocol/ruby-sdk, nolabs-ai/nono, redis/jedis, redis/node-redis, redis/redis-py, Shopify/ruby-lsp,
-// StackExchange/StackExchange.Redis, supabase/supabase-flutter, supabase/supabase-swift, umputun/revdiff and wevm/frog.
-// Ten of them share an owner with a repository that was read earlier, and twelve had no finding.
+// bitwarden/android, brainlid/langchain, conductor-oss/conductor, coollabsio/coolify, dagu-org/dagu, git-town/git-town,
+// gitpod-io/memo, gotalab/cc-sdd, gradio-app/trackio, Humanizr/Humanizer, mpfaffenberger/code_puppy, pacphi/sindri,
+// recyclarr/recyclarr, shader-slang/slangpy and tobymao/sqlglot. Each has at least 10 KB of instructions, and three had
+// no finding. For dead names, a script listed those that did not resolve, and a model labelled them before `check` ran.
 import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
