@@ -8,23 +8,19 @@ import { check, sampleProject } from './sample-project.ts';
 
 const said = ({ issues }) => issues.map(({ file, message }) => `${file} ${message.replace(/ in \w{7}, 3 March/, '')}`);
 
-test('a skill, or a line in another language, that names a thing again after its removal means to', async () => {
-  const [kept, realigned, rewritten] = ['kept', 'realigned', 'rewritten'].map(
-    (name) => `.claude/skills/${name}/SKILL.md`,
-  );
+test('a skill, or a line in another language, that first names a thing after its removal means to', async () => {
+  const [kept, reworded, added] = ['kept', 'reworded', 'added'].map((name) => `.claude/skills/${name}/SKILL.md`);
   const line = 'Read `docs/intro.md`.\n';
-  const workspace = sampleProject(
-    Object.fromEntries([kept, realigned, rewritten, 'AGENTS.md', 'GEMINI.md'].map((page) => [page, line])),
-  );
+  const workspace = sampleProject({ [kept]: line, [reworded]: line });
   workspace.write({
-    [realigned]: 'Read   `docs/intro.md`.\n',
-    [rewritten]: 'Stop when `docs/intro.md` is in place.\n',
-    'AGENTS.md': 'First read `docs/intro.md`.\n',
+    [reworded]: 'First read `docs/intro.md`.\n',
+    [added]: line,
+    'AGENTS.md': line,
     'GEMINI.md': '`docs/intro.md` 已被指南替代。\n',
   });
-  workspace.commit('Reword', '2026-03-05T12:00:00Z');
+  workspace.commit('Write more', '2026-03-05T12:00:00Z');
   const { issues } = await check(workspace, {}, [path]);
-  expect(issues.map(({ file }) => file).sort()).toEqual([kept, realigned, 'AGENTS.md']);
+  expect(issues.map(({ file }) => file).sort()).toEqual([kept, reworded, 'AGENTS.md']);
 });
 
 test('a link whose label is its path is one finding, and its fix mends both', async () => {
